@@ -1,0 +1,1 @@
+"""The bundled corpora, one folder each. Installed as `tui_ir.corpora`."""

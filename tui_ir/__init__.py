@@ -1,0 +1,49 @@
+"""A search engine you can see through.
+
+>>> import tui_ir
+>>> ranking = tui_ir.open(["the sun and the sea", "bread"]).search("sun")
+>>> ranking[0].id
+'0'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tui_ir.errors import Error, NotFound, QueryError, SettingError, SourceError
+
+if TYPE_CHECKING:
+    from tui_ir.collection import Collection, open
+    from tui_ir.engine.explanation import Explanation
+    from tui_ir.engine.ranking import Hit, Ranking
+    from tui_ir.engine.system import System
+
+__version__ = "0.1.0"
+__all__ = [
+    "Collection",
+    "Error",
+    "Explanation",
+    "Hit",
+    "NotFound",
+    "QueryError",
+    "Ranking",
+    "SettingError",
+    "SourceError",
+    "System",
+    "open",
+]
+
+# Imported on first use, so that `tui-ir --help` does not wait for NumPy.
+_HOMES = {
+    "Collection": "collection",
+    "open": "collection",
+    "Explanation": "engine.explanation",
+    "Hit": "engine.ranking",
+    "Ranking": "engine.ranking",
+    "System": "engine.system",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'tui_ir' has no attribute {name!r}")
+    return getattr(import_module(f"tui_ir.{_HOMES[name]}"), name)

@@ -1,0 +1,3 @@
+from tui_ir.cli.main import main
+
+raise SystemExit(main())

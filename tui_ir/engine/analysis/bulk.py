@@ -1,0 +1,111 @@
+"""`words_of` for megabytes of text at a time, with no Python step per token.
+
+Text is cut as bytes, at ASCII punctuation and spaces. Only the distinct pieces become Python
+strings, and only those that are not ASCII get the full Unicode treatment.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_ir.engine.analysis.words import words_of
+from tui_ir.engine.arrays import Array, offsets_of, ranges, rows
+
+_GAP, _FULL_STOP = 0, 1
+
+
+def _classify(byte: int) -> int:
+    if byte > 127:
+        return byte
+    if chr(byte).isalnum():
+        return ord(chr(byte).lower())
+    return _FULL_STOP if chr(byte) in ".!?" else _GAP
+
+
+_BYTE_CLASSES = bytes(map(_classify, range(256)))
+_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+
+
+@dataclass(frozen=True)
+class Tokens:
+    words: list[str]
+    """The distinct words, in no particular order."""
+    stream: Array
+    """For each token, its index in `words`."""
+    text_starts: Array
+    """For each text, the index of its first token in `stream`."""
+    sentence_starts: Array
+    """The tokens that follow a full stop, an exclamation or question mark, or a blank line."""
+
+
+def tokenize(texts: list[str]) -> Tokens:
+    encoded = [text.encode("utf-8", "replace") for text in texts]
+    # Replacing blank lines by text of the same length keeps the offsets true.
+    joined = b" ".join([b"", *encoded, bytes(16)]).replace(b"\n\n", b". ")
+    data = joined.replace(b"\n\r\n", b".  ").translate(_BYTE_CLASSES)
+    classes = np.frombuffer(data, np.uint8)
+
+    in_piece = classes > _FULL_STOP
+    edges = (in_piece[1:] != in_piece[:-1]).nonzero()[0]
+    starts, sizes = edges[0::2] + 1, edges[1::2] - edges[0::2]
+    text_starts = starts.searchsorted(offsets_of([len(text) + 1 for text in encoded])[:-1])
+    stops = (classes == _FULL_STOP).nonzero()[0]
+    # The point of "3.14" or "example.org" ends nothing.
+    sentence_starts = starts.searchsorted(stops[~in_piece[stops + 1]])
+
+    examples, stream = _number_pieces(data, starts, sizes)
+    spelled = classes.take(ranges(starts[examples], sizes[examples] + 1))
+    pieces = spelled.tobytes().replace(b"\1", b"\0").decode().split("\0")[:-1]
+    if data.isascii():
+        return Tokens(pieces, stream, text_starts, sentence_starts)
+
+    # A piece such as "¿dónde", "—" or "sí—no" holds one word, none or several.
+    split = [[piece] if piece.isascii() else words_of(piece) for piece in pieces]
+    numbers: dict[str, int] = {}
+    flat = [numbers.setdefault(word, len(numbers)) for words in split for word in words]
+    stream, counts = rows(np.array(flat, np.intp), offsets_of(list(map(len, split))), stream)
+    moved = offsets_of(counts)
+    return Tokens(list(numbers), stream, moved[text_starts], moved[sentence_starts])
+
+
+def _number_pieces(data: bytes, starts: Array, sizes: Array) -> tuple[Array, Array]:
+    """One example of each distinct piece, and for every piece the number of its example."""
+    eight_bytes = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
+    heads = eight_bytes[starts] & _FIRST_BYTES.take(sizes, mode="clip")
+    tails = np.zeros_like(heads)
+    medium = (sizes > 8).nonzero()[0]
+    tails[medium] = eight_bytes[starts[medium] + 8] & _FIRST_BYTES.take(
+        sizes[medium] - 8, mode="clip"
+    )
+    # The few pieces that two integers cannot spell get a serial number, under a head of zero.
+    long = medium[sizes[medium] > 16]
+    serials: dict[bytes, int] = {}
+    heads[long] = 0
+    tails[long] = [
+        serials.setdefault(data[start : start + size], len(serials))
+        for start, size in zip(starts[long].tolist(), sizes[long].tolist(), strict=True)
+    ]
+
+    example_of = _pick_examples(heads, tails, seed=1)
+    examples = (example_of == np.arange(len(heads))).nonzero()[0]
+    numbers = np.empty(len(heads), np.int32)
+    numbers[examples] = np.arange(len(examples))
+    return examples, numbers.take(example_of)
+
+
+def _pick_examples(heads: Array, tails: Array, seed: int) -> Array:
+    """For each (head, tail) pair, the index of one equal pair: the same for all its equals.
+
+    Every pair writes its index into a hash table and reads back whichever was written last.
+    Those that find a stranger there go round again, with another hash.
+    """
+    bits = min(len(heads).bit_length() + 1, 20)
+    scramble = np.uint64(pow(0x9E3779B97F4A7C15, seed, 1 << 64))
+    slots = ((tails * scramble + heads) * scramble >> np.uint64(64 - bits)).view(np.int64)
+    table = np.empty(1 << bits, np.intp)
+    table[slots] = np.arange(len(heads))
+    examples = table.take(slots)
+    missed = ((heads.take(examples) != heads) | (tails.take(examples) != tails)).nonzero()[0]
+    if len(missed):
+        examples[missed] = missed[_pick_examples(heads[missed], tails[missed], seed + 1)]
+    return examples

@@ -1,0 +1,222 @@
+"""Arithmetic as a tree, so that one formula can rank, explain and be printed.
+
+`evaluate` takes whole posting arrays to rank and single numbers to explain. `show` writes the
+formula with its symbols or, given the statistics, with their values.
+"""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+Statistics = Mapping[str, Any]
+
+_SUM, _PRODUCT, _ATOM = range(3)
+_OPERATORS = {
+    " + ": (operator.add, _SUM),
+    " − ": (operator.sub, _SUM),
+    "·": (operator.mul, _PRODUCT),
+    "/": (operator.truediv, _PRODUCT),
+}
+_FUNCTIONS: dict[str, Callable[[Any], Any]] = {
+    "ln": np.log,
+    "log₂": np.log2,
+    "log₁₀": np.log10,
+    "√": np.sqrt,
+    "max₀": lambda value: np.maximum(value, 0.0),
+    "max₁": lambda value: np.maximum(value, 1.0),
+}
+
+
+def number(value: float) -> str:
+    """A value as formulas print it: whole if it is, otherwise to three figures or more."""
+    if value % 1 == 0 or abs(value) >= 1000:
+        return f"{value + 0.0:.0f}"
+    return f"{value:.{4 if abs(value) >= 10 else 3}g}"
+
+
+class Expression:
+    precedence = _ATOM
+
+    def evaluate(self, statistics: Statistics) -> Any:
+        raise NotImplementedError
+
+    def show(self, statistics: Statistics | None = None) -> str:
+        raise NotImplementedError
+
+    def walk(self) -> Iterator["Expression"]:
+        """This expression and all inside it, innermost first."""
+        for part in list(vars(self).values()):
+            if isinstance(part, Expression):
+                yield from part.walk()
+        yield self
+
+    @cached_property
+    def aggregates(self) -> dict[str, "Aggregate"]:
+        """Those that it uses, each after the ones that it needs."""
+        return {part.name: part for part in self.walk() if isinstance(part, Aggregate)}
+
+    @cached_property
+    def factors(self) -> list["Factor"]:
+        """The named factors that it uses directly, not through another."""
+        named = dict.fromkeys(part for part in self.walk() if isinstance(part, Factor))
+        inner = {part for factor in named for part in factor.definition.walk()}
+        return [factor for factor in named if factor not in inner]
+
+    def uses(self, name: str) -> bool:
+        return any(isinstance(part, Symbol) and part.name == name for part in self.walk())
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for expressions that give equal values: it names those in the cache."""
+        return repr(self)
+
+    def __add__(self, other: "Expression | float") -> "Expression":
+        return Operation(self, " + ", _lift(other))
+
+    def __radd__(self, other: float) -> "Expression":
+        return _lift(other) + self
+
+    def __sub__(self, other: "Expression | float") -> "Expression":
+        return Operation(self, " − ", _lift(other))
+
+    def __rsub__(self, other: float) -> "Expression":
+        return _lift(other) - self
+
+    def __mul__(self, other: "Expression | float") -> "Expression":
+        if self == ONE or other == ONE:
+            return _lift(other) if self == ONE else self
+        return Operation(self, "·", _lift(other))
+
+    def __rmul__(self, other: float) -> "Expression":
+        return _lift(other) * self
+
+    def __truediv__(self, other: "Expression | float") -> "Expression":
+        return Operation(self, "/", _lift(other))
+
+    def __rtruediv__(self, other: float) -> "Expression":
+        return _lift(other) / self
+
+
+@dataclass(frozen=True)
+class Symbol(Expression):
+    """A statistic that the engine supplies, such as `tf`."""
+
+    name: str
+
+    def evaluate(self, statistics: Statistics) -> Any:
+        return statistics[self.name]
+
+    def show(self, statistics: Statistics | None = None) -> str:
+        return self.name if statistics is None else number(self.evaluate(statistics))
+
+
+@dataclass(frozen=True)
+class Constant(Symbol):
+    """A number, or a parameter with its value."""
+
+    value: float
+
+    def evaluate(self, statistics: Statistics) -> Any:
+        return self.value
+
+
+@dataclass(frozen=True)
+class Factor(Symbol):
+    """A part of a formula with a name, which gets a column and a line in explanations."""
+
+    definition: Expression
+
+    def evaluate(self, statistics: Statistics) -> Any:
+        return self.definition.evaluate(statistics)
+
+
+@dataclass(frozen=True)
+class Aggregate(Symbol):
+    """A statistic of a whole vector, the document's or the query's: a sum, maximum or norm.
+
+    The engine computes it over all the vector's terms and supplies it under its name.
+    """
+
+    kind: str
+    over: Expression
+
+    @property
+    def combine(self) -> np.ufunc:
+        return np.maximum if self.kind == "max" else np.add
+
+    def each(self, statistics: Statistics) -> Any:
+        value = self.over.evaluate(statistics)
+        return value * value if self.kind == "norm" else value
+
+    def finish(self, combined: Any) -> Any:
+        # A vector of zeros is left as it is: dividing by 1 instead of 0 does that.
+        return np.sqrt(combined + (combined == 0)) if self.kind == "norm" else combined
+
+    def show_definition(self) -> str:
+        pattern = {"norm": "√Σ({})²", "sum": "Σ {}", "max": "max {}"}[self.kind]
+        return pattern.format(self.over.show())
+
+
+@dataclass(frozen=True)
+class Operation(Expression):
+    left: Expression
+    sign: str
+    right: Expression
+
+    @property
+    def precedence(self) -> int:  # type: ignore[override]
+        return _OPERATORS[self.sign][1]
+
+    def evaluate(self, statistics: Statistics) -> Any:
+        apply = _OPERATORS[self.sign][0]
+        return apply(self.left.evaluate(statistics), self.right.evaluate(statistics))
+
+    def show(self, statistics: Statistics | None = None) -> str:
+        left, right = self.left.show(statistics), self.right.show(statistics)
+        if self.left.precedence < self.precedence:
+            left = f"({left})"
+        if self.right.precedence < self.precedence + (self.sign in (" − ", "/")):
+            right = f"({right})"
+        return f"{left}{self.sign}{right}"
+
+
+@dataclass(frozen=True)
+class Call(Expression):
+    function: str
+    argument: Expression
+
+    def evaluate(self, statistics: Statistics) -> Any:
+        return _FUNCTIONS[self.function](self.argument.evaluate(statistics))
+
+    def show(self, statistics: Statistics | None = None) -> str:
+        opening = {"max₀": "max(0, ", "max₁": "max(1, "}.get(self.function, f"{self.function}(")
+        return f"{opening}{self.argument.show(statistics)})"
+
+
+def _lift(value: Expression | float) -> Expression:
+    return value if isinstance(value, Expression) else Constant(number(value), float(value))
+
+
+def ln(argument: Expression) -> Expression:
+    return Call("ln", argument)
+
+
+ONE = _lift(1)
+
+tf = Symbol("tf")
+"""How often the term occurs in the document."""
+qtf = Symbol("qtf")
+"""How often the term occurs in the query."""
+df = Symbol("df")
+"""How many documents hold the term."""
+N = Symbol("N")
+"""How many documents there are."""
+length = Symbol("length")
+"""How many terms the document has, repeats included."""
+mean_length = Symbol("mean")
+mean_unique = Symbol("pivot")
+"""The mean number of distinct terms in a document."""

@@ -1,0 +1,1 @@
+"""The inverted index: facts about words and documents, never scores."""

@@ -1,0 +1,59 @@
+"""Everything derived from an index lives here, and can be derived again."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock
+from typing import Any, TypeVar
+
+import xxhash
+
+from tui_ir.engine.index import storage
+from tui_ir.engine.index.storage import Tree
+
+Value = TypeVar("Value")
+
+MEMORY_BYTES = 512 << 20
+# What the Python objects of one entry weigh, beside its arrays.
+_ENTRY_BYTES = 1000
+
+
+class Cache:
+    """Keeps the values used last, up to a number of bytes; costly ones also go to `folder`."""
+
+    def __init__(self, folder: Path | None = None, capacity: int = MEMORY_BYTES) -> None:
+        self.folder = folder
+        self._free = capacity
+        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._lock = Lock()
+
+    def get(self, key: Hashable, derive: Callable[..., Value], *arguments: Any) -> Value:
+        """The value under `key`, or else `derive(*arguments)`, weighed by its `nbytes`."""
+        try:
+            self._entries.move_to_end(key)
+            return self._entries[key][0]
+        except KeyError:
+            pass
+        value = derive(*arguments)
+        size = _ENTRY_BYTES + getattr(value, "nbytes", 0)
+        with self._lock:
+            self._free += self._entries.pop(key, (None, 0))[1] - size
+            self._entries[key] = value, size
+            while self._free < 0 and len(self._entries) > 1:
+                self._free += self._entries.popitem(last=False)[1][1]
+        return value
+
+    def on_disk(self, key: str, derive: Callable[[], Tree]) -> Tree:
+        """The tree filed under `key` by any process, or else `derive()`."""
+        if self.folder is None:
+            return derive()
+        path = self.folder / f"{xxhash.xxh3_128_hexdigest(key.encode())}.derived"
+        with suppress(OSError, storage.Damaged):
+            return storage.load(path)
+        tree = derive()
+        # A full disk only costs deriving it again next time.
+        with suppress(OSError):
+            storage.save(path, tree)
+            return storage.load(path)
+        return tree

@@ -1,0 +1,115 @@
+"""An index is a snapshot: segments, and which of their documents are still live."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import xxhash
+
+from tui_ir.engine.arrays import NOTHING, Array, index_of
+from tui_ir.engine.index.cache import Cache
+from tui_ir.engine.index.schema import Schema
+from tui_ir.engine.index.segment import Segment
+from tui_ir.engine.index.stored import Fields
+from tui_ir.errors import NotFound
+from tui_ir.i18n import _
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A segment's place in an index.
+
+    The index numbers its live documents 0, 1, 2 … in corpus order, so that nothing above this
+    class needs to know of segments' own numbers or of deleted documents.
+    """
+
+    segment: Segment
+    deleted: Array
+    first: int
+
+    def __len__(self) -> int:
+        return len(self.segment) - len(self.deleted)
+
+    @cached_property
+    def is_live(self) -> Array:
+        flags = np.ones(len(self.segment), bool)
+        flags[self.deleted] = False
+        return flags
+
+    @cached_property
+    def _live(self) -> Array:
+        return self.is_live.nonzero()[0]
+
+    @cached_property
+    def _numbers(self) -> Array:
+        return (np.cumsum(self.is_live) + (self.first - 1)).astype(np.uint32)
+
+    def local(self, number: int) -> int:
+        """The segment's own number for a document of the index."""
+        return int(self._live[number - self.first]) if len(self.deleted) else number - self.first
+
+    def renumber(self, documents: Array, *columns: Array) -> tuple[Array, ...]:
+        """The index's numbers for the live ones of these documents, with their `columns`."""
+        if not len(self.deleted):
+            return documents + self.first if self.first else documents, *columns
+        live = self.is_live.take(documents)
+        return self._numbers.take(documents[live]), *(column[live] for column in columns)
+
+
+class Index:
+    def __init__(
+        self,
+        segments: Sequence[Segment],
+        cache: Cache,
+        deleted: Sequence[Array] | None = None,
+        schema: Schema | None = None,
+    ) -> None:
+        self.cache = cache
+        self.schema = schema or segments[0].schema
+        self.parts: list[Part] = []
+        self.size = 0
+        snapshot = xxhash.xxh3_64()
+        for segment, gone in zip(segments, deleted or [NOTHING] * len(segments), strict=True):
+            self.parts.append(Part(segment, gone, self.size))
+            self.size += len(self.parts[-1])
+            snapshot.update(segment.name.encode() + gone.tobytes())
+        self.key = snapshot.hexdigest()
+        self._firsts = [part.first for part in self.parts]
+
+    def locate(self, number: int) -> tuple[Part, int]:
+        part = self.parts[bisect_right(self._firsts, number) - 1]
+        return part, part.local(number)
+
+    def id_of(self, number: int) -> str:
+        part, local = self.locate(number)
+        return part.segment.ids[local]
+
+    def fields_of(self, number: int) -> Fields:
+        part, local = self.locate(number)
+        stored = part.segment.stored[local]
+        return {field.name: stored[field.name] for field in self.schema if field.name in stored}
+
+    def find(self, document_id: str) -> int | None:
+        for part in self.parts:
+            local = part.segment.find(document_id)
+            if local is not None and index_of(part.deleted, local) is None:
+                return int(part.renumber(np.array([local]))[0][0])
+        return None
+
+    def number_of(self, document_id: str) -> int:
+        number = self.find(str(document_id))
+        if number is None:
+            raise NotFound(_("no document has the id “{id}”", id=document_id))
+        return number
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [
+            id for part in self.parts for id in part.segment.ids.take(part.is_live.nonzero()[0])
+        ]
+
+    def occurrences(self, word: str) -> int:
+        """About how often a word is written: deleted documents count until they are merged away."""
+        return sum(part.segment.occurrences(word) for part in self.parts)

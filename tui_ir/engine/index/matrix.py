@@ -1,0 +1,137 @@
+"""The term-document matrix: for each term, the documents that hold it and how often."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_ir import progress
+from tui_ir.engine import arrays
+from tui_ir.engine.arrays import NOTHING, Array, add_up, count_runs, narrowest, offsets_of
+from tui_ir.engine.index.index import Part
+from tui_ir.engine.index.lexicon import Lexicon
+from tui_ir.engine.index.storage import Tree
+from tui_ir.engine.index.strings import Dictionary, merge_dictionaries
+from tui_ir.engine.parallel import in_parallel
+from tui_ir.i18n import _
+
+# Whole-matrix work goes in blocks of about this many entries, which bounds its memory.
+BLOCK = 1 << 19
+
+
+class Postings(NamedTuple):
+    documents: Array
+    tf: Array
+
+
+class Matrix:
+    def __init__(self, tree: Tree) -> None:
+        self.terms = Dictionary(tree["terms"])
+        self.offsets: Array = tree["offsets"]
+        """Term `t` has the entries `offsets[t]:offsets[t + 1]` of `documents` and `tf`."""
+        self.documents: Array = tree["documents"]
+        self.tf: Array = tree["tf"]
+        self.lengths: Array = tree["lengths"]
+        """Each document's number of terms, repeats included."""
+        self.nbytes = self.documents.nbytes + self.tf.nbytes + self.lengths.nbytes
+
+    @property
+    def df(self) -> Array:
+        return np.diff(self.offsets)
+
+    def postings(self, term: str) -> Postings:
+        number = self.terms.find(term)
+        return Postings(NOTHING, NOTHING) if number is None else self.row(number)
+
+    def row(self, number: int) -> Postings:
+        start, stop = self.offsets[number : number + 2].tolist()
+        return Postings(self.documents[start:stop], self.tf[start:stop])
+
+
+def count_terms(lexicon: Lexicon, boosts: dict[str, float]) -> Tree:
+    """The matrix of one segment. Counts are summed over the fields, times their boosts."""
+    segment = lexicon.segment
+    fields = [
+        (field, boosts[name]) for name, field in segment.text_fields.items() if name in boosts
+    ]
+    occurrences = np.zeros(len(lexicon.words), np.int64)
+    for field, _boost in fields:
+        occurrences += field.counts[lexicon.words]
+
+    def count_block(block: tuple[int, int]) -> tuple[Array, Array, Array]:
+        offsets = lexicon.offsets[block[0] : block[1] + 1]
+        words = lexicon.words[offsets[0] : offsets[-1]]
+        terms = np.arange(len(offsets)) << 32
+        term_of_word = np.repeat(terms[:-1], np.diff(offsets))
+        pairs_by_boost: dict[float, list[Array]] = {}
+        for field, boost in fields:
+            positions, sizes = arrays.rows(field.positions, field.offsets, words)
+            pairs = np.repeat(term_of_word, sizes) | field.documents.unit_of(positions)
+            pairs_by_boost.setdefault(boost, []).append(pairs)
+        tallies = []
+        for boost, lists in pairs_by_boost.items():
+            pairs, counts = count_runs(np.sort(np.concatenate(lists)))
+            tallies.append((pairs, counts if boost == 1 else counts * boost))
+        pairs, tf = add_up(tallies)
+        return np.diff(pairs.searchsorted(terms)), pairs.astype(np.uint32), narrowest(tf)
+
+    blocks = arrays.blocks(offsets_of(occurrences)[lexicon.offsets], BLOCK)
+    counted = [(NOTHING, NOTHING, narrowest(NOTHING))]
+    lengths = np.zeros(len(segment))
+    for df, documents, tf in in_parallel(count_block, blocks):
+        progress.report(_("Counting terms"), len(counted) / len(blocks))
+        np.add.at(lengths, documents, tf.astype(np.float64))
+        counted.append((df, documents, tf))
+    df, documents, tf = map(np.concatenate, zip(*counted, strict=True))
+    return _pack(lexicon.terms, df, documents, tf, lengths)
+
+
+def merge_matrices(pieces: Sequence[tuple[Part, Matrix]], lengths: Array) -> Tree:
+    """One matrix over the live documents of several."""
+    terms, numbers = merge_dictionaries([matrix.terms.tolist() for _part, matrix in pieces])
+    tallies = []
+    for (part, matrix), term_numbers in zip(pieces, numbers, strict=True):
+        term_of_entry = np.repeat(term_numbers << 32, matrix.df)
+        documents, term_of_entry, tf = part.renumber(matrix.documents, term_of_entry, matrix.tf)
+        tallies.append((term_of_entry | documents, tf))
+    pairs, tf = add_up(tallies)
+    df = np.diff(pairs.searchsorted(np.arange(len(terms) + 1) << 32))
+    dictionary = Dictionary(Dictionary.pack(terms))
+    return _pack(dictionary, df, pairs.astype(np.uint32), narrowest(tf), lengths)
+
+
+def _pack(terms: Dictionary, df: Array, documents: Array, tf: Array, lengths: Array) -> Tree:
+    present = df.nonzero()[0]
+    return {
+        "terms": terms.select(present),
+        "offsets": offsets_of(df[present]),
+        "documents": documents,
+        "tf": tf,
+        "lengths": lengths,
+    }
+
+
+class Vectors:
+    """The matrix read the other way: for each document, its terms."""
+
+    def __init__(self, matrix: Matrix, tree: Tree) -> None:
+        self._matrix = matrix
+        self._offsets: Array = tree["offsets"]
+        self._entries: Array = tree["entries"]
+        self.nbytes = self._entries.nbytes
+
+    @staticmethod
+    def pack(matrix: Matrix) -> Tree:
+        progress.report(_("Listing each document's terms"), 0.0)
+        pairs = matrix.documents.astype(np.int64)
+        pairs <<= 32
+        pairs |= np.arange(len(pairs), dtype=np.uint32)
+        pairs.sort()
+        offsets = pairs.searchsorted(np.arange(len(matrix.lengths) + 1) << 32)
+        return {"offsets": offsets, "entries": pairs.astype(np.uint32)}
+
+    def __getitem__(self, document: int) -> tuple[Array, Array]:
+        """The numbers of a document's terms, and their counts."""
+        entries = self._entries[self._offsets[document] : self._offsets[document + 1]]
+        terms = self._matrix.offsets.searchsorted(entries.astype(np.int64), "right") - 1
+        return terms, self._matrix.tf[entries]

@@ -1,0 +1,96 @@
+"""A segment: some documents, inverted once and never changed."""
+
+from dataclasses import asdict
+from functools import cached_property
+from secrets import token_hex
+
+import numpy as np
+import xxhash
+
+from tui_ir.engine.arrays import Array
+from tui_ir.engine.index.schema import Field, Schema
+from tui_ir.engine.index.storage import Tree
+from tui_ir.engine.index.stored import StoredDocuments
+from tui_ir.engine.index.strings import Dictionary, Strings, merge_dictionaries
+from tui_ir.engine.index.text_field import Inverted, TextField
+
+
+def _hash_id(document_id: str) -> int:
+    return xxhash.xxh3_64_intdigest(document_id.encode("utf-8", "replace"))
+
+
+class Segment:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.name: str = tree["name"]
+        """Unique, so that whatever is derived from the segment can be filed under it."""
+        self.schema = Schema(Field(**field) for field in tree["schema"])
+        self.ids = Strings(tree["ids"])
+        self.fingerprints: Array = tree["fingerprints"]
+        self.stored = StoredDocuments(tree["stored"])
+        self.words = Dictionary(tree["words"])
+        """Every word of every text field, folded but neither stopped nor stemmed."""
+        self.text_fields = {name: TextField(field) for name, field in tree["text_fields"]}
+
+    @staticmethod
+    def pack(
+        schema: Schema,
+        ids: list[str],
+        fingerprints: Array,
+        stored: Tree,
+        inverted: dict[str, list[Inverted]],
+    ) -> Tree:
+        words, numbers = merge_dictionaries(
+            [piece.words for pieces in inverted.values() for piece in pieces]
+        )
+        text_fields = []
+        for name, pieces in inverted.items():
+            mine, numbers = numbers[: len(pieces)], numbers[len(pieces) :]
+            text_fields.append((name, TextField.pack(pieces, mine, len(words))))
+        hashes = np.fromiter(map(_hash_id, ids), np.uint64, len(ids))
+        order = hashes.argsort()
+        return {
+            "name": token_hex(8),
+            "schema": [asdict(field) for field in schema],
+            "ids": Strings.pack(ids),
+            "id_hashes": hashes[order],
+            "id_order": order.astype(np.uint32),
+            "fingerprints": fingerprints,
+            "stored": stored,
+            "words": Dictionary.pack(words),
+            "text_fields": text_fields,
+        }
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def find(self, document_id: str) -> int | None:
+        hashes, wanted = self.tree["id_hashes"], np.uint64(_hash_id(document_id))
+        for place in range(hashes.searchsorted(wanted), hashes.searchsorted(wanted, "right")):
+            number = int(self.tree["id_order"][place])
+            if self.ids[number] == document_id:
+                return number
+        return None
+
+    def occurrences(self, word: str) -> int:
+        number = self.words.find(word)
+        if number is None:
+            return 0
+        fields = self.text_fields.values()
+        return sum(int(field.offsets[number + 1] - field.offsets[number]) for field in fields)
+
+    @cached_property
+    def word_list(self) -> list[str]:
+        return self.words.tolist()
+
+    @cached_property
+    def words_with_enye(self) -> Array:
+        return self.words.containing("ñ")
+
+    def words_within(self, word: str, edits: int) -> Array:
+        """The words at most this many insertions, deletions and substitutions away."""
+        from rapidfuzz.distance.Levenshtein import distance
+        from rapidfuzz.process import extract
+
+        near = extract(word, self.word_list, scorer=distance, score_cutoff=edits, limit=None)
+        return np.array(sorted(number for _word, _distance, number in near), np.intp)

@@ -1,0 +1,66 @@
+"""The documents themselves: JSON, a line each, compressed in blocks."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import orjson
+import xxhash
+import zstandard
+
+from tui_ir.engine.arrays import blocks, offsets_of
+from tui_ir.engine.index.storage import Tree
+from tui_ir.errors import SourceError
+from tui_ir.i18n import _
+
+Fields = dict[str, Any]
+
+# Showing one document costs decompressing one block.
+_BLOCK_BYTES = 32 << 10
+
+fingerprint = xxhash.xxh3_64_intdigest
+"""Of an encoded document: it tells the same content again wherever it has moved."""
+
+
+def encode(fields: Fields) -> bytes:
+    try:
+        # Sorted, so that moving a table's columns does not change its fingerprints.
+        return orjson.dumps(fields, str, orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY)
+    except TypeError as error:
+        start = ascii(fields)[:60]
+        raise SourceError(_("cannot store {start}…: {why}", start=start, why=error)) from None
+
+
+def compress(lines: list[bytes]) -> list[tuple[int, bytes]]:
+    """Blocks of documents, each with the number of documents it holds."""
+    compressor = zstandard.ZstdCompressor(level=1)
+    return [
+        (stop - start, compressor.compress(b"\n".join(lines[start:stop])))
+        for start, stop in blocks(offsets_of(list(map(len, lines))), _BLOCK_BYTES)
+    ]
+
+
+class StoredDocuments:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._block = lru_cache(maxsize=32)(self._decompress)
+
+    @staticmethod
+    def pack(compressed: list[tuple[int, bytes]]) -> Tree:
+        return {
+            "first": offsets_of([count for count, _ in compressed]),
+            "offsets": offsets_of([len(block) for _, block in compressed]),
+            "bytes": np.frombuffer(b"".join(block for _, block in compressed), np.uint8),
+        }
+
+    def _decompress(self, block: int) -> list[bytes]:
+        start, stop = self._tree["offsets"][block : block + 2]
+        return zstandard.decompress(self._tree["bytes"][start:stop].data).split(b"\n")
+
+    def line(self, number: int) -> bytes:
+        first = self._tree["first"]
+        block = int(first.searchsorted(number, "right")) - 1
+        return self._block(block)[number - first[block]]
+
+    def __getitem__(self, number: int) -> Fields:
+        return orjson.loads(self.line(number))

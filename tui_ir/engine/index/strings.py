@@ -1,0 +1,85 @@
+"""Lists of strings as flat arrays, so that a million of them open without being read."""
+
+import re
+from bisect import bisect_left, bisect_right
+
+import numpy as np
+
+from tui_ir.engine.arrays import Array, offsets_of, rows
+from tui_ir.engine.index.storage import Tree
+
+LAST_CHARACTER = "\U0010ffff"
+
+
+class Strings:
+    """Strings in any order. Each is stored as UTF-8 with a zero byte after it."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        # Indexing a memoryview gives Python values at a fraction of NumPy's cost.
+        self._bytes = memoryview(tree["bytes"])
+        self._offsets = memoryview(tree["offsets"])
+
+    @staticmethod
+    def pack(strings: list[str]) -> Tree:
+        data = np.frombuffer("\0".join([*strings, ""]).encode(), np.uint8)
+        return {"bytes": data, "offsets": np.concatenate(([0], (data == 0).nonzero()[0] + 1))}
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    def __getitem__(self, number: int) -> str:
+        return str(self._bytes[self._offsets[number] : self._offsets[number + 1] - 1], "utf-8")
+
+    def tolist(self) -> list[str]:
+        return str(self._bytes, "utf-8").split("\0")[:-1]
+
+    def take(self, numbers: Array) -> list[str]:
+        data, _ = rows(self.tree["bytes"], self.tree["offsets"], numbers)
+        return data.tobytes().decode().split("\0")[:-1]
+
+    def containing(self, text: str) -> Array:
+        """The numbers of the strings that hold `text`."""
+        # The match runs to the end of its string, so that each is found once.
+        found = re.finditer(re.escape(text.encode()) + b"[^\0]*", self._bytes)
+        places = np.fromiter(map(re.Match.start, found), np.int64)
+        return self.tree["offsets"].searchsorted(places, "right") - 1
+
+
+class Dictionary(Strings):
+    """Sorted strings. Their first eight bytes, as integers, do most of each binary search."""
+
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree)
+        self._prefixes = memoryview(tree["prefixes"])
+
+    @staticmethod
+    def pack(strings: list[str]) -> Tree:
+        prefixes = np.array([string.encode() for string in strings], "S8").view(">u8")
+        return Strings.pack(strings) | {"prefixes": prefixes.astype(np.uint64)}
+
+    def select(self, numbers: Array) -> Tree:
+        """The dictionary of these entries alone."""
+        data, sizes = rows(self.tree["bytes"], self.tree["offsets"], numbers)
+        prefixes = self.tree["prefixes"][numbers]
+        return {"bytes": data, "offsets": offsets_of(sizes), "prefixes": prefixes}
+
+    def place(self, string: str) -> int:
+        """How many entries sort before `string`."""
+        prefix = int.from_bytes(string.encode()[:8].ljust(8, b"\0"))
+        low = bisect_left(self._prefixes, prefix)
+        return bisect_left(self, string, low, bisect_right(self._prefixes, prefix, low))
+
+    def find(self, string: str) -> int | None:
+        number = self.place(string)
+        return number if number < len(self) and self[number] == string else None
+
+    def starting_with(self, prefix: str) -> Array:
+        return np.arange(self.place(prefix), self.place(prefix + LAST_CHARACTER))
+
+
+def merge_dictionaries(lists: list[list[str]]) -> tuple[list[str], list[Array]]:
+    """The sorted union of the lists, and for each list the place of its strings in that union."""
+    merged = sorted(set().union(*lists))
+    place = dict(zip(merged, range(len(merged)), strict=True)).__getitem__
+    return merged, [np.fromiter(map(place, strings), np.intp, len(strings)) for strings in lists]

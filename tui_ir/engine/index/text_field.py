@@ -1,0 +1,131 @@
+"""The positional inverted index of one text field.
+
+The field's texts are laid end to end and every token gets a *position* on that one line. Each
+document begins with a vacant position, so a phrase cannot run from one into the next. A word's
+entry is then just a sorted array of positions: documents and counts follow from it.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tui_ir.engine.analysis.bulk import tokenize
+from tui_ir.engine.arrays import Array, offsets_of, ranges, rows, union
+from tui_ir.engine.index.storage import Tree
+from tui_ir.errors import SourceError
+from tui_ir.i18n import _
+
+MAX_POSITIONS = 2**32 - 1
+
+
+class Boundaries:
+    """Cuts the line of positions into units, which are documents or sentences."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.starts: Array = tree["starts"]
+        """The first position of each unit, then the end of the line."""
+        self._bits: Array = tree["bits"]
+        self._before: Array = tree["before"]
+
+    @staticmethod
+    def pack(starts: Array, end: int) -> Tree:
+        bits = np.zeros(end // 32 + 1, np.uint32)
+        np.add.at(bits, starts >> 5, np.uint32(1) << (starts & 31).astype(np.uint32))
+        before = offsets_of(np.bitwise_count(bits))[:-1] - 1
+        starts = np.append(starts, end).astype(np.uint32)
+        return {"starts": starts, "bits": bits, "before": before.astype(np.int32)}
+
+    def unit_of(self, positions: Array) -> Array:
+        """The unit that holds each position.
+
+        That is the number of starts up to it: those before its block of 32 positions, which
+        are tabulated, plus the bits set in the block so far. Several times faster than a search.
+        """
+        block = (positions >> 5).astype(np.intp)
+        so_far = self._bits.take(block) << (~positions & 31)
+        return self._before.take(block) + np.bitwise_count(so_far)
+
+
+@dataclass(frozen=True)
+class Inverted:
+    """A field of some consecutive documents, inverted and waiting to be joined to the rest."""
+
+    words: list[str]
+    counts: Array
+    positions: Array
+    """Grouped by word, in the order of `words`."""
+    document_starts: Array
+    sentence_starts: Array
+    end: int
+
+
+def invert(texts: list[str]) -> Inverted:
+    tokens = tokenize(texts)
+    count = len(tokens.stream)
+    lengths = np.diff(tokens.text_starts, append=count)
+    document_starts = tokens.text_starts + np.arange(len(texts))
+    positions = ranges(document_starts + 1, lengths)
+    sentence_starts = positions[tokens.sentence_starts[tokens.sentence_starts < count]]
+
+    # Sorting (word, position) pairs is the inversion; as one integer each they sort fastest.
+    pairs = tokens.stream.astype(np.int64) << 32
+    pairs |= positions
+    pairs.sort()
+    return Inverted(
+        tokens.words,
+        np.bincount(tokens.stream, minlength=len(tokens.words)),
+        pairs.astype(np.uint32),
+        document_starts,
+        union([document_starts, sentence_starts]),
+        count + len(texts),
+    )
+
+
+class TextField:
+    def __init__(self, tree: Tree) -> None:
+        self.offsets: Array = tree["offsets"]
+        """Word `w` of the segment's dictionary has `positions[offsets[w]:offsets[w + 1]]`."""
+        self.positions: Array = tree["positions"]
+        self.documents = Boundaries(tree["documents"])
+        self.sentences = Boundaries(tree["sentences"])
+
+    @staticmethod
+    def pack(pieces: list[Inverted], numbers: list[Array], dictionary_size: int) -> Tree:
+        """Join `pieces`, whose words have these `numbers` in the dictionary, and empty the list."""
+        *bases, end = offsets_of([piece.end for piece in pieces]).tolist()
+        if end > MAX_POSITIONS:
+            raise SourceError(_("a field cannot hold over {n:,} words", n=MAX_POSITIONS))
+        counts = np.zeros(dictionary_size, np.int64)
+        for piece, words in zip(pieces, numbers, strict=True):
+            counts[words] += piece.counts
+        offsets = offsets_of(counts)
+
+        positions = np.empty(offsets[-1], np.uint32)
+        free = offsets[:-1].copy()
+        documents, sentences = [], []
+        for words, base in zip(numbers, bases, strict=True):
+            piece = pieces.pop(0)
+            positions[ranges(free[words], piece.counts)] = piece.positions + base
+            free[words] += piece.counts
+            documents.append(piece.document_starts + base)
+            sentences.append(piece.sentence_starts + base)
+        return {
+            "offsets": offsets.astype(np.uint32),
+            "positions": positions,
+            "documents": Boundaries.pack(np.concatenate(documents), end),
+            "sentences": Boundaries.pack(np.concatenate(sentences), end),
+        }
+
+    @cached_property
+    def counts(self) -> Array:
+        """How often each word of the dictionary occurs in this field."""
+        return np.diff(self.offsets)
+
+    def positions_of(self, words: Array) -> Array:
+        """Every position of any of these words, in order."""
+        if len(words) == 1:
+            return self.positions[self.offsets[words[0]] : self.offsets[words[0] + 1]]
+        positions, _sizes = rows(self.positions, self.offsets, words)
+        positions.sort()
+        return positions

@@ -1,0 +1,36 @@
+"""Okapi BM25."""
+
+import math
+
+from tui_ir.engine.formula import Constant, Factor, N, df, length, ln, mean_length, qtf, tf
+from tui_ir.engine.models.model import Choice, Formula, Model, Number
+from tui_ir.i18n import _
+
+_IDF = {
+    "lucene": ln(1 + (N - df + 0.5) / (df + 0.5)),
+    "robertson": ln((N - df + 0.5) / (df + 0.5)),
+    "plain": ln(N / df),
+}
+
+
+def _formula(k1: float, b: float, k3: float, idf: str) -> Formula:
+    K1, B, K3 = Constant("k1", k1), Constant("b", b), Constant("k3", k3)
+    stretch = Factor("norm", 1 - B + B * length / mean_length)
+    saturation = Factor("sat", tf * (K1 + 1) / (tf + K1 * stretch))
+    return Formula(
+        query=qtf if k3 == math.inf else qtf * (K3 + 1) / (qtf + K3),
+        document=Factor("idf", _IDF[idf]) * saturation,
+    )
+
+
+MODEL = Model(
+    "bm25",
+    _("rare terms weigh more, repeats saturate, long documents are discounted"),
+    (
+        Number("k1", _("how slowly repeats saturate"), 1.2, 0, 100, 0.1),
+        Number("b", _("how much length counts"), 0.75, 0, 1, 0.05),
+        Number("k3", _("how slowly repeated query words saturate"), math.inf, 0, 1000, 1),
+        Choice("idf", _("which idf"), tuple(_IDF)),
+    ),
+    _formula,
+)

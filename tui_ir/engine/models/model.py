@@ -1,0 +1,102 @@
+"""What a model declares. Controls, help and explanations all follow from the declaration."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tui_ir.engine.formula import ONE, Expression, Factor
+from tui_ir.errors import SettingError
+from tui_ir.i18n import _
+
+Value = float | str
+
+
+@dataclass(frozen=True)
+class Formula:
+    """score = Σ query · document over the terms they share, + a part of the document's own."""
+
+    query: Expression = ONE
+    document: Expression | None = None
+    part: Factor | None = None
+
+
+@dataclass(frozen=True)
+class Number:
+    name: str
+    meaning: str
+    default: float
+    low: float
+    high: float
+    step: float
+
+    def parse(self, text: str) -> float:
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        if value != self.default and not self.low <= value <= self.high:
+            raise SettingError(
+                _(
+                    "{name} must be a number from {low:g} to {high:g}, not “{text}”",
+                    name=self.name,
+                    low=self.low,
+                    high=self.high,
+                    text=text,
+                )
+            )
+        return value
+
+    def moved(self, value: Value, steps: int) -> float:
+        """The value some steps away. An infinite default lies one step below the lowest."""
+        if value == math.inf:
+            return self.low if steps > 0 else math.inf
+        moved = round(float(value) + steps * self.step, 10)
+        if moved < self.low and self.default == math.inf:
+            return math.inf
+        return min(max(moved, self.low), self.high)
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    meaning: str
+    choices: tuple[str, ...]
+    """The first is the default."""
+    check_other: Callable[[str], None] | None = None
+    """If given, other values are allowed unless this raises."""
+
+    @property
+    def default(self) -> str:
+        return self.choices[0]
+
+    def parse(self, text: str) -> str:
+        if self.check_other:
+            self.check_other(text)
+        elif text not in self.choices:
+            raise SettingError(
+                _(
+                    "{name} must be one of {choices}, not “{text}”",
+                    name=self.name,
+                    choices=", ".join(self.choices),
+                    text=text,
+                )
+            )
+        return text
+
+    def moved(self, value: Value, steps: int) -> str:
+        place = self.choices.index(value) if value in self.choices else 0
+        return self.choices[(place + steps) % len(self.choices)]
+
+
+Parameter = Number | Choice
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    summary: str
+    parameters: tuple[Parameter, ...]
+    formula: Callable[..., Formula]
+    """Called with each parameter's value, by name."""
+    ranked: bool = True
+    """False if the result is a set, whose order means nothing."""

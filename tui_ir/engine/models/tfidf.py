@@ -1,0 +1,95 @@
+"""The vector space model, with weights named by SMART's letters: `document.query`."""
+
+import re
+
+from tui_ir.engine.formula import (
+    ONE,
+    Aggregate,
+    Call,
+    Expression,
+    Factor,
+    N,
+    Symbol,
+    df,
+    mean_unique,
+    qtf,
+    tf,
+)
+from tui_ir.engine.models.model import Choice, Formula, Model
+from tui_ir.errors import SettingError
+from tui_ir.i18n import _
+
+LETTERS = "[nlabL][ntp][ncu]"
+LOGARITHMS = {"e": "ln", "10": "log₁₀", "2": "log₂"}
+_PIVOT_SLOPE = 0.2
+
+
+def smart_weight(letters: str, base: str, count: Symbol, norm_name: str) -> Expression:
+    """The weight that three letters name: term frequency, document frequency, normalisation."""
+
+    def log(argument: Expression) -> Expression:
+        return Call(LOGARITHMS[base], argument)
+
+    unique = Aggregate("unique", "sum", ONE)
+    mean_count = Aggregate(f"Σ{count.name}", "sum", count) / unique
+    frequency = {
+        "n": count,
+        "l": Factor("wf", 1 + log(count)),
+        "a": Factor("wf", 0.5 + 0.5 * count / Aggregate(f"max_{count.name}", "max", count)),
+        "b": ONE,
+        "L": Factor("wf", (1 + log(count)) / (1 + log(mean_count))),
+    }
+    rarity = {
+        "n": ONE,
+        "t": Factor("idf", log(N / df)),
+        "p": Factor("idf", log(Call("max₁", (N - df) / df))),
+    }
+    weight = frequency[letters[0]] * rarity[letters[1]]
+    return {
+        "n": weight,
+        "c": weight / Aggregate(norm_name, "norm", weight),
+        "u": weight / Factor("norm", (1 - _PIVOT_SLOPE) * mean_unique + _PIVOT_SLOPE * unique),
+    }[letters[2]]
+
+
+def _check_letters(text: str) -> None:
+    if not re.fullmatch(rf"{LETTERS}(\.{LETTERS})?", text):
+        raise SettingError(
+            _(
+                "smart takes letters such as lnc.ltc: tf from n l a b L, idf from n t p, "
+                "normalisation from n c u; not “{text}”",
+                text=text,
+            )
+        )
+
+
+def _formula(smart: str, log: str) -> Formula:
+    return Formula(
+        query=smart_weight(smart[-3:], log, qtf, "|q|"),
+        document=smart_weight(smart[:3], log, tf, "|d|"),
+    )
+
+
+MODEL = Model(
+    "tfidf",
+    _("the cosine between vectors of tf·idf weights"),
+    (
+        Choice(
+            "smart",
+            _("SMART letters, document.query"),
+            (
+                "ntc.ntc",
+                "lnc.ltc",
+                "ltc.ltc",
+                "atc.atc",
+                "Lnu.ltn",
+                "ntn.bnn",
+                "nnc.nnc",
+                "nnn.nnn",
+            ),
+            _check_letters,
+        ),
+        Choice("log", _("base of the logarithms"), tuple(LOGARITHMS)),
+    ),
+    _formula,
+)

@@ -1,0 +1,1 @@
+"""From a typed query to the terms that score and the documents that are eligible."""

@@ -1,0 +1,91 @@
+"""Says in words why a query finds nothing, or misses one document."""
+
+from tui_ir.engine.index.scope import Scope
+from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, NoneOf
+from tui_ir.engine.query.expansion import Like
+from tui_ir.engine.query.query import TypedQuery
+from tui_ir.engine.query.terms import Term, word_term
+from tui_ir.i18n import _, ngettext
+
+
+def nearest_words(word: str, scope: Scope, count: int = 3) -> list[str]:
+    """Searchable words that are spelled most like `word`, the commonest first among equals."""
+    from rapidfuzz.distance.OSA import distance
+
+    index = scope.index
+    # Swapping two letters is one slip but two edits.
+    edits = 1 if len(word) < 4 else 2
+    near = {
+        other
+        for part in index.parts
+        for other in part.segment.words.take(part.segment.words_within(word, edits))
+    }
+    found = []
+    for other in sorted(near, key=lambda w: (distance(word, w), -index.occurrences(w), w)):
+        if (term := word_term(other, scope)) and term.df:
+            found.append(other)
+            if len(found) == count:
+                break
+    return found
+
+
+def why_unknown(term: Term) -> str:
+    match term.shape.runs:
+        case ((Like(word),),):
+            typed = f"{term.scope.label}{word}"
+            if nearest := nearest_words(word, term.scope):
+                message = _("no document has “{word}”; nearest: {nearest}")
+                return message.format(word=typed, nearest=", ".join(nearest))
+            return _("no document has “{word}”", word=typed)
+    return _("no document matches {clause}", clause=term.label)
+
+
+def why_empty(query: TypedQuery) -> list[str]:
+    if query.clause is not None:
+        return list(dict.fromkeys(_why_empty(query.clause)))
+    if stopped := list(dict.fromkeys(word for word, _span in query.binder.stop_words)):
+        return [
+            ngettext(
+                "“{words}” is a stop word, so it is not searched",
+                "“{words}” are all stop words, so they are not searched",
+                len(stopped),
+                words=" ".join(stopped),
+            )
+        ]
+    return [_("the query has no words")]
+
+
+def _why_empty(clause: Clause) -> list[str]:
+    if isinstance(clause, HasTerm):
+        return [why_unknown(clause.term)]
+    if isinstance(clause, NoneOf):
+        return [_("every document matches {clause}", clause=clause.children[0])]
+    if empty := [child for child in clause.children if not len(child.documents)]:
+        # Suggestions take time, and a few are as many as anyone reads.
+        return [reason for child in empty[:3] for reason in _why_empty(child)]
+    if isinstance(clause, AllOf):
+        left = clause.children[0].documents
+        for count, child in enumerate(clause.children[1:], 1):
+            before, left = len(left), left[child.holds(left)]
+            if not len(left):
+                reason = ngettext(
+                    "{n} document matches {before}, but it fails {clause}",
+                    "{n} documents match {before}, but none of them matches {clause}",
+                    before,
+                    before=" AND ".join(part.enclosed() for part in clause.children[:count]),
+                    clause=child,
+                )
+                return [reason]
+    return [_("no document matches {clause}", clause=clause)]
+
+
+def why_not(clause: Clause | None, document: int) -> str:
+    """Why a document that does not match does not."""
+    if isinstance(clause, AllOf):
+        failed = next(child for child in clause.children if not child.matches(document))
+        return why_not(failed, document)
+    if isinstance(clause, NoneOf):
+        return _("it is excluded by {clause}", clause=clause)
+    if clause is None or isinstance(clause, AnyOf):
+        return _("it matches none of {clause}", clause=clause or _("the terms"))
+    return _("it does not match {clause}", clause=clause)

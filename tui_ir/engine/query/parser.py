@@ -1,0 +1,171 @@
+"""Recursive descent, one method a level of precedence. It makes what it can of half a query."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import cast
+
+from tui_ir.engine.query.lexer import Token, tokenize
+from tui_ir.engine.query.syntax import (
+    And,
+    Boost,
+    InField,
+    Must,
+    Near,
+    Node,
+    Not,
+    Or,
+    SideBySide,
+    Span,
+    Word,
+)
+from tui_ir.errors import QueryError
+from tui_ir.i18n import _
+
+MAX_CHARACTERS = 10_000
+MAX_NESTING = 32
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that the user should know of how a query was understood."""
+
+    text: str
+    span: Span
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        cause = _("a query may have at most {n:,} characters", n=MAX_CHARACTERS)
+        raise QueryError(cause, (MAX_CHARACTERS, len(text)))
+
+
+def parse(text: str, lower_case_operators: bool = False) -> tuple[Node | None, list[Note]]:
+    """The tree, or None if there is nothing to search, and notes on what was unfinished."""
+    check_length(text)
+    parser = _Parser(text, list(tokenize(text, lower_case_operators)))
+    return parser.side_by_side(in_brackets=False), parser.notes
+
+
+def _join(kind: Callable[..., Node], nodes: list[Node]) -> Node | None:
+    if len(nodes) < 2:
+        return nodes[0] if nodes else None
+    return kind(tuple(nodes), span=(nodes[0].span[0], nodes[-1].span[1]))
+
+
+class _Parser:
+    def __init__(self, text: str, tokens: list[Token]) -> None:
+        self.text = text
+        self.tokens = [Token("end", (len(text), len(text))), *reversed(tokens)]
+        self.notes: list[Note] = []
+        self.depth = 0
+        self.bracketed: Node | None = None
+        """What the last pair of brackets held."""
+
+    def peek(self) -> str:
+        return self.tokens[-1].kind
+
+    def accept(self, *kinds: str) -> Token | None:
+        return self.tokens.pop() if self.peek() in kinds else None
+
+    def note(self, message: str, token: Token) -> None:
+        typed = self.text[slice(*token.span)]
+        self.notes.append(Note(message.replace("{typed}", typed), token.span))
+
+    def dangling(self, token: Token) -> None:
+        self.note(_("“{typed}” has nothing to apply to, and was left out"), token)
+
+    def nested(self, parse: Callable[[], Node | None], token: Token) -> Node | None:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise QueryError(_("a query may nest at most {n} deep", n=MAX_NESTING), token.span)
+        node = parse()
+        self.depth -= 1
+        return node
+
+    def side_by_side(self, in_brackets: bool) -> Node | None:
+        items: list[tuple[Node, bool]] = []
+        while self.peek() != "end" and not (in_brackets and self.peek() == ")"):
+            if stray := self.accept(")", "boost", "NEAR"):
+                self.dangling(stray)
+            elif node := self.disjunction():
+                items.append((node, node is self.bracketed))
+        nodes: list[Node] = []
+        for node, bracketed in items:
+            if isinstance(node, And) and len(items) > 1 and not bracketed:
+                # In `sol mar NOT pan` the exclusion applies to all the words, not just to `mar`.
+                kept = _join(And, [child for child in node.children if not isinstance(child, Not)])
+                nodes += [kept] if kept else []
+                nodes += [child for child in node.children if isinstance(child, Not)]
+            else:
+                nodes.append(node)
+        return _join(SideBySide, nodes)
+
+    def chain(self, operand: Callable[[], Node | None], *operators: str) -> list[Node]:
+        """Operands with these operators between them. After NOT or BUT, one is negated."""
+        nodes = [first] if (first := operand()) else []
+        while operator := self.accept(*operators):
+            node = operand()
+            negates = operator.kind in ("NOT", "BUT")
+            if not node or not (nodes or negates):
+                self.dangling(operator)
+            if node:
+                nodes.append(Not(node, span=(operator.span[0], node.span[1])) if negates else node)
+        return nodes
+
+    def disjunction(self) -> Node | None:
+        return _join(Or, self.chain(self.difference, "OR"))
+
+    def difference(self) -> Node | None:
+        nodes = self.chain(self.conjunction, "BUT")
+        if len(nodes) > 1 and isinstance(nodes[0], And):
+            nodes[:1] = nodes[0].children
+        return _join(And, nodes)
+
+    def conjunction(self) -> Node | None:
+        return _join(And, self.chain(self.unary, "AND", "NOT"))
+
+    def unary(self) -> Node | None:
+        operator = self.accept("NOT", "-", "+")
+        if not operator:
+            return self.proximity()
+        child = self.nested(self.unary, operator)
+        if not child:
+            self.dangling(operator)
+            return None
+        kind = Must if operator.kind == "+" else Not
+        return kind(child, span=(operator.span[0], child.span[1]))
+
+    def proximity(self) -> Node | None:
+        first = self.boosted()
+        nodes, distances = [first] if first else [], []
+        while nodes and (operator := self.accept("NEAR")):
+            if node := self.boosted():
+                nodes.append(node)
+                distances.append(cast(int | None, operator.value))
+            else:
+                self.dangling(operator)
+        return _join(lambda nodes, span: Near(nodes, tuple(distances), span=span), nodes)
+
+    def boosted(self) -> Node | None:
+        node = self.primary()
+        if node and (boost := self.accept("boost")):
+            return Boost(node, cast(float, boost.value), span=(node.span[0], boost.span[1]))
+        return node
+
+    def primary(self) -> Node | None:
+        if atom := self.accept("atom"):
+            if atom.unfinished:
+                self.note(_("{typed} was not closed, and runs to the end"), atom)
+            return cast(Node, atom.value)
+        if field := self.accept("field"):
+            name = cast(str, field.value)
+            if child := self.nested(self.primary, field):
+                return InField(name, child, span=(field.span[0], child.span[1]))
+            return Word(name, span=field.span)
+        if bracket := self.accept("("):
+            node = self.nested(lambda: self.side_by_side(in_brackets=True), bracket)
+            if not self.accept(")"):
+                self.note(_("a bracket was not closed, and runs to the end"), bracket)
+            self.bracketed = node
+            return node
+        return None

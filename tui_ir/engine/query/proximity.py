@@ -1,0 +1,80 @@
+"""Phrases and nearness, as operations on sorted arrays of positions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_ir.engine.arrays import Array, find, ranges, union
+from tui_ir.engine.index.text_field import MAX_POSITIONS, TextField
+
+
+class Spans(NamedTuple):
+    """Stretches of `width` consecutive words."""
+
+    starts: Array
+    width: int = 1
+
+
+class Link(NamedTuple):
+    """How one operand must lie from the one before it."""
+
+    distance: int | None
+    """At most this many positions away or, if None, in the same sentence."""
+    ordered: bool
+
+
+def phrase(slots: list[Array]) -> Spans:
+    """Where a position of each list follows one of the list before."""
+    # Starting from the rarest word keeps every later step as small as it can be.
+    rarest, *others = sorted(range(len(slots)), key=lambda offset: len(slots[offset]))
+    starts = slots[rarest][slots[rarest].searchsorted(np.uint32(rarest)) :]
+    starts = starts - rarest if rarest else starts
+    for offset in others:
+        starts = starts[find(slots[offset], starts + offset)[1]]
+    return Spans(starts, len(slots))
+
+
+def chain(operands: list[Spans], links: list[Link], field: TextField) -> list[Spans]:
+    """Of each operand, the spans that take part in some complete, linked chain."""
+    operands = list(operands)
+    rarest = min(range(len(operands)), key=lambda n: len(operands[n].starts))
+    last = len(links)
+    # From the rarest operand to the end, back to the start, and out again: each sweep drops the
+    # spans with no partner on the side it comes from, and three leave none without one.
+    steps = [(n, n + 1) for n in range(rarest, last)]
+    steps += [(n, n - 1) for n in range(last, 0, -1)]
+    steps += [(n, n + 1) for n in range(last) if rarest]
+    for known, other in steps:
+        link = links[min(known, other)]
+        after, before = other > known or not link.ordered, other < known or not link.ordered
+        operands[other] = _near(operands[other], operands[known], link, after, before, field)
+    return operands
+
+
+def _near(
+    spans: Spans, anchors: Spans, link: Link, after: bool, before: bool, field: TextField
+) -> Spans:
+    """The `spans` that lie close enough after or before one of the `anchors`."""
+    units = field.sentences if link.distance is None else field.documents
+    reach = MAX_POSITIONS if link.distance is None else link.distance
+    unit = units.unit_of(anchors.starts)
+    starts = anchors.starts.astype(np.int64)
+    kept = []
+    if after:
+        low = starts + anchors.width
+        high = np.minimum(low + (reach - 1), units.starts.take(unit + 1) - 1)
+        kept.append(_inside(spans.starts, low, high))
+    if before:
+        high = starts - spans.width
+        low = np.maximum(high - (reach - 1), units.starts.take(unit))
+        kept.append(_inside(spans.starts, low, high))
+    return Spans(union(kept), spans.width)
+
+
+def _inside(positions: Array, low: Array, high: Array) -> Array:
+    """The positions within any of the windows `low..high`, whose ends never fall."""
+    first = positions.searchsorted(low.astype(np.uint32))
+    stop = positions.searchsorted(np.maximum(high + 1, 0).astype(np.uint32))
+    # Overlapping windows must not report a position twice.
+    first[1:] = np.maximum(first[1:], stop[:-1])
+    return positions.take(ranges(first, np.maximum(stop - first, 0)))

@@ -1,0 +1,101 @@
+"""A query, ready to run: the terms that score, and the documents that may be returned."""
+
+import re
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+
+from tui_ir.engine.analysis.words import TOKEN, words_of
+from tui_ir.engine.arrays import NOTHING, Array, union
+from tui_ir.engine.query import syntax
+from tui_ir.engine.query.binder import Binder, Context
+from tui_ir.engine.query.clauses import AnyOf, Clause, HasTerm
+from tui_ir.engine.query.parser import check_length, parse
+from tui_ir.engine.query.terms import Term, word_term
+
+# Words and spaces, with no run of capitals that could be an operator.
+_MAY_HOLD_SYNTAX = re.compile(r"[^\w ]|_|[A-Z]{2}")
+
+
+class QueryTerm:
+    __slots__ = ("boost", "count", "term")
+
+    def __init__(self, term: Term, count: float, boost: float) -> None:
+        self.term, self.count, self.boost = term, count, boost
+
+
+class Query:
+    text = ""
+    terms: list[QueryTerm]
+    eligible: Array | None = None
+    """The documents that qualify; None if having any of the terms is enough."""
+    without: int | None = None
+    """A document to leave out all the same."""
+
+    @cached_property
+    def matches(self) -> Array:
+        found = self.eligible
+        if found is None:
+            found = union([entry.term.documents for entry in self.terms])
+        return found if self.without is None else found[found != self.without]
+
+    @property
+    def clause(self) -> Clause | None:
+        return None
+
+
+class TermsQuery(Query):
+    """Terms that nobody typed, such as a document's own."""
+
+    def __init__(self, terms: list[QueryTerm], without: int) -> None:
+        self.terms, self.without = terms, without
+
+
+class TypedQuery(Query):
+    def __init__(self, text: str, context: Context, literal: bool = False) -> None:
+        """A `literal` text is plain words, whatever it holds."""
+        self.text, self.context, self.literal = text, context, literal
+        if not literal:
+            check_length(text)
+        plain = literal or not (context.lower_case_operators or _MAY_HOLD_SYNTAX.search(text))
+        if plain and not context.all_words:
+            # Most queries are this simple, and parsing would cost more than answering them.
+            scope = context.scope
+            self.terms = _tally([(word_term(word, scope), 1.0) for word in words_of(text)])
+            return
+        mentions = self.binder.mentions
+        self.terms = _tally((m.term, m.boost) for m in mentions if not m.excluded)
+        if self.clause is None:
+            self.eligible = NOTHING
+        elif not _is_any_of(self.clause, len(mentions)):
+            self.eligible = self.clause.documents
+
+    @cached_property
+    def binder(self) -> Binder:
+        if not self.literal:
+            return Binder(self.context, *parse(self.text, self.context.lower_case_operators))
+        words = [syntax.Word(token[0], span=token.span()) for token in TOKEN.finditer(self.text)]
+        return Binder(self.context, syntax.SideBySide(tuple(words)), [])
+
+    @property
+    def clause(self) -> Clause | None:
+        return self.binder.clause
+
+
+def _is_any_of(clause: Clause, terms: int) -> bool:
+    """Whether the clause is a plain OR of all the query's terms."""
+    choices = clause.children if isinstance(clause, AnyOf) else [clause]
+    return len(choices) == terms and all(isinstance(choice, HasTerm) for choice in choices)
+
+
+def _tally(mentions: Iterable[tuple[Term | None, float]]) -> list[QueryTerm]:
+    """One entry for each distinct term, with the mean of its boosts."""
+    entries: dict[Hashable, QueryTerm] = {}
+    for term, boost in mentions:
+        if term is None:
+            continue
+        if entry := entries.get(term.key):
+            entry.count += 1
+            entry.boost += (boost - entry.boost) / entry.count
+        else:
+            entries[term.key] = QueryTerm(term, 1, boost)
+    return list(entries.values())

@@ -1,0 +1,146 @@
+"""The tree of a query as it was typed. Printing a tree and parsing that gives it back."""
+
+from dataclasses import dataclass, field
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Node:
+    span: Span = field(default=(0, 0), compare=False, kw_only=True)
+
+    def enclosed(self) -> str:
+        """The node as an operand: in brackets, unless it is all of a piece."""
+        return f"({self})"
+
+
+@dataclass(frozen=True)
+class Atom(Node):
+    def enclosed(self) -> str:
+        return str(self)
+
+
+@dataclass(frozen=True)
+class Word(Atom):
+    """Text between spaces. It may hold wildcards, punctuation or a field's value."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Phrase(Atom):
+    text: str
+    slop: int = 1
+
+    def __str__(self) -> str:
+        return f'"{self.text}"' + (f"~{self.slop}" if self.slop != 1 else "")
+
+
+@dataclass(frozen=True)
+class Fuzzy(Atom):
+    text: str
+    edits: int
+
+    def __str__(self) -> str:
+        return f"{self.text}~{self.edits}"
+
+
+@dataclass(frozen=True)
+class Range(Atom):
+    low: str
+    high: str
+    """An empty end is open."""
+    includes_low: bool = True
+    includes_high: bool = True
+
+    def __str__(self) -> str:
+        ends = f"{self.low} TO {self.high}".strip()
+        return f"{'[' if self.includes_low else '{'}{ends}{']' if self.includes_high else '}'}"
+
+
+@dataclass(frozen=True)
+class InField(Atom):
+    name: str
+    child: Node
+
+    def __str__(self) -> str:
+        nested = isinstance(self.child, InField)
+        return f"{self.name}:({self.child})" if nested else f"{self.name}:{self.child.enclosed()}"
+
+
+@dataclass(frozen=True)
+class Boost(Node):
+    child: Node
+    factor: float
+
+    def __str__(self) -> str:
+        return f"{self.child.enclosed()}^{self.factor:f}".rstrip("0").rstrip(".")
+
+
+@dataclass(frozen=True)
+class Not(Node):
+    child: Node
+
+    def __str__(self) -> str:
+        return f"NOT {self.child.enclosed()}"
+
+
+@dataclass(frozen=True)
+class Must(Node):
+    child: Node
+
+    def __str__(self) -> str:
+        return _signed("+", self.child)
+
+
+@dataclass(frozen=True)
+class Near(Node):
+    children: tuple[Node, ...]
+    distances: tuple[int | None, ...]
+    """Between each child and the next: a number of positions, or None for one sentence."""
+
+    def __str__(self) -> str:
+        text = self.children[0].enclosed()
+        for distance, child in zip(self.distances, self.children[1:], strict=True):
+            text += f" {'SENTENCE' if distance is None else f'NEAR/{distance}'} {child.enclosed()}"
+        return text
+
+
+@dataclass(frozen=True)
+class And(Node):
+    children: tuple[Node, ...]
+
+    def __str__(self) -> str:
+        return " AND ".join(
+            str(child) if isinstance(child, Not) else child.enclosed() for child in self.children
+        )
+
+
+@dataclass(frozen=True)
+class Or(Node):
+    children: tuple[Node, ...]
+
+    def __str__(self) -> str:
+        return " OR ".join(child.enclosed() for child in self.children)
+
+
+@dataclass(frozen=True)
+class SideBySide(Node):
+    children: tuple[Node, ...]
+
+    def __str__(self) -> str:
+        return " ".join(map(self._show, self.children))
+
+    @staticmethod
+    def _show(child: Node) -> str:
+        if isinstance(child, Not):
+            return _signed("-", child.child)
+        return str(child) if isinstance(child, Must | Boost) else child.enclosed()
+
+
+def _signed(sign: str, child: Node) -> str:
+    text = child.enclosed()
+    return sign + text if text[0].isalnum() or text[0] in '("' else f"{sign}({text})"

@@ -1,0 +1,138 @@
+"""A term is whatever a model scores as one: a word, and equally a pattern or a phrase."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from tui_ir.engine.analysis.analyzer import STOPPED
+from tui_ir.engine.arrays import Array, add_up, count_runs
+from tui_ir.engine.index.matrix import Postings
+from tui_ir.engine.index.scope import Scope, Site
+from tui_ir.engine.query.expansion import Like, Slot, Stem
+from tui_ir.engine.query.proximity import Link, Spans, chain, phrase
+
+MAX_EXPANSION = 50_000
+
+
+class TooManyWords(Exception):
+    """A slot stands for more than `MAX_EXPANSION` words."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    """How a term's words lie in a text: runs of adjacent slots, with a link between runs."""
+
+    runs: tuple[tuple[Slot, ...], ...]
+    links: tuple[Link, ...] = ()
+
+    def locate(self, site: Site) -> "Located":
+        runs = [
+            phrase([site.field.positions_of(select(slot, site)) for slot in run])
+            for run in self.runs
+        ]
+        return Located(chain(runs, list(self.links), site.field))
+
+
+class Located(list[Spans]):
+    """Where each run of a shape occurs in one site."""
+
+    @property
+    def nbytes(self) -> int:
+        return sum(spans.starts.nbytes for spans in self)
+
+
+def select(slot: Slot, site: Site) -> Array:
+    lexicon = site.lexicon
+    key = (slot, lexicon.segment.name, lexicon.analyzer.key)
+    words = site.cache.get(key, slot.select, lexicon)
+    if len(words) > MAX_EXPANSION:
+        raise TooManyWords(slot)
+    return words
+
+
+def locate(shape: Shape, site: Site) -> Located:
+    key = (shape, site.part.segment.name, site.name, site.lexicon.analyzer.key)
+    return site.cache.get(key, shape.locate, site)
+
+
+class Term:
+    __slots__ = ("df", "documents", "key", "label", "nbytes", "scope", "shape", "tf")
+
+    def __init__(
+        self, label: str, scope: Scope, identity: Hashable, shape: Shape, postings: Postings
+    ) -> None:
+        self.label = f"{scope.label}{label}"
+        self.scope = scope
+        self.key = (scope.key, scope.label, identity)
+        self.shape = shape
+        self.documents, self.tf = postings
+        self.df = len(self.documents)
+        self.nbytes = sum(array.nbytes for array in postings if array.flags.owndata)
+
+    def places(self, document: int) -> dict[str, list[int]]:
+        """For each field, which of the document's words (0, 1, 2 …) the term covers."""
+        part, local = self.scope.index.locate(document)
+        places: dict[str, list[int]] = {}
+        for site in self.scope.sites:
+            if site.part is part:
+                bounds = site.field.documents.starts[local : local + 2]
+                covered = {
+                    start + offset - int(bounds[0]) - 1
+                    for starts, width in locate(self.shape, site)
+                    for start in starts[slice(*starts.searchsorted(bounds))].tolist()
+                    for offset in range(width)
+                }
+                if covered:
+                    places[site.name] = sorted(covered)
+        return places
+
+    def words(self) -> dict[str, int]:
+        """The words as written that the term's slots stand for, and how often each occurs."""
+        counts: dict[str, int] = {}
+        for site in self.scope.sites:
+            for slot in {slot for run in self.shape.runs for slot in run}:
+                numbers = select(slot, site)
+                sizes = site.field.offsets[numbers + 1] - site.field.offsets[numbers]
+                words = site.part.segment.words.take(numbers[sizes > 0])
+                for word, size in zip(words, sizes[sizes > 0].tolist(), strict=True):
+                    counts[word] = counts.get(word, 0) + size
+        return dict(sorted(counts.items(), key=lambda entry: (-entry[1], entry[0])))
+
+
+def word_term(word: str, scope: Scope) -> Term | None:
+    """The term of a folded word, or None for a stop word."""
+    return scope.index.cache.get((word, scope.key, scope.label), _look_up, word, scope)
+
+
+def _look_up(word: str, scope: Scope) -> Term | None:
+    terms = scope.terms_of(word)
+    label = next((term for term in terms if term != STOPPED), None)
+    if label is None:
+        return None
+    return Term(label, scope, terms, Shape(((Like(word),),)), scope.postings(terms))
+
+
+def listed_term(number: int, scope: Scope) -> Term:
+    """The term of one row of the scope's matrix."""
+    label = scope.matrix.terms[number]
+    identity = (label,) * len(scope.analyzers)
+    return Term(label, scope, identity, Shape(((Stem(label),),)), scope.matrix.row(number))
+
+
+def shaped_term(label: str, shape: Shape, scope: Scope) -> Term:
+    """A term whose postings are counted from positions."""
+
+    def count() -> Term:
+        tallies = []
+        for site in scope.sites:
+            units = site.field.documents
+            per_run = [count_runs(units.unit_of(spans.starts)) for spans in locate(shape, site)]
+            # Each run is in the same documents; the scarcest says how many matches there are.
+            tf = reduce(np.minimum, [counts for _documents, counts in per_run])
+            documents, tf = site.part.renumber(per_run[0][0].astype(np.uint32), tf)
+            tallies.append((documents, tf * site.boost))
+        return Term(label, scope, shape, shape, Postings(*add_up(tallies)))
+
+    return scope.index.cache.get((shape, label, scope.key, scope.label), count)

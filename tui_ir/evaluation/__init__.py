@@ -1,0 +1,1 @@
+"""Measures and curves. Knows ranks and grades, never the index."""

@@ -1,0 +1,78 @@
+"""Precision against rank and against recall. Over several topics, each curve is their mean."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_ir.evaluation import definitions
+from tui_ir.evaluation.outcome import Array, Outcome
+
+
+class Curve(NamedTuple):
+    x: Array
+    y: Array
+
+
+def precision_at_k(outcome: Outcome, depth: int) -> Curve:
+    ranks = np.arange(1, depth + 1)
+    hits = np.bincount(outcome.hit_rank[outcome.hit_rank <= depth], minlength=depth + 1)[1:]
+    return Curve(ranks, hits.cumsum() / ranks / len(outcome.truth.topics))
+
+
+def set_point(outcome: Outcome) -> Curve:
+    """A set has one recall and one precision, so its curve is a point."""
+    recall, precision = definitions.recall(outcome, np.inf), definitions.precision(outcome, np.inf)
+    return Curve(np.array([recall.values.mean()]), np.array([precision.values.mean()]))
+
+
+def interpolated_curve(outcome: Outcome, levels: Array = definitions.RECALL_LEVELS) -> Curve:
+    if not outcome.ranked:
+        return set_point(outcome)
+    return Curve(levels, definitions.interpolated(outcome, levels).mean(axis=0))
+
+
+def raw_curve(outcome: Outcome) -> Curve:
+    """The saw-tooth of one topic: recall and precision at each hit and just before it."""
+    if not outcome.ranked:
+        return set_point(outcome)
+    ranks = np.union1d(outcome.hit_rank, outcome.hit_rank - 1)
+    ranks = ranks[ranks > 0]
+    hits = outcome.hit_rank.searchsorted(ranks, "right")
+    return Curve(hits / max(outcome.truth.relevant[0], 1), hits / ranks)
+
+
+class Cut(NamedTuple):
+    """One topic's ranking cut after some rank: retrieved against relevant."""
+
+    rank: int
+    hits: int
+    relevant: int
+    documents: int
+
+    @property
+    def precision(self) -> float:
+        return self.hits / self.rank if self.rank else 0.0
+
+    @property
+    def recall(self) -> float:
+        return self.hits / self.relevant if self.relevant else 0.0
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.hits / (self.rank + self.relevant) if self.hits else 0.0
+
+    @property
+    def false_alarms(self) -> int:
+        return self.rank - self.hits
+
+    @property
+    def misses(self) -> int:
+        return self.relevant - self.hits
+
+    @property
+    def rejections(self) -> int:
+        return max(self.documents - self.rank - self.misses, 0)
+
+
+def cut(outcome: Outcome, rank: int, documents: int) -> Cut:
+    return Cut(rank, int(outcome.hits(rank)[0]), int(outcome.truth.relevant[0]), documents)

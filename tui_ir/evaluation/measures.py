@@ -1,0 +1,82 @@
+"""A measure is a value that parses from and prints to a name such as `nDCG@10`."""
+
+import re
+from dataclasses import dataclass
+from math import inf
+
+from tui_ir.errors import SettingError
+from tui_ir.evaluation.definitions import DEFINITIONS, Definition
+from tui_ir.evaluation.outcome import Array, Outcome
+from tui_ir.i18n import _
+
+DEFAULT_MEASURES = ("AP", "nDCG@10", "P@5", "P@10", "R@100", "RR", "Judged@10")
+SET_MEASURES = ("SetP", "SetR", "SetF")
+
+_BY_NAME = {definition.name.lower(): definition for definition in DEFINITIONS}
+# trec_eval's spellings, and other common ones.
+_ALIASES = {
+    "map": "ap", "map_cut": "ap", "mrr": "rr", "recip_rank": "rr", "recall": "r", "f": "f1",
+    "precision": "p", "ndcg_cut": "ndcg", "set_p": "setp", "set_recall": "setr", "set_f": "setf",
+    "iprec_at_recall": "iprec", "11pt_avg": "11pt", "r-prec": "rprec",
+}  # fmt: skip
+_MOST_ADDENDS_SHOWN = 40
+
+
+@dataclass(frozen=True)
+class Measure:
+    definition: Definition
+    cutoff: float = inf
+
+    @classmethod
+    def parse(cls, text: str) -> "Measure":
+        parts = re.fullmatch(
+            r"(.*?)(?:[@_.](\d{1,9}(?:\.\d+)?|\.\d+))?", text.strip().lower(), re.S
+        )
+        assert parts
+        definition = _BY_NAME.get(_ALIASES.get(parts[1], parts[1]))
+        if definition is None:
+            known = ", ".join(map(_example, DEFINITIONS))
+            raise SettingError(_("unknown measure “{name}”; use {known}", name=text, known=known))
+        cutoff = float(parts[2] or inf)
+        is_rank = cutoff >= 1 and cutoff % 1 == 0
+        allowed = {
+            "never": cutoff == inf,
+            "optional": cutoff == inf or is_rank,
+            "required": is_rank,
+            "level": cutoff <= 1,
+        }
+        if not allowed[definition.cutoff]:
+            raise SettingError(
+                _("write “{name}” like {good}", name=text, good=_example(definition))
+            )
+        return cls(definition, cutoff)
+
+    def __str__(self) -> str:
+        return self.definition.name + (f"@{self.cutoff:.10g}" if self.cutoff != inf else "")
+
+    def applies_to(self, outcome: Outcome) -> bool:
+        return outcome.ranked or not self.definition.needs_order
+
+    def per_topic(self, outcome: Outcome) -> Array:
+        return self.definition.compute(outcome, self.cutoff).values
+
+    def arithmetic(self, outcome: Outcome) -> str:
+        """How the value comes about: for one topic from its ranks, for several as their mean."""
+        quotient = self.definition.compute(outcome, self.cutoff)
+        values = quotient.values
+        if len(values) > 1:
+            total = _sum([f"{value:.3g}" for value in values])
+            return f"{total} / {len(values)} = {values.mean():.4f}"
+        above = _sum(quotient.addends() or [f"{quotient.above[0]:g}"])
+        below = quotient.below if isinstance(quotient.below, int | float) else quotient.below[0]
+        return f"{above} / {below:.4g} = {values[0]:.4f}"
+
+
+def _sum(addends: list[str]) -> str:
+    if len(addends) > _MOST_ADDENDS_SHOWN:
+        addends = [*addends[: _MOST_ADDENDS_SHOWN - 1], "…", addends[-1]]
+    return f"({' + '.join(addends)})" if len(addends) > 1 else addends[0]
+
+
+def _example(definition: Definition) -> str:
+    return definition.name + {"required": "@10", "level": "@0.3"}.get(definition.cutoff, "")

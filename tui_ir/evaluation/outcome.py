@@ -1,0 +1,85 @@
+"""All that a measure needs: where each judged document was ranked, for all topics at once."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def count_within(groups: Array) -> Array:
+    """1, 2, 3 … starting again at each new value of the sorted `groups`."""
+    return np.arange(1, len(groups) + 1) - groups.searchsorted(groups)
+
+
+class Truth:
+    """The judgments of some topics, as flat arrays with an entry for each judged pair."""
+
+    def __init__(self, qrels: Mapping[str, Mapping[str, int]], relevant_from: int = 1) -> None:
+        self.qrels = qrels
+        self.topics = list(qrels)
+        self.relevant_from = relevant_from
+        self.documents = list(chain.from_iterable(qrels.values()))
+        self.topic = np.repeat(np.arange(len(qrels)), [len(grades) for grades in qrels.values()])
+        self.grade = np.array([g for grades in qrels.values() for g in grades.values()], float)
+        self.relevant = self.per_topic(self.topic, self.grade >= relevant_from)
+        # As in trec_eval, a negative grade marks a document that was pooled but not judged.
+        self.irrelevant = self.per_topic(
+            self.topic, (self.grade >= 0) & (self.grade < relevant_from)
+        )
+
+    def per_topic(self, topic: Array, values: Array) -> Array:
+        """The sum of `values` for each topic."""
+        return np.bincount(topic, values, len(self.topics)).astype(float)
+
+    @cached_property
+    def ideal(self) -> "Outcome":
+        """The outcome of ranking every judged document, best grade first."""
+        ranks = np.empty(len(self.grade), np.int64)
+        ranks[np.lexsort((-self.grade, self.topic))] = count_within(self.topic)
+        return Outcome(self, ranks, np.bincount(self.topic, minlength=len(self.topics)))
+
+
+class Outcome:
+    def __init__(self, truth: Truth, ranks: Array, retrieved: Array, ranked: bool = True) -> None:
+        """`ranks` has an entry for each pair of `truth`: from 1, or 0 if it was not retrieved."""
+        self.truth = truth
+        self.ranks = ranks
+        self.retrieved = retrieved
+        """How many documents each topic got, judged or not."""
+        self.ranked = ranked
+        """False for sets, whose order means nothing."""
+        found = ranks.nonzero()[0]
+        found = found[np.argsort(truth.topic[found] << 32 | ranks[found])]
+        # The judged results, by topic and then by rank; and of those, the relevant ones.
+        self.topic, self.rank, self.grade = truth.topic[found], ranks[found], truth.grade[found]
+        self.is_hit = self.grade >= truth.relevant_from
+        self.hit_topic, self.hit_rank = self.topic[self.is_hit], self.rank[self.is_hit]
+        self.hits_so_far = count_within(self.hit_topic)
+
+    @classmethod
+    def of_lists(cls, truth: Truth, results: Mapping[str, Sequence[str]]) -> "Outcome":
+        """From each topic's ids in rank order. A topic that is missing retrieved nothing."""
+        ranks: list[int] = []
+        for topic, grades in truth.qrels.items():
+            ids = results.get(topic, ())
+            rank_of = dict(zip(ids, range(1, len(ids) + 1), strict=True))
+            ranks += [rank_of.get(document, 0) for document in grades]
+        retrieved = np.array([len(results.get(topic, ())) for topic in truth.topics])
+        return cls(truth, np.array(ranks, np.int64), retrieved)
+
+    def hits(self, depth: Array | float) -> Array:
+        """For each topic, the relevant results down to a rank: one for all, or one for each."""
+        limit = depth[self.hit_topic] if isinstance(depth, np.ndarray) else depth
+        return self.truth.per_topic(self.hit_topic, self.hit_rank <= limit)
+
+    def only(self, topic: str) -> "Outcome":
+        """The outcome of one topic."""
+        truth, number = self.truth, self.truth.topics.index(topic)
+        single = Truth({topic: truth.qrels[topic]}, truth.relevant_from)
+        ranks = self.ranks[truth.topic == number]
+        return Outcome(single, ranks, self.retrieved[number : number + 1], self.ranked)

@@ -1,0 +1,60 @@
+"""One system, measured."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tui_ir.evaluation.measures import DEFAULT_MEASURES, SET_MEASURES, Measure
+from tui_ir.evaluation.outcome import Array, Outcome
+from tui_ir.i18n import _
+
+
+def choose_measures(names: Iterable[str] | str | None, ranked: Sequence[bool]) -> list[Measure]:
+    """The measures named or, if none are, the usual ones for rankings, for sets or for both."""
+    if isinstance(names, str):
+        names = [names]
+    names = list(names or ()) or [
+        *DEFAULT_MEASURES * any(ranked),
+        *SET_MEASURES * (not all(ranked)),
+    ]
+    return list(dict.fromkeys(map(Measure.parse, names)))
+
+
+def some(ids: Sequence[str], most: int = 8) -> str:
+    """A list of ids short enough for a note."""
+    rest = _(" and {n} more", n=len(ids) - most) if len(ids) > most else ""
+    return ", ".join(ids[:most]) + rest
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    outcome: Outcome = field(repr=False)
+    measures: list[Measure] = field(repr=False)
+    notes: list[str] = field(default_factory=list, repr=False)
+
+    @property
+    def topics(self) -> list[str]:
+        return self.outcome.truth.topics
+
+    @cached_property
+    def values(self) -> dict[str, Array]:
+        """Each measure's value for each topic. A set has no value for a measure of order."""
+        measures = [measure for measure in self.measures if measure.applies_to(self.outcome)]
+        return {str(measure): measure.per_topic(self.outcome) for measure in measures}
+
+    @property
+    def mean(self) -> dict[str, float]:
+        return {name: float(values.mean()) for name, values in self.values.items()}
+
+    @property
+    def per_topic(self) -> dict[str, dict[str, float]]:
+        columns = {name: values.tolist() for name, values in self.values.items()}
+        return {
+            topic: {name: values[number] for name, values in columns.items()}
+            for number, topic in enumerate(self.topics)
+        }
+
+    def __repr__(self) -> str:
+        means = ", ".join(f"{name}={value:.4f}" for name, value in self.mean.items())
+        return f"<Report of {self.name} on {len(self.topics)} topics: {means}>"

@@ -1,0 +1,42 @@
+"""What every reader of documents gives, and the names that people give their columns."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+
+class Record(NamedTuple):
+    id: str | None
+    """None if the format has no ids of its own: one of the fields may still hold it."""
+    fields: dict[str, Any]
+    line: int | None
+
+
+ID_NAMES = (
+    "id", "docid", "docno", "documentid", "pid", "uid", "uuid", "identifier", "identificador",
+    "iddoc", "iddocumento",
+)  # fmt: skip
+TITLE_NAMES = (
+    "title", "titulo", "headline", "titular", "subject", "asunto", "name", "nombre",
+)  # fmt: skip
+TEXT_NAMES = (
+    "text", "texto", "body", "cuerpo", "content", "contents", "contenido", "abstract", "resumen",
+    "summary", "synopsis", "sinopsis", "plot", "overview", "description", "descripcion",
+)  # fmt: skip
+TOPIC_NAMES = (
+    "qid", "queryid", "topicid", "idconsulta", "idtema", "topic", "tema", "num", "number",
+    "numero", "id",
+)  # fmt: skip
+QUERY_NAMES = ("query", "consulta", "question", "pregunta", "text", "texto", "title", "titulo")
+
+
+def plain_name(name: str) -> str:
+    """A column's name as conventions know it: `Doc_ID` is `docid`, and `Título` is `titulo`."""
+    return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", name).lower())
+
+
+def conventional(names: Iterable[str], wanted: Iterable[str]) -> str | None:
+    """The one of `names` that comes earliest among the `wanted` conventions."""
+    known = {plain_name(name): name for name in reversed(list(names))}
+    return next((known[name] for name in wanted if name in known), None)

@@ -1,0 +1,47 @@
+"""SMART's format, as in Cranfield and CACM: `.I 1` begins a record and `.W` a field."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from tui_ir.formats import files
+from tui_ir.formats.record import Record
+
+_NAMES = {
+    "T": "title", "W": "text", "A": "author", "K": "keywords",
+    "B": "source", "N": "entry", "C": "categories", "X": "references",
+}  # fmt: skip
+# Who typed the record in, and rows of numbers: searching them would only mislead.
+FIELD_TYPES = dict.fromkeys(("entry", "categories", "references"), "stored")
+
+_MARKER = re.compile(r"\.(?:I[ \t]+(?P<id>\S+)|(?P<field>[A-HJ-Z]))\s*")
+
+
+def recognises(path: Path, head: str) -> bool:
+    return bool(re.match(r"\s*\.I[ \t]+\S+\s*\n\.[A-Z]\s", head))
+
+
+def records(path: Path) -> Iterator[Record]:
+    begun: tuple[str, int] | None = None
+    fields: dict[str, list[str]] = {}
+    current: list[str] = []
+
+    def finished() -> Iterator[Record]:
+        if begun:
+            texts = {name: "\n".join(lines).strip() for name, lines in fields.items()}
+            yield Record(begun[0], texts, begun[1])
+
+    for number, line in enumerate(files.lines(path), 1):
+        marker = _MARKER.fullmatch(line)
+        if not marker:
+            current.append(line.rstrip())
+        elif marker["id"]:
+            yield from finished()
+            begun, fields = (marker["id"], number), {}
+            current = []
+        elif (name := _NAMES.get(marker["field"], marker["field"])) not in fields:
+            current = fields[name] = []
+        elif current is not fields[name]:
+            # A field's marker met again is a stray one, in the middle of the text.
+            current = fields.setdefault("text", current)
+    yield from finished()

@@ -1,0 +1,123 @@
+"""Rows become records: finds the header under any titles, or does without one."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from tui_ir.errors import SourceError
+from tui_ir.formats import delimited, files
+from tui_ir.formats.delimited import Row
+from tui_ir.formats.record import (
+    ID_NAMES,
+    QUERY_NAMES,
+    TEXT_NAMES,
+    TITLE_NAMES,
+    TOPIC_NAMES,
+    Record,
+    plain_name,
+)
+from tui_ir.i18n import _
+
+_KNOWN_NAMES = {*ID_NAMES, *TITLE_NAMES, *TEXT_NAMES, *TOPIC_NAMES, *QUERY_NAMES}
+_ROWS_EXAMINED = 30
+_NUMBER = re.compile(r"[-+]?\d[\d.,/:-]*")
+
+
+def recognises(path: Path, head: str) -> bool:
+    return files.suffix(path) in (".csv", ".tsv", ".tab")
+
+
+def looks_tabbed(head: str) -> bool:
+    """Whether a file that is named like plain text holds `id<TAB>text` or a wider table."""
+    lines = [line for line in head.split("\n")[:_ROWS_EXAMINED] if line.strip()]
+    rows = [line for line in lines if re.match(r"[^\s]+\t", line)]
+    return bool(rows) and len(rows) >= len(lines) - (2 if len(rows) > 4 else 0)
+
+
+def records(path: Path) -> Iterator[Record]:
+    head = files.head(path)
+    delimiter, _width = delimited.separator(head)
+    first = head.lstrip().partition("\n")[0]
+    if plain_name(first) in _KNOWN_NAMES and delimiter not in first and "\t" not in head:
+        # One named column: the commas in its cells separate nothing.
+        delimiter = "\t"
+    return table_records(delimited.rows(path, delimiter), path, delimiter)
+
+
+def table_records(rows: Iterable[Row], place: object, delimiter: str = "") -> Iterator[Record]:
+    rows = iter(rows)
+    sample = list(islice(rows, _ROWS_EXAMINED))
+    if not sample:
+        return
+    start, names = _header(sample, delimiter)
+    if not names:
+        names = _unnamed_columns([cells for _line, cells in sample[start:]], delimiter)
+    else:
+        start += 1
+    header = sample[start - 1][1] if start else None
+    for line, cells in chain(sample[start:], rows):
+        if cells == header:
+            continue
+        if len(cells) > len(names) and any(cells[len(names) :]):
+            if names not in (["id", "text"], ["text"]):
+                cause = _(
+                    "{found} cells, but the header has {wanted}; is a separator unquoted?",
+                    found=len(cells),
+                    wanted=len(names),
+                )
+                raise SourceError.at(place, line, cause)
+            cells[len(names) - 1] = delimiter.join(cells[len(names) - 1 :])
+        yield Record(None, {n: cell for n, cell in zip(names, cells, strict=False) if cell}, line)
+
+
+def _header(sample: list[Row], delimiter: str) -> tuple[int, list[str] | None]:
+    """Where the table begins, and the names of its columns if that row gives them."""
+    filled = [sum(map(bool, cells)) for _line, cells in sample]
+    widest = sorted(filled)[len(filled) * 3 // 4]
+    # A title, a date or a note above the table fills far fewer cells than its rows do.
+    candidates = [n for n, count in enumerate(filled) if count > widest / 2][:4]
+    for start in candidates:
+        cells = sample[start][1]
+        names_enough = start == candidates[0] or filled[start] > filled[candidates[0]]
+        if names_enough and _KNOWN_NAMES & set(map(plain_name, cells)) and _may_be_names(cells):
+            return start, _distinct(cells)
+    start = candidates[0]
+    cells = sample[start][1]
+    if (delimiter == "\t" and widest <= 2) or not _may_be_names(cells):
+        return start, None
+    return start, _distinct(cells)
+
+
+def _may_be_names(cells: list[str]) -> bool:
+    first = next(cell for cell in cells if cell)
+    numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
+    # Years may name columns, but never the first one.
+    if first in numbers or not all(re.fullmatch(r"(19|20)\d\d", cell) for cell in numbers):
+        return False
+    return all(len(cell) < 200 for cell in cells)
+
+
+def _distinct(cells: list[str]) -> list[str]:
+    """Names for the columns, none empty or repeated."""
+    names: dict[str, None] = {}
+    while not cells[-1]:
+        cells = cells[:-1]
+    for number, cell in enumerate(cells, 1):
+        name = " ".join(cell.split()) or f"column{number}"
+        names[f"{name} {number}" if name in names else name] = None
+    return list(names)
+
+
+def _unnamed_columns(rows: list[list[str]], delimiter: str) -> list[str]:
+    widths = [max(n for n, cell in enumerate(cells, 1) if cell) for cells in rows]
+    width = sorted(widths)[len(widths) // 2]
+    if max(widths) == 1:
+        return ["text"]
+    if delimiter == "\t" and width <= 2:
+        return ["id", "text"]
+    names = [f"column{number}" for number in range(1, max(widths) + 1)]
+    keys = [cells[0] for cells in rows]
+    if len(set(keys)) == len(keys) and all(re.fullmatch(r"\S*\d\S*", key) for key in keys):
+        return ["id", "text"] if max(widths) == 2 else ["id", *names[1:]]
+    return names

@@ -1,0 +1,80 @@
+"""A collection's topics and qrels, brought to agree. Every remapping is announced."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from tui_ir.formats.qrels import Qrels, read_qrels
+from tui_ir.formats.topics import Topic, read_topics
+from tui_ir.i18n import _
+from tui_ir.sources.layout import Layout
+from tui_ir.sources.manifest import Manifest, built_in_manifest
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    topics: dict[str, Topic] = field(default_factory=dict)
+    qrels: Qrels = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+def load_topics(path: Path, manifest: Manifest, notes: list[str]) -> dict[str, Topic]:
+    topics = read_topics(path)
+    if not (manifest.topic_ids or built_in_manifest(path).topic_ids):
+        return topics
+    message = _("topics of {name} are renumbered 1 to {n}, as its judgments count them")
+    notes.append(message.format(name=path.name, n=len(topics)))
+    return {str(n): replace(topic, id=str(n)) for n, topic in enumerate(topics.values(), 1)}
+
+
+def load_qrels(path: Path, manifest: Manifest, notes: list[str]) -> Qrels:
+    qrels = read_qrels(path, notes)
+    scale = manifest.grades or built_in_manifest(path).grades
+    if not scale:
+        return qrels
+    steps = ", ".join(f"{old}→{new}" for old, new in scale.items())
+    notes.append(_("grades of {name} are remapped: {steps}", name=path.name, steps=steps))
+    return {
+        topic: {document: scale.get(str(grade), grade) for document, grade in grades.items()}
+        for topic, grades in qrels.items()
+    }
+
+
+def matching_topic_ids(qrels: Qrels, ids: list[str], notes: list[str]) -> Qrels:
+    """The qrels under the given `ids`, where they write the same number with other zeros."""
+    known = set(ids)
+    by_number = {topic.lstrip("0"): topic for topic in ids if topic.isdigit()}
+    renamed = {
+        topic: other
+        for topic in qrels
+        if topic not in known and (other := by_number.get(topic.lstrip("0"))) and other not in qrels
+    }
+    if renamed:
+        old, new = next(iter(renamed.items()))
+        notes.append(
+            _("topic {old} of the qrels is taken as topic {new}, and so on", old=old, new=new)
+        )
+    return {renamed.get(topic, topic): grades for topic, grades in qrels.items()}
+
+
+def load_benchmark(
+    layout: Layout, other_topics: Path | None, other_qrels: Path | None
+) -> Benchmark:
+    """The source's own topics and qrels, or others in their place."""
+    topics_path, qrels_path = other_topics or layout.topics, other_qrels or layout.qrels
+
+    def manifest(path: Path, own: Path | None) -> Manifest:
+        """A manifest speaks only of the collection's own files."""
+        return layout.manifest if own and path.resolve() == own.resolve() else Manifest()
+
+    notes: list[str] = []
+    topics: dict[str, Topic] = {}
+    qrels: Qrels = {}
+    if topics_path:
+        topics = load_topics(topics_path, manifest(topics_path, layout.topics), notes)
+    if qrels_path:
+        qrels = load_qrels(qrels_path, manifest(qrels_path, layout.qrels), notes)
+        qrels = matching_topic_ids(qrels, list(topics), notes)
+        if qrels_path.parent.name == "qrels" and not other_topics and qrels.keys() & topics.keys():
+            # In BEIR's layout one file holds the topics of every split, and the qrels choose.
+            topics = {topic_id: topic for topic_id, topic in topics.items() if topic_id in qrels}
+    return Benchmark(topics, qrels, notes)

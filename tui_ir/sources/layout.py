@@ -1,0 +1,142 @@
+"""Finds which files of a source are its documents, its topics and its qrels."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tui_ir import folders
+from tui_ir.errors import SourceError
+from tui_ir.formats import files
+from tui_ir.i18n import _
+from tui_ir.sources.manifest import MANIFEST_NAME, Manifest, read_manifest
+
+# Matched against a path relative to the folder, in lower case.
+_DATA = r"(\.(txt|text|tsv|csv|jsonl?|trec|xml|xlsx|ods|test|dev|train))*(\.gz)?"
+_TOPICS = re.compile(rf"(queries|query|topics|consultas|temas)([-_.][\w-]+)?{_DATA}|[^/]*\.qry")
+_QRELS = re.compile(
+    rf"([^/]*qrels?[^/.]*(\.[\w-]+)?|judge?ments|juicios|qrels/[^/.]*){_DATA}|[^/]*\.rel"
+)
+_CORPUS = re.compile(
+    r"(corpus|collection|coleccion|docs?|documents|documentos|doc-text)(/.*|\.[^/]*)"
+    r"|[^/]*\.all(\.\d+)?(\.gz)?"
+)
+_ABOUT = re.compile(
+    r"([^/]*\.)?(readme|leeme|license|licence|common_words|stop_?words|info|run)(\.[^/]*)?"
+)
+
+
+@dataclass
+class Layout:
+    name: str
+    path: Path
+    """The file or folder that was named."""
+    documents: list[Path] = field(default_factory=list)
+    topics: Path | None = None
+    qrels: Path | None = None
+    manifest: Manifest = field(default_factory=Manifest)
+    notes: list[str] = field(default_factory=list)
+
+
+def locate(source: str | os.PathLike[str]) -> Path:
+    """The path that a source names. A file of the user's goes before a bundled corpus."""
+    path = Path(source).expanduser()
+    with files.reading(path):
+        if str(source) and path.exists():
+            return path.parent if path.name == MANIFEST_NAME else path
+    bundled = folders.bundled_corpora()
+    if source not in bundled:
+        cause = _("no such file or folder; the bundled corpora are {all}", all=", ".join(bundled))
+        raise SourceError.at(source, None, cause)
+    return bundled[str(source)]
+
+
+def find_layout(path: Path) -> Layout:
+    name = path.resolve().name
+    if not path.is_dir():
+        if not path.is_file():
+            raise SourceError.at(path, None, _("not a regular file; save its content to one first"))
+        return Layout(name, path, [path])
+    layout = Layout(name, path)
+    if (path / MANIFEST_NAME).is_file():
+        layout.manifest = read_manifest(path / MANIFEST_NAME)
+    found = {file: file.relative_to(path).as_posix().lower() for file in _walk(path, layout.notes)}
+    found.pop(path / MANIFEST_NAME, None)
+
+    def named(convention: re.Pattern[str]) -> list[Path]:
+        return [file for file, relative in found.items() if convention.fullmatch(relative)]
+
+    about, manifest = named(_ABOUT), layout.manifest
+    qrels = [file for file in named(_QRELS) if file not in about]
+    topics = [file for file in named(_TOPICS) if file not in about and file not in qrels]
+    if not (qrels or named(_CORPUS)):
+        topics = [file for file in topics if _surely_topics(file)]
+    layout.topics = path / manifest.topics if manifest.topics else _choose(topics, layout)
+    layout.documents = list(found)
+    if layout.topics or manifest.qrels:
+        layout.qrels = path / manifest.qrels if manifest.qrels else _choose(qrels, layout)
+        apart = {*about, *topics, *qrels, layout.topics, layout.qrels}
+        others = [file for file in found if file not in apart]
+        layout.documents = [file for file in named(_CORPUS) if file not in apart] or others
+        left = sorted(set(others) - set(layout.documents))
+        if left and not manifest.documents:
+            names = ", ".join(file.name for file in left[:5]) + "…" * (len(left) > 5)
+            layout.notes.append(_("not part of the collection: {names}", names=names))
+    if manifest.documents:
+        layout.documents = _stated_documents(layout)
+    return layout
+
+
+def _walk(folder: Path, notes: list[str]) -> list[Path]:
+    def unreadable(error: OSError) -> None:
+        if Path(error.filename) == folder:
+            raise SourceError.at(folder, None, str(error.strerror))
+        notes.append(_("skipped {name}: {why}", name=error.filename, why=error.strerror))
+
+    ours = (folders.cache_folder().absolute(), folders.data_folder().absolute())
+    found = []
+    for parent, children, names in os.walk(folder, onerror=unreadable):
+        children[:] = [
+            child
+            for child in children
+            if not child.startswith(".") and Path(parent, child).absolute() not in ours
+        ]
+        found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+    return sorted(found, key=lambda file: _natural_order(file.as_posix()))
+
+
+def _natural_order(text: str) -> list[str]:
+    """Puts `2.txt` before `10.txt`."""
+    return [piece.rjust(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", text)]
+
+
+def _surely_topics(path: Path) -> bool:
+    """Among loose notes, a `topics.txt` is just another note unless it is laid out as topics."""
+    return files.suffix(path) == ".qry" or bool(
+        re.match(r"\s*(\.I |<top|\{|[\w-]+[\t;,])", files.head(path), re.I)
+        and (path.stem.lower().startswith(("quer", "consultas")) or "\t" in files.head(path))
+    )
+
+
+def _choose(candidates: list[Path], layout: Layout) -> Path | None:
+    """The test split, if there are several."""
+    if len(candidates) < 2:
+        return candidates[0] if candidates else None
+    chosen = next((file for file in candidates if "test" in file.name.lower()), candidates[0])
+    names = [file.relative_to(layout.path).as_posix() for file in (chosen, *candidates)]
+    others = ", ".join(name for name in names if name != names[0])
+    layout.notes.append(_("using {chosen}, not {others}", chosen=names[0], others=others))
+    return chosen
+
+
+def _stated_documents(layout: Layout) -> list[Path]:
+    documents: list[Path] = []
+    for pattern in layout.manifest.documents:
+        matches = sorted(layout.path.glob(pattern)) if pattern != "." else [layout.path]
+        if not matches:
+            cause = _("no file matches “{pattern}”", pattern=pattern)
+            raise SourceError.at(layout.path / MANIFEST_NAME, None, cause)
+        for match in matches:
+            documents += _walk(match, layout.notes) if match.is_dir() else [match]
+    apart = (layout.topics, layout.qrels, layout.path / MANIFEST_NAME)
+    return [file for file in dict.fromkeys(documents) if file not in apart]
