@@ -40,7 +40,7 @@ class Ranking(Sequence[Hit]):
     def __init__(self, scorer: Scorer, k: int | None) -> None:
         self.scorer = scorer
         self.query = scorer.query
-        self.index = scorer.scope.index
+        self._index = scorer.scope.index
         self.numbers, self.scores = scorer.top(k)
 
     def __len__(self) -> int:
@@ -53,10 +53,10 @@ class Ranking(Sequence[Hit]):
     def __getitem__(self, rank: int | slice) -> Hit | list[Hit]:
         if isinstance(rank, slice):
             return [self[n] for n in range(len(self))[rank]]
-        return Hit(self.index, int(self.numbers[rank]), float(self.scores[rank]))
+        return Hit(self._index, int(self.numbers[rank]), float(self.scores[rank]))
 
     def __iter__(self) -> Iterator[Hit]:
-        return map(Hit, [self.index] * len(self), self.numbers.tolist(), self.scores.tolist())
+        return map(Hit, [self._index] * len(self), self.numbers.tolist(), self.scores.tolist())
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self)} hits: {', '.join(map(repr, self[:3]))}>"
@@ -80,14 +80,14 @@ class Ranking(Sequence[Hit]):
     def rank_of(self, document_id: str) -> int | None:
         """The document's rank, from 1, however far down; None if it does not match."""
         matches = self.query.matches
-        place = index_of(matches, self.index.number_of(document_id))
+        place = index_of(matches, self._index.number_of(document_id))
         if place is None:
             return None
         scores = self.scorer.score(matches)
         return 1 + int((scores > scores[place]).sum() + (scores[:place] == scores[place]).sum())
 
     def explain(self, document_id: str) -> Explanation:
-        number = self.index.number_of(document_id)
+        number = self._index.number_of(document_id)
         rows = self.scorer.rows(number)
         if self.query.eligible is None:
             matches = any(row.columns.get("tf") for row in rows)

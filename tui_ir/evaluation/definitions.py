@@ -132,19 +132,28 @@ class Definition:
 
 
 DEFINITIONS = (
-    Definition("AP", average_precision, _("precision at each relevant result, summed / relevant"), "optional"),
+    Definition(
+        "AP",
+        average_precision,
+        _("precision at each relevant result, summed / relevant"),
+        "optional",
+    ),
     Definition("P", precision, _("relevant in the top k / k"), "required"),
     Definition("R", recall, _("relevant in the top k / relevant"), "required"),
     Definition("F1", f1, _("2·P·R / (P + R), at rank k"), "required"),
     Definition("Rprec", r_precision, _("relevant in the top R / R, where R are relevant")),
     Definition("RR", reciprocal_rank, _("1 / rank of the first relevant result"), "optional"),
-    Definition("nDCG", ndcg, _("Σ grade/log₂(rank + 1) / the same for the ideal order"), "optional"),
+    Definition(
+        "nDCG", ndcg, _("Σ grade/log₂(rank + 1) / the same for the ideal order"), "optional"
+    ),
     Definition("Bpref", bpref, _("Σ (1 − share of judged irrelevant above each hit) / relevant")),
     Definition("Success", success, _("1 if the top k hold a relevant result"), "required"),
     Definition("Judged", judged, _("judged in the top k / results in the top k"), "required"),
-    Definition("IPrec", interpolated_precision, _("best precision at this recall or above"), "level"),
+    Definition(
+        "IPrec", interpolated_precision, _("best precision at this recall or above"), "level"
+    ),
     Definition("11pt", eleven_point, _("interpolated precision at recall 0, 0.1 … 1, summed / 11")),
     Definition("SetP", precision, _("relevant retrieved / retrieved"), needs_order=False),
     Definition("SetR", recall, _("relevant retrieved / relevant"), needs_order=False),
     Definition("SetF", f1, _("2·P·R / (P + R), over all results"), needs_order=False),
-)  # fmt: skip
+)

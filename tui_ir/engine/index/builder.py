@@ -55,7 +55,10 @@ def build_segment(
     schema = Schema(field_named(name) for batch in done for name in batch.names)
     inverted = {
         text.name: [
-            batch.inverted.pop(text.name, None) or invert([""] * len(batch.ids)) for batch in done
+            batch.inverted.pop(text.name)
+            if text.name in batch.inverted
+            else invert([""] * len(batch.ids))
+            for batch in done
         ]
         for text in schema.text_fields
     }

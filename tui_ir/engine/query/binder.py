@@ -104,7 +104,8 @@ class Binder:
             else:
                 wanted.append(clause)
         # Beside a word that must occur, the others only add to the score.
-        return _combine(AllOf, [*(required or [_combine(AnyOf, wanted)]), *constraints])
+        any_wanted = None if required else _combine(AnyOf, wanted)
+        return _combine(AllOf, [any_wanted, *required, *constraints])
 
     def _in_field(self, node: syntax.InField, place: _Place) -> Clause | None:
         field = self.index.schema.find(node.name)
@@ -151,6 +152,7 @@ def _combine(kind: type[AllOf | AnyOf], clauses: Sequence[Clause | None]) -> Cla
 
 
 def _shape(node: Node) -> Shape | None:
+    runs: tuple[tuple[Slot, ...], ...]
     if isinstance(node, syntax.Phrase) and node.slop > 1:
         runs = tuple((slot,) for slot in slots_of(node.text))
         return Shape(runs, (Link(node.slop, True),) * (len(runs) - 1)) if runs else None
