@@ -49,9 +49,7 @@ def tokenize(texts: list[str]) -> Tokens:
     edges = (in_piece[1:] != in_piece[:-1]).nonzero()[0]
     starts, sizes = edges[0::2] + 1, edges[1::2] - edges[0::2]
     text_starts = starts.searchsorted(offsets_of([len(text) + 1 for text in encoded])[:-1])
-    stops = (classes == _FULL_STOP).nonzero()[0]
-    # The point of "3.14" or "example.org" ends nothing.
-    sentence_starts = starts.searchsorted(stops[~in_piece[stops + 1]])
+    sentence_starts = starts.searchsorted(_sentence_ends(data, classes))
 
     examples, stream = _number_pieces(data, starts, sizes)
     spelled = classes.take(ranges(starts[examples], sizes[examples] + 1))
@@ -66,6 +64,20 @@ def tokenize(texts: list[str]) -> Tokens:
     stream, counts = rows(np.array(flat, np.intp), offsets_of(list(map(len, split))), stream)
     moved = offsets_of(counts)
     return Tokens(list(numbers), stream, moved[text_starts], moved[sentence_starts])
+
+
+def _sentence_ends(data: bytes, classes: Array) -> Array:
+    """The full stops that no letter or digit follows: that of "3.14" or "1.º" ends nothing."""
+    stops = (classes == _FULL_STOP).nonzero()[0]
+    following = classes[stops + 1]
+    ends = following <= _FULL_STOP
+    # One byte cannot tell a letter from a closing quote or a no-break space.
+    unsure = following > 127
+    ends[unsure] = [
+        not data[stop + 1 : stop + 5].decode("utf-8", "ignore")[0].isalnum()
+        for stop in stops[unsure].tolist()
+    ]
+    return stops[ends]
 
 
 def _number_pieces(data: bytes, starts: Array, sizes: Array) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from tui_ir.engine.analysis.bulk import tokenize
-from tui_ir.engine.arrays import Array, offsets_of, ranges, rows, union
+from tui_ir.engine.arrays import Array, contains, offsets_of, ranges, rows, union
 from tui_ir.engine.index.storage import Tree
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
@@ -66,7 +66,9 @@ def invert(texts: list[str]) -> Inverted:
     lengths = np.diff(tokens.text_starts, append=count)
     document_starts = tokens.text_starts + np.arange(len(texts))
     positions = ranges(document_starts + 1, lengths)
-    sentence_starts = positions[tokens.sentence_starts[tokens.sentence_starts < count]]
+    # A text's last full stop says nothing of the next text, which may be in another batch.
+    opens_text = contains(np.append(tokens.text_starts, count), tokens.sentence_starts)
+    sentence_starts = positions[tokens.sentence_starts[~opens_text]]
 
     # Sorting (word, position) pairs is the inversion; as one integer each they sort fastest.
     pairs = tokens.stream.astype(np.int64) << 32

@@ -11,6 +11,7 @@ _OPERATORS = {"AND": "AND", "OR": "OR", "NOT": "NOT", "BUT": "BUT", "ANDNOT": "B
 
 _QUOTES = '"“”„«»'
 _BOOST = r"\^(?P<factor>\d{1,9}(?:\.\d{1,6})?|\.\d{1,6})(?!\d)"
+_SIGN = rf"[+-](?=[\w(*\[{{{_QUOTES}])"
 _ATOM = rf"""
       (?P<phrase> [{_QUOTES}] (?P<quoted>[^{_QUOTES}]*)
                   (?: (?P<unquote>[{_QUOTES}]) (?:~(?P<slop>\d{{0,9}}))? )? )
@@ -24,9 +25,9 @@ _TOKEN = re.compile(
     rf"""
       (?P<bracket> [()] )
     | (?P<boost> {_BOOST} )
-    | (?P<sign> (?<![^\s(]) [+-] (?=[\w(*\[{{{_QUOTES}]) )
+    | (?P<sign> (?<![^\s(]) {_SIGN} )
     | (?P<field> (?P<name>[^\W\d][\w.\u0300-\u036f]*+) : (?!:|//) )
-    | {_ATOM}
+    | (?!{_SIGN}) (?:{_ATOM})  # Straight after a bracket or quote, a sign is punctuation.
     """,
     re.VERBOSE,
 )
