@@ -1,0 +1,115 @@
+import random
+
+import numpy as np
+import pytest
+import pytrec_eval
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+import tui_ir
+from tui_ir.evaluation import curves
+from tui_ir.evaluation.measures import Measure
+from tui_ir.evaluation.outcome import Outcome, Truth
+from tui_ir.formats.runs import run_lines
+
+_rng = random.Random(1)
+IDS = [f"d{n}" for n in range(30)]
+QRELS = {
+    str(topic): {d: _rng.choice([-1, 0, 0, 1, 2, 3]) for d in _rng.sample(IDS, _rng.randint(1, 20))}
+    | {"unretrieved": _rng.randint(0, 1)}
+    for topic in range(150)
+}
+RESULTS = {topic: _rng.sample(IDS, _rng.randint(1, 30)) for topic in QRELS}
+OUTCOME = Outcome.of_lists(Truth(QRELS), RESULTS)
+TREC_EVAL_NAMES = {
+    "AP": "map", "AP@5": "map_cut.5", "P@5": "P.5", "P@50": "P.50", "R@10": "recall.10",
+    "Rprec": "Rprec", "RR": "recip_rank", "nDCG": "ndcg", "nDCG@10": "ndcg_cut.10",
+    "Bpref": "bpref", "Success@3": "success.3", "SetP": "set_P", "SetR": "set_recall",
+    "SetF": "set_F",
+}  # fmt: skip
+
+
+def values(name, outcome=OUTCOME):
+    return Measure.parse(name).per_topic(outcome).tolist()
+
+
+def pattern(marks, relevant, ranked=True):
+    grades = {str(n): 1 for n, mark in enumerate(marks.ljust(99, "R")) if mark == "R"}
+    truth = Truth({"1": dict(list(grades.items())[:relevant])})
+    outcome = Outcome.of_lists(truth, {"1": [str(n) for n in range(len(marks))]})
+    return Outcome(truth, outcome.ranks, outcome.retrieved, ranked)
+
+
+@pytest.mark.parametrize("relevant_from", [1, 2])
+@pytest.mark.parametrize(("ours", "theirs"), TREC_EVAL_NAMES.items())
+def test_measures_equal_trec_evals(ours, theirs, relevant_from):
+    run = {topic: {d: -float(rank) for rank, d in enumerate(ids)} for topic, ids in RESULTS.items()}
+    oracle = pytrec_eval.RelevanceEvaluator(QRELS, {theirs}, relevant_from).evaluate(run)
+    expected = [oracle[topic][theirs.replace(".", "_")] for topic in QRELS]
+    outcome = Outcome.of_lists(Truth(QRELS, relevant_from), RESULTS)
+    assert values(ours, outcome) == pytest.approx(expected)
+    assert str(Measure.parse(theirs)) == ours
+
+
+def test_measures_that_trec_eval_lacks_follow_their_definitions():
+    names = ("F1@5", "Judged@5", "RR@2", "IPrec@0.3", "11pt")
+    for topic, *ours in zip(QRELS, *map(values, names), strict=True):
+        grades, ids = QRELS[topic], RESULTS[topic]
+        relevant = sum(grade > 0 for grade in grades.values())
+        ranks = [rank for rank, d in enumerate(ids, 1) if grades.get(d, 0) > 0]
+        best = [
+            max((n / r for n, r in enumerate(ranks, 1) if 10 * n >= tenths * relevant), default=0)
+            for tenths in range(11)
+        ]
+        f1 = 2 * sum(rank <= 5 for rank in ranks) / (5 + relevant)
+        judged = np.mean([d in grades for d in ids[:5]])
+        reciprocal = max((1 / rank for rank in ranks if rank <= 2), default=0)
+        assert ours == pytest.approx([f1, judged, reciprocal, best[3], np.mean(best)])
+
+
+@pytest.mark.parametrize("name", [*TREC_EVAL_NAMES, "F1@5", "Judged@5", "IPrec@0", "11pt"])
+def test_no_results_count_as_zero_and_arithmetic_ends_in_the_value(name):
+    assert values(name, Outcome.of_lists(Truth(QRELS), {})) == [0] * len(QRELS)
+    for topic, value in zip(list(QRELS)[:20], values(name), strict=False):
+        assert Measure.parse(name).arithmetic(OUTCOME.only(topic)).endswith(f"= {value:.4f}")
+
+
+@pytest.mark.parametrize("name", ["", "nope", "P", "P@0", "P@1.5", "Rprec@5", "IPrec@2"])
+def test_bad_measures_are_refused(name):
+    with pytest.raises(tui_ir.SettingError):
+        Measure.parse(name)
+
+
+def test_curves_of_a_worked_example():
+    outcome = pattern("RNRNN", relevant=4)
+    assert Measure.parse("AP").arithmetic(outcome) == "(1/1 + 2/3) / 4 = 0.4167"
+    assert curves.precision_at_k(outcome, 4).y == pytest.approx([1, 1 / 2, 2 / 3, 2 / 4])
+    assert curves.interpolated_curve(outcome).y == pytest.approx([1] * 3 + [2 / 3] * 3 + [0] * 5)
+    assert np.allclose(curves.raw_curve(outcome), [[1 / 4, 1 / 4, 2 / 4], [1, 1 / 2, 2 / 3]])
+    cut = curves.cut(outcome, 3, documents=10)
+    assert (cut.hits, cut.false_alarms, cut.misses, cut.rejections) == (2, 1, 2, 5)
+    assert (cut.precision, cut.recall, cut.f1) == pytest.approx((2 / 3, 1 / 2, 4 / 7))
+
+
+def test_a_set_is_one_point():
+    outcome = pattern("RNRNN", relevant=4, ranked=False)
+    assert np.allclose(curves.interpolated_curve(outcome), [[2 / 4], [2 / 5]])
+
+
+def test_mean_curves_are_the_means_of_the_measures():
+    assert curves.precision_at_k(OUTCOME, 5).y[4] == pytest.approx(np.mean(values("P@5")))
+    assert curves.interpolated_curve(OUTCOME).y.mean() == pytest.approx(np.mean(values("11pt")))
+
+
+@given(st.lists(st.floats(-1e9, 1e9) | st.sampled_from([0.0, 1.0, 1 + 1e-9, -1.0])))
+@example([1e-45, 1e-45, 1e-45, 0.0, -0.0])
+def test_written_scores_strictly_fall_in_single_precision(scores):
+    scores.sort(reverse=True)
+    lines = run_lines("1", ["d"] * len(scores), scores, "tag")
+    written = np.array([line.split()[4] for line in lines], np.float32)
+    assert (written[1:] < written[:-1]).all()
+    assert written == pytest.approx(scores, rel=1e-4)
+
+
+def test_ids_with_spaces_stay_one_column():
+    assert [*run_lines("#1", ["my notes"], [2], "a b")] == ["%231 Q0 my%20notes 1 2 a%20b"]
