@@ -12,6 +12,9 @@ def delimiter_of(head: str) -> str | None:
     """None for TREC's own spaces; otherwise what a spreadsheet saved the columns with."""
     delimiter, width = delimited.separator(head)
     lines = [line for line in head.split("\n")[:100] if line.strip() and not line.startswith("#")]
+    # A third word would make the comma a decimal one, as in `1 a 2,0`.
+    if width == 2 and all(delimiter in line and len(line.split()) <= 2 for line in lines):
+        return delimiter
     separated = sum(line.count(delimiter) >= 2 for line in lines)
     spaced = delimiter == "\t" and re.search(r"^\S+ +(0|Q0)\s", head, re.M)
     return delimiter if width >= 3 and separated * 2 >= len(lines) and not spaced else None

@@ -16,6 +16,7 @@ Row = tuple[int, list[str]]
 
 _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
+_FENCE = re.compile(r"```\w*")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
@@ -42,8 +43,13 @@ def rows(path: Path, delimiter: str) -> Iterator[Row]:
     by_line = delimiter == "\t" and _quotes_mean_nothing(path)
     for line, cells in _split_lines(path) if by_line else _parse(path, delimiter):
         cells = [cell.strip() for cell in cells]
-        if any(cells) and not (line == 1 and cells[0].startswith("sep=")):
+        if any(cells) and not (line == 1 and cells[0].startswith("sep=")) and not _is_fence(cells):
             yield line, cells
+
+
+def _is_fence(cells: list[str]) -> bool:
+    """Whether the row is only the mark that Markdown puts around a pasted table."""
+    return len(cells) == 1 and bool(_FENCE.fullmatch(cells[0]))
 
 
 def _quotes_mean_nothing(path: Path) -> bool:

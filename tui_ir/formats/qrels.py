@@ -21,12 +21,13 @@ _COLUMN_NAMES = (
 
 def read_qrels(path: Path, notes: list[str]) -> Qrels:
     rows = list(columns.rows(path))
-    order, rows = _without_heading(rows)
+    order, rows = _without_heading(rows, path)
     if not rows:
         raise SourceError.at(path, None, _("it holds no judgments"))
-    if order is None and _lists_relevant_pairs(rows):
+    if len(order) == 2 if order else _lists_relevant_pairs(rows):
         notes.append(_("{name} gives no grades, so every row counts as relevant", name=path.name))
-        rows = [(line, [cells[0], cells[1], "1"]) for line, cells in rows]
+        rows = [(line, [*cells[:2], "1"]) for line, cells in rows]
+        order = order and [*order, 2]
     width = len(rows[0][1])
     qrels: Qrels = {}
     for line, cells in rows:
@@ -34,6 +35,8 @@ def read_qrels(path: Path, notes: list[str]) -> Qrels:
             cause = _("expected “topic 0 document grade”, not “{row}”", row=" ".join(cells)[:60])
             raise SourceError.at(path, line, cause)
         topic, document, text = (cells[column] for column in order or (0, -2, -1))
+        if not (topic and document):
+            raise SourceError.at(path, line, _("this row lacks its topic or its document"))
         grade = columns.number(text)
         if grade is None or grade % 1 or abs(grade) > 1000:
             raise SourceError.at(path, line, _("“{text}” is no whole-number grade", text=text))
@@ -48,12 +51,14 @@ def twice(document: str, topic: str) -> str:
     return _("document “{id}” appears twice in topic {topic}", id=document, topic=topic)
 
 
-def _without_heading(rows: list[Row]) -> tuple[list[int] | None, list[Row]]:
+def _without_heading(rows: list[Row], path: Path) -> tuple[list[int] | None, list[Row]]:
     """The columns that a header names, if one does, and the rows below any title and header."""
-    for start, (_line, cells) in enumerate(rows[:5]):
+    for start, (line, cells) in enumerate(rows[:5]):
         named = [conventional(cells, names) for names in _COLUMN_NAMES]
-        if all(named):
+        if all(named) or (len(cells) == 2 and all(named[:2])):
             return [cells.index(name) for name in named if name], rows[start + 1 :]
+        if len(cells) == len(rows[-1][1]) == 2 and named[2]:
+            raise SourceError.at(path, line, _("a column of topics or of documents is missing"))
     start = 0
     while start < min(len(rows) - 1, 5) and _is_prose(rows[start][1], rows[-1][1]):
         start += 1

@@ -30,6 +30,18 @@ TOPIC_NAMES = (
 )  # fmt: skip
 QUERY_NAMES = ("query", "consulta", "question", "pregunta", "text", "texto", "title", "titulo")
 
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
+
+
+def as_id(value: object) -> str:
+    """A value as an id, empty if it is missing. pandas writes 12 as 12.0 beside a missing one."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if value is None or value != value:
+        return ""
+    # The index ends each id with a zero byte, and UTF-8 has no half surrogates.
+    return _UNSTORABLE.sub("\ufffd", str(value).strip())
+
 
 def plain_name(name: str) -> str:
     """A column's name as conventions know it: `Doc_ID` is `docid`, and `Título` is `titulo`."""

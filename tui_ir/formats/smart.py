@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tui_ir.formats import files
-from tui_ir.formats.record import Record
+from tui_ir.formats.record import Record, as_id
 
 _NAMES = {
     "T": "title", "W": "text", "A": "author", "K": "keywords",
@@ -37,7 +37,7 @@ def records(path: Path) -> Iterator[Record]:
             current.append(line.rstrip())
         elif marker["id"]:
             yield from finished()
-            begun, fields = (marker["id"], number), {}
+            begun, fields = (as_id(marker["id"]), number), {}
             current = []
         elif (name := _NAMES.get(marker["field"], marker["field"])) not in fields:
             current = fields[name] = []

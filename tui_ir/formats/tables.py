@@ -80,16 +80,21 @@ def _header(sample: list[Row], delimiter: str) -> tuple[int, list[str] | None]:
     for start in candidates:
         cells = sample[start][1]
         names_enough = start == candidates[0] or filled[start] > filled[candidates[0]]
-        if names_enough and _KNOWN_NAMES & set(map(plain_name, cells)) and _may_be_names(cells):
+        named = _KNOWN_NAMES & set(map(plain_name, cells))
+        if names_enough and named and _may_be_names(cells, sample[start + 1 :]):
             return start, _distinct(cells)
     start = candidates[0]
     cells = sample[start][1]
-    if (delimiter == "\t" and widest <= 2) or not _may_be_names(cells):
+    if (delimiter == "\t" and widest <= 2) or not _may_be_names(cells, sample[start + 1 :]):
         return start, None
     return start, _distinct(cells)
 
 
-def _may_be_names(cells: list[str]) -> bool:
+def _may_be_names(cells: list[str], below: list[Row]) -> bool:
+    # `d1` above `d2` is the first key, not the name of the keys.
+    prefix = re.fullmatch(r"(\S*?)\d+", cells[0])
+    if prefix and below and re.fullmatch(rf"{re.escape(prefix[1])}\d+", below[0][1][0]):
+        return False
     first = next(cell for cell in cells if cell)
     numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
     # Years may name columns, but never the first one.
@@ -114,10 +119,20 @@ def _unnamed_columns(rows: list[list[str]], delimiter: str) -> list[str]:
     width = sorted(widths)[len(widths) // 2]
     if max(widths) == 1:
         return ["text"]
+    if max(widths) == 2 and _is_prose(rows, 0) and not _is_prose(rows, 1):
+        labels = [cells[1] for cells in rows if len(cells) > 1]
+        return ["text", "id" if _are_keys(labels) else "column2"]
     if delimiter == "\t" and width <= 2:
         return ["id", "text"]
     names = [f"column{number}" for number in range(1, max(widths) + 1)]
-    keys = [cells[0] for cells in rows]
-    if len(set(keys)) == len(keys) and all(re.fullmatch(r"\S*\d\S*", key) for key in keys):
+    if _are_keys([cells[0] for cells in rows]):
         return ["id", "text"] if max(widths) == 2 else ["id", *names[1:]]
     return names
+
+
+def _are_keys(cells: list[str]) -> bool:
+    return len(set(cells)) == len(cells) and all(re.fullmatch(r"\S*\d\S*", key) for key in cells)
+
+
+def _is_prose(rows: list[list[str]], column: int) -> bool:
+    return 2 * sum(" " in cells[column] for cells in rows if len(cells) > column) > len(rows)

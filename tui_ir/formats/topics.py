@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tui_ir.errors import SourceError
 from tui_ir.formats import files, smart, tables, trec
-from tui_ir.formats.record import QUERY_NAMES, TOPIC_NAMES, Record, conventional
+from tui_ir.formats.record import QUERY_NAMES, TOPIC_NAMES, Record, as_id, conventional, plain_name
 from tui_ir.formats.registry import record_format
 from tui_ir.i18n import _
 
@@ -35,7 +35,9 @@ def read_topics(path: Path) -> dict[str, Topic]:
                 query_name = next(name for name in fields if name != id_name)
             else:
                 raise SourceError.at(path, line, _("this topic has no query or text"))
-        topic_id = own_id or str(fields[id_name] if id_name else position).strip()
+        topic_id = own_id or as_id(fields[id_name] if id_name else position)
+        if not topic_id:
+            raise SourceError.at(path, line, _("this topic has no id"))
         if topic_id in topics:
             raise SourceError.at(path, line, _("topic “{id}” appears twice", id=topic_id))
         need = fields.get(conventional(fields, _NEED_NAMES) or "", "")
@@ -66,10 +68,18 @@ def _asked_words(record: Record) -> Record:
     return record._replace(fields={"query": " ".join(asked)})
 
 
+def _is_header(line: str) -> bool:
+    names = [plain_name(name) for name in re.findall(r"[^\s;,|]+", line)]
+    return 0 < len(names) <= 2 and names[-1] in QUERY_NAMES and set(names[:-1]) <= set(TOPIC_NAMES)
+
+
 def _lines(path: Path) -> Iterator[Record]:
     """A query a line, each after its id if they all have one."""
     lines = [(n, line) for n, line in enumerate(files.lines(path), 1) if line.strip()]
     lines = [(number, line) for number, line in lines if not line.startswith("#")]
+    if lines and _is_header(lines[0][1]):
+        # Counted as a topic, it would shift every later one away from its judgments.
+        del lines[0]
     matches = [_NUMBERED_LINE.fullmatch(line) for _number, line in lines]
     for (number, line), match in zip(lines, matches, strict=True):
         if match and all(matches):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tui_ir.errors import SourceError
 from tui_ir.formats import files
-from tui_ir.formats.record import Record
+from tui_ir.formats.record import Record, as_id
 from tui_ir.i18n import _
 
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>|<!--[^<>]*-->")
@@ -19,7 +19,7 @@ _TOPIC_LABEL = re.compile(r"^\s*(number|topic|description|narrative)\s*:", re.I)
 
 
 def recognises(path: Path, head: str) -> bool:
-    return bool(re.match(r"\s*<doc>", head, re.I) and re.search("<docno>", head, re.I))
+    return bool(re.match(r"\s*<doc(\s[^<>]*)?>", head, re.I) and re.search("<docno>", head, re.I))
 
 
 def holds_topics(head: str) -> bool:
@@ -50,14 +50,14 @@ def _text(markup: str) -> str:
 def records(path: Path) -> Iterator[Record]:
     for line, content in _elements(path, "DOC"):
         docno = _DOCNO.search(content)
-        if not docno:
+        if not docno or not docno[1]:
             raise SourceError.at(path, line, _("this <DOC> has no <DOCNO>"))
         content = _NOT_TEXT.sub("", content.replace(docno[0], "", 1))
         fields = {}
         if title := _TITLES.search(content):
             fields["title"] = _text(title[2])
             content = content.replace(title[0], "", 1)
-        yield Record(docno[1], fields | {"text": _text(content)}, line)
+        yield Record(as_id(docno[1]), fields | {"text": _text(content)}, line)
 
 
 def topics(path: Path) -> Iterator[Record]:

@@ -9,7 +9,7 @@ from tui_ir import progress
 from tui_ir.engine.index.stored import Fields, encode, fingerprint
 from tui_ir.errors import SourceError
 from tui_ir.formats import files, plain, tables
-from tui_ir.formats.record import ID_NAMES, Record, conventional
+from tui_ir.formats.record import ID_NAMES, Record, as_id, conventional
 from tui_ir.formats.registry import record_format
 from tui_ir.i18n import _, ngettext
 from tui_ir.sources.layout import Layout
@@ -101,7 +101,7 @@ class Reading:
                 if id_field not in fields:
                     id_field = conventional(fields, ID_NAMES)
                 value = fields.pop(id_field) if id_field else None
-                document_id = _as_id(value) or self._id_from_content(fields)
+                document_id = as_id(value) or self._id_from_content(fields)
             if document_id in here:
                 raise SourceError.at(place, line, _("the id “{id}” appears twice", id=document_id))
             here.add(document_id)
@@ -132,9 +132,3 @@ class Reading:
         if not self._ids:
             reasons = "".join(f"; {name}: {why}" for name, why in self.skipped[:3])
             raise SourceError.at(place, None, _("it holds no documents") + reasons)
-
-
-def _as_id(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return "" if value is None else str(value).strip().replace("\0", "\ufffd")

@@ -132,7 +132,7 @@ def _choose(candidates: list[Path], layout: Layout) -> Path | None:
 def _stated_documents(layout: Layout) -> list[Path]:
     documents: list[Path] = []
     for pattern in layout.manifest.documents:
-        matches = sorted(layout.path.glob(pattern)) if pattern != "." else [layout.path]
+        matches = sorted(layout.path.glob(pattern)) if Path(pattern).parts else [layout.path]
         if not matches:
             cause = _("no file matches “{pattern}”", pattern=pattern)
             raise SourceError.at(layout.path / MANIFEST_NAME, None, cause)

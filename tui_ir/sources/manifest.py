@@ -7,7 +7,9 @@ from typing import Any
 
 import xxhash
 
-from tui_ir.errors import SourceError
+from tui_ir.engine.analysis.languages import language_code
+from tui_ir.engine.system import System
+from tui_ir.errors import SettingError, SourceError
 from tui_ir.formats import files
 from tui_ir.i18n import _
 
@@ -50,15 +52,26 @@ def read_manifest(path: Path) -> Manifest:
         if not isinstance(value, type(getattr(blank, key))) or not _is_sound(key, value):
             cause = _("{key} cannot be {value}", key=key, value=repr(value))
             raise SourceError.at(path, None, cause)
-    return Manifest(**stated)
+    manifest = Manifest(**stated)
+    try:
+        language_code(manifest.language or "en")
+        System.parse(manifest.model or "bm25")
+    except SettingError as error:
+        raise SourceError.at(path, None, str(error)) from None
+    return manifest
 
 
 def _is_sound(key: str, value: Any) -> bool:
     if key == "documents":
-        return all(isinstance(name, str) and name and not Path(name).anchor for name in value)
+        return all(isinstance(pattern, str) and _is_relative_glob(pattern) for pattern in value)
     if key == "grades":
         return all(g.removeprefix("-").isdigit() and type(to) is int for g, to in value.items())
     return key != "topic_ids" or value == "position"
+
+
+def _is_relative_glob(pattern: str) -> bool:
+    path = Path(pattern)
+    return bool(pattern) and not path.anchor and all(p == "**" or "**" not in p for p in path.parts)
 
 
 # Files of public collections that mislead when taken as they are, by `checksum`.

@@ -37,7 +37,8 @@ def open_source(source: Openable) -> Source:
         tree, cache = cached_tree(
             layout.path,
             layout.documents,
-            layout.manifest.fields,
+            # Beside topics, a lone text file may be read as `id<TAB>text`.
+            (layout.manifest.fields, bool(layout.topics)),
             lambda: _build(lambda reading: reading.of_files(layout), layout),
         )
     elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
