@@ -9,6 +9,7 @@ TITLED = {"1": {"title": "El niño", "text": "sol, mar"}, "2": {"title": "Pan", 
 KEYED = {"d1": {"text": "el niño"}, "d2": {"text": "pan y vino"}, "d3": {"text": "agua dulce"}}
 SAMPLES = {
     "smart.all": ".I 1\n.T\nEl niño\n.W\nsol, mar\n.I 2\n.T \nPan\n.W\ny vino\n",
+    "inline.all": ".I 1\n.T El niño\n.W sol, mar\n.I 2\n.T Pan\n.W\ny vino\n",
     "trec.txt": "<DOC>\n<DOCNO> 1 </DOCNO>\n<TITLE>El niño</TITLE><TEXT>sol&#44; mar</TEXT>\n"
     "</DOC>\n<doc><docno>2</docno><hl>Pan</hl>y vino</doc>\n",
     "beir.jsonl": '{"_id": "1", "title": "El niño", "text": "sol, mar"}\n\n'
@@ -62,6 +63,12 @@ def test_tabbed_text_may_hold_tabs_and_lone_quotes(write):
 def test_labelled_sentences_are_not_taken_for_ids(write):
     documents = read(write("a.tsv", "good film\t1\nbad film\t0\nfine cast\t1\n")).values()
     assert [fields["text"] for fields in documents] == ["good film", "bad film", "fine cast"]
+
+
+def test_a_stray_comma_does_not_split_one_column(write):
+    lines = ["sol y mar", "pan, vino", "agua dulce"]
+    assert [d["text"] for d in read(write("a.csv", "\n".join(lines))).values()] == lines
+    assert read(write("b.csv", "Report\nof\ntoday\nid,text\n1,sol\n")) == {"1": {"text": "sol"}}
 
 
 def test_rows_without_ids_keep_theirs_when_sorted(write):

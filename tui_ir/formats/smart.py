@@ -15,10 +15,22 @@ _NAMES = {
 FIELD_TYPES = dict.fromkeys(("entry", "categories", "references"), "stored")
 
 _MARKER = re.compile(r"\.(?:I[ \t]+(?P<id>\S+)|(?P<field>[A-HJ-Z]))\s*")
+_INLINE_MARKER = re.compile(r"\.[A-HJ-Z][ \t]+\S")
 
 
 def recognises(path: Path, head: str) -> bool:
     return bool(re.match(r"\s*\.I[ \t]+\S+\s*\n\.[A-Z]\s", head))
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The numbered lines, with each field's marker on a line of its own."""
+    # Unless the first field is typed that way, a line such as ".A study of" is only text.
+    inline = re.match(r"\s*\.I[^\n]*\s*\.[A-Z][ \t]+\S", files.head(path))
+    for number, line in enumerate(files.lines(path), 1):
+        if inline and _INLINE_MARKER.match(line):
+            yield number, line[:2]
+            line = line[3:]
+        yield number, line
 
 
 def records(path: Path) -> Iterator[Record]:
@@ -31,7 +43,7 @@ def records(path: Path) -> Iterator[Record]:
             texts = {name: "\n".join(lines).strip() for name, lines in fields.items()}
             yield Record(begun[0], texts, begun[1])
 
-    for number, line in enumerate(files.lines(path), 1):
+    for number, line in _lines(path):
         marker = _MARKER.fullmatch(line)
         if not marker:
             current.append(line.rstrip())

@@ -1,5 +1,6 @@
 """Rows become records: finds the header under any titles, or does without one."""
 
+import csv
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -38,11 +39,23 @@ def looks_tabbed(head: str) -> bool:
 def records(path: Path) -> Iterator[Record]:
     head = files.head(path)
     delimiter, _width = delimited.separator(head)
-    first = head.lstrip().partition("\n")[0]
-    if plain_name(first) in _KNOWN_NAMES and delimiter not in first and "\t" not in head:
-        # One named column: the commas in its cells separate nothing.
+    if "\t" not in head and _is_one_column(head, delimiter):
+        # The commas in its cells separate nothing.
         delimiter = "\t"
     return table_records(delimited.rows(path, delimiter), path, delimiter)
+
+
+def _is_one_column(head: str, delimiter: str) -> bool:
+    rows = list(filter(None, csv.reader(head.split("\n"), delimiter=delimiter)))
+    split = [cells for cells in rows if len(cells) > 1]
+    if rows and len(rows[0]) == 1 and plain_name(rows[0][0]) in _KNOWN_NAMES:
+        return True
+    # The unsplit rows may also be titles above a short table, which then has a header.
+    return 2 * len(split) < len(rows) and not any(map(_has_known_name, split[:1]))
+
+
+def _has_known_name(cells: list[str]) -> bool:
+    return not _KNOWN_NAMES.isdisjoint(map(plain_name, cells))
 
 
 def table_records(rows: Iterable[Row], place: object, delimiter: str = "") -> Iterator[Record]:
@@ -80,8 +93,7 @@ def _header(sample: list[Row], delimiter: str) -> tuple[int, list[str] | None]:
     for start in candidates:
         cells = sample[start][1]
         names_enough = start == candidates[0] or filled[start] > filled[candidates[0]]
-        named = _KNOWN_NAMES & set(map(plain_name, cells))
-        if names_enough and named and _may_be_names(cells, sample[start + 1 :]):
+        if names_enough and _has_known_name(cells) and _may_be_names(cells, sample[start + 1 :]):
             return start, _distinct(cells)
     start = candidates[0]
     cells = sample[start][1]
