@@ -197,6 +197,20 @@ class Call(Expression):
         return f"{opening}{self.argument.show(statistics)})"
 
 
+@dataclass(frozen=True)
+class AtLeastOne(Expression):
+    """A count about to meet a logarithm. Only a field's boost can take it below 1."""
+
+    count: Expression
+
+    def evaluate(self, statistics: Statistics) -> Any:
+        return np.maximum(self.count.evaluate(statistics), 1.0)
+
+    def show(self, statistics: Statistics | None = None) -> str:
+        is_low = statistics is not None and self.count.evaluate(statistics) < 1
+        return "1" if is_low else self.count.show(statistics)
+
+
 def _lift(value: Expression | float) -> Expression:
     return value if isinstance(value, Expression) else Constant(number(value), float(value))
 

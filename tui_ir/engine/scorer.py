@@ -3,8 +3,10 @@
 from functools import partial
 from operator import itemgetter
 
+import numpy as np
+
 from tui_ir.engine import topk
-from tui_ir.engine.arrays import Array, index_of
+from tui_ir.engine.arrays import Array, find, index_of
 from tui_ir.engine.explanation import Row, Step, working
 from tui_ir.engine.formula import Constant
 from tui_ir.engine.formula import Statistics as Known
@@ -53,6 +55,20 @@ class Scorer:
         if (part := self.formula.part) is not None:
             scores += part.evaluate(Statistics(part, self.scope, documents))
         return scores
+
+    def shares(self, documents: Array) -> list[dict[str, float]]:
+        """For each of these documents, in any order, what each part adds to its score."""
+        shares: list[dict[str, float]] = [{} for _document in documents]
+        for entry, addend in zip(self._terms, self._in_query_order, strict=False):
+            places, found = find(addend.weights.documents, documents)
+            values = addend.scale(addend.weights.values[places[found]])
+            for row, share in zip(found.nonzero()[0].tolist(), values.tolist(), strict=True):
+                shares[row][entry.term.label] = share
+        if (part := self.formula.part) is not None:
+            own = np.zeros(len(documents)) + part.evaluate(Statistics(part, self.scope, documents))
+            for parts, share in zip(shares, own.tolist(), strict=True):
+                parts[part.name] = share
+        return shares
 
     def rows(self, document: int) -> list[Row]:
         """The parts of a document's score: the query's terms in order, then its own part."""

@@ -1,6 +1,7 @@
 """A system bound to an index: ready to answer any number of queries."""
 
 from functools import cache
+from numbers import Integral
 
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.index.index import Index
@@ -41,8 +42,8 @@ class Searcher:
         return self.index.cache.get((scope.key, label), lambda: scope)
 
     def rank(self, query: Query, k: int | None) -> Ranking:
-        if k is not None and k < 1:
-            raise SettingError(_("k must be 1 or more, not {k}", k=k))
+        if k is not None and not (isinstance(k, (int, Integral)) and k >= 1):
+            raise SettingError(_("k must be a whole number from 1, not {k}", k=k))
         return Ranking(Scorer(self.formula, query, self.scope, self._accumulators), k)
 
     def search(self, text: str, k: int | None, literal: bool = False) -> Ranking:

@@ -1,0 +1,1 @@
+"""The explorer: one module a pane, and `app.py` to wire them."""

@@ -5,6 +5,7 @@ import re
 from tui_ir.engine.formula import (
     ONE,
     Aggregate,
+    AtLeastOne,
     Call,
     Expression,
     Factor,
@@ -34,10 +35,10 @@ def smart_weight(letters: str, base: str, count: Symbol, norm_name: str) -> Expr
     mean_count = Aggregate(f"Σ{count.name}", "sum", count) / unique
     frequency = {
         "n": count,
-        "l": Factor("wf", 1 + log(count)),
+        "l": Factor("wf", 1 + log(AtLeastOne(count))),
         "a": Factor("wf", 0.5 + 0.5 * count / Aggregate(f"max_{count.name}", "max", count)),
         "b": ONE,
-        "L": Factor("wf", (1 + log(count)) / (1 + log(mean_count))),
+        "L": Factor("wf", (1 + log(AtLeastOne(count))) / (1 + log(AtLeastOne(mean_count)))),
     }
     rarity = {
         "n": ONE,

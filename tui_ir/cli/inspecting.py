@@ -1,0 +1,67 @@
+"""`inspect`."""
+
+from argparse import Namespace
+
+import numpy as np
+
+from tui_ir.cli import output
+from tui_ir.cli.opening import opened
+from tui_ir.collection import Collection
+from tui_ir.engine.inspection import postings_of
+from tui_ir.engine.query.diagnosis import why_unknown
+from tui_ir.i18n import _
+from tui_ir.render.analysis import trace_table
+from tui_ir.render.overview import overview_lines
+from tui_ir.render.palette import ink
+from tui_ir.render.postings import postings_table, term_heading, vocabulary_table
+from tui_ir.render.text import harmless
+from tui_ir.workbench.results import idf_formula
+
+
+def inspect(options: Namespace) -> None:
+    collection = opened(options)
+    with output.showing_progress():
+        terms = len(collection.searcher().scope.matrix.terms)
+    if options.word is not None:
+        _word(collection, options.word, options.json)
+    elif options.json:
+        output.show_json(
+            {
+                "documents": len(collection),
+                "terms": terms,
+                "fields": collection.fields,
+                "language": collection.language,
+                "skipped": dict(collection.source.skipped),
+            }
+        )
+    elif options.skipped:
+        output.write(
+            f"{harmless(name)}\t{harmless(why)}" for name, why in collection.source.skipped
+        )
+    else:
+        searcher, width = collection.searcher(), output.table_width()
+        commonest = np.argsort(-searcher.scope.matrix.df, kind="stable")[:10].tolist()
+        vocabulary = vocabulary_table(searcher.scope, commonest, idf_formula(searcher), width)
+        output.show([*overview_lines(collection, searcher, width), [], *vocabulary])
+
+
+def _word(collection: Collection, word: str, as_json: bool) -> None:
+    searcher = collection.searcher()
+    term = searcher.term(word)
+    if term is None:
+        output.note(_("“{word}” has no term; `--stopwords none` keeps stop words", word=word))
+    elif not term.df:
+        output.note(why_unknown(term))
+    if as_json:
+        postings = [
+            {"id": entry.id, "tf": entry.tf, "positions": entry.positions, "fields": entry.places}
+            for entry in (postings_of(term) if term else [])
+        ]
+        output.show_json({"term": term and term.label, "df": len(postings), "postings": postings})
+        return
+    width = output.table_width()
+    lines = trace_table(searcher.analyzer, word, width)
+    if term and term.df:
+        lines += [[], term_heading(term, ink(0), idf_formula(searcher), len(term.label) + 26)]
+        lines += postings_table(term, range(term.df), ink(0), width)
+    output.show(lines)

@@ -1,0 +1,20 @@
+"""Opens the SOURCE of a command."""
+
+from argparse import Namespace
+from typing import Any
+
+from tui_ir import collection
+from tui_ir.cli.output import note, showing_progress
+from tui_ir.collection import Collection
+
+
+def analysis_options(options: Namespace) -> dict[str, Any]:
+    given = {name: getattr(options, name) for name in ("language", "stemmer", "stopwords")}
+    return {name: value for name, value in given.items() if value}
+
+
+def opened(options: Namespace) -> Collection:
+    with showing_progress():
+        found = collection.open(options.source, **analysis_options(options))
+    note(*found.source.notes)
+    return found

@@ -1,0 +1,71 @@
+"""Styled lines on a terminal and plain text in a pipe. Notes and progress go to standard error."""
+
+import json
+import shutil
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from tui_ir import progress
+from tui_ir.render.text import UNSAFE, Line, harmless, plain
+
+# Work that ends sooner is not worth a progress bar.
+_PATIENCE_SECONDS = 0.3
+
+
+def table_width() -> int | None:
+    """None in a pipe, where nothing may be cut."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
+def text_width() -> int:
+    return min(table_width() or 100, 140)
+
+
+def show(lines: Iterable[Line]) -> None:
+    if not sys.stdout.isatty():
+        write(plain(line).rstrip() for line in lines)
+        return
+    from rich.console import Console
+    from rich.segment import SegmentLines
+
+    Console().print(SegmentLines(lines, new_lines=True), crop=False)
+
+
+def write(lines: Iterable[str]) -> None:
+    sys.stdout.writelines(line + "\n" for line in lines)
+
+
+def show_json(value: object) -> None:
+    text = json.dumps(value, ensure_ascii=False)
+    write([UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)])
+
+
+def note(*texts: str) -> None:
+    clear = "\r\x1b[K" if sys.stderr.isatty() else ""
+    for text in texts:
+        print(f"{clear}tui-ir: {harmless(text)}", file=sys.stderr)
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """A bar on standard error while work runs, if anyone is there to see it."""
+    due, drawn = time.monotonic() + _PATIENCE_SECONDS, False
+
+    def draw(activity: str, fraction: float) -> None:
+        nonlocal due, drawn
+        if sys.stderr.isatty() and time.monotonic() > due:
+            due, drawn = time.monotonic() + 0.05, True
+            bar = ("█" * round(20 * fraction)).ljust(20, "░")
+            text = f"{bar} {fraction:4.0%} {harmless(activity)}"
+            sys.stderr.write(f"\r\x1b[K{text[: shutil.get_terminal_size().columns - 1]}")
+            sys.stderr.flush()
+
+    try:
+        with progress.watched_by(draw):
+            yield
+    finally:
+        if drawn:
+            sys.stderr.write("\r\x1b[K")
+            sys.stderr.flush()

@@ -1,0 +1,29 @@
+"""Numbers as lengths."""
+
+from collections.abc import Sequence
+
+from rich.style import Style
+
+from tui_ir.render.palette import Ink
+from tui_ir.render.text import Line, span
+
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def bar(value: float, top: float, width: int, style: Style | None = None) -> Line:
+    eighths = round(8 * width * min(value / top, 1)) if top > 0 and value > 0 else 0
+    return span(("█" * (eighths // 8) + _EIGHTHS[eighths % 8].strip()).ljust(width), style)
+
+
+def stacked_bar(shares: Sequence[tuple[float, Ink]], top: float, width: int) -> Line:
+    """The shares end to end, each in its own shade; those that take away are drawn as minuses."""
+    line: Line = []
+    total, drawn = 0.0, 0
+    for share, ink in sorted(shares, key=lambda entry: entry[0] < 0):
+        total += abs(share)
+        # Rounding the running total keeps the whole length true.
+        cells = min(round(width * total / top), width) - drawn if top > 0 else 0
+        if cells > 0:
+            line += span((ink.shade if share > 0 else "−") * cells, ink.style)
+            drawn += cells
+    return line + span(" " * (width - drawn))

@@ -1,0 +1,106 @@
+"""An explanation: a row for each part of the score, and the working behind a row."""
+
+from collections.abc import Sequence
+
+from tui_ir.engine.explanation import Explanation, Row, Step
+from tui_ir.engine.formula import Aggregate, Factor, number
+from tui_ir.engine.models.model import Formula
+from tui_ir.i18n import _
+from tui_ir.render.palette import BAD, FAINT, STRONG
+from tui_ir.render.results import Inks
+from tui_ir.render.table import Column, decimal, table
+from tui_ir.render.text import Line, clip, joined, span, wrap
+
+_COUNTS = ("tf", "df")
+# Past this many terms the query's order is no help, and the largest shares go first.
+_FEW_TERMS = 6
+
+
+def ordered_rows(explanation: Explanation) -> list[Row]:
+    if len(explanation.rows) <= _FEW_TERMS:
+        return explanation.rows
+    return sorted(explanation.rows, key=lambda row: (row.share is None, -abs(row.share or 0)))
+
+
+def headline(explanation: Explanation) -> str:
+    if explanation.mismatch:
+        return _("Why document {id} is not retrieved", id=explanation.id)
+    return _(
+        "Why document {id} scores {score}", id=explanation.id, score=decimal(explanation.score)
+    )
+
+
+def share_table(rows: Sequence[Row], inks: Inks, width: int | None) -> list[Line]:
+    names = list(dict.fromkeys(name for row in rows for name in row.columns))
+    titles = {"query": _("query"), "document": _("× document")}
+    optional = {"tf": 1, "df": 4, "query": 2, "document": 2}
+    columns = [
+        Column(_("term"), text=True, least=12),
+        *(Column(titles.get(name, name), optional=optional.get(name, 3)) for name in names),
+        Column(_("= share")),
+    ]
+
+    def cell(row: Row, name: str) -> Line:
+        if name not in row.columns:
+            return []
+        value = row.columns[name]
+        text = number(value) if name in _COUNTS and value is not None else decimal(value)
+        return span(text, FAINT if row.share is None else None)
+
+    cells = [
+        [
+            inks[row.label].label(row.label),
+            *(cell(row, name) for name in names),
+            span(
+                decimal(row.share), FAINT if row.share is None else STRONG + inks[row.label].style
+            ),
+        ]
+        for row in rows
+    ]
+    return table(columns, cells, width)
+
+
+def working_lines(steps: Sequence[Step], width: int) -> list[Line]:
+    lines = []
+    margin = max((len(step.name) for step in steps), default=0)
+    for step in steps:
+        line = span(step.name.rjust(margin), STRONG)
+        for side in dict.fromkeys(filter(None, (step.symbols, step.numbers, number(step.value)))):
+            line += span(" = ", FAINT) + span(side)
+        lines += wrap(line, width, margin + 1)
+    return lines
+
+
+def formula_lines(formula: Formula, width: int) -> list[Line]:
+    """A model's formula in symbols: the score, then each named part."""
+    parts = [f"Σ {(formula.query * formula.document).show()}"] if formula.document else []
+    parts += [formula.part.name] if formula.part else []
+    definitions = {_("score"): " + ".join(parts)}
+    for side in filter(None, (formula.document, formula.query, formula.part)):
+        for part in side.walk():
+            if isinstance(part, Factor):
+                definitions.setdefault(part.name, part.definition.show())
+            elif isinstance(part, Aggregate):
+                definitions.setdefault(part.name, part.show_definition())
+    margin = max(map(len, definitions))
+    return [
+        clip(span(name.rjust(margin), STRONG) + span(" = ", FAINT) + span(text), width)
+        for name, text in definitions.items()
+    ]
+
+
+def full_explanation(explanation: Explanation, inks: Inks, width: int) -> list[Line]:
+    """The table, the sum of its shares, and the working of every one."""
+    rows = ordered_rows(explanation)
+    adding = [row for row in rows if row.share is not None]
+    lines = wrap(span(explanation.mismatch, BAD), width) if explanation.mismatch else []
+    lines += share_table(rows, inks, width)
+    shares = [span(decimal(row.share), inks[row.label].style) for row in adding]
+    total = joined(
+        span(" = ", FAINT),
+        [joined(span(" + "), shares) * (len(shares) > 1), span(decimal(explanation.score), STRONG)],
+    )
+    lines += [[], *wrap(span(_("score"), STRONG) + span(" = ", FAINT) + total, width, 6)]
+    for row in adding:
+        lines += [[], inks[row.label].label(row.label), *working_lines(row.steps, width)]
+    return lines

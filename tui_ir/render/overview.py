@@ -1,0 +1,32 @@
+"""What was made of a source."""
+
+from tui_ir.collection import Collection
+from tui_ir.engine.searcher import Searcher
+from tui_ir.i18n import _
+from tui_ir.render.palette import FAINT
+from tui_ir.render.text import Line, span, wrap
+
+
+def overview_lines(collection: Collection, searcher: Searcher, width: int | None) -> list[Line]:
+    scope, analyzer, layout = searcher.scope, searcher.analyzer, collection.source.layout
+    facts = {
+        _("source"): collection.name,
+        _("about"): layout.manifest.description,
+        _("documents"): f"{len(collection):,}",
+        _("terms"): f"{len(scope.matrix.terms):,}",
+        _("postings"): f"{len(scope.matrix.documents):,}",
+        _("mean length"): f"{scope.mean_length:.1f}",
+        _("language"): collection.language,
+        _("stemmer"): analyzer.stemmer,
+        _("stop words"): f"{len(analyzer.stop_words):,}",
+        _("fields"): ", ".join(f"{name} ({kind})" for name, kind in collection.fields.items()),
+        _("topics"): layout.topics.name if layout.topics else "",
+        _("qrels"): layout.qrels.name if layout.qrels else "",
+    }
+    margin = max(map(len, facts)) + 2
+    return [
+        line
+        for name, value in facts.items()
+        if value
+        for line in wrap(span(name.ljust(margin), FAINT) + span(value), width or 10_000, margin)
+    ]

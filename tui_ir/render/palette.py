@@ -1,0 +1,59 @@
+"""Colours after Okabe and Ito, safe for colour-blind readers, and never the only signal."""
+
+from typing import NamedTuple
+
+from rich.style import Style
+
+from tui_ir.render.text import Line, span
+
+FAINT = Style(color="#8b93a1")
+RULE = Style(color="#5b6270")
+STRONG = Style(bold=True)
+KEY = Style(color="#e6b450", bold=True)
+GOOD = Style(color="#2fc499", bold=True)
+BAD = Style(color="#f0803c", bold=True)
+CURSOR = Style(bgcolor="#2c3a52")
+CHOSEN = Style(bold=True, reverse=True)
+
+
+class Ink(NamedTuple):
+    """How one term or one system is drawn, wherever it appears."""
+
+    style: Style
+    shade: str
+    marker: str
+
+    def word(self, text: str) -> Line:
+        return span(text, self.style + _MARKED)
+
+    def label(self, text: str) -> Line:
+        return span(f"{self.shade} {text}", self.style)
+
+    def series(self, text: str) -> Line:
+        return span(f"{self.marker} {text}", self.style)
+
+
+_MARKED = Style(bold=True, underline=True)
+_COLOURS = ("#56b4e9", "#e69f00", "#2fc499", "#dd8fbb", "#d8cb3a", "#f0703c", "#8f9cf5")
+_SHADES = "█▓▒▚▄░"
+_MARKERS = "●▲■◆×▼"
+# The counts share no factor, so 42 inks pass before a colour and a shade meet again.
+_INKS = [
+    Ink(
+        Style(color=_COLOURS[n % len(_COLOURS)]),
+        _SHADES[n % len(_SHADES)],
+        _MARKERS[n % len(_MARKERS)],
+    )
+    for n in range(len(_COLOURS) * len(_SHADES))
+]
+
+
+def ink(number: int) -> Ink:
+    return _INKS[number % len(_INKS)]
+
+
+def grade_mark(grade: int | None) -> Line:
+    """Unjudged is not grade 0, and looks different."""
+    if grade is None or grade < 0:
+        return span("· ", RULE)
+    return span(f"✓{grade}", GOOD) if grade > 0 else span("✗ ", FAINT)

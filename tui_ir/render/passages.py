@@ -1,0 +1,149 @@
+"""Documents' text with the query's terms marked, at the positions that the index holds."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from rich.style import Style
+
+from tui_ir.engine.analysis.words import TOKEN
+from tui_ir.engine.arrays import index_of
+from tui_ir.engine.index.index import Index
+from tui_ir.engine.index.schema import text_of
+from tui_ir.engine.index.stored import Fields
+from tui_ir.engine.query.terms import Term
+from tui_ir.formats.record import TEXT_NAMES, TITLE_NAMES, conventional
+from tui_ir.render.palette import FAINT, STRONG, Ink
+from tui_ir.render.text import Line, breaks, clip, span
+
+Inked = Iterable[tuple[Term, Ink]]
+Marks = dict[int, Ink]
+"""The ink of each marked word of one field, by its position."""
+
+_SPACES = re.compile(r"\s+")
+
+
+class Stroke(NamedTuple):
+    start: int
+    end: int
+    ink: Ink
+
+
+def marks_in(document: int, terms: Inked) -> dict[str, Marks]:
+    marks: dict[str, Marks] = {}
+    for term, ink in terms:
+        if index_of(term.documents, document) is not None:
+            for field, places in term.places(document).items():
+                marks[field] = dict.fromkeys(places, ink) | marks.get(field, {})
+    return marks
+
+
+def strokes(text: str, marks: Marks, first: int = 0, last: int | None = None) -> list[Stroke]:
+    """Which characters the marks from word `first` to word `last` cover."""
+    last = max(marks, default=-1) if last is None else last
+    tokens = enumerate(islice(TOKEN.finditer(text), first, last + 1), first)
+    return [Stroke(*token.span(), marks[place]) for place, token in tokens if place in marks]
+
+
+def inked(text: str, marked: list[Stroke], start: int, end: int, style: Style | None) -> Line:
+    line: Line = []
+    for stroke in marked[max(bisect_left(marked, (start,)) - 1, 0) : bisect_left(marked, (end,))]:
+        if stroke.end > start:
+            line += span(text[start : stroke.start], style)
+            line += stroke.ink.word(text[max(stroke.start, start) : min(stroke.end, end)])
+            start = stroke.end
+    return line + span(text[start:end], style)
+
+
+def snippet(text: str, marks: Marks, width: int, style: Style | None = None) -> Line:
+    """The stretch of `text` that shows the most different terms."""
+    places, reach = sorted(marks)[:200], max(width // 7, 1)
+
+    def variety(first: int) -> int:
+        return len({marks[p] for p in places[first : bisect_left(places, places[first] + reach)]})
+
+    best = places[max(range(len(places)), key=variety)] if places else 0
+    marked = strokes(text, marks, max(best - reach, 0), best + width)
+    shown = strokes(text, marks, best, best + reach - 1) if best < 50 else []
+    start = 0
+    if marked and not (shown and shown[-1].end < width):
+        anchor = marked[bisect_left(places, best) - bisect_left(places, best - reach)].start
+        # Some words of context before it, and more if the text would otherwise end early.
+        start = max(min(anchor - width // 6, len(text) - width + 2), 0)
+        start = gap.end() if start and (gap := _SPACES.search(text, start, anchor)) else start
+    line = inked(text, marked, start, min(start + 2 * width, len(text)), style)
+    line = [piece._replace(text=_SPACES.sub(" ", piece.text)) for piece in line]
+    return clip(span("…" * bool(start), style) + line, width)
+
+
+class Shown(NamedTuple):
+    """Which of a document's fields stand for it in a list."""
+
+    title: str | None
+    body: str | None
+
+
+def shown_fields(index: Index, fields: Fields, marks: dict[str, Marks]) -> Shown:
+    texts = [field.name for field in index.schema.text_fields if fields.get(field.name)]
+    title = conventional(texts, TITLE_NAMES) if len(texts) > 1 else None
+    others = [name for name in texts if name != title] or list(fields)
+    usual = conventional(others, TEXT_NAMES)
+
+    def merit(name: str) -> tuple[int, bool, int]:
+        return len(set(marks.get(name, {}).values())), name == usual, len(text_of(fields[name]))
+
+    return Shown(title, max(others, key=merit, default=None))
+
+
+def summary(
+    index: Index, document: int, terms: Inked, widths: tuple[int, int]
+) -> tuple[Line, Line]:
+    """A document's title and a snippet of its text, no wider than `widths`."""
+    fields, marks = index.fields_of(document), marks_in(document, terms)
+    title, body = (
+        snippet(text_of(fields[name]), marks.get(name, {}), width, style) if name and width else []
+        for name, width, style in zip(
+            shown_fields(index, fields, marks), widths, (STRONG, None), strict=True
+        )
+    )
+    return title, body
+
+
+def caption(index: Index, document: int, width: int) -> Line:
+    """A document in one line: its title, or else how it begins."""
+    fields = index.fields_of(document)
+    title, body = shown_fields(index, fields, {})
+    name = title or body
+    return snippet(text_of(fields[name]), {}, width) if name else span("∅", FAINT)
+
+
+class Page:
+    """A whole document, wrapped. Lines are styled only when they are asked for."""
+
+    def __init__(self, index: Index, document: int, terms: Inked, width: int) -> None:
+        fields, marks = index.fields_of(document), marks_in(document, terms)
+        texts = {name: text for name, value in fields.items() if (text := text_of(value))}
+        self._margin = min(max(map(len, texts), default=0), 14) + 2 if len(texts) > 1 else 0
+        self._title = conventional(texts, TITLE_NAMES)
+        self._rows: list[tuple[str, str, list[Stroke], int, int]] = []
+        self.matches: list[tuple[int, str, int]] = []
+        """For each marked word: its line, its field and its position there."""
+        for name, text in texts.items():
+            marked, rows = strokes(text, marks.get(name, {})), breaks(text, width - self._margin)
+            for stroke, place in zip(marked, sorted(marks.get(name, {})), strict=False):
+                line = len(self._rows) + bisect_left(rows, (stroke.start + 1,)) - 1
+                self.matches.append((line, name, place))
+            self._rows += [(name, text, marked, start, end) for start, end in rows]
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, number: int) -> Line:
+        name, text, marked, start, end = self._rows[number]
+        label = (name[: self._margin - 2] if start == 0 and self._margin else "").ljust(
+            self._margin
+        )
+        style = STRONG if name == self._title else None
+        return span(label, FAINT) + inked(text, marked, start, end, style)

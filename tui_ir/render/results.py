@@ -1,0 +1,95 @@
+"""A ranking: each hit with its score as a bar of its terms' shares, and a snippet."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from tui_ir.engine.arrays import index_of
+from tui_ir.engine.query.terms import Term
+from tui_ir.engine.ranking import Ranking
+from tui_ir.formats.record import TITLE_NAMES, conventional
+from tui_ir.i18n import ngettext
+from tui_ir.render.bars import stacked_bar
+from tui_ir.render.palette import FAINT, STRONG, Ink, grade_mark, ink
+from tui_ir.render.passages import summary
+from tui_ir.render.table import decimal
+from tui_ir.render.text import Line, as_many_as_fit, clip, fit, span, width_of
+
+
+class Inks(dict[str, Ink]):
+    """Each part of a ranking's scores keeps one ink: the terms, then any other part."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        terms = [entry.term for entry in ranking.query.terms]
+        super().__init__({term.label: ink(number) for number, term in enumerate(terms)})
+        self._terms = terms
+
+    def __missing__(self, label: str) -> Ink:
+        return self.setdefault(label, ink(len(self)))
+
+    @cached_property
+    def terms(self) -> list[tuple[Term, Ink]]:
+        return [(term, self[term.label]) for term in self._terms]
+
+
+def legend(inks: Inks, width: int) -> Line:
+    labels = [own.label(term.label) for term, own in inks.terms if term.df]
+    return as_many_as_fit(labels, span("  "), width)
+
+
+def match_count(ranking: Ranking) -> str:
+    return ngettext("{n} match", "{n} matches", ranking.total)
+
+
+def hit_lines(
+    ranking: Ranking,
+    ranks: range,
+    inks: Inks,
+    width: int,
+    grades: Mapping[str, Line] | None = None,
+) -> list[Line]:
+    """Two lines for each of these ranks. `grades` are the marks of the judged documents."""
+    hits = [ranking[rank] for rank in ranks]
+    if not hits:
+        return []
+    index, is_set = ranking.scorer.scope.index, ranking.scorer.formula.document is None
+    ids = [span(hit.id, FAINT) for hit in hits]
+    rank_width = len(str(ranks.stop))
+    id_width = min(max(map(width_of, ids)), max(width // 4, 6))
+    score_width = max(len(decimal(hit.score)) for hit in hits)
+    shares = ranking.scorer.shares(ranking.numbers[[0, *ranks]])
+    top = max(sum(map(abs, row.values())) for row in shares)
+
+    lines = []
+    for rank, hit, id_, parts in zip(ranks, hits, ids, shares[1:], strict=True):
+        line = span(f"{rank + 1:>{rank_width}} ", STRONG) + fit(id_, id_width, right=True)
+        if grades is not None:
+            line += span(" ") + (grades.get(hit.id) or grade_mark(None))
+        line += span(" " if is_set else f" {decimal(hit.score):>{score_width}} ")
+        room = width - width_of(line)
+        bar_width = min(len(inks.terms), room // 2) if is_set else max(room * 2 // 5, 0)
+        indent = rank_width + 1
+        title_width = max(room - bar_width - 1, 0)
+        title, body = summary(index, hit.number, inks.terms, (title_width, width - indent))
+        if is_set:
+            line += _incidence(inks, hit.number)[:bar_width]
+        else:
+            inked = [(share, inks[label]) for label, share in parts.items()]
+            line += stacked_bar(inked, top, bar_width if _has_titles(ranking) else room)
+        lines += [
+            clip(line + span(" ") + title if title else line, width),
+            span(" " * indent) + body,
+        ]
+    return lines
+
+
+def _has_titles(ranking: Ranking) -> bool:
+    names = [field.name for field in ranking.scorer.scope.index.schema.text_fields]
+    return len(names) > 1 and conventional(names, TITLE_NAMES) is not None
+
+
+def _incidence(inks: Inks, document: int) -> Line:
+    """A set has no scores to draw, so each hit shows which of the terms it holds."""
+    return [
+        span(own.shade if index_of(term.documents, document) is not None else "·", own.style)[0]
+        for term, own in inks.terms
+    ]

@@ -1,0 +1,90 @@
+"""Runs work off the screen's thread, and delivers only the result that was asked for last."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Condition, Event, Thread
+from typing import Any
+
+from tui_ir import progress
+
+# Work that ends within this is shown in the same frame as the key that caused it.
+_SAME_FRAME_SECONDS = 0.04
+
+
+class Cancelled(Exception):
+    pass
+
+
+@dataclass
+class _Job:
+    work: Callable[[], Any]
+    deliver: Callable[[Any], None]
+    fail: Callable[[Exception], None]
+    done: Event = field(default_factory=Event)
+    cancelled: bool = False
+    result: Any = None
+    error: Exception | None = None
+
+
+class Background:
+    def __init__(self, on_screen: Callable[..., Any], watcher: progress.Watcher) -> None:
+        """`on_screen(function, *arguments)` has the screen's thread call a function soon."""
+        self._on_screen, self._watcher = on_screen, watcher
+        self._wanted: _Job | None = None
+        self._running: _Job | None = None
+        self._changed = Condition()
+        # A daemon, so that quitting never waits for it.
+        Thread(target=self._serve, daemon=True).start()
+
+    @property
+    def busy(self) -> bool:
+        return self._wanted is not None
+
+    def run(
+        self,
+        work: Callable[[], Any],
+        deliver: Callable[[Any], None],
+        fail: Callable[[Exception], None],
+    ) -> None:
+        """Work that is running goes on, since the new job probably needs what it derives."""
+        job, idle = _Job(work, deliver, fail), self._running is None
+        with self._changed:
+            self._wanted = job
+            self._changed.notify()
+        if idle and job.done.wait(_SAME_FRAME_SECONDS):
+            self._finish(job)
+
+    def cancel(self) -> None:
+        with self._changed:
+            self._wanted = None
+            if running := self._running:
+                running.cancelled = True
+
+    def _serve(self) -> None:
+        while True:
+            with self._changed:
+                while not (job := self._wanted) or job.done.is_set():
+                    self._changed.wait()
+                self._running = job
+            try:
+                with progress.watched_by(self._report):
+                    job.result = job.work()
+            except Exception as error:
+                job.error = error
+            self._running = None
+            job.done.set()
+            self._on_screen(self._finish, job)
+
+    def _report(self, activity: str, fraction: float) -> None:
+        if self._running and self._running.cancelled:
+            raise Cancelled
+        self._on_screen(self._watcher, activity, fraction)
+
+    def _finish(self, job: _Job) -> None:
+        if job is not self._wanted:
+            return
+        self._wanted = None
+        if job.error:
+            job.fail(job.error)
+        else:
+            job.deliver(job.result)

@@ -1,0 +1,109 @@
+"""The lines at the top and the bottom of the screen."""
+
+from textual import events
+from textual.binding import Binding
+
+from tui_ir.i18n import _, ngettext
+from tui_ir.render.bars import bar
+from tui_ir.render.palette import BAD, CHOSEN, FAINT, KEY, STRONG
+from tui_ir.render.text import Line, as_many_as_fit, clip, span, spread, width_of
+from tui_ir.tui.pane import Canvas
+
+_KEY_NAMES = {"enter": "⏎", "escape": "esc", "question_mark": "?", "slash": "/"}
+
+
+def key_name(binding: Binding) -> str:
+    key = binding.key.partition(",")[0]
+    return binding.key_display or _KEY_NAMES.get(key, key.replace("ctrl+", "^"))
+
+
+class _Buttons(Canvas):
+    """A line of labels that can be clicked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._ends: list[tuple[int, str]] = []
+
+    def lay_out(self, buttons: list[tuple[Line, str]]) -> Line:
+        """Join labels, each of which stands for a key."""
+        line: Line = []
+        self._ends = []
+        for label, key in buttons:
+            line += label
+            self._ends.append((width_of(line), key))
+        return line
+
+    def on_click(self, event: events.Click) -> None:
+        if key := next((key for end, key in self._ends if event.x < end), None):
+            self.app.simulate_key(key)
+
+
+class TabBar(_Buttons):
+    def draw(self, width: int, height: int) -> list[Line]:
+        explorer = self.explorer
+        buttons = []
+        for number, (name, title) in enumerate(explorer.TAB_TITLES.items(), 1):
+            active = name == explorer.tab_name
+            key = span(f" F{number}", FAINT) if width >= 70 else []
+            label = span(f" {title} ", CHOSEN if active else None)
+            buttons.append(
+                (
+                    key + span(" " * active * bool(key)) + label if active else key + label,
+                    f"f{number}",
+                )
+            )
+        tabs = self.lay_out(buttons)
+        collection = explorer.workbench.collection
+        facts = [
+            clip(span(collection.name, STRONG), 24),
+            span(ngettext("{n} document", "{n} documents", len(collection)), FAINT),
+            span(collection.language, FAINT),
+        ]
+        if explorer.term_count is not None:
+            facts.append(span(ngettext("{n} term", "{n} terms", explorer.term_count), FAINT))
+        shown = as_many_as_fit(facts, span(" · ", FAINT), width - width_of(tabs) - 2)
+        return [spread(tabs, shown + span(" "), width)]
+
+
+class KeyBar(_Buttons):
+    """The keys that work here, unless there is progress or a message to show."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._status: Line = []
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _screen: self.redraw())
+
+    def say(self, text: str, is_error: bool = False) -> None:
+        status = span(f" {'✗' if is_error else '•'} {text}", BAD if is_error else STRONG)
+        self._set_status(status if text else [])
+
+    def show_progress(self, activity: str, fraction: float) -> None:
+        status = span(" ") + bar(fraction, 1, 16, KEY) + span(f" {fraction:4.0%} {activity}   ")
+        self._set_status(status + span("esc", KEY) + span(f" {_('cancel')}", FAINT))
+
+    def _set_status(self, status: Line) -> None:
+        if status != self._status:
+            self._status = status
+            self.redraw()
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if self._status:
+            return [self.lay_out([(self._status, "")])]
+        shown = {
+            active.binding.action: active.binding
+            for active in reversed(self.screen.active_bindings.values())
+            if active.binding.show and active.enabled
+        }
+        buttons = [
+            (
+                span(f" {key_name(binding)}", KEY) + span(f" {binding.description} ", FAINT),
+                binding.key,
+            )
+            for binding in shown.values()
+        ][::-1]
+        # The last one leads to all the others, so it stays when some must go.
+        while len(buttons) > 1 and sum(width_of(label) for label, _key in buttons) > width:
+            del buttons[-2]
+        return [self.lay_out(buttons)]

@@ -1,0 +1,77 @@
+"""Systems against measures."""
+
+from functools import partial
+
+from textual.binding import Binding
+
+from tui_ir.i18n import _, ngettext
+from tui_ir.render.evaluation import arithmetic_lines, measure_table
+from tui_ir.render.palette import FAINT
+from tui_ir.render.text import Line, span
+from tui_ir.tui.evaluate.view import EvaluationView
+from tui_ir.tui.pane import ListPane
+
+
+class MeasuresPane(ListPane):
+    TITLE = _("Measures")
+    HELP = _(
+        "The first row is the current system. Judged@10 is the share of the top 10 with a grade."
+    )
+    BINDINGS = [
+        Binding("enter", "open", _("arithmetic"), tooltip=_("show how this value comes about")),
+        Binding(
+            "left", "sideways(-1)", _("measure"), key_display="←→", tooltip=_("choose a measure")
+        ),
+        Binding("right", "sideways(1)", show=False),
+        Binding("u", "use", _("use"), tooltip=_("make this the current system")),
+        Binding("x,delete", "drop", _("drop"), tooltip=_("stop comparing with this system")),
+    ]
+    heading_height = 1
+    view: EvaluationView | None = None
+    column = 0
+
+    def show(self, view: EvaluationView | None) -> None:
+        self.view, subject = view, ""
+        if view:
+            self.column %= len(view.reports[0].measures)
+            subject = ngettext(" · {n} topic", " · mean of {n} topics", len(view.topics))
+            if view.examined:
+                subject = " · " + _(
+                    "topic {id}: {query}", id=view.examined.id, query=view.examined.query
+                )
+        self.entitle(span(self.TITLE) + span(subject, FAINT))
+        self.show_items(len(view.reports) if view else 0, self.cursor)
+
+    def items(self, visible: range, width: int) -> list[Line]:
+        assert self.view
+        chosen = (self.cursor or 0, self.column) if self.has_focus else None
+        heading, *rows = measure_table(self.view.reports, width, chosen)
+        return [heading, *rows[visible.start : visible.stop]]
+
+    def empty(self) -> list[Line]:
+        return self.message(_("Measures need judged topics."))
+
+    def action_sideways(self, steps: int) -> None:
+        self.column += steps
+        self.show(self.view)
+
+    def action_open(self) -> None:
+        if self.view:
+            report = self.view.reports[self.cursor or 0]
+            measure = report.measures[self.column]
+            lines = partial(arithmetic_lines, measure, report.outcome)
+            self.explorer.show_sheet(f"{measure} · {report.name}", lines)
+
+    def action_use(self) -> None:
+        if self.view:
+            system, self.cursor = self.view.systems[self.cursor or 0], 0
+            self.explorer.change(system=system)
+
+    def action_drop(self) -> None:
+        workbench = self.explorer.workbench
+        if (
+            self.view
+            and (system := self.view.systems[self.cursor or 0]) in workbench.state.compared
+        ):
+            workbench.compare(system)
+            self.explorer.update()

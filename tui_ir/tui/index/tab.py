@@ -1,0 +1,46 @@
+"""The index itself, by term and by document."""
+
+from textual.geometry import Region
+
+from tui_ir.i18n import _
+from tui_ir.tui.index.documents import DocumentsPane, VectorPane
+from tui_ir.tui.index.postings import PositionsPane
+from tui_ir.tui.index.view import IndexView
+from tui_ir.tui.index.vocabulary import IdfPane, VocabularyPane
+from tui_ir.tui.tab import NARROW, SHORT, WIDE, Plan, Tab, columns, rows
+from tui_ir.workbench.state import State
+from tui_ir.workbench.workbench import Workbench
+
+
+class IndexTab(Tab):
+    TITLE = _("Index")
+
+    def __init__(self) -> None:
+        self.vocabulary, self.positions, self.idf = VocabularyPane(), PositionsPane(), IdfPane()
+        self.documents, self.vector = DocumentsPane(), VectorPane()
+        super().__init__(self.vocabulary, self.positions, self.documents, self.vector, self.idf)
+
+    def plan(self, area: Region) -> Plan:
+        if area.width < NARROW or area.height < SHORT:
+            return {}
+        top, bottom = rows(area, 1.0, 1.0)
+        if area.width >= WIDE:
+            vocabulary, positions = columns(top, 0.29, 0.71)
+            idf, documents, vector = columns(bottom, 0.29, 0.39, 0.32)
+            plan: Plan = {idf: [self.idf], vector: [self.vector]}
+        else:
+            vocabulary, positions = columns(top, 0.4, 0.6)
+            vector, documents = columns(bottom, 0.4, 0.6)
+            plan = {vector: [self.vector, self.idf]}
+        return plan | {
+            vocabulary: [self.vocabulary],
+            positions: [self.positions],
+            documents: [self.documents],
+        }
+
+    def prepare(self, workbench: Workbench, state: State) -> IndexView:
+        return IndexView.of(workbench, state)
+
+    def show(self, view: IndexView) -> None:
+        for pane in self.vocabulary, self.positions, self.documents, self.vector, self.idf:
+            pane.show(view)

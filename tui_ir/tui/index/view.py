@@ -1,0 +1,59 @@
+"""What the Index tab's panes draw."""
+
+from dataclasses import dataclass
+
+from tui_ir.engine.formula import Expression
+from tui_ir.engine.index.scope import Scope
+from tui_ir.engine.inspection import Vector, vector
+from tui_ir.engine.query.terms import Term, listed_term
+from tui_ir.engine.system import System
+from tui_ir.render.palette import Ink, ink
+from tui_ir.render.results import Inks
+from tui_ir.workbench.results import idf_formula
+from tui_ir.workbench.state import State
+from tui_ir.workbench.workbench import Workbench
+
+
+@dataclass(frozen=True)
+class IndexView:
+    scope: Scope
+    idf: Expression
+    weight: Expression
+    term: Term | None
+    ink: Ink
+    document: int
+
+    @classmethod
+    def of(cls, workbench: Workbench, state: State) -> "IndexView":
+        searcher, ranking = (
+            workbench.collection.searcher(state.system),
+            workbench.results(state).ranking,
+        )
+        scope, inks = searcher.scope, Inks(ranking)
+        # The query's own terms come first: a phrase or a pattern is in no dictionary.
+        asked = {term.label: term for term, _ink in inks.terms if term.df}
+        term = asked.get(state.term) if state.term else next(iter(asked.values()), None)
+        if term is None and len(scope.matrix.terms):
+            row = min(scope.matrix.terms.place(state.term or ""), len(scope.matrix.terms) - 1)
+            term = listed_term(row, scope)
+        document = state.document
+        if document is None:
+            document = int(term.documents[0]) if term else 0
+        weight = searcher.formula.document or System("tfidf").formula.document
+        assert weight
+        view = cls(
+            scope,
+            idf_formula(searcher),
+            weight,
+            term,
+            inks.get(term.label, ink(0)) if term else ink(0),
+            document,
+        )
+        # Both derive something large the first time, which must happen in the background.
+        view.vector(document)
+        if term:
+            term.places(document)
+        return view
+
+    def vector(self, document: int) -> Vector:
+        return vector(self.weight, self.scope, document)

@@ -1,0 +1,66 @@
+"""A whole document, with the query's terms marked."""
+
+from textual.binding import Binding
+
+from tui_ir.engine.index.index import Index
+from tui_ir.engine.query.terms import Term
+from tui_ir.i18n import _
+from tui_ir.render.palette import CURSOR, KEY, Ink
+from tui_ir.render.passages import Page
+from tui_ir.render.text import Line, fit, restyled, span
+from tui_ir.tui.pane import TextPane
+
+# Longer lines are hard to read.
+_MEASURE = 110
+
+
+class Reader(TextPane):
+    TITLE = _("Document")
+    HELP = _("The whole document, opened at its first match.")
+    BINDINGS = [
+        Binding("n", "match(1)", _("next match")),
+        Binding("N", "match(-1)", _("previous match")),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: tuple[Index, int, list[tuple[Term, Ink]]] | None = None
+        self._page: tuple[int, Page] | None = None
+        self._match = 0
+        self._follow = True
+
+    def read(self, index: Index, document: int, terms: list[tuple[Term, Ink]]) -> "Reader":
+        self._shown, self._page = (index, document, terms), None
+        self._match, self._follow, self.first = 0, True, 0
+        self.entitle(span(_("Document {id}", id=index.id_of(document))))
+        self.redraw()
+        return self
+
+    def text(self, width: int) -> list[Line] | Page:
+        if self._shown is None:
+            return []
+        if self._page is None or self._page[0] != width:
+            self._page = width, Page(*self._shown, min(width, _MEASURE))
+        return self._page[1]
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        page = self.text(width - 2)
+        if not isinstance(page, Page) or not len(page):
+            return self.message(_("This document is empty.")) if self._shown else []
+        if not page.matches:
+            return super().draw(width, height)
+        self._match %= len(page.matches)
+        row, field, place = page.matches[self._match]
+        if self._follow and not self.first <= row < self.first + height:
+            self.first = row - height // 3
+        self._follow = False
+        lines = super().draw(width, height)
+        if 0 <= (y := row - self.first) < len(lines) and len(page) > height:
+            lines[y] = restyled(fit(span("▸", KEY) + lines[y][1:], width), CURSOR)
+        where = _("match {n} of {all}", n=self._match + 1, all=len(page.matches))
+        self.position = " · ".join(filter(None, (where, f"{field} {place}", self.position)))
+        return lines
+
+    def action_match(self, steps: int) -> None:
+        self._match, self._follow = self._match + steps, True
+        self.redraw()

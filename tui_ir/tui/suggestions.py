@@ -1,0 +1,56 @@
+"""What the prompts offer while one types."""
+
+import os
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from tui_ir import folders
+from tui_ir.engine.analysis.words import words_of
+from tui_ir.engine.models import MODELS
+from tui_ir.formats.topics import Topic
+from tui_ir.i18n import _
+from tui_ir.render.palette import FAINT, STRONG
+from tui_ir.render.text import span
+from tui_ir.tui.dialogs import Suggestion
+
+_MOST_FILES = 2000
+
+
+def paths(typed: str) -> list[Suggestion]:
+    folder, start = os.path.split(typed)
+    found = []
+    with suppress(OSError, ValueError, RuntimeError):
+        for entry in islice(os.scandir(Path(folder).expanduser()), _MOST_FILES):
+            if entry.name.lower().startswith(start.lower()) and not entry.name.startswith("."):
+                name = entry.name + os.sep * entry.is_dir()
+                found.append((typed.removesuffix(start) + name, span(name)))
+    return sorted(found, key=lambda option: option[0].lower())
+
+
+def sources(typed: str) -> list[Suggestion]:
+    bundled = [
+        (name, span(name, STRONG) + span(f"  {_('bundled')}", FAINT))
+        for name in folders.bundled_corpora()
+        if name.startswith(typed)
+    ]
+    return bundled + paths(typed)
+
+
+def models(typed: str) -> list[Suggestion]:
+    margin = max(map(len, MODELS)) + 2
+    return [
+        (name, span(name.ljust(margin), STRONG) + span(model.summary, FAINT))
+        for name, model in MODELS.items()
+    ]
+
+
+def topics(known: dict[str, Topic], typed: str) -> list[Suggestion]:
+    wanted = words_of(typed)
+    found = [
+        topic
+        for topic in known.values()
+        if all(word in " ".join(words_of(f"{topic.id} {topic.query}")) for word in wanted)
+    ]
+    found.sort(key=lambda topic: topic.id != typed.strip())
+    return [(topic.id, span(f"{topic.id:>4}  ", FAINT) + span(topic.query)) for topic in found]

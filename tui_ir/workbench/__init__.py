@@ -1,0 +1,1 @@
+"""The explorer without its screen: panes draw this and send it commands."""
