@@ -1,0 +1,27 @@
+"""tui-ir, through its public interface."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import tui_ir
+from benchmarks.engines import TOP
+
+
+class Engine:
+    def __init__(self, corpus: Path, folder: Path, stop_words: Sequence[str]) -> None:
+        self._corpus, self._folder, self._stop_words = corpus, folder, stop_words
+
+    def open(self) -> None:
+        os.environ["TUI_IR_HOME"] = str(self._folder)
+        self._collection = tui_ir.open(self._corpus, stopwords=self._stop_words)
+
+    # Opening a source that is not cached yet indexes it.
+    build = build_for_searching = open
+
+    def search(self, query: str) -> object:
+        ranking = self._collection.search(query, k=TOP)
+        return ranking.numbers, ranking.scores
+
+    def search_ids(self, query: str) -> list[tuple[str, float]]:
+        return [(hit.id, hit.score) for hit in self._collection.search(query, k=TOP)]
