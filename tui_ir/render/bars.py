@@ -7,12 +7,11 @@ from rich.style import Style
 from tui_ir.render.palette import Ink
 from tui_ir.render.text import Line, span
 
-_EIGHTHS = " ▏▎▍▌▋▊▉"
-
 
 def bar(value: float, top: float, width: int, style: Style | None = None) -> Line:
-    eighths = round(8 * width * min(value / top, 1)) if top > 0 and value > 0 else 0
-    return span(("█" * (eighths // 8) + _EIGHTHS[eighths % 8].strip()).ljust(width), style)
+    """Not a full block, so that bars on adjacent lines stay apart."""
+    halves = round(2 * width * min(value / top, 1)) if top > 0 and value > 0 else 0
+    return span(("━" * (halves // 2) + "╸" * (halves % 2)).ljust(width), style)
 
 
 def stacked_bar(shares: Sequence[tuple[float, Ink]], top: float, width: int) -> Line:

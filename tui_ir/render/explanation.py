@@ -6,6 +6,7 @@ from tui_ir.engine.explanation import Explanation, Row, Step
 from tui_ir.engine.formula import Aggregate, Factor, number
 from tui_ir.engine.models.model import Formula
 from tui_ir.i18n import _
+from tui_ir.render.bars import bar
 from tui_ir.render.palette import BAD, FAINT, STRONG
 from tui_ir.render.results import Inks
 from tui_ir.render.table import Column, decimal, table
@@ -38,7 +39,9 @@ def share_table(rows: Sequence[Row], inks: Inks, width: int | None) -> list[Line
         Column(_("term"), text=True, least=12),
         *(Column(titles.get(name, name), optional=optional.get(name, 3)) for name in names),
         Column(_("= share")),
+        Column("", optional=5),
     ]
+    top = max((abs(row.share or 0) for row in rows), default=0)
 
     def cell(row: Row, name: str) -> Line:
         if name not in row.columns:
@@ -54,6 +57,7 @@ def share_table(rows: Sequence[Row], inks: Inks, width: int | None) -> list[Line
             span(
                 decimal(row.share), FAINT if row.share is None else STRONG + inks[row.label].style
             ),
+            bar(abs(row.share or 0), top, 12, inks[row.label].style),
         ]
         for row in rows
     ]

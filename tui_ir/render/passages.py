@@ -102,13 +102,13 @@ def summary(
 ) -> tuple[Line, Line]:
     """A document's title and a snippet of its text, no wider than `widths`."""
     fields, marks = index.fields_of(document), marks_in(document, terms)
-    title, body = (
-        snippet(text_of(fields[name]), marks.get(name, {}), width, style) if name and width else []
-        for name, width, style in zip(
-            shown_fields(index, fields, marks), widths, (STRONG, None), strict=True
-        )
-    )
-    return title, body
+    title, body = shown_fields(index, fields, marks)
+    heading: Line = []
+    if title:
+        text = text_of(fields[title])[: 2 * widths[0]]
+        marked = strokes(text, marks.get(title, {}))
+        heading = clip(inked(text, marked, 0, len(text), STRONG), widths[0])
+    return heading, snippet(text_of(fields[body]), marks.get(body, {}), widths[1]) if body else []
 
 
 def caption(index: Index, document: int, width: int) -> Line:

@@ -33,10 +33,10 @@ class Axis:
     low: float = 0.0
     high: float = 1.0
 
-    def place(self, values: Array | float, steps: int) -> Array:
-        """Values as distances along an axis of this many steps."""
+    def place(self, values: Array | float, cells: int, dots: int) -> Array:
+        """Values as distances in dots, from the middle of the first cell to that of the last."""
         fraction = (np.asarray(values) - self.low) / (self.high - self.low or 1)
-        return np.clip(fraction, 0, 1) * (steps - 1)
+        return np.clip(fraction, 0, 1) * (cells - 1) * dots + (dots - 1) / 2
 
     def ticks(self, most: int) -> list[float]:
         """Round values along the axis, no more than `most`."""
@@ -64,7 +64,7 @@ def plot(
         return [as_many_as_fit(legend, span("  "), width)]
 
     def cell_of(x: float, y: float) -> tuple[int, int]:
-        column, row = across.place(x, 2 * columns), up.place(y, 4 * rows)
+        column, row = across.place(x, columns, 2), up.place(y, rows, 4)
         return rows - 1 - round(float(row)) // 4, round(float(column)) // 2
 
     cells = _curves(series, across, up, columns, rows)
@@ -97,7 +97,7 @@ def _curves(
 ) -> list[list[Cell]]:
     layers = np.zeros((len(series), rows, columns), np.uint8)
     for layer, one in zip(layers, series, strict=True):
-        x, y = across.place(one.x, 2 * columns), up.place(one.y, 4 * rows)
+        x, y = across.place(one.x, columns, 2), up.place(one.y, rows, 4)
         if one.joined and len(x) > 1:
             along = np.concatenate(([0], np.maximum(abs(np.diff(x)), abs(np.diff(y))).cumsum()))
             steps = np.append(np.arange(0, along[-1], 0.9), along[-1])

@@ -57,7 +57,8 @@ def posting_flow(term: Term, own: Ink, selected: int | None, width: int, height:
 
     lines, reached = flow(0)
     if chosen >= reached and reached < term.df:
-        first = min(chosen, term.df - 1) - (reached - 1) // 3
+        first = min(chosen - (reached - 1) // 3, max(term.df - reached + 1, chosen - reached + 2))
+        first = min(first, chosen, term.df - 1)
         lines, _reached = flow(first)
     return lines if height else []
 
@@ -138,7 +139,7 @@ def vector_table(scope: Scope, vector: Vector, rows: range, width: int) -> list[
             span(number(float(vector.tf[row]))),
             span(f"{vector.df[row]:,}", FAINT),
             span(decimal(float(vector.weights[row]))),
-            bar(float(vector.weights[row]), top, max(width - 36, 6), ink(0).style),
+            bar(float(vector.weights[row]), top, max(width - 30, 6), ink(0).style),
         ]
         for row in rows
     ]

@@ -17,7 +17,7 @@ from tui_ir import collection
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.system import System
 from tui_ir.errors import Error
-from tui_ir.i18n import _, ngettext
+from tui_ir.i18n import _
 from tui_ir.render.overview import overview_lines
 from tui_ir.render.palette import Ink
 from tui_ir.render.text import Line, paragraphs
@@ -27,6 +27,7 @@ from tui_ir.tui.background import Background
 from tui_ir.tui.bars import KeyBar, TabBar, key_name
 from tui_ir.tui.dialogs import Overlay, Prompt, Sheet
 from tui_ir.tui.help import help_lines, own_bindings
+from tui_ir.tui.line_input import LineInput
 from tui_ir.tui.reader import Reader
 from tui_ir.tui.system_bar import SystemBar
 from tui_ir.tui.tab import Tab
@@ -116,8 +117,10 @@ class Explorer(App[None], inherit_bindings=False):
         await super().on_event(event)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "choose_topic":
-            return bool(self.workbench.topics)
+        if action == "choose_topic" and not self.workbench.topics:
+            return False
+        if action in ("query", "help") and isinstance(self.focused, LineInput):
+            return False
         return action == "quit" or len(self.screen_stack) == 1
 
     def update(self) -> None:
@@ -179,8 +182,8 @@ class Explorer(App[None], inherit_bindings=False):
 
     def _announce_notes(self) -> None:
         if notes := self.workbench.notes:
-            more = ngettext("i shows it whole", "i shows all {n} notes", len(notes))
-            self.key_bar.say(f"({more}) {notes[0]}")
+            more = _(" (and {n} more: see i)", n=len(notes) - 1) if len(notes) > 1 else ""
+            self.key_bar.say(notes[0] + more)
 
     async def go(self, tab_name: str, pane: int | None = None, **changes: Any) -> None:
         """Follow a link. Escape comes back."""

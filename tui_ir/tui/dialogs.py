@@ -13,7 +13,9 @@ from tui_ir.i18n import _
 from tui_ir.render.text import Line, clip, span
 from tui_ir.tui.bars import KeyBar
 from tui_ir.tui.line_input import LineInput
-from tui_ir.tui.pane import ListPane, Pane, TextPane, as_text
+from tui_ir.tui.pane import ListPane, TextPane, as_text
+
+_WIDEST = 114
 
 Suggestion = tuple[str, Line]
 """What choosing it answers, and how it is shown."""
@@ -24,13 +26,19 @@ class Overlay(ModalScreen[None]):
 
     BINDINGS = [Binding("escape,q", "dismiss", _("back"))]
 
-    def __init__(self, pane: Pane) -> None:
+    def __init__(self, pane: TextPane) -> None:
         super().__init__()
         self.pane = pane
 
     def compose(self) -> ComposeResult:
         yield self.pane
         yield KeyBar()
+
+    def on_resize(self) -> None:
+        width = min(self.size.width, _WIDEST)
+        lines = len(self.pane.text(width - 4))
+        self.pane.styles.width = width
+        self.pane.styles.height = min(max(lines, 3) + 2, self.size.height - 2)
 
 
 class Sheet(TextPane):

@@ -140,6 +140,8 @@ class ListPane(Pane):
         )
         if self.cursor is None:
             self._first = 0
+        elif not self._first - 1 <= self.cursor <= self._first + page:
+            self._first = self.cursor - page // 2
         else:
             self._first = min(max(self._first, self.cursor - page + 1), self.cursor)
         self._first = max(min(self._first, self.count - page), 0)

@@ -33,7 +33,9 @@ class QueryInput(LineInput):
         "struck out."
     )
     BINDINGS = [
-        Binding("enter,down,escape", "leave", _("results, and the other keys"), key_display="⏎"),
+        Binding(
+            "enter,down,escape", "leave", _("results, help and the other keys"), key_display="⏎"
+        ),
         Binding("ctrl+u", "erase", _("clear")),
     ]
 

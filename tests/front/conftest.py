@@ -1,0 +1,85 @@
+import json
+from contextlib import asynccontextmanager
+
+import pytest
+
+import tui_ir
+from tui_ir.cli.main import main
+from tui_ir.render.text import plain
+from tui_ir.tui.app import Explorer
+from tui_ir.workbench.workbench import Workbench
+
+
+class User:
+    """Someone at the explorer's keyboard."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def state(self):
+        return self.app.workbench.state
+
+    async def settle(self):
+        await self.pilot.pause(0)
+        while self.app.drawing.busy or self.app.working.busy:
+            await self.pilot.pause(0.01)
+        # A change of layout takes a round of messages for each level of widgets.
+        for _level in range(3):
+            await self.pilot.pause(0)
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def type(self, text):
+        await self.press(*text)
+
+    def sees(self, pane=None):
+        """The text of one pane, or of the whole screen."""
+        if pane is not None:
+            return "\n".join(map(plain, pane.lines()))
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+
+@pytest.fixture
+def explore(monkeypatch):
+    async def at_once(*_arguments, **_options):
+        """Pilot waits for an idle processor after each key; `settle` waits for the app instead."""
+
+    monkeypatch.setattr("textual.app.wait_for_idle", at_once)
+
+    @asynccontextmanager
+    async def explore(source="classroom", size=(140, 40), model=None, tab="search"):
+        bench = source if isinstance(source, Workbench) else Workbench(tui_ir.open(source), model)
+        async with Explorer(bench, tab).run_test(size=size) as pilot:
+            user = User(pilot)
+            await user.settle()
+            yield user
+
+    return explore
+
+
+@pytest.fixture
+def command(capsys):
+    class Command:
+        def __call__(self, *words):
+            status = main([str(word) for word in words])
+            out, self.notes = capsys.readouterr()
+            assert status == 0, self.notes
+            return out
+
+        def json(self, *words):
+            return json.loads(self(*words, "--json"))
+
+        def refusal(self, *words):
+            try:
+                status = main([str(word) for word in words])
+            except SystemExit as exit:
+                status = exit.code
+            out, notes = capsys.readouterr()
+            assert status and not out
+            return notes.splitlines()[-1]
+
+    return Command()

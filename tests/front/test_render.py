@@ -1,0 +1,56 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from tui_ir.render.bars import stacked_bar
+from tui_ir.render.palette import ink
+from tui_ir.render.passages import snippet
+from tui_ir.render.plot import Axis, Series, plot
+from tui_ir.render.table import Column, table
+from tui_ir.render.text import breaks, harmless, plain, width_of
+
+
+@given(st.text())
+def test_harmless_text_keeps_its_offsets_and_has_no_control_character(text):
+    safe = harmless(text)
+    assert len(safe) == len(text)
+    assert all(ord(letter) >= 32 and not 127 <= ord(letter) < 160 for letter in safe)
+
+
+@given(st.text("ab 漢\n", max_size=80), st.integers(2, 20))
+def test_wrapping_fits_and_loses_only_spaces(text, width):
+    rows = [text[start:end] for start, end in breaks(text, width)]
+    assert all(cell_len(row) <= width for row in rows)
+    assert "".join("".join(rows).split()) == "".join(text.split())
+
+
+@given(st.integers(10, 60))
+def test_a_table_drops_columns_rather_than_cut_a_number(width):
+    columns = [Column("name", text=True), Column("a"), Column("b", optional=1), Column("c")]
+    _heading, row = table(columns, [["a rather long name", "0.1234", "5.6789", "1,000"]], width)
+    assert width_of(row) <= width
+    assert {word for word in plain(row).split() if word[0].isdigit()} <= {
+        "0.1234",
+        "5.6789",
+        "1,000",
+    }
+
+
+def test_a_stacked_bar_is_in_proportion():
+    assert plain(stacked_bar([(3, ink(0)), (-1, ink(2)), (2, ink(1))], 8, 16)) == "██████▓▓▓▓−−    "
+
+
+def test_a_snippet_goes_to_where_most_terms_are():
+    text = "sun " + "filler " * 100 + "sun and sea " + "filler " * 100
+    line = snippet(text, {0: ink(0), 101: ink(0), 103: ink(1)}, 40)
+    assert [piece.text for piece in line if piece.style] == ["sun", "sea"]
+
+
+def test_equal_curves_both_stay_visible():
+    x = np.linspace(0, 1, 11)
+    series = [Series("", x, 1 - x, ink(n), marked=False) for n in range(2)]
+    lines = plot(series, Axis("x"), Axis("y"), 50, 15)
+    dotted = {piece.style for line in lines for piece in line if "⠀" < piece.text[:1] <= "⣿"}
+    assert dotted == {ink(0).style, ink(1).style}
+    assert len(lines) == 15 and all(width_of(line) <= 50 for line in lines)
