@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import bm25s
+import numpy as np
 from Stemmer import Stemmer
 
 from benchmarks.engines import TOP, read_documents
 
 _WORD = re.compile(r"[^\W_]+")
+_NO_HITS = np.empty((1, 0), int), np.empty((1, 0))
 
 
 class Engine:
@@ -45,7 +47,9 @@ class Engine:
         # For one short string, this is much faster than `bm25s.tokenize`.
         words = [word for word in _WORD.findall(query.lower()) if word not in self._stop_words]
         terms = self._stemmer.stemWords(words)
-        return self._retriever.retrieve([terms or [""]], k=TOP, show_progress=False, n_threads=1)
+        if not terms:
+            return _NO_HITS
+        return self._retriever.retrieve([terms], k=TOP, show_progress=False, n_threads=1)
 
     def search_ids(self, query: str) -> list[tuple[str, float]]:
         numbers, scores = self.search(query)

@@ -13,6 +13,7 @@ class Engine:
         self._corpus, self._folder, self._stop_words = corpus, folder, stop_words
 
     def open(self) -> None:
+        # The environment is the only way to choose where the index goes.
         os.environ["TUI_IR_HOME"] = str(self._folder)
         self._collection = tui_ir.open(self._corpus, stopwords=self._stop_words)
 
