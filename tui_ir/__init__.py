@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from tui_ir.engine.explanation import Explanation
     from tui_ir.engine.ranking import Hit, Ranking
     from tui_ir.engine.system import System
+    from tui_ir.evaluation.comparison import compare
+    from tui_ir.run_files import evaluate_runs, read_runs
 
 __version__ = "0.1.0"
 __all__ = [
@@ -29,7 +31,10 @@ __all__ = [
     "SettingError",
     "SourceError",
     "System",
+    "compare",
+    "evaluate_runs",
     "open",
+    "read_runs",
 ]
 
 # Imported on first use, so that `tui-ir --help` does not wait for NumPy.
@@ -40,6 +45,9 @@ _HOMES = {
     "Hit": "engine.ranking",
     "Ranking": "engine.ranking",
     "System": "engine.system",
+    "compare": "evaluation.comparison",
+    "evaluate_runs": "run_files",
+    "read_runs": "run_files",
 }
 
 

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
+from tui_ir import folders
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import detect_language, function_words, language_code
 from tui_ir.engine.index.stored import Fields
@@ -14,16 +16,20 @@ from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.searcher import Searcher
 from tui_ir.engine.system import System
 from tui_ir.errors import SourceError
-from tui_ir.evaluation.report import Report, choose_measures
+from tui_ir.evaluation.report import Report
 from tui_ir.experiment import DEPTH, Experiment, answer, with_own_ids
 from tui_ir.formats.qrels import Qrels
 from tui_ir.formats.stop_list import read_stop_list
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
+from tui_ir.judging.identity import Identities
+from tui_ir.judging.judgments import Judgments
+from tui_ir.judging.overlay import with_user_grades
 from tui_ir.sources.benchmark import Benchmark, load_benchmark
 from tui_ir.sources.source import Openable, Source, open_source
 
 PathLike = str | os.PathLike[str]
+_NO_TOPICS = _("it has no topics; grade a result in the explorer, or name --topics")
 Spec = str | System | None
 
 
@@ -148,38 +154,67 @@ class Collection:
     def qrels(self) -> Qrels:
         return self.benchmark.qrels
 
+    def judgments(self, judge: str | None = None, path: PathLike | None = None) -> Judgments:
+        """The user's own topics and grades. New ones are given in the name of `judge`."""
+        identities = Identities(self.index, self.source.location, self.source.ids_are_places)
+        log = Path(path).expanduser() if path else folders.data_folder() / "judgments.sqlite"
+        return Judgments(log, identities, self.topics, judge)
+
     def run(
-        self, model: Spec = None, topics: PathLike | None = None, depth: int = DEPTH
+        self,
+        model: Spec = None,
+        topics: PathLike | None = None,
+        depth: int = DEPTH,
+        judgments: Judgments | None = None,
     ) -> Iterator[tuple[Topic, Ranking]]:
-        """Each topic with its results."""
+        """Each topic with its results: the user's own, if there are no others or if given."""
         asked = self.load_benchmark(topics).topics if topics else self.topics
+        if not topics and (judgments or not asked):
+            asked = (judgments or self.judgments()).topics
         if not asked:
-            raise SourceError.at(self.name, None, _("it has no topics; name a file with --topics"))
+            raise SourceError.at(self.name, None, _NO_TOPICS)
         searcher = self.searcher(model)
         return ((topic, answer(searcher, topic, depth)) for topic in asked.values())
 
     def experiment(
-        self, topics: PathLike | None = None, qrels: PathLike | None = None, relevant_from: int = 1
+        self,
+        topics: PathLike | None = None,
+        qrels: PathLike | None = None,
+        relevant_from: int = 1,
+        grades: str | None = None,
+        judgments: Judgments | None = None,
+        judge: str | None = None,
     ) -> Experiment:
+        """Topics with judgments, to evaluate, compare and sweep systems on.
+
+        `grades` is `collection`, `mine` or `both`. By default the collection's are used, unless
+        it has none, or `judgments` or a `judge` is named.
+        """
         benchmark = self.load_benchmark(topics, qrels) if topics or qrels else self.benchmark
+        asked = judgments is not None or judge is not None
+        grades = grades or ("mine" if asked or not benchmark.qrels else "collection")
+        if grades != "collection":
+            benchmark = with_user_grades(benchmark, judgments or self.judgments(), grades, judge)
+        elif not benchmark.topics:
+            # Qrels that the user exported speak of the user's topics.
+            benchmark = replace(benchmark, topics=(judgments or self.judgments()).topics)
         if not benchmark.topics:
-            raise SourceError.at(self.name, None, _("it has no topics; name a file with --topics"))
+            raise SourceError.at(self.name, None, _NO_TOPICS)
         if not benchmark.qrels:
-            raise SourceError.at(
-                self.name, None, _("it has no judgments; name a file with --qrels")
-            )
-        experiment = Experiment(self.index, benchmark.topics, benchmark.qrels, relevant_from)
+            cause = _("it has no judgments; make some with `tui-ir judge`, or name --qrels")
+            raise SourceError.at(self.name, None, cause)
+        experiment = Experiment(self.searcher, benchmark.topics, benchmark.qrels, relevant_from)
         experiment.notes[:0] = benchmark.notes
         return experiment
 
+    @cached_property
+    def _own_experiment(self) -> Experiment:
+        return self.experiment()
+
     def evaluate(
-        self,
-        model: Spec = None,
-        measures: Iterable[str] | None = None,
-        topics: PathLike | None = None,
-        qrels: PathLike | None = None,
+        self, model: Spec = None, measures: Iterable[str] | None = None, **setting: Any
     ) -> Report:
-        """Measure a system on the collection's topics: see the report's `mean` and `per_topic`."""
-        searcher, experiment = self.searcher(model), self.experiment(topics, qrels)
-        chosen = choose_measures(measures, [searcher.system.model.ranked])
-        return Report(str(searcher.system), experiment.outcome(searcher), chosen, experiment.notes)
+        """Measure one system: see the report's `mean`. Keywords are as for `experiment`."""
+        unchanging = not setting and self.qrels and self.topics
+        experiment = self._own_experiment if unchanging else self.experiment(**setting)
+        return experiment.evaluate([model], measures)[0]

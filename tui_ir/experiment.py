@@ -1,6 +1,8 @@
 """Topics and their judgments, set against an index, ready to measure any system on them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
 from urllib.parse import unquote
 
@@ -8,39 +10,49 @@ import numpy as np
 
 from tui_ir import progress
 from tui_ir.engine.arrays import find
+from tui_ir.engine.batch import MAX_SCORES, Batch, ranks_in
 from tui_ir.engine.index.index import Index
+from tui_ir.engine.query.binder import Context
+from tui_ir.engine.query.query import TypedQuery
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.searcher import Searcher
-from tui_ir.errors import QueryError, SourceError
+from tui_ir.engine.system import System
+from tui_ir.errors import QueryError, SettingError, SourceError
+from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Outcome, Truth
-from tui_ir.evaluation.report import some
+from tui_ir.evaluation.report import Report, choose_measures, some
 from tui_ir.formats.qrels import Qrels
+from tui_ir.formats.runs import Run
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _, ngettext
+from tui_ir.run_files import run_report, unjudged_topics
+from tui_ir.tuning import Sweep, analyses, sweep
 
 DEPTH = 1000
 
 
-def answer(searcher: Searcher, topic: Topic, depth: int = DEPTH) -> Ranking:
-    """A topic's results. A set has no best part, so it is never cut."""
+Contender = System | Run
+
+
+def is_ranked(system: Contender) -> bool:
+    return isinstance(system, Run) or system.model.ranked
+
+
+def topic_query(topic: Topic, context: Context) -> TypedQuery:
     try:
-        k = depth if searcher.system.model.ranked else None
-        return searcher.search(topic.query, k, literal=not topic.typed)
+        return TypedQuery(topic.query, context, literal=not topic.typed)
     except QueryError as error:
         raise SourceError(_("topic {id}: {why}", id=topic.id, why=error)) from None
 
 
-def with_own_ids(qrels: Qrels, index: Index, notes: list[str]) -> Qrels:
-    """The qrels with each document named as the index names it.
+def answer(searcher: Searcher, topic: Topic, depth: int = DEPTH) -> Ranking:
+    """A topic's results. A set has no best part, so it is never cut."""
+    k = depth if searcher.system.model.ranked else None
+    return searcher.rank(topic_query(topic, searcher.context), k)
 
-    A TREC file must write `my notes.txt` as `my%20notes.txt`, and CACM's pads 756 to `0756`.
-    """
-    own: dict[str, str] = {}
-    for written in dict.fromkeys(chain.from_iterable(qrels.values())):
-        spellings = [written, unquote(written)]
-        if written.isdigit():
-            spellings.append(written.lstrip("0") or "0")
-        own[written] = next((id for id in spellings if index.find(id) is not None), written)
+
+def with_own_ids(qrels: Qrels, index: Index, notes: list[str]) -> Qrels:
+    own = {written: own_id(written, index) for written in chain.from_iterable(qrels.values())}
     if padded := next((id for id in own if id.isdigit() and own[id] != id), None):
         message = _("document {old} of the qrels is taken as document {new}, and so on")
         notes.append(message.format(old=padded, new=own[padded]))
@@ -52,8 +64,14 @@ def with_own_ids(qrels: Qrels, index: Index, notes: list[str]) -> Qrels:
 
 class Experiment:
     def __init__(
-        self, index: Index, topics: Mapping[str, Topic], qrels: Qrels, relevant_from: int = 1
+        self,
+        searcher_of: Callable[[str | System | None], Searcher],
+        topics: Mapping[str, Topic],
+        qrels: Qrels,
+        relevant_from: int = 1,
     ) -> None:
+        self._searcher_of = searcher_of
+        self._index = index = searcher_of(None).index
         self.topics = [topic for topic in topics.values() if qrels.get(topic.id)]
         if not self.topics:
             cause = _("no topic in common: the topics are {asked}, but the judged ones {judged}")
@@ -70,27 +88,78 @@ class Experiment:
             cause = _("no judged document is in the collection: the qrels have {ids}, and it {own}")
             own = [index.id_of(number) for number in range(min(index.size, 3))]
             raise SourceError(cause.format(ids=some(absent, 3), own=", ".join(own)))
-        self._note(
-            [topic for topic in topics if not qrels.get(topic)],
-            "{n} topic has no judgments and is left out: {ids}",
-            "{n} topics have no judgments and are left out: {ids}",
-        )
-        self._note(
-            [topic for topic in qrels if topic not in topics],
-            "{n} judged topic has no query and is left out: {ids}",
-            "{n} judged topics have no query and are left out: {ids}",
-        )
-        self._note(
-            list(dict.fromkeys(absent)),
-            "{n} judged document is not in the collection, and counts as missed: {ids}",
-            "{n} judged documents are not in the collection, and count as missed: {ids}",
-        )
+        if ids := [topic for topic in topics if not qrels.get(topic)]:
+            self.notes.append(unjudged_topics(ids))
+        if ids := [topic for topic in qrels if topic not in topics]:
+            self.notes.append(
+                ngettext(
+                    "{n} judged topic has no query and is left out: {ids}",
+                    "{n} judged topics have no query and are left out: {ids}",
+                    len(ids),
+                    ids=some(ids),
+                )
+            )
+        if ids := list(dict.fromkeys(absent)):
+            self.notes.append(
+                ngettext(
+                    "{n} judged document is not in the collection, and counts as missed: {ids}",
+                    "{n} judged documents are not in the collection, and count as missed: {ids}",
+                    len(ids),
+                    ids=some(ids),
+                )
+            )
+        self._batch = lru_cache(maxsize=4)(self._prepare_batch)
 
-    def _note(self, ids: list[str], singular: str, plural: str) -> None:
-        if ids:
-            self.notes.append(ngettext(singular, plural, len(ids), ids=some(ids)))
+    def evaluate(
+        self, systems: Iterable[Contender | str | None], measures: Iterable[str] | None = None
+    ) -> list[Report]:
+        """A report for each SPEC or run."""
+        named = [s if isinstance(s, Run) else self._searcher_of(s).system for s in systems]
+        chosen = choose_measures(measures, list(map(is_ranked, named)))
+        return [self.report(system, chosen) for system in named]
 
-    def outcome(self, searcher: Searcher) -> Outcome:
+    def report(self, system: Contender, measures: list[Measure]) -> Report:
+        if isinstance(system, Run):
+            run = replace(system, results=_own_results(system, self._index))
+            report = run_report(run, self.truth, measures)
+            return replace(report, notes=self.notes + report.notes)
+        return Report(str(system), self.outcome(system), measures, self.notes)
+
+    def sweep(self, system: str | System | None, *ranges: str, measure: str = "AP") -> Sweep:
+        """Try the values of one or two parameters: `k1`, `k1=1,2` or `k1=0.5:3:0.25`."""
+        return sweep(self._searcher_of(system).system, ranges, Measure.parse(measure), self.outcome)
+
+    def analyses(self, system: str | System | None = None, measure: str = "AP") -> list[Report]:
+        """One model with no analysis, with stop words, with stemming, and with both."""
+        searcher = self._searcher_of(system)
+        variants = analyses(searcher.system, searcher.analyzer)
+        reports = self.evaluate(variants.values(), [measure])
+        if not reports[0].values:
+            raise SettingError(
+                _("{name} gives a set, so only SetP, SetR and SetF apply", name=system)
+            )
+        return [replace(report, name=name) for name, report in zip(variants, reports, strict=True)]
+
+    def outcome(self, system: System) -> Outcome:
+        searcher = self._searcher_of(system)
+        formula, context = searcher.formula, searcher.context
+        batch = None
+        if formula.document and not formula.part and len(self.topics) > 1:
+            batch = self._batch(context)
+        if batch is None or formula.document is None:
+            return self._one_by_one(searcher)
+        ranks = ranks_in(
+            batch.scores(formula.query, formula.document), self.offsets, self.documents
+        )
+        return Outcome(self.truth, ranks * (ranks <= DEPTH), np.minimum(batch.matches, DEPTH))
+
+    def _prepare_batch(self, context: Context) -> Batch | None:
+        if len(self.topics) * self._index.size > MAX_SCORES:
+            return None
+        queries = [topic_query(topic, context) for topic in self.topics]
+        return Batch(queries, context.scope) if Batch.suits(queries, context.scope) else None
+
+    def _one_by_one(self, searcher: Searcher) -> Outcome:
         ranks = np.zeros(len(self.documents), np.int64)
         retrieved = np.zeros(len(self.topics), np.int64)
         for number, topic in enumerate(self.topics):
@@ -104,3 +173,18 @@ class Experiment:
                 ranks[judged] = (order.take(places, mode="clip") + 1) * found
                 retrieved[number] = len(results)
         return Outcome(self.truth, ranks, retrieved, searcher.system.model.ranked)
+
+
+def own_id(written: str, index: Index) -> str:
+    """A document's id as the index has it.
+
+    A TREC file must write `my notes.txt` as `my%20notes.txt`, and CACM's pads 756 to `0756`.
+    """
+    if "%" not in written and not (written.startswith("0") and written.isdigit()):
+        return written
+    spellings = (written, unquote(written), written.lstrip("0") or "0")
+    return next((id for id in spellings if index.find(id) is not None), written)
+
+
+def _own_results(run: Run, index: Index) -> dict[str, list[str]]:
+    return {topic: [own_id(id, index) for id in ids] for topic, ids in run.results.items()}

@@ -21,12 +21,12 @@ class User:
         return self.app.workbench.state
 
     async def settle(self):
-        await self.pilot.pause(0)
-        while self.app.drawing.busy or self.app.working.busy:
-            await self.pilot.pause(0.01)
         # A change of layout takes a round of messages for each level of widgets.
-        for _level in range(3):
-            await self.pilot.pause(0)
+        quiet = 0
+        while quiet < 4:
+            busy = self.app.drawing.busy or self.app.working.busy
+            await self.pilot.pause(0.01 if busy else 0)
+            quiet = 0 if busy else quiet + 1
 
     async def press(self, *keys):
         for key in keys:

@@ -120,7 +120,7 @@ async def test_another_source_opens_from_inside(explore, write, monkeypatch):
         await user.settle()
         assert "2 documents" in user.sees()
         await user.press("f3")
-        assert "no judged topics" in user.sees()
+        assert "No judged topics" in user.sees()
 
 
 async def test_markup_and_escape_sequences_stay_text(explore):

@@ -60,6 +60,89 @@ def _topics(command: ArgumentParser) -> None:
     command.add_argument("--topics", metavar="FILE", help=_("instead of the collection's own"))
 
 
+def _log(command: ArgumentParser, judge: str | None = None) -> None:
+    command.add_argument("--judgments", metavar="FILE", help=_("another judgment log"))
+    if judge:
+        command.add_argument("--judge", metavar="NAME", help=judge)
+
+
+def _runs(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--run", metavar="FILE", action="extend", nargs="+", help=_("TREC run files")
+    )
+
+
+def _judged_topics(command: ArgumentParser) -> None:
+    _topics(command)
+    command.add_argument("--qrels", metavar="FILE", help=_("instead of the collection's own"))
+    what = _("whose grades count (default: the collection's, or yours if it has none)")
+    command.add_argument("--grades", choices=("collection", "mine", "both"), help=what)
+    _log(command, judge=_("this judge's grades, instead of everyone's merged"))
+    what = _("the lowest grade that is relevant (default: 1)")
+    command.add_argument("--relevant-from", metavar="GRADE", type=int, default=1, help=what)
+    _json(command)
+
+
+def _evaluation_commands(commands: _Commands) -> None:
+    run = commands.add("run", "experimenting.run", _("write a TREC run of every topic"))
+    _topics(run)
+    _model(run)
+    _log(run)
+    run.add_argument("-k", type=int, default=1000, help=_("the depth (default: 1000)"))
+
+    summary = _("measure and compare systems, run files or a pattern")
+    evaluate = commands.add("eval", "evaluating.evaluate", summary, nargs="?")
+    _model(evaluate, action="append")
+    _runs(evaluate)
+    what = _("such as AP, P@5 or nDCG@10")
+    evaluate.add_argument("--measure", metavar="NAME", action="append", help=what)
+    _judged_topics(evaluate)
+    evaluate.add_argument("--per-topic", action="store_true", help=_("also list each topic"))
+    evaluate.add_argument("--explain", metavar="TOPIC", help=_("show the arithmetic for a topic"))
+    evaluate.add_argument("--format", choices=("markdown", "csv", "latex", "json"))
+    evaluate.add_argument("--pattern", metavar="RNRRN", help=_("an exercise's ranking"))
+    what = _("how many documents are relevant in all, with --pattern")
+    evaluate.add_argument("--relevant", metavar="COUNT", type=int, help=what)
+
+    sweep = commands.add(
+        "sweep", "experimenting.sweep", _("try the values of one or two parameters")
+    )
+    what = _("k1, k1=1,2 or k1=0.5:3:0.25")
+    sweep.add_argument("ranges", metavar="PARAMETER", nargs="+", help=what)
+    summary = _("compare no analysis, stop words, stemming and both")
+    for command in sweep, commands.add("analyses", "experimenting.analyses", summary):
+        _model(command)
+        command.add_argument("--measure", metavar="NAME", default="AP")
+        _judged_topics(command)
+
+
+def _judging_commands(commands: _Commands) -> None:
+    judge = commands.add("judge", "explore.judge", _("judge a blind pool of results"))
+    _model(judge, action="append")
+    _runs(judge)
+    _topics(judge)
+    _log(judge, judge=_("who is judging (default: your user name)"))
+    what = _("how many results of each system are pooled (default: 10)")
+    judge.add_argument("-k", "--depth", type=int, default=10, help=what)
+    judge.add_argument("--seed", type=int, default=0, help=_("of the blind order"))
+    judge.add_argument("--settle", action="store_true", help=_("go through the disagreements"))
+
+    summary = _("import, export and compare your judgments")
+    judgments = _Commands(commands.parsers.add_parser("judgments", help=summary))
+    importing = judgments.add("import", "judging.import_", _("add qrels or an exported CSV"))
+    importing.add_argument("file", metavar="FILE")
+    _log(importing, judge=_("whose judgments they are"))
+    exporting = judgments.add("export", "judging.export", _("write qrels, a CSV or the topics"))
+    exporting.add_argument("--format", choices=("trec", "csv", "topics"), default="trec")
+    _log(exporting, judge=_("this judge's grades, instead of everyone's merged"))
+    agreement = judgments.add("agreement", "judging.agreement", _("kappa, and the disagreements"))
+    listing = judgments.add("list", "judging.list_", _("list the graded documents"))
+    listing.add_argument("topic", metavar="TOPIC", nargs="?")
+    for command in agreement, listing:
+        _log(command)
+        _json(command)
+
+
 def build_parser() -> tuple[ArgumentParser, list[str]]:
     """The parser, and the names of its commands."""
     parser = _Parser(
@@ -73,6 +156,8 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
 
     explore = commands.add("explore", "explore.explore", _("open the explorer"), nargs="?")
     _model(explore)
+    _runs(explore)
+    _log(explore, judge=_("who is grading (default: your user name)"))
 
     search = commands.add("search", "searching.search", _("rank documents for a query"))
     _query(search)
@@ -93,18 +178,6 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
     inspect.add_argument("--skipped", action="store_true", help=_("list the files left out"))
     _json(inspect)
 
-    run = commands.add("run", "evaluating.run", _("write a TREC run of every topic"))
-    _topics(run)
-    _model(run)
-    run.add_argument("-k", type=int, default=1000, help=_("the depth (default: 1000)"))
-
-    evaluate = commands.add("eval", "evaluating.evaluate", _("measure systems on judged topics"))
-    _model(evaluate, action="append")
-    evaluate.add_argument(
-        "--measure", metavar="NAME", action="append", help=_("such as AP, P@5 or nDCG@10")
-    )
-    _topics(evaluate)
-    evaluate.add_argument("--qrels", metavar="FILE", help=_("instead of the collection's own"))
-    evaluate.add_argument("--per-topic", action="store_true", help=_("also list each topic"))
-    _json(evaluate)
+    _evaluation_commands(commands)
+    _judging_commands(commands)
     return parser, list(commands.parsers.choices)

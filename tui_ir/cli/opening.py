@@ -6,6 +6,7 @@ from typing import Any
 from tui_ir import collection
 from tui_ir.cli.output import note, showing_progress
 from tui_ir.collection import Collection
+from tui_ir.experiment import Experiment
 
 
 def analysis_options(options: Namespace) -> dict[str, Any]:
@@ -18,3 +19,16 @@ def opened(options: Namespace) -> Collection:
         found = collection.open(options.source, **analysis_options(options))
     note(*found.source.notes)
     return found
+
+
+def experiment_of(options: Namespace) -> Experiment:
+    source = opened(options)
+    judgments = source.judgments(path=options.judgments) if options.judgments else None
+    return source.experiment(
+        options.topics,
+        options.qrels,
+        options.relevant_from,
+        options.grades,
+        judgments,
+        options.judge,
+    )

@@ -1,6 +1,5 @@
 """Styled lines on a terminal and plain text in a pipe. Notes and progress go to standard error."""
 
-import json
 import shutil
 import sys
 import time
@@ -8,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from tui_ir import progress
-from tui_ir.render.text import UNSAFE, Line, harmless, plain
+from tui_ir.render.bars import progress_bar
+from tui_ir.render.text import Line, harmless, json_text, plain
 
 # Work that ends sooner is not worth a progress bar.
 _PATIENCE_SECONDS = 0.3
@@ -38,8 +38,7 @@ def write(lines: Iterable[str]) -> None:
 
 
 def show_json(value: object) -> None:
-    text = json.dumps(value, ensure_ascii=False)
-    write([UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)])
+    write([json_text(value)])
 
 
 def note(*texts: str) -> None:
@@ -57,7 +56,7 @@ def showing_progress() -> Iterator[None]:
         nonlocal due, drawn
         if sys.stderr.isatty() and time.monotonic() > due:
             due, drawn = time.monotonic() + 0.05, True
-            bar = ("█" * round(20 * fraction)).ljust(20, "░")
+            bar = plain(progress_bar(fraction, 20))
             text = f"{bar} {fraction:4.0%} {harmless(activity)}"
             sys.stderr.write(f"\r\x1b[K{text[: shutil.get_terminal_size().columns - 1]}")
             sys.stderr.flush()

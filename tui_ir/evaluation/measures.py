@@ -35,7 +35,7 @@ class Measure:
         assert parts
         definition = _BY_NAME.get(_ALIASES.get(parts[1], parts[1]))
         if definition is None:
-            known = ", ".join(map(_example, DEFINITIONS))
+            known = ", ".join(map(example, DEFINITIONS))
             raise SettingError(_("unknown measure “{name}”; use {known}", name=text, known=known))
         cutoff = float(parts[2] or inf)
         is_rank = cutoff >= 1 and cutoff % 1 == 0
@@ -46,9 +46,7 @@ class Measure:
             "level": cutoff <= 1,
         }
         if not allowed[definition.cutoff]:
-            raise SettingError(
-                _("write “{name}” like {good}", name=text, good=_example(definition))
-            )
+            raise SettingError(_("write “{name}” like {good}", name=text, good=example(definition)))
         return cls(definition, cutoff)
 
     def __str__(self) -> str:
@@ -78,5 +76,5 @@ def _sum(addends: list[str]) -> str:
     return f"({' + '.join(addends)})" if len(addends) > 1 else addends[0]
 
 
-def _example(definition: Definition) -> str:
+def example(definition: Definition) -> str:
     return definition.name + {"required": "@10", "level": "@0.3"}.get(definition.cutoff, "")

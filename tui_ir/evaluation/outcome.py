@@ -8,6 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tui_ir.errors import SettingError
+from tui_ir.i18n import _
+
 Array = NDArray[Any]
 
 
@@ -20,6 +23,8 @@ class Truth:
     """The judgments of some topics, as flat arrays with an entry for each judged pair."""
 
     def __init__(self, qrels: Mapping[str, Mapping[str, int]], relevant_from: int = 1) -> None:
+        if relevant_from < 1:
+            raise SettingError(_("the lowest relevant grade must be 1 or more"))
         self.qrels = qrels
         self.topics = list(qrels)
         self.relevant_from = relevant_from

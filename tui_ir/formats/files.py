@@ -95,11 +95,17 @@ def head(path: Path) -> str:
     return decode(data)
 
 
-def lines(path: Path) -> Iterator[str]:
-    """Each line, without its end. A large file is never held whole."""
+def text_blocks(path: Path) -> Iterator[str]:
+    """The text, in blocks of whole lines. A large file is never held whole."""
     blocks = _blocks(path)
     for block in blocks:
         if block.startswith(_WIDE_MARKS):
             # Only the first block says that characters are two bytes wide.
             block += b"".join(blocks)
-        yield from decode(block).removesuffix("\n").split("\n")
+        yield decode(block)
+
+
+def lines(path: Path) -> Iterator[str]:
+    """Each line, without its end."""
+    for block in text_blocks(path):
+        yield from block.removesuffix("\n").split("\n")

@@ -12,7 +12,7 @@ from tui_ir.i18n import _
 Qrels = dict[str, dict[str, int]]
 """For each topic, the grade of each judged document."""
 
-_COLUMN_NAMES = (
+COLUMN_NAMES = (
     (*TOPIC_NAMES[:-1], "query", "consulta"),
     ("corpusid", "document", "documento", "doc", *ID_NAMES[1:], "id"),
     ("grade", "grado", "relevance", "relevancia", "rel", "label", "score", "rating", "judgment"),
@@ -54,7 +54,7 @@ def twice(document: str, topic: str) -> str:
 def _without_heading(rows: list[Row], path: Path) -> tuple[list[int] | None, list[Row]]:
     """The columns that a header names, if one does, and the rows below any title and header."""
     for start, (line, cells) in enumerate(rows[:5]):
-        named = [conventional(cells, names) for names in _COLUMN_NAMES]
+        named = [conventional(cells, names) for names in COLUMN_NAMES]
         if all(named) or (len(cells) == 2 and all(named[:2])):
             return [cells.index(name) for name in named if name], rows[start + 1 :]
         if len(cells) == len(rows[-1][1]) == 2 and named[2]:

@@ -11,6 +11,9 @@ from tui_ir.formats.record import QUERY_NAMES, TOPIC_NAMES, Record, as_id, conve
 from tui_ir.formats.registry import record_format
 from tui_ir.i18n import _
 
+SYNTAX = "tui-ir"
+"""In a topic's `syntax` field, which our export writes: the query is more than plain words."""
+
 _NEED_NAMES = ("need", "necesidad", "description", "descripcion", "narrative")
 _NUMBERED_LINE = re.compile(r"\s*([A-Za-z_-]{0,8}\d[\w-]*)(?:\s*[.):;,|]\s*|\s+)(\S.*)")
 
@@ -42,7 +45,7 @@ def read_topics(path: Path) -> dict[str, Topic]:
             raise SourceError.at(path, line, _("topic “{id}” appears twice", id=topic_id))
         need = fields.get(conventional(fields, _NEED_NAMES) or "", "")
         query, need = (" ".join(str(text or "").split()) for text in (fields[query_name], need))
-        topics[topic_id] = Topic(topic_id, query, need, typed=fields.get("syntax") == "tui-ir")
+        topics[topic_id] = Topic(topic_id, query, need, typed=fields.get("syntax") == SYNTAX)
     if not topics:
         raise SourceError.at(path, None, _("it holds no topics"))
     return topics

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.style import Style
 
-from tui_ir.render.palette import Ink
+from tui_ir.render.palette import BAD, GOOD, RULE, Ink
 from tui_ir.render.text import Line, span
 
 
@@ -26,3 +26,15 @@ def stacked_bar(shares: Sequence[tuple[float, Ink]], top: float, width: int) -> 
             line += span((ink.shade if share > 0 else "−") * cells, ink.style)
             drawn += cells
     return line + span(" " * (width - drawn))
+
+
+def diverging_bar(value: float, top: float, half: int) -> Line:
+    """Left of a centre line for a loss, right of it for a gain."""
+    whole, part = divmod(round(2 * half * abs(value) / top) if value else 0, 2)
+    left, right = ("╺" * part + "━" * whole, "") if value < 0 else ("", "━" * whole + "╸" * part)
+    return span(left.rjust(half), BAD) + span("│", RULE) + span(right.ljust(half), GOOD)
+
+
+def progress_bar(fraction: float, width: int) -> Line:
+    done = round(fraction * width)
+    return span("█" * done, GOOD) + span("░" * (width - done), RULE)

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from tui_ir.evaluation import curves
+from tui_ir.evaluation.comparison import Comparison
 from tui_ir.evaluation.curves import Cut
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Outcome
 from tui_ir.evaluation.report import Report
 from tui_ir.i18n import _
+from tui_ir.render.comparison import test_cells, test_columns
 from tui_ir.render.palette import BAD, CHOSEN, FAINT, GOOD, STRONG, grade_mark, ink
 from tui_ir.render.plot import Axis, Series, plot
 from tui_ir.render.table import Column, decimal, table
@@ -19,16 +21,24 @@ _FINE_LEVELS = np.linspace(0, 1, 201)
 
 
 def measure_table(
-    reports: Sequence[Report], width: int | None, chosen: tuple[int, int] | None = None
+    reports: Sequence[Report],
+    width: int | None,
+    chosen: tuple[int, int] | None = None,
+    tests: Sequence[Comparison] = (),
 ) -> list[Line]:
-    """A row for each system; the best value of a measure is bold. `chosen` is (row, measure)."""
+    """A row for each system; the best value of a measure is bold.
+
+    `chosen` is a row and a measure to mark. `tests`, all on one measure, go in further columns.
+    """
     names = [str(measure) for measure in reports[0].measures]
     means = [report.mean for report in reports]
-    columns = [Column(_("system"), text=True, least=16)]
+    columns = [Column(_("system"), text=True, least=14)]
     for number, name in enumerate(names):
         # How much was judged qualifies every other figure, so it is the last to go.
         kept = name.startswith("Judged") or (chosen and number == chosen[1])
-        columns.append(Column(name, optional=0 if kept else number + 1))
+        columns.append(Column(name, optional=0 if kept else 10 + number))
+    tested = {test.system: test for test in tests}
+    columns += test_columns(tests[0].measure) if tests else []
     rows = []
     for row, (report, mean) in enumerate(zip(reports, means, strict=True)):
         cells = [ink(row).series(report.name)]
@@ -36,6 +46,10 @@ def measure_table(
             best = len(reports) > 1 and mean.get(name) == max(m.get(name, -1) for m in means)
             style = CHOSEN if chosen == (row, number) else STRONG if best else None
             cells.append(span(decimal(mean.get(name), 4), style))
+        if report.name in tested:
+            cells += test_cells(tested[report.name])
+        elif tests:
+            cells += [span(_("baseline") * (report.name == tests[0].baseline), FAINT), [], [], []]
         rows.append(cells)
     return table(columns, rows, width)
 
@@ -59,6 +73,12 @@ def arithmetic_lines(measure: Measure, outcome: Outcome, width: int) -> list[Lin
     return lines + wrap(span(measure, STRONG) + span(f" = {measure.arithmetic(outcome)}"), width, 2)
 
 
+def _precision_axis(label: str, series: Sequence[Series], reports: Sequence[Report]) -> Axis:
+    """Mean curves lie low and close together, so the axis ends just above them."""
+    highest = max((float(one.y.max(initial=0)) for one in series), default=1)
+    return Axis(label, 0, 1 if len(reports[0].topics) == 1 else min(highest // 0.2 * 0.2 + 0.2, 1))
+
+
 def precision_recall_plot(
     reports: Sequence[Report], width: int, height: int, raw: bool = False, at: Cut | None = None
 ) -> list[Line]:
@@ -76,7 +96,14 @@ def precision_recall_plot(
             )
         series.append(Series(report.name, *curve, ink(number)))
     cursor = (at.recall, at.precision) if at else None
-    return plot(series, Axis(_("recall")), Axis(_("precision")), width, height, cursor)
+    return plot(
+        series,
+        Axis(_("recall")),
+        _precision_axis(_("precision"), series, reports),
+        width,
+        height,
+        cursor,
+    )
 
 
 def precision_at_k_plot(
@@ -90,7 +117,9 @@ def precision_at_k_plot(
         if report.outcome.ranked
     ]
     cursor = (at.rank, at.precision) if at else None
-    return plot(series, Axis("k", 0, depth), Axis("P@k"), width, height, cursor)
+    return plot(
+        series, Axis("k", 0, depth), _precision_axis("P@k", series, reports), width, height, cursor
+    )
 
 
 def trace_table(rows: Sequence[tuple[Cut, str, int | None]], width: int | None) -> list[Line]:
@@ -115,6 +144,8 @@ def trace_table(rows: Sequence[tuple[Cut, str, int | None]], width: int | None) 
                 *(span(figure, style) for figure in figures),
             ]
         )
+    if not any(document_id for _cut, document_id, _grade in rows):
+        return table([columns[0], *columns[2:]], [[row[0], *row[2:]] for row in cells], width)
     return table(columns, cells, width)
 
 
@@ -135,3 +166,18 @@ def four_cells(cut: Cut, width: int) -> list[Line]:
         span(f"F1 {decimal(cut.f1)}"),
     ]
     return [*table(columns, rows, width), as_many_as_fit(figures, span(" · ", FAINT), width)]
+
+
+def pattern_lines(report: Report, width: int) -> list[Line]:
+    """An exercise, worked: the trace, each measure's arithmetic, and the two curves."""
+    outcome = report.outcome
+    grades, size = outcome.truth.qrels["1"], int(outcome.retrieved[0])
+    cuts = [curves.cut(outcome, rank, 0) for rank in range(1, size + 1)]
+    lines = [*trace_table([(cut, "", grades.get(str(cut.rank))) for cut in cuts], width), []]
+    for measure in report.measures:
+        lines += wrap(span(measure, STRONG) + span(f" = {measure.arithmetic(outcome)}"), width, 2)
+    series = [
+        Series(_("raw"), *curves.raw_curve(outcome), ink(0)),
+        Series(_("interpolated"), *curves.interpolated_curve(outcome, _FINE_LEVELS), ink(1)),
+    ]
+    return [*lines, [], *plot(series, Axis(_("recall")), Axis(_("precision")), min(width, 72), 15)]

@@ -10,7 +10,7 @@ from tui_ir.render.bars import bar
 from tui_ir.render.palette import BAD, FAINT, STRONG
 from tui_ir.render.results import Inks
 from tui_ir.render.table import Column, decimal, table
-from tui_ir.render.text import Line, clip, joined, span, wrap
+from tui_ir.render.text import Line, clip, joined, span, width_of, wrap
 
 _COUNTS = ("tf", "df")
 # Past this many terms the query's order is no help, and the largest shares go first.
@@ -68,10 +68,14 @@ def working_lines(steps: Sequence[Step], width: int) -> list[Line]:
     lines = []
     margin = max((len(step.name) for step in steps), default=0)
     for step in steps:
+        sides = dict.fromkeys(filter(None, (step.symbols, step.numbers, number(step.value))))
         line = span(step.name.rjust(margin), STRONG)
-        for side in dict.fromkeys(filter(None, (step.symbols, step.numbers, number(step.value)))):
+        for count, side in enumerate(sides):
+            if count and width_of(line) + len(side) + 3 > width:
+                lines += wrap(line, width, margin + 3)
+                line = span(" " * margin)
             line += span(" = ", FAINT) + span(side)
-        lines += wrap(line, width, margin + 1)
+        lines += wrap(line, width, margin + 3)
     return lines
 
 

@@ -52,6 +52,11 @@ def ink(number: int) -> Ink:
     return _INKS[number % len(_INKS)]
 
 
+def own_grade_mark(grade: int | None, is_own: bool, in_doubt: bool = False) -> Line:
+    """A grade with `*` if it is the user's, or `!` if its document has changed since."""
+    return grade_mark(grade) + span("!" if in_doubt else "*" if is_own else " ", KEY)
+
+
 def grade_mark(grade: int | None) -> Line:
     """Unjudged is not grade 0, and looks different."""
     if grade is None or grade < 0:

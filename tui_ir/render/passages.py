@@ -119,6 +119,14 @@ def caption(index: Index, document: int, width: int) -> Line:
     return snippet(text_of(fields[name]), {}, width) if name else span("∅", FAINT)
 
 
+def _reflowed(text: str, width: int) -> str:
+    """Text that was wrapped for a wider page, with each paragraph on one line again."""
+    lines = text[:20_000].split("\n")
+    if not width < max(map(len, lines)) <= 100:
+        return text
+    return re.sub(r"(?<=[^\n]{30})\n(?=\S)", " ", text)
+
+
 class Page:
     """A whole document, wrapped. Lines are styled only when they are asked for."""
 
@@ -131,6 +139,7 @@ class Page:
         self.matches: list[tuple[int, str, int]] = []
         """For each marked word: its line, its field and its position there."""
         for name, text in texts.items():
+            text = _reflowed(text, width - self._margin)
             marked, rows = strokes(text, marks.get(name, {})), breaks(text, width - self._margin)
             for stroke, place in zip(marked, sorted(marks.get(name, {})), strict=False):
                 line = len(self._rows) + bisect_left(rows, (stroke.start + 1,)) - 1

@@ -113,7 +113,7 @@ def postings_table(term: Term, entries: range, own: Ink, width: int | None) -> l
         if places:
             field = max(places, key=lambda name: len(places[name]))
             text = text_of(index.fields_of(int(term.documents[entry])).get(field))
-            context = snippet(text, {places[field][0]: own}, max((width or 120) // 2, 16))
+            context = snippet(text, {places[field][0]: own}, max((width or 120) - 24, 16))
         cells.append([span(document_id), span(number(tf)), joined(span(" "), where), context])
     columns = [
         Column(_("id"), text=True, least=12),

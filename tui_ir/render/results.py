@@ -9,7 +9,7 @@ from tui_ir.engine.ranking import Ranking
 from tui_ir.formats.record import TITLE_NAMES, conventional
 from tui_ir.i18n import ngettext
 from tui_ir.render.bars import stacked_bar
-from tui_ir.render.palette import FAINT, STRONG, Ink, grade_mark, ink
+from tui_ir.render.palette import FAINT, STRONG, Ink, ink, own_grade_mark
 from tui_ir.render.passages import summary
 from tui_ir.render.table import decimal
 from tui_ir.render.text import Line, as_many_as_fit, clip, fit, span, width_of
@@ -63,7 +63,7 @@ def hit_lines(
     for rank, hit, id_, parts in zip(ranks, hits, ids, shares[1:], strict=True):
         line = span(f"{rank + 1:>{rank_width}} ", STRONG) + fit(id_, id_width, right=True)
         if grades is not None:
-            line += span(" ") + (grades.get(hit.id) or grade_mark(None))
+            line += span(" ") + (grades.get(hit.id) or own_grade_mark(None, False))
         line += span(" " if is_set else f" {decimal(hit.score):>{score_width}} ")
         room = width - width_of(line)
         bar_width = min(len(inks.terms), room // 2) if is_set else max(room * 2 // 5, 0)

@@ -1,5 +1,6 @@
 """Styled lines. Text becomes part of one only through `span`, and is never read as markup."""
 
+import json
 import re
 from collections.abc import Iterable
 
@@ -10,14 +11,16 @@ from rich.style import Style
 Line = list[Segment]
 
 # Control characters and direction overrides would act on the terminal instead of showing.
-UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+)
 
 
 def harmless(text: str) -> str:
     """`text` with a stand-in for each unsafe character, one for one, so offsets still hold."""
     if text.isprintable():
         return text
-    return UNSAFE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+    return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 
 def span(text: object, style: Style | None = None) -> Line:
@@ -122,3 +125,9 @@ def wrap(line: Line, width: int, indent: int = 0) -> list[Line]:
 
 def paragraphs(texts: Iterable[str], width: int, style: Style | None = None) -> list[Line]:
     return [line for text in texts for line in wrap(span(text, style), width)]
+
+
+def json_text(value: object) -> str:
+    """JSON that keeps accents readable and is safe on a terminal."""
+    text = json.dumps(value, ensure_ascii=False)
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

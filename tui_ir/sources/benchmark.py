@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeVar
 
 from tui_ir.formats.qrels import Qrels, read_qrels
 from tui_ir.formats.topics import Topic, read_topics
 from tui_ir.i18n import _
 from tui_ir.sources.layout import Layout
 from tui_ir.sources.manifest import Manifest, built_in_manifest
+
+Each = TypeVar("Each")
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,8 @@ def load_qrels(path: Path, manifest: Manifest, notes: list[str]) -> Qrels:
     }
 
 
-def matching_topic_ids(qrels: Qrels, ids: list[str], notes: list[str]) -> Qrels:
-    """The qrels under the given `ids`, where they write the same number with other zeros."""
+def matching_topic_ids(qrels: dict[str, Each], ids: list[str], notes: list[str]) -> dict[str, Each]:
+    """Qrels or results under the given `ids`, where they write the same number with other zeros."""
     known = set(ids)
     by_number = {topic.lstrip("0"): topic for topic in ids if topic.isdigit()}
     renamed = {
@@ -50,9 +53,7 @@ def matching_topic_ids(qrels: Qrels, ids: list[str], notes: list[str]) -> Qrels:
     }
     if renamed:
         old, new = next(iter(renamed.items()))
-        notes.append(
-            _("topic {old} of the qrels is taken as topic {new}, and so on", old=old, new=new)
-        )
+        notes.append(_("topic {old} is taken as topic {new}, and so on", old=old, new=new))
     return {renamed.get(topic, topic): grades for topic, grades in qrels.items()}
 
 

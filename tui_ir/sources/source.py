@@ -30,6 +30,12 @@ class Source:
     skipped: list[tuple[str, str]]
     ids_are_places: bool
 
+    @property
+    def location(self) -> str:
+        """Where it is, as printable text; empty for a list."""
+        path = os.fsencode(self.layout.path.resolve())
+        return path.decode("utf-8", "replace") if self.layout.documents else ""
+
 
 def open_source(source: Openable) -> Source:
     if isinstance(source, str | os.PathLike):

@@ -9,6 +9,7 @@ from typing import Any
 from textual import events
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding
+from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.theme import Theme
 from textual.widget import Widget
@@ -17,6 +18,7 @@ from tui_ir import collection
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.system import System
 from tui_ir.errors import Error
+from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.render.overview import overview_lines
 from tui_ir.render.palette import Ink
@@ -48,7 +50,12 @@ THEME = Theme(
 class Explorer(App[None], inherit_bindings=False):
     CSS_PATH = "app.tcss"
     AUTO_FOCUS = "Prompt LineInput, Overlay > Pane"
-    TAB_TITLES = {"search": _("Search"), "index": _("Index"), "evaluate": _("Evaluate")}
+    TAB_TITLES = {
+        "search": _("Search"),
+        "index": _("Index"),
+        "evaluate": _("Evaluate"),
+        "judge": _("Judge"),
+    }
     BINDINGS = [
         Binding("slash", "query", _("query"), tooltip=_("type a query")),
         Binding("m", "set('model')", _("model"), tooltip=_("change the model or its parameters")),
@@ -63,6 +70,9 @@ class Explorer(App[None], inherit_bindings=False):
             "z", "zoom", _("zoom"), tooltip=_("give this pane the whole screen, or give it back")
         ),
         Binding("o", "open_source", _("open"), tooltip=_("open another file, folder or corpus")),
+        Binding("u", "undo(True)", _("undo a grade"), False),
+        Binding("U", "undo(False)", _("redo a grade"), False),
+        Binding("g", "own_grades", _("switch your grades off or on, over the collection's"), False),
         Binding("i", "about", _("what was made of this source"), False),
         *(
             Binding(f"f{number}", f"show_tab('{name}')", title, False, f"F{number}")
@@ -84,6 +94,7 @@ class Explorer(App[None], inherit_bindings=False):
         self.workbench = workbench
         self.tab_name = tab_name
         self.term_count: int | None = None
+        self._heading: object = None
         self.tab_bar, self.system_bar, self.key_bar = TabBar(), SystemBar(), KeyBar()
         self._tabs: dict[str, Tab] = {}
         self._shown = workbench.state
@@ -116,8 +127,18 @@ class Explorer(App[None], inherit_bindings=False):
             self.key_bar.say("")
         await super().on_event(event)
 
+    async def _dispatch_action(self, namespace: DOMNode, action_name: str, params: Any) -> bool:
+        """Any action may raise an `Error`, which becomes one line at the foot of the screen."""
+        try:
+            return await super()._dispatch_action(namespace, action_name, params)
+        except Error as error:
+            self._complain(error)
+            return True
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "choose_topic" and not self.workbench.topics:
+            return False
+        if action in ("set", "adjust", "type_system") and not self.tab.SHOWS_SYSTEM:
             return False
         if action in ("query", "help") and isinstance(self.focused, LineInput):
             return False
@@ -126,6 +147,7 @@ class Explorer(App[None], inherit_bindings=False):
     def update(self) -> None:
         """Bring the screen into line with the workbench."""
         tab, workbench, state = self.tab, self.workbench, self.workbench.state
+        self.system_bar.display = tab.SHOWS_SYSTEM
 
         def prepare() -> tuple[int, Any]:
             scope = workbench.collection.searcher(state.system).scope
@@ -134,8 +156,9 @@ class Explorer(App[None], inherit_bindings=False):
         def show(prepared: tuple[int, Any]) -> None:
             self._shown = state
             self._clear_progress()
-            if self.term_count != prepared[0]:
-                self.term_count = prepared[0]
+            heading = (prepared[0], workbench.judgments.revision, state.own_grades)
+            if self._heading != heading:
+                self._heading, self.term_count = heading, prepared[0]
                 self.tab_bar.redraw()
             tab.show(prepared[1])
 
@@ -147,7 +170,7 @@ class Explorer(App[None], inherit_bindings=False):
         self.workbench.change(**changes)
         self.update()
 
-    def in_background(self, work: Callable[[], Any], deliver: Callable[[Any], None]) -> None:
+    def in_background(self, work: Callable[[], Any], deliver: Callable[[Any], object]) -> None:
         """Run long work that typing and moving must not replace."""
 
         def finish(result: Any) -> None:
@@ -274,14 +297,38 @@ class Explorer(App[None], inherit_bindings=False):
             if topic_id not in topics:
                 raise Error(_("no topic has these words"))
             self.workbench.open_topic(topic_id)
-            self.change(examined=topic_id)
+            self.change(examined=topic_id, judging=(topic_id, ""))
 
         suggest = partial(suggestions.topics, topics)
         self.push_screen(Prompt(_("Topic"), accept, suggest=suggest, pick_first=True))
 
+    def ask_need(self, topic: Topic) -> None:
+        def accept(need: str) -> None:
+            self.workbench.judgments.describe(topic, need)
+            self.update()
+
+        title, hint = (
+            _("The need behind topic {id}", id=topic.id),
+            _("It guides the judges, and is never searched."),
+        )
+        self.push_screen(Prompt(title, accept, topic.need, hint=hint))
+
+    def action_undo(self, back: bool) -> None:
+        pair = self.workbench.grader.step(back)
+        if pair is None:
+            raise Error(_("nothing to undo") if back else _("nothing to redo"))
+        if self.tab_name == "search":
+            self.workbench.open_topic(pair[0])
+        self.change(judging=pair, document=self.workbench.collection.index.find(pair[1]))
+
+    def action_own_grades(self) -> None:
+        self.change(own_grades=not self.workbench.state.own_grades)
+
     def action_open_source(self) -> None:
+        judgments = self.workbench.judgments
+
         def load(source: str) -> Workbench:
-            workbench = Workbench(collection.open(source))
+            workbench = Workbench(collection.open(source), None, judgments.judge, judgments.path)
             workbench.results(workbench.state)
             return workbench
 
@@ -307,7 +354,8 @@ class Explorer(App[None], inherit_bindings=False):
         def lines(width: int) -> list[Line]:
             facts = overview_lines(workbench.collection, searcher, width)
             skipped = [f"{name}: {why}" for name, why in workbench.collection.source.skipped]
-            return [*facts, [], *paragraphs(workbench.notes + skipped, width)]
+            log = _("Your judgments go to {path}", path=workbench.judgments.path)
+            return [*facts, [], *paragraphs([log, *workbench.notes, *skipped], width)]
 
         self.show_sheet(workbench.collection.name, lines)
 

@@ -4,7 +4,7 @@ from textual import events
 from textual.binding import Binding
 
 from tui_ir.i18n import _, ngettext
-from tui_ir.render.bars import bar
+from tui_ir.render.bars import progress_bar
 from tui_ir.render.palette import BAD, CHOSEN, FAINT, KEY, STRONG
 from tui_ir.render.text import Line, as_many_as_fit, clip, span, spread, width_of
 from tui_ir.tui.pane import Canvas
@@ -53,12 +53,15 @@ class TabBar(_Buttons):
                 )
             )
         tabs = self.lay_out(buttons)
-        collection = explorer.workbench.collection
+        workbench, collection = explorer.workbench, explorer.workbench.collection
         facts = [
             clip(span(collection.name, STRONG), 24),
             span(ngettext("{n} document", "{n} documents", len(collection)), FAINT),
             span(collection.language, FAINT),
         ]
+        if workbench.judgments.verdicts:
+            own = _("* your grades") if workbench.state.own_grades else _("your grades are off")
+            facts.insert(1, span(own, KEY))
         if explorer.term_count is not None:
             facts.append(span(ngettext("{n} term", "{n} terms", explorer.term_count), FAINT))
         shown = as_many_as_fit(facts, span(" · ", FAINT), width - width_of(tabs) - 2)
@@ -80,7 +83,7 @@ class KeyBar(_Buttons):
         self._set_status(status if text else [])
 
     def show_progress(self, activity: str, fraction: float) -> None:
-        status = span(" ") + bar(fraction, 1, 16, KEY) + span(f" {fraction:4.0%} {activity}   ")
+        status = span(" ") + progress_bar(fraction, 16) + span(f" {fraction:4.0%} {activity}   ")
         self._set_status(status + span("esc", KEY) + span(f" {_('cancel')}", FAINT))
 
     def _set_status(self, status: Line) -> None:

@@ -94,6 +94,7 @@ class Prompt(ModalScreen[None]):
         self._list = _Suggestions(hint, self._submit)
         self._list.set_class(suggest is None, "hint")
         self._keys = KeyBar()
+        self._answered = False
 
     def compose(self) -> ComposeResult:
         yield Vertical(self._input, self._list)
@@ -120,6 +121,8 @@ class Prompt(ModalScreen[None]):
 
     def _submit(self) -> None:
         options, cursor = self._list.options, self._list.cursor
+        # If `accept` opens a screen over this one, this one leaves when that one has.
+        screens = len(self.app.screen_stack)
         try:
             self._accept(
                 options[cursor][0] if options and cursor is not None else self._input.value
@@ -127,6 +130,12 @@ class Prompt(ModalScreen[None]):
         except Error as error:
             self._keys.say(str(error), is_error=True)
         else:
+            self._answered = True
+            if len(self.app.screen_stack) == screens:
+                self.dismiss()
+
+    def on_screen_resume(self) -> None:
+        if self._answered:
             self.dismiss()
 
     def action_move(self, steps: int) -> None:

@@ -19,7 +19,7 @@ class Reader(TextPane):
     HELP = _("The whole document, opened at its first match.")
     BINDINGS = [
         Binding("n", "match(1)", _("next match")),
-        Binding("N", "match(-1)", _("previous match")),
+        Binding("N", "match(-1)", _("previous match"), False),
     ]
 
     def __init__(self) -> None:
@@ -27,14 +27,21 @@ class Reader(TextPane):
         self._shown: tuple[Index, int, list[tuple[Term, Ink]]] | None = None
         self._page: tuple[int, Page] | None = None
         self._match = 0
-        self._follow = True
+        self._follow = self._in_view = True
 
-    def read(self, index: Index, document: int, terms: list[tuple[Term, Ink]]) -> "Reader":
+    def read(
+        self, index: Index, document: int, terms: list[tuple[Term, Ink]], from_top: bool = False
+    ) -> "Reader":
         self._shown, self._page = (index, document, terms), None
-        self._match, self._follow, self.first = 0, True, 0
+        self._match, self._follow, self.first = 0, not from_top, 0
         self.entitle(span(_("Document {id}", id=index.id_of(document))))
         self.redraw()
         return self
+
+    def clear(self) -> None:
+        self._shown = None
+        self.entitle(span(self.TITLE))
+        self.redraw()
 
     def text(self, width: int) -> list[Line] | Page:
         if self._shown is None:
@@ -54,6 +61,7 @@ class Reader(TextPane):
         if self._follow and not self.first <= row < self.first + height:
             self.first = row - height // 3
         self._follow = False
+        self._in_view = self._match > 0 or row < self.first + height
         lines = super().draw(width, height)
         if 0 <= (y := row - self.first) < len(lines) and len(page) > height:
             lines[y] = restyled(fit(span("▸", KEY) + lines[y][1:], width), CURSOR)
@@ -62,5 +70,6 @@ class Reader(TextPane):
         return lines
 
     def action_match(self, steps: int) -> None:
-        self._match, self._follow = self._match + steps, True
+        # From the top of a document, the next match may be the first, still out of view.
+        self._match, self._follow = self._match + steps * self._in_view, True
         self.redraw()

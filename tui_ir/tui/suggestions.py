@@ -8,6 +8,8 @@ from pathlib import Path
 from tui_ir import folders
 from tui_ir.engine.analysis.words import words_of
 from tui_ir.engine.models import MODELS
+from tui_ir.evaluation.definitions import DEFINITIONS
+from tui_ir.evaluation.measures import example
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, STRONG
@@ -54,3 +56,11 @@ def topics(known: dict[str, Topic], typed: str) -> list[Suggestion]:
     ]
     found.sort(key=lambda topic: topic.id != typed.strip())
     return [(topic.id, span(f"{topic.id:>4}  ", FAINT) + span(topic.query)) for topic in found]
+
+
+def measures(typed: str) -> list[Suggestion]:
+    return [
+        (example(known), span(f"{example(known):<12}", STRONG) + span(known.meaning, FAINT))
+        for known in DEFINITIONS
+        if known.name.lower().startswith(typed.lower().partition("@")[0])
+    ]

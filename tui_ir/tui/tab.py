@@ -1,5 +1,6 @@
 """A tab arranges its panes for the room it has, and fills them from the workbench."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from textual import events
@@ -43,13 +44,14 @@ def columns(area: Region, *widths: float) -> list[Region]:
 
 class Tab(Widget):
     TITLE = ""
+    SHOWS_SYSTEM = True
 
-    def __init__(self, *panes: Widget) -> None:
-        """`panes` are in the order that the Tab key visits them."""
-        super().__init__(*panes)
+    def __init__(self, *panes: Widget, fixtures: Sequence[Widget] = ()) -> None:
+        """The Tab key visits the `panes` in order, and never the `fixtures`."""
+        super().__init__(*panes, *fixtures)
         self.panes = panes
         self.zoomed = False
-        self._by_recency = list(panes)
+        self._by_recency = [*panes, *fixtures]
         self._placed: dict[Widget, Region] = {}
 
     @property
@@ -97,7 +99,7 @@ class Tab(Widget):
         if placed == self._placed:
             return
         self._placed = placed
-        for pane in self.panes:
+        for pane in self._by_recency:
             pane.display = pane in placed
             if region := placed.get(pane):
                 pane.styles.offset = region.offset

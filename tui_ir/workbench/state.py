@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from tui_ir.engine.system import System
+from tui_ir.experiment import Contender
+from tui_ir.judging.agreement import Pair
 
 
 @dataclass(frozen=True)
@@ -19,5 +21,15 @@ class State:
     """The label of the term whose postings are open."""
     examined: str | None = None
     """The topic that is being evaluated; None for the mean of all."""
-    compared: tuple[System, ...] = ()
-    """Systems kept for comparison with the current one."""
+    compared: tuple[Contender, ...] = ()
+    """Systems and runs kept for comparison with the current one. The first is the baseline."""
+    measure: str = "AP"
+    """The one on which systems are tested and topics listed."""
+    own_grades: bool = True
+    """Whether the user's grades lie over the collection's."""
+    pooled: tuple[Contender, ...] = ()
+    """The systems and runs whose results are judged."""
+    settling: bool = False
+    """Whether the Judge tab goes through the disagreements instead of the pool."""
+    judging: Pair | None = None
+    """The pair in the Judge tab; None for the first that is open."""

@@ -1,47 +1,67 @@
 """Commands change the state at once; what follows from a state is computed on request."""
 
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache, partial
 from time import perf_counter
 from typing import Any
 
-from tui_ir.collection import Collection
+from tui_ir.collection import Collection, PathLike, Spec
 from tui_ir.engine.analysis.words import TOKEN, fold
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.models import MODELS
 from tui_ir.engine.models.model import Choice, Parameter, Value
+from tui_ir.engine.query.lexer import with_capital_operators
 from tui_ir.engine.query.terms import word_term
 from tui_ir.engine.system import System
 from tui_ir.errors import Error, QueryError
-from tui_ir.evaluation.outcome import Outcome
+from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.report import Report, choose_measures
-from tui_ir.experiment import Experiment
+from tui_ir.experiment import Contender, Experiment, is_ranked
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
+from tui_ir.judging.overlay import overlaid
 from tui_ir.sources.benchmark import Benchmark
+from tui_ir.workbench.grades import TopicGrades
+from tui_ir.workbench.judging import Grader, Pooling, Queue, pooled_pairs
 from tui_ir.workbench.results import FIRST_DEPTH, Results
 from tui_ir.workbench.state import State
 
 
 class Workbench:
-    def __init__(self, collection: Collection, model: str | System | None = None) -> None:
+    def __init__(
+        self,
+        collection: Collection,
+        model: Spec = None,
+        judge: str | None = None,
+        log: PathLike | None = None,
+    ) -> None:
         self.collection = collection
-        self.notes = list(collection.source.notes)
         try:
             self.benchmark = collection.benchmark
         except Error as error:
             # Faulty topics or qrels need not keep anyone from searching.
-            self.benchmark = Benchmark(notes=[str(error)])
-        self.notes += self.benchmark.notes
-        self.topics = dict(self.benchmark.topics)
+            self.benchmark = collection.benchmark = Benchmark(notes=[str(error)])
+        self.judgments = collection.judgments(judge, log)
+        self.grader = Grader(self.judgments)
+        self.pooling = Pooling()
+        self.notes = [*self.judgments.notes, *collection.source.notes, *self.benchmark.notes]
         self._results = lru_cache(maxsize=1)(self._search)
-        self._outcome = lru_cache(maxsize=16)(self._evaluate)
+        self._experiment = lru_cache(maxsize=2)(self._set_up_experiment)
+        self._report = lru_cache(maxsize=16)(
+            lambda experiment, system: experiment.report(system, [])
+        )
+        self._pool = lru_cache(maxsize=1)(partial(pooled_pairs, collection))
         self.revision = 0
-        self.state = State(collection.system(model), compared=(System("bm25"), System("tfidf")))
+        usual, system = (System("bm25"), System("tfidf")), collection.system(model)
+        self.state = State(system, compared=usual, pooled=tuple(dict.fromkeys((system, *usual))))
         if self.topics:
             self.open_topic(next(iter(self.topics)))
         else:
             self.type(self._sample_query())
+
+    @property
+    def topics(self) -> dict[str, Topic]:
+        return self.judgments.topics
 
     def change(self, **changes: Any) -> None:
         self.restore(replace(self.state, **changes))
@@ -54,7 +74,8 @@ class Workbench:
         self.change(query=query, like=None)
 
     def open_topic(self, topic_id: str) -> None:
-        self.change(query=self.topics[topic_id].query, topic=topic_id, like=None, document=None)
+        query = self.topics[topic_id].query
+        self.change(query=query, topic=topic_id, like=None, document=None)
 
     def step_topic(self, steps: int) -> None:
         if ids := list(self.topics):
@@ -89,7 +110,7 @@ class Workbench:
         if (parameter, moved) not in self.settings():
             self.change(system=system.set(name, moved))
 
-    def compare(self, system: System) -> None:
+    def compare(self, system: Contender) -> None:
         """Keep a system for comparison or, if it is kept already, let it go."""
         kept = self.state.compared
         others = tuple(other for other in kept if other != system)
@@ -122,26 +143,67 @@ class Workbench:
         notes = [str(error)] if error else ranking.notes if query.strip() else []
         return Results(searcher, ranking, seconds, topic, error, notes)
 
-    def grades(self, topic: Topic | None) -> dict[str, int] | None:
-        return self.benchmark.qrels.get(topic.id) if topic else None
+    def grades(self, state: State) -> TopicGrades | None:
+        """Those in force for the query's topic, if it has one."""
+        if (topic := self.topic_of(state)) is None:
+            return None
+        given = self.benchmark.qrels.get(topic.id, {})
+        own = self.judgments.qrels(topic=topic.id).get(topic.id, {}) if state.own_grades else {}
+        doubted = {id for id in own if self.judgments.doubt((topic.id, id))}
+        return TopicGrades(given | own, set(own), doubted)
 
-    @cached_property
-    def experiment(self) -> Experiment:
-        if not (self.topics and self.benchmark.qrels):
-            raise Error(_("This source has no judged topics. Press o to open one that has."))
-        return Experiment(self.collection.index, self.topics, self.benchmark.qrels)
+    def topic_for_grading(self) -> Topic:
+        """The query's topic: grading a query that has none makes it one."""
+        state = self.state
+        if state.like is not None or not state.query.strip():
+            raise Error(_("A grade is for a query: type one first."))
+        if topic := self.topic_of(state):
+            return topic
+        # Lower-case operators are operators only to one model, and a topic is for all of them.
+        query = state.query if state.system.model.ranked else with_capital_operators(state.query)
+        topic = self.judgments.add_topic(query)
+        self.change(query=query, topic=topic.id)
+        return topic
 
-    def _evaluate(self, system: System) -> Outcome:
-        return self.experiment.outcome(self.collection.searcher(system))
+    def grade(self, document: int, grade: int) -> None:
+        pair = (self.topic_for_grading().id, self.collection.index.id_of(document))
+        self.grader.give(pair, self.judgments.judge, grade)
+        self.change(own_grades=True, document=document)
 
-    def systems(self, state: State) -> list[System]:
+    def experiment(self, state: State) -> Experiment:
+        self.judgments.refresh()
+        return self._experiment(self.judgments.revision if state.own_grades else None)
+
+    def _set_up_experiment(self, revision: int | None) -> Experiment:
+        qrels = overlaid(self.benchmark.qrels, {} if revision is None else self.judgments.qrels())
+        if not (self.topics and qrels):
+            raise Error(_("No judged topics yet. In Search, 0 to 3 grades a result."))
+        return Experiment(self.collection.searcher, self.topics, qrels)
+
+    def systems(self, state: State) -> list[Contender]:
         """The current system, then those kept for comparison."""
         return list(dict.fromkeys((state.system, *state.compared)))
 
-    def reports(self, state: State) -> list[Report]:
-        systems = self.systems(state)
-        measures = choose_measures(None, [system.model.ranked for system in systems])
-        return [Report(str(system), self._outcome(system), measures) for system in systems]
+    def experiment_and_reports(self, state: State) -> tuple[Experiment, list[Report]]:
+        systems, experiment = self.systems(state), self.experiment(state)
+        usual = choose_measures(None, list(map(is_ranked, systems)))
+        measures = list(dict.fromkeys([*usual, Measure.parse(state.measure)]))
+        return experiment, [
+            replace(self._report(experiment, system), measures=measures) for system in systems
+        ]
+
+    def queue(self, state: State) -> Queue:
+        self.judgments.refresh()
+        if state.settling:
+            found = self.collection.index.find
+            pairs = [
+                p
+                for p in self.judgments.disagreements()
+                if p[0] in self.topics and found(p[1]) is not None
+            ]
+        else:
+            pairs = self._pool(tuple(self.topics.values()), state.pooled, self.pooling)
+        return Queue(self.judgments, pairs, state.settling)
 
     def _sample_query(self) -> str:
         """Some words of the first documents, so that there is something to see at once."""

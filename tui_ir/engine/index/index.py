@@ -110,6 +110,10 @@ class Index:
             id for part in self.parts for id in part.segment.ids.take(part.is_live.nonzero()[0])
         ]
 
+    @cached_property
+    def fingerprints(self) -> Array:
+        return np.concatenate([part.segment.fingerprints[part.is_live] for part in self.parts])
+
     def occurrences(self, word: str) -> int:
         """About how often a word is written: deleted documents count until they are merged away."""
         return sum(part.segment.occurrences(word) for part in self.parts)

@@ -3,7 +3,7 @@
 import math
 
 from tui_ir.engine.formula import Constant, Factor, N, df, length, ln, mean_length, qtf, tf
-from tui_ir.engine.models.model import Choice, Formula, Model, Number
+from tui_ir.engine.models.model import Choice, Formula, Model, Number, evenly
 from tui_ir.i18n import _
 
 _IDF = {
@@ -27,9 +27,17 @@ MODEL = Model(
     "bm25",
     _("rare terms weigh more, repeats saturate, long documents are discounted"),
     (
-        Number("k1", _("how slowly repeats saturate"), 1.2, 0, 100, 0.1),
-        Number("b", _("how much length counts"), 0.75, 0, 1, 0.05),
-        Number("k3", _("how slowly repeated query words saturate"), math.inf, 0, 1000, 1),
+        Number("k1", _("how slowly repeats saturate"), 1.2, 0, 100, 0.1, evenly(0.3, 3, 10)),
+        Number("b", _("how much length counts"), 0.75, 0, 1, 0.05, evenly(0, 1, 11)),
+        Number(
+            "k3",
+            _("how slowly repeated query words saturate"),
+            math.inf,
+            0,
+            1000,
+            1,
+            evenly(0, 10, 11),
+        ),
         Choice("idf", _("which idf"), tuple(_IDF)),
     ),
     _formula,

@@ -20,6 +20,10 @@ class Formula:
     part: Factor | None = None
 
 
+def evenly(low: float, high: float, count: int) -> tuple[float, ...]:
+    return tuple(round(low + n * (high - low) / (count - 1), 10) for n in range(count))
+
+
 @dataclass(frozen=True)
 class Number:
     name: str
@@ -28,6 +32,8 @@ class Number:
     low: float
     high: float
     step: float
+    usual: tuple[float, ...] = ()
+    """The values that a sweep tries unless told others."""
 
     def parse(self, text: str) -> float:
         try:

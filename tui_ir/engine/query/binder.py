@@ -1,5 +1,6 @@
 """Gives a typed query its meaning in one index: which terms score, which documents qualify."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -35,7 +36,7 @@ class Context:
 
     scope: Scope
     """The fields that a plain word searches."""
-    scope_of: Callable[[Field], Scope]
+    scope_of: Callable[[Field], Scope] = dataclasses.field(compare=False)
     all_words: bool
     """Whether words side by side must all occur."""
     lower_case_operators: bool

@@ -87,3 +87,12 @@ def _word(text: str, span: Span) -> Atom:
     if fuzzy := _FUZZY.fullmatch(text):
         return Fuzzy(fuzzy[1], int(fuzzy[2] or 1), span=span)
     return Word(text, span=span)
+
+
+def with_capital_operators(text: str) -> str:
+    """`text` with `and`, `or` and `not` in capitals, where they are operators."""
+    for token in tokenize(text, lower_case_operators=True):
+        if token.kind in _OPERATORS:
+            start, end = token.span
+            text = text[:start] + text[start:end].upper() + text[end:]
+    return text

@@ -4,6 +4,7 @@ from functools import partial
 
 from textual.binding import Binding
 
+from tui_ir.engine.system import System
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.evaluation import arithmetic_lines, measure_table
 from tui_ir.render.palette import FAINT
@@ -15,7 +16,8 @@ from tui_ir.tui.pane import ListPane
 class MeasuresPane(ListPane):
     TITLE = _("Measures")
     HELP = _(
-        "The first row is the current system. Judged@10 is the share of the top 10 with a grade."
+        "The first row is the current system and the second the baseline. * is p < 0.05 in both "
+        "paired tests, with Holm's correction. Judged@10 is the share of the top 10 with a grade."
     )
     BINDINGS = [
         Binding("enter", "open", _("arithmetic"), tooltip=_("show how this value comes about")),
@@ -23,17 +25,21 @@ class MeasuresPane(ListPane):
             "left", "sideways(-1)", _("measure"), key_display="←→", tooltip=_("choose a measure")
         ),
         Binding("right", "sideways(1)", show=False),
-        Binding("u", "use", _("use"), tooltip=_("make this the current system")),
+        Binding("y", "use", _("use"), tooltip=_("make this the current system")),
+        Binding("b", "baseline", _("baseline"), tooltip=_("test the others against this system")),
         Binding("x,delete", "drop", _("drop"), tooltip=_("stop comparing with this system")),
     ]
     heading_height = 1
     view: EvaluationView | None = None
-    column = 0
+
+    @property
+    def column(self) -> int:
+        assert self.view
+        return list(map(str, self.view.reports[0].measures)).index(self.view.measure)
 
     def show(self, view: EvaluationView | None) -> None:
         self.view, subject = view, ""
         if view:
-            self.column %= len(view.reports[0].measures)
             subject = ngettext(" · {n} topic", " · mean of {n} topics", len(view.topics))
             if view.examined:
                 subject = " · " + _(
@@ -44,16 +50,18 @@ class MeasuresPane(ListPane):
 
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
-        chosen = (self.cursor or 0, self.column) if self.has_focus else None
-        heading, *rows = measure_table(self.view.reports, width, chosen)
+        chosen = ((self.cursor or 0) if self.has_focus else -1, self.column)
+        tests = [] if self.view.examined else self.view.tests
+        heading, *rows = measure_table(self.view.reports, width, chosen, tests)
         return [heading, *rows[visible.start : visible.stop]]
 
     def empty(self) -> list[Line]:
         return self.message(_("Measures need judged topics."))
 
     def action_sideways(self, steps: int) -> None:
-        self.column += steps
-        self.show(self.view)
+        if self.view:
+            measures = self.view.reports[0].measures
+            self.explorer.change(measure=str(measures[(self.column + steps) % len(measures)]))
 
     def action_open(self) -> None:
         if self.view:
@@ -63,9 +71,15 @@ class MeasuresPane(ListPane):
             self.explorer.show_sheet(f"{measure} · {report.name}", lines)
 
     def action_use(self) -> None:
-        if self.view:
-            system, self.cursor = self.view.systems[self.cursor or 0], 0
+        if self.view and isinstance(system := self.view.systems[self.cursor or 0], System):
+            self.cursor = 0
             self.explorer.change(system=system)
+
+    def action_baseline(self) -> None:
+        if self.view and self.cursor:
+            system, self.cursor = self.view.systems[self.cursor], 1
+            kept = self.explorer.workbench.state.compared
+            self.explorer.change(compared=tuple(dict.fromkeys((system, *kept))))
 
     def action_drop(self) -> None:
         workbench = self.explorer.workbench

@@ -5,6 +5,7 @@ from textual.geometry import Region
 
 from tui_ir.errors import Error
 from tui_ir.i18n import _
+from tui_ir.tui.evaluate import experiments
 from tui_ir.tui.evaluate.curves import PrecisionAtKPane, PrecisionRecallPane
 from tui_ir.tui.evaluate.measures import MeasuresPane
 from tui_ir.tui.evaluate.topics import TopicsPane
@@ -24,6 +25,14 @@ class EvaluateTab(Tab):
         Binding(
             "r", "raw", _("raw"), tooltip=_("switch between a topic's raw and interpolated curve")
         ),
+        Binding("w", "ask('sweep')", _("sweep"), tooltip=_("sweep one or two parameters")),
+        Binding("A", "analyses", _("compare no analysis, stop words, stemming and both"), False),
+        Binding("n", "measure", _("choose any measure by name"), False),
+        Binding("f", "ask('run')", _("compare with a run file"), False),
+        Binding(
+            "e", "ask('export')", _("save the measures as Markdown, CSV, LaTeX or JSON"), False
+        ),
+        Binding("p", "pattern", _("evaluate an exercise, such as RNRRN"), False),
     ]
 
     def __init__(self) -> None:
@@ -41,7 +50,7 @@ class EvaluateTab(Tab):
         if area.width < WIDE:
             left, right = columns(below, 0.43, 0.57)
             return plan | {left: [self.topics, self.trace], right: [self.curve, self.at_k]}
-        topics, middle, trace = columns(below, 0.26, 0.45, 0.29)
+        topics, middle, trace = columns(below, 0.33, 0.39, 0.28)
         plan |= {topics: [self.topics], trace: [self.trace]}
         if middle.height < 24:
             return plan | {middle: [self.curve, self.at_k]}
@@ -87,3 +96,17 @@ class EvaluateTab(Tab):
         if self.view and not self.view.examined:
             self.curve.raw = True
             self.explorer.change(examined=self.view.traced.id)
+
+    def action_ask(self, what: str) -> None:
+        if self.view:
+            getattr(experiments, f"ask_{what}")(self.explorer, self.view)
+
+    def action_analyses(self) -> None:
+        if self.view:
+            experiments.show_analyses(self.explorer, self.view)
+
+    def action_measure(self) -> None:
+        experiments.ask_measure(self.explorer)
+
+    def action_pattern(self) -> None:
+        experiments.ask_pattern(self.explorer)

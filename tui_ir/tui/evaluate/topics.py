@@ -1,9 +1,11 @@
-"""The judged topics, under their mean."""
+"""The judged topics under their mean, each with its gain or loss against the baseline."""
 
+import numpy as np
 from textual.binding import Binding
 
+from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
-from tui_ir.render.bars import bar
+from tui_ir.render.bars import bar, diverging_bar
 from tui_ir.render.palette import FAINT, STRONG, ink
 from tui_ir.render.table import Column, decimal, table
 from tui_ir.render.text import Line, span
@@ -13,37 +15,60 @@ from tui_ir.tui.pane import ListPane
 
 class TopicsPane(ListPane):
     TITLE = _("Topics")
-    HELP = _("Choose the mean or one topic, and the other panes follow.")
-    BINDINGS = [Binding("enter", "open", _("ranking"), tooltip=_("open this topic's ranking"))]
+    HELP = _("The other panes follow the choice. Δ is the current system less the baseline.")
+    BINDINGS = [
+        Binding("enter", "open", _("ranking"), tooltip=_("open this topic's ranking")),
+        Binding("s", "sort", _("sort"), tooltip=_("sort the topics by gain, or back")),
+    ]
     heading_height = 1
     view: EvaluationView | None = None
     obstacle = ""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._sorted = False
+        self._order: list[int] = []
+
     def show(self, view: EvaluationView | None) -> None:
-        self.view = view
-        cursor = view.topics.index(view.examined) + 1 if view and view.examined else 0
-        self.show_items(len(view.topics) + 1 if view else 0, cursor)
+        self.view, cursor = view, 0
+        self._order = list(range(len(view.topics))) if view else []
+        if view and self._sorted:
+            key = view.per_topic if view.gains is None else view.gains
+            self._order = np.argsort(-key, kind="stable").tolist()
+        if view and view.examined:
+            cursor = self._order.index(view.topics.index(view.examined)) + 1
+        versus = view and view.gains is not None and view.overall[1].name
+        self.entitle(
+            span(self.TITLE) + span(_(" · Δ from {name}", name=versus) if versus else "", FAINT)
+        )
+        self.show_items(len(self._order) + 1 if view else 0, cursor)
+
+    def _topic(self, row: int) -> Topic | None:
+        return self.view.topics[self._order[row - 1]] if self.view and row else None
 
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
-        name, values = next(iter(self.view.overall[0].values.items()))
+        values, gains = self.view.per_topic, self.view.gains
         rows = []
         for row in visible:
-            topic = self.view.topics[row - 1] if row else None
-            value = float(values[row - 1] if row else values.mean())
-            rows.append(
-                [
-                    span(topic.id, FAINT) if topic else span(_("mean"), STRONG),
-                    span(decimal(value)),
-                    bar(value, 1, 5, ink(0).style),
-                    span(topic.query) if topic else span(_("of all"), FAINT),
-                ]
-            )
+            topic, chosen = self._topic(row), self._order[row - 1] if row else slice(None)
+            value = float(values[chosen].mean())
+            cells = [
+                span(topic.id, FAINT) if topic else span(_("mean"), STRONG),
+                span(decimal(value)),
+            ]
+            if gains is None:
+                cells += [[], bar(value, 1, 9, ink(0).style)]
+            else:
+                gain = float(gains[chosen].mean())
+                cells += [span(f"{gain:+.3f}", FAINT), diverging_bar(gain, abs(gains).max(), 4)]
+            rows.append([*cells, span(topic.query if topic else "")])
         columns = [
             Column(_("id"), text=True, least=4),
-            Column(name),
+            Column(self.view.listed_measure),
+            Column("" if gains is None else "Δ", optional=2),
             Column("", optional=1),
-            Column(_("query"), text=True, least=10),
+            Column(_("query"), text=True, least=9, optional=3),
         ]
         return table(columns, rows, width)
 
@@ -51,8 +76,12 @@ class TopicsPane(ListPane):
         return self.message(self.obstacle)
 
     def moved(self) -> None:
-        assert self.view
-        self.explorer.change(examined=self.view.topics[self.cursor - 1].id if self.cursor else None)
+        topic = self._topic(self.cursor or 0)
+        self.explorer.change(examined=topic and topic.id)
+
+    def action_sort(self) -> None:
+        self._sorted = not self._sorted
+        self.show(self.view)
 
     async def action_open(self) -> None:
         if self.view and (topic := self.view.examined):

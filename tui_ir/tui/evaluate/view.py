@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from tui_ir.engine.ranking import Ranking
-from tui_ir.engine.system import System
 from tui_ir.evaluation import curves
+from tui_ir.evaluation.comparison import Comparison, compare
 from tui_ir.evaluation.curves import Cut
-from tui_ir.evaluation.outcome import Outcome
+from tui_ir.evaluation.outcome import Array, Outcome
 from tui_ir.evaluation.report import Report
-from tui_ir.experiment import answer
+from tui_ir.experiment import Contender, Experiment, answer
 from tui_ir.formats.topics import Topic
 from tui_ir.workbench.state import State
 from tui_ir.workbench.workbench import Workbench
@@ -16,7 +16,11 @@ from tui_ir.workbench.workbench import Workbench
 
 @dataclass(frozen=True)
 class EvaluationView:
-    systems: list[System]
+    experiment: Experiment
+    systems: list[Contender]
+    """The current one, the baseline, then the others."""
+    measure: str
+    tests: list[Comparison]
     overall: list[Report]
     """Each system on all the topics."""
     reports: list[Report]
@@ -31,7 +35,9 @@ class EvaluationView:
 
     @classmethod
     def of(cls, workbench: Workbench, state: State) -> "EvaluationView":
-        overall, topics = workbench.reports(state), workbench.experiment.topics
+        experiment, overall = workbench.experiment_and_reports(state)
+        topics = experiment.topics
+        tests = compare(overall, state.measure, baseline=1) if len(overall) > 1 else []
         judged = {topic.id: topic for topic in topics}
         examined = judged.get(state.examined or "")
         reports = overall
@@ -43,8 +49,33 @@ class EvaluationView:
         ranking = answer(workbench.collection.searcher(state.system), traced)
         outcome = overall[0].outcome.only(traced.id)
         return cls(
-            workbench.systems(state), overall, reports, topics, examined, traced, ranking, outcome
+            experiment,
+            workbench.systems(state),
+            state.measure,
+            tests,
+            overall,
+            reports,
+            topics,
+            examined,
+            traced,
+            ranking,
+            outcome,
         )
+
+    @property
+    def listed_measure(self) -> str:
+        """The chosen measure or, if the current system gives sets, one that it has."""
+        return self.measure if self.measure in self.overall[0].values else "SetF"
+
+    @property
+    def per_topic(self) -> Array:
+        return self.overall[0].values[self.listed_measure]
+
+    @property
+    def gains(self) -> Array | None:
+        """The current system's differences from the baseline."""
+        is_current = self.tests and self.tests[0].system == self.overall[0].name
+        return self.tests[0].differences if is_current else None
 
     def cut(self, rank: int) -> Cut:
         return curves.cut(self.outcome, rank, self.ranking.scorer.scope.index.size)

@@ -5,7 +5,7 @@ from textual.binding import Binding
 from tui_ir.i18n import _
 from tui_ir.render.palette import BAD, FAINT
 from tui_ir.render.results import hit_lines, legend
-from tui_ir.render.text import Line, span, wrap
+from tui_ir.render.text import Line, as_many_as_fit, plain, span, wrap
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.search.view import SearchView
 
@@ -13,7 +13,8 @@ from tui_ir.tui.search.view import SearchView
 class ResultsPane(ListPane):
     TITLE = _("Results")
     HELP = _(
-        "Each bar is a score, cut into its terms' shares. ✓ is relevant, ✗ is not, · is unjudged."
+        "Each bar is a score, cut into its terms' shares. ✓ is relevant, ✗ is not, · is unjudged; "
+        "* is your grade, and ! one whose document has changed."
     )
     BINDINGS = [Binding("enter", "open", _("read"), tooltip=_("read the selected document"))]
     item_height = 2
@@ -29,10 +30,18 @@ class ResultsPane(ListPane):
             terms = legend(self.view.inks, self.size.width - len(self.TITLE) - 6)
             self.entitle(span(self.TITLE) + (span("  ") + terms if terms else []))
 
+    def draw(self, width: int, height: int) -> list[Line]:
+        lines = super().draw(width, height)
+        if self.view and self.view.measures:
+            figures = [span(f"{name} {value:.2f}") for name, value in self.view.measures.items()]
+            shown = plain(as_many_as_fit(figures, span(" · "), width - len(self.position) - 8))
+            self.position = " · ".join(filter(None, (shown, self.position)))
+        return lines
+
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
         ranking = self.view.results.down_to(visible.stop)
-        return hit_lines(ranking, visible, self.view.inks, width, self.view.grades)
+        return hit_lines(ranking, visible, self.view.inks, width, self.view.marks)
 
     def footing(self, width: int, height: int) -> list[Line]:
         assert self.view

@@ -6,6 +6,7 @@ from textual.widgets import Input
 
 from tui_ir.i18n import _
 from tui_ir.tui.search.corpus import CorpusPane
+from tui_ir.tui.search.judged import JudgedPane
 from tui_ir.tui.search.postings import PostingsPane
 from tui_ir.tui.search.query import QueryInput
 from tui_ir.tui.search.results import ResultsPane
@@ -19,35 +20,50 @@ from tui_ir.workbench.workbench import Workbench
 class SearchTab(Tab):
     TITLE = _("Search")
     BINDINGS = [
+        Binding(
+            "0",
+            "grade(0)",
+            _("grade"),
+            key_display="0-3",
+            tooltip=_("grade the selected document and move on"),
+        ),
+        *(Binding(str(grade), f"grade({grade})", show=False) for grade in (1, 2, 3)),
         Binding("s", "similar", _("similar"), tooltip=_("find documents like the selected one")),
         Binding("w", "why", _("why"), tooltip=_("show all the arithmetic of the selected score")),
+        Binding("v", "judged", _("list the topic's judged documents"), False),
+        Binding("e", "need", _("state what the searcher needs"), False),
         Binding("full_stop", "step_topic(1)", _("next topic"), False, "."),
         Binding("comma", "step_topic(-1)", _("previous topic"), False, ","),
     ]
 
     def __init__(self) -> None:
         self.input, self.results, self.why = QueryInput(), ResultsPane(), WhyPane()
-        self.postings, self.corpus = PostingsPane(), CorpusPane()
-        super().__init__(self.input, self.results, self.why, self.postings, self.corpus)
+        self.postings, self.corpus, self.judged = PostingsPane(), CorpusPane(), JudgedPane()
+        super().__init__(
+            self.input, self.results, self.why, self.postings, self.corpus, self.judged
+        )
         self.view: SearchView | None = None
 
     def plan(self, area: Region) -> Plan:
         query, below = rows(area, 3, 1.0)
         plan: Plan = {query: [self.input]}
         if area.height < SHORT:
-            return plan | {below: [self.results, self.why, self.postings, self.corpus]}
+            return plan | {below: [self.results, self.why, self.postings, self.corpus, self.judged]}
         heights = (1.0, min(max(below.height * 4 // 9, 7), 13))
         if area.width >= WIDE:
             corpus, middle, postings = columns(below, 0.19, 0.57, 0.24)
             results, why = rows(middle, *heights)
-            plan |= {corpus: [self.corpus], postings: [self.postings]}
+            plan |= {corpus: [self.corpus, self.judged], postings: [self.postings]}
         elif area.width >= NARROW:
             top, why = rows(below, *heights)
             results, side = columns(top, 0.67, 0.33)
-            plan[side] = [self.postings, self.corpus]
+            plan[side] = [self.postings, self.corpus, self.judged]
         else:
             results, why = rows(below, *heights)
-            return plan | {results: [self.results], why: [self.why, self.postings, self.corpus]}
+            return plan | {
+                results: [self.results],
+                why: [self.why, self.postings, self.corpus, self.judged],
+            }
         return plan | {results: [self.results], why: [self.why]}
 
     def zoomed_plan(self, area: Region) -> Plan:
@@ -61,7 +77,7 @@ class SearchTab(Tab):
     def show(self, view: SearchView) -> None:
         self.view = view
         self.input.show(view)
-        for pane in self.results, self.why, self.postings, self.corpus:
+        for pane in self.results, self.why, self.postings, self.corpus, self.judged:
             pane.show(view)
 
     def on_input_changed(self, event: Input.Changed) -> None:
@@ -83,3 +99,26 @@ class SearchTab(Tab):
 
     def action_why(self) -> None:
         self.why.show_in_full()
+
+    def action_grade(self, grade: int) -> None:
+        # A key pressed before the next document is selected was meant for no document.
+        if not self.view or self.view.document is None or self.explorer.drawing.busy:
+            return
+        self.explorer.workbench.grade(self.view.document, grade)
+        pane = (
+            self.judged
+            if self.judged.has_focus
+            else self.corpus
+            if self.corpus.has_focus
+            else self.results
+        )
+        if pane.cursor is not None and pane.cursor + 1 < pane.count:
+            pane.action_move(1)
+        else:
+            self.explorer.update()
+
+    def action_judged(self) -> None:
+        self.visit(self.results if self.judged.has_focus else self.judged)
+
+    def action_need(self) -> None:
+        self.explorer.ask_need(self.explorer.workbench.topic_for_grading())

@@ -1,12 +1,15 @@
 """What the Search tab's panes draw."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from tui_ir.engine.explanation import Explanation
-from tui_ir.render.palette import grade_mark
+from tui_ir.experiment import DEPTH
+from tui_ir.render.palette import own_grade_mark
 from tui_ir.render.passages import marks_in
 from tui_ir.render.results import Inks
 from tui_ir.render.text import Line
+from tui_ir.workbench.grades import TopicGrades
 from tui_ir.workbench.results import Results
 from tui_ir.workbench.state import State
 from tui_ir.workbench.workbench import Workbench
@@ -26,7 +29,19 @@ class SearchView:
     place: int | None
     """Its place in the results, if it is to be shown there."""
     explanation: Explanation | None
-    grades: dict[str, Line] | None
+    grades: TopicGrades | None
+    ranks: dict[str, int]
+    """Of the judged documents."""
+    measures: dict[str, float]
+
+    @cached_property
+    def marks(self) -> dict[str, Line] | None:
+        if (known := self.grades) is None:
+            return None
+        return {
+            id: own_grade_mark(grade, id in known.own, id in known.in_doubt)
+            for id, grade in known.grades.items()
+        }
 
     @classmethod
     def of(cls, workbench: Workbench, state: State) -> "SearchView":
@@ -45,6 +60,21 @@ class SearchView:
             # Positions are read here, in the background, and drawing finds them in the cache.
             for number in ranking.numbers[:10].tolist():
                 marks_in(number, inks.terms)
-        grades = workbench.grades(results.topic)
-        marks = None if grades is None else {id: grade_mark(g) for id, g in grades.items()}
-        return cls(state, results, inks, ranking.total, document, place, explanation, marks)
+        grades, ranks, measures = workbench.grades(state), dict[str, int](), dict[str, float]()
+        if grades and grades.grades:
+            ranked = state.system.model.ranked
+            ranks, measures = grades.measure(
+                results.down_to(DEPTH if ranked else index.size), ranked
+            )
+        return cls(
+            state,
+            results,
+            inks,
+            ranking.total,
+            document,
+            place,
+            explanation,
+            grades,
+            ranks,
+            measures,
+        )

@@ -1,0 +1,54 @@
+"""`run`, `sweep` and `analyses`."""
+
+from argparse import Namespace
+
+from tui_ir.cli import output
+from tui_ir.cli.opening import experiment_of, opened
+from tui_ir.evaluation.comparison import compare
+from tui_ir.formats.runs import run_lines
+from tui_ir.render.comparison import bar_chart, sweep_lines
+from tui_ir.render.export import export
+
+
+def run(options: Namespace) -> None:
+    collection = opened(options)
+    judgments = collection.judgments(path=options.judgments) if options.judgments else None
+    results = collection.run(options.model, options.topics, options.k, judgments)
+    output.note(*collection.load_benchmark(options.topics).notes)
+    ids, tag = collection.index.ids, str(collection.system(options.model))
+    for topic, ranking in results:
+        found = [ids[number] for number in ranking.numbers.tolist()]
+        output.write(run_lines(topic.id, found, ranking.scores, tag))
+
+
+def sweep(options: Namespace) -> None:
+    experiment = experiment_of(options)
+    with output.showing_progress():
+        found = experiment.sweep(options.model, *options.ranges, measure=options.measure)
+    output.note(*experiment.notes)
+    if not options.json:
+        output.show(sweep_lines(found, output.text_width()))
+        return
+    means = dict(zip(map(str, found.systems), found.means.ravel().tolist(), strict=True))
+    output.show_json(
+        {
+            "measure": found.measure,
+            "best": str(found.best),
+            "score": means[str(found.best)],
+            "cross_validated": found.cross_validated,
+            "settings": means,
+        }
+    )
+
+
+def analyses(options: Namespace) -> None:
+    experiment = experiment_of(options)
+    with output.showing_progress():
+        reports = experiment.analyses(options.model, options.measure)
+    output.note(*experiment.notes)
+    (measure,) = reports[0].values
+    tests = compare(reports, measure)
+    if options.json:
+        output.write([export("json", reports, tests).rstrip()])
+    else:
+        output.show(bar_chart(reports, tests, measure, output.text_width()))

@@ -1,0 +1,108 @@
+"""Is one system really better than another? Paired tests over topics."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from tui_ir.errors import SettingError
+from tui_ir.evaluation.outcome import Array
+from tui_ir.evaluation.report import Report
+from tui_ir.i18n import _
+
+SHUFFLES = 10_000
+SIGNIFICANCE = 0.05
+# Smaller differences are rounding, not results.
+_TIE = 1e-9
+
+
+def paired_t(differences: Array) -> float:
+    """The two-sided p-value of Student's t for a mean difference of zero."""
+    from scipy.special import stdtr
+
+    count = len(differences)
+    if count < 2 or not differences.any():
+        return 1.0
+    error = differences.std(ddof=1) / np.sqrt(count)
+    return float(2 * stdtr(count - 1, -abs(differences.mean()) / error)) if error else 0.0
+
+
+def randomisation(differences: Array) -> float:
+    """How often flipping the topics' signs at random gives a difference as large, either way."""
+    differences = differences[differences != 0]
+    observed, count = abs(differences.sum()) - _TIE, len(differences)
+    if 2**count <= SHUFFLES:
+        signs = np.array(list(product((-1, 1), repeat=count)))
+        return float((abs(signs @ differences) >= observed).mean())
+    chance, as_large = np.random.default_rng(0), 0
+    for _round in range(10):
+        flipped = chance.integers(0, 2, (SHUFFLES // 10, count), np.int8).astype(np.float64)
+        as_large += int((abs(differences.sum() - 2 * (flipped @ differences)) >= observed).sum())
+    # The observed signs are one of the possible ones, so p is never 0.
+    return (as_large + 1) / (SHUFFLES + 1)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """The p-values, raised so that testing several at once is no easier than testing one."""
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(np.take(p_values, order) * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1).tolist()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One system against the baseline, on one measure. Both p-values have Holm's correction."""
+
+    system: str
+    baseline: str
+    measure: str
+    differences: Array
+    t_test: float
+    randomisation: float
+
+    @property
+    def difference(self) -> float:
+        return float(self.differences.mean())
+
+    @property
+    def wins(self) -> int:
+        return int((self.differences > 0).sum())
+
+    @property
+    def losses(self) -> int:
+        return int((self.differences < 0).sum())
+
+    @property
+    def ties(self) -> int:
+        return int((self.differences == 0).sum())
+
+    @property
+    def significant(self) -> bool:
+        """Only if both tests say so."""
+        return max(self.t_test, self.randomisation) < SIGNIFICANCE
+
+
+def compare(reports: Sequence[Report], measure: str, baseline: int = 0) -> list[Comparison]:
+    """Every other report against the baseline. All must cover the same topics."""
+    base = reports[baseline]
+    others = [
+        r for r in reports if r is not base and measure in r.values and measure in base.values
+    ]
+    if any(report.topics != base.topics for report in others):
+        raise SettingError(_("systems can only be compared on the same topics"))
+    differences = [report.values[measure] - base.values[measure] for report in others]
+    differences = [np.where(abs(values) < _TIE, 0, values) for values in differences]
+    t_tests = holm([paired_t(values) for values in differences])
+    shuffled = holm([randomisation(values) for values in differences])
+    return [
+        Comparison(report.name, base.name, measure, differences[n], t_tests[n], shuffled[n])
+        for n, report in enumerate(others)
+    ]
+
+
+def compare_on_all(reports: Sequence[Report]) -> list[Comparison]:
+    """Against the first report, on each measure of quality."""
+    measures = [name for name in reports[0].values if not name.startswith("Judged")]
+    return [found for measure in measures for found in compare(reports, measure)]

@@ -1,0 +1,35 @@
+"""An exercise's ranking, written as `RNRRN`, with no documents behind it."""
+
+import re
+
+from tui_ir.errors import SettingError
+from tui_ir.evaluation.outcome import Outcome, Truth
+from tui_ir.i18n import _
+
+PATTERN_MEASURES = ("AP", "P@5", "P@10", "Rprec", "RR", "nDCG", "11pt", "SetP", "SetR", "SetF")
+_GRADES = {"R": 1, "+": 1, "N": 0, "I": 0, "-": 0} | {str(grade): grade for grade in range(10)}
+_UNJUDGED = "?"
+_MOST_RELEVANT = 1_000_000
+
+
+def pattern_outcome(pattern: str, relevant: int | None = None, relevant_from: int = 1) -> Outcome:
+    """`relevant` counts the whole collection's, retrieved or not. Documents are named by rank."""
+    letters = re.sub(r"[\s,;]", "", pattern.upper())
+    if not letters or set(letters) - {*_GRADES, _UNJUDGED}:
+        raise SettingError(
+            _(
+                "a pattern is made of R, N, grades 0 to 9 and ? for unjudged, not “{text}”",
+                text=pattern,
+            )
+        )
+    ids = [str(rank) for rank in range(1, len(letters) + 1)]
+    grades = {
+        id: _GRADES[letter] for id, letter in zip(ids, letters, strict=True) if letter in _GRADES
+    }
+    found = sum(grade >= relevant_from for grade in grades.values())
+    relevant = found if relevant is None else relevant
+    if not found <= relevant <= _MOST_RELEVANT:
+        cause = _("the pattern has {found} relevant results, so the collection cannot have {all}")
+        raise SettingError(cause.format(found=found, all=relevant))
+    grades |= {f"missed {n}": relevant_from for n in range(relevant - found)}
+    return Outcome.of_lists(Truth({"1": grades}, relevant_from), {"1": ids})

@@ -1,0 +1,1 @@
+"""The user's own judgments: their log, pools to judge, and agreement between judges."""

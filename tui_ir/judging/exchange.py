@@ -1,0 +1,167 @@
+"""Judgments out to files and in from them: TREC qrels, and a CSV that keeps everything."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from tui_ir.errors import SourceError
+from tui_ir.evaluation.report import some
+from tui_ir.experiment import with_own_ids
+from tui_ir.formats import columns, delimited, files
+from tui_ir.formats.qrels import qrels_lines, twice
+from tui_ir.formats.record import plain_name
+from tui_ir.formats.spreadsheet import csv_text, restore
+from tui_ir.formats.topics import SYNTAX, Topic
+from tui_ir.i18n import _
+from tui_ir.judging.agreement import Pair
+from tui_ir.judging.judgments import LATER, UNSURE, Judgments, Verdict, free_topic_id
+from tui_ir.sources.benchmark import load_qrels, matching_topic_ids
+from tui_ir.sources.manifest import Manifest
+
+FORMATS = ("trec", "csv", "topics")
+_COLUMNS = ("topic", "document", "grade", "judge", "note", "query", "need", "syntax", "fingerprint")
+# With a letter in front, no spreadsheet takes a fingerprint for a number.
+_FINGERPRINT = re.compile("x([0-9a-f]{16})")
+
+Said = dict[tuple[Pair, str], Verdict]
+
+
+def export(judgments: Judgments, form: str = "trec", judge: str | None = None) -> str:
+    if form == "csv":
+        judgments.check_judge(judge)
+        # The mark tells Excel that the file is UTF-8.
+        return "\ufeff" + csv_text([_COLUMNS, *_csv_rows(judgments, judge)])
+    if form == "topics":
+        lines = (
+            json.dumps(
+                {"id": t.id, "query": t.query, "need": t.need, "syntax": SYNTAX * t.typed},
+                ensure_ascii=False,
+            )
+            for t in judgments.topics.values()
+        )
+        return "".join(f"{line}\n" for line in lines)
+    return "".join(f"{line}\n" for line in qrels_lines(judgments.qrels(judge)))
+
+
+def _csv_rows(judgments: Judgments, only: str | None) -> Iterator[list[object]]:
+    def about(topic_id: str) -> list[object]:
+        topic = judgments.topics.get(topic_id, Topic(topic_id, ""))
+        return [topic.query, topic.need, SYNTAX * topic.typed]
+
+    mentioned = set()
+    for (topic, document), given in judgments.verdicts.items():
+        for judge, (value, note, fingerprint, _doubt) in given.items():
+            if only in (None, judge) and (value is not None or note):
+                mentioned.add(topic)
+                said = ["" if value is None else value, judge, note]
+                yield [topic, document, *said, *about(topic), fingerprint and f"x{fingerprint}"]
+    for own in judgments.topics.values():
+        if own.typed and own.id not in mentioned:
+            yield [own.id, "", "", "", "", *about(own.id), ""]
+
+
+def import_file(judgments: Judgments, path: Path, judge: str | None, notes: list[str]) -> int:
+    """Add a file's judgments to the log, all or none, and say how many were new."""
+    judgments.refresh()
+    said, topics = _read_csv(path, judgments) or _read_qrels(path, judgments, notes)
+    named = {name for _pair, name in said}
+    if judge and len(named) > 1:
+        notes.append(
+            _("the file names its own judges, who are kept: {names}", names=some(sorted(named)))
+        )
+    elif judge:
+        said = {(pair, judge): verdict for (pair, _name), verdict in said.items()}
+
+    renamed = _local_topic_ids(topics, judgments, notes)
+    topics = [Topic(renamed[t.id], t.query, t.need, t.typed) for t in topics]
+    said = {((renamed.get(t, t), d), name): verdict for ((t, d), name), verdict in said.items()}
+    _check_belonging(said, {*judgments.topics, *renamed.values()}, judgments, path, notes)
+
+    new = [
+        (pair, name, verdict)
+        for (pair, name), verdict in said.items()
+        if verdict[:2] != judgments.verdict(pair, name)[:2]
+    ]
+    judgments.record(new, [topic for topic in topics if topic != judgments.topics.get(topic.id)])
+    return len(new)
+
+
+def _read_qrels(path: Path, judgments: Judgments, notes: list[str]) -> tuple[Said, list[Topic]]:
+    qrels = matching_topic_ids(load_qrels(path, Manifest(), notes), list(judgments.topics), notes)
+    said = {
+        ((topic, document), judgments.judge): Verdict(grade)
+        for topic, grades in with_own_ids(qrels, judgments.identities.index, notes).items()
+        for document, grade in grades.items()
+    }
+    return said, []
+
+
+def _read_csv(path: Path, judgments: Judgments) -> tuple[Said, list[Topic]] | None:
+    """None unless the file has the columns that `export` writes, or at least the first four."""
+    head = files.head(path)
+    if "judge" not in head.lower():
+        return None
+    rows = delimited.rows(path, delimited.separator(head)[0])
+    headers = ([plain_name(cell) for cell in cells] for _line, cells in rows)
+    names = next((names for names in headers if set(_COLUMNS[:4]) <= set(names)), None)
+    if names is None:
+        return None
+    said: Said = {}
+    topics: dict[str, Topic] = {}
+    for line, cells in rows:
+        row = dict.fromkeys(_COLUMNS, "") | dict(zip(names, map(restore, cells), strict=False))
+        topic, document, text = row["topic"], row["document"], row["grade"]
+        if not topic or (text and not document) or any(cells[len(names) :]):
+            raise SourceError.at(path, line, _("this row does not fit the header"))
+        if row["query"]:
+            topics[topic] = Topic(topic, row["query"], row["need"], row["syntax"] == SYNTAX)
+        if not document:
+            continue
+        grade = columns.number(text)
+        value = int(grade) if grade is not None and grade % 1 == 0 else text.lower() or None
+        if isinstance(value, str) and value not in (LATER, UNSURE):
+            raise SourceError.at(path, line, _("“{text}” is no whole-number grade", text=text))
+        key = ((topic, document), row["judge"] or judgments.judge)
+        if key in said:
+            raise SourceError.at(path, line, twice(document, topic))
+        fingerprint = _FINGERPRINT.fullmatch(row["fingerprint"].lower())
+        said[key] = Verdict(value, row["note"], fingerprint[1] if fingerprint else "")
+    return said, list(topics.values())
+
+
+def _local_topic_ids(topics: list[Topic], judgments: Judgments, notes: list[str]) -> dict[str, str]:
+    """Two people's `u1` may ask different things, and their `u1` and `u2` the same."""
+    by_query = {topic.query: topic.id for topic in judgments.topics.values()}
+    taken = {*judgments.topics, *(topic.id for topic in topics)}
+    renamed = {}
+    for topic in topics:
+        here = judgments.topics.get(topic.id)
+        name = topic.id if here and here.query == topic.query else by_query.get(topic.query)
+        if name is None:
+            name = free_topic_id(taken) if here else topic.id
+            taken.add(name)
+        if name != topic.id:
+            notes.append(_("topic {old} of the file is topic {new} here", old=topic.id, new=name))
+        renamed[topic.id] = name
+    return renamed
+
+
+def _check_belonging(
+    said: Said, known_topics: set[str], judgments: Judgments, path: Path, notes: list[str]
+) -> None:
+    """Refuse judgments that are evidently of another collection."""
+    topics = list({topic: None for (topic, _document), _judge in said})
+    unknown = [topic for topic in topics if topic not in known_topics]
+    if known_topics and topics and unknown == topics:
+        cause = _("no topic in common: it judges {theirs}, but the topics are {ours}")
+        ours = some(sorted(known_topics))
+        raise SourceError.at(path, None, cause.format(theirs=some(topics), ours=ours))
+    if unknown:
+        notes.append(_("these topics have no query yet: {ids}", ids=some(unknown)))
+    found = judgments.identities.trace((pair[1], v.fingerprint) for (pair, _j), v in said.items())
+    if found and all(doubt == "missing" for _id, doubt in found.values()):
+        ids = some([document for document, _fingerprint in found])
+        raise SourceError.at(
+            path, None, _("none of its documents is in the collection: {ids}", ids=ids)
+        )

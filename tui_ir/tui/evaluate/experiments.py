@@ -1,0 +1,130 @@
+"""The Evaluate tab's questions that open a dialog: sweeps, analyses, patterns, runs, export."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual.binding import Binding
+
+from tui_ir.errors import Error, SettingError
+from tui_ir.evaluation.comparison import compare, compare_on_all
+from tui_ir.evaluation.measures import Measure
+from tui_ir.evaluation.pattern import PATTERN_MEASURES, pattern_outcome
+from tui_ir.evaluation.report import Report, choose_measures
+from tui_ir.formats import files
+from tui_ir.formats.runs import Run
+from tui_ir.i18n import _
+from tui_ir.render.comparison import bar_chart, sweep_lines
+from tui_ir.render.evaluation import pattern_lines
+from tui_ir.render.export import SUFFIXES, export
+from tui_ir.render.palette import FAINT
+from tui_ir.render.text import span
+from tui_ir.run_files import read_runs
+from tui_ir.tui import suggestions
+from tui_ir.tui.dialogs import Overlay, Prompt, Sheet, Suggestion
+from tui_ir.tui.evaluate.view import EvaluationView
+from tui_ir.tuning import Sweep
+
+if TYPE_CHECKING:
+    from tui_ir.tui.app import Explorer
+
+
+class _SweepSheet(Sheet):
+    BINDINGS = [Binding("enter", "use", _("use the best"))]
+
+    def __init__(self, sweep: Sweep) -> None:
+        super().__init__(
+            _("{measure} by {axes}", measure=sweep.measure, axes=" × ".join(sweep.axes)),
+            partial(sweep_lines, sweep),
+        )
+        self._best = sweep.best
+
+    def action_use(self) -> None:
+        self.explorer.change(system=self._best)
+        self.screen.dismiss()
+
+
+def ask_sweep(explorer: "Explorer", view: EvaluationView) -> None:
+    system = explorer.workbench.state.system
+    names = [parameter.name for parameter in system.model.parameters]
+    offered = [*[" ".join(names[:2])] * (len(names) > 1), *names, "stemmer stopwords"]
+
+    def accept(text: str) -> None:
+        work = partial(view.experiment.sweep, system, *text.split(), measure=view.measure)
+        explorer.in_background(
+            work, lambda sweep: explorer.push_screen(Overlay(_SweepSheet(sweep)))
+        )
+
+    def suggest(typed: str) -> list[Suggestion]:
+        kinds = (_("a line"), _("a heat map"))
+        return [
+            (text, span(f"{text:<20}") + span(kinds[" " in text], FAINT))
+            for text in offered
+            if text.startswith(typed)
+        ]
+
+    hint = _("One or two of: k1, k1=1,2 or k1=0.5:3:0.25")
+    explorer.push_screen(Prompt(_("Sweep"), accept, suggest=suggest, hint=hint, pick_first=True))
+
+
+def show_analyses(explorer: "Explorer", view: EvaluationView) -> None:
+    system = explorer.workbench.state.system
+
+    def show(reports: list[Report]) -> None:
+        chart = partial(bar_chart, reports, compare(reports, view.measure), view.measure)
+        explorer.show_sheet(_("Analyses under {model}", model=system.name), chart)
+
+    explorer.in_background(partial(view.experiment.analyses, system, view.measure), show)
+
+
+def ask_pattern(explorer: "Explorer") -> None:
+    def accept(text: str) -> None:
+        pattern, slash, count = text.partition("/")
+        if slash and not count.strip().isdecimal():
+            raise SettingError(_("after the slash goes the number of relevant documents"))
+        outcome = pattern_outcome(pattern, int(count) if slash else None)
+        report = Report(text, outcome, choose_measures(PATTERN_MEASURES, [True]))
+        explorer.show_sheet(text, partial(pattern_lines, report))
+
+    hint = _("Such as RNRRN, or RNRRN/8 if the collection has 8 relevant documents.")
+    explorer.push_screen(Prompt(_("An exercise's ranking"), accept, hint=hint))
+
+
+def ask_measure(explorer: "Explorer") -> None:
+    def accept(name: str) -> None:
+        explorer.change(measure=str(Measure.parse(name)))
+
+    explorer.push_screen(Prompt(_("Measure"), accept, suggest=suggestions.measures))
+
+
+def ask_run(explorer: "Explorer", view: EvaluationView) -> None:
+    def load(path: Path) -> tuple[Run, list[str]]:
+        (run,) = read_runs([path])
+        return run, view.experiment.report(run, []).notes[len(view.experiment.notes) :]
+
+    def add(loaded: tuple[Run, list[str]]) -> None:
+        explorer.workbench.compare(loaded[0])
+        explorer.update()
+        explorer.key_bar.say("; ".join(loaded[1]))
+
+    def accept(name: str) -> None:
+        path = Path(name.strip()).expanduser()
+        files.head(path)
+        explorer.in_background(partial(load, path), add)
+
+    explorer.push_screen(Prompt(_("Compare with a run file"), accept, suggest=suggestions.paths))
+
+
+def ask_export(explorer: "Explorer", view: EvaluationView) -> None:
+    def accept(name: str) -> None:
+        path = Path(name.strip()).expanduser()
+        if path.suffix.lower() not in SUFFIXES:
+            raise Error(_("end the name in one of {suffixes}", suffixes=" ".join(SUFFIXES)))
+        reports = [*view.overall[1:], view.overall[0]]
+        text = export(SUFFIXES[path.suffix.lower()], reports, compare_on_all(reports))
+        with files.reading(path), path.open("x", encoding="utf-8") as file:
+            file.write(text)
+        explorer.key_bar.say(_("saved {path}", path=path.resolve()))
+
+    hint = _("The ending chooses the format: .md, .csv, .tex or .json. No file is replaced.")
+    explorer.push_screen(Prompt(_("Save the measures as"), accept, "measures.md", hint=hint))
