@@ -114,6 +114,7 @@ class Experiment:
         self, systems: Iterable[Contender | str | None], measures: Iterable[str] | None = None
     ) -> list[Report]:
         """A report for each SPEC or run."""
+        systems = [systems] if isinstance(systems, str) else systems
         named = [s if isinstance(s, Run) else self._searcher_of(s).system for s in systems]
         chosen = choose_measures(measures, list(map(is_ranked, named)))
         return [self.report(system, chosen) for system in named]

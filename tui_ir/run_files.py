@@ -26,9 +26,9 @@ def unjudged_topics(ids: list[str]) -> str:
     )
 
 
-def read_runs(paths: Iterable[PathLike]) -> list[Run]:
+def read_runs(paths: Iterable[PathLike] | PathLike) -> list[Run]:
     """Each run is named after its file, or its whole path if two files have one name."""
-    files = [Path(path) for path in paths]
+    files = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
     distinct = len({path.name for path in files}) == len(files)
     return [Run(path.name if distinct else str(path), read_run(path)) for path in files]
 
@@ -62,7 +62,7 @@ def run_report(run: Run, truth: Truth, measures: list[Measure]) -> Report:
 
 def evaluate_runs(
     qrels: PathLike,
-    runs: Iterable[PathLike],
+    runs: Iterable[PathLike] | PathLike,
     measures: Iterable[str] | None = None,
     relevant_from: int = 1,
 ) -> list[Report]:

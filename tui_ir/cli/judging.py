@@ -2,13 +2,11 @@
 
 import sys
 from argparse import Namespace
-from pathlib import Path
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
 from tui_ir.i18n import _, ngettext
-from tui_ir.judging import exchange
-from tui_ir.judging.agreement import merged
+from tui_ir.judging.agreement import SETTLED, merged
 from tui_ir.judging.judgments import Judgments
 from tui_ir.render.judging import agreement_table, grades_table
 from tui_ir.render.text import harmless, span
@@ -23,9 +21,8 @@ def _judgments(options: Namespace) -> Judgments:
 
 
 def import_(options: Namespace) -> None:
-    collection, notes = opened(options), list[str]()
-    judgments = collection.judgments(options.judge, options.judgments)
-    count = exchange.import_file(judgments, Path(options.file), options.judge, notes)
+    judgments = opened(options).judgments(options.judge, options.judgments)
+    count, notes = judgments.import_file(options.file, options.judge)
     added = ngettext(
         "added {n} judgment to {path}", "added {n} judgments to {path}", count, path=judgments.path
     )
@@ -33,7 +30,7 @@ def import_(options: Namespace) -> None:
 
 
 def export(options: Namespace) -> None:
-    text = exchange.export(_judgments(options), options.format, options.judge)
+    text = _judgments(options).export(options.format, options.judge)
     sys.stdout.write("\n".join(map(harmless, text.split("\n"))) if sys.stdout.isatty() else text)
 
 
@@ -47,20 +44,20 @@ def agreement(options: Namespace) -> None:
             {
                 "pairs": [{**pair._asdict(), "kappa": pair.kappa} for pair in pairs],
                 "disagreements": [
-                    {"topic": topic, "id": document, "grades": grades}
+                    {"topic": topic, "id": document, "grades": grades, "settled": SETTLED in grades}
                     for (topic, document), grades in disputes.items()
                 ],
             }
         )
     elif pairs:
         lines = agreement_table(pairs, output.table_width())
-        if disputes:
+        if unsettled := {pair: given for pair, given in disputes.items() if SETTLED not in given}:
             count = ngettext(
                 "{n} disagreement; `tui-ir judge --settle` settles it",
                 "{n} disagreements; `tui-ir judge --settle` settles them",
-                len(disputes),
+                len(unsettled),
             )
-            lines += [[], span(count), *grades_table(disputes, output.table_width())]
+            lines += [[], span(count), *grades_table(unsettled, output.table_width())]
         output.show(lines)
 
 

@@ -1,12 +1,13 @@
 """Is one system really better than another? Paired tests over topics."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 
 import numpy as np
 
 from tui_ir.errors import SettingError
+from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Array
 from tui_ir.evaluation.report import Report
 from tui_ir.i18n import _
@@ -58,7 +59,7 @@ class Comparison:
     system: str
     baseline: str
     measure: str
-    differences: Array
+    differences: Array = field(repr=False)
     t_test: float
     randomisation: float
 
@@ -84,20 +85,23 @@ class Comparison:
         return max(self.t_test, self.randomisation) < SIGNIFICANCE
 
 
-def compare(reports: Sequence[Report], measure: str, baseline: int = 0) -> list[Comparison]:
+def compare(reports: Sequence[Report], measure: str = "AP", baseline: int = 0) -> list[Comparison]:
     """Every other report against the baseline. All must cover the same topics."""
     base = reports[baseline]
-    others = [
-        r for r in reports if r is not base and measure in r.values and measure in base.values
-    ]
+    chosen = Measure.parse(measure)
+    if not chosen.applies_to(base.outcome):
+        return []
+    others = [r for r in reports if r is not base and chosen.applies_to(r.outcome)]
     if any(report.topics != base.topics for report in others):
         raise SettingError(_("systems can only be compared on the same topics"))
-    differences = [report.values[measure] - base.values[measure] for report in others]
+    differences = [
+        chosen.per_topic(report.outcome) - chosen.per_topic(base.outcome) for report in others
+    ]
     differences = [np.where(abs(values) < _TIE, 0, values) for values in differences]
     t_tests = holm([paired_t(values) for values in differences])
     shuffled = holm([randomisation(values) for values in differences])
     return [
-        Comparison(report.name, base.name, measure, differences[n], t_tests[n], shuffled[n])
+        Comparison(report.name, base.name, str(chosen), differences[n], t_tests[n], shuffled[n])
         for n, report in enumerate(others)
     ]
 

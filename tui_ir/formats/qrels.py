@@ -37,14 +37,19 @@ def read_qrels(path: Path, notes: list[str]) -> Qrels:
         topic, document, text = (cells[column] for column in order or (0, -2, -1))
         if not (topic and document):
             raise SourceError.at(path, line, _("this row lacks its topic or its document"))
-        grade = columns.number(text)
-        if grade is None or grade % 1 or abs(grade) > 1000:
-            raise SourceError.at(path, line, _("“{text}” is no whole-number grade", text=text))
+        grade = whole_grade(text, path, line)
         grades = qrels.setdefault(topic, {})
         if document in grades:
             raise SourceError.at(path, line, twice(document, topic))
-        grades[document] = int(grade)
+        grades[document] = grade
     return qrels
+
+
+def whole_grade(text: str, path: Path, line: int) -> int:
+    grade = columns.number(text)
+    if grade is None or grade % 1 or abs(grade) > 1000:
+        raise SourceError.at(path, line, _("“{text}” is no whole-number grade", text=text))
+    return int(grade)
 
 
 def twice(document: str, topic: str) -> str:

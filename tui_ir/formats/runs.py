@@ -78,6 +78,7 @@ def read_run(path: Path) -> dict[str, list[str]]:
     return results
 
 
+_TREC_ORDER = (0, 2, 4)
 _Columns = tuple[list[str], list[str], NDArray[np.float64]]
 
 
@@ -96,6 +97,8 @@ def _regular_columns(path: Path) -> _Columns | None:
         ends = words[width - 1 :: width]
         if width < 7 or not ends.count("\0") == len(ends) == block.count("\n"):
             return None
+        if columns.number(words[3]) is None:
+            return None
         if "#" in block and re.search(r"^ *#", block, re.M):
             return None
         try:
@@ -110,10 +113,12 @@ def _regular_columns(path: Path) -> _Columns | None:
 
 def _columns(path: Path) -> _Columns:
     topics, documents, scores = [], [], []
-    order = (0, 2, 4)
+    order = _TREC_ORDER
     for count, (line, cells) in enumerate(columns.rows(path)):
         score = _score(cells[order[2]]) if len(cells) > max(order) else None
-        if score is not None and cells[order[0]] and cells[order[1]]:
+        # A space in an id shifts the columns, and would make the rank pass for the score.
+        is_shifted = order == _TREC_ORDER and len(cells) > 6 and columns.number(cells[3]) is None
+        if score is not None and cells[order[0]] and cells[order[1]] and not is_shifted:
             topics.append(cells[order[0]])
             documents.append(cells[order[1]])
             scores.append(score)
@@ -123,7 +128,7 @@ def _columns(path: Path) -> _Columns:
             value = conventional(cells, ("score", "sim", "similarity", "puntuacion")) or value
             if topic and document and value:
                 order = cells.index(topic), cells.index(document), cells.index(value)
-            elif len(cells) >= 5 and cells[1] == "Q0":
+            elif cells[1:2] in (["Q0"], ["0"]):
                 raise _malformed(path, line, cells)
         else:
             raise _malformed(path, line, cells)

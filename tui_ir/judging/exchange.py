@@ -1,25 +1,32 @@
 """Judgments out to files and in from them: TREC qrels, and a CSV that keeps everything."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from tui_ir.errors import SourceError
+from tui_ir.errors import SettingError, SourceError
 from tui_ir.evaluation.report import some
 from tui_ir.experiment import with_own_ids
-from tui_ir.formats import columns, delimited, files
-from tui_ir.formats.qrels import qrels_lines, twice
+from tui_ir.formats import delimited, files
+from tui_ir.formats.qrels import qrels_lines, twice, whole_grade
 from tui_ir.formats.record import plain_name
 from tui_ir.formats.spreadsheet import csv_text, restore
 from tui_ir.formats.topics import SYNTAX, Topic
 from tui_ir.i18n import _
 from tui_ir.judging.agreement import Pair
-from tui_ir.judging.judgments import LATER, UNSURE, Judgments, Verdict, free_topic_id
+from tui_ir.judging.identity import free_topic_id
+from tui_ir.judging.verdict import LATER, UNSURE, Verdict
 from tui_ir.sources.benchmark import load_qrels, matching_topic_ids
 from tui_ir.sources.manifest import Manifest
 
-FORMATS = ("trec", "csv", "topics")
+if TYPE_CHECKING:
+    from tui_ir.judging.judgments import Judgments
+
 _COLUMNS = ("topic", "document", "grade", "judge", "note", "query", "need", "syntax", "fingerprint")
 # With a letter in front, no spreadsheet takes a fingerprint for a number.
 _FINGERPRINT = re.compile("x([0-9a-f]{16})")
@@ -27,7 +34,14 @@ _FINGERPRINT = re.compile("x([0-9a-f]{16})")
 Said = dict[tuple[Pair, str], Verdict]
 
 
-def export(judgments: Judgments, form: str = "trec", judge: str | None = None) -> str:
+class Imported(NamedTuple):
+    added: int
+    """How many verdicts the log did not have already."""
+    notes: list[str]
+
+
+def export(judgments: Judgments, form: str, judge: str | None) -> str:
+    judgments.refresh()
     if form == "csv":
         judgments.check_judge(judge)
         # The mark tells Excel that the file is UTF-8.
@@ -41,6 +55,8 @@ def export(judgments: Judgments, form: str = "trec", judge: str | None = None) -
             for t in judgments.topics.values()
         )
         return "".join(f"{line}\n" for line in lines)
+    if form != "trec":
+        raise SettingError(_("the format must be trec, csv or topics, not “{text}”", text=form))
     return "".join(f"{line}\n" for line in qrels_lines(judgments.qrels(judge)))
 
 
@@ -61,8 +77,9 @@ def _csv_rows(judgments: Judgments, only: str | None) -> Iterator[list[object]]:
             yield [own.id, "", "", "", "", *about(own.id), ""]
 
 
-def import_file(judgments: Judgments, path: Path, judge: str | None, notes: list[str]) -> int:
-    """Add a file's judgments to the log, all or none, and say how many were new."""
+def import_file(judgments: Judgments, path: Path, judge: str | None) -> Imported:
+    """Add a file's judgments to the log, all or none. It can change a verdict, but erases none."""
+    notes: list[str] = []
     judgments.refresh()
     said, topics = _read_csv(path, judgments) or _read_qrels(path, judgments, notes)
     named = {name for _pair, name in said}
@@ -74,17 +91,39 @@ def import_file(judgments: Judgments, path: Path, judge: str | None, notes: list
         said = {(pair, judge): verdict for (pair, _name), verdict in said.items()}
 
     renamed = _local_topic_ids(topics, judgments, notes)
-    topics = [Topic(renamed[t.id], t.query, t.need, t.typed) for t in topics]
     said = {((renamed.get(t, t), d), name): verdict for ((t, d), name), verdict in said.items()}
-    _check_belonging(said, {*judgments.topics, *renamed.values()}, judgments, path, notes)
+    _check_topics(said, {*judgments.topics, *renamed.values()}, path, notes)
+    new = list(_new_verdicts(said, judgments, path))
 
-    new = [
-        (pair, name, verdict)
-        for (pair, name), verdict in said.items()
-        if verdict[:2] != judgments.verdict(pair, name)[:2]
-    ]
-    judgments.record(new, [topic for topic in topics if topic != judgments.topics.get(topic.id)])
-    return len(new)
+    changed = []
+    for topic in topics:
+        here = judgments.topics.get(renamed[topic.id])
+        if here is None:
+            changed.append(replace(topic, id=renamed[topic.id]))
+        elif topic.need not in ("", here.need):
+            changed.append(replace(here, need=topic.need))
+    judgments.record(new, changed)
+    return Imported(len(new), notes)
+
+
+def _new_verdicts(
+    said: Said, judgments: Judgments, path: Path
+) -> Iterator[tuple[Pair, str, Verdict]]:
+    # The file's ids may be from before the documents were sorted or renamed.
+    found = judgments.identities.trace((pair[1], v.fingerprint) for (pair, _j), v in said.items())
+    if found and all(doubt == "missing" for _id, doubt in found.values()):
+        ids = some([document for document, _fingerprint in found])
+        raise SourceError.at(
+            path, None, _("none of its documents is in the collection: {ids}", ids=ids)
+        )
+    for ((topic, document), judge), verdict in said.items():
+        now = found[document, verdict.fingerprint]
+        pair = (topic, now.id)
+        before = judgments.verdict(pair, judge)
+        after = before if verdict.value is None and before.value is not None else verdict
+        after = after._replace(note=" ".join(verdict.note.split()) or before.note)
+        if after[:2] != before[:2] or (before.doubt and after.fingerprint and not now.doubt):
+            yield pair, judge, after
 
 
 def _read_qrels(path: Path, judgments: Judgments, notes: list[str]) -> tuple[Said, list[Topic]]:
@@ -112,16 +151,15 @@ def _read_csv(path: Path, judgments: Judgments) -> tuple[Said, list[Topic]] | No
     for line, cells in rows:
         row = dict.fromkeys(_COLUMNS, "") | dict(zip(names, map(restore, cells), strict=False))
         topic, document, text = row["topic"], row["document"], row["grade"]
-        if not topic or (text and not document) or any(cells[len(names) :]):
+        is_cut_short = document and len(cells) <= names.index("grade")
+        if not topic or (text and not document) or is_cut_short or any(cells[len(names) :]):
             raise SourceError.at(path, line, _("this row does not fit the header"))
         if row["query"]:
-            topics[topic] = Topic(topic, row["query"], row["need"], row["syntax"] == SYNTAX)
+            topics[topic] = Topic(topic, row["query"], row["need"], row["syntax"].lower() == SYNTAX)
         if not document:
             continue
-        grade = columns.number(text)
-        value = int(grade) if grade is not None and grade % 1 == 0 else text.lower() or None
-        if isinstance(value, str) and value not in (LATER, UNSURE):
-            raise SourceError.at(path, line, _("“{text}” is no whole-number grade", text=text))
+        is_grade = text.lower() not in (LATER, UNSURE, "")
+        value = whole_grade(text, path, line) if is_grade else text.lower() or None
         key = ((topic, document), row["judge"] or judgments.judge)
         if key in said:
             raise SourceError.at(path, line, twice(document, topic))
@@ -147,9 +185,7 @@ def _local_topic_ids(topics: list[Topic], judgments: Judgments, notes: list[str]
     return renamed
 
 
-def _check_belonging(
-    said: Said, known_topics: set[str], judgments: Judgments, path: Path, notes: list[str]
-) -> None:
+def _check_topics(said: Said, known_topics: set[str], path: Path, notes: list[str]) -> None:
     """Refuse judgments that are evidently of another collection."""
     topics = list({topic: None for (topic, _document), _judge in said})
     unknown = [topic for topic in topics if topic not in known_topics]
@@ -159,9 +195,3 @@ def _check_belonging(
         raise SourceError.at(path, None, cause.format(theirs=some(topics), ours=ours))
     if unknown:
         notes.append(_("these topics have no query yet: {ids}", ids=some(unknown)))
-    found = judgments.identities.trace((pair[1], v.fingerprint) for (pair, _j), v in said.items())
-    if found and all(doubt == "missing" for _id, doubt in found.values()):
-        ids = some([document for document, _fingerprint in found])
-        raise SourceError.at(
-            path, None, _("none of its documents is in the collection: {ids}", ids=ids)
-        )

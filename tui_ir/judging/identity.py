@@ -1,7 +1,8 @@
 """Finds a collection and its documents again, after they have been moved, sorted or edited."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,10 @@ class Whereabouts(NamedTuple):
     id: str
     doubt: str = ""
     """`changed` if its content is not what was judged; `missing` if it is not there at all."""
+
+
+def free_topic_id(taken: Container[str]) -> str:
+    return next(f"u{n}" for n in count(1) if f"u{n}" not in taken)
 
 
 class Identities:
@@ -46,7 +51,8 @@ class Identities:
     def recognise(self, sightings: list[Sighting], fits: Callable[[str], bool]) -> str | None:
         """The logged collection that this is. One from elsewhere must also pass `fits`."""
         best, best_merit = None, (0.0, False)
-        for seen in {(seen.collection, seen.location): seen for seen in sightings}.values():
+        # Old sightings count too: what was seen at a place may have moved, and been replaced.
+        for seen in dict.fromkeys(sightings):
             is_here = bool(self.location) and seen.location == self.location
             if seen.sample == self.sample:
                 shared = 1.0

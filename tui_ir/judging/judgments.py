@@ -1,39 +1,25 @@
 """What the log says of one collection as it is today, and the way to add to it."""
 
 import getpass
-from collections.abc import Container, Iterable, Iterator, Mapping
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import count
+from numbers import Integral
 from pathlib import Path
 from secrets import token_hex
 from threading import RLock
-from typing import NamedTuple
 
 from tui_ir.errors import NotFound, SettingError
 from tui_ir.evaluation.report import some
 from tui_ir.formats.qrels import Qrels
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _, ngettext
+from tui_ir.judging import exchange
 from tui_ir.judging.agreement import Agreement, Pair, agreements, disputed, merged
-from tui_ir.judging.identity import Identities
+from tui_ir.judging.identity import Identities, free_topic_id
 from tui_ir.judging.log import Sighting, TopicEntry, Transaction, VerdictEntry, transaction
-
-LATER, UNSURE = "later", "unsure"
-
-
-class Verdict(NamedTuple):
-    value: int | str | None = None
-    """A grade, `LATER` or `UNSURE`; None if there is only a note, or nothing."""
-    note: str = ""
-    fingerprint: str = ""
-    """Of the document as it was judged. Left empty, it is taken from the document as it is."""
-    doubt: str = ""
-    """`changed` or `missing`, if the document is no longer that."""
-
-    @property
-    def grade(self) -> int | None:
-        return self.value if isinstance(self.value, int) else None
+from tui_ir.judging.verdict import LATER, UNSURE, Verdict
 
 
 def default_judge() -> str:
@@ -41,10 +27,6 @@ def default_judge() -> str:
         return getpass.getuser()
     except (OSError, KeyError):
         return "me"
-
-
-def free_topic_id(taken: Container[str]) -> str:
-    return next(f"u{n}" for n in count(1) if f"u{n}" not in taken)
 
 
 class Judgments:
@@ -151,14 +133,28 @@ class Judgments:
         self.record([], [replace(self.topic(topic), need=" ".join(need.split()))])
 
     def grade(
-        self, topic: str | Topic, document: str, value: int | str | None, note: str = ""
+        self, topic: str | Topic, document: str, value: int | str | None, note: str | None = None
     ) -> None:
-        """Give a grade, `"later"` or `"unsure"`, or withdraw one with None."""
-        if type(value) is not int and value not in (LATER, UNSURE, None):
+        """Give a grade, `"later"` or `"unsure"`, or withdraw one with None. A note outlasts it."""
+        if isinstance(value, Integral):
+            value = int(value)
+        elif value not in (LATER, UNSURE, None):
             raise SettingError(_("a grade is a whole number, “later”, “unsure” or None"))
         if not self.identities.fingerprint(str(document)):
             raise NotFound(_("no document has the id “{id}”", id=document))
-        self.record([((self.topic(topic).id, str(document)), self.judge, Verdict(value, note))])
+        pair = (self.topic(topic).id, str(document))
+        note = self.verdict(pair).note if note is None else note
+        self.record([(pair, self.judge, Verdict(value, note))])
+
+    def import_file(
+        self, path: str | os.PathLike[str], judge: str | None = None
+    ) -> exchange.Imported:
+        """Add qrels or an exported CSV, all or nothing. A file of several judges keeps them."""
+        return exchange.import_file(self, Path(path).expanduser(), judge and judge.strip())
+
+    def export(self, format: str = "trec", judge: str | None = None) -> str:
+        """The text of a `trec`, `csv` or `topics` file: of one judge, or of all."""
+        return exchange.export(self, format, judge)
 
     def record(
         self, verdicts: Iterable[tuple[Pair, str, Verdict]], topics: Iterable[Topic] = ()

@@ -11,8 +11,9 @@ from tui_ir.formats.runs import Run
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.judging.agreement import SETTLED, Pair
-from tui_ir.judging.judgments import LATER, Judgments, Verdict
+from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.pool import pool
+from tui_ir.judging.verdict import LATER, Verdict
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The topic, the pool and the scale, around the document that is being judged."""
 
 from tui_ir.i18n import _
-from tui_ir.judging.judgments import LATER, UNSURE
+from tui_ir.judging.verdict import LATER, UNSURE
 from tui_ir.render.bars import progress_bar
 from tui_ir.render.judging import GRADE_NAMES, judges_line, verdict_mark
 from tui_ir.render.palette import BAD, CHOSEN, FAINT, GOOD, KEY, STRONG

@@ -7,7 +7,7 @@ from tui_ir.errors import Error
 from tui_ir.experiment import topic_query
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
-from tui_ir.judging.judgments import LATER, UNSURE
+from tui_ir.judging.verdict import LATER, UNSURE
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.judge.panes import PoolPane, TopicPane, VerdictPane
 from tui_ir.tui.judge.view import JudgeView
