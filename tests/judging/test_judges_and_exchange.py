@@ -77,6 +77,12 @@ def test_an_import_erases_no_note_and_no_grade(write):
     assert judgments.verdict(("1", "2"))[:2] == (3, "borderline")
 
 
+def test_a_sheet_with_other_column_names_keeps_its_judges(write):
+    judgments = tui_ir.open("classroom").judgments()
+    judgments.import_file(write("sheet.csv", "Judge;qid;Doc ID;Relevance\nana;1;2;3\nben;1;3;0\n"))
+    assert judgments.grades() == {("1", "2"): {"ana": 3}, ("1", "3"): {"ben": 0}}
+
+
 @pytest.mark.parametrize(
     "text, cause",
     [
@@ -87,6 +93,8 @@ def test_an_import_erases_no_note_and_no_grade(write):
         (HEADER + "1,2,1,ben\n1,2,0,ben\n", "line 3: document “2” appears twice"),
         (HEADER + "1,2,1,ben\n1,3,1.5,ben\n", "line 3: “1.5” is no whole-number"),
         (HEADER + "1,2,1,ben\n1,3\n", "line 3: this row does not fit"),
+        (HEADER, "holds no judgments"),
+        (HEADER[:-1] + ",query\nu1,2,1,a,sun\nu1,3,1,b,sea\n", "line 3: topic u1 had another"),
     ],
 )
 def test_a_failed_import_changes_nothing(write, text, cause):

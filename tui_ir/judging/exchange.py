@@ -13,8 +13,8 @@ from tui_ir.errors import SettingError, SourceError
 from tui_ir.evaluation.report import some
 from tui_ir.experiment import with_own_ids
 from tui_ir.formats import delimited, files
-from tui_ir.formats.qrels import qrels_lines, twice, whole_grade
-from tui_ir.formats.record import plain_name
+from tui_ir.formats.qrels import COLUMN_NAMES, qrels_lines, twice, whole_grade
+from tui_ir.formats.record import conventional, plain_name
 from tui_ir.formats.spreadsheet import csv_text, restore
 from tui_ir.formats.topics import SYNTAX, Topic
 from tui_ir.i18n import _
@@ -142,7 +142,7 @@ def _read_csv(path: Path, judgments: Judgments) -> tuple[Said, list[Topic]] | No
     if "judge" not in head.lower():
         return None
     rows = delimited.rows(path, delimited.separator(head)[0])
-    headers = ([plain_name(cell) for cell in cells] for _line, cells in rows)
+    headers = (_column_names(cells) for _line, cells in rows)
     names = next((names for names in headers if set(_COLUMNS[:4]) <= set(names)), None)
     if names is None:
         return None
@@ -155,7 +155,13 @@ def _read_csv(path: Path, judgments: Judgments) -> tuple[Said, list[Topic]] | No
         if not topic or (text and not document) or is_cut_short or any(cells[len(names) :]):
             raise SourceError.at(path, line, _("this row does not fit the header"))
         if row["query"]:
-            topics[topic] = Topic(topic, row["query"], row["need"], row["syntax"].lower() == SYNTAX)
+            query, need = (" ".join(row[name].split()) for name in ("query", "need"))
+            before = topics.get(topic, Topic(topic, query))
+            if before.query != query:
+                cause = _("topic {id} had another query further up", id=topic)
+                raise SourceError.at(path, line, cause)
+            typed = before.typed or row["syntax"].lower() == SYNTAX
+            topics[topic] = Topic(topic, query, before.need or need, typed)
         if not document:
             continue
         is_grade = text.lower() not in (LATER, UNSURE, "")
@@ -165,7 +171,16 @@ def _read_csv(path: Path, judgments: Judgments) -> tuple[Said, list[Topic]] | No
             raise SourceError.at(path, line, twice(document, topic))
         fingerprint = _FINGERPRINT.fullmatch(row["fingerprint"].lower())
         said[key] = Verdict(value, row["note"], fingerprint[1] if fingerprint else "")
+    if not (said or topics):
+        raise SourceError.at(path, None, _("it holds no judgments"))
     return said, list(topics.values())
+
+
+def _column_names(header: list[str]) -> list[str]:
+    """Whatever a qrels file may call its three columns is understood here too."""
+    usual = zip(COLUMN_NAMES, _COLUMNS, strict=False)
+    known = {conventional(header, names): name for names, name in usual}
+    return [known.get(cell, plain_name(cell)) for cell in header]
 
 
 def _local_topic_ids(topics: list[Topic], judgments: Judgments, notes: list[str]) -> dict[str, str]:
