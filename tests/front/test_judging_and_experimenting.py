@@ -73,7 +73,9 @@ async def test_a_run_file_joins_the_comparison_and_its_export(explore, write, mo
         await user.press("f", "r", "enter", "e", "ctrl+u", *"m.json", "enter")
         saved = (folder / "m.json").read_text()
         assert {system["name"] for system in json.loads(saved)["systems"]} == {"bm25", "tfidf", "r"}
-        await user.press("e", "ctrl+u", *"m.json", "enter")
+        await user.press("N")
+        assert "r: 7 judged topics have no results and count as zero: 2, 3" in user.sees()
+        await user.press("escape", "e", "ctrl+u", *"m.json", "enter")
         assert "exists" in user.sees()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress, count
 from typing import Any
 
 import numpy as np
@@ -72,7 +72,8 @@ class Outcome:
         ranks: list[int] = []
         for topic, grades in truth.qrels.items():
             ids = results.get(topic, ())
-            rank_of = dict(zip(ids, range(1, len(ids) + 1), strict=True))
+            judged_places = compress(count(), map(grades.__contains__, ids))
+            rank_of = {ids[place]: place + 1 for place in judged_places}
             ranks += [rank_of.get(document, 0) for document in grades]
         retrieved = np.array([len(results.get(topic, ())) for topic in truth.topics])
         return cls(truth, np.array(ranks, np.int64), retrieved)

@@ -1,6 +1,7 @@
 """Relevance judgments: `topic 0 document grade`, and the shapes that others give them."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from pathlib import Path
 
 from tui_ir.errors import SourceError
@@ -30,18 +31,21 @@ def read_qrels(path: Path, notes: list[str]) -> Qrels:
         order = order and [*order, 2]
     width = len(rows[0][1])
     qrels: Qrels = {}
+    wanted = itemgetter(*order or (0, -2, -1))
+    grade_of: dict[str, int] = {}
     for line, cells in rows:
         if len(cells) <= max(order) if order else len(cells) != width or width not in (3, 4):
             cause = _("expected “topic 0 document grade”, not “{row}”", row=" ".join(cells)[:60])
             raise SourceError.at(path, line, cause)
-        topic, document, text = (cells[column] for column in order or (0, -2, -1))
+        topic, document, text = wanted(cells)
         if not (topic and document):
             raise SourceError.at(path, line, _("this row lacks its topic or its document"))
-        grade = whole_grade(text, path, line)
+        if text not in grade_of:
+            grade_of[text] = whole_grade(text, path, line)
         grades = qrels.setdefault(topic, {})
         if document in grades:
             raise SourceError.at(path, line, twice(document, topic))
-        grades[document] = grade
+        grades[document] = grade_of[text]
     return qrels
 
 

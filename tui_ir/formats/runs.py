@@ -1,11 +1,11 @@
 """TREC runs: `topic Q0 document rank score tag`."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, groupby
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -52,22 +52,19 @@ class Run:
 
 def read_run(path: Path) -> dict[str, list[str]]:
     """Ordered as trec_eval orders it: by score in single precision, then by id, both falling."""
-    topics, documents, scores = _regular_columns(path) or _columns(path)
-    if not topics:
+    stretches_of: dict[str, list[_Stretch]] = {}
+    for stretch in _regular_stretches(path) or _any_stretches(path):
+        stretches_of.setdefault(stretch.topic, []).append(stretch)
+    if not stretches_of:
         raise SourceError.at(path, None, _("it holds no results"))
-    with np.errstate(over="ignore"):
-        single = scores.astype(np.float32)
-    rows_of: dict[str, list[range]] = {}
-    start = 0
-    for topic, rows in groupby(topics):
-        stop = start + len(list(rows))
-        rows_of.setdefault(topic, []).append(range(start, stop))
-        start = stop
 
     results = {}
-    for topic, stretches in rows_of.items():
-        ids = list(chain.from_iterable(documents[rows.start : rows.stop] for rows in stretches))
-        own = np.concatenate([single[rows.start : rows.stop] for rows in stretches])
+    for topic in list(stretches_of):
+        # Letting go of the arrays now, while their ids are in the processor's cache, is quicker.
+        stretches = stretches_of.pop(topic)
+        ids = np.concatenate([stretch.documents for stretch in stretches]).tolist()
+        with np.errstate(over="ignore"):
+            own = np.concatenate([stretch.scores for stretch in stretches]).astype(np.float32)
         if len(set(ids)) < len(ids):
             repeated = Counter(ids).most_common(1)[0][0]
             lines = [n for n, row in columns.rows(path) if row[0] == topic and repeated in row[1:3]]
@@ -79,50 +76,52 @@ def read_run(path: Path) -> dict[str, list[str]]:
 
 
 _TREC_ORDER = (0, 2, 4)
-_Columns = tuple[list[str], list[str], NDArray[np.float64]]
+_ROW = np.dtype([("topic", object), ("document", object), ("rank", int), ("score", float)])
 
 
-def _regular_columns(path: Path) -> _Columns | None:
-    """The columns of a run as programs write it, split a block at a time; None for any other."""
+class _Stretch(NamedTuple):
+    """Consecutive rows of one topic."""
+
+    topic: str
+    documents: NDArray[np.object_]
+    scores: NDArray[np.float64]
+
+
+def _stretches(rows: NDArray[np.void]) -> list[_Stretch]:
+    topics, documents, scores = rows["topic"], rows["document"].copy(), rows["score"].copy()
+    starts = (topics[1:] != topics[:-1]).nonzero()[0] + 1
+    return [
+        _Stretch(topics[start], documents[start:stop], scores[start:stop])
+        for start, stop in pairwise([0, *starts.tolist(), len(rows)])
+    ]
+
+
+def _regular_stretches(path: Path) -> list[_Stretch] | None:
+    """Of a run as programs write it, which NumPy can read; None for any other."""
     if columns.delimiter_of(head := files.head(path)) and " " in head:
         return None
-    topics: list[str] = []
-    documents: list[str] = []
-    scores = [np.empty(0)]
-    for block in files.text_blocks(path):
-        # With a word in place of each line's end, one comparison checks every line's width.
-        block = block.strip() + "\n"
-        words = block.replace("\n", " \0 ").split()
-        width = words.index("\0") + 1
-        ends = words[width - 1 :: width]
-        if width < 7 or not ends.count("\0") == len(ends) == block.count("\n"):
-            return None
-        if columns.number(words[3]) is None:
-            return None
-        if "#" in block and re.search(r"^ *#", block, re.M):
-            return None
+    stretches = []
+    for block in filter(str.strip, files.text_blocks(path)):
         try:
-            scores.append(np.array(words[4::width], np.float64))
+            rows = np.loadtxt(block.split("\n"), _ROW, comments=None, usecols=(0, 2, 3, 4), ndmin=1)
         except ValueError:
             return None
-        topics += words[0::width]
-        documents += words[2::width]
-    values = np.concatenate(scores)
-    return None if np.isnan(values).any() else (topics, documents, values)
+        stretches += _stretches(rows)
+        if np.isnan(rows["score"]).any():
+            return None
+    return None if any(stretch.topic.startswith("#") for stretch in stretches) else stretches
 
 
-def _columns(path: Path) -> _Columns:
-    topics, documents, scores = [], [], []
+def _any_stretches(path: Path) -> list[_Stretch]:
+    rows = []
     order = _TREC_ORDER
     for count, (line, cells) in enumerate(columns.rows(path)):
         score = _score(cells[order[2]]) if len(cells) > max(order) else None
         # A space in an id shifts the columns, and would make the rank pass for the score.
         is_shifted = order == _TREC_ORDER and len(cells) > 6 and columns.number(cells[3]) is None
         if score is not None and cells[order[0]] and cells[order[1]] and not is_shifted:
-            topics.append(cells[order[0]])
-            documents.append(cells[order[1]])
-            scores.append(score)
-        elif not topics and count < 5 and sum(columns.number(c) is not None for c in cells) < 2:
+            rows.append((cells[order[0]], cells[order[1]], 0, score))
+        elif not rows and count < 5 and sum(columns.number(c) is not None for c in cells) < 2:
             # A title or a header. The second says which columns are which.
             topic, document, value = (conventional(cells, names) for names in COLUMN_NAMES)
             value = conventional(cells, ("score", "sim", "similarity", "puntuacion")) or value
@@ -132,7 +131,7 @@ def _columns(path: Path) -> _Columns:
                 raise _malformed(path, line, cells)
         else:
             raise _malformed(path, line, cells)
-    return topics, documents, np.array(scores, np.float64)
+    return _stretches(np.array(rows, _ROW)) if rows else []
 
 
 def _score(text: str) -> float | None:

@@ -1,10 +1,13 @@
 """Measures and curves of several systems, for one topic or the mean."""
 
+from functools import partial
+
 from textual.binding import Binding
 from textual.geometry import Region
 
 from tui_ir.errors import Error
 from tui_ir.i18n import _
+from tui_ir.render.text import paragraphs
 from tui_ir.tui.evaluate import experiments
 from tui_ir.tui.evaluate.curves import PrecisionAtKPane, PrecisionRecallPane
 from tui_ir.tui.evaluate.measures import MeasuresPane
@@ -33,6 +36,7 @@ class EvaluateTab(Tab):
             "e", "ask('export')", _("save the measures as Markdown, CSV, LaTeX or JSON"), False
         ),
         Binding("p", "pattern", _("evaluate an exercise, such as RNRRN"), False),
+        Binding("N", "notes", _("name the topics and documents that are missing"), False),
     ]
 
     def __init__(self) -> None:
@@ -104,6 +108,11 @@ class EvaluateTab(Tab):
     def action_analyses(self) -> None:
         if self.view:
             experiments.show_analyses(self.explorer, self.view)
+
+    def action_notes(self) -> None:
+        if self.view:
+            notes = self.view.notes or [_("No topic or judged document is missing.")]
+            self.explorer.show_sheet(_("Notes"), partial(paragraphs, notes))
 
     def action_measure(self) -> None:
         experiments.ask_measure(self.explorer)

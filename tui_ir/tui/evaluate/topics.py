@@ -8,7 +8,7 @@ from tui_ir.i18n import _
 from tui_ir.render.bars import bar, diverging_bar
 from tui_ir.render.palette import FAINT, STRONG, ink
 from tui_ir.render.table import Column, decimal, table
-from tui_ir.render.text import Line, span
+from tui_ir.render.text import Line, span, wrap
 from tui_ir.tui.evaluate.view import EvaluationView
 from tui_ir.tui.pane import ListPane
 
@@ -71,6 +71,13 @@ class TopicsPane(ListPane):
             Column(_("query"), text=True, least=9, optional=3),
         ]
         return table(columns, rows, width)
+
+    def footing(self, width: int, height: int) -> list[Line]:
+        """Which topics are missing, as far as there is room."""
+        notes = self.view.notes if self.view else []
+        lines = [line for note in notes for line in wrap(span(f"! {note}", FAINT), width, 2)]
+        room = height // 4
+        return lines if len(lines) <= room else [span(_("! N shows the notes"), FAINT)]
 
     def empty(self) -> list[Line]:
         return self.message(self.obstacle)

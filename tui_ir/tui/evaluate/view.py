@@ -68,6 +68,10 @@ class EvaluationView:
         return self.measure if self.measure in self.overall[0].values else "SetF"
 
     @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for report in self.overall for note in report.notes))
+
+    @property
     def per_topic(self) -> Array:
         return self.overall[0].values[self.listed_measure]
 
