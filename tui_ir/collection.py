@@ -1,7 +1,7 @@
 """A source, opened: its index, topics and judgments. This is the Python interface."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -13,7 +13,7 @@ from tui_ir.engine.analysis.languages import detect_language, function_words, la
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.inspection import Posting, postings_of
 from tui_ir.engine.ranking import Ranking
-from tui_ir.engine.searcher import Searcher
+from tui_ir.engine.searcher import Searcher, Selection
 from tui_ir.engine.system import System
 from tui_ir.errors import SourceError
 from tui_ir.evaluation.report import Report
@@ -26,6 +26,7 @@ from tui_ir.judging.identity import Identities
 from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.overlay import with_user_grades
 from tui_ir.sources.benchmark import Benchmark, load_benchmark
+from tui_ir.sources.choices import Choices, stated_fields
 from tui_ir.sources.source import Openable, Source, open_source
 
 PathLike = str | os.PathLike[str]
@@ -39,14 +40,23 @@ def open(
     language: str | None = None,
     stemmer: str = "snowball",
     stopwords: PathLike | Iterable[str] = "default",
+    schema: PathLike | Mapping[str, Any] | None = None,
+    id_field: str | None = None,
+    title_field: str | None = None,
+    text_field: str | None = None,
+    paragraphs: bool = False,
 ) -> "Collection":
     """Open a file, a folder, a bundled corpus by name, or a list of strings or of dicts.
 
     `language` is detected unless given. `stemmer` is `snowball`, `plural` or `none`.
     `stopwords` is `default`, `none`, a file or a list of words.
+    `schema` states the types of some fields, as a dict or a TOML file; the others are inferred.
+    The id, title and text fields are found by their names unless given.
+    With `paragraphs`, each paragraph of a document's text is a document.
     """
     language = language and language_code(language)
-    return Collection(open_source(source), language, stemmer, stopwords)
+    choices = Choices(stated_fields(schema), id_field, title_field, text_field, paragraphs)
+    return Collection(open_source(source, choices), language, stemmer, stopwords)
 
 
 class Collection:
@@ -111,17 +121,36 @@ class Collection:
         text = known[stopwords] if stopwords in known else read_stop_list(Path(stopwords))
         return Analyzer(self.language, stemmer, text)
 
-    def _searcher(self, model: Spec = None, operator: str | None = None) -> Searcher:
+    def _searcher(
+        self, model: Spec = None, operator: str | None = None, fields: str | None = None
+    ) -> Searcher:
         system = self.system(model)
         if operator:
             system = system.set("operator", operator.lower())
+        if fields:
+            system = system.set("fields", fields)
         return Searcher(self.index, system, self.analyzer(system))
 
     def search(
-        self, query: str, model: Spec = None, k: int | None = 10, operator: str | None = None
+        self,
+        query: str,
+        model: Spec = None,
+        k: int | None = 10,
+        operator: str | None = None,
+        *,
+        fields: str | Iterable[str] | None = None,
+        filter: Selection | None = None,
+        mask: Selection | None = None,
+        sort: str | None = None,
     ) -> Ranking:
-        """The `k` best matches, or all if `k` is None. `model` is a SPEC such as `bm25:b=0.5`."""
-        return self.searcher(model, operator).search(query, k)
+        """The `k` best matches, or all if `k` is None. `model` is a SPEC such as `bm25:b=0.5`.
+
+        `fields` are those that a plain word searches. Results must be in `filter` and not in
+        `mask`, each a query or a list of ids. `sort` is a field, with a minus for falling order.
+        """
+        if not (fields is None or isinstance(fields, str)):
+            fields = "/".join(fields)
+        return self.searcher(model, operator, fields).search(query, k, False, filter, mask, sort)
 
     def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> Ranking:
         """The documents most like one, by TF-IDF cosine unless `model` says otherwise."""

@@ -37,6 +37,15 @@ class _Commands:
         analysis.add_argument("--language", metavar="CODE", help=_("default: detected"))
         analysis.add_argument("--stemmer", choices=("snowball", "plural", "none"))
         analysis.add_argument("--stopwords", metavar="default|none|FILE")
+        reading = command.add_argument_group(_("reading"))
+        reading.add_argument("--schema", metavar="FILE", help=_("the types of fields, in TOML"))
+        for role in "id", "title", "text":
+            reading.add_argument(
+                f"--{role}-field", metavar="NAME", help=_("default: found by its name")
+            )
+        reading.add_argument(
+            "--paragraphs", action="store_true", help=_("index each paragraph apart")
+        )
         return command
 
 
@@ -53,6 +62,11 @@ def _query(command: ArgumentParser) -> None:
     command.add_argument("query", metavar="QUERY")
     what = _("what words side by side mean")
     command.add_argument("--operator", type=str.lower, choices=("and", "or"), help=what)
+    what = _("which a plain word searches, such as title^2,text")
+    command.add_argument("--fields", metavar="NAMES", help=what)
+    command.add_argument("--filter", metavar="QUERY", help=_("keep only these; no score changes"))
+    command.add_argument("--mask", metavar="QUERY", help=_("leave these out; no score changes"))
+    command.add_argument("--sort", metavar="FIELD", help=_("year, or --sort=-year for falling"))
     _model(command)
 
 
@@ -161,6 +175,8 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
 
     search = commands.add("search", "searching.search", _("rank documents for a query"))
     _query(search)
+    what = _("count a field's values among the matches")
+    search.add_argument("--counts", metavar="FIELD", action="append", default=[], help=what)
     similar = commands.add("similar", "searching.similar", _("find documents like one"))
     similar.add_argument("document", metavar="DOC_ID")
     _model(similar)

@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 
 from tui_ir import collection
-from tui_ir.cli.opening import analysis_options
+from tui_ir.cli.opening import source_options
 from tui_ir.cli.output import note, showing_progress
 from tui_ir.collection import Spec
 from tui_ir.engine.system import System
@@ -40,7 +40,7 @@ def judge(options: Namespace) -> None:
 
 
 def _workbench(options: Namespace, model: Spec, topics: str | None = None) -> Workbench:
-    opened = collection.open(options.source or _first_corpus(), **analysis_options(options))
+    opened = collection.open(options.source or _first_corpus(), **source_options(options))
     if topics:
         opened.benchmark = opened.load_benchmark(topics)
     workbench = Workbench(opened, model, options.judge, options.judgments)

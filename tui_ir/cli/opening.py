@@ -9,14 +9,24 @@ from tui_ir.collection import Collection
 from tui_ir.experiment import Experiment
 
 
-def analysis_options(options: Namespace) -> dict[str, Any]:
-    given = {name: getattr(options, name) for name in ("language", "stemmer", "stopwords")}
+def source_options(options: Namespace) -> dict[str, Any]:
+    names = [
+        "language",
+        "stemmer",
+        "stopwords",
+        "schema",
+        "id_field",
+        "title_field",
+        "text_field",
+        "paragraphs",
+    ]
+    given = {name: getattr(options, name) for name in names}
     return {name: value for name, value in given.items() if value}
 
 
 def opened(options: Namespace) -> Collection:
     with showing_progress():
-        found = collection.open(options.source, **analysis_options(options))
+        found = collection.open(options.source, **source_options(options))
     note(*found.source.notes)
     return found
 

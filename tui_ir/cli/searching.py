@@ -5,37 +5,54 @@ from dataclasses import asdict
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
+from tui_ir.collection import Collection
 from tui_ir.engine.ranking import Ranking
 from tui_ir.i18n import _
 from tui_ir.render.explanation import full_explanation, headline
+from tui_ir.render.facets import counts_table
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.passages import summary
+from tui_ir.render.query_tree import branches, tree_table
 from tui_ir.render.results import Inks, hit_lines, legend, match_count
-from tui_ir.render.text import harmless, joined, plain, span
+from tui_ir.render.text import harmless, joined, plain, span, wrap
+
+
+def _searched(collection: Collection, options: Namespace, k: int) -> Ranking:
+    restrictions = {name: getattr(options, name) for name in ("fields", "filter", "mask", "sort")}
+    with output.showing_progress():
+        return collection.search(options.query, options.model, k, options.operator, **restrictions)
 
 
 def search(options: Namespace) -> None:
     collection = opened(options)
-    with output.showing_progress():
-        ranking = collection.search(options.query, options.model, options.k, options.operator)
-    _show(ranking, f"{collection.system(options.model)} · {collection.language}", options.json)
+    ranking = _searched(collection, options, options.k)
+    counts = {field: ranking.counts(field) for field in options.counts}
+    facts = f"{collection.system(options.model)} · {collection.language}"
+    _show(ranking, facts, {"query": str(ranking.query), "counts": counts} if options.json else None)
+    for field, found in counts.items():
+        if found and not options.json:
+            top = max(found.values())
+            output.show([[], *counts_table(field, list(found.items()), top, output.table_width())])
 
 
 def similar(options: Namespace) -> None:
     collection = opened(options)
     with output.showing_progress():
         ranking = collection.similar(options.document, options.model, options.k)
-    _show(ranking, f"{options.model or 'tfidf'} · {collection.language}", options.json)
+    _show(
+        ranking, f"{options.model or 'tfidf'} · {collection.language}", {} if options.json else None
+    )
 
 
-def _show(ranking: Ranking, system: str, as_json: bool) -> None:
-    if as_json:
+def _show(ranking: Ranking, system: str, json: dict[str, object] | None) -> None:
+    """As JSON, if the further keys of that are given."""
+    if json is not None:
         shares = ranking.scorer.shares(ranking.numbers)
         hits = [
             {"id": hit.id, "score": hit.score, "contributions": parts}
             for hit, parts in zip(ranking, shares, strict=True)
         ]
-        output.show_json({"total": ranking.total, "hits": hits, "notes": ranking.notes})
+        output.show_json({"total": ranking.total, "hits": hits, "notes": ranking.notes, **json})
         return
     output.note(*ranking.notes)
     inks, width = Inks(ranking), output.text_width()
@@ -47,13 +64,13 @@ def _show(ranking: Ranking, system: str, as_json: bool) -> None:
     elif len(ranking):
         heading = span(match_count(ranking), STRONG) + span(f" · {system}   ", FAINT)
         heading += legend(inks, width - len(plain(heading)))
-        output.show([heading, *hit_lines(ranking, range(len(ranking)), inks, width)])
+        understood = wrap(span(f"= {ranking.query}", FAINT), width, 2) * bool(ranking.query.text)
+        output.show([heading, *understood, *hit_lines(ranking, range(len(ranking)), inks, width)])
 
 
 def explain(options: Namespace) -> None:
     collection = opened(options)
-    with output.showing_progress():
-        ranking = collection.search(options.query, options.model, 1, options.operator)
+    ranking = _searched(collection, options, 1)
     explanation, rank = ranking.explain(options.document), ranking.rank_of(options.document)
     if options.json:
         rows = [
@@ -82,4 +99,7 @@ def explain(options: Namespace) -> None:
     if rank:
         facts += " · " + _("rank {rank} of {total}", rank=rank, total=ranking.total)
     heading = [span(headline(explanation), STRONG), span(facts, FAINT), []]
-    output.show(heading + full_explanation(explanation, Inks(ranking), output.text_width()))
+    inks, width = Inks(ranking), output.text_width()
+    number = collection.index.number_of(options.document)
+    tree = tree_table(branches(ranking.query), inks, number, width)
+    output.show([*heading, *tree, [], *full_explanation(explanation, inks, width)])

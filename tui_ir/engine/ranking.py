@@ -6,11 +6,13 @@ from typing import overload
 
 import numpy as np
 
-from tui_ir.engine.arrays import index_of
+from tui_ir.engine.arrays import Array, index_of
 from tui_ir.engine.explanation import Explanation
+from tui_ir.engine.facets import count_values, sort_keys
+from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.stored import Fields
-from tui_ir.engine.query.diagnosis import why_empty, why_not
+from tui_ir.engine.query.diagnosis import misspellings, why_empty, why_not
 from tui_ir.engine.query.query import TypedQuery
 from tui_ir.engine.scorer import Scorer
 
@@ -37,11 +39,25 @@ class Hit:
 
 
 class Ranking(Sequence[Hit]):
-    def __init__(self, scorer: Scorer, k: int | None) -> None:
+    def __init__(
+        self, scorer: Scorer, scopes: Scopes, k: int | None, sort: str | None = None
+    ) -> None:
         self.scorer = scorer
         self.query = scorer.query
         self._index = scorer.scope.index
-        self.numbers, self.scores = scorer.top(k)
+        self._scopes, self.sort = scopes, sort
+        self.numbers, self.scores = self._sorted(sort, k) if sort else scorer.top(k)
+
+    def _sorted(self, order: str, k: int | None) -> tuple[Array, Array]:
+        """The first k by a field; among equal values, the best score first."""
+        documents = self.query.matches
+        keys = sort_keys(self._index, order).take(documents)
+        if k is not None and k < len(keys):
+            kept = keys <= np.partition(keys, k - 1)[k - 1]
+            documents, keys = documents[kept], keys[kept]
+        scores = self.scorer.score(documents)
+        first = np.lexsort((-scores, keys))[:k]
+        return documents[first], scores[first]
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -72,10 +88,14 @@ class Ranking(Sequence[Hit]):
         if not isinstance(self.query, TypedQuery):
             return []
         notes = [note.text for note in self.query.binder.notes]
-        return notes if len(self) else notes + why_empty(self.query)
+        return notes + (misspellings if len(self) else why_empty)(self.query)
 
     def to_depth(self, k: int | None) -> "Ranking":
-        return Ranking(self.scorer, k)
+        return Ranking(self.scorer, self._scopes, k, self.sort)
+
+    def counts(self, field: str, most: int | None = None) -> dict[str, int]:
+        """How many of all the matches have each value of a field, the commonest first."""
+        return count_values(self._scopes, field, self.query.matches, most)
 
     def rank_of(self, document_id: str) -> int | None:
         """The document's rank, from 1, however far down; None if it does not match."""
@@ -83,6 +103,8 @@ class Ranking(Sequence[Hit]):
         place = index_of(matches, self._index.number_of(document_id))
         if place is None:
             return None
+        if self.sort:
+            return 1 + int((self.to_depth(None).numbers == matches[place]).argmax())
         scores = self.scorer.score(matches)
         return 1 + int((scores > scores[place]).sum() + (scores[:place] == scores[place]).sum())
 

@@ -1,53 +1,79 @@
 """A system bound to an index: ready to answer any number of queries."""
 
-from functools import cache
+from collections.abc import Iterable
 from numbers import Integral
 
+import numpy as np
+
 from tui_ir.engine.analysis.analyzer import Analyzer
+from tui_ir.engine.arrays import NOTHING
+from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.schema import Field
-from tui_ir.engine.index.scope import Scope, ScopedField
-from tui_ir.engine.models.model import Number
 from tui_ir.engine.query.binder import Context
+from tui_ir.engine.query.clauses import Clause, Filter, NoneOf
 from tui_ir.engine.query.query import Query, QueryTerm, TermsQuery, TypedQuery
 from tui_ir.engine.query.terms import Term, listed_term
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.scorer import Scorer
 from tui_ir.engine.system import System
 from tui_ir.engine.topk import Accumulators
-from tui_ir.errors import SettingError
+from tui_ir.errors import QueryError, SettingError
 from tui_ir.i18n import _
 
-FIELD_BOOST = Number("boost", _("how many times a field's words count"), 1, 0.01, 1000, 0.5)
+Selection = str | Iterable[str]
+"""Some documents: those that match a query, or those with these ids."""
 
 
 class Searcher:
     def __init__(self, index: Index, system: System, analyzer: Analyzer) -> None:
         self.index, self.system, self.analyzer = index, system, analyzer
         self.formula = system.formula
-        self.scope = self._scope(_searched_fields(index, system), "")
+        self.scopes = Scopes(index, analyzer, system.stated("fields"))
+        self.scope = self.scopes.default
         is_set = not system.model.ranked
         self.context = Context(
             self.scope,
-            cache(lambda field: self._scope({field: 1.0}, f"{field.name}:")),
+            self.scopes,
             all_words=(system.stated("operator") or ("and" if is_set else "or")) == "and",
             lower_case_operators=is_set,
         )
         self._accumulators = index.cache.get(("sums", index.size), Accumulators, index.size)
 
-    def _scope(self, boosts: dict[Field, float], label: str) -> Scope:
-        fields = [ScopedField(field.name, boost, self.analyzer) for field, boost in boosts.items()]
-        scope = Scope(self.index, fields or [ScopedField("", 1.0, self.analyzer)], label)
-        # Systems that differ only in their model share one scope, and all that it has derived.
-        return self.index.cache.get((scope.key, label), lambda: scope)
-
-    def rank(self, query: Query, k: int | None) -> Ranking:
+    def rank(self, query: Query, k: int | None, sort: str | None = None) -> Ranking:
         if k is not None and not (isinstance(k, (int, Integral)) and k >= 1):
             raise SettingError(_("k must be a whole number from 1, not {k}", k=k))
-        return Ranking(Scorer(self.formula, query, self.scope, self._accumulators), k)
+        return Ranking(
+            Scorer(self.formula, query, self.scope, self._accumulators), self.scopes, k, sort
+        )
 
-    def search(self, text: str, k: int | None, literal: bool = False) -> Ranking:
-        return self.rank(TypedQuery(text, self.context, literal), k)
+    def search(
+        self,
+        text: str,
+        k: int | None,
+        literal: bool = False,
+        filter: Selection | None = None,
+        mask: Selection | None = None,
+        sort: str | None = None,
+    ) -> Ranking:
+        query = TypedQuery(text, self.context, literal)
+        if filter is not None and filter != "":
+            query.restrict(self._selected(filter, _("filter")))
+        if mask is not None and mask != "":
+            query.restrict(NoneOf(self._selected(mask, _("mask")), self.index.size, (0, 0)))
+        return self.rank(query, k, sort)
+
+    def _selected(self, selection: Selection, role: str) -> Clause:
+        if not isinstance(selection, str):
+            numbers = np.unique(np.array([self.index.number_of(id) for id in selection], np.uint32))
+            return Filter(f"({role})", numbers, (0, 0))
+        try:
+            query = TypedQuery(selection, self.context)
+            # A name that is no field would quietly let the wrong documents through.
+            if query.binder.notes:
+                raise QueryError(query.binder.notes[0].text, query.binder.notes[0].span)
+        except QueryError as error:
+            raise SettingError(f"{role}: {error}") from None
+        return query.clause or Filter(f"({role})", NOTHING, (0, 0))
 
     def similar(self, document: int, k: int | None) -> Ranking:
         """Search with a document's own terms and counts, leaving the document out."""
@@ -64,20 +90,3 @@ class Searcher:
         if len(terms) > 1:
             raise SettingError(_("“{text}” is more than one term", text=text))
         return terms[0].term if terms else None
-
-
-def _searched_fields(index: Index, system: System) -> dict[Field, float]:
-    """The fields that a plain word searches, from `fields=title^2/text`, with their boosts."""
-    texts = index.schema.text_fields
-    stated = system.stated("fields")
-    if not stated:
-        return dict.fromkeys(texts, 1.0)
-    boosts = {}
-    for item in stated.replace(",", "/").replace("|", "/").split("/"):
-        name, _caret, boost = item.partition("^")
-        field = index.schema.find(name)
-        if field is None or field not in texts:
-            known = ", ".join(field.name for field in texts)
-            raise SettingError(_("“{name}” is no text field; use {known}", name=name, known=known))
-        boosts[field] = FIELD_BOOST.parse(boost or "1")
-    return boosts

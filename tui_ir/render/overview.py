@@ -1,10 +1,22 @@
 """What was made of a source."""
 
 from tui_ir.collection import Collection
+from tui_ir.engine.index.schema import Field
 from tui_ir.engine.searcher import Searcher
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, span, wrap
+
+
+def _describe(field: Field) -> str:
+    facts = [
+        field.type,
+        _("with values") * field.values,
+        field.order,
+        _("unread") * bool(field.doubt),
+    ]
+    facts += [_("decimal comma") * (field.decimal == ","), _("not stored") * (not field.stored)]
+    return f"{field.name} ({', '.join(filter(None, facts))})"
 
 
 def overview_lines(collection: Collection, searcher: Searcher, width: int | None) -> list[Line]:
@@ -19,7 +31,10 @@ def overview_lines(collection: Collection, searcher: Searcher, width: int | None
         _("language"): collection.language,
         _("stemmer"): analyzer.stemmer,
         _("stop words"): f"{len(analyzer.stop_words):,}",
-        _("fields"): ", ".join(f"{name} ({kind})" for name, kind in collection.fields.items()),
+        _("fields"): ", ".join(map(_describe, collection.index.schema)),
+        _("shown as"): ", ".join(
+            f"{role} = {name}" for role, name in collection.index.roles.items() if name
+        ),
         _("topics"): layout.topics.name if layout.topics else "",
         _("qrels"): layout.qrels.name if layout.qrels else "",
     }

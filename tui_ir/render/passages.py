@@ -14,7 +14,6 @@ from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.query.terms import Term
-from tui_ir.formats.record import TEXT_NAMES, TITLE_NAMES, conventional
 from tui_ir.render.palette import FAINT, STRONG, Ink
 from tui_ir.render.text import Line, breaks, clip, span
 
@@ -87,9 +86,10 @@ class Shown(NamedTuple):
 
 def shown_fields(index: Index, fields: Fields, marks: dict[str, Marks]) -> Shown:
     texts = [field.name for field in index.schema.text_fields if fields.get(field.name)]
-    title = conventional(texts, TITLE_NAMES) if len(texts) > 1 else None
-    others = [name for name in texts if name != title] or list(fields)
-    usual = conventional(others, TEXT_NAMES)
+    title, usual = index.roles.get("title"), index.roles.get("text")
+    others = [name for name in texts if name != title]
+    title = title if others and fields.get(title or "") else None
+    others = others or texts or list(fields)
 
     def merit(name: str) -> tuple[int, bool, int]:
         return len(set(marks.get(name, {}).values())), name == usual, len(text_of(fields[name]))
@@ -134,7 +134,7 @@ class Page:
         fields, marks = index.fields_of(document), marks_in(document, terms)
         texts = {name: text for name, value in fields.items() if (text := text_of(value))}
         self._margin = min(max(map(len, texts), default=0), 14) + 2 if len(texts) > 1 else 0
-        self._title = conventional(texts, TITLE_NAMES)
+        self._title = index.roles.get("title")
         self._rows: list[tuple[str, str, list[Stroke], int, int]] = []
         self.matches: list[tuple[int, str, int]] = []
         """For each marked word: its line, its field and its position there."""

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from tui_ir.engine.arrays import index_of
+from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.ranking import Ranking
-from tui_ir.formats.record import TITLE_NAMES, conventional
 from tui_ir.i18n import ngettext
 from tui_ir.render.bars import stacked_bar
-from tui_ir.render.palette import FAINT, STRONG, Ink, ink, own_grade_mark
+from tui_ir.render.palette import FAINT, KEY, STRONG, Ink, ink, own_grade_mark
 from tui_ir.render.passages import summary
 from tui_ir.render.table import decimal
 from tui_ir.render.text import Line, as_many_as_fit, clip, fit, span, width_of
@@ -56,6 +56,9 @@ def hit_lines(
     rank_width = len(str(ranks.stop))
     id_width = min(max(map(width_of, ids)), max(width // 4, 6))
     score_width = max(len(decimal(hit.score)) for hit in hits)
+    field = index.schema.find(ranking.sort.removeprefix("-")) if ranking.sort else None
+    values = [span(text_of(hit.fields.get(field.name)) or "–", KEY) for hit in hits if field]
+    value_width = min(max(map(width_of, values), default=0), 19)
     shares = ranking.scorer.shares(ranking.numbers[[0, *ranks]])
     top = max(sum(map(abs, row.values())) for row in shares)
 
@@ -65,6 +68,8 @@ def hit_lines(
         if grades is not None:
             line += span(" ") + (grades.get(hit.id) or own_grade_mark(None, False))
         line += span(" " if is_set else f" {decimal(hit.score):>{score_width}} ")
+        if ranking.sort:
+            line += fit(values[rank - ranks.start], value_width) + span(" ")
         room = width - width_of(line)
         bar_width = min(len(inks.terms), room // 2) if is_set else max(room * 2 // 5, 0)
         indent = rank_width + 1
@@ -83,8 +88,8 @@ def hit_lines(
 
 
 def _has_titles(ranking: Ranking) -> bool:
-    names = [field.name for field in ranking.scorer.scope.index.schema.text_fields]
-    return len(names) > 1 and conventional(names, TITLE_NAMES) is not None
+    index = ranking.scorer.scope.index
+    return bool(index.roles.get("title")) and len(index.schema.text_fields) > 1
 
 
 def _incidence(inks: Inks, document: int) -> Line:

@@ -19,6 +19,8 @@ MANIFEST_NAME = "collection.toml"
 @dataclass(frozen=True)
 class Manifest:
     description: str = ""
+    example: str = ""
+    """The query that the explorer opens with."""
     documents: list[str] = field(default_factory=list)
     """Files, folders or glob patterns, relative to the manifest."""
     topics: str = ""
@@ -30,7 +32,11 @@ class Manifest:
     grades: dict[str, int] = field(default_factory=dict)
     """What grades of the qrels stand for, on a scale where more is better and 0 is irrelevant."""
     fields: dict[str, Any] = field(default_factory=dict)
-    """The type of each field that should not be inferred."""
+    """The type or the options of each field that should not be inferred."""
+    id_field: str = ""
+    title_field: str = ""
+    text_field: str = ""
+    paragraphs: bool = False
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -1,23 +1,22 @@
 """Opens whatever the user names, and indexes it if that has not been done."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.schema import Field
+from tui_ir.engine.index.schema import field_key
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.storage import Tree
-from tui_ir.errors import SourceError
+from tui_ir.errors import SettingError, SourceError
+from tui_ir.formats.record import TEXT_NAMES, TITLE_NAMES, conventional
 from tui_ir.i18n import _, ngettext
 from tui_ir.sources.cached import cached_tree
+from tui_ir.sources.choices import Choices
 from tui_ir.sources.layout import Layout, find_layout, locate
-
-if TYPE_CHECKING:
-    from tui_ir.sources.documents import Document, Reading
 
 Openable = str | os.PathLike[str] | Iterable[str | Mapping[str, Any]]
 
@@ -26,9 +25,9 @@ Openable = str | os.PathLike[str] | Iterable[str | Mapping[str, Any]]
 class Source:
     layout: Layout
     index: Index
-    notes: list[str]
-    skipped: list[tuple[str, str]]
-    ids_are_places: bool
+    notes: list[str] = field(default_factory=list)
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    ids_are_places: bool = False
 
     @property
     def location(self) -> str:
@@ -37,47 +36,78 @@ class Source:
         return path.decode("utf-8", "replace") if self.layout.documents else ""
 
 
-def open_source(source: Openable) -> Source:
+def layout_of(source: Openable) -> Layout:
     if isinstance(source, str | os.PathLike):
-        layout = find_layout(locate(source))
+        return find_layout(locate(source))
+    if isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
+        return Layout(_("list"), Path())
+    raise SourceError(_("a source is a path, or a list of strings or of dicts"))
+
+
+def open_source(source: Openable, choices: Choices) -> Source:
+    layout = layout_of(source)
+    choices = choices.over(layout.manifest)
+    if isinstance(source, str | os.PathLike):
+        # Beside topics, a lone text file may be read as `id<TAB>text`.
+        options = (choices, bool(layout.topics))
         tree, cache = cached_tree(
-            layout.path,
-            layout.documents,
-            # Beside topics, a lone text file may be read as `id<TAB>text`.
-            (layout.manifest.fields, bool(layout.topics)),
-            lambda: _build(lambda reading: reading.of_files(layout), layout),
+            layout.path, layout.documents, options, lambda: _build(source, layout, choices)
         )
-    elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
-        layout = Layout(_("list"), Path())
-        tree, cache = _build(lambda reading: reading.of_values(source), layout), Cache()
     else:
-        raise SourceError(_("a source is a path, or a list of strings or of dicts"))
-    notes = [*layout.notes, *tree["notes"]]
-    if skipped := [(name, why) for name, why in tree["skipped"]]:
-        notes.append(
-            ngettext(
-                "skipped {n} file; `tui-ir inspect --skipped` says why",
-                "skipped {n} files; `tui-ir inspect --skipped` says why",
-                len(skipped),
-            )
-        )
+        tree, cache = _build(source, layout, choices), Cache()
     index = Index([Segment(tree["segment"])], cache)
+    assign_roles(index, tree["id_field"], choices)
+    skipped = [(name, why) for name, why in tree["skipped"]]
+    notes = [*layout.notes, *tree["notes"], *skipped_note(skipped)]
+    notes += [field.why_unread() for field in index.schema if field.doubt]
+    notes += [
+        _("the schema's “{name}” is in no document", name=field.name)
+        for field in choices.schema
+        if "*" not in field.name
+        and not index.schema.find(field.name)
+        and field_key(field.name) not in index.id_names
+    ]
     return Source(layout, index, notes, skipped, tree["ids_are_places"])
 
 
-def _build(read: Callable[["Reading"], Iterator["Document"]], layout: Layout) -> Tree:
+def skipped_note(skipped: list[tuple[str, str]]) -> list[str]:
+    note = ngettext(
+        "skipped {n} file; `tui-ir inspect --skipped` says why",
+        "skipped {n} files; `tui-ir inspect --skipped` says why",
+        len(skipped),
+    )
+    return [note] if skipped else []
+
+
+def assign_roles(index: Index, id_field: str | None, choices: Choices) -> None:
+    """Tell the index which fields hold its documents' ids, titles and text."""
+
+    def role(stated: str | None, names: list[str], usual: tuple[str, ...]) -> str | None:
+        if stated is None:
+            return conventional(names, usual)
+        if found := index.schema.find(stated):
+            return found.name
+        known = ", ".join(field.name for field in index.schema)
+        raise SettingError(
+            _("no field is named “{name}”; there are {known}", name=stated, known=known)
+        )
+
+    texts = [field.name for field in index.schema.text_fields]
+    text = role(choices.text_field, texts, TEXT_NAMES)
+    title = role(choices.title_field, [name for name in texts if name != text], TITLE_NAMES)
+    index.roles = {"id": id_field, "title": title, "text": text}
+
+
+def _build(source: Openable, layout: Layout, choices: Choices) -> Tree:
     # A source that is in the cache opens without these.
-    from tui_ir.engine.index.builder import build_segment
+    from tui_ir.engine.index.builder import Declarations, build_segment
     from tui_ir.sources.documents import Reading
 
-    reading = Reading()
-
-    def field_named(name: str) -> Field:
-        return Field(name, (reading.field_types | layout.manifest.fields).get(name, "text"))
-
+    reading = Reading(choices, Declarations(choices.schema))
     return {
-        "segment": build_segment(read(reading), field_named),
+        "segment": build_segment(reading.of(source, layout), reading.declared),
         "notes": reading.notes,
         "skipped": reading.skipped,
+        "id_field": reading.id_field,
         "ids_are_places": reading.ids_are_places,
     }

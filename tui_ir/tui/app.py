@@ -208,9 +208,17 @@ class Explorer(App[None], inherit_bindings=False):
             more = _(" (and {n} more: see i)", n=len(notes) - 1) if len(notes) > 1 else ""
             self.key_bar.say(notes[0] + more)
 
-    async def go(self, tab_name: str, pane: int | None = None, **changes: Any) -> None:
-        """Follow a link. Escape comes back."""
+    def _mark_trail(self) -> None:
         self._trail.append((self.tab_name, self.tab.current, self.workbench.state))
+
+    def follow(self, **changes: Any) -> None:
+        """A change that Escape takes back."""
+        self._mark_trail()
+        self.change(**changes)
+
+    async def go(self, tab_name: str, pane: int | None = None, **changes: Any) -> None:
+        """Follow a link to a tab. Escape comes back."""
+        self._mark_trail()
         self.workbench.change(**changes)
         await self.action_show_tab(tab_name)
         if pane is not None:

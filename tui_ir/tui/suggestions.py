@@ -6,7 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from tui_ir import folders
-from tui_ir.engine.analysis.words import words_of
+from tui_ir.engine.analysis.words import fold, words_of
+from tui_ir.engine.index.schema import MEASURED_TYPES, Schema
 from tui_ir.engine.models import MODELS
 from tui_ir.evaluation.definitions import DEFINITIONS
 from tui_ir.evaluation.measures import example
@@ -64,3 +65,12 @@ def measures(typed: str) -> list[Suggestion]:
         for known in DEFINITIONS
         if known.name.lower().startswith(typed.lower().partition("@")[0])
     ]
+
+
+def orders(schema: Schema, typed: str) -> list[Suggestion]:
+    options = [("", span(_("score")))]
+    for field in sorted(schema, key=lambda field: field.type not in MEASURED_TYPES):
+        options.append((field.name, span(field.name) + span(_("  rising"), FAINT)))
+        options.append((f"-{field.name}", span(f"-{field.name}") + span(_("  falling"), FAINT)))
+    wanted = fold(typed.strip())
+    return [option for option in options if wanted in fold(option[0])]

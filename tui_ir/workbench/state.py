@@ -11,6 +11,11 @@ from tui_ir.judging.agreement import Pair
 class State:
     system: System
     query: str = ""
+    filter: str = ""
+    mask: str = ""
+    sort: str = ""
+    counted: str = ""
+    """The field whose values are counted; empty for the first that has any."""
     like: int | None = None
     """A document whose neighbours are shown instead of the query's results."""
     topic: str | None = None

@@ -1,13 +1,14 @@
 """Commands change the state at once; what follows from a state is computed on request."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from time import perf_counter
 from typing import Any
 
 from tui_ir.collection import Collection, PathLike, Spec
 from tui_ir.engine.analysis.words import TOKEN, fold
-from tui_ir.engine.index.schema import text_of
+from tui_ir.engine.facets import is_countable
+from tui_ir.engine.index.schema import Field, text_of
 from tui_ir.engine.models import MODELS
 from tui_ir.engine.models.model import Choice, Parameter, Value
 from tui_ir.engine.query.lexer import with_capital_operators
@@ -22,6 +23,7 @@ from tui_ir.i18n import _
 from tui_ir.judging.overlay import overlaid
 from tui_ir.sources.benchmark import Benchmark
 from tui_ir.workbench.grades import TopicGrades
+from tui_ir.workbench.history import History
 from tui_ir.workbench.judging import Grader, Pooling, Queue, pooled_pairs
 from tui_ir.workbench.results import FIRST_DEPTH, Results
 from tui_ir.workbench.state import State
@@ -44,6 +46,7 @@ class Workbench:
         self.judgments = collection.judgments(judge, log)
         self.grader = Grader(self.judgments)
         self.pooling = Pooling()
+        self.history = History(collection.source.location)
         self.notes = [*self.judgments.notes, *collection.source.notes, *self.benchmark.notes]
         self._results = lru_cache(maxsize=1)(self._search)
         self._experiment = lru_cache(maxsize=2)(self._set_up_experiment)
@@ -54,7 +57,9 @@ class Workbench:
         self.revision = 0
         usual, system = (System("bm25"), System("tfidf")), collection.system(model)
         self.state = State(system, compared=usual, pooled=tuple(dict.fromkeys((system, *usual))))
-        if self.topics:
+        if example := collection.source.layout.manifest.example:
+            self.type(example)
+        elif self.topics:
             self.open_topic(next(iter(self.topics)))
         else:
             self.type(self._sample_query())
@@ -62,6 +67,16 @@ class Workbench:
     @property
     def topics(self) -> dict[str, Topic]:
         return self.judgments.topics
+
+    @cached_property
+    def countable_fields(self) -> list[Field]:
+        """Keywords and categories first."""
+        fields = [
+            f
+            for f in self.collection.index.schema
+            if is_countable(f) and f.type != "id" and not f.doubt
+        ]
+        return sorted(fields, key=lambda field: (not field.exact_name, field.type == "number"))
 
     def change(self, **changes: Any) -> None:
         self.restore(replace(self.state, **changes))
@@ -125,9 +140,22 @@ class Workbench:
         return next((topic for topic in asking if topic.id == state.topic), asking[0])
 
     def results(self, state: State) -> Results:
-        return self._results(state.query, state.like, state.system, self.topic_of(state))
+        return self._results(
+            state.query,
+            state.like,
+            state.system,
+            self.topic_of(state),
+            (state.filter, state.mask, state.sort),
+        )
 
-    def _search(self, query: str, like: int | None, system: System, topic: Topic | None) -> Results:
+    def _search(
+        self,
+        query: str,
+        like: int | None,
+        system: System,
+        topic: Topic | None,
+        restrictions: tuple[str, str, str],
+    ) -> Results:
         if like is not None and system.name != "tfidf":
             system = system.with_model("tfidf")
         searcher = self.collection.searcher(system)
@@ -136,7 +164,9 @@ class Workbench:
             if like is not None:
                 ranking = searcher.similar(like, FIRST_DEPTH)
             else:
-                ranking = searcher.search(query, FIRST_DEPTH, bool(topic and not topic.typed))
+                ranking = searcher.search(
+                    query, FIRST_DEPTH, bool(topic and not topic.typed), *restrictions
+                )
         except QueryError as refusal:
             ranking, error = searcher.search("", FIRST_DEPTH), refusal
         seconds = perf_counter() - started

@@ -66,6 +66,14 @@ def tokenize(texts: list[str]) -> Tokens:
     return Tokens(list(numbers), stream, moved[text_starts], moved[sentence_starts])
 
 
+def whole_values(lists: list[list[str]]) -> Tokens:
+    """Each list as a text whose words are its values, spaces and all."""
+    numbers: dict[str, int] = {}
+    stream = [numbers.setdefault(value, len(numbers)) for values in lists for value in values]
+    starts = offsets_of(list(map(len, lists)))[:-1]
+    return Tokens(list(numbers), np.array(stream, np.intp), starts, starts[:0])
+
+
 def _sentence_ends(data: bytes, classes: Array) -> Array:
     """The full stops that no letter or digit follows: that of "3.14" or "1.º" ends nothing."""
     stops = (classes == _FULL_STOP).nonzero()[0]

@@ -1,83 +1,181 @@
-"""Documents in, a segment out. Batches are inverted on all cores, then joined."""
+"""Documents in, a segment out. Batches are inverted on all cores, then joined.
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+Prose is inverted as it arrives. A field whose type depends on all its values waits for the end.
+"""
+
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from tui_ir import progress
+from tui_ir.engine.analysis.bulk import tokenize, whole_values
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.index.schema import Field, Schema, text_of
+from tui_ir.engine.index import inference
+from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, exact_key, text_of
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.index.stored import Fields, StoredDocuments, compress, encode, fingerprint
+from tui_ir.engine.index.strings import Numbering
 from tui_ir.engine.index.text_field import Inverted, invert
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.i18n import _
 
-BATCH_BYTES = 8 << 20
+BATCH_BYTES = 3 << 20
+STORED_PREFIX = "_stored_"
+"""`_stored_title` in a document is kept and shown in place of its `title`, which is indexed."""
+
+
+@dataclass
+class Declarations:
+    """What is known of the fields beforehand. Readers may add to it as they go."""
+
+    schema: Schema = field(default_factory=Schema)
+    defaults: dict[str, str] = field(default_factory=dict)
+    """Types by name, for fields that the schema does not cover."""
+    may_be_decimal_comma: bool = False
+
+    def field_named(self, name: str) -> Field | None:
+        if stated := self.schema.covering(name):
+            return replace(stated, name=name)
+        return Field(name, self.defaults[name]) if name in self.defaults else None
 
 
 @dataclass
 class _Batch:
-    ids: list[str] = field(default_factory=list)
-    documents: list[Fields] = field(default_factory=list)
-    lines: list[bytes] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class _Indexed:
     ids: list[str]
     fingerprints: Array
     compressed: list[tuple[int, bytes]]
-    names: list[str]
-    inverted: dict[str, Inverted]
+    columns: dict[str, Inverted | list[Any]]
+    """For each field, its text inverted or its values waiting."""
 
 
-def build_segment(
-    documents: Iterable[tuple[str, Fields]], field_named: Callable[[str], Field]
-) -> Tree:
-    """Index `(id, fields)` pairs."""
+class _Builder:
+    def __init__(self, declared: Declarations) -> None:
+        self._declared = declared
+        self._numbering = Numbering()
 
-    def index_batch(batch: _Batch) -> _Indexed:
-        names = list(dict.fromkeys(chain.from_iterable(batch.documents)))
-        inverted = {
-            name: invert([text_of(document.get(name)) for document in batch.documents])
-            for name in names
-            if field_named(name).type == "text"
+    def index(self, batch: tuple[list[str], list[Fields], list[bytes]]) -> _Batch:
+        ids, documents, lines = batch
+        keys = list(dict.fromkeys(chain.from_iterable(documents)))
+        known = {
+            key: self._declared.field_named(key)
+            for key in keys
+            if not key.startswith(STORED_PREFIX)
         }
-        fingerprints = np.fromiter(map(fingerprint, batch.lines), np.uint64)
-        return _Indexed(batch.ids, fingerprints, compress(batch.lines), names, inverted)
+        columns: dict[str, Inverted | list[Any]] = {}
+        for name, stated in known.items():
+            values = columns[name] = [document.get(name) for document in documents]
+            if stated.type == "text" and not stated.values if stated else _holds_prose(values):
+                columns[name] = self._invert_text(values)
+        fingerprints = np.fromiter(map(fingerprint, lines), np.uint64, len(lines))
+        unstored = {name for name, stated in known.items() if stated and not stated.stored}
+        if unstored or len(known) < len(keys):
+            lines = [encode(_as_stored(document, unstored)) for document in documents]
+        return _Batch(ids, fingerprints, compress(lines), columns)
 
-    done = list(in_parallel(index_batch, _batches(documents)))
-    progress.report(_("Joining posting lists"), 1.0)
-    schema = Schema(field_named(name) for batch in done for name in batch.names)
-    inverted = {
-        text.name: [
-            batch.inverted.pop(text.name)
-            if text.name in batch.inverted
-            else invert([""] * len(batch.ids))
-            for batch in done
-        ]
-        for text in schema.text_fields
-    }
-    ids = [document_id for batch in done for document_id in batch.ids]
-    fingerprints = np.concatenate([batch.fingerprints for batch in done])
-    stored = StoredDocuments.pack([block for batch in done for block in batch.compressed])
-    del done
-    return Segment.pack(schema, ids, fingerprints, stored, inverted)
+    def _invert_text(self, values: list[Any]) -> Inverted:
+        texts = [value if type(value) is str else text_of(value) for value in values]
+        return invert(tokenize(texts), self._numbering)
+
+    def _invert_values(self, kind: Field, values: list[Any]) -> Inverted:
+        keys = [list(map(exact_key, kind.values_of(value))) for value in values]
+        return invert(whole_values(keys), self._numbering)
+
+    def _field(self, name: str, pieces: list[Inverted | list[Any]]) -> Field:
+        stated = self._declared.field_named(name)
+        waiting = [piece for piece in pieces if isinstance(piece, list)]
+        if len(waiting) < len(pieces):
+            return stated or Field(name)
+        values = list(chain.from_iterable(waiting))
+        if stated is None:
+            return inference.infer(name, values)
+        return inference.settle(stated, values) if stated.type in MEASURED_TYPES else stated
+
+    def join(self, batches: list[_Batch]) -> Tree:
+        ids = [document_id for batch in batches for document_id in batch.ids]
+        names = dict.fromkeys(name for batch in batches for name in batch.columns)
+        columns = {
+            name: [batch.columns.pop(name, [None] * len(batch.ids)) for batch in batches]
+            for name in names
+        }
+        fields = [self._field(name, pieces) for name, pieces in columns.items()]
+        fields = inference.resolve_decimal_doubts(fields, self._declared.may_be_decimal_comma)
+
+        inverted: dict[str, list[Inverted]] = {}
+        measured: dict[str, Array] = {}
+        for kind in fields:
+            pieces = columns.pop(kind.name)
+            waiting = [piece for piece in pieces if isinstance(piece, list)]
+            if kind.exact_name:
+                inverted[kind.exact_name] = [self._invert_values(kind, piece) for piece in waiting]
+            if kind.type in MEASURED_TYPES:
+                measured[kind.name] = inference.read_column(kind, list(chain(*waiting)), ids)
+            elif kind.type == "text":
+                inverted[kind.name] = [
+                    self._invert_text(piece) if isinstance(piece, list) else piece
+                    for piece in pieces
+                ]
+            pieces.clear()
+        fingerprints = np.concatenate([batch.fingerprints for batch in batches])
+        stored = StoredDocuments.pack([block for batch in batches for block in batch.compressed])
+        batches.clear()
+        return Segment.pack(
+            Schema(fields), ids, fingerprints, stored, self._numbering, inverted, measured
+        )
 
 
-def _batches(documents: Iterable[tuple[str, Fields]]) -> Iterator[_Batch]:
-    batch, size = _Batch(), 0
+def build_segment(documents: Iterable[tuple[str, Fields]], declared: Declarations) -> Tree:
+    """Index `(id, fields)` pairs."""
+    builder = _Builder(declared)
+    with _garbage_collection_paused():
+        batches = list(in_parallel(builder.index, _batches(documents)))
+        progress.report(_("Joining posting lists"), 1.0)
+        return builder.join(batches)
+
+
+def _holds_prose(values: list[Any]) -> bool:
+    return any(type(value) is str and len(value) > inference.PROSE_CHARACTERS for value in values)
+
+
+def _as_stored(document: Fields, unstored: set[str]) -> Fields:
+    kept = {name: value for name, value in document.items() if name not in unstored}
+    for name in document:
+        if name.startswith(STORED_PREFIX):
+            kept[name.removeprefix(STORED_PREFIX)] = kept.pop(name)
+    return kept
+
+
+def _batches(
+    documents: Iterable[tuple[str, Fields]],
+) -> Iterator[tuple[list[str], list[Fields], list[bytes]]]:
+    ids: list[str] = []
+    contents: list[Fields] = []
+    lines: list[bytes] = []
+    size = 0
     for document_id, fields in documents:
         if size > BATCH_BYTES:
-            yield batch
-            batch, size = _Batch(), 0
+            yield ids, contents, lines
+            ids, contents, lines, size = [], [], [], 0
         line = encode(fields)
-        batch.ids.append(document_id)
-        batch.documents.append(fields)
-        batch.lines.append(line)
+        ids.append(document_id)
+        contents.append(fields)
+        lines.append(line)
         size += len(line)
-    yield batch
+    yield ids, contents, lines
+
+
+@contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """Building makes millions of objects and no cycles, so collecting would only cost time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

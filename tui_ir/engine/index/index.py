@@ -10,7 +10,7 @@ import xxhash
 
 from tui_ir.engine.arrays import NOTHING, Array, index_of
 from tui_ir.engine.index.cache import Cache
-from tui_ir.engine.index.schema import Schema
+from tui_ir.engine.index.schema import Schema, exact_key, field_key
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.stored import Fields
 from tui_ir.errors import NotFound
@@ -68,6 +68,8 @@ class Index:
     ) -> None:
         self.cache = cache
         self.schema = schema or segments[0].schema
+        self.roles: dict[str, str | None] = {}
+        """The names of the fields that hold the `id`, the `title` and the `text`, if any do."""
         self.parts: list[Part] = []
         self.size = 0
         snapshot = xxhash.xxh3_64()
@@ -77,6 +79,11 @@ class Index:
             snapshot.update(segment.name.encode() + gone.tobytes())
         self.key = snapshot.hexdigest()
         self._firsts = [part.first for part in self.parts]
+
+    @property
+    def id_names(self) -> set[str]:
+        """What a query may call the documents' ids."""
+        return {"id", field_key(self.roles.get("id") or "id")}
 
     def locate(self, number: int) -> tuple[Part, int]:
         part = self.parts[bisect_right(self._firsts, number) - 1]
@@ -109,6 +116,24 @@ class Index:
         return [
             id for part in self.parts for id in part.segment.ids.take(part.is_live.nonzero()[0])
         ]
+
+    @cached_property
+    def id_keys(self) -> list[str]:
+        return list(map(exact_key, self.ids))
+
+    def measured(self, name: str) -> Array:
+        """Every document's value in a number, date or boolean field; NaN where it has none."""
+
+        def gather() -> Array:
+            values = np.full(self.size, np.nan)
+            for part in self.parts:
+                if name in part.segment.measured:
+                    values[part.first : part.first + len(part)] = part.segment.measured[name][
+                        part.is_live
+                    ]
+            return values
+
+        return self.cache.get(("measured", self.key, name), gather)
 
     @cached_property
     def fingerprints(self) -> Array:

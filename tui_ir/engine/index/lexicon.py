@@ -52,7 +52,7 @@ class Lexicon:
         As bytes, *ñ* sorts after *z* and never equals *n*, so the words that have one are
         judged again, one by one, as the language spells them.
         """
-        special = self.segment.words_with_enye
+        special = self.segment.words.with_enye
         if not len(special):
             return found
         spelled = self.analyzer.spell(self.segment.words.take(special))

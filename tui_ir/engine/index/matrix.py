@@ -56,7 +56,7 @@ def count_terms(lexicon: Lexicon, boosts: dict[str, float]) -> Tree:
     ]
     occurrences = np.zeros(len(lexicon.words), np.int64)
     for field, _boost in fields:
-        occurrences += field.counts[lexicon.words]
+        occurrences += field.counts(lexicon.words)
 
     def count_block(block: tuple[int, int]) -> tuple[Array, Array, Array]:
         offsets = lexicon.offsets[block[0] : block[1] + 1]

@@ -19,6 +19,7 @@ class ScopedField:
     name: str
     boost: float
     analyzer: Analyzer
+    positions: bool = True
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Site:
     field: TextField
     lexicon: Lexicon
     cache: Cache
+    positions: bool
 
 
 class Scope:
@@ -116,5 +118,9 @@ class Scope:
             for field in self.fields:
                 if inverted := part.segment.text_fields.get(field.name):
                     lexicon = Lexicon.of(part.segment, field.analyzer, cache)
-                    sites.append(Site(part, field.name, field.boost, inverted, lexicon, cache))
+                    sites.append(
+                        Site(
+                            part, field.name, field.boost, inverted, lexicon, cache, field.positions
+                        )
+                    )
         return sites

@@ -1,7 +1,6 @@
 """A segment: some documents, inverted once and never changed."""
 
 from dataclasses import asdict
-from functools import cached_property
 from secrets import token_hex
 
 import numpy as np
@@ -11,7 +10,7 @@ from tui_ir.engine.arrays import Array
 from tui_ir.engine.index.schema import Field, Schema
 from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.index.stored import StoredDocuments
-from tui_ir.engine.index.strings import Dictionary, Strings, merge_dictionaries
+from tui_ir.engine.index.strings import Dictionary, Numbering, Strings
 from tui_ir.engine.index.text_field import Inverted, TextField
 
 
@@ -29,8 +28,10 @@ class Segment:
         self.fingerprints: Array = tree["fingerprints"]
         self.stored = StoredDocuments(tree["stored"])
         self.words = Dictionary(tree["words"])
-        """Every word of every text field, folded but neither stopped nor stemmed."""
+        """Every word of every text and every keyword, folded but neither stopped nor stemmed."""
         self.text_fields = {name: TextField(field) for name, field in tree["text_fields"]}
+        self.measured: dict[str, Array] = dict(tree["measured"])
+        """For each number, date or boolean field, every document's value, or NaN."""
 
     @staticmethod
     def pack(
@@ -38,15 +39,12 @@ class Segment:
         ids: list[str],
         fingerprints: Array,
         stored: Tree,
+        numbering: Numbering,
         inverted: dict[str, list[Inverted]],
+        measured: dict[str, Array],
     ) -> Tree:
-        words, numbers = merge_dictionaries(
-            [piece.words for pieces in inverted.values() for piece in pieces]
-        )
-        text_fields = []
-        for name, pieces in inverted.items():
-            mine, numbers = numbers[: len(pieces)], numbers[len(pieces) :]
-            text_fields.append((name, TextField.pack(pieces, mine, len(words))))
+        words, places = numbering.sorted()
+        text_fields = [(name, TextField.pack(pieces, places)) for name, pieces in inverted.items()]
         hashes = np.fromiter(map(_hash_id, ids), np.uint64, len(ids))
         order = hashes.argsort()
         return {
@@ -59,6 +57,7 @@ class Segment:
             "stored": stored,
             "words": Dictionary.pack(words),
             "text_fields": text_fields,
+            "measured": list(measured.items()),
         }
 
     def __len__(self) -> int:
@@ -78,19 +77,3 @@ class Segment:
             return 0
         fields = self.text_fields.values()
         return sum(int(field.offsets[number + 1] - field.offsets[number]) for field in fields)
-
-    @cached_property
-    def word_list(self) -> list[str]:
-        return self.words.tolist()
-
-    @cached_property
-    def words_with_enye(self) -> Array:
-        return self.words.containing("ñ")
-
-    def words_within(self, word: str, edits: int) -> Array:
-        """The words at most this many insertions, deletions and substitutions away."""
-        from rapidfuzz.distance.Levenshtein import distance
-        from rapidfuzz.process import extract
-
-        near = extract(word, self.word_list, scorer=distance, score_cutoff=edits, limit=None)
-        return np.array(sorted(number for _word, _distance, number in near), np.intp)

@@ -2,6 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -9,6 +12,7 @@ from tui_ir.engine.arrays import Array, offsets_of, rows
 from tui_ir.engine.index.storage import Tree
 
 LAST_CHARACTER = "\U0010ffff"
+_LETTER_BITS = np.array([1 << b % 32 if 97 <= b <= 122 else 0 for b in range(256)], np.uint32)
 
 
 class Strings:
@@ -37,6 +41,36 @@ class Strings:
     def take(self, numbers: Array) -> list[str]:
         data, _ = rows(self.tree["bytes"], self.tree["offsets"], numbers)
         return data.tobytes().decode().split("\0")[:-1]
+
+    @cached_property
+    def with_enye(self) -> Array:
+        return self.containing("ñ")
+
+    @cached_property
+    def _outlines(self) -> tuple[Array, Array]:
+        """Each string's length, and a bit for each ASCII letter that it has."""
+        data, starts = self.tree["bytes"], self.tree["offsets"][:-1]
+        lengths = np.add.reduceat(data & 0xC0 != 0x80, starts, dtype=np.int32) - 1
+        return lengths, np.bitwise_or.reduceat(_LETTER_BITS.take(data), starts)
+
+    def within(self, string: str, edits: int) -> Array:
+        """The strings at most this many insertions, deletions and substitutions away."""
+        from rapidfuzz.distance.Levenshtein import distance
+
+        if not len(self):
+            return np.empty(0, np.intp)
+        lengths, letters = self._outlines
+        own = np.bitwise_or.reduce(_LETTER_BITS[list(string.encode())])
+        # An edit adds at most one letter and takes away at most one, which rules out nearly all.
+        near = (np.bitwise_count(letters ^ own) <= 2 * edits).nonzero()[0]
+        near = near[abs(lengths.take(near) - len(string)) <= edits]
+        theirs = letters.take(near)
+        near = near[
+            np.maximum(np.bitwise_count(theirs & ~own), np.bitwise_count(own & ~theirs)) <= edits
+        ]
+        return near[
+            [distance(string, other, score_cutoff=edits) <= edits for other in self.take(near)]
+        ]
 
     def containing(self, text: str) -> Array:
         """The numbers of the strings that hold `text`."""
@@ -78,8 +112,27 @@ class Dictionary(Strings):
         return np.arange(self.place(prefix), self.place(prefix + LAST_CHARACTER))
 
 
+class Numbering:
+    """Numbers strings as they come, from any thread, and sorts them once all have."""
+
+    def __init__(self) -> None:
+        # The counter is C code, so no other thread can get between a miss and its new entry.
+        self._numbers: dict[str, int] = defaultdict(count().__next__)
+
+    def number(self, strings: list[str]) -> Array:
+        return np.fromiter(map(self._numbers.__getitem__, strings), np.uint32, len(strings))
+
+    def sorted(self) -> tuple[list[str], Array]:
+        """The strings in order, and for each number its string's place among them."""
+        strings = sorted(self._numbers)
+        places = np.empty(len(strings), np.intp)
+        places[self.number(strings)] = np.arange(len(strings))
+        return strings, places
+
+
 def merge_dictionaries(lists: list[list[str]]) -> tuple[list[str], list[Array]]:
     """The sorted union of the lists, and for each list the place of its strings in that union."""
-    merged = sorted(set().union(*lists))
-    place = dict(zip(merged, range(len(merged)), strict=True)).__getitem__
-    return merged, [np.fromiter(map(place, strings), np.intp, len(strings)) for strings in lists]
+    numbering = Numbering()
+    numbers = list(map(numbering.number, lists))
+    merged, places = numbering.sorted()
+    return merged, [places[own] for own in numbers]

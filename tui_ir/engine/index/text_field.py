@@ -6,13 +6,13 @@ entry is then just a sorted array of positions: documents and counts follow from
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from tui_ir.engine.analysis.bulk import tokenize
+from tui_ir.engine.analysis.bulk import Tokens
 from tui_ir.engine.arrays import Array, contains, offsets_of, ranges, rows, union
 from tui_ir.engine.index.storage import Tree
+from tui_ir.engine.index.strings import Numbering
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
@@ -51,7 +51,8 @@ class Boundaries:
 class Inverted:
     """A field of some consecutive documents, inverted and waiting to be joined to the rest."""
 
-    words: list[str]
+    words: Array
+    """Their numbers in the segment's `Numbering`."""
     counts: Array
     positions: Array
     """Grouped by word, in the order of `words`."""
@@ -60,11 +61,10 @@ class Inverted:
     end: int
 
 
-def invert(texts: list[str]) -> Inverted:
-    tokens = tokenize(texts)
-    count = len(tokens.stream)
+def invert(tokens: Tokens, numbering: Numbering) -> Inverted:
+    count, texts = len(tokens.stream), len(tokens.text_starts)
     lengths = np.diff(tokens.text_starts, append=count)
-    document_starts = tokens.text_starts + np.arange(len(texts))
+    document_starts = tokens.text_starts + np.arange(texts)
     positions = ranges(document_starts + 1, lengths)
     # A text's last full stop says nothing of the next text, which may be in another batch.
     opens_text = contains(np.append(tokens.text_starts, count), tokens.sentence_starts)
@@ -75,12 +75,12 @@ def invert(texts: list[str]) -> Inverted:
     pairs |= positions
     pairs.sort()
     return Inverted(
-        tokens.words,
-        np.bincount(tokens.stream, minlength=len(tokens.words)),
+        numbering.number(tokens.words),
+        np.bincount(tokens.stream, minlength=len(tokens.words)).astype(np.uint32),
         pairs.astype(np.uint32),
         document_starts,
         union([document_starts, sentence_starts]),
-        count + len(texts),
+        count + texts,
     )
 
 
@@ -93,21 +93,22 @@ class TextField:
         self.sentences = Boundaries(tree["sentences"])
 
     @staticmethod
-    def pack(pieces: list[Inverted], numbers: list[Array], dictionary_size: int) -> Tree:
-        """Join `pieces`, whose words have these `numbers` in the dictionary, and empty the list."""
+    def pack(pieces: list[Inverted], places: Array) -> Tree:
+        """Join `pieces`, emptying the list. `places` sorts their words' numbers."""
         *bases, end = offsets_of([piece.end for piece in pieces]).tolist()
         if end > MAX_POSITIONS:
             raise SourceError(_("a field cannot hold over {n:,} words", n=MAX_POSITIONS))
-        counts = np.zeros(dictionary_size, np.int64)
-        for piece, words in zip(pieces, numbers, strict=True):
-            counts[words] += piece.counts
+        counts = np.zeros(len(places), np.int64)
+        for piece in pieces:
+            counts[places[piece.words]] += piece.counts
         offsets = offsets_of(counts)
 
         positions = np.empty(offsets[-1], np.uint32)
         free = offsets[:-1].copy()
         documents, sentences = [], []
-        for words, base in zip(numbers, bases, strict=True):
+        for base in bases:
             piece = pieces.pop(0)
+            words = places[piece.words]
             positions[ranges(free[words], piece.counts)] = piece.positions + base
             free[words] += piece.counts
             documents.append(piece.document_starts + base)
@@ -119,10 +120,9 @@ class TextField:
             "sentences": Boundaries.pack(np.concatenate(sentences), end),
         }
 
-    @cached_property
-    def counts(self) -> Array:
-        """How often each word of the dictionary occurs in this field."""
-        return np.diff(self.offsets)
+    def counts(self, words: Array) -> Array:
+        """How often each of these words occurs in this field."""
+        return self.offsets.take(words + 1) - self.offsets.take(words)
 
     def positions_of(self, words: Array) -> Array:
         """Every position of any of these words, in order."""

@@ -116,3 +116,14 @@ class AllOf(Clause):
 
     def __str__(self) -> str:
         return " AND ".join(child.enclosed() for child in self.children)
+
+
+def combine(kind: type[AllOf | AnyOf], clauses: Sequence[Clause | None]) -> Clause | None:
+    """A stop word has no clause, and so drops out of the one that it is in."""
+    kept: list[Clause] = []
+    for clause in filter(None, clauses):
+        kept += clause.children if isinstance(clause, kind) else [clause]
+    if len(kept) < 2:
+        return kept[0] if kept else None
+    starts, ends = zip(*(clause.span for clause in kept), strict=True)
+    return kind(kept, (min(starts), max(ends)))

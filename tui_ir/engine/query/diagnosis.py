@@ -18,7 +18,7 @@ def nearest_words(word: str, scope: Scope, count: int = 3) -> list[str]:
     near = {
         other
         for part in index.parts
-        for other in part.segment.words.take(part.segment.words_within(word, edits))
+        for other in part.segment.words.take(part.segment.words.within(word, edits))
     }
     found = []
     for other in sorted(near, key=lambda w: (distance(word, w), -index.occurrences(w), w)):
@@ -33,11 +33,25 @@ def why_unknown(term: Term) -> str:
     match term.shape.runs:
         case ((Like(word),),):
             typed = f"{term.scope.label}{word}"
-            if nearest := nearest_words(word, term.scope):
+            nearest = nearest_words(word, term.scope) or _values_holding(word, term.scope)
+            if nearest:
                 message = _("no document has “{word}”; nearest: {nearest}")
                 return message.format(word=typed, nearest=", ".join(nearest))
             return _("no document has “{word}”", word=typed)
     return _("no document matches {clause}", clause=term.label)
+
+
+def _values_holding(word: str, scope: Scope) -> list[str]:
+    """A keyword is matched whole, so a part of one finds nothing but can point to it."""
+    if not scope.label or scope.index.schema.is_text(scope.fields[0].name):
+        return []
+    return scope.matrix.terms.take(scope.matrix.terms.containing(word)[:3])
+
+
+def misspellings(query: TypedQuery) -> list[str]:
+    """On words that find nothing while others do."""
+    unknown = [entry.term for entry in query.terms if not entry.term.df]
+    return list(map(why_unknown, unknown[:3]))
 
 
 def why_empty(query: TypedQuery) -> list[str]:

@@ -45,7 +45,7 @@ class Pattern:
     def select(self, lexicon: Lexicon) -> Array:
         words = lexicon.segment.words
         (pattern,) = lexicon.analyzer.spell([self.pattern])
-        fits = re.compile(translate(pattern)).match
+        fits = re.compile(translate(escape_brackets(pattern))).match
         literals = re.split(r"[*?]", pattern)
         if literals[0]:
             found = words.starting_with(literals[0])
@@ -71,7 +71,7 @@ class Within:
         from rapidfuzz.distance.Levenshtein import distance
 
         (word,) = lexicon.analyzer.spell([self.word])
-        found = lexicon.segment.words_within(word, self.edits)
+        found = lexicon.segment.words.within(word, self.edits)
         return lexicon.correct_for_enye(found, lambda other: distance(word, other) <= self.edits)
 
     def __str__(self) -> str:
@@ -116,6 +116,15 @@ Slot = Like | Stem | Pattern | Within | Between | Either
 """What may stand at one position."""
 
 
+def has_wildcard(text: str) -> bool:
+    return "*" in text or "?" in text.rstrip("?")
+
+
+def escape_brackets(pattern: str) -> str:
+    """For `fnmatch`, in which brackets too mean something."""
+    return pattern.replace("[", "[[]")
+
+
 def dictionary_order(word: str) -> str:
     """A key that sorts *ñ* between *n* and *o*."""
     return word.replace("ñ", "n" + LAST_CHARACTER)
@@ -125,7 +134,7 @@ def slots_of(text: str) -> list[Slot]:
     """The words and patterns of `text`, in order."""
     slots: list[Slot] = []
     for piece in _WORD_WITH_WILDCARDS.findall(text):
-        if "*" not in piece and "?" not in piece:
+        if not has_wildcard(piece):
             slots += map(Like, words_of(piece))
         elif piece.strip("*"):
             slots.append(Pattern(re.sub(r"\*+", "*", fold(piece))))

@@ -9,16 +9,16 @@ from tui_ir.engine.query.syntax import Atom, Fuzzy, Phrase, Range, Span, Word
 DEFAULT_NEAR = 5
 _OPERATORS = {"AND": "AND", "OR": "OR", "NOT": "NOT", "BUT": "BUT", "ANDNOT": "BUT"}
 
-_QUOTES = '"“”„«»'
+QUOTES = '"“”„«»'
 _BOOST = r"\^(?P<factor>\d{1,9}(?:\.\d{1,6})?|\.\d{1,6})(?!\d)"
-_SIGN = rf"[+-](?=[\w(*\[{{{_QUOTES}])"
+_SIGN = rf"[+-](?=[\w(*\[{{{QUOTES}])"
 _ATOM = rf"""
-      (?P<phrase> [{_QUOTES}] (?P<quoted>[^{_QUOTES}]*)
-                  (?: (?P<unquote>[{_QUOTES}]) (?:~(?P<slop>\d{{0,9}}))? )? )
+      (?P<phrase> [{QUOTES}] (?P<quoted>[^{QUOTES}]*)
+                  (?: (?P<unquote>[{QUOTES}]) (?:~(?P<slop>\d{{0,9}}))? )? )
     | (?P<range> (?P<opening>[\[{{]) (?P<low>[^\[\]{{}}]*?)
                  (?: (?<![^\W\d])TO(?![^\W\d]) | (?<![^\s\[{{])to(?![^\s\]}}]) )
                  (?P<high>[^\[\]{{}}]*) (?P<closing>[\]}}])? )
-    | (?P<word> (?:[<>]=?\ +(?=\d))? (?:[^\s(){_QUOTES}^]|\^(?!\.?\d))+ )
+    | (?P<word> (?:[<>]=?\ +(?=\d))? (?:[^\s(){QUOTES}^]|\^(?!\.?\d))+ )
 """
 _VALUE = re.compile(_ATOM, re.VERBOSE)
 _TOKEN = re.compile(
@@ -26,7 +26,7 @@ _TOKEN = re.compile(
       (?P<bracket> [()] )
     | (?P<boost> {_BOOST} )
     | (?P<sign> (?<![^\s(]) {_SIGN} )
-    | (?P<field> (?P<name>[^\W\d][\w.\u0300-\u036f]*+) : (?!:|//) )
+    | (?P<field> (?P<name>[^\W\d][\w.\u0300-\u036f]*+) : (?!:|//) =? )
     | (?!{_SIGN}) (?:{_ATOM})  # Straight after a bracket or quote, a sign is punctuation.
     """,
     re.VERBOSE,

@@ -160,7 +160,12 @@ class _Parser:
         if field := self.accept("field"):
             name = cast(str, field.value)
             if child := self.nested(self.primary, field):
-                return InField(name, child, span=(field.span[0], child.span[1]))
+                return InField(
+                    name,
+                    child,
+                    self.text[field.span[1] - 1] == "=",
+                    span=(field.span[0], child.span[1]),
+                )
             return Word(name, span=field.span)
         if bracket := self.accept("("):
             node = self.nested(lambda: self.side_by_side(in_brackets=True), bracket)

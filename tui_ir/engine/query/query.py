@@ -7,10 +7,11 @@ from functools import cached_property
 from tui_ir.engine.analysis.words import TOKEN, words_of
 from tui_ir.engine.arrays import NOTHING, Array, union
 from tui_ir.engine.query import syntax
-from tui_ir.engine.query.binder import Binder, Context
-from tui_ir.engine.query.clauses import AnyOf, Clause, HasTerm
+from tui_ir.engine.query.binder import Binder, Context, Mention
+from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, combine
 from tui_ir.engine.query.parser import check_length, parse
 from tui_ir.engine.query.terms import Term, word_term
+from tui_ir.i18n import _
 
 # Words and spaces, with no run of capitals that could be an operator.
 _MAY_HOLD_SYNTAX = re.compile(r"[^\w ]|_|[A-Z]{2}")
@@ -51,6 +52,8 @@ class TermsQuery(Query):
 
 
 class TypedQuery(Query):
+    _restrictions: tuple[Clause, ...] = ()
+
     def __init__(self, text: str, context: Context, literal: bool = False) -> None:
         """A `literal` text is plain words, whatever it holds."""
         self.text, self.context, self.literal = text, context, literal
@@ -66,7 +69,7 @@ class TypedQuery(Query):
         self.terms = _tally((m.term, m.boost) for m in mentions if not m.excluded)
         if self.clause is None:
             self.eligible = NOTHING
-        elif not _is_any_of(self.clause, len(mentions)):
+        elif not _is_any_of(self.clause, mentions):
             self.eligible = self.clause.documents
 
     @cached_property
@@ -78,13 +81,36 @@ class TypedQuery(Query):
 
     @property
     def clause(self) -> Clause | None:
-        return self.binder.clause
+        clause = self.binder.clause
+        return (
+            combine(AllOf, [clause, *self._restrictions])
+            if clause and self._restrictions
+            else clause
+        )
+
+    def restrict(self, clause: Clause) -> None:
+        """Return only documents that also satisfy `clause`. No score changes."""
+        self._restrictions = (*self._restrictions, clause)
+        self.eligible = self.matches = self.matches[clause.holds(self.matches)]
+
+    def __str__(self) -> str:
+        """The query as it was understood."""
+        if self.clause is None:
+            return ""
+        hard = {clause.label for _depth, clause in self.clause.walk()}
+        text = str(self.clause)
+        if extra := [entry.term.label for entry in self.terms if entry.term.label not in hard]:
+            text += "; " + _("also ranked by {terms}", terms=", ".join(extra))
+        if boosts := [f"{e.term.label}^{e.boost:g}" for e in self.terms if e.boost != 1]:
+            text += "; " + ", ".join(boosts)
+        return text
 
 
-def _is_any_of(clause: Clause, terms: int) -> bool:
-    """Whether the clause is a plain OR of all the query's terms."""
+def _is_any_of(clause: Clause, mentions: list[Mention]) -> bool:
+    """Whether the clause is a plain OR of all the terms that score, and of nothing else."""
     choices = clause.children if isinstance(clause, AnyOf) else [clause]
-    return len(choices) == terms and all(isinstance(choice, HasTerm) for choice in choices)
+    terms = [choice.term if isinstance(choice, HasTerm) else None for choice in choices]
+    return terms == [mention.term for mention in mentions]
 
 
 def _tally(mentions: Iterable[tuple[Term | None, float]]) -> list[QueryTerm]:

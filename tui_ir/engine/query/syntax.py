@@ -65,10 +65,14 @@ class Range(Atom):
 class InField(Atom):
     name: str
     child: Node
+    exact: bool = False
+    """`genre:=drama` asks for a whole value of a field that is also text."""
 
     def __str__(self) -> str:
-        nested = isinstance(self.child, InField)
-        return f"{self.name}:({self.child})" if nested else f"{self.name}:{self.child.enclosed()}"
+        text = self.child.enclosed()
+        if isinstance(self.child, InField) or (text.startswith("=") and not self.exact):
+            text = f"({text})"
+        return f"{self.name}:{'=' * self.exact}{text}"
 
 
 @dataclass(frozen=True)

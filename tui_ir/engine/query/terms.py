@@ -1,5 +1,6 @@
 """A term is whatever a model scores as one: a word, and equally a pattern or a phrase."""
 
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import reduce
@@ -7,7 +8,7 @@ from functools import reduce
 import numpy as np
 
 from tui_ir.engine.analysis.analyzer import STOPPED
-from tui_ir.engine.arrays import Array, add_up, count_runs
+from tui_ir.engine.arrays import NOTHING, Array, add_up, count_runs, union
 from tui_ir.engine.index.matrix import Postings
 from tui_ir.engine.index.scope import Scope, Site
 from tui_ir.engine.query.expansion import Like, Slot, Stem
@@ -27,7 +28,13 @@ class Shape:
     runs: tuple[tuple[Slot, ...], ...]
     links: tuple[Link, ...] = ()
 
+    @property
+    def needs_positions(self) -> bool:
+        return len(self.runs) > 1 or len(self.runs[0]) > 1
+
     def locate(self, site: Site) -> "Located":
+        if self.needs_positions and not site.positions:
+            return Located([Spans(NOTHING)] * len(self.runs))
         runs = [
             phrase([site.field.positions_of(select(slot, site)) for slot in run])
             for run in self.runs
@@ -47,6 +54,8 @@ def select(slot: Slot, site: Site) -> Array:
     lexicon = site.lexicon
     key = (slot, lexicon.segment.name, lexicon.analyzer.key)
     words = site.cache.get(key, slot.select, lexicon)
+    if len(words) > 1:
+        words = words[site.field.counts(words) > 0]
     if len(words) > MAX_EXPANSION:
         raise TooManyWords(slot)
     return words
@@ -76,7 +85,7 @@ class Term:
         part, local = self.scope.index.locate(document)
         places: dict[str, list[int]] = {}
         for site in self.scope.sites:
-            if site.part is part:
+            if site.part is part and self.scope.index.schema.is_text(site.name):
                 bounds = site.field.documents.starts[local : local + 2]
                 covered = {
                     start + offset - int(bounds[0]) - 1
@@ -88,17 +97,23 @@ class Term:
                     places[site.name] = sorted(covered)
         return places
 
-    def words(self) -> dict[str, int]:
-        """The words as written that the term's slots stand for, and how often each occurs."""
-        counts: dict[str, int] = {}
-        for site in self.scope.sites:
-            for slot in {slot for run in self.shape.runs for slot in run}:
-                numbers = select(slot, site)
-                sizes = site.field.offsets[numbers + 1] - site.field.offsets[numbers]
-                words = site.part.segment.words.take(numbers[sizes > 0])
-                for word, size in zip(words, sizes[sizes > 0].tolist(), strict=True):
-                    counts[word] = counts.get(word, 0) + size
-        return dict(sorted(counts.items(), key=lambda entry: (-entry[1], entry[0])))
+    def words(self, most: int) -> tuple[int, list[str]]:
+        """How many words as written the term stands for, and the commonest of them."""
+        counts: Counter[str] = Counter()
+        total = 0
+        for part in self.scope.index.parts:
+            sites = [site for site in self.scope.sites if site.part is part]
+            slots = {slot for run in self.shape.runs for slot in run}
+            numbers = union([np.sort(select(slot, site)) for site in sites for slot in slots])
+            sizes = sum((site.field.counts(numbers) for site in sites), np.zeros(len(numbers), int))
+            commonest = np.argsort(-sizes, kind="stable")[: min(most, np.count_nonzero(sizes))]
+            counts.update(
+                dict(
+                    zip(part.segment.words.take(numbers[commonest]), sizes[commonest], strict=True)
+                )
+            )
+            total = max(total, int(np.count_nonzero(sizes)))
+        return max(total, len(counts)), [word for word, _count in counts.most_common(most)]
 
 
 def word_term(word: str, scope: Scope) -> Term | None:

@@ -26,7 +26,7 @@ class PositionsPane(ListPane):
             self.entitle(span(self.TITLE))
             self.show_items(0, 0)
             return
-        written = ", ".join(list(term.words())[:8])
+        written = ", ".join(term.words(8)[1])
         self.entitle(
             span(f"{self.TITLE}  ") + view.ink.label(term.label) + span(f" ← {written}", FAINT)
         )

@@ -1,19 +1,30 @@
 """The query, coloured as it was understood."""
 
+from typing import TYPE_CHECKING, cast
+
 from rich.highlighter import Highlighter
 from rich.style import Style
 from rich.text import Text
 from textual.binding import Binding
+from textual.suggester import Suggester
 
+from tui_ir.engine.fields import Scopes
+from tui_ir.engine.query.completion import completion
+from tui_ir.engine.query.lexer import tokenize
 from tui_ir.engine.query.query import TypedQuery
 from tui_ir.i18n import _
-from tui_ir.render.palette import BAD, FAINT
+from tui_ir.render.palette import BAD, FAINT, RULE
 from tui_ir.render.results import match_count
-from tui_ir.render.text import harmless, span
+from tui_ir.render.text import as_many_as_fit, clip, harmless, span, width_of
 from tui_ir.tui.line_input import LineInput
 from tui_ir.tui.pane import as_text
 from tui_ir.tui.search.view import SearchView
+from tui_ir.workbench.history import History
 
+if TYPE_CHECKING:
+    from tui_ir.tui.app import Explorer
+
+_SYNTAX = Style(color="#b9c2d0", bold=True, italic=True)
 _FAULT = BAD + Style(underline=True)
 
 
@@ -26,16 +37,28 @@ class _Colours(Highlighter):
             text.stylize(style, start, end)
 
 
+class _Completions(Suggester):
+    def __init__(self) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+        self.scopes: Scopes | None = None
+
+    async def get_suggestion(self, value: str) -> str | None:
+        ending = completion(value, self.scopes) if self.scopes else ""
+        return value + harmless(ending) if ending else None
+
+
 class QueryInput(LineInput):
     TITLE = _("Query")
     HELP = _(
-        "Words, AND, OR, NOT and brackets. A stop word is grey; a word that no document has is "
-        "struck out."
+        'Words, "phrases", AND OR NOT ( ), +must -not, a NEAR/3 b, comput*, libary~, title:sun, '
+        "year:>=2000, [a TO c], sun^2. A stop word is grey; a word that no document has is struck "
+        "out. The lower border says how the query was understood."
     )
     BINDINGS = [
-        Binding(
-            "enter,down,escape", "leave", _("results, help and the other keys"), key_display="⏎"
-        ),
+        Binding("enter,escape", "leave", _("results, help and other keys"), key_display="⏎"),
+        Binding("right", "cursor_right", _("complete"), key_display="→"),
+        Binding("up", "recall(1)", _("history"), key_display="↑"),
+        Binding("down", "recall(-1)", show=False),
         Binding("ctrl+u", "erase", _("clear")),
     ]
 
@@ -46,6 +69,10 @@ class QueryInput(LineInput):
         """The text that the workbench last got from here, or gave."""
         self._untouched = True
         self._title = ""
+        self.suggester = self._completions = _Completions()
+        self._view: SearchView | None = None
+        self._recalled: list[str] = []
+        """While Up walks back through the history: the draft, then each query passed."""
 
     def show(self, view: SearchView) -> None:
         state, results = view.state, view.results
@@ -66,17 +93,26 @@ class QueryInput(LineInput):
             )
         elif results.topic:
             title = _("Query · topic {id}", id=results.topic.id)
+        for name, value in (
+            (_("filter"), state.filter),
+            (_("mask"), state.mask),
+            (_("sort"), state.sort),
+        ):
+            title += f" · {name} {value}" if value else ""
         if title != self._title:
             self._title, self.border_title = title, as_text(span(title))
-        took = f"{results.seconds * 1000:.1f} ms"
-        facts = f"{results.searcher.system} · {match_count(results.ranking)} · {took}"
-        self.border_subtitle = as_text(span(facts, FAINT))
+        self._view, self._completions.scopes = view, results.searcher.scopes
+        self.on_resize()
 
         spans: list[tuple[Style, int, int]] = []
         if results.error:
             spans.append((_FAULT, *results.error.span))
         elif isinstance(query, TypedQuery):
             binder = query.binder
+            tokens = (
+                () if query.literal else tokenize(query.text, query.context.lower_case_operators)
+            )
+            spans += [(_SYNTAX, *token.span) for token in tokens if token.kind != "atom"]
             spans += [(FAINT, *where) for _word, where in binder.stop_words]
             for term, _boost, where, excluded in binder.mentions:
                 style = BAD if excluded else view.inks[term.label].style + Style(bold=True)
@@ -86,6 +122,47 @@ class QueryInput(LineInput):
             spans.append((FAINT, 0, len(self.value)))
         self._colours.spans = spans
         self.refresh()
+
+    def on_resize(self) -> None:
+        """The lower border: how the query was understood, and what it found."""
+        if self._view is None:
+            return
+        results, room = self._view.results, self.outer_size.width - 6
+        understood = (
+            span(f"= {results.ranking.query} ")
+            if results.ranking.query.text and results.ranking.query.clause
+            else []
+        )
+        facts = [
+            span(match_count(results.ranking), FAINT),
+            span(f"{results.seconds * 1000:.1f} ms", FAINT),
+        ]
+        right = span(" ") + as_many_as_fit(
+            facts, span(" · ", FAINT), max(room - width_of(understood) - 2, width_of(facts[0]))
+        )
+        left = clip(understood, max(room - width_of(right) - 1, 0))
+        rule = span("─" * (room - width_of(left) - width_of(right)), RULE)
+        self.border_subtitle = as_text(left + rule + right)
+
+    async def action_recall(self, steps: int) -> None:
+        if steps > 0:
+            passed = [*self._recalled, self.value]
+            if older := next((q for q in self._history.queries if q not in passed), None):
+                self._recalled, self.value = passed, older
+        elif self._recalled:
+            self.value = self._recalled.pop()
+        else:
+            await self.action_leave()
+        self.cursor_position = len(self.value)
+
+    @property
+    def _history(self) -> History:
+        return cast("Explorer", self.app).workbench.history
+
+    def on_blur(self) -> None:
+        self._recalled = []
+        if self._view and not self._view.results.topic:
+            self._history.add(self.value)
 
     async def action_leave(self) -> None:
         self.cursor_position = len(self.value)

@@ -1,15 +1,24 @@
 """The query, and four panes that follow each keystroke and the selection."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
 from textual.binding import Binding
 from textual.geometry import Region
+from textual.widget import Widget
 from textual.widgets import Input
 
 from tui_ir.i18n import _
+from tui_ir.tui import suggestions
+from tui_ir.tui.dialogs import Prompt, Suggestion
 from tui_ir.tui.search.corpus import CorpusPane
 from tui_ir.tui.search.judged import JudgedPane
 from tui_ir.tui.search.postings import PostingsPane
 from tui_ir.tui.search.query import QueryInput
 from tui_ir.tui.search.results import ResultsPane
+from tui_ir.tui.search.tree import TreePane
+from tui_ir.tui.search.values import ValuesPane
 from tui_ir.tui.search.view import SearchView
 from tui_ir.tui.search.why import WhyPane
 from tui_ir.tui.tab import NARROW, SHORT, WIDE, Plan, Tab, columns, rows
@@ -30,6 +39,10 @@ class SearchTab(Tab):
         *(Binding(str(grade), f"grade({grade})", show=False) for grade in (1, 2, 3)),
         Binding("s", "similar", _("similar"), tooltip=_("find documents like the selected one")),
         Binding("w", "why", _("why"), tooltip=_("show all the arithmetic of the selected score")),
+        Binding("b", "tree", _("tree"), tooltip=_("switch between the score and the query's tree")),
+        Binding("f", "restrict('filter')", _("filter the results by another query"), False),
+        Binding("F", "restrict('mask')", _("mask the results of another query"), False),
+        Binding("r", "sort", _("sort the results by a field"), False),
         Binding("v", "judged", _("list the topic's judged documents"), False),
         Binding("e", "need", _("state what the searcher needs"), False),
         Binding("full_stop", "step_topic(1)", _("next topic"), False, "."),
@@ -38,33 +51,49 @@ class SearchTab(Tab):
 
     def __init__(self) -> None:
         self.input, self.results, self.why = QueryInput(), ResultsPane(), WhyPane()
-        self.postings, self.corpus, self.judged = PostingsPane(), CorpusPane(), JudgedPane()
-        super().__init__(
-            self.input, self.results, self.why, self.postings, self.corpus, self.judged
+        self.tree_pane, self.postings, self.values = TreePane(), PostingsPane(), ValuesPane()
+        self.corpus, self.judged = CorpusPane(), JudgedPane()
+        self._followers = (
+            self.results,
+            self.why,
+            self.tree_pane,
+            self.postings,
+            self.values,
+            self.corpus,
+            self.judged,
         )
+        super().__init__(self.input, *self._followers)
         self.view: SearchView | None = None
 
     def plan(self, area: Region) -> Plan:
         query, below = rows(area, 3, 1.0)
         plan: Plan = {query: [self.input]}
         if area.height < SHORT:
-            return plan | {below: [self.results, self.why, self.postings, self.corpus, self.judged]}
+            return plan | {below: list(self._followers)}
+        # With no result to explain, the tree says more.
+        is_empty = self.view and self.view.explanation is None and self.tree_pane.count
+        reasons: list[Widget] = (
+            [self.tree_pane] if is_empty and not self.why.has_focus else [self.why, self.tree_pane]
+        )
+        lists: list[Widget] = [self.corpus, self.judged]
         heights = (1.0, min(max(below.height * 4 // 9, 7), 13))
         if area.width >= WIDE:
-            corpus, middle, postings = columns(below, 0.19, 0.57, 0.24)
+            left, middle, right = columns(below, 0.19, 0.57, 0.24)
             results, why = rows(middle, *heights)
-            plan |= {corpus: [self.corpus, self.judged], postings: [self.postings]}
+            if self.view and self.view.counted:
+                left, values = rows(left, *heights)
+                plan |= {values: [self.values], right: [self.postings]}
+            else:
+                plan[right] = [self.postings, self.values]
+            plan[left] = lists
         elif area.width >= NARROW:
             top, why = rows(below, *heights)
             results, side = columns(top, 0.67, 0.33)
-            plan[side] = [self.postings, self.corpus, self.judged]
+            plan[side] = [self.postings, self.values, *lists]
         else:
             results, why = rows(below, *heights)
-            return plan | {
-                results: [self.results],
-                why: [self.why, self.postings, self.corpus, self.judged],
-            }
-        return plan | {results: [self.results], why: [self.why]}
+            reasons += [self.postings, self.values, *lists]
+        return plan | {results: [self.results], why: reasons}
 
     def zoomed_plan(self, area: Region) -> Plan:
         """The query stays, so that a zoomed pane can be watched while one types."""
@@ -77,8 +106,9 @@ class SearchTab(Tab):
     def show(self, view: SearchView) -> None:
         self.view = view
         self.input.show(view)
-        for pane in self.results, self.why, self.postings, self.corpus, self.judged:
+        for pane in self._followers:
             pane.show(view)
+        self.place_panes()
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if self.input.value != self.input.agreed:
@@ -122,3 +152,36 @@ class SearchTab(Tab):
 
     def action_need(self) -> None:
         self.explorer.ask_need(self.explorer.workbench.topic_for_grading())
+
+    def action_tree(self) -> None:
+        back = self.results if self.current in (self.why, self.tree_pane) else self.current
+        self.visit(self.why if self.tree_pane.display else self.tree_pane)
+        self.visit(back)
+
+    def action_restrict(self, role: str) -> None:
+        title = (
+            _("Keep only results that match")
+            if role == "filter"
+            else _("Leave out results that match")
+        )
+        self._ask(role, title, None)
+
+    def action_sort(self) -> None:
+        self._ask(
+            "sort",
+            _("Sort by"),
+            partial(suggestions.orders, self.explorer.workbench.collection.index.schema),
+        )
+
+    def _ask(
+        self, role: str, title: str, suggest: Callable[[str], list[Suggestion]] | None
+    ) -> None:
+        workbench = self.explorer.workbench
+
+        def accept(text: str) -> None:
+            workbench.results(replace(workbench.state, **{role: text.strip()}))  # type: ignore[arg-type]
+            self.explorer.change(**{role: text.strip()}, document=None)
+
+        hint = _("Such as year:>=2000. No score changes. Leave it empty to lift it.")
+        value = "" if suggest else getattr(workbench.state, role)
+        self.app.push_screen(Prompt(title, accept, value, suggest, hint, pick_first=bool(suggest)))

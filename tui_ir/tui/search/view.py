@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tui_ir.engine.explanation import Explanation
+from tui_ir.engine.index.schema import Field
 from tui_ir.experiment import DEPTH
 from tui_ir.render.palette import own_grade_mark
 from tui_ir.render.passages import marks_in
@@ -16,6 +17,7 @@ from tui_ir.workbench.workbench import Workbench
 
 # A selected document that has sunk below this rank is explained, but not scrolled to.
 _FOLLOWED_RANKS = 1000
+_VALUES_LISTED = 60
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class SearchView:
     ranks: dict[str, int]
     """Of the judged documents."""
     measures: dict[str, float]
+    counted: Field | None
+    counts: list[tuple[str, int]]
 
     @cached_property
     def marks(self) -> dict[str, Line] | None:
@@ -66,6 +70,11 @@ class SearchView:
             ranks, measures = grades.measure(
                 results.down_to(DEPTH if ranked else index.size), ranked
             )
+        countable = workbench.countable_fields
+        counted = next(
+            (f for f in countable if f.name == state.counted), countable[0] if countable else None
+        )
+        counts = list(ranking.counts(counted.name, _VALUES_LISTED).items()) if counted else []
         return cls(
             state,
             results,
@@ -77,4 +86,6 @@ class SearchView:
             grades,
             ranks,
             measures,
+            counted,
+            counts,
         )

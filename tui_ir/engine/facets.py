@@ -1,0 +1,95 @@
+"""What fields say of a set of documents: counts of their values, and an order."""
+
+import re
+
+import numpy as np
+
+from tui_ir.engine.arrays import Array
+from tui_ir.engine.fields import Scopes
+from tui_ir.engine.index.index import Index
+from tui_ir.engine.index.schema import MEASURED_TYPES, Field, exact_key, field_key, text_of
+from tui_ir.engine.index.storage import Tree
+from tui_ir.engine.query.expansion import dictionary_order
+from tui_ir.engine.query.lexer import QUOTES
+from tui_ir.errors import SettingError
+from tui_ir.i18n import _
+
+
+def _field(index: Index, name: str) -> Field:
+    if field := index.schema.find(name):
+        if field.doubt:
+            raise SettingError(field.why_unread())
+        return field
+    known = ", ".join(field.name for field in index.schema)
+    raise SettingError(_("no field is named “{name}”; there are {known}", name=name, known=known))
+
+
+def is_countable(field: Field) -> bool:
+    return bool(field.exact_name) or field.type in ("boolean", "number")
+
+
+def count_values(scopes: Scopes, name: str, documents: Array, most: int | None) -> dict[str, int]:
+    """How many of the documents have each value of a field, the commonest first."""
+    index = scopes.default.index
+    field = _field(index, name)
+    if not is_countable(field):
+        raise SettingError(_("“{name}” has no values to count; declare it a keyword", name=name))
+    if not field.exact_name:
+        values = index.measured(field.name).take(documents)
+        distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+        names = {0.0: "no", 1.0: "yes"} if field.type == "boolean" else {}
+        order = np.argsort(-counts, kind="stable")[:most]
+        return {names.get(distinct[n]) or f"{distinct[n]:.15g}": int(counts[n]) for n in order}
+
+    scope = scopes.of_values(field)
+    matrix, chosen = scope.matrix, np.zeros(index.size, bool)
+    if not len(matrix.terms):
+        return {}
+    chosen[documents] = True
+    counts = np.add.reduceat(chosen.take(matrix.documents), matrix.offsets[:-1], dtype=np.int64)
+
+    def as_written(row: int) -> str:
+        """The index has the value folded, so its spelling comes from a document."""
+        term, first = matrix.terms[row], int(matrix.documents[matrix.offsets[row]])
+        written = field.values_of(index.fields_of(first).get(field.name))
+        return next(
+            (value for value in written if scope.terms_of(exact_key(value)) == (term,)), term
+        )
+
+    order = np.argsort(-counts, kind="stable")[:most]
+    return {as_written(row): int(counts[row]) for row in order.tolist() if counts[row]}
+
+
+def clause_for(field: Field, value: str) -> str:
+    """The query that matches one of the values that `count_values` gives."""
+    name = field_key(field.name)
+    if not field.exact_name:
+        return f"{name}:{value}"
+    if re.search(f"[{QUOTES}]", value):
+        # A phrase cannot hold a quote, but a pattern can stand in for one.
+        return f"{name}:={re.sub(r'[^0-9A-Za-z]', '?', exact_key(value))}*"
+    return f'{name}:{"=" * field.values}"{value}"'
+
+
+def sort_keys(index: Index, order: str) -> Array:
+    """A number for each document, lowest first under `year` or `-year`. No value goes last."""
+    field = _field(index, order.removeprefix("-"))
+    if field.type not in MEASURED_TYPES and not field.stored:
+        raise SettingError(_("“{name}” is not stored, so it cannot be sorted by", name=field.name))
+
+    def places_in_dictionary() -> Tree:
+        texts = [text_of(index.fields_of(n).get(field.name))[:100] for n in range(index.size)]
+        texts = [dictionary_order(exact_key(text)) for text in texts]
+        place = {text: float(n) for n, text in enumerate(sorted(set(texts)))} | {"": np.nan}
+        return {"places": np.array([place[text] for text in texts])}
+
+    def derive() -> Array:
+        if field.type in MEASURED_TYPES:
+            values = index.measured(field.name)
+        else:
+            values = index.cache.on_disk(f"order {index.key} {field.name}", places_in_dictionary)[
+                "places"
+            ]
+        return np.where(np.isnan(values), np.inf, -values if order.startswith("-") else values)
+
+    return index.cache.get(("order", index.key, order), derive)

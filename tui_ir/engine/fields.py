@@ -1,0 +1,74 @@
+"""An index's fields under one system: which a plain word searches, and how each is analysed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+from tui_ir.engine.analysis.analyzer import Analyzer
+from tui_ir.engine.analysis.languages import function_words
+from tui_ir.engine.index.index import Index
+from tui_ir.engine.index.schema import Field, field_key
+from tui_ir.engine.index.scope import Scope, ScopedField
+from tui_ir.engine.models.model import Number
+from tui_ir.errors import SettingError
+from tui_ir.i18n import _
+
+_BOOST = Number("boost", "", 1, 0.01, 1000, 0.5)
+
+
+class Scopes:
+    def __init__(self, index: Index, analyzer: Analyzer, searched: str | None) -> None:
+        """`searched` names the default fields with their boosts, as in `title^2/text`."""
+        self._index, self._analyzer = index, analyzer
+        self.default = self._scope(
+            [self._as_text(*chosen) for chosen in self._boosts(searched)], ""
+        )
+        self.of_text: Callable[[Field], Scope] = cache(self._of_text)
+        self.of_values: Callable[[Field], Scope] = cache(self._of_values)
+
+    def _of_text(self, field: Field) -> Scope:
+        return self._scope([self._as_text(field, field.boost)], f"{field_key(field.name)}:")
+
+    def _of_values(self, field: Field) -> Scope:
+        """Whole values go through the same index as words, with no stop list and no stemmer."""
+        assert field.exact_name
+        whole = ScopedField(field.exact_name, 1.0, Analyzer(self._analyzer.language, "none", ""))
+        return self._scope([whole], f"{field_key(field.name)}:{'=' * field.values}")
+
+    def _as_text(self, field: Field, boost: float) -> ScopedField:
+        analyzer = self._analyzer
+        if field.language or field.stemmer or field.stopwords:
+            language = field.language or analyzer.language
+            usual = field.stopwords == "default" or (
+                language != analyzer.language and analyzer.stop_list
+            )
+            stop_list = function_words(language) if usual else analyzer.stop_list
+            stop_list = "" if field.stopwords == "none" else stop_list
+            analyzer = replace(
+                analyzer,
+                language=language,
+                stemmer=field.stemmer or analyzer.stemmer,
+                stop_list=stop_list,
+            )
+        return ScopedField(field.name, float(boost), analyzer, field.positions)
+
+    def _scope(self, fields: list[ScopedField], label: str) -> Scope:
+        scope = Scope(self._index, fields or [ScopedField("", 1.0, self._analyzer)], label)
+        # Systems that differ only in their model share one scope, and all that it has derived.
+        return self._index.cache.get((scope.key, label), lambda: scope)
+
+    def _boosts(self, searched: str | None) -> list[tuple[Field, float]]:
+        texts = self._index.schema.text_fields
+        if not searched:
+            return [(field, field.boost) for field in texts if field.default]
+        boosts = {}
+        for item in searched.replace(",", "/").replace("|", "/").split("/"):
+            name, _caret, boost = item.partition("^")
+            field = self._index.schema.find(name)
+            if field is None or field not in texts:
+                known = ", ".join(field.name for field in texts)
+                raise SettingError(
+                    _("“{name}” is no text field; use {known}", name=name, known=known)
+                )
+            boosts[field] = _BOOST.parse(boost) if boost else field.boost
+        return list(boosts.items())

@@ -1,0 +1,149 @@
+"""Clauses on numbers, dates, booleans and ids: they choose documents and add no score."""
+
+import math
+import re
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from fnmatch import fnmatchcase
+
+import numpy as np
+
+from tui_ir.engine.arrays import Array
+from tui_ir.engine.index.index import Index
+from tui_ir.engine.index.schema import Field, exact_key, field_key
+from tui_ir.engine.query import syntax
+from tui_ir.engine.query.clauses import Clause, Filter
+from tui_ir.engine.query.expansion import escape_brackets, has_wildcard
+from tui_ir.engine.query.syntax import Node, Range, Span
+from tui_ir.engine.values.dates import AmbiguousDate, parse_period, parse_span, seconds
+from tui_ir.engine.values.numbers import parse_boolean, parse_number
+from tui_ir.errors import QueryError
+from tui_ir.i18n import _
+
+Interval = tuple[float, float]
+"""From the first, included, up to the second, excluded."""
+
+
+class InInterval(Clause):
+    def __init__(self, label: str, values: Array, interval: Interval, span: Span) -> None:
+        self.label, self.span, self.estimate = label, span, len(values)
+        self._values, (self._low, self._high) = values, interval
+
+    def _inside(self, values: Array) -> Array:
+        # NaN, which stands for no value, is inside nothing.
+        return (values >= self._low) & (values < self._high)
+
+    def evaluate(self) -> Array:
+        return self._inside(self._values).nonzero()[0].astype(np.uint32)
+
+    def holds(self, candidates: Array) -> Array:
+        return self._inside(self._values.take(candidates))
+
+
+def as_range(node: Node) -> Node:
+    """Within a field, `>=2000` and `*` are ranges. Anything else is left as it is."""
+    if not isinstance(node, syntax.Word):
+        return node
+    if not node.text.strip("*"):
+        return Range("", "", span=node.span)
+    if not (compared := re.fullmatch(r"([<>])(=?)(.+)", node.text)):
+        return node
+    sign, equals, value = compared.groups()
+    if sign == ">":
+        return Range(value, "", includes_low=bool(equals), span=node.span)
+    return Range("", value, includes_high=bool(equals), span=node.span)
+
+
+def measured_clause(field: Field, node: Node, index: Index, language: str) -> Clause:
+    if field.doubt:
+        raise QueryError(field.why_unread(), node.span)
+    if isinstance(node, Range):
+        low, high = -math.inf, math.inf
+        # An included end takes in the whole of its period, and an excluded one leaves all out.
+        if node.low:
+            low = _interval(field, node.low, node.span, language, False)[not node.includes_low]
+        if node.high:
+            high = _interval(field, node.high, node.span, language, False)[node.includes_high]
+    elif isinstance(node, syntax.Word | syntax.Phrase):
+        low, high = _interval(field, node.text, node.span, language, True)
+    else:
+        raise _misfit(field, str(node), node.span)
+    label = f"{field_key(field.name)}:{_describe(field, low, high)}"
+    return InInterval(label, index.measured(field.name), (low, high), node.span)
+
+
+def _interval(field: Field, text: str, span: Span, language: str, alone: bool) -> Interval:
+    text = text.strip("\"'“”«»")
+    if field.type == "date":
+        day_first = field.day_first if field.order else True if language == "es" else None
+        try:
+            period = (parse_span if alone else parse_period)(text, datetime.now(), day_first)
+        except AmbiguousDate:
+            cause = _("“{text}” may be day-first or month-first; write the year first", text=text)
+            raise QueryError(cause, span) from None
+        if period is None:
+            raise _misfit(field, text, span)
+        return seconds(period.start), seconds(period.end)
+    # A query may spell a number either way. Only `1.250` needs the field to say which it is.
+    marks = ",." if field.decimal == "," else ".,"
+    readings = [parse_number(text, mark) for mark in marks]
+    if field.type == "boolean":
+        readings = [parse_boolean(text)]
+    value = next((reading for reading in readings if reading is not None), None)
+    if value is None:
+        raise _misfit(field, text, span)
+    return value, math.nextafter(value, math.inf)
+
+
+def _misfit(field: Field, text: str, span: Span) -> QueryError:
+    wanted = {
+        "number": _("{name} holds numbers, and “{text}” is not one"),
+        "boolean": _("{name} holds yes or no, not “{text}”"),
+        "date": _('{name} holds dates, and “{text}” is not one; try 2005-03-23 or "last friday"'),
+    }
+    return QueryError(wanted[field.type].format(name=field.name, text=text), span)
+
+
+def _describe(field: Field, low: float, high: float) -> str:
+    """The interval as the user could have typed it."""
+    if field.type == "date":
+        return str(Range(_moment(low), _moment(high), includes_high=high == math.inf))
+    if high == math.nextafter(low, math.inf):
+        return ("no", "yes")[bool(low)] if field.type == "boolean" else f"{low:.15g}"
+
+    def end(value: float) -> tuple[str, bool]:
+        """Its text, and whether it is really just above that number."""
+        return (
+            ("", False)
+            if math.isinf(value)
+            else (
+                f"{value:.15g}" if abs(value) > 1e-300 else "0",
+                float(f"{value:.15g}") != value or 0 < value < 1e-300,
+            )
+        )
+
+    (low_text, above_low), (high_text, above_high) = end(low), end(high)
+    return str(Range(low_text, high_text, not above_low, above_high or not high_text))
+
+
+def _moment(value: float) -> str:
+    if not -62e9 < value < 253e9:
+        return ""
+    return str(datetime(1970, 1, 1) + timedelta(seconds=value)).removesuffix(" 00:00:00")
+
+
+def id_clause(node: Node, index: Index) -> Clause:
+    """`id:d17` or `id:notes/*`, on the documents' own ids."""
+    accepts: Callable[[str], bool]
+    if isinstance(node, syntax.Word | syntax.Phrase):
+        if (number := index.find(node.text)) is not None:
+            return Filter(f"id:{node}", np.array([number], np.uint32), node.span)
+        key = exact_key(node.text)
+        is_pattern = isinstance(node, syntax.Word) and has_wildcard(key)
+        accepts = (lambda id: fnmatchcase(id, escape_brackets(key))) if is_pattern else key.__eq__
+    elif node == Range("", ""):
+        accepts = bool
+    else:
+        raise QueryError(_("an id is matched whole, or by a pattern"), node.span)
+    chosen = [number for number, id in enumerate(index.id_keys) if accepts(id)]
+    return Filter(f"id:{node}", np.array(chosen, np.uint32), node.span)

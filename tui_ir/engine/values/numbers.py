@@ -1,0 +1,58 @@
+"""Numbers with either decimal mark, booleans in two languages, and ways of writing "nothing"."""
+
+import re
+from decimal import Decimal
+from numbers import Real
+
+from tui_ir.engine.analysis.words import fold
+
+_MISSING = {
+    "", "-", "--", "–", "—", "?", "n/a", "na", "n.a.", "n/d", "nd", "n.d.", "s/d", "s/n", "null",
+    "none", "nan", "nat", "\\n", "#n/a", "#n/d", "#value!", "#¡valor!", "#div/0!", "#¡div/0!",
+    "#ref!", "#¡ref!", "unknown", "desconocido",
+}  # fmt: skip
+_BOOLEANS = {
+    **dict.fromkeys(("yes", "true", "t", "y", "1", "si", "verdadero"), 1.0),
+    **dict.fromkeys(("no", "false", "f", "n", "0", "falso"), 0.0),
+}
+_UNITS = re.compile(r"^(?:[$€£¥]|EUR|USD)\s*|(?<=^-)[$€£¥]|\s*(?:[$€£¥%]|EUR|USD)$")
+_GROUPING = "'’ \u00a0\u202f"
+_SPELLINGS = {
+    mark: re.compile(
+        rf"[-+]?(?:(?:[1-9]\d{{0,2}}(?:[{other}{_GROUPING}]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)"
+        r"(?:[eE][-+]?\d{1,2})?",
+        re.ASCII,
+    )
+    for mark, other in (".,", ",.")
+}
+_PLAIN = {mark: str.maketrans(mark, ".", other + _GROUPING) for mark, other in (".,", ",.")}
+# Past this, whole numbers no longer all differ as floats. Such values are codes, not amounts.
+_LARGEST_EXACT = 2**53
+
+
+def is_missing(value: object) -> bool:
+    if isinstance(value, str):
+        return len(value) < 16 and value.strip().lower() in _MISSING
+    return value is None or value != value
+
+
+def parse_boolean(value: object) -> float | None:
+    if isinstance(value, str):
+        return _BOOLEANS.get(fold(value.strip()))
+    return float(value) if isinstance(value, Real) and value in (0, 1) else None
+
+
+def parse_number(value: object, mark: str = ".") -> float | None:
+    """`mark` is the decimal mark; the other of `.` and `,` may group thousands."""
+    if not isinstance(value, str):
+        if not isinstance(value, Real | Decimal):
+            return None
+        return None if isinstance(value, int) and abs(value) > _LARGEST_EXACT else float(value)
+    text = _UNITS.sub("", value.strip().replace("−", "-"))
+    if text.startswith("(") and text.endswith(")") and not text[1:-1].isdigit():
+        # An accountant's minus. Around bare digits, brackets more often hold a year.
+        text = "-" + _UNITS.sub("", text[1:-1])
+    if not _SPELLINGS[mark].fullmatch(text):
+        return None
+    number = float(text.translate(_PLAIN[mark]))
+    return None if text.isdigit() and number >= _LARGEST_EXACT else number

@@ -1,0 +1,72 @@
+"""A query's clauses, with the size of the set at each."""
+
+from tui_ir.engine.query.clauses import Clause, HasTerm
+from tui_ir.engine.query.query import Query
+from tui_ir.i18n import _, ngettext
+from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, RULE, STRONG
+from tui_ir.render.results import Inks
+from tui_ir.render.table import Column, table
+from tui_ir.render.text import Line, span
+
+_WORDS_SHOWN = 20
+
+
+def branches(query: Query) -> list[tuple[str, Clause]]:
+    """Each clause with the lines that lead to it, then the terms that only add to the score."""
+
+    def below(clause: Clause, stem: str) -> list[tuple[str, Clause]]:
+        found = []
+        for number, child in enumerate(clause.children, 1):
+            last = number == len(clause.children)
+            found += [
+                (stem + ("└ " if last else "├ "), child),
+                *below(child, stem + ("  " if last else "│ ")),
+            ]
+        return found
+
+    if (root := query.clause) is None:
+        return []
+    rows = [("", root), *below(root, "")]
+    hard = {clause.label for _stem, clause in rows}
+    optional = [entry.term for entry in query.terms if entry.term.label not in hard]
+    return rows + [(_("optional "), HasTerm(term, (0, 0))) for term in optional]
+
+
+def tree_table(
+    rows: list[tuple[str, Clause]], inks: Inks, document: int | None, width: int | None
+) -> list[Line]:
+    """With a `document`, each clause also says whether that document satisfies it."""
+    cells = []
+    for stem, clause in rows:
+        own = inks.get(clause.label)
+        label = (
+            own.label(clause.label) if own else span(clause.label, KEY if clause.children else None)
+        )
+        size = len(clause.documents)
+        verdict: Line = []
+        if document is not None:
+            verdict = span("✓", GOOD) if clause.matches(document) else span("✗", BAD)
+        cells.append(
+            [
+                span(stem, RULE) + label,
+                span(f"{size:,}", STRONG if size else BAD),
+                verdict,
+                _words(clause),
+            ]
+        )
+    columns = [
+        Column(_("clause"), text=True, least=max((width or 0) * 2 // 5, 12)),
+        Column(_("documents")),
+        Column("" if document is None else _("this")),
+        Column(_("as written"), text=True, optional=1),
+    ]
+    return table(columns, cells, width)
+
+
+def _words(clause: Clause) -> Line:
+    """What a word or a pattern stands for, the commonest first."""
+    if not isinstance(clause, HasTerm) or not clause.estimate:
+        return []
+    count, words = clause.term.words(_WORDS_SHOWN)
+    many = ngettext("{n} word: ", "{n} words: ", count) if count > 3 else ""
+    return span(many, FAINT) + span(", ".join(words))
