@@ -3,6 +3,7 @@ import json
 import pytest
 
 import tui_ir
+from tui_ir.workbench.judging import Queue
 from tui_ir.workbench.workbench import Workbench
 
 
@@ -37,6 +38,16 @@ async def test_the_judge_tab_saves_undoes_postpones_and_resumes(explore):
         assert user.app.tab.view.pair == pairs[3]
         assert f"2/{len(pairs)} in all" in user.sees()
         assert user.app.workbench.judgments.qrels() == {pairs[0][0]: {pairs[0][1]: 2}}
+
+
+def test_what_was_left_for_later_returns_when_the_rest_is_done():
+    judgments, pairs = bench().judgments, [("1", "1"), ("1", "2"), ("1", "3")]
+    queue = Queue(judgments, pairs, settling=False)
+    offered = [queue.next_open(None)]
+    for value in "later", 1, "unsure", 0:
+        judgments.grade(*offered[-1], value)
+        offered.append(queue.next_open(offered[-1]))
+    assert offered == [*pairs, pairs[0], None] and queue.count_done() == 3
 
 
 async def test_judging_is_blind_and_settling_is_not(explore):

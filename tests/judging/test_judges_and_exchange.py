@@ -77,6 +77,12 @@ def test_an_import_erases_no_note_and_no_grade(write):
     assert judgments.verdict(("1", "2"))[:2] == (3, "borderline")
 
 
+def test_a_judge_is_one_person_however_an_accent_is_encoded(write):
+    judgments = tui_ir.open("classroom").judgments()
+    judgments.import_file(write("a.csv", HEADER + "1,2,1,Jos\xe9\n1,3,2,Jose\u0301\n"))
+    assert judgments.qrels("Jose\u0301") == {"1": {"2": 1, "3": 2}}
+
+
 def test_a_sheet_with_other_column_names_keeps_its_judges(write):
     judgments = tui_ir.open("classroom").judgments()
     judgments.import_file(write("sheet.csv", "Judge;qid;Doc ID;Relevance\nana;1;2;3\nben;1;3;0\n"))

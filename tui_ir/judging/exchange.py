@@ -20,7 +20,7 @@ from tui_ir.formats.topics import SYNTAX, Topic
 from tui_ir.i18n import _
 from tui_ir.judging.agreement import Pair
 from tui_ir.judging.identity import free_topic_id
-from tui_ir.judging.verdict import LATER, UNSURE, Verdict
+from tui_ir.judging.verdict import LATER, UNSURE, Verdict, judge_name
 from tui_ir.sources.benchmark import load_qrels, matching_topic_ids
 from tui_ir.sources.manifest import Manifest
 
@@ -166,7 +166,7 @@ def _read_csv(path: Path, judgments: Judgments) -> tuple[Said, list[Topic]] | No
             continue
         is_grade = text.lower() not in (LATER, UNSURE, "")
         value = whole_grade(text, path, line) if is_grade else text.lower() or None
-        key = ((topic, document), row["judge"] or judgments.judge)
+        key = ((topic, document), judge_name(row["judge"]) or judgments.judge)
         if key in said:
             raise SourceError.at(path, line, twice(document, topic))
         fingerprint = _FINGERPRINT.fullmatch(row["fingerprint"].lower())

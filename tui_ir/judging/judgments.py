@@ -19,7 +19,7 @@ from tui_ir.judging import exchange
 from tui_ir.judging.agreement import Agreement, Pair, agreements, disputed, merged
 from tui_ir.judging.identity import Identities, free_topic_id
 from tui_ir.judging.log import Sighting, TopicEntry, Transaction, VerdictEntry, transaction
-from tui_ir.judging.verdict import LATER, UNSURE, Verdict
+from tui_ir.judging.verdict import LATER, UNSURE, Verdict, judge_name
 
 
 def default_judge() -> str:
@@ -34,7 +34,7 @@ class Judgments:
         self, path: Path, identities: Identities, topics: Mapping[str, Topic], judge: str | None
     ) -> None:
         self.path, self.identities = path, identities
-        self.judge = (judge or "").strip() or default_judge()
+        self.judge = judge_name(judge) or default_judge()
         self._given_topics = topics
         self.topics = dict(topics)
         """The collection's topics, then the user's own."""
@@ -150,11 +150,11 @@ class Judgments:
         self, path: str | os.PathLike[str], judge: str | None = None
     ) -> exchange.Imported:
         """Add qrels or an exported CSV, all or nothing. A file of several judges keeps them."""
-        return exchange.import_file(self, Path(path).expanduser(), judge and judge.strip())
+        return exchange.import_file(self, Path(path).expanduser(), judge_name(judge))
 
     def export(self, format: str = "trec", judge: str | None = None) -> str:
         """The text of a `trec`, `csv` or `topics` file: of one judge, or of all."""
-        return exchange.export(self, format, judge)
+        return exchange.export(self, format, judge and judge_name(judge))
 
     def record(
         self, verdicts: Iterable[tuple[Pair, str, Verdict]], topics: Iterable[Topic] = ()
@@ -198,6 +198,7 @@ class Judgments:
 
     def qrels(self, judge: str | None = None, topic: str | None = None) -> Qrels:
         """One judge's grades, or everyone's merged."""
+        judge = judge and judge_name(judge)
         self.check_judge(judge)
         qrels: Qrels = {}
         for (asked, document), grades in self.grades(topic).items():

@@ -1,8 +1,14 @@
 """What one judge says of one document for one topic."""
 
+import unicodedata
 from typing import NamedTuple
 
 LATER, UNSURE = "later", "unsure"
+
+
+def judge_name(typed: str | None) -> str:
+    """One spelling for a name, whether a keyboard composes its accents or not."""
+    return unicodedata.normalize("NFC", typed or "").strip()
 
 
 class Verdict(NamedTuple):

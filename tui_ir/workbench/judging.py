@@ -95,12 +95,19 @@ class Queue:
         verdict = self.verdict(pair)
         return verdict.value not in (None, LATER) and not verdict.doubt
 
+    def count_done(self) -> int:
+        return sum(self.is_done(pair) for pair in self._judgments.verdicts if pair in self.place)
+
     def next_open(self, after: Pair | None) -> Pair | None:
         """The next pair with no verdict; when there is none, the next that was left for later."""
         start = self.place[after] + 1 if after in self.place else 0
-        waiting = [p for p in self.pairs[start:] + self.pairs[:start] if not self.is_done(p)]
-        fresh = (pair for pair in waiting if self.verdict(pair).value != LATER)
-        return next(fresh, waiting[0] if waiting else None)
+        postponed = None
+        for pair in self.pairs[start:] + self.pairs[:start]:
+            if self.verdict(pair).value == LATER:
+                postponed = postponed or pair
+            elif not self.is_done(pair):
+                return pair
+        return postponed
 
     def resolve(self, wanted: Pair | None) -> Pair:
         """That pair if it is queued; else its topic's first open one; else the first open one."""

@@ -46,6 +46,4 @@ class JudgeView:
         marks_in(index.number_of(pair[1]), terms)
         pool = [other for other in queue.pairs if other[0] == topic.id]
         others = workbench.judgments.grades(topic.id).get(pair, {}) if state.settling else {}
-        return cls(
-            index, queue, pair, topic, terms, pool, sum(map(queue.is_done, queue.pairs)), others
-        )
+        return cls(index, queue, pair, topic, terms, pool, queue.count_done(), others)
