@@ -14,6 +14,7 @@ COLUMNS, ROWS = 140, 40
 KEY_QUIET_SECONDS = 0.1
 START_QUIET_SECONDS = 0.5
 PATIENCE_SECONDS = 30
+REPEAT_SECONDS = 1 / 30
 
 
 class Terminal:
@@ -51,12 +52,28 @@ class Terminal:
         os.write(self._ours, key.encode())
         return self._painted(pressed, expected, KEY_QUIET_SECONDS)
 
-    def _painted(self, since: float, expected: Sequence[str], quiet_seconds: float) -> float:
+    def hold(self, key: str, repeats: int, expected: Sequence[str]) -> float:
+        """As `press`, from the last repeat of a key that is held down."""
+        backlog = b""
+        for _repeat in range(repeats - 1):
+            os.write(self._ours, key.encode())
+            due = perf_counter() + REPEAT_SECONDS
+            while (left := due - perf_counter()) > 0:
+                if select([self._ours], [], [], left)[0]:
+                    backlog += os.read(self._ours, 1 << 16)
+        pressed = perf_counter()
+        os.write(self._ours, key.encode())
+        return self._painted(pressed, expected, KEY_QUIET_SECONDS, backlog)
+
+    def _painted(
+        self, since: float, expected: Sequence[str], quiet_seconds: float, backlog: bytes = b""
+    ) -> float:
         changed_at, cells = None, self._cells()
         while perf_counter() < since + PATIENCE_SECONDS:
             # Emulating a terminal is slow, so it waits until the program has fallen silent.
             for arrived_at, output in list(self._output(quiet_seconds)):
-                self._stream.feed(output)
+                self._stream.feed(backlog + output)
+                backlog = b""
                 before, cells = cells, self._cells()
                 if cells != before:
                     changed_at = arrived_at

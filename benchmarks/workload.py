@@ -13,6 +13,7 @@ class Workload:
     folder: Path
     scratch: Path
     """Where indexes go. It is deleted when the run ends."""
+    cranfield: Path | None
 
     @property
     def corpus(self) -> Path:

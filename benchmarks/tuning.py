@@ -1,0 +1,109 @@
+"""From a new k1 to a new MAP on Cranfield: in Python, and on the explorer's screen."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import count
+from statistics import fmean, median
+
+import bm25s
+import numpy as np
+import pytrec_eval
+from Stemmer import Stemmer
+
+import tui_ir
+from benchmarks.engines import OURS, english_stop_words
+from benchmarks.explorer import ENTER, EXPLORER, EXPLORER_READY
+from benchmarks.terminal import Terminal
+from benchmarks.timing import Figures, interleaved, mean_milliseconds, percentile_95, table
+from benchmarks.workload import Workload
+from tui_ir.engine.index.schema import text_of
+from tui_ir.experiment import DEPTH
+from tui_ir.render.table import decimal
+from tui_ir.workbench.workbench import Workbench
+
+ROUNDS = 5
+SETTINGS = 5
+PRESSES, HOLDS, REPEATS = 30, 6, 30
+F3 = "\x1bOR"
+
+MapOf = Callable[[str], float]
+
+
+def measure(workload: Workload) -> Iterator[str]:
+    collection = tui_ir.open(workload.cranfield)
+    contenders = {
+        OURS: lambda k1: collection.evaluate(f"bm25:k1={k1}", ["AP"]).mean["AP"],
+        "bm25s (numba) with pytrec_eval": _peer(collection, "numba"),
+        "bm25s (NumPy) with pytrec_eval": _peer(collection, "numpy"),
+    }
+    usual = {name: map_of("1.2") for name, map_of in contenders.items()}
+    # No value comes twice, so that nothing can be answered from memory.
+    values = (f"{0.5 + step / 64}" for step in count())
+
+    def trial(map_of: MapOf) -> Figures:
+        return [mean_milliseconds(map_of, [next(values) for _setting in range(SETTINGS)])]
+
+    figures = interleaved({name: partial(trial, f) for name, f in contenders.items()}, ROUNDS)
+    yield table(
+        "A new k1 to a new MAP",
+        ["Program", "MAP at 1.2", "ms", "÷ tui-ir"],
+        [[name, f"{usual[name]:.4f}", ms, ms / figures[OURS][0]] for name, [ms] in figures.items()],
+    )
+    yield _on_screen(collection, workload)
+
+
+def _peer(collection: tui_ir.Collection, backend: str) -> MapOf:
+    """bm25s fixes k1 as it indexes. All that does not depend on k1 is done beforehand."""
+    tokenize = partial(
+        bm25s.tokenize,
+        token_pattern=r"[^\W_]+",
+        stopwords=english_stop_words(),
+        stemmer=Stemmer("english"),
+        show_progress=False,
+    )
+    searched = [field.name for field in collection.searcher(None).scope.fields]
+    documents = tokenize(
+        [" ".join(text_of(collection[id].get(name)) for name in searched) for id in collection]
+    )
+    queries = tokenize([topic.query for topic in collection.topics.values()], return_ids=False)
+    ids = np.array(list(collection), object)
+    evaluator = pytrec_eval.RelevanceEvaluator(collection.qrels, {"map"})
+
+    def map_of(k1: str) -> float:
+        retriever = bm25s.BM25(k1=float(k1), b=0.75, method="lucene", backend=backend)
+        retriever.index(documents, show_progress=False)
+        found = retriever.retrieve(queries, k=DEPTH, show_progress=False, n_threads=1)
+        run = {
+            topic: dict(zip(ids[numbers[scores > 0]], scores.tolist(), strict=False))
+            for topic, numbers, scores in zip(collection.topics, *found, strict=True)
+        }
+        return fmean(values["map"] for values in evaluator.evaluate(run).values())
+
+    return map_of
+
+
+def _on_screen(collection: tui_ir.Collection, workload: Workload) -> str:
+    twin = Workbench(collection)
+
+    def signs_after(steps: int) -> list[str]:
+        for _step in range(abs(steps)):
+            twin.adjust("k1", 1 if steps > 0 else -1)
+        system = twin.state.system
+        return [str(system), decimal(collection.evaluate(system, ["AP"]).mean["AP"])]
+
+    with closing(Terminal([*EXPLORER, str(workload.cranfield)], EXPLORER_READY)) as terminal:
+        terminal.press(ENTER)
+        terminal.press(F3, ["mean of 225 topics"])
+        delays = {
+            "one press of +": [terminal.press("+", signs_after(1)) for _press in range(PRESSES)],
+            "the last repeat of a held key": [
+                terminal.hold(key, REPEATS, signs_after(steps))
+                for key, steps in [("+", REPEATS), ("-", -REPEATS)] * (HOLDS // 2)
+            ],
+        }
+    return table(
+        "A key on k1 to a repainted mean curve: ms",
+        ["From", "Times", "Median", "95th percentile", "Worst"],
+        [[name, len(ms), median(ms), percentile_95(ms), max(ms)] for name, ms in delays.items()],
+    )
