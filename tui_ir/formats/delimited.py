@@ -4,7 +4,8 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, repeat
+from operator import add
 from pathlib import Path
 
 from tui_ir.errors import SourceError
@@ -42,14 +43,16 @@ def rows(path: Path, delimiter: str) -> Iterator[Row]:
     """The rows that hold anything, with their cells trimmed."""
     by_line = delimiter == "\t" and _quotes_mean_nothing(path)
     for line, cells in _split_lines(path) if by_line else _parse(path, delimiter):
-        cells = [cell.strip() for cell in cells]
-        if any(cells) and not (line == 1 and cells[0].startswith("sep=")) and not _is_fence(cells):
+        cells = list(map(str.strip, cells))
+        is_mark = (line == 1 or len(cells) == 1) and _is_mark(line, cells)
+        if any(cells) and not is_mark:
             yield line, cells
 
 
-def _is_fence(cells: list[str]) -> bool:
-    """Whether the row is only the mark that Markdown puts around a pasted table."""
-    return len(cells) == 1 and bool(_FENCE.fullmatch(cells[0]))
+def _is_mark(line: int, cells: list[str]) -> bool:
+    """Whether the row is Excel's hint, or what Markdown puts around a pasted table."""
+    is_hint = line == 1 and any(cells) and cells[0].startswith("sep=")
+    return is_hint or (len(cells) == 1 and bool(_FENCE.fullmatch(cells[0])))
 
 
 def _quotes_mean_nothing(path: Path) -> bool:
@@ -69,7 +72,7 @@ def _split_lines(path: Path) -> Iterator[Row]:
 
 def _parse(path: Path, delimiter: str) -> Iterator[Row]:
     csv.field_size_limit(files.MAX_DOCUMENT_BYTES)
-    lines = (line + "\n" for line in files.lines(path))
+    lines = map(add, files.lines(path), repeat("\n"))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     begun = 1
     try:

@@ -2,9 +2,11 @@
 
 import codecs
 import gzip
+import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, cast
 
@@ -19,6 +21,11 @@ _ALWAYS_EXPANDED_BYTES = 64 << 20
 _BLOCK_BYTES = 4 << 20
 _HEAD_BYTES = 64 << 10
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_CONTROL = re.compile(r"[\0-\x07\x0e-\x1a\x1c-\x1f]")
+
+
+class NoText(SourceError):
+    """The file is not broken, but has nothing to read: a photo, a scan, a locked file."""
 
 
 def suffix(path: Path) -> str:
@@ -26,10 +33,12 @@ def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, first: Sequence[str] = ()) -> str:
+    """`first` are encodings that the data is said to have."""
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data else ""
+    encodings = [*first, "utf-8", "cp1252"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup if data else ""
     return text.replace("\r\n", "\n").replace("\r", "\n") if text and "\r" in text else text or ""
 
 
@@ -50,7 +59,7 @@ def _opened(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         yield file, cast(IO[bytes], gzip.GzipFile(fileobj=file)) if compressed else file
 
 
-def _blocks(path: Path) -> Iterator[bytes]:
+def blocks(path: Path) -> Iterator[bytes]:
     """The content, in blocks of whole lines."""
     with _opened(path) as (file, content):
         size, total = path.stat().st_size, 0
@@ -59,22 +68,29 @@ def _blocks(path: Path) -> Iterator[bytes]:
             total += len(block) + len(rest)
             if len(rest) == MAX_DOCUMENT_BYTES:
                 raise too_large(path)
-            if size and total > max(_ALWAYS_EXPANDED_BYTES, MAX_EXPANSION * file.tell()):
-                cause = _("it expands over {n} times; decompress it first", n=MAX_EXPANSION)
-                raise SourceError.at(path, None, cause)
+            check_expansion(path, file.tell(), total)
             if size > _BLOCK_BYTES:
                 progress.report(_("Indexing {name}", name=path.name), file.tell() / size)
             yield block + rest
 
 
-def too_large(path: Path) -> SourceError:
+def check_expansion(path: Path, packed: int, unpacked: int) -> None:
+    if unpacked > max(_ALWAYS_EXPANDED_BYTES, MAX_EXPANSION * packed):
+        cause = _("it expands over {n} times; decompress it first", n=MAX_EXPANSION)
+        raise SourceError.at(path, None, cause)
+
+
+def too_large(path: Path, line: int | None = None) -> SourceError:
     cause = _("one document may have at most {n} MB", n=MAX_DOCUMENT_BYTES >> 20)
-    return SourceError.at(path, None, cause)
+    return SourceError.at(path, line, cause)
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
+    with reading(path):
+        if limit and path.stat().st_size > limit:
+            raise too_large(path)
     data = bytearray()
-    for block in _blocks(path):
+    for block in blocks(path):
         data += block
         if limit and len(data) > limit:
             raise too_large(path)
@@ -85,6 +101,20 @@ def read_text(path: Path, limit: int | None = None) -> str:
     return decode(read_bytes(path, limit))
 
 
+def read_markup(path: Path, limit: int | None = None) -> str:
+    """HTML and XML name their encoding, but editors save them as UTF-8 and leave the name."""
+    from bs4.dammit import EncodingDetector
+
+    data = read_bytes(path, limit)
+    declared = EncodingDetector.find_declared_encoding(data[:2048], is_html=True) or "utf-8"
+    # A declaration that could be read a byte at a time is not in UTF-16, whatever it says.
+    return decode(data, first=["utf-8", declared.replace("utf-16", "utf-8")])
+
+
+def is_binary(head: str) -> bool:
+    return len(_CONTROL.findall(head, 0, 2000)) > len(head[:2000]) / 20
+
+
 def head(path: Path) -> str:
     """The start of the text, enough to tell its format."""
     with _opened(path) as (_file, content):
@@ -92,20 +122,20 @@ def head(path: Path) -> str:
     if len(data) == _HEAD_BYTES and not data.startswith(_WIDE_MARKS):
         # Half a character at the end would make UTF-8 look like another encoding.
         data = data.rstrip(bytes(range(128, 256))) or data
-    return decode(data)
+    # Latin-1 keeps each byte of a binary file as it is.
+    return decode(data, first=["latin-1"] if b"\0" in data else [])
 
 
 def text_blocks(path: Path) -> Iterator[str]:
     """The text, in blocks of whole lines. A large file is never held whole."""
-    blocks = _blocks(path)
-    for block in blocks:
+    rest = blocks(path)
+    for block in rest:
         if block.startswith(_WIDE_MARKS):
             # Only the first block says that characters are two bytes wide.
-            block += b"".join(blocks)
+            block += b"".join(rest)
         yield decode(block)
 
 
 def lines(path: Path) -> Iterator[str]:
     """Each line, without its end."""
-    for block in text_blocks(path):
-        yield from block.removesuffix("\n").split("\n")
+    return chain.from_iterable(block.removesuffix("\n").split("\n") for block in text_blocks(path))

@@ -8,7 +8,7 @@ import orjson
 
 from tui_ir.errors import SourceError
 from tui_ir.formats import files
-from tui_ir.formats.record import TEXT_NAMES, Record, conventional
+from tui_ir.formats.record import TEXT_NAMES, Record, conventional, new_record
 from tui_ir.i18n import _
 
 
@@ -32,11 +32,16 @@ def records(path: Path) -> Iterator[Record]:
             yield _record(value, path, None)
         return
     for number, line in enumerate(files.lines(path), 1):
-        if line and not line.isspace():
+        try:
+            value = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            if not line.strip():
+                continue
             value = _parse(line, path, number)
-            yield (
-                Record(None, value, number) if type(value) is dict else _record(value, path, number)
-            )
+        if type(value) is dict:
+            yield new_record((None, value, number))
+        else:
+            yield _record(value, path, number)
 
 
 def _parse(text: str, path: Path, first_line: int) -> object:

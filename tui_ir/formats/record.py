@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 
@@ -12,6 +13,9 @@ class Record(NamedTuple):
     fields: dict[str, Any]
     line: int | None
 
+
+new_record = partial(tuple.__new__, Record)
+"""A record from a tuple of its parts, in half the time, for readers of millions."""
 
 ID_NAMES = (
     "id", "docid", "docno", "documentid", "pid", "uid", "uuid", "identifier", "identificador",
@@ -35,6 +39,8 @@ _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 def as_id(value: object) -> str:
     """A value as an id, empty if it is missing. pandas writes 12 as 12.0 beside a missing one."""
+    if type(value) is str and value.isprintable():
+        return value.strip()
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if value is None or value != value:

@@ -16,6 +16,7 @@ from tui_ir.formats.record import (
     TITLE_NAMES,
     TOPIC_NAMES,
     Record,
+    new_record,
     plain_name,
 )
 from tui_ir.i18n import _
@@ -59,6 +60,7 @@ def _has_known_name(cells: list[str]) -> bool:
 
 
 def table_records(rows: Iterable[Row], place: object, delimiter: str = "") -> Iterator[Record]:
+    """`delimiter` is empty for a workbook, whose cells no stray separator can have split."""
     rows = iter(rows)
     sample = list(islice(rows, _ROWS_EXAMINED))
     if not sample:
@@ -73,15 +75,24 @@ def table_records(rows: Iterable[Row], place: object, delimiter: str = "") -> It
         if cells == header:
             continue
         if len(cells) > len(names) and any(cells[len(names) :]):
-            if names not in (["id", "text"], ["text"]):
+            if not delimiter:
+                names = _distinct(
+                    [*names, *(f"column{n + 1}" for n in range(len(names), len(cells)))]
+                )
+            elif names not in (["id", "text"], ["text"]):
                 cause = _(
                     "{found} cells, but the header has {wanted}; is a separator unquoted?",
                     found=len(cells),
                     wanted=len(names),
                 )
                 raise SourceError.at(place, line, cause)
-            cells[len(names) - 1] = delimiter.join(cells[len(names) - 1 :])
-        yield Record(None, {n: cell for n, cell in zip(names, cells, strict=False) if cell}, line)
+            else:
+                cells[len(names) - 1] = delimiter.join(cells[len(names) - 1 :])
+        # With `strict`, even False, `zip` takes a slower path.
+        fields = dict(zip(names, cells))  # noqa: B905
+        if "" in cells:
+            fields = {name: cell for name, cell in fields.items() if cell}
+        yield new_record((None, fields, line))
 
 
 def _header(sample: list[Row], delimiter: str) -> tuple[int, list[str] | None]:

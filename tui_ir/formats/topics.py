@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tui_ir.errors import SourceError
-from tui_ir.formats import files, smart, tables, trec
+from tui_ir.formats import files, smart, tables, trec, workbooks
 from tui_ir.formats.record import QUERY_NAMES, TOPIC_NAMES, Record, as_id, conventional, plain_name
 from tui_ir.formats.registry import record_format
 from tui_ir.i18n import _
@@ -56,6 +56,8 @@ def _records(path: Path) -> Iterator[Record]:
     if trec.holds_topics(head):
         return trec.topics(path)
     known = record_format(path, head)
+    if known is workbooks:
+        return iter(_sheet_of_topics(path))
     if known is smart:
         return map(_asked_words, smart.records(path))
     if known is tables and not re.search("[\t;,|]", head):
@@ -63,6 +65,20 @@ def _records(path: Path) -> Iterator[Record]:
     if known:
         return known.records(path)
     return tables.records(path) if tables.looks_tabbed(head) else _lines(path)
+
+
+def _sheet_of_topics(path: Path) -> list[Record]:
+    """The one sheet that has queries, since the others may hold notes or judgments."""
+    sheets = workbooks.sheets(path)
+    for names in (QUERY_NAMES[:4], TOPIC_NAMES):
+        fitting = {
+            name: rows for name, rows in sheets.items() if conventional(rows[0].fields, names)
+        }
+        sheets = fitting or sheets
+    if len(sheets) > 1:
+        cause = _("the topics could be in any of the sheets {names}", names=", ".join(sheets))
+        raise SourceError.at(path, None, cause)
+    return next(iter(sheets.values()), [])
 
 
 def _asked_words(record: Record) -> Record:

@@ -2,7 +2,8 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, KeysView, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,11 +12,11 @@ from tui_ir.engine.index.builder import Declarations
 from tui_ir.engine.index.schema import field_key
 from tui_ir.engine.index.stored import Fields, encode, fingerprint
 from tui_ir.errors import SourceError
-from tui_ir.formats import delimited, files, plain, tables
+from tui_ir.formats.files import NoText
 from tui_ir.formats.record import ID_NAMES, TEXT_NAMES, Record, as_id, conventional
-from tui_ir.formats.registry import record_format
 from tui_ir.i18n import _, ngettext
 from tui_ir.sources.choices import Choices
+from tui_ir.sources.contents import Contents
 from tui_ir.sources.layout import Layout
 from tui_ir.sources.paragraphs import paragraphs
 
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 Document = tuple[str, Fields]
 
 _SURELY_PROSE = ("title", "titulo")
+# A file that breaks within this many records is skipped whole. Holding more would cost memory.
+_RECORDS_HELD = 10_000
 
 
 class Reading:
@@ -35,15 +38,16 @@ class Reading:
         self.id_field: str | None = None
         self.notes: list[str] = []
         self.skipped: list[tuple[str, str]] = []
-        """Files that gave no document, each with the reason."""
+        """Files that gave no document, or broke partway, each with the reason."""
         self.ids_are_places = False
         """Whether ids are line or list numbers, which an edit hands to other documents."""
         self._ids: set[str] = set()
+        self._ids_of_last_file: set[str] = set()
         self._repeats: Counter[int] = Counter()
 
     def of(self, source: "Openable", layout: Layout) -> Iterator[Document]:
         if isinstance(source, str | os.PathLike):
-            documents = self._of_files(layout)
+            documents: Iterator[Document] = chain.from_iterable(self._of_files(layout))
         else:
             documents = self._of_values(source)
         self.ids_are_places |= self._choices.paragraphs
@@ -69,62 +73,51 @@ class Reading:
         yield from self._identified(map(record, range(2**63), values), _("the list"))
         self._require_documents(_("the list"))
 
-    def _of_files(self, layout: Layout) -> Iterator[Document]:
-        for count, path in enumerate(layout.documents):
-            if count % 64 == 63:
-                progress.report(
-                    _("Indexing {name}", name=layout.name), count / len(layout.documents)
-                )
-            if path == layout.path:
-                yield from self._identified(self._records_of_lone_file(path), path)
-                continue
-            name = os.fsencode(path.relative_to(layout.path).as_posix()).decode("utf-8", "replace")
-            try:
-                records = self._records_in_folder(path, name, layout)
-            except SourceError as error:
-                if len(layout.documents) == 1:
-                    raise
-                self.skipped.append((name, str(error).removeprefix(f"{path}: ")))
+    def _of_files(self, layout: Layout) -> Iterator[Iterable[Document]]:
+        contents = Contents(layout, self.declared, self.notes)
+        for count, (path, name) in enumerate(contents.names.items()):
+            if count % 16 == 15:
+                progress.report(_("Indexing {name}", name=layout.name), count / len(contents.names))
+            if len(contents.names) == 1:
+                yield self._identified(contents.of(path), path, name)
             else:
-                yield from self._identified(records, path, name)
+                yield self._unless_skipped(contents, path, layout.is_collection)
+        self.ids_are_places |= contents.ids_are_places
+        self.notes += contents.omissions()
         self._require_documents(layout.path)
 
-    def _records_of_lone_file(self, path: Path) -> Iterable[Record]:
-        head = files.head(path)
-        if (records := self._records(path, head, may_be_tabbed=True)) is not None:
-            return records
-        self.ids_are_places = True
-        return plain.records(path)
-
-    def _records_in_folder(self, path: Path, name: str, layout: Layout) -> Iterable[Record]:
-        if not path.is_file():
-            raise SourceError.at(path, None, _("not a regular file"))
-        is_the_corpus = bool(layout.topics) and len(layout.documents) == 1
-        records = self._records(path, files.head(path), may_be_tabbed=is_the_corpus)
-        return [Record(name, plain.whole(path), None)] if records is None else records
-
-    def _records(self, path: Path, head: str, may_be_tabbed: bool) -> Iterable[Record] | None:
-        """The records of a file, or None if it is just text."""
-        if known := record_format(path, head):
-            self.declared.defaults |= getattr(known, "FIELD_TYPES", {})
-            if known is tables and delimited.separator(head)[0] == ";":
-                self.declared.may_be_decimal_comma = True
-            return known.records(path)
-        if "\0" in head:
-            raise SourceError.at(path, None, _("not text"))
-        return tables.records(path) if may_be_tabbed and tables.looks_tabbed(head) else None
+    def _unless_skipped(self, contents: Contents, path: Path, strict: bool) -> Iterator[Document]:
+        """One broken file must not stop a folder, but it would falsify a collection's scores."""
+        name, kept = contents.names[path], 0
+        try:
+            documents = self._identified(contents.of(path), path, name)
+            for document in chain(list(islice(documents, _RECORDS_HELD)), documents):
+                kept += 1
+                yield document
+        except SourceError as error:
+            if strict and not isinstance(error, NoText):
+                raise
+            reason = str(error).removeprefix(str(path)).lstrip(":, ")
+            if kept:
+                self._ids |= self._ids_of_last_file
+                reason += _("; the {n} records before it are kept", n=f"{kept:,}")
+            self.skipped.append((name, reason))
+        else:
+            if not kept:
+                self.skipped.append((name, _("it holds no documents")))
 
     def _identified(
         self, records: Iterable[Record], place: object, name: str = ""
     ) -> Iterator[Document]:
-        here: set[str] = set()
+        here = self._ids_of_last_file = set()
+        taken = self._ids
         id_field: str | None = None
-        names: KeysView[str] = dict[str, None]().keys()
+        names: set[str] = set()
         renamed, stays = 0, False
         for document_id, fields, line in records:
-            if not fields.keys() <= names:
+            if not names.issuperset(fields):
                 # New names are rare, and only they need a closer look.
-                names = (dict.fromkeys(names) | fields).keys()
+                names.update(fields)
                 self._declare_prose(fields)
             if document_id is None:
                 if id_field not in fields:
@@ -143,8 +136,9 @@ class Reading:
             if document_id in here:
                 raise SourceError.at(place, line, _("the id “{id}” appears twice", id=document_id))
             here.add(document_id)
-            if document_id in self._ids:
+            while document_id in taken:
                 document_id, renamed = f"{name}#{document_id}", renamed + 1
+                here.add(document_id)
             yield document_id, fields
         if self._ids:
             self._ids |= here

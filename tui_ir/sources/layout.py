@@ -2,17 +2,18 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tui_ir import folders
 from tui_ir.errors import SourceError
 from tui_ir.formats import files
-from tui_ir.i18n import _
+from tui_ir.i18n import _, ngettext
 from tui_ir.sources.manifest import MANIFEST_NAME, Manifest, read_manifest
 
 # Matched against a path relative to the folder, in lower case.
-_DATA = r"(\.(txt|text|tsv|csv|jsonl?|trec|xml|xlsx|ods|test|dev|train))*(\.gz)?"
+_DATA = r"(\.(txt|text|tsv|csv|jsonl?|trec|xml|xlsx?|ods|test|dev|train))*(\.gz)?"
 _TOPICS = re.compile(rf"(queries|query|topics|consultas|temas)([-_.][\w-]+)?{_DATA}|[^/]*\.qry")
 _QRELS = re.compile(
     rf"([^/]*qrels?[^/.]*(\.[\w-]+)?|judge?ments|juicios|qrels/[^/.]*){_DATA}|[^/]*\.rel"
@@ -24,6 +25,9 @@ _CORPUS = re.compile(
 _ABOUT = re.compile(
     r"([^/]*\.)?(readme|leeme|license|licence|common_words|stop_?words|info|run)(\.[^/]*)?"
 )
+_INSTALLED = ("node_modules", "__pycache__", "__MACOSX")
+# Python's environments, and the caches of build tools, say what they are with one of these.
+_INSTALLED_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")
 
 
 @dataclass
@@ -36,6 +40,16 @@ class Layout:
     qrels: Path | None = None
     manifest: Manifest = field(default_factory=Manifest)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def is_collection(self) -> bool:
+        """Whether its documents were put there on purpose, so that each of them matters."""
+        return bool(self.topics or self.qrels or self.manifest.documents)
+
+    def name_of(self, file: Path) -> str:
+        """A file's id as a document: its path within the source."""
+        name = "/".join(file.parts[len(self.path.parts) :]) or file.name
+        return os.fsencode(name).decode("utf-8", "replace")
 
 
 def locate(source: str | os.PathLike[str]) -> Path:
@@ -60,7 +74,7 @@ def find_layout(path: Path) -> Layout:
     layout = Layout(name, path)
     if (path / MANIFEST_NAME).is_file():
         layout.manifest = read_manifest(path / MANIFEST_NAME)
-    found = {file: file.relative_to(path).as_posix().lower() for file in _walk(path, layout.notes)}
+    found = {file: layout.name_of(file).lower() for file in _walk(path, layout.notes)}
     found.pop(path / MANIFEST_NAME, None)
 
     def named(convention: re.Pattern[str]) -> list[Path]:
@@ -94,15 +108,37 @@ def _walk(folder: Path, notes: list[str]) -> list[Path]:
         notes.append(_("skipped {name}: {why}", name=error.filename, why=error.strerror))
 
     ours = (folders.cache_folder().absolute(), folders.data_folder().absolute())
-    found = []
+    found, left_out = [], []
     for parent, children, names in os.walk(folder, onerror=unreadable):
-        children[:] = [
-            child
-            for child in children
-            if not child.startswith(".") and Path(parent, child).absolute() not in ours
-        ]
+        visible = [Path(parent, child) for child in sorted(children) if not child.startswith(".")]
+        children.clear()
+        for child in visible:
+            if why := _why_not_entered(child):
+                left_out.append(f"{child.relative_to(folder)} ({why})")
+            elif child.absolute() not in ours:
+                children.append(child.name)
         found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+    if left_out:
+        listed = ", ".join(left_out[:5]) + "…" * (len(left_out) > 5)
+        notes.append(
+            ngettext(
+                "left out {n} folder: {names}",
+                "left out {n} folders: {names}",
+                len(left_out),
+                names=listed,
+            )
+        )
     return sorted(found, key=lambda file: _natural_order(file.as_posix()))
+
+
+def _why_not_entered(folder: Path) -> str | None:
+    with suppress(OSError):  # Entering it will tell why.
+        if folder.is_symlink():
+            # It could lead in a circle, or to a whole disk.
+            return _("a link")
+        if folder.name in _INSTALLED or any((folder / mark).exists() for mark in _INSTALLED_MARKS):
+            return _("made by a tool")
+    return None
 
 
 def _natural_order(text: str) -> list[str]:
@@ -112,9 +148,14 @@ def _natural_order(text: str) -> list[str]:
 
 def _surely_topics(path: Path) -> bool:
     """Among loose notes, a `topics.txt` is just another note unless it is laid out as topics."""
+    try:
+        head = files.head(path) if path.is_file() else ""
+    except (SourceError, OSError):
+        # Taken for a document, it is skipped with its reason.
+        return False
     return files.suffix(path) == ".qry" or bool(
-        re.match(r"\s*(\.I |<top|\{|[\w-]+[\t;,])", files.head(path), re.I)
-        and (path.stem.lower().startswith(("quer", "consultas")) or "\t" in files.head(path))
+        re.match(r"\s*(\.I |<top|\{|[\w-]+[\t;,])", head, re.I)
+        and (path.stem.lower().startswith(("quer", "consultas")) or "\t" in head)
     )
 
 

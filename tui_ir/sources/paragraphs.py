@@ -28,3 +28,6 @@ def paragraphs(
             continue
         for number, piece in enumerate(pieces, 1):
             yield f"{document_id}#{number}", fields | {name: piece}
+            if number == 1 and isinstance(fields.get("links"), list):
+                # A page's links, repeated in each paragraph, would outweigh its text.
+                fields = {key: value for key, value in fields.items() if key != "links"}
