@@ -107,8 +107,12 @@ def read_markup(path: Path, limit: int | None = None) -> str:
 
     data = read_bytes(path, limit)
     declared = EncodingDetector.find_declared_encoding(data[:2048], is_html=True) or "utf-8"
-    # A declaration that could be read a byte at a time is not in UTF-16, whatever it says.
-    return decode(data, first=["utf-8", declared.replace("utf-16", "utf-8")])
+    return decode(data, first=["utf-8", meant_by(declared)])
+
+
+def meant_by(label: str) -> str:
+    """The encoding that browsers take a label for. One read a byte at a time is not UTF-16."""
+    return {"iso-8859-1": "cp1252", "latin1": "cp1252", "utf-16": "utf-8"}.get(label, label)
 
 
 def is_binary(head: str) -> bool:

@@ -83,5 +83,5 @@ def _body(part: "Message") -> str:
     data = part.get_payload(decode=True)
     if not (is_text and isinstance(data, bytes)) or part.get_content_disposition() == "attachment":
         return ""
-    text = files.decode(data, first=[part.get_content_charset("utf-8")])
+    text = files.decode(data, first=[files.meant_by(part.get_content_charset("utf-8"))])
     return web_page.visible_text(text) if part.get_content_subtype() == "html" else text.strip()

@@ -5,6 +5,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from tui_ir.engine.index.builder import Declarations
+from tui_ir.engine.index.schema import Field, Schema
 from tui_ir.errors import SourceError
 from tui_ir.formats import (
     delimited,
@@ -27,6 +28,8 @@ _DRAWINGS = (".svg", ".svgz", ".eps", ".ps")
 # Settings have a `name` and a `description` too, so those prove nothing.
 _DOCUMENT_NAMES = ("title", "titulo", *(n for n in TEXT_NAMES if not n.startswith("descrip")))
 _RECORDS_EXAMINED = 20
+# A page has hundreds of words for each one of its title, which would otherwise count for nothing.
+_PAGE_TITLE_BOOST = 20
 
 
 class Contents:
@@ -36,6 +39,8 @@ class Contents:
         self.ids_are_places = False
         self._site = Site(self.names.values())
         self._pages = self._assets = 0
+        if self._site.is_mostly_pages:
+            self._favour_titles()
 
     def of(self, path: Path) -> Iterable[Record]:
         name, layout = self.names[path], self._layout
@@ -76,6 +81,12 @@ class Contents:
                 self._assets,
             )
 
+    def _favour_titles(self) -> None:
+        declared = self._declared
+        if declared.field_named("title") is None:
+            declared.schema = Schema([*declared.schema, Field("title", boost=_PAGE_TITLE_BOOST)])
+            self._notes.append(_("a word in a page's title counts {n} times", n=_PAGE_TITLE_BOOST))
+
     def _require_readable(self, path: Path) -> None:
         if not self._layout.manifest.documents and self._site.serves(self.names[path]):
             self._assets += 1
@@ -98,15 +109,15 @@ class Contents:
         if known is mbox:
             self.ids_are_places = True
             return (record._replace(id=f"{name}#{n}") for n, record in enumerate(records, 1))
-        if known in (json_records, xml_records) and len(self.names) > 1:
+        is_data = self._layout.is_collection or files.suffix(path) in (".jsonl", ".ndjson")
+        if known in (json_records, xml_records) and len(self.names) > 1 and not is_data:
             sample = list(islice(records, _RECORDS_EXAMINED))
-            is_data = self._layout.is_collection or files.suffix(path) in (".jsonl", ".ndjson")
             # Programs keep XML of their own under endings of their own.
             is_foreign = known is xml_records and files.suffix(path) not in xml_records.SUFFIXES
-            if not is_data and (is_foreign or not _are_documents(sample)):
+            if is_foreign or not _are_documents(sample):
                 # Settings and the like: their keys would each become a field of the index.
                 return [Record(name, plain.whole(path), None)]
-            if len(sample) == 1 and not (is_data or conventional(sample[0].fields, ID_NAMES)):
+            if len(sample) == 1 and not conventional(sample[0].fields, ID_NAMES):
                 sample = [sample[0]._replace(id=name)]
             records = chain(sample, records)
         self._notes += notes

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 Document = tuple[str, Fields]
 
 _SURELY_PROSE = ("title", "titulo")
+_TOTALS = {"Total", "TOTAL", "Totals", "Totales"}
 # A file that breaks within this many records is skipped whole. Holding more would cost memory.
 _RECORDS_HELD = 10_000
 
@@ -144,6 +145,11 @@ class Reading:
             self._ids |= here
         else:
             self._ids = here
+        for total in sorted(here & _TOTALS):
+            note = _(
+                "the row “{id}” of {name} is indexed as a document; is it a sum of the others?"
+            )
+            self.notes.append(note.format(id=total, name=name or place))
         if renamed:
             self.notes.append(
                 ngettext(

@@ -1,7 +1,7 @@
 """Web pages in a folder: where their links lead, and which files only serve the pages."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -12,7 +12,7 @@ _ASSETS = (".js", ".mjs", ".css", ".map")
 
 
 class Site:
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Collection[str]) -> None:
         """`names` are those of all the files, relative to the source."""
         pages = [
             name for name in names if name.lower().removesuffix(".gz").endswith(web_page.SUFFIXES)
@@ -21,6 +21,8 @@ class Site:
             folder for folder, file in map(posixpath.split, pages) if file in _FRONT_PAGES
         }
         self._pages = {name.removesuffix(".gz"): name for name in pages if not self.serves(name)}
+        others = sum(not self.serves(name) for name in names) - len(self._pages)
+        self.is_mostly_pages = len(self._pages) > max(others, 1)
         # Pages of one folder share their menus.
         self._targets: dict[tuple[str, str], str | None] = {}
 
