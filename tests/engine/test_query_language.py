@@ -2,13 +2,15 @@ import random
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tui_ir
-from tui_ir.engine.query import terms
+from tui_ir.engine.index.strings import Dictionary
+from tui_ir.engine.query import terms, wildcards
 from tui_ir.engine.query.parser import parse
 
 WORDS = ["sol", "sal", "mar", "mal", "marea", "pan", "paño", "pato", "rio", "luz"]
@@ -139,6 +141,9 @@ def test_matches_equal_a_scan_of_the_documents(collection, depth, count):
         ("pan:sol", "pan sol"),
         ("sul~", "sol sal"),
         ("*", "sol OR NOT sol"),
+        ("*:*", "*"),
+        ("sol && mar || pan", "sol AND mar OR pan"),
+        ("sol title:", "sol"),
         ("-sol -mar", "NOT (sol OR mar)"),
         ("sol mar NOT pan NOT luz", "(sol mar) BUT (pan luz)"),
     ],
@@ -177,6 +182,7 @@ def test_where_sentences_end(text, together):
 
 
 PIECES = [
+    "'",
     *'()[]{}"“+-*?~^:.,/<>= 2ñ½\0\ud800',
     *["sol", "mar", "el", "title:", "nope:", " TO ", "^2", "~2", " ", " ", " "],
     *[" AND ", " OR ", " NOT ", " BUT ", " NEAR/2 ", " SENTENCE ", " and "],
@@ -232,8 +238,61 @@ def test_limits_refuse(collection, query, cause, monkeypatch):
         ('"sea sun"', 'no document matches "sea sun"'),
         ("NOT sea", "every document matches sea"),
         ("colour:red", "“colour” is not a field"),
+        ("moon ANDMAYBE star", "write +a b"),
     ],
 )
 def test_notes_say_why_nothing_was_found(query, note):
     ranking = tui_ir.open(["sun sea", "library sea"], language="en").search(query)
     assert not ranking and note in " ".join(ranking.notes)
+
+
+@pytest.mark.parametrize("reach", [1, 3])
+def test_phrases_near_each_other_never_overlap(reach):
+    rng = random.Random(reach)
+    texts = [rng.choices("xy", [3, 1], k=rng.randint(1, 9)) for _ in range(120)]
+    collection = tui_ir.open([" ".join(text) for text in texts], language="en", stopwords="none")
+
+    def starts(run, text):
+        return [at for at in range(len(text)) if text[at : at + len(run)] == list(run)]
+
+    for a, b in product(["x", "y", "xx", "xy", "xxx"], repeat=2):
+        expected = [
+            number
+            for number, text in enumerate(texts)
+            if any(
+                0 <= max(j - i - len(a), i - j - len(b)) < reach
+                for i, j in product(starts(a, text), starts(b, text))
+            )
+        ]
+        assert found(collection, f'"{" ".join(a)}" NEAR/{reach} "{" ".join(b)}"') == expected
+
+
+@pytest.mark.parametrize("wide", [True, False])
+def test_a_pattern_is_counted_and_placed_alike_however_wide(wide, monkeypatch):
+    monkeypatch.setattr(terms, "is_wide", lambda words, field: wide)
+    rng = random.Random(1)
+    texts = [rng.choices(WORDS, k=rng.randint(1, 40)) for _ in range(30)]
+    collection = tui_ir.open([" ".join(text) for text in texts], language="es")
+    for pattern in ("ma*", "*l"):
+        term = collection.searcher().term(pattern)
+        places = [[at for at, w in enumerate(text) if fnmatchcase(w, pattern)] for text in texts]
+        assert [term.places(n).get("text", []) for n in range(30)] == places
+        assert term.tf.tolist() == [len(some) for some in places if some]
+
+
+@pytest.mark.parametrize("letters", ["ab", "abß語"])
+def test_patterns_over_many_words_equal_fnmatch(letters, monkeypatch):
+    monkeypatch.setattr(wildcards, "FEW", 0)
+    rng = random.Random(1)
+    words = sorted({"".join(rng.choices(letters, k=rng.randint(1, 6))) for _ in range(200)})
+    dictionary = Dictionary(Dictionary.pack(words))
+    for _ in range(500):
+        pattern = "".join(rng.choices(letters + "**?", k=rng.randint(1, 6)))
+        expected = [word for word in words if fnmatchcase(word, pattern)]
+        assert dictionary.take(wildcards.matching(pattern, dictionary)) == expected, pattern
+
+
+def test_ids_are_matched_whole_or_by_pattern():
+    collection = tui_ir.open([{"id": id, "text": "sol"} for id in ("Año/1", "año/22", "b?")])
+    queries = ["id:AÑO/1", "id:año/*", "id:*/?2*", 'id:"B?"', "id:c", "id:*"]
+    assert [found(collection, q) for q in queries] == [[0], [0, 1], [1], [2], [], [0, 1, 2]]

@@ -74,6 +74,8 @@ def clause_for(field: Field, value: str) -> str:
 def sort_keys(index: Index, order: str) -> Array:
     """A number for each document, lowest first under `year` or `-year`. No value goes last."""
     field = _field(index, order.removeprefix("-"))
+    if field.stray:
+        raise SettingError(field.why_unordered())
     if field.type not in MEASURED_TYPES and not field.stored:
         raise SettingError(_("“{name}” is not stored, so it cannot be sorted by", name=field.name))
 

@@ -1,6 +1,7 @@
 """A query's clauses, with the size of the set at each."""
 
 from tui_ir.engine.query.clauses import Clause, HasTerm
+from tui_ir.engine.query.expansion import Like
 from tui_ir.engine.query.query import Query
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, RULE, STRONG
@@ -66,6 +67,10 @@ def tree_table(
 def _words(clause: Clause) -> Line:
     """What a word or a pattern stands for, the commonest first."""
     if not isinstance(clause, HasTerm) or not clause.estimate:
+        return []
+    shape = clause.term.shape
+    if shape.needs_positions and all(isinstance(slot, Like) for run in shape.runs for slot in run):
+        # A phrase's words out of their order would say less than its label.
         return []
     count, words = clause.term.words(_WORDS_SHOWN)
     many = ngettext("{n} word: ", "{n} words: ", count) if count > 3 else ""

@@ -19,6 +19,7 @@ PROSE_CHARACTERS = 200
 """No value of any other type is this long."""
 _MOST_CATEGORIES = 200
 _CATEGORY_CHARACTERS = 40
+_SAMPLE = 20
 
 Parser = Callable[[Any], float | None]
 
@@ -92,7 +93,26 @@ def infer(name: str, values: list[Any]) -> Field:
     if found := _settled(Field(name, "number"), distinct):
         return found
     dated = all(isinstance(value, str | date) for value in distinct)
-    return (dated and _settled(Field(name, "date"), distinct)) or _text_or_category(name, values)
+    if dated and (found := _settled(Field(name, "date"), distinct)):
+        return found
+    return replace(_text_or_category(name, values), stray=_stray(distinct))
+
+
+def _stray(distinct: list[Any]) -> str:
+    """Among values that are nearly all numbers or dates, one that is not."""
+    sample = distinct[:_SAMPLE]
+
+    def fitting(parse: Parser) -> int:
+        return sum(parse(value) is not None for value in sample)
+
+    parsers: list[Parser] = [partial(parse_number, mark=mark) for mark in ".,"]
+    parsers += [partial(parse_moment, day_first=day_first) for day_first in (True, False)]
+    parse = max(parsers, key=fitting)
+    if fitting(parse) < len(sample) * 3 / 4:
+        return ""
+    return next(
+        (str(value)[:_CATEGORY_CHARACTERS] for value in distinct if parse(value) is None), ""
+    )
 
 
 def _are_booleans(distinct: list[Any]) -> bool:

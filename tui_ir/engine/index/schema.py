@@ -84,6 +84,8 @@ class Field:
     order: str = ""
     doubt: str = ""
     """A value that can be read two ways. Until the schema settles it, none is indexed."""
+    stray: str = ""
+    """A value that made text of a column of numbers or dates, and so spoils their order."""
 
     @property
     def exact_name(self) -> str | None:
@@ -101,6 +103,15 @@ class Field:
             splitter = _SPLITTERS.get(self.split)
             pieces = splitter.split(text_of(value)) if splitter else [text_of(value)]
         return [piece for piece in map(str.strip, pieces) if piece]
+
+    def why_unordered(self) -> str:
+        return _(
+            "“{name}” was read as text because of the value “{value}”, so it has no order of"
+            ' numbers or dates; correct that value, or say in a schema: {key} = "text"',
+            name=self.name,
+            value=self.stray,
+            key=field_key(self.name),
+        )
 
     def why_unread(self) -> str:
         if self.type == "date":

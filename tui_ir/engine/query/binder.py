@@ -96,7 +96,7 @@ class Binder:
                 return self._bind(child, replace(place, boost=place.boost * factor))
             case syntax.InField():
                 return self._in_field(node, place)
-            case syntax.Word(text) if not text.strip("*") and place.field is None:
+            case syntax.Word(text) if text == "*:*" or not (text.strip("*") or place.field):
                 return Filter("*", np.arange(self.index.size, dtype=np.uint32), node.span)
         field = place.field
         if field is None:
@@ -108,6 +108,8 @@ class Binder:
             return measured_clause(
                 field, node, self.index, self.context.scope.analyzers[0].language
             )
+        if field.stray and isinstance(node, syntax.Range) and (node.low or node.high):
+            raise QueryError(field.why_unordered(), node.span)
         if field.type != "text" or place.exact:
             return self._whole_value(node, field, place)
         return self._text(node, self.context.scopes.of_text(field), place)
@@ -141,8 +143,7 @@ class Binder:
             field = _DOCUMENT_ID
         name_span = (node.span[0], node.span[0] + len(node.name))
         if field is None:
-            message = _("“{name}” is not a field, so it was searched as a word", name=node.name)
-            self.notes.append(Note(message, name_span))
+            self.notes.append(Note(self._no_field(node.name), name_span))
             words = (syntax.Word(node.name, span=name_span), node.child)
             return self._side_by_side(words, place, node.span)
         if field.type == "stored":
@@ -151,6 +152,15 @@ class Binder:
             cause = _("“{name}” has no whole values; leave out the =", name=field.name)
             raise QueryError(cause, name_span)
         return self._bind(node.child, replace(place, field=field, exact=node.exact))
+
+    def _no_field(self, name: str) -> str:
+        from difflib import get_close_matches
+
+        message = _("“{name}” is not a field, so it was searched as a word", name=name)
+        known = [field_key(field.name) for field in self.index.schema]
+        if nearest := get_close_matches(field_key(name), known, 1):
+            message += "; " + _("the nearest field is {field}", field=nearest[0])
+        return message
 
     def _text(self, node: Node, scope: Scope, place: _Place) -> Clause | None:
         if node == syntax.Range("", ""):

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from fnmatch import translate
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from tui_ir.engine.analysis.words import TOKEN, fold, words_of
 from tui_ir.engine.arrays import Array, union
 from tui_ir.engine.index.lexicon import Lexicon
 from tui_ir.engine.index.strings import LAST_CHARACTER
+from tui_ir.engine.query.wildcards import fits, matching
 
 # A question mark is a wildcard only if the word goes on after it.
 _WORD_WITH_WILDCARDS = re.compile(rf"(?:{TOKEN.pattern}|\*|\?++(?=[^\W_]|\*))++")
@@ -43,18 +43,9 @@ class Pattern:
     pattern: str
 
     def select(self, lexicon: Lexicon) -> Array:
-        words = lexicon.segment.words
         (pattern,) = lexicon.analyzer.spell([self.pattern])
-        fits = re.compile(translate(escape_brackets(pattern))).match
-        literals = re.split(r"[*?]", pattern)
-        if literals[0]:
-            found = words.starting_with(literals[0])
-        else:
-            longest = max(literals, key=len)
-            found = words.containing(longest) if longest else np.arange(len(words))
-        if not re.fullmatch(r"\*?[^*?]+\*", pattern):
-            found = found[[bool(fits(word)) for word in words.take(found)]]
-        return lexicon.correct_for_enye(found, fits)
+        found = matching(pattern, lexicon.segment.words)
+        return lexicon.correct_for_enye(found, lambda word: fits(pattern, word))
 
     def __str__(self) -> str:
         return self.pattern
@@ -118,11 +109,6 @@ Slot = Like | Stem | Pattern | Within | Between | Either
 
 def has_wildcard(text: str) -> bool:
     return "*" in text or "?" in text.rstrip("?")
-
-
-def escape_brackets(pattern: str) -> str:
-    """For `fnmatch`, in which brackets too mean something."""
-    return pattern.replace("[", "[[]")
 
 
 def dictionary_order(word: str) -> str:

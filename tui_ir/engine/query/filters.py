@@ -2,23 +2,32 @@
 
 import math
 import re
-from collections.abc import Callable
 from datetime import datetime, timedelta
-from fnmatch import fnmatchcase
 
 import numpy as np
 
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import Field, exact_key, field_key
+from tui_ir.engine.index.strings import Strings
 from tui_ir.engine.query import syntax
 from tui_ir.engine.query.clauses import Clause, Filter
-from tui_ir.engine.query.expansion import escape_brackets, has_wildcard
+from tui_ir.engine.query.expansion import has_wildcard
+from tui_ir.engine.query.lexer import QUOTES
 from tui_ir.engine.query.syntax import Node, Range, Span
-from tui_ir.engine.values.dates import AmbiguousDate, parse_period, parse_span, seconds
+from tui_ir.engine.query.wildcards import fitting
+from tui_ir.engine.values.dates import (
+    AmbiguousDate,
+    completed_start,
+    parse_period,
+    parse_span,
+    seconds,
+)
 from tui_ir.engine.values.numbers import parse_boolean, parse_number
 from tui_ir.errors import QueryError
 from tui_ir.i18n import _
+
+_QUOTES = QUOTES + "'"
 
 Interval = tuple[float, float]
 """From the first, included, up to the second, excluded."""
@@ -46,12 +55,8 @@ def as_range(node: Node) -> Node:
         return node
     if not node.text.strip("*"):
         return Range("", "", span=node.span)
-    if not (compared := re.fullmatch(r"([<>])(=?)(.+)", node.text)):
-        return node
-    sign, equals, value = compared.groups()
-    if sign == ">":
-        return Range(value, "", includes_low=bool(equals), span=node.span)
-    return Range("", value, includes_high=bool(equals), span=node.span)
+    compared = re.fullmatch(r"([<>]=?)(.+)", node.text)
+    return syntax.comparison(compared[1], compared[2], node.span) if compared else node
 
 
 def measured_clause(field: Field, node: Node, index: Index, language: str) -> Clause:
@@ -59,11 +64,14 @@ def measured_clause(field: Field, node: Node, index: Index, language: str) -> Cl
         raise QueryError(field.why_unread(), node.span)
     if isinstance(node, Range):
         low, high = -math.inf, math.inf
+        first, last = (end.strip(_QUOTES) for end in (node.low, node.high))
+        if field.type == "date":
+            first = completed_start(first, last)
         # An included end takes in the whole of its period, and an excluded one leaves all out.
-        if node.low:
-            low = _interval(field, node.low, node.span, language, False)[not node.includes_low]
-        if node.high:
-            high = _interval(field, node.high, node.span, language, False)[node.includes_high]
+        if first:
+            low = _interval(field, first, node.span, language, False)[not node.includes_low]
+        if last:
+            high = _interval(field, last, node.span, language, False)[node.includes_high]
     elif isinstance(node, syntax.Word | syntax.Phrase):
         low, high = _interval(field, node.text, node.span, language, True)
     else:
@@ -73,7 +81,7 @@ def measured_clause(field: Field, node: Node, index: Index, language: str) -> Cl
 
 
 def _interval(field: Field, text: str, span: Span, language: str, alone: bool) -> Interval:
-    text = text.strip("\"'“”«»")
+    text = text.strip(_QUOTES)
     if field.type == "date":
         day_first = field.day_first if field.order else True if language == "es" else None
         try:
@@ -113,14 +121,10 @@ def _describe(field: Field, low: float, high: float) -> str:
 
     def end(value: float) -> tuple[str, bool]:
         """Its text, and whether it is really just above that number."""
-        return (
-            ("", False)
-            if math.isinf(value)
-            else (
-                f"{value:.15g}" if abs(value) > 1e-300 else "0",
-                float(f"{value:.15g}") != value or 0 < value < 1e-300,
-            )
-        )
+        if math.isinf(value):
+            return "", False
+        text = f"{value:.15g}" if abs(value) > 1e-300 else "0"
+        return text, float(text) != value
 
     (low_text, above_low), (high_text, above_high) = end(low), end(high)
     return str(Range(low_text, high_text, not above_low, above_high or not high_text))
@@ -134,16 +138,16 @@ def _moment(value: float) -> str:
 
 def id_clause(node: Node, index: Index) -> Clause:
     """`id:d17` or `id:notes/*`, on the documents' own ids."""
-    accepts: Callable[[str], bool]
+    chosen = np.arange(index.size)
     if isinstance(node, syntax.Word | syntax.Phrase):
-        if (number := index.find(node.text)) is not None:
-            return Filter(f"id:{node}", np.array([number], np.uint32), node.span)
         key = exact_key(node.text)
-        is_pattern = isinstance(node, syntax.Word) and has_wildcard(key)
-        accepts = (lambda id: fnmatchcase(id, escape_brackets(key))) if is_pattern else key.__eq__
-    elif node == Range("", ""):
-        accepts = bool
-    else:
+        if (number := index.find(node.text)) is not None:
+            chosen = np.array([number])
+        elif isinstance(node, syntax.Word) and has_wildcard(key):
+            ids = index.cache.get(("ids", index.key), lambda: Strings(Strings.pack(index.id_keys)))
+            chosen = fitting(key, ids, chosen)
+        else:
+            chosen = np.array([number for number, id in enumerate(index.id_keys) if id == key])
+    elif node != Range("", ""):
         raise QueryError(_("an id is matched whole, or by a pattern"), node.span)
-    chosen = [number for number, id in enumerate(index.id_keys) if accepts(id)]
-    return Filter(f"id:{node}", np.array(chosen, np.uint32), node.span)
+    return Filter(f"id:{node}", chosen.astype(np.uint32), node.span)

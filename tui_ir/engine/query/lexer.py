@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tui_ir.engine.query.syntax import Atom, Fuzzy, Phrase, Range, Span, Word
+from tui_ir.engine.query.syntax import Atom, Fuzzy, Phrase, Range, Span, Word, comparison
 
 DEFAULT_NEAR = 5
-_OPERATORS = {"AND": "AND", "OR": "OR", "NOT": "NOT", "BUT": "BUT", "ANDNOT": "BUT"}
+_OPERATORS = {
+    "AND": "AND", "OR": "OR", "NOT": "NOT", "BUT": "BUT", "ANDNOT": "BUT", "&&": "AND", "||": "OR",
+}  # fmt: skip
 
 QUOTES = '"“”„«»'
 _BOOST = r"\^(?P<factor>\d{1,9}(?:\.\d{1,6})?|\.\d{1,6})(?!\d)"
@@ -20,7 +22,14 @@ _ATOM = rf"""
                  (?P<high>[^\[\]{{}}]*) (?P<closing>[\]}}])? )
     | (?P<word> (?:[<>]=?\ +(?=\d))? (?:[^\s(){QUOTES}^]|\^(?!\.?\d))+ )
 """
-_VALUE = re.compile(_ATOM, re.VERBOSE)
+_VALUE = re.compile(
+    rf"""
+      (?P<single> '(?P<inside>[^'{QUOTES}]+)'(?!\w) )
+    | (?P<compared> (?P<than>[<>]=?)\ *[{QUOTES}] (?P<limit>[\w\ +:,./-]*\w) [{QUOTES}]? )
+    | {_ATOM}
+    """,
+    re.VERBOSE,
+)
 _TOKEN = re.compile(
     rf"""
       (?P<bracket> [()] )
@@ -63,6 +72,10 @@ def tokenize(text: str, lower_case_operators: bool = False) -> Iterator[Token]:
             case "phrase":
                 phrase = Phrase(match["quoted"], max(int(match["slop"] or 1), 1), span=span)
                 yield Token("atom", span, phrase, unfinished=not match["unquote"])
+            case "single":
+                yield Token("atom", span, Phrase(match["inside"], span=span))
+            case "compared":
+                yield Token("atom", span, comparison(match["than"], match["limit"].strip(), span))
             case "range":
                 low, high = match["low"].strip(), match["high"].strip()
                 ends = Range(low, high, match["opening"] == "[", match["closing"] != "}", span=span)

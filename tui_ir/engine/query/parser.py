@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
+from tui_ir.engine.index.schema import Schema
 from tui_ir.engine.query.lexer import Token, tokenize
 from tui_ir.engine.query.syntax import (
     And,
@@ -18,11 +19,14 @@ from tui_ir.engine.query.syntax import (
     Span,
     Word,
 )
+from tui_ir.engine.query.unquoted_dates import end_of_date
 from tui_ir.errors import QueryError
 from tui_ir.i18n import _
 
 MAX_CHARACTERS = 10_000
 MAX_NESTING = 32
+# Whoosh has these operators too.
+_SPELLED_OTHERWISE = {"ANDMAYBE": "+a b", "REQUIRE": "a AND b^0"}
 
 
 @dataclass(frozen=True)
@@ -39,10 +43,12 @@ def check_length(text: str) -> None:
         raise QueryError(cause, (MAX_CHARACTERS, len(text)))
 
 
-def parse(text: str, lower_case_operators: bool = False) -> tuple[Node | None, list[Note]]:
+def parse(
+    text: str, lower_case_operators: bool = False, schema: Schema | None = None
+) -> tuple[Node | None, list[Note]]:
     """The tree, or None if there is nothing to search, and notes on what was unfinished."""
     check_length(text)
-    parser = _Parser(text, list(tokenize(text, lower_case_operators)))
+    parser = _Parser(text, list(tokenize(text, lower_case_operators)), schema)
     return parser.side_by_side(in_brackets=False), parser.notes
 
 
@@ -53,8 +59,8 @@ def _join(kind: Callable[..., Node], nodes: list[Node]) -> Node | None:
 
 
 class _Parser:
-    def __init__(self, text: str, tokens: list[Token]) -> None:
-        self.text = text
+    def __init__(self, text: str, tokens: list[Token], schema: Schema | None) -> None:
+        self.text, self.schema = text, schema
         self.tokens = [Token("end", (len(text), len(text))), *reversed(tokens)]
         self.notes: list[Note] = []
         self.depth = 0
@@ -156,17 +162,12 @@ class _Parser:
         if atom := self.accept("atom"):
             if atom.unfinished:
                 self.note(_("{typed} was not closed, and runs to the end"), atom)
+            if isinstance(atom.value, Word) and (ours := _SPELLED_OTHERWISE.get(atom.value.text)):
+                message = _("“{typed}” is no operator here, but a word; write {ours}")
+                self.note(message.replace("{ours}", ours), atom)
             return cast(Node, atom.value)
         if field := self.accept("field"):
-            name = cast(str, field.value)
-            if child := self.nested(self.primary, field):
-                return InField(
-                    name,
-                    child,
-                    self.text[field.span[1] - 1] == "=",
-                    span=(field.span[0], child.span[1]),
-                )
-            return Word(name, span=field.span)
+            return self.in_field(field)
         if bracket := self.accept("("):
             node = self.nested(lambda: self.side_by_side(in_brackets=True), bracket)
             if not self.accept(")"):
@@ -174,3 +175,20 @@ class _Parser:
             self.bracketed = node
             return node
         return None
+
+    def in_field(self, token: Token) -> Node | None:
+        name = cast(str, token.value)
+        field = self.schema.find(name) if self.schema else None
+        child = self.nested(self.primary, token)
+        if child is None and field:
+            self.dangling(token)
+            return None
+        if child is None:
+            return Word(name, span=token.span)
+        if field and field.type == "date" and isinstance(child, Word):
+            start, end = child.span[0], end_of_date(self.text, *child.span)
+            while self.tokens[-1].span[0] < end:
+                self.tokens.pop()
+            child = Word(self.text[start:end], span=(start, end))
+        exact = self.text[token.span[1] - 1] == "="
+        return InField(name, child, exact, span=(token.span[0], child.span[1]))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_ir.engine.arrays import Array, find, ranges, union
-from tui_ir.engine.index.text_field import MAX_POSITIONS, TextField
+from tui_ir.engine.index.text_field import MAX_POSITIONS, Boundaries, TextField
 
 
 class Spans(NamedTuple):
@@ -57,6 +57,8 @@ def _near(
     """The `spans` that lie close enough after or before one of the `anchors`."""
     units = field.sentences if link.distance is None else field.documents
     reach = MAX_POSITIONS if link.distance is None else link.distance
+    if 0 < len(spans.starts) < 3 * len(anchors.starts):
+        return _beside_nearest(spans, anchors, reach, after, before, units)
     unit = units.unit_of(anchors.starts)
     starts = anchors.starts.astype(np.int64)
     kept = []
@@ -69,6 +71,27 @@ def _near(
         low = np.maximum(high - (reach - 1), units.starts.take(unit))
         kept.append(_inside(spans.starts, low, high))
     return Spans(union(kept), spans.width)
+
+
+def _beside_nearest(
+    spans: Spans, anchors: Spans, reach: int, after: bool, before: bool, units: Boundaries
+) -> Spans:
+    """As `_near`, by asking each span for its nearest anchors, which pays when spans are few."""
+    starts, kept = spans.starts, np.zeros(len(spans.starts), bool)
+    place = anchors.starts.searchsorted(starts)
+    sides = [(-1, anchors.width)] * after + [(1, spans.width)] * before
+    for step, width in sides:
+        nearest = place - 1 if step < 0 else place
+        # Anchors that overlap a span do not count, and there can be `width` of them at most.
+        for _attempt in range(width + (step > 0)):
+            partners = anchors.starts.take(nearest, mode="clip")
+            gaps = np.subtract(*(partners, starts)[::step], dtype=np.int64)
+            if not (overlaps := gaps < width).any():
+                break
+            nearest = nearest + step * overlaps
+        close = ((gaps >= width) & (gaps < width + reach) & ~kept).nonzero()[0]
+        kept[close] = units.unit_of(starts.take(close)) == units.unit_of(partners.take(close))
+    return Spans(starts[kept], spans.width)
 
 
 def _inside(positions: Array, low: Array, high: Array) -> Array:

@@ -75,7 +75,8 @@ class TypedQuery(Query):
     @cached_property
     def binder(self) -> Binder:
         if not self.literal:
-            return Binder(self.context, *parse(self.text, self.context.lower_case_operators))
+            context, schema = self.context, self.context.scope.index.schema
+            return Binder(context, *parse(self.text, context.lower_case_operators, schema))
         words = [syntax.Word(token[0], span=token.span()) for token in TOKEN.finditer(self.text)]
         return Binder(self.context, syntax.SideBySide(tuple(words)), [])
 

@@ -42,6 +42,9 @@ def _run(node: Node) -> tuple[Slot, ...]:
         case syntax.Range(low, high, includes_low, includes_high):
             low, high = (" ".join(words_of(end)) for end in (low, high))
             return (Between(low, high, includes_low, includes_high),)
+        case syntax.InField(name):
+            cause = _("name the field outside, as in {name}:(a NEAR/3 b)", name=name)
+            raise QueryError(cause, node.span)
         case syntax.Or(children) | syntax.SideBySide(children):
             runs = [_run(child) for child in children]
             if all(len(run) == 1 for run in runs):

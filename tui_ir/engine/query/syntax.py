@@ -61,6 +61,13 @@ class Range(Atom):
         return f"{'[' if self.includes_low else '{'}{ends}{']' if self.includes_high else '}'}"
 
 
+def comparison(sign: str, value: str, span: Span) -> Range:
+    """The range that `>=2000` and its like stand for."""
+    if sign.startswith(">"):
+        return Range(value, "", includes_low="=" in sign, span=span)
+    return Range("", value, includes_high="=" in sign, span=span)
+
+
 @dataclass(frozen=True)
 class InField(Atom):
     name: str
@@ -70,7 +77,7 @@ class InField(Atom):
 
     def __str__(self) -> str:
         text = self.child.enclosed()
-        if isinstance(self.child, InField) or (text.startswith("=") and not self.exact):
+        if isinstance(self.child, InField) or text.startswith("'" if self.exact else ("'", "=")):
             text = f"({text})"
         return f"{self.name}:{'=' * self.exact}{text}"
 

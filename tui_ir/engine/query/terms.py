@@ -11,10 +11,12 @@ from tui_ir.engine.analysis.analyzer import STOPPED
 from tui_ir.engine.arrays import NOTHING, Array, add_up, count_runs, union
 from tui_ir.engine.index.matrix import Postings
 from tui_ir.engine.index.scope import Scope, Site
+from tui_ir.engine.index.text_field import TextField
 from tui_ir.engine.query.expansion import Like, Slot, Stem
+from tui_ir.engine.query.marks import Marks, is_wide
 from tui_ir.engine.query.proximity import Link, Spans, chain, phrase
 
-MAX_EXPANSION = 50_000
+MAX_EXPANSION = 200_000
 
 
 class TooManyWords(Exception):
@@ -32,22 +34,40 @@ class Shape:
     def needs_positions(self) -> bool:
         return len(self.runs) > 1 or len(self.runs[0]) > 1
 
-    def locate(self, site: Site) -> "Located":
+    def locate(self, site: Site) -> "Located | Marks":
+        field = site.field
         if self.needs_positions and not site.positions:
-            return Located([Spans(NOTHING)] * len(self.runs))
-        runs = [
-            phrase([site.field.positions_of(select(slot, site)) for slot in run])
-            for run in self.runs
-        ]
-        return Located(chain(runs, list(self.links), site.field))
+            return Located([], field)
+        words = [[select(slot, site) for slot in run] for run in self.runs]
+        if not self.needs_positions and is_wide(words[0][0], field):
+            return Marks(words[0][0], field)
+        runs = [phrase(list(map(field.positions_of, run))) for run in words]
+        return Located(chain(runs, list(self.links), field) if self.links else runs, field)
 
 
-class Located(list[Spans]):
+class Located:
     """Where each run of a shape occurs in one site."""
 
-    @property
-    def nbytes(self) -> int:
-        return sum(spans.starts.nbytes for spans in self)
+    def __init__(self, runs: list[Spans], field: TextField) -> None:
+        self._runs, self._units = runs or [Spans(NOTHING)], field.documents
+        self.nbytes = sum([spans.starts.nbytes for spans in runs])
+
+    def per_document(self) -> tuple[Array, Array]:
+        """The documents that it occurs in, and how often."""
+        per_run = [count_runs(self._units.unit_of(spans.starts)) for spans in self._runs]
+        # Each run is in the same documents; the scarcest says how many matches there are.
+        return per_run[0][0], reduce(np.minimum, [counts for _documents, counts in per_run])
+
+    def between(self, start: int, stop: int) -> Array:
+        """The positions that it covers from `start` up to `stop`."""
+        bounds = np.array([start, stop], np.uint32)
+        return union(
+            [
+                starts[slice(*starts.searchsorted(bounds))] + offset
+                for starts, width in self._runs
+                for offset in range(width)
+            ]
+        )
 
 
 def select(slot: Slot, site: Site) -> Array:
@@ -61,7 +81,7 @@ def select(slot: Slot, site: Site) -> Array:
     return words
 
 
-def locate(shape: Shape, site: Site) -> Located:
+def locate(shape: Shape, site: Site) -> Located | Marks:
     key = (shape, site.part.segment.name, site.name, site.lexicon.analyzer.key)
     return site.cache.get(key, shape.locate, site)
 
@@ -86,15 +106,9 @@ class Term:
         places: dict[str, list[int]] = {}
         for site in self.scope.sites:
             if site.part is part and self.scope.index.schema.is_text(site.name):
-                bounds = site.field.documents.starts[local : local + 2]
-                covered = {
-                    start + offset - int(bounds[0]) - 1
-                    for starts, width in locate(self.shape, site)
-                    for start in starts[slice(*starts.searchsorted(bounds))].tolist()
-                    for offset in range(width)
-                }
-                if covered:
-                    places[site.name] = sorted(covered)
+                start, stop = site.field.documents.starts[local : local + 2].tolist()
+                if len(covered := locate(self.shape, site).between(start, stop)):
+                    places[site.name] = (covered - (start + 1)).tolist()
         return places
 
     def words(self, most: int) -> tuple[int, list[str]]:
@@ -142,11 +156,8 @@ def shaped_term(label: str, shape: Shape, scope: Scope) -> Term:
     def count() -> Term:
         tallies = []
         for site in scope.sites:
-            units = site.field.documents
-            per_run = [count_runs(units.unit_of(spans.starts)) for spans in locate(shape, site)]
-            # Each run is in the same documents; the scarcest says how many matches there are.
-            tf = reduce(np.minimum, [counts for _documents, counts in per_run])
-            documents, tf = site.part.renumber(per_run[0][0].astype(np.uint32), tf)
+            documents, tf = locate(shape, site).per_document()
+            documents, tf = site.part.renumber(documents.astype(np.uint32), tf)
             tallies.append((documents, tf * site.boost))
         return Term(label, scope, shape, shape, Postings(*add_up(tallies)))
 

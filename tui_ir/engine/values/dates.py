@@ -120,12 +120,21 @@ def parse_span(text: str, now: datetime, day_first: bool | None) -> Period | Non
         period = parse_period(text, now, day_first)
         # Nobody who asks for "3 days ago" means one second of it.
         return _around(period.start, "days") if period and _offset(text, now) else period
-    first, last = (parse_period(end, now, day_first) for end in ends.groups())
+    first = parse_period(completed_start(ends[1], ends[2]), now, day_first)
+    last = parse_period(ends[2], now, day_first)
     if first and last and not _TIME.sub("", ends[2]).strip():
         last = parse_period(ends[2], first.start, day_first)
-    elif last and not re.search(r"\d{4}", ends[1]) and _MONTHS.keys() & ends[1].split():
-        first = parse_period(ends[1], last.start, day_first)
     return Period(first.start, last.end) if first and last else None
+
+
+def completed_start(first: str, last: str) -> str:
+    """The start of a span such as `march to june 2005` or `3 to 5 june`, in full."""
+    if re.fullmatch(r"\d\d?", first) and (after_day := re.fullmatch(r"\d\d?( .+)", last)):
+        return first + after_day[1]
+    year = re.search(r"\b\d{4}\b", last)
+    if year and _MONTHS.keys() & fold(first).split() and not parse_period(first, None, True):
+        return f"{first} {year[0]}"
+    return first
 
 
 def parse_moment(value: object, day_first: bool | None) -> float | None:

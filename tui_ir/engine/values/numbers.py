@@ -16,6 +16,7 @@ _BOOLEANS = {
     **dict.fromkeys(("no", "false", "f", "n", "0", "falso"), 0.0),
 }
 _UNITS = re.compile(r"^(?:[$€£¥]|EUR|USD)\s*|(?<=^-)[$€£¥]|\s*(?:[$€£¥%]|EUR|USD)$")
+_AS_ASCII = str.maketrans("−－．，０１２３４５６７８９", "--.,0123456789")
 _GROUPING = "'’ \u00a0\u202f"
 _SPELLINGS = {
     mark: re.compile(
@@ -48,7 +49,7 @@ def parse_number(value: object, mark: str = ".") -> float | None:
         if not isinstance(value, Real | Decimal):
             return None
         return None if isinstance(value, int) and abs(value) > _LARGEST_EXACT else float(value)
-    text = _UNITS.sub("", value.strip().replace("−", "-"))
+    text = _UNITS.sub("", (value if value.isascii() else value.translate(_AS_ASCII)).strip())
     if text.startswith("(") and text.endswith(")") and not text[1:-1].isdigit():
         # An accountant's minus. Around bare digits, brackets more often hold a year.
         text = "-" + _UNITS.sub("", text[1:-1])
