@@ -18,6 +18,7 @@ MAX_DOCUMENT_BYTES = 256 << 20
 # Text compresses about 3 to 1 and repetitive logs 50 to 1. Only a bomb goes much further.
 MAX_EXPANSION = 250
 _ALWAYS_EXPANDED_BYTES = 64 << 20
+_SUSPECT_EXPANSION = 25
 _BLOCK_BYTES = 4 << 20
 _HEAD_BYTES = 64 << 10
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
@@ -63,6 +64,7 @@ def blocks(path: Path) -> Iterator[bytes]:
     """The content, in blocks of whole lines."""
     with _opened(path) as (file, content):
         size, total = path.stat().st_size, 0
+        held: list[bytes] = []
         while block := content.read(_BLOCK_BYTES):
             rest = content.readline(MAX_DOCUMENT_BYTES)
             total += len(block) + len(rest)
@@ -71,7 +73,12 @@ def blocks(path: Path) -> Iterator[bytes]:
             check_expansion(path, file.tell(), total)
             if size > _BLOCK_BYTES:
                 progress.report(_("Indexing {name}", name=path.name), file.tell() / size)
-            yield block + rest
+            held.append(block + rest)
+            # What may prove a bomb waits, so that its refusal does not wait for its indexing.
+            if not _SUSPECT_EXPANSION * file.tell() < total <= _ALWAYS_EXPANDED_BYTES:
+                yield from held
+                held.clear()
+        yield from held
 
 
 def check_expansion(path: Path, packed: int, unpacked: int) -> None:
@@ -126,8 +133,8 @@ def head(path: Path) -> str:
     if len(data) == _HEAD_BYTES and not data.startswith(_WIDE_MARKS):
         # Half a character at the end would make UTF-8 look like another encoding.
         data = data.rstrip(bytes(range(128, 256))) or data
-    # Latin-1 keeps each byte of a binary file as it is.
-    return decode(data, first=["latin-1"] if b"\0" in data else [])
+    # The file may be binary, and Latin-1 keeps any byte as it is.
+    return decode(data, first=["utf-8", "cp1252", "latin-1"])
 
 
 def text_blocks(path: Path) -> Iterator[str]:

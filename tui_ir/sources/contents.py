@@ -125,7 +125,7 @@ class Contents:
 
 
 def _are_documents(sample: list[Record]) -> bool:
-    """Whether records have a title or a text or, being several, share a field of prose."""
+    """Whether records have a title or a text or, being several, share prose or ids."""
     if 2 * sum(bool(conventional(r.fields, _DOCUMENT_NAMES)) for r in sample) > len(sample):
         return True
     shared = [
@@ -133,4 +133,5 @@ def _are_documents(sample: list[Record]) -> bool:
     ]
     values = (record.fields[name] for record in sample for name in shared)
     has_prose = any(isinstance(value, str) and " " in value for value in values)
-    return len(sample) > 1 and (has_prose or bool(conventional(shared, ID_NAMES)))
+    has_ids = bool(conventional(shared, ID_NAMES))
+    return len(sample) > 1 and (has_prose or (has_ids and len(shared) > 1))

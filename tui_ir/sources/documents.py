@@ -44,6 +44,7 @@ class Reading:
         """Whether ids are line or list numbers, which an edit hands to other documents."""
         self._ids: set[str] = set()
         self._ids_of_last_file: set[str] = set()
+        self._renamed: Counter[str] = Counter()
         self._repeats: Counter[int] = Counter()
 
     def of(self, source: "Openable", layout: Layout) -> Iterator[Document]:
@@ -85,6 +86,7 @@ class Reading:
                 yield self._unless_skipped(contents, path, layout.is_collection)
         self.ids_are_places |= contents.ids_are_places
         self.notes += contents.omissions()
+        self._note_renamed_ids()
         self._require_documents(layout.path)
 
     def _unless_skipped(self, contents: Contents, path: Path, strict: bool) -> Iterator[Document]:
@@ -151,12 +153,16 @@ class Reading:
             )
             self.notes.append(note.format(id=total, name=name or place))
         if renamed:
+            self._renamed[name] = renamed
+
+    def _note_renamed_ids(self) -> None:
+        if self._renamed:
             self.notes.append(
                 ngettext(
-                    "{n} id of {name} is taken by another file, so it now begins with “{name}#”",
-                    "{n} ids of {name} are taken by other files, so they now begin with “{name}#”",
-                    renamed,
-                    name=name,
+                    "{n} id is taken by another file, so it now begins with “{name}#”",
+                    "{n} ids are taken by other files, so each now begins with its own: “{name}#”",
+                    self._renamed.total(),
+                    name=next(iter(self._renamed)),
                 )
             )
 
