@@ -54,3 +54,5 @@ async def test_completion_and_history(explore):
         assert user.state.query == "genres:animation"
         await user.press("down")
         assert user.state.query == "vampire"
+        await user.press(*" genres:sci", "right")
+        assert user.state.query == 'vampire genres:"science fiction"'

@@ -23,9 +23,7 @@ def completion(text: str, scopes: Scopes) -> str:
         if field.exact_name:
             start = exact_key(typed) + " " * typed.endswith(" ")
             ending = _commonest_ending(start, scopes.of_values(field))
-            if quoted:
-                return ending and ending + '"'
-            return ending if " " not in ending else f'"{ending}"' * (not typed)
+            return ending and ending + '"' * quoted
         if field.type != "text":
             return ""
         scope = scopes.of_text(field)
@@ -38,6 +36,14 @@ def completion(text: str, scopes: Scopes) -> str:
         if len(names) > 1 and (name := next((n for n in names if n.startswith(start)), None)):
             return name[len(start) :]
     return _commonest_ending(start, scope)
+
+
+def completed(text: str, ending: str) -> str:
+    """`text` with its completion, in quotes if that makes a value of several words."""
+    value = _VALUE.search(text)
+    if value and value[3] is not None and re.search(r"[\s()]", ending):
+        return f'{text[: value.start(3)]}"{value[3]}{ending}"'
+    return text + ending
 
 
 def _commonest_ending(start: str, scope: Scope) -> str:

@@ -9,7 +9,7 @@ from textual.binding import Binding
 from textual.suggester import Suggester
 
 from tui_ir.engine.fields import Scopes
-from tui_ir.engine.query.completion import completion
+from tui_ir.engine.query.completion import completed, completion
 from tui_ir.engine.query.lexer import tokenize
 from tui_ir.engine.query.query import TypedQuery
 from tui_ir.i18n import _
@@ -143,6 +143,13 @@ class QueryInput(LineInput):
         left = clip(understood, max(room - width_of(right) - 1, 0))
         rule = span("─" * (room - width_of(left) - width_of(right)), RULE)
         self.border_subtitle = as_text(left + rule + right)
+
+    def action_cursor_right(self, select: bool = False) -> None:
+        typed = self.value
+        super().action_cursor_right(select)
+        if self.value != typed:
+            self.value = completed(typed, self.value[len(typed) :])
+            self.cursor_position = len(self.value)
 
     async def action_recall(self, steps: int) -> None:
         if steps > 0:
