@@ -246,6 +246,25 @@ def test_notes_say_why_nothing_was_found(query, note):
     assert not ranking and note in " ".join(ranking.notes)
 
 
+def test_marking_positions_equals_merging_them(monkeypatch):
+    rng = random.Random(1)
+    texts = [" ".join(rng.choices(WORDS, k=rng.randint(1, 40))) for _ in range(30)]
+
+    def located(wide):
+        monkeypatch.setattr(terms, "is_wide", lambda *_: wide)
+        searcher = tui_ir.open(texts, language="es").searcher()
+        for query in (
+            "ma* NEAR/2 *l",
+            "sol NEAR/40 sol",
+            '"sol p* ma*"~3',
+            "luz NEAR *a* NEAR/1 rio",
+        ):
+            term = searcher.term(query)
+            yield term.documents.tolist(), term.tf.tolist(), list(map(term.places, range(30)))
+
+    assert list(located(True)) == list(located(False))
+
+
 @pytest.mark.parametrize("reach", [1, 3])
 def test_phrases_near_each_other_never_overlap(reach):
     rng = random.Random(reach)
@@ -269,7 +288,7 @@ def test_phrases_near_each_other_never_overlap(reach):
 
 @pytest.mark.parametrize("wide", [True, False])
 def test_a_pattern_is_counted_and_placed_alike_however_wide(wide, monkeypatch):
-    monkeypatch.setattr(terms, "is_wide", lambda words, field: wide)
+    monkeypatch.setattr(terms, "is_wide", lambda *_: wide)
     rng = random.Random(1)
     texts = [rng.choices(WORDS, k=rng.randint(1, 40)) for _ in range(30)]
     collection = tui_ir.open([" ".join(text) for text in texts], language="es")

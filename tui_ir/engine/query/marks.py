@@ -1,46 +1,100 @@
-"""Where a wide pattern such as `*e*` occurs, as one bit for each position of a field.
+"""Where wide patterns such as `*e*` occur, as one bit for each position of a field.
 
-Its words' lists hold a good part of the text, and marking them is far cheaper than merging them.
+Their words' lists hold a good part of the text, and marking them is far cheaper than merging them.
 """
+
+from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
 from tui_ir.engine.arrays import Array, offsets_of
 from tui_ir.engine.index.text_field import TextField
+from tui_ir.engine.query.proximity import Link, sweeps
 
 # NumPy widens indices before it uses them; so many at a time stay in the processor's cache.
 _BLOCK = 1 << 16
+# Each step of distance costs a pass over the bits.
+_MOST_DISTANCE = 50
 
 
-def is_wide(words: Array, field: TextField) -> bool:
-    return len(words) > 1 and int(field.counts(words).sum()) * 32 > len(field.positions)
+def is_wide(slots: Sequence[Array], links: Sequence[Link], field: TextField) -> bool:
+    """Whether `Marks` can locate these linked lists of words, and sooner than merging would."""
+    if not links and len(slots[0]) < 2:
+        return False
+    return all(link.distance and link.distance <= _MOST_DISTANCE for link in links) and all(
+        int(field.counts(words).sum()) * 64 > len(field.positions) for words in slots
+    )
 
 
 class Marks:
-    def __init__(self, words: Array, field: TextField) -> None:
+    def __init__(self, slots: Sequence[Array], links: Sequence[Link], field: TextField) -> None:
         self._starts = field.documents.starts
-        chosen = np.zeros(len(field.offsets) - 1, bool)
-        chosen[words] = True
-        first, stop = int(words.min()), int(words.max()) + 1
-        offsets = field.offsets[first : stop + 1]
-        positions = field.positions[offsets[0] : offsets[-1]]
-        if field.counts(words).sum() < len(positions):
-            positions = positions[chosen[first:stop].repeat(np.diff(offsets))]
+        self._slots = [self._bits(_positions(words, field)) for words in slots]
+        self.nbytes = sum(bits.nbytes for bits in self._slots)
+        if links:
+            self._link(links)
+
+    def _bits(self, positions: Array) -> Array:
         flags = np.zeros((int(self._starts[-1]) // 32 + 1) * 32, bool)
         for at in range(0, len(positions), _BLOCK):
             flags[positions[at : at + _BLOCK].astype(np.intp)] = True
-        self._bytes = np.packbits(flags, bitorder="little")
-        self.nbytes = self._bytes.nbytes
+        return np.packbits(flags, bitorder="little").view("<u4")
+
+    def _link(self, links: Sequence[Link]) -> None:
+        """Keep the marks that take part in a complete chain."""
+        # No mark spreads past the vacant position with which each document begins.
+        occupied = ~self._bits(self._starts)
+        for known, other, link, after, before in sweeps(links, 0):
+            reached = np.zeros_like(occupied)
+            for shift in [_forwards] * after + [_backwards] * before:
+                front = self._slots[known]
+                for _step in range(link.distance or 0):
+                    front = shift(front) & occupied
+                    reached |= front
+            self._slots[other] &= reached
 
     def per_document(self) -> tuple[Array, Array]:
-        """The documents that have any marks, and how many."""
-        bits, block = self._bytes.view("<u4"), (self._starts >> 5).astype(np.intp)
-        below = bits.take(block) & ((np.uint32(1) << (self._starts & 31)) - 1)
-        counts = np.diff(offsets_of(np.bitwise_count(bits)).take(block) + np.bitwise_count(below))
+        """The documents that have any marks, and how many of the scarcest slot."""
+        block, below = (
+            (self._starts >> 5).astype(np.intp),
+            (np.uint32(1) << (self._starts & 31)) - 1,
+        )
+
+        def count(bits: Array) -> Array:
+            before = offsets_of(np.bitwise_count(bits)).take(block)
+            return np.diff(before + np.bitwise_count(bits.take(block) & below))
+
+        counts = reduce(np.minimum, map(count, self._slots))
         documents = counts.nonzero()[0]
         return documents, counts.take(documents)
 
     def between(self, start: int, stop: int) -> Array:
         """The marked positions from `start` up to `stop`."""
-        flags = np.unpackbits(self._bytes[start // 8 : stop // 8 + 1], bitorder="little")
-        return flags[start % 8 :][: stop - start].nonzero()[0] + start
+        bits = reduce(np.bitwise_or, [bits[start // 32 : stop // 32 + 1] for bits in self._slots])
+        flags = np.unpackbits(bits.view(np.uint8), bitorder="little")
+        return flags[start % 32 :][: stop - start].nonzero()[0] + start
+
+
+def _positions(words: Array, field: TextField) -> Array:
+    """Every position of any of these words, in no order."""
+    first, stop = int(words.min()), int(words.max()) + 1
+    offsets = field.offsets[first : stop + 1]
+    positions = field.positions[offsets[0] : offsets[-1]]
+    if field.counts(words).sum() == len(positions):
+        return positions
+    chosen = np.zeros(stop - first, bool)
+    chosen[words - first] = True
+    return positions[chosen.repeat(np.diff(offsets))]
+
+
+def _forwards(bits: Array) -> Array:
+    shifted = bits << 1
+    shifted[1:] |= bits[:-1] >> 31
+    return shifted
+
+
+def _backwards(bits: Array) -> Array:
+    shifted = bits >> 1
+    shifted[:-1] |= bits[1:] << 31
+    return shifted

@@ -1,5 +1,6 @@
 """Phrases and nearness, as operations on sorted arrays of positions."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,17 +39,25 @@ def chain(operands: list[Spans], links: list[Link], field: TextField) -> list[Sp
     """Of each operand, the spans that take part in some complete, linked chain."""
     operands = list(operands)
     rarest = min(range(len(operands)), key=lambda n: len(operands[n].starts))
+    for known, other, link, after, before in sweeps(links, rarest):
+        operands[other] = _near(operands[other], operands[known], link, after, before, field)
+    return operands
+
+
+def sweeps(links: Sequence[Link], first: int) -> Iterator[tuple[int, int, Link, bool, bool]]:
+    """An operand, a neighbour to narrow by it, their link, and if it may lie after and before.
+
+    From the `first` operand to the end, back to the start, and out again: each sweep drops the
+    spans with no partner on the side it comes from, and three leave none without one.
+    """
     last = len(links)
-    # From the rarest operand to the end, back to the start, and out again: each sweep drops the
-    # spans with no partner on the side it comes from, and three leave none without one.
-    steps = [(n, n + 1) for n in range(rarest, last)]
+    steps = [(n, n + 1) for n in range(first, last)]
     steps += [(n, n - 1) for n in range(last, 0, -1)]
-    steps += [(n, n + 1) for n in range(last) if rarest]
+    steps += [(n, n + 1) for n in range(last) if first]
     for known, other in steps:
         link = links[min(known, other)]
         after, before = other > known or not link.ordered, other < known or not link.ordered
-        operands[other] = _near(operands[other], operands[known], link, after, before, field)
-    return operands
+        yield known, other, link, after, before
 
 
 def _near(

@@ -39,8 +39,9 @@ class Shape:
         if self.needs_positions and not site.positions:
             return Located([], field)
         words = [[select(slot, site) for slot in run] for run in self.runs]
-        if not self.needs_positions and is_wide(words[0][0], field):
-            return Marks(words[0][0], field)
+        slots = [slot for run in words for slot in run]
+        if len(slots) == len(words) and is_wide(slots, self.links, field):
+            return Marks(slots, self.links, field)
         runs = [phrase(list(map(field.positions_of, run))) for run in words]
         return Located(chain(runs, list(self.links), field) if self.links else runs, field)
 
