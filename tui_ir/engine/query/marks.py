@@ -3,7 +3,7 @@
 Their words' lists hold a good part of the text, and marking them is far cheaper than merging them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 
 import numpy as np
@@ -35,16 +35,16 @@ class Marks:
         if links:
             self._link(links)
 
-    def _bits(self, positions: Array) -> Array:
+    def _bits(self, blocks: Iterable[Array]) -> Array:
         flags = np.zeros((int(self._starts[-1]) // 32 + 1) * 32, bool)
-        for at in range(0, len(positions), _BLOCK):
-            flags[positions[at : at + _BLOCK].astype(np.intp)] = True
+        for positions in blocks:
+            flags[positions.astype(np.intp)] = True
         return np.packbits(flags, bitorder="little").view("<u4")
 
     def _link(self, links: Sequence[Link]) -> None:
         """Keep the marks that take part in a complete chain."""
         # No mark spreads past the vacant position with which each document begins.
-        occupied = ~self._bits(self._starts)
+        occupied = ~self._bits([self._starts])
         for known, other, link, after, before in sweeps(links, 0):
             reached = np.zeros_like(occupied)
             for shift in [_forwards] * after + [_backwards] * before:
@@ -76,16 +76,16 @@ class Marks:
         return flags[start % 32 :][: stop - start].nonzero()[0] + start
 
 
-def _positions(words: Array, field: TextField) -> Array:
-    """Every position of any of these words, in no order."""
+def _positions(words: Array, field: TextField) -> Iterator[Array]:
+    """Every position of any of these words, a block at a time and in no order."""
     first, stop = int(words.min()), int(words.max()) + 1
     offsets = field.offsets[first : stop + 1]
     positions = field.positions[offsets[0] : offsets[-1]]
-    if field.counts(words).sum() == len(positions):
-        return positions
     chosen = np.zeros(stop - first, bool)
     chosen[words - first] = True
-    return positions[chosen.repeat(np.diff(offsets))]
+    kept = chosen.repeat(np.diff(offsets))
+    for at in range(0, len(positions), _BLOCK):
+        yield positions[at : at + _BLOCK][kept[at : at + _BLOCK]]
 
 
 def _forwards(bits: Array) -> Array:
