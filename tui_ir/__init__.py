@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from tui_ir.engine.system import System
     from tui_ir.evaluation.comparison import compare
     from tui_ir.run_files import evaluate_runs, read_runs
+    from tui_ir.writer import write
 
 __version__ = "0.1.0"
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "evaluate_runs",
     "open",
     "read_runs",
+    "write",
 ]
 
 # Imported on first use, so that `tui-ir --help` does not wait for NumPy.
@@ -48,6 +50,7 @@ _HOMES = {
     "compare": "evaluation.comparison",
     "evaluate_runs": "run_files",
     "read_runs": "run_files",
+    "write": "writer",
 }
 
 

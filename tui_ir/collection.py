@@ -38,8 +38,8 @@ def open(
     source: Openable,
     *,
     language: str | None = None,
-    stemmer: str = "snowball",
-    stopwords: PathLike | Iterable[str] = "default",
+    stemmer: str | None = None,
+    stopwords: PathLike | Iterable[str] | None = None,
     schema: PathLike | Mapping[str, Any] | None = None,
     id_field: str | None = None,
     title_field: str | None = None,
@@ -48,7 +48,7 @@ def open(
 ) -> "Collection":
     """Open a file, a folder, a bundled corpus by name, or a list of strings or of dicts.
 
-    `language` is detected unless given. `stemmer` is `snowball`, `plural` or `none`.
+    `language` is detected unless given. `stemmer` is `snowball` (the default), `plural` or `none`.
     `stopwords` is `default`, `none`, a file or a list of words.
     `schema` states the types of some fields, as a dict or a TOML file; the others are inferred.
     The id, title and text fields are found by their names unless given.
@@ -63,18 +63,20 @@ class Collection:
     def __init__(
         self,
         source: Source,
-        language: str | None,
-        stemmer: str,
-        stopwords: PathLike | Iterable[str],
+        language: str | None = None,
+        stemmer: str | None = None,
+        stopwords: PathLike | Iterable[str] | None = None,
     ) -> None:
         self.source = source
         self.index = source.index
         self.name = source.layout.name
         manifest = source.layout.manifest
-        stated = language or manifest.language
+        stated = language or manifest.language or source.analysis.get("language")
         self.language = language_code(stated) if stated else detect_language(self.index.occurrences)
-        self.stemmer = stemmer
-        self._own_stop_list = ""
+        self.stemmer = stemmer or source.analysis.get("stemmer", "snowball")
+        self._own_stop_list = source.analysis.get("stop_list", "")
+        if stopwords is None:
+            stopwords = source.analysis.get("stopwords", "default")
         if isinstance(stopwords, str | os.PathLike):
             self.stopwords = os.fspath(stopwords)
         else:

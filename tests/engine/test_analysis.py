@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import tui_ir
 from tui_ir.engine.analysis.analyzer import Analyzer, strip_plural
 from tui_ir.engine.analysis.bulk import tokenize
+from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.analysis.words import words_of
 
 AWKWARD = "aAnñÑéİßﬁ½中文_.!¿— \n\0\u0301\u0303\u00ad\u200d"
@@ -44,8 +45,10 @@ def test_case_and_unicode_form_change_no_word(text):
 @example(["a" * n + end for n in (7, 8, 15, 16, 17) for end in "ab"])
 @example([" ".join(f"w{n}" for n in range(5000)), "", "half\ud800pair"])
 def test_bulk_tokens_are_the_words_of_each_text(texts):
-    tokens = tokenize(texts)
-    words = [tokens.words[number] for number in tokens.stream]
+    numbering = Numbering()
+    tokens = tokenize(texts, numbering)
+    spelled, places = numbering.sorted()
+    words = [spelled[places[tokens.words[number]]] for number in tokens.stream]
     starts = [*tokens.text_starts, len(words)]
     assert [words[starts[n] : starts[n + 1]] for n in range(len(texts))] == [*map(words_of, texts)]
     assert len(set(tokens.words)) == len(tokens.words)
@@ -104,3 +107,14 @@ def test_language_is_detected(language, text):
 def test_unknown_analysis_is_refused(setting):
     with pytest.raises(tui_ir.SettingError, match=next(iter(setting.values()))):
         tui_ir.open(["sun"], **setting)
+
+
+def test_words_remembered_from_one_batch_are_the_words_of_the_next():
+    shapes = ["w{}", "¿Ñandú{}?", "x{}—y", "a_very_long{}", "extraordinarilylong{}", "«"]
+    text = " ".join(shape.format(number) for number in range(1500) for shape in shapes)
+    numbering = Numbering()
+    batches = [text, " ".join(reversed(text.split())) + " new", "w7 w8 fresh"]
+    tokenized = [tokenize([batch], numbering) for batch in batches]
+    spelled, places = numbering.sorted()
+    for batch, tokens in zip(batches, tokenized, strict=True):
+        assert [spelled[n] for n in places[tokens.words[tokens.stream]]] == words_of(batch)

@@ -31,7 +31,7 @@ class _Commands:
         """A command that opens a SOURCE, run by `module.function` of this package."""
         command: ArgumentParser = self.parsers.add_parser(name, help=summary, description=summary)
         command.set_defaults(handler=handler)
-        what = _("a file, a folder or a bundled corpus")
+        what = _("a file, a folder, a stored index or a bundled corpus")
         command.add_argument("source", metavar="SOURCE", help=what, **source)
         analysis = command.add_argument_group(_("analysis"))
         analysis.add_argument("--language", metavar="CODE", help=_("default: detected"))
@@ -193,6 +193,17 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
     inspect.add_argument("word", metavar="WORD", nargs="?")
     inspect.add_argument("--skipped", action="store_true", help=_("list the files left out"))
     _json(inspect)
+
+    summary = _("add documents to a stored index, in place of any with the same ids")
+    index = commands.add("index", "indexing.index", summary, nargs="*")
+    index.add_argument("--into", metavar="FOLDER", required=True, help=_("the index; new or not"))
+    index.add_argument("--optimise", action="store_true", help=_("merge its segments into one"))
+    summary = _("delete from a stored index all that a query finds")
+    delete = commands.parsers.add_parser("delete", help=summary, description=summary)
+    delete.set_defaults(handler="indexing.delete")
+    delete.add_argument("folder", metavar="FOLDER")
+    delete.add_argument("query", metavar="QUERY")
+    delete.add_argument("--operator", type=str.lower, choices=("and", "or"), default="or")
 
     _evaluation_commands(commands)
     _judging_commands(commands)

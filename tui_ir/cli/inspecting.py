@@ -11,7 +11,7 @@ from tui_ir.engine.inspection import postings_of
 from tui_ir.engine.query.diagnosis import why_unknown
 from tui_ir.i18n import _
 from tui_ir.render.analysis import trace_table
-from tui_ir.render.overview import overview_lines
+from tui_ir.render.overview import overview_lines, segments_table
 from tui_ir.render.palette import ink
 from tui_ir.render.postings import postings_table, term_heading, vocabulary_table
 from tui_ir.render.text import harmless
@@ -31,6 +31,11 @@ def inspect(options: Namespace) -> None:
                 "terms": terms,
                 "fields": collection.fields,
                 "language": collection.language,
+                "roles": collection.index.roles,
+                "segments": [
+                    {"documents": len(p.segment), "deleted": len(p.deleted)}
+                    for p in collection.index.parts
+                ],
                 "skipped": dict(collection.source.skipped),
             }
         )
@@ -42,7 +47,8 @@ def inspect(options: Namespace) -> None:
         searcher, width = collection.searcher(), output.table_width()
         commonest = np.argsort(-searcher.scope.matrix.df, kind="stable")[:10].tolist()
         vocabulary = vocabulary_table(searcher.scope, commonest, idf_formula(searcher), width)
-        output.show([*overview_lines(collection, searcher, width), [], *vocabulary])
+        segments = [[], *segments_table(collection.index, width)] * collection.source.is_stored
+        output.show([*overview_lines(collection, searcher, width), *segments, [], *vocabulary])
 
 
 def _word(collection: Collection, word: str, as_json: bool) -> None:

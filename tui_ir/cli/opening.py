@@ -10,16 +10,8 @@ from tui_ir.experiment import Experiment
 
 
 def source_options(options: Namespace) -> dict[str, Any]:
-    names = [
-        "language",
-        "stemmer",
-        "stopwords",
-        "schema",
-        "id_field",
-        "title_field",
-        "text_field",
-        "paragraphs",
-    ]
+    names = ["language", "stemmer", "stopwords", "schema", "paragraphs"]
+    names += ["id_field", "title_field", "text_field"]
     given = {name: getattr(options, name) for name in names}
     return {name: value for name, value in given.items() if value}
 

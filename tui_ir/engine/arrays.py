@@ -34,7 +34,7 @@ def rows(values: Array, offsets: Array, chosen: Array) -> tuple[Array, Array]:
 
 def blocks(offsets: Array, size: int) -> list[tuple[int, int]]:
     """Cut the lists that `offsets` describes into consecutive groups of about `size` items."""
-    cuts = np.searchsorted(offsets, np.arange(size, offsets[-1], size))
+    cuts = np.searchsorted(offsets, np.arange(size, int(offsets[-1]), size))
     return list(pairwise(sorted({0, *cuts.tolist(), len(offsets) - 1})))
 
 

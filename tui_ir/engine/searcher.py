@@ -57,12 +57,12 @@ class Searcher:
     ) -> Ranking:
         query = TypedQuery(text, self.context, literal)
         if filter is not None and filter != "":
-            query.restrict(self._selected(filter, _("filter")))
+            query.restrict(self.selected(filter, _("filter")))
         if mask is not None and mask != "":
-            query.restrict(NoneOf(self._selected(mask, _("mask")), self.index.size, (0, 0)))
+            query.restrict(NoneOf(self.selected(mask, _("mask")), self.index.size, (0, 0)))
         return self.rank(query, k, sort)
 
-    def _selected(self, selection: Selection, role: str) -> Clause:
+    def selected(self, selection: Selection, role: str) -> Clause:
         if not isinstance(selection, str):
             numbers = np.unique(np.array([self.index.number_of(id) for id in selection], np.uint32))
             return Filter(f"({role})", numbers, (0, 0))

@@ -1,10 +1,12 @@
 """What was made of a source."""
 
 from tui_ir.collection import Collection
+from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.searcher import Searcher
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT
+from tui_ir.render.table import Column, table
 from tui_ir.render.text import Line, span, wrap
 
 
@@ -45,3 +47,20 @@ def overview_lines(collection: Collection, searcher: Searcher, width: int | None
         if value
         for line in wrap(span(name.ljust(margin), FAINT) + span(value), width or 10_000, margin)
     ]
+
+
+def segments_table(index: Index, width: int | None) -> list[Line]:
+    columns = [
+        Column(_("segment"), text=True),
+        Column(_("documents")),
+        Column(_("deleted")),
+        Column(_("words"), optional=1),
+    ]
+    rows = [
+        [
+            part.segment.name[:8],
+            *(f"{len(some):,}" for some in (part.segment, part.deleted, part.segment.words)),
+        ]
+        for part in index.parts
+    ]
+    return table(columns, rows, width)

@@ -1,10 +1,9 @@
 """The index of a source is kept in the cache, and served only while the source is unchanged."""
 
-import os
-import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import xxhash
@@ -17,31 +16,39 @@ from tui_ir.engine.index.storage import Tree
 MAX_CACHE_BYTES = 10 << 30
 
 
+def _folder_for(source: Path, options: object) -> Path:
+    identity = ascii((str(source.resolve()), options))
+    return folders.cache_folder() / "indexes" / xxhash.xxh3_64_hexdigest(identity.encode())
+
+
+def cache_for(source: Path, options: object) -> Cache:
+    """Where what is derived from a source's index is kept. Only its user can look in."""
+    folder = _folder_for(source, options)
+    try:
+        folder.parent.mkdir(0o700, parents=True, exist_ok=True)
+        folder.mkdir(0o700, exist_ok=True)
+    except OSError:
+        return Cache()
+    return Cache(folder, after_writing=partial(_evict, folder.parent))
+
+
 def cached_tree(
     source: Path, files: list[Path], options: object, build: Callable[[], Tree]
 ) -> tuple[Tree, Cache]:
     """What `build` makes of these files, and the cache for whatever is derived from it."""
-    identity = ascii((str(source.resolve()), options))
-    folder = folders.cache_folder() / "indexes" / xxhash.xxh3_64_hexdigest(identity.encode())
     stamp, settled = _stamp(source, files)
-    path = folder / f"{stamp}.index"
-    with suppress(OSError, storage.Damaged):
-        tree = storage.load(path)
-        os.utime(folder)
-        return tree, Cache(folder)
 
-    time.sleep(min(max(settled - time.time(), 0), 2))
-    tree = build()
-    try:
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.parent.mkdir(0o700, parents=True, exist_ok=True)
-        folder.mkdir(0o700, exist_ok=True)
-        storage.save(path, tree)
-        _evict(folder)
-        return storage.load(path), Cache(folder)
-    except OSError:
-        # With no room for a cache, the index still serves from memory.
-        return tree, Cache()
+    def build_anew() -> Tree:
+        time.sleep(min(max(settled - time.time(), 0), 2))
+        tree = build()
+        # All that is there was made from the source as it used to be.
+        with suppress(OSError):
+            for stale in _folder_for(source, options).iterdir():
+                stale.unlink()
+        return tree
+
+    cache = cache_for(source, options)
+    return cache.on_disk(stamp, build_anew, "index"), cache
 
 
 def _stamp(source: Path, files: list[Path]) -> tuple[str, float]:
@@ -64,12 +71,13 @@ def _stamp(source: Path, files: list[Path]) -> tuple[str, float]:
     return stamp.hexdigest(), settled
 
 
-def _evict(kept: Path) -> None:
-    """Delete the indexes used longest ago until the rest fit."""
+def _evict(root: Path) -> None:
+    """Delete the files used longest ago until the rest fit."""
     total = 0
     # Another process may be deleting them too.
     with suppress(OSError):
-        for folder in sorted(kept.parent.iterdir(), key=os.path.getmtime, reverse=True):
-            total += sum(file.stat().st_size for file in folder.iterdir())
-            if total > MAX_CACHE_BYTES and folder != kept:
-                shutil.rmtree(folder, ignore_errors=True)
+        found = [(file.stat(), file) for file in root.glob("*/*")]
+        for status, file in sorted(found, key=lambda entry: -entry[0].st_atime):
+            total += status.st_size
+            if total > MAX_CACHE_BYTES and total > status.st_size:
+                file.unlink()

@@ -8,6 +8,7 @@ from typing import Any
 
 from tui_ir.engine.index.schema import Schema, declare
 from tui_ir.errors import SettingError, SourceError
+from tui_ir.i18n import _
 from tui_ir.sources.manifest import Manifest, read_toml
 
 
@@ -19,8 +20,8 @@ class Choices:
     text_field: str | None = None
     paragraphs: bool = False
 
-    def over(self, manifest: Manifest) -> "Choices":
-        """These choices, and the manifest's where none is made."""
+    def over(self, manifest: "Manifest | Choices") -> "Choices":
+        """These choices, and a manifest's or earlier ones where none is made."""
         chosen = Choices(
             manifest.fields | self.fields,
             self.id_field or manifest.id_field or None,
@@ -28,8 +29,10 @@ class Choices:
             self.text_field or manifest.text_field or None,
             self.paragraphs or manifest.paragraphs,
         )
-        key = next((field.name for field in chosen.schema if field.unique), None)
-        return replace(chosen, id_field=chosen.id_field or key)
+        keys = [field.name for field in chosen.schema if field.unique]
+        if len(keys) > 1:
+            raise SettingError(_("only one field can be unique, not {all}", all=", ".join(keys)))
+        return replace(chosen, id_field=chosen.id_field or next(iter(keys), None))
 
     @property
     def schema(self) -> Schema:

@@ -14,7 +14,8 @@ from tui_ir.engine.index.storage import Tree
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.formats.record import TEXT_NAMES, TITLE_NAMES, conventional
 from tui_ir.i18n import _, ngettext
-from tui_ir.sources.cached import cached_tree
+from tui_ir.sources import stored
+from tui_ir.sources.cached import cache_for, cached_tree
 from tui_ir.sources.choices import Choices
 from tui_ir.sources.layout import Layout, find_layout, locate
 
@@ -28,6 +29,12 @@ class Source:
     notes: list[str] = field(default_factory=list)
     skipped: list[tuple[str, str]] = field(default_factory=list)
     ids_are_places: bool = False
+    analysis: dict[str, str] = field(default_factory=dict)
+    """What a stored index was told of its analysis."""
+
+    @property
+    def is_stored(self) -> bool:
+        return bool(self.analysis)
 
     @property
     def location(self) -> str:
@@ -38,13 +45,24 @@ class Source:
 
 def layout_of(source: Openable) -> Layout:
     if isinstance(source, str | os.PathLike):
-        return find_layout(locate(source))
+        if stored.is_stored_index(path := locate(source)):
+            raise SourceError.at(path, None, _("this is a stored index; add its sources instead"))
+        return find_layout(path)
     if isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
         return Layout(_("list"), Path())
     raise SourceError(_("a source is a path, or a list of strings or of dicts"))
 
 
 def open_source(source: Openable, choices: Choices) -> Source:
+    if isinstance(source, str | os.PathLike) and stored.is_stored_index(path := locate(source)):
+        if choices != Choices():
+            raise SettingError(
+                _("a stored index is read already; its fields are set by `tui-ir index`")
+            )
+        opened = stored_source(path, stored.read_commit(path))
+        if not opened.index.size:
+            raise SourceError.at(path, None, _("it holds no documents"))
+        return opened
     layout = layout_of(source)
     choices = choices.over(layout.manifest)
     if isinstance(source, str | os.PathLike):
@@ -68,6 +86,13 @@ def open_source(source: Openable, choices: Choices) -> Source:
         and field_key(field.name) not in index.id_names
     ]
     return Source(layout, index, notes, skipped, tree["ids_are_places"])
+
+
+def stored_source(folder: Path, commit: stored.Commit) -> Source:
+    index = commit.index(cache_for(folder, "stored"))
+    assign_roles(index, commit.id_field, commit.choices)
+    layout = Layout(folder.resolve().name, folder, [folder / stored.COMMIT_NAME])
+    return Source(layout, index, analysis={"language": commit.detected_language} | commit.analysis)
 
 
 def skipped_note(skipped: list[tuple[str, str]]) -> list[str]:

@@ -5,9 +5,11 @@ strings, and only those that are not ASCII get the full Unicode treatment.
 """
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
+from tui_ir.engine.analysis.numbering import Numbering, hash_slots
 from tui_ir.engine.analysis.words import words_of
 from tui_ir.engine.arrays import Array, offsets_of, ranges, rows
 
@@ -28,8 +30,8 @@ _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 @dataclass(frozen=True)
 class Tokens:
-    words: list[str]
-    """The distinct words, in no particular order."""
+    words: Array
+    """The numbers of the distinct words, in no particular order."""
     stream: Array
     """For each token, its index in `words`."""
     text_starts: Array
@@ -38,11 +40,13 @@ class Tokens:
     """The tokens that follow a full stop, an exclamation or question mark, or a blank line."""
 
 
-def tokenize(texts: list[str]) -> Tokens:
+def tokenize(texts: list[str], numbering: Numbering) -> Tokens:
     encoded = [text.encode("utf-8", "replace") for text in texts]
     # Replacing blank lines by text of the same length keeps the offsets true.
-    joined = b" ".join([b"", *encoded, bytes(16)]).replace(b"\n\n", b". ")
-    data = joined.replace(b"\n\r\n", b".  ").translate(_BYTE_CLASSES)
+    joined = b" ".join([b"", *encoded, bytes(16)])
+    if b"\n" in joined:
+        joined = joined.replace(b"\n\n", b". ").replace(b"\n\r\n", b".  ")
+    data = joined.translate(_BYTE_CLASSES)
     classes = np.frombuffer(data, np.uint8)
 
     in_piece = classes > _FULL_STOP
@@ -51,27 +55,39 @@ def tokenize(texts: list[str]) -> Tokens:
     text_starts = starts.searchsorted(offsets_of([len(text) + 1 for text in encoded])[:-1])
     sentence_starts = starts.searchsorted(_sentence_ends(data, classes))
 
-    examples, stream = _number_pieces(data, starts, sizes)
-    spelled = classes.take(ranges(starts[examples], sizes[examples] + 1))
+    heads, tails = _spell(data, starts, sizes)
+    examples, stream = _distinct(heads, tails)
+    heads, tails = heads[examples], tails[examples]
+    numbers = numbering.recall(heads, tails)
+    new = (numbers < 0).nonzero()[0]
+    spelled = classes.take(ranges(starts[examples[new]], sizes[examples[new]] + 1))
     pieces = spelled.tobytes().replace(b"\1", b"\0").decode().split("\0")[:-1]
     if data.isascii():
-        return Tokens(pieces, stream, text_starts, sentence_starts)
+        numbers[new] = numbering.number(pieces)
+        numbering.remember(heads[new], tails[new], numbers[new])
+        return Tokens(numbers, stream, text_starts, sentence_starts)
 
     # A piece such as "¿dónde", "—" or "sí—no" holds one word, none or several.
     split = [[piece] if piece.isascii() else words_of(piece) for piece in pieces]
-    numbers: dict[str, int] = {}
-    flat = [numbers.setdefault(word, len(numbers)) for words in split for word in words]
-    stream, counts = rows(np.array(flat, np.intp), offsets_of(list(map(len, split))), stream)
+    counts = np.ones(len(numbers), np.intp)
+    counts[new] = list(map(len, split))
+    offsets, numbers = offsets_of(counts), np.repeat(numbers, counts)
+    numbers[numbers < 0] = numbering.number(list(chain.from_iterable(split)))
+    whole = new[counts[new] == 1]
+    numbering.remember(heads[whole], tails[whole], numbers[offsets[whole]])
+    words, own_numbers = np.unique(numbers, return_inverse=True)
+    stream, counts = rows(own_numbers, offsets, stream)
     moved = offsets_of(counts)
-    return Tokens(list(numbers), stream, moved[text_starts], moved[sentence_starts])
+    return Tokens(words, stream, moved[text_starts], moved[sentence_starts])
 
 
-def whole_values(lists: list[list[str]]) -> Tokens:
+def whole_values(lists: list[list[str]], numbering: Numbering) -> Tokens:
     """Each list as a text whose words are its values, spaces and all."""
-    numbers: dict[str, int] = {}
-    stream = [numbers.setdefault(value, len(numbers)) for values in lists for value in values]
+    words, stream = np.unique(
+        numbering.number(list(chain.from_iterable(lists))), return_inverse=True
+    )
     starts = offsets_of(list(map(len, lists)))[:-1]
-    return Tokens(list(numbers), np.array(stream, np.intp), starts, starts[:0])
+    return Tokens(words, stream, starts, starts[:0])
 
 
 def _sentence_ends(data: bytes, classes: Array) -> Array:
@@ -88,8 +104,8 @@ def _sentence_ends(data: bytes, classes: Array) -> Array:
     return stops[ends]
 
 
-def _number_pieces(data: bytes, starts: Array, sizes: Array) -> tuple[Array, Array]:
-    """One example of each distinct piece, and for every piece the number of its example."""
+def _spell(data: bytes, starts: Array, sizes: Array) -> tuple[Array, Array]:
+    """Each piece as two integers, its first eight bytes and its next eight."""
     eight_bytes = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
     heads = eight_bytes[starts] & _FIRST_BYTES.take(sizes, mode="clip")
     tails = np.zeros_like(heads)
@@ -105,7 +121,11 @@ def _number_pieces(data: bytes, starts: Array, sizes: Array) -> tuple[Array, Arr
         serials.setdefault(data[start : start + size], len(serials))
         for start, size in zip(starts[long].tolist(), sizes[long].tolist(), strict=True)
     ]
+    return heads, tails
 
+
+def _distinct(heads: Array, tails: Array) -> tuple[Array, Array]:
+    """One example of each distinct piece, and for every piece the number of its example."""
     example_of = _pick_examples(heads, tails, seed=1)
     examples = (example_of == np.arange(len(heads))).nonzero()[0]
     numbers = np.empty(len(heads), np.int32)
@@ -119,12 +139,11 @@ def _pick_examples(heads: Array, tails: Array, seed: int) -> Array:
     Every pair writes its index into a hash table and reads back whichever was written last.
     Those that find a stranger there go round again, with another hash.
     """
-    bits = min(len(heads).bit_length() + 1, 20)
-    scramble = np.uint64(pow(0x9E3779B97F4A7C15, seed, 1 << 64))
-    slots = ((tails * scramble + heads) * scramble >> np.uint64(64 - bits)).view(np.int64)
-    table = np.empty(1 << bits, np.intp)
-    table[slots] = np.arange(len(heads))
-    examples = table.take(slots)
+    bits = min(len(heads).bit_length() + 1, 18 + 2 * (len(heads) > 1 << 20))
+    slots = hash_slots(heads, tails, seed, bits)
+    table = np.empty(1 << bits, np.int32)
+    table[slots] = np.arange(len(heads), dtype=np.int32)
+    examples = table.take(slots).astype(np.intp)
     missed = ((heads.take(examples) != heads) | (tails.take(examples) != tails)).nonzero()[0]
     if len(missed):
         examples[missed] = missed[_pick_examples(heads[missed], tails[missed], seed + 1)]

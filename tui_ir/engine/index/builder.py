@@ -4,6 +4,7 @@ Prose is inverted as it arrives. A field whose type depends on all its values wa
 """
 
 import gc
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -14,18 +15,25 @@ import numpy as np
 
 from tui_ir import progress
 from tui_ir.engine.analysis.bulk import tokenize, whole_values
+from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import inference
-from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, exact_key, text_of
+from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, exact_key, field_key, text_of
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.storage import Tree
-from tui_ir.engine.index.stored import Fields, StoredDocuments, compress, encode, fingerprint
-from tui_ir.engine.index.strings import Numbering
+from tui_ir.engine.index.stored import (
+    Compressed,
+    Fields,
+    Shelf,
+    compress,
+    encode,
+    fingerprint,
+)
 from tui_ir.engine.index.text_field import Inverted, invert
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.i18n import _
 
-BATCH_BYTES = 3 << 20
+BATCH_BYTES = 2 << 20
 STORED_PREFIX = "_stored_"
 """`_stored_title` in a document is kept and shown in place of its `title`, which is indexed."""
 
@@ -38,10 +46,15 @@ class Declarations:
     defaults: dict[str, str] = field(default_factory=dict)
     """Types by name, for fields that the schema does not cover."""
     may_be_decimal_comma: bool = False
+    indexed: Schema = field(default_factory=Schema)
+    """The fields of the index that the documents are joining."""
 
     def field_named(self, name: str) -> Field | None:
         if stated := self.schema.covering(name):
             return replace(stated, name=name)
+        if known := self.indexed.find(name):
+            # Another file may spell its numbers and dates another way.
+            return replace(known, decimal="", order="")
         return Field(name, self.defaults[name]) if name in self.defaults else None
 
 
@@ -49,7 +62,6 @@ class Declarations:
 class _Batch:
     ids: list[str]
     fingerprints: Array
-    compressed: list[tuple[int, bytes]]
     columns: dict[str, Inverted | list[Any]]
     """For each field, its text inverted or its values waiting."""
 
@@ -58,10 +70,24 @@ class _Builder:
     def __init__(self, declared: Declarations) -> None:
         self._declared = declared
         self._numbering = Numbering()
+        self._names = {
+            field_key(field.name): field.name for field in declared.indexed if field_key(field.name)
+        }
 
-    def index(self, batch: tuple[list[str], list[Fields], list[bytes]]) -> _Batch:
+    def index(
+        self, batch: tuple[list[str], list[Fields], list[bytes]]
+    ) -> tuple[_Batch, Compressed]:
         ids, documents, lines = batch
         keys = list(dict.fromkeys(chain.from_iterable(documents)))
+        # `Título` in the index and `titulo` in a new file are one field.
+        names = {key: self._names.get(field_key(key), key) for key in keys}
+        if any(key != name for key, name in names.items()) and len(set(names.values())) == len(
+            keys
+        ):
+            documents = [
+                {names[key]: value for key, value in fields.items()} for fields in documents
+            ]
+            keys, lines = list(names.values()), list(map(encode, documents))
         known = {
             key: self._declared.field_named(key)
             for key in keys
@@ -76,15 +102,15 @@ class _Builder:
         unstored = {name for name, stated in known.items() if stated and not stated.stored}
         if unstored or len(known) < len(keys):
             lines = [encode(_as_stored(document, unstored)) for document in documents]
-        return _Batch(ids, fingerprints, compress(lines), columns)
+        return _Batch(ids, fingerprints, columns), compress(lines)
 
     def _invert_text(self, values: list[Any]) -> Inverted:
         texts = [value if type(value) is str else text_of(value) for value in values]
-        return invert(tokenize(texts), self._numbering)
+        return invert(tokenize(texts, self._numbering))
 
     def _invert_values(self, kind: Field, values: list[Any]) -> Inverted:
         keys = [list(map(exact_key, kind.values_of(value))) for value in values]
-        return invert(whole_values(keys), self._numbering)
+        return invert(whole_values(keys, self._numbering))
 
     def _field(self, name: str, pieces: list[Inverted | list[Any]]) -> Field:
         stated = self._declared.field_named(name)
@@ -94,9 +120,13 @@ class _Builder:
         values = list(chain.from_iterable(waiting))
         if stated is None:
             return inference.infer(name, values)
-        return inference.settle(stated, values) if stated.type in MEASURED_TYPES else stated
+        if stated.type not in MEASURED_TYPES:
+            return stated
+        settled, known = inference.settle(stated, values), self._declared.indexed.find(name)
+        is_silent = settled.doubt or not (settled.decimal or settled.order)
+        return known if is_silent and known and (known.decimal or known.order) else settled
 
-    def join(self, batches: list[_Batch]) -> Tree:
+    def join(self, batches: list[_Batch], stored: Tree) -> Tree:
         ids = [document_id for batch in batches for document_id in batch.ids]
         names = dict.fromkeys(name for batch in batches for name in batch.columns)
         columns = {
@@ -122,7 +152,6 @@ class _Builder:
                 ]
             pieces.clear()
         fingerprints = np.concatenate([batch.fingerprints for batch in batches])
-        stored = StoredDocuments.pack([block for batch in batches for block in batch.compressed])
         batches.clear()
         return Segment.pack(
             Schema(fields), ids, fingerprints, stored, self._numbering, inverted, measured
@@ -132,10 +161,13 @@ class _Builder:
 def build_segment(documents: Iterable[tuple[str, Fields]], declared: Declarations) -> Tree:
     """Index `(id, fields)` pairs."""
     builder = _Builder(declared)
-    with _garbage_collection_paused():
-        batches = list(in_parallel(builder.index, _batches(documents)))
+    with _interpreter_tuned():
+        batches, shelf = [], Shelf()
+        for batch, compressed in in_parallel(builder.index, _batches(documents)):
+            batches.append(batch)
+            shelf.add(compressed)
         progress.report(_("Joining posting lists"), 1.0)
-        return builder.join(batches)
+        return builder.join(batches, shelf.pack())
 
 
 def _holds_prose(values: list[Any]) -> bool:
@@ -170,12 +202,16 @@ def _batches(
 
 
 @contextmanager
-def _garbage_collection_paused() -> Iterator[None]:
-    """Building makes millions of objects and no cycles, so collecting would only cost time."""
-    was_on = gc.isenabled()
+def _interpreter_tuned() -> Iterator[None]:
+    """Sets Python up for building, and puts it back afterwards."""
+    collects, interval = gc.isenabled(), sys.getswitchinterval()
+    # Building makes millions of objects and no cycles, so collecting would only cost time.
     gc.disable()
+    # Workers need the lock for a moment between NumPy's calls, and should not wait long for it.
+    sys.setswitchinterval(0.0002)
     try:
         yield
     finally:
-        if was_on:
+        sys.setswitchinterval(interval)
+        if collects:
             gc.enable()

@@ -1,5 +1,7 @@
 """Everything derived from an index lives here, and can be derived again."""
 
+import os
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -22,7 +24,13 @@ _ENTRY_BYTES = 1000
 class Cache:
     """Keeps the values used last, up to a number of bytes; costly ones also go to `folder`."""
 
-    def __init__(self, folder: Path | None = None, capacity: int = MEMORY_BYTES) -> None:
+    def __init__(
+        self,
+        folder: Path | None = None,
+        capacity: int = MEMORY_BYTES,
+        after_writing: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._after_writing = after_writing
         self.folder = folder
         self._free = capacity
         self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
@@ -44,16 +52,25 @@ class Cache:
                 self._free += self._entries.popitem(last=False)[1][1]
         return value
 
-    def on_disk(self, key: str, derive: Callable[[], Tree]) -> Tree:
+    def on_disk(self, key: str, derive: Callable[[], Tree], kind: str = "derived") -> Tree:
         """The tree filed under `key` by any process, or else `derive()`."""
         if self.folder is None:
             return derive()
-        path = self.folder / f"{xxhash.xxh3_128_hexdigest(key.encode())}.derived"
+        path = self.folder / f"{xxhash.xxh3_128_hexdigest(key.encode())}.{kind}"
         with suppress(OSError, storage.Damaged):
-            return storage.load(path)
+            return _use(path)
         tree = derive()
         # A full disk only costs deriving it again next time.
         with suppress(OSError):
             storage.save(path, tree)
-            return storage.load(path)
+            tree = _use(path)
+            self._after_writing()
         return tree
+
+
+def _use(path: Path) -> Tree:
+    """Load a file and mark it as used just now, which not every file system does by itself."""
+    tree = storage.load(path)
+    with suppress(OSError):
+        os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
+    return tree

@@ -67,7 +67,7 @@ class Index:
         schema: Schema | None = None,
     ) -> None:
         self.cache = cache
-        self.schema = schema or segments[0].schema
+        self.schema = segments[0].schema if schema is None else schema
         self.roles: dict[str, str | None] = {}
         """The names of the fields that hold the `id`, the `title` and the `text`, if any do."""
         self.parts: list[Part] = []
@@ -105,6 +105,13 @@ class Index:
                 return int(part.renumber(np.array([local]))[0][0])
         return None
 
+    def find_all(self, segment: Segment) -> Array:
+        """The documents that have the same id as one of another segment's."""
+        found = [NOTHING]
+        for part in self.parts:
+            found.append(part.renumber(part.segment.find_all(segment))[0])
+        return np.concatenate(found)
+
     def number_of(self, document_id: str) -> int:
         number = self.find(str(document_id))
         if number is None:
@@ -140,5 +147,17 @@ class Index:
         return np.concatenate([part.segment.fingerprints[part.is_live] for part in self.parts])
 
     def occurrences(self, word: str) -> int:
-        """About how often a word is written: deleted documents count until they are merged away."""
-        return sum(part.segment.occurrences(word) for part in self.parts)
+        """How often a word is written in the live documents."""
+        total = 0
+        for part in self.parts:
+            number = part.segment.words.find(word)
+            for field in part.segment.text_fields.values() if number is not None else ():
+                positions = field.positions_of(np.array([number]))
+                total += len(positions)
+                if len(part.deleted) and len(positions):
+                    gone = part.deleted
+                    starts, ends = field.documents.starts[gone], field.documents.starts[gone + 1]
+                    total -= int(
+                        (positions.searchsorted(ends) - positions.searchsorted(starts)).sum()
+                    )
+        return total

@@ -6,11 +6,12 @@ from secrets import token_hex
 import numpy as np
 import xxhash
 
-from tui_ir.engine.arrays import Array
+from tui_ir.engine.analysis.numbering import Numbering
+from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.index.schema import Field, Schema
 from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.index.stored import StoredDocuments
-from tui_ir.engine.index.strings import Dictionary, Numbering, Strings
+from tui_ir.engine.index.strings import Dictionary, Strings
 from tui_ir.engine.index.text_field import Inverted, TextField
 
 
@@ -71,9 +72,12 @@ class Segment:
                 return number
         return None
 
-    def occurrences(self, word: str) -> int:
-        number = self.words.find(word)
-        if number is None:
-            return 0
-        fields = self.text_fields.values()
-        return sum(int(field.offsets[number + 1] - field.offsets[number]) for field in fields)
+    def find_all(self, other: "Segment") -> Array:
+        """Our documents that have the same id as one of `other`'s."""
+        places, found = find(self.tree["id_hashes"], other.tree["id_hashes"])
+        ids = other.ids.take(other.tree["id_order"][found].astype(np.intp))
+        numbers = self.tree["id_order"][places[found]]
+        if self.ids.take(numbers.astype(np.intp)) != ids:
+            # Two different ids share a hash.
+            numbers = np.array([n for n in map(self.find, ids) if n is not None], np.uint32)
+        return np.sort(numbers)

@@ -73,7 +73,7 @@ def save(path: Path, tree: Tree) -> None:
         partial.unlink(missing_ok=True)
 
 
-def load(path: Path) -> Tree:
+def load(path: Path, thoroughly: bool = False) -> Tree:
     damaged = Damaged.at(path, None, _("this index file is damaged"))
     with path.open("rb") as file:
         status = os.fstat(file.fileno())
@@ -91,7 +91,7 @@ def load(path: Path) -> Tree:
         )
         raise Damaged.at(path, None, cause)
     # Reading a large file through would make every start slow: only a touched one is checked.
-    suspect = size < _ALWAYS_CHECKED_BYTES or status.st_mtime != written
+    suspect = thoroughly or size < _ALWAYS_CHECKED_BYTES or status.st_mtime != written
     rest = memoryview(data)[_PREAMBLE.size :]
     if size != len(data) or (suspect and xxhash.xxh3_64_intdigest(rest) != checksum):
         raise damaged

@@ -1,7 +1,7 @@
 """The documents themselves: JSON, a line each, compressed in blocks."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
@@ -31,27 +31,48 @@ def encode(fields: Fields) -> bytes:
         raise SourceError(_("cannot store {start}…: {why}", start=start, why=error)) from None
 
 
-def compress(lines: list[bytes]) -> list[tuple[int, bytes]]:
-    """Blocks of documents, each with the number of documents it holds."""
+class Compressed(NamedTuple):
+    """Blocks, end to end."""
+
+    data: bytes
+    documents: list[int]
+    sizes: list[int]
+
+
+def compress(lines: list[bytes]) -> Compressed:
     compressor = zstandard.ZstdCompressor(level=1)
-    return [
-        (stop - start, compressor.compress(b"\n".join(lines[start:stop])))
-        for start, stop in blocks(offsets_of(list(map(len, lines))), _BLOCK_BYTES)
-    ]
+    cuts = blocks(offsets_of(list(map(len, lines))), _BLOCK_BYTES)
+    frames = [compressor.compress(b"\n".join(lines[start:stop])) for start, stop in cuts]
+    return Compressed(
+        b"".join(frames), [stop - start for start, stop in cuts], list(map(len, frames))
+    )
+
+
+class Shelf:
+    """Collects blocks in one growing buffer, so that they are never in memory twice."""
+
+    def __init__(self) -> None:
+        self._data = bytearray()
+        self._documents: list[int] = []
+        self._sizes: list[int] = []
+
+    def add(self, compressed: Compressed) -> None:
+        self._data += compressed.data
+        self._documents += compressed.documents
+        self._sizes += compressed.sizes
+
+    def pack(self) -> Tree:
+        return {
+            "first": offsets_of(self._documents),
+            "offsets": offsets_of(self._sizes),
+            "bytes": np.frombuffer(self._data, np.uint8),
+        }
 
 
 class StoredDocuments:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._block = lru_cache(maxsize=32)(self._decompress)
-
-    @staticmethod
-    def pack(compressed: list[tuple[int, bytes]]) -> Tree:
-        return {
-            "first": offsets_of([count for count, _ in compressed]),
-            "offsets": offsets_of([len(block) for _, block in compressed]),
-            "bytes": np.frombuffer(b"".join(block for _, block in compressed), np.uint8),
-        }
 
     def _decompress(self, block: int) -> list[bytes]:
         start, stop = self._tree["offsets"][block : block + 2]

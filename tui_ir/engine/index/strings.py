@@ -2,12 +2,11 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from functools import cached_property
-from itertools import count
 
 import numpy as np
 
+from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import Array, offsets_of, rows
 from tui_ir.engine.index.storage import Tree
 
@@ -110,24 +109,6 @@ class Dictionary(Strings):
 
     def starting_with(self, prefix: str) -> Array:
         return np.arange(self.place(prefix), self.place(prefix + LAST_CHARACTER))
-
-
-class Numbering:
-    """Numbers strings as they come, from any thread, and sorts them once all have."""
-
-    def __init__(self) -> None:
-        # The counter is C code, so no other thread can get between a miss and its new entry.
-        self._numbers: dict[str, int] = defaultdict(count().__next__)
-
-    def number(self, strings: list[str]) -> Array:
-        return np.fromiter(map(self._numbers.__getitem__, strings), np.uint32, len(strings))
-
-    def sorted(self) -> tuple[list[str], Array]:
-        """The strings in order, and for each number its string's place among them."""
-        strings = sorted(self._numbers)
-        places = np.empty(len(strings), np.intp)
-        places[self.number(strings)] = np.arange(len(strings))
-        return strings, places
 
 
 def merge_dictionaries(lists: list[list[str]]) -> tuple[list[str], list[Array]]:

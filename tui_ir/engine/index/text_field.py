@@ -5,14 +5,16 @@ document begins with a vacant position, so a phrase cannot run from one into the
 entry is then just a sorted array of positions: documents and counts follow from it.
 """
 
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from tui_ir.engine.analysis.bulk import Tokens
-from tui_ir.engine.arrays import Array, contains, offsets_of, ranges, rows, union
+from tui_ir.engine.arrays import Array, contains, offsets_of, ranges, rows, run_starts, union
 from tui_ir.engine.index.storage import Tree
-from tui_ir.engine.index.strings import Numbering
+from tui_ir.engine.parallel import in_parallel
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
@@ -31,7 +33,9 @@ class Boundaries:
     @staticmethod
     def pack(starts: Array, end: int) -> Tree:
         bits = np.zeros(end // 32 + 1, np.uint32)
-        np.add.at(bits, starts >> 5, np.uint32(1) << (starts & 31).astype(np.uint32))
+        blocks = run_starts(starts >> 5)
+        flags = np.uint32(1) << (starts & 31).astype(np.uint32)
+        bits[starts[blocks] >> 5] = np.bitwise_or.reduceat(flags, blocks)
         before = offsets_of(np.bitwise_count(bits))[:-1] - 1
         starts = np.append(starts, end).astype(np.uint32)
         return {"starts": starts, "bits": bits, "before": before.astype(np.int32)}
@@ -61,7 +65,7 @@ class Inverted:
     end: int
 
 
-def invert(tokens: Tokens, numbering: Numbering) -> Inverted:
+def invert(tokens: Tokens) -> Inverted:
     count, texts = len(tokens.stream), len(tokens.text_starts)
     lengths = np.diff(tokens.text_starts, append=count)
     document_starts = tokens.text_starts + np.arange(texts)
@@ -75,7 +79,7 @@ def invert(tokens: Tokens, numbering: Numbering) -> Inverted:
     pairs |= positions
     pairs.sort()
     return Inverted(
-        numbering.number(tokens.words),
+        tokens.words.astype(np.uint32),
         np.bincount(tokens.stream, minlength=len(tokens.words)).astype(np.uint32),
         pairs.astype(np.uint32),
         document_starts,
@@ -103,16 +107,27 @@ class TextField:
             counts[places[piece.words]] += piece.counts
         offsets = offsets_of(counts)
 
+        documents = [
+            piece.document_starts + base for piece, base in zip(pieces, bases, strict=True)
+        ]
+        sentences = [
+            piece.sentence_starts + base for piece, base in zip(pieces, bases, strict=True)
+        ]
         positions = np.empty(offsets[-1], np.uint32)
-        free = offsets[:-1].copy()
-        documents, sentences = [], []
-        for base in bases:
-            piece = pieces.pop(0)
-            words = places[piece.words]
-            positions[ranges(free[words], piece.counts)] = piece.positions + base
-            free[words] += piece.counts
-            documents.append(piece.document_starts + base)
-            sentences.append(piece.sentence_starts + base)
+
+        def with_room() -> Iterator[tuple[Inverted, Array, int]]:
+            free = offsets[:-1].copy()
+            for base in bases:
+                piece = pieces.pop(0)
+                words = places[piece.words]
+                yield piece, free[words], base
+                free[words] += piece.counts
+
+        def copy(placed: tuple[Inverted, Array, int]) -> None:
+            piece, starts, base = placed
+            positions[ranges(starts, piece.counts)] = piece.positions + base
+
+        deque(in_parallel(copy, with_room()), 0)
         return {
             "offsets": offsets.astype(np.uint32),
             "positions": positions,

@@ -5,6 +5,7 @@ from textual.geometry import Region
 from tui_ir.i18n import _
 from tui_ir.tui.index.documents import DocumentsPane, VectorPane
 from tui_ir.tui.index.postings import PositionsPane
+from tui_ir.tui.index.segments import SegmentsPane
 from tui_ir.tui.index.view import IndexView
 from tui_ir.tui.index.vocabulary import IdfPane, VocabularyPane
 from tui_ir.tui.tab import NARROW, SHORT, WIDE, Plan, Tab, columns, rows
@@ -17,8 +18,11 @@ class IndexTab(Tab):
 
     def __init__(self) -> None:
         self.vocabulary, self.positions, self.idf = VocabularyPane(), PositionsPane(), IdfPane()
-        self.documents, self.vector = DocumentsPane(), VectorPane()
-        super().__init__(self.vocabulary, self.positions, self.documents, self.vector, self.idf)
+        self.documents, self.vector, self.segments = DocumentsPane(), VectorPane(), SegmentsPane()
+        self._segment_count = 0
+        super().__init__(
+            self.vocabulary, self.positions, self.documents, self.vector, self.idf, self.segments
+        )
 
     def plan(self, area: Region) -> Plan:
         if area.width < NARROW or area.height < SHORT:
@@ -27,11 +31,16 @@ class IndexTab(Tab):
         if area.width >= WIDE:
             vocabulary, positions = columns(top, 0.29, 0.71)
             idf, documents, vector = columns(bottom, 0.29, 0.39, 0.32)
-            plan: Plan = {idf: [self.idf], vector: [self.vector]}
+            plan: Plan = {vector: [self.vector]}
+            if self._segment_count:
+                segments, idf = rows(idf, min(self._segment_count + 3, idf.height // 2), 1.0)
+                plan |= {segments: [self.segments], idf: [self.idf]}
+            else:
+                plan[idf] = [self.idf, self.segments]
         else:
             vocabulary, positions = columns(top, 0.4, 0.6)
             vector, documents = columns(bottom, 0.4, 0.6)
-            plan = {vector: [self.vector, self.idf]}
+            plan = {vector: [self.vector, self.idf, self.segments]}
         return plan | {
             vocabulary: [self.vocabulary],
             positions: [self.positions],
@@ -42,5 +51,15 @@ class IndexTab(Tab):
         return IndexView.of(workbench, state)
 
     def show(self, view: IndexView) -> None:
-        for pane in self.vocabulary, self.positions, self.documents, self.vector, self.idf:
+        for pane in (
+            self.vocabulary,
+            self.positions,
+            self.documents,
+            self.vector,
+            self.idf,
+            self.segments,
+        ):
             pane.show(view)
+        is_stored = self.explorer.workbench.collection.source.is_stored
+        self._segment_count = len(view.scope.index.parts) * is_stored
+        self.place_panes()

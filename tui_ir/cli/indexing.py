@@ -1,0 +1,39 @@
+"""`index` and `delete`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from tui_ir.cli import output
+from tui_ir.cli.opening import source_options
+from tui_ir.errors import SettingError, SourceError
+from tui_ir.i18n import _, ngettext
+from tui_ir.sources.stored import is_stored_index
+from tui_ir.writer import write
+
+
+def index(options: Namespace) -> None:
+    if not options.source and not (options.optimise and is_stored_index(Path(options.into))):
+        raise SettingError(_("name a SOURCE to add, or --optimise an index"))
+    with output.showing_progress(), write(options.into, **source_options(options)) as writer:
+        for source in options.source:
+            writer.add_source(source)
+        if options.optimise:
+            writer.optimise()
+    skipped = [_("skipped {name}: {why}", name=name, why=why) for name, why in writer.skipped]
+    counts = _(
+        "{folder}: {added:,} added, {replaced:,} replaced",
+        folder=options.into,
+        added=writer.added,
+        replaced=writer.replaced,
+    )
+    output.note(*writer.notes, *skipped, counts)
+
+
+def delete(options: Namespace) -> None:
+    if not is_stored_index(Path(options.folder).expanduser()):
+        raise SourceError.at(
+            options.folder, None, _("not a stored index; `tui-ir index` makes one")
+        )
+    with output.showing_progress(), write(options.folder) as writer:
+        count = writer.delete_matching(options.query, options.operator)
+    output.note(ngettext("deleted {n} document", "deleted {n} documents", count))

@@ -1,0 +1,64 @@
+"""Gives each distinct word of a corpus a number while it is being read."""
+
+from collections import defaultdict
+from itertools import count
+from threading import Lock
+
+import numpy as np
+
+from tui_ir.engine.arrays import Array
+
+_REMEMBERED_BITS = 21
+
+
+def hash_slots(heads: Array, tails: Array, seed: int, bits: int) -> Array:
+    """Where pieces of text, each spelled by two integers, go in a table of `2**bits` slots."""
+    scramble = np.uint64(pow(0x9E3779B97F4A7C15, seed, 1 << 64))
+    slots = tails * scramble
+    slots += heads
+    slots *= scramble
+    slots >>= np.uint64(64 - bits)
+    return slots.view(np.int64)
+
+
+class Numbering:
+    """Numbers strings as they come, from any thread, and sorts them once all have."""
+
+    def __init__(self) -> None:
+        # The counter is C code, so no other thread can get between a miss and its new entry.
+        self._numbers: dict[str, int] = defaultdict(count().__next__)
+        self._lock = Lock()
+        self._recent: Array | None = None
+
+    def number(self, strings: list[str]) -> Array:
+        return np.fromiter(map(self._numbers.__getitem__, strings), np.int64, len(strings))
+
+    def recall(self, heads: Array, tails: Array) -> Array:
+        """The numbers of those pieces that were remembered, and -1 for the others."""
+        with self._lock:
+            if self._recent is None:
+                return np.full(len(heads), -1)
+            known = self._recent.take(hash_slots(heads, tails, 1, _REMEMBERED_BITS), axis=0)
+        return np.where(
+            (known[:, 0] == heads) & (known[:, 1] == tails) & (heads != 0),
+            known[:, 2].view(np.int64),
+            -1,
+        )
+
+    def remember(self, heads: Array, tails: Array, numbers: Array) -> None:
+        """Spare later batches a Python lookup for each of these pieces."""
+        if self._recent is None and len(heads) < 5000:
+            return
+        entries = np.column_stack((heads, tails, numbers.view(np.uint64)))
+        with self._lock:
+            if self._recent is None:
+                self._recent = np.zeros((1 << _REMEMBERED_BITS, 3), np.uint64)
+            self._recent[hash_slots(heads, tails, 1, _REMEMBERED_BITS)] = entries
+
+    def sorted(self) -> tuple[list[str], Array]:
+        """The strings in order, and for each number its string's place among them."""
+        self._recent = None
+        strings = sorted(self._numbers)
+        places = np.empty(len(strings), np.intp)
+        places[self.number(strings)] = np.arange(len(strings))
+        return strings, places
