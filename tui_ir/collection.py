@@ -3,22 +3,26 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from tui_ir import folders
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import detect_language, function_words, language_code
+from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.inspection import Posting, postings_of
+from tui_ir.engine.links import Graph
+from tui_ir.engine.models.pagerank import DAMPING
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.searcher import Searcher, Selection
 from tui_ir.engine.system import System
-from tui_ir.errors import SourceError
+from tui_ir.errors import SettingError, SourceError
 from tui_ir.evaluation.report import Report
 from tui_ir.experiment import DEPTH, Experiment, answer, with_own_ids
 from tui_ir.formats.qrels import Qrels
+from tui_ir.formats.record import LINK_NAMES, conventional
 from tui_ir.formats.stop_list import read_stop_list
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
@@ -45,6 +49,7 @@ def open(
     title_field: str | None = None,
     text_field: str | None = None,
     paragraphs: bool = False,
+    links: PathLike | None = None,
 ) -> "Collection":
     """Open a file, a folder, a bundled corpus by name, or a list of strings or of dicts.
 
@@ -53,10 +58,17 @@ def open(
     `schema` states the types of some fields, as a dict or a TOML file; the others are inferred.
     The id, title and text fields are found by their names unless given.
     With `paragraphs`, each paragraph of a document's text is a document.
+    `links` is a from,to table of ids for PageRank, if the documents do not hold their own.
     """
     language = language and language_code(language)
     choices = Choices(stated_fields(schema), id_field, title_field, text_field, paragraphs)
-    return Collection(open_source(source, choices), language, stemmer, stopwords)
+    return Collection(open_source(source, choices), language, stemmer, stopwords, links)
+
+
+def _read_links(index: Index, table: PathLike | None, name: str) -> Graph:
+    from tui_ir.sources.links import graph_of_documents
+
+    return graph_of_documents(index, Path(table) if table else None, name)
 
 
 class Collection:
@@ -66,11 +78,14 @@ class Collection:
         language: str | None = None,
         stemmer: str | None = None,
         stopwords: PathLike | Iterable[str] | None = None,
+        links: PathLike | None = None,
     ) -> None:
         self.source = source
         self.index = source.index
         self.name = source.layout.name
         manifest = source.layout.manifest
+        self.may_have_links = bool(links or conventional(self.fields, LINK_NAMES))
+        self.index.links = cache(partial(_read_links, self.index, links, self.name))
         stated = language or manifest.language or source.analysis.get("language")
         self.language = language_code(stated) if stated else detect_language(self.index.occurrences)
         self.stemmer = stemmer or source.analysis.get("stemmer", "snowball")
@@ -131,7 +146,7 @@ class Collection:
             system = system.set("operator", operator.lower())
         if fields:
             system = system.set("fields", fields)
-        return Searcher(self.index, system, self.analyzer(system))
+        return Searcher(self.index, system, self.analyzer)
 
     def search(
         self,
@@ -144,15 +159,33 @@ class Collection:
         filter: Selection | None = None,
         mask: Selection | None = None,
         sort: str | None = None,
+        grades: Mapping[str, int] | None = None,
     ) -> Ranking:
         """The `k` best matches, or all if `k` is None. `model` is a SPEC such as `bm25:b=0.5`.
 
         `fields` are those that a plain word searches. Results must be in `filter` and not in
         `mask`, each a query or a list of ids. `sort` is a field, with a minus for falling order.
+        `grades`, by id, are what feedback learns from; with `from=grades` they default to the
+        user's own for this query.
         """
         if not (fields is None or isinstance(fields, str)):
             fields = "/".join(fields)
-        return self.searcher(model, operator, fields).search(query, k, False, filter, mask, sort)
+        searcher = self.searcher(model, operator, fields)
+        if grades is None and not searcher.system.learns_from_grades:
+            return searcher.search(query, k, False, filter, mask, sort)
+        searcher = self.searcher(searcher.system.from_grades())
+        given = self.judgments().grades_for(query) if grades is None else grades
+        numbered = {self.index.number_of(id): grade for id, grade in given.items()}
+        if not any(grade > 0 for grade in numbered.values()):
+            raise SettingError(
+                _("feedback from grades needs a document graded relevant for this query")
+            )
+        return searcher.search(query, k, False, filter, mask, sort, numbered)
+
+    def pagerank(self, damping: float = 0.85) -> dict[str, float]:
+        """Each document's PageRank. They add up to 1."""
+        ranks = self.index.links().pagerank(DAMPING.parse(str(damping))).ranks
+        return dict(zip(self.index.ids, ranks.tolist(), strict=True))
 
     def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> Ranking:
         """The documents most like one, by TF-IDF cosine unless `model` says otherwise."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, product
 from urllib.parse import unquote
 
 import numpy as np
@@ -13,6 +13,7 @@ from tui_ir.engine.arrays import find
 from tui_ir.engine.batch import MAX_SCORES, Batch, ranks_in
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.query.binder import Context
+from tui_ir.engine.query.clauses import Filter, NoneOf
 from tui_ir.engine.query.query import TypedQuery
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.searcher import Searcher
@@ -45,10 +46,22 @@ def topic_query(topic: Topic, context: Context) -> TypedQuery:
         raise SourceError(_("topic {id}: {why}", id=topic.id, why=error)) from None
 
 
-def answer(searcher: Searcher, topic: Topic, depth: int = DEPTH) -> Ranking:
-    """A topic's results. A set has no best part, so it is never cut."""
-    k = depth if searcher.system.model.ranked else None
-    return searcher.rank(topic_query(topic, searcher.context), k)
+def answer(
+    searcher: Searcher, topic: Topic, depth: int = DEPTH, seen: Mapping[int, int] | None = None
+) -> Ranking:
+    """A topic's results. A set has no best part, so it is never cut.
+
+    Feedback may learn from the grades of the documents `seen`, and those are left out.
+    """
+
+    def ask(part: Searcher) -> TypedQuery:
+        query = topic_query(topic, part.context)
+        if seen:
+            shown = Filter(_("(seen)"), np.array(sorted(seen), np.uint32), (0, 0))
+            query.restrict(NoneOf(shown, searcher.index.size, (0, 0)))
+        return query
+
+    return searcher.rank(ask, depth if searcher.system.model.ranked else None, None, seen or {})
 
 
 def with_own_ids(qrels: Qrels, index: Index, notes: list[str]) -> Qrels:
@@ -109,6 +122,55 @@ class Experiment:
                 )
             )
         self._batch = lru_cache(maxsize=4)(self._prepare_batch)
+        self._residual = lru_cache(maxsize=2)(self._without_top_of)
+        self.seen: dict[str, dict[int, int]] = {}
+        """For each topic, the graded documents that feedback may use and no system may return."""
+
+    def fair_to(self, systems: Iterable[Contender]) -> "Experiment":
+        """This experiment or, if any of the systems learns from grades, its residual one."""
+        learners = tuple(s for s in systems if isinstance(s, System) and s.learns_from_grades)
+        return self._residual(learners) if learners and not self.seen else self
+
+    def _without_top_of(self, learners: tuple[System, ...]) -> "Experiment":
+        """As if a user had graded each system's first page, and asked again for something new."""
+        seen: dict[str, dict[int, int]] = {topic.id: {} for topic in self.topics}
+        qrels = {topic: dict(grades) for topic, grades in self.truth.qrels.items()}
+        for system, topic in product(learners, self.topics):
+            page = max(
+                int(float(system.value(name)))
+                for name in system.parameters
+                if name.split(".")[-1] == "docs"
+            )
+            for hit in answer(self._searcher_of(system), topic, page):
+                if (grade := qrels[topic.id].pop(hit.id, None)) is not None:
+                    seen[topic.id][hit.number] = (
+                        grade if grade >= self.truth.relevant_from else min(grade, 0)
+                    )
+        left = {
+            t: grades
+            for t, grades in qrels.items()
+            if max(grades.values(), default=0) >= self.truth.relevant_from
+        }
+        if not left:
+            raise SourceError(
+                _("feedback would use every relevant document, and leave none to find")
+            )
+        residual = Experiment(
+            self._searcher_of,
+            {t.id: t for t in self.topics if t.id in left},
+            left,
+            self.truth.relevant_from,
+        )
+        note = _(
+            "{n} graded top results feed back, and are left out of every ranking; "
+            "{topics} topics still have something to find"
+        )
+        residual.notes = [
+            *self.notes,
+            note.format(n=sum(map(len, seen.values())), topics=len(left)),
+        ]
+        residual.seen = seen
+        return residual
 
     def evaluate(
         self, systems: Iterable[Contender | str | None], measures: Iterable[str] | None = None
@@ -117,18 +179,23 @@ class Experiment:
         systems = [systems] if isinstance(systems, str) else systems
         named = [s if isinstance(s, Run) else self._searcher_of(s).system for s in systems]
         chosen = choose_measures(measures, list(map(is_ranked, named)))
-        return [self.report(system, chosen) for system in named]
+        return [self.fair_to(named).report(system, chosen) for system in named]
 
     def report(self, system: Contender, measures: list[Measure]) -> Report:
         if isinstance(system, Run):
-            run = replace(system, results=_own_results(system, self._index))
+            results = _own_results(system, self._index)
+            for topic, seen in self.seen.items():
+                shown = set(map(self._index.id_of, seen))
+                results[topic] = [id for id in results.get(topic, ()) if id not in shown]
+            run = replace(system, results=results)
             report = run_report(run, self.truth, measures)
             return replace(report, notes=self.notes + report.notes)
         return Report(str(system), self.outcome(system), measures, self.notes)
 
     def sweep(self, system: str | System | None, *ranges: str, measure: str = "AP") -> Sweep:
         """Try the values of one or two parameters: `k1`, `k1=1,2` or `k1=0.5:3:0.25`."""
-        return sweep(self._searcher_of(system).system, ranges, Measure.parse(measure), self.outcome)
+        start = self._searcher_of(system).system
+        return sweep(start, ranges, Measure.parse(measure), self.fair_to([start]).outcome)
 
     def analyses(self, system: str | System | None = None, measure: str = "AP") -> list[Report]:
         """One model with no analysis, with stop words, with stemming, and with both."""
@@ -143,11 +210,10 @@ class Experiment:
 
     def outcome(self, system: System) -> Outcome:
         searcher = self._searcher_of(system)
-        formula, context = searcher.formula, searcher.context
-        batch = None
-        if formula.document and not formula.part and len(self.topics) > 1:
-            batch = self._batch(context)
-        if batch is None or formula.document is None:
+        formula, batch = searcher.formula, None
+        if searcher.is_plain_sum and len(self.topics) > 1 and not self.seen:
+            batch = self._batch(searcher.context)
+        if batch is None or formula is None or formula.document is None:
             return self._one_by_one(searcher)
         ranks = ranks_in(
             batch.scores(formula.query, formula.document), self.offsets, self.documents
@@ -166,7 +232,7 @@ class Experiment:
         for number, topic in enumerate(self.topics):
             if number % 32 == 31:
                 progress.report(_("Running topics"), number / len(self.topics))
-            results = answer(searcher, topic).numbers
+            results = answer(searcher, topic, DEPTH, self.seen.get(topic.id)).numbers
             if len(results):
                 judged = slice(*self.offsets[number : number + 2])
                 order = results.argsort()

@@ -9,7 +9,7 @@ import numpy as np
 
 from tui_ir import progress
 from tui_ir.engine.analysis.analyzer import Analyzer
-from tui_ir.engine.models.model import Choice, Parameter, Value
+from tui_ir.engine.parameters import Choice, Parameter, Value
 from tui_ir.engine.system import System, show_value
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.measures import Measure

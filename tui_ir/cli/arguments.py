@@ -39,6 +39,7 @@ class _Commands:
         analysis.add_argument("--stopwords", metavar="default|none|FILE")
         reading = command.add_argument_group(_("reading"))
         reading.add_argument("--schema", metavar="FILE", help=_("the types of fields, in TOML"))
+        reading.add_argument("--links", metavar="FILE", help=_("a from,to table, for PageRank"))
         for role in "id", "title", "text":
             reading.add_argument(
                 f"--{role}-field", metavar="NAME", help=_("default: found by its name")
@@ -64,6 +65,10 @@ def _query(command: ArgumentParser) -> None:
     command.add_argument("--operator", type=str.lower, choices=("and", "or"), help=what)
     what = _("which a plain word searches, such as title^2,text")
     command.add_argument("--fields", metavar="NAMES", help=what)
+    for name in "relevant", "irrelevant":
+        command.add_argument(
+            f"--{name}", metavar="ID", action="append", default=[], help=_("for feedback")
+        )
     command.add_argument("--filter", metavar="QUERY", help=_("keep only these; no score changes"))
     command.add_argument("--mask", metavar="QUERY", help=_("leave these out; no score changes"))
     command.add_argument("--sort", metavar="FIELD", help=_("year, or --sort=-year for falling"))
@@ -175,6 +180,8 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
 
     search = commands.add("search", "searching.search", _("rank documents for a query"))
     _query(search)
+    search.add_argument("--beside", metavar="SPEC", help=_("another model, side by side"))
+    search.add_argument("--details", action="store_true", help=_("show the model at work"))
     what = _("count a field's values among the matches")
     search.add_argument("--counts", metavar="FIELD", action="append", default=[], help=what)
     similar = commands.add("similar", "searching.similar", _("find documents like one"))
@@ -204,6 +211,15 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
     delete.add_argument("folder", metavar="FOLDER")
     delete.add_argument("query", metavar="QUERY")
     delete.add_argument("--operator", type=str.lower, choices=("and", "or"), default="or")
+
+    summary = _("rank pages by their links; SOURCE may be a from,to table")
+    pagerank = commands.add("pagerank", "linking.pagerank", summary)
+    pagerank.add_argument("--damping", default="0.85", help=_("default: 0.85"))
+    pagerank.add_argument("--start", choices=("uniform", "first", "random"), default="uniform")
+    pagerank.add_argument("-k", type=int, default=10, help=_("how many pages (default: 10)"))
+    pagerank.add_argument("--votes", metavar="ID", help=_("show the votes that a page gets"))
+    pagerank.add_argument("--iterations", action="store_true", help=_("show each iteration"))
+    _json(pagerank)
 
     _evaluation_commands(commands)
     _judging_commands(commands)

@@ -14,6 +14,8 @@ from tui_ir.writer import write
 def index(options: Namespace) -> None:
     if not options.source and not (options.optimise and is_stored_index(Path(options.into))):
         raise SettingError(_("name a SOURCE to add, or --optimise an index"))
+    if options.links:
+        raise SettingError(_("--links is not kept in an index; give it when searching"))
     with output.showing_progress(), write(options.into, **source_options(options)) as writer:
         for source in options.source:
             writer.add_source(source)

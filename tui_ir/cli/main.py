@@ -19,8 +19,6 @@ def main(words: list[str] | None = None) -> int:
         words = ["explore", *words]
     options = parser.parse_args(words)
     module, function = options.handler.split(".")
-    # Nothing here multiplies large matrices at once, and starting the threads for it takes time.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from tui_ir.cli.output import note
 

@@ -11,7 +11,7 @@ from tui_ir.experiment import Experiment
 
 def source_options(options: Namespace) -> dict[str, Any]:
     names = ["language", "stemmer", "stopwords", "schema", "paragraphs"]
-    names += ["id_field", "title_field", "text_field"]
+    names += ["id_field", "title_field", "text_field", "links"]
     given = {name: getattr(options, name) for name in names}
     return {name: value for name, value in given.items() if value}
 

@@ -10,25 +10,48 @@ from tui_ir.engine.ranking import Ranking
 from tui_ir.i18n import _
 from tui_ir.render.explanation import full_explanation, headline
 from tui_ir.render.facets import counts_table
+from tui_ir.render.insights import insight_lines
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.passages import summary
 from tui_ir.render.query_tree import branches, tree_table
-from tui_ir.render.results import Inks, hit_lines, legend, match_count
+from tui_ir.render.results import Inks, hit_lines, legend, match_count, side_by_side
 from tui_ir.render.text import harmless, joined, plain, span, wrap
 
 
-def _searched(collection: Collection, options: Namespace, k: int) -> Ranking:
+def _searched(collection: Collection, options: Namespace, k: int, model: str | None) -> Ranking:
     restrictions = {name: getattr(options, name) for name in ("fields", "filter", "mask", "sort")}
+    grades = dict.fromkeys(options.relevant, 1) | dict.fromkeys(options.irrelevant, 0)
+    restrictions["grades"] = grades or None
     with output.showing_progress():
-        return collection.search(options.query, options.model, k, options.operator, **restrictions)
+        return collection.search(options.query, model, k, options.operator, **restrictions)
 
 
 def search(options: Namespace) -> None:
     collection = opened(options)
-    ranking = _searched(collection, options, options.k)
+    ranking = _searched(collection, options, options.k, options.model)
     counts = {field: ranking.counts(field) for field in options.counts}
     facts = f"{collection.system(options.model)} · {collection.language}"
-    _show(ranking, facts, {"query": str(ranking.query), "counts": counts} if options.json else None)
+    more: dict[str, object] = {"query": str(ranking.query), "counts": counts}
+    if ranking.before is not None:
+        more["expanded"] = {e.term.label: e.count * e.boost for e in ranking.query.terms}
+    if options.beside:
+        other = _searched(collection, options, max(options.k, 1000), options.beside)
+        more["beside"] = [{"id": hit.id, "score": hit.score} for hit in other[: options.k]]
+    if options.beside and not options.json:
+        names = str(collection.system(options.model)), options.beside
+        output.show(
+            side_by_side(
+                (ranking.to_depth(max(options.k, 1000)), other),
+                names,
+                options.k,
+                output.text_width(),
+            )
+        )
+    else:
+        _show(ranking, facts, more if options.json else None)
+    if options.details and not options.json:
+        first = int(ranking.numbers[0]) if len(ranking) else None
+        output.show([[], *insight_lines(ranking, first, output.text_width())])
     for field, found in counts.items():
         if found and not options.json:
             top = max(found.values())
@@ -65,12 +88,18 @@ def _show(ranking: Ranking, system: str, json: dict[str, object] | None) -> None
         heading = span(match_count(ranking), STRONG) + span(f" · {system}   ", FAINT)
         heading += legend(inks, width - len(plain(heading)))
         understood = wrap(span(f"= {ranking.query}", FAINT), width, 2) * bool(ranking.query.text)
-        output.show([heading, *understood, *hit_lines(ranking, range(len(ranking)), inks, width)])
+        output.show(
+            [
+                heading,
+                *understood,
+                *hit_lines(ranking, range(len(ranking)), inks, width, None, ranking.before),
+            ]
+        )
 
 
 def explain(options: Namespace) -> None:
     collection = opened(options)
-    ranking = _searched(collection, options, 1)
+    ranking = _searched(collection, options, 1, options.model)
     explanation, rank = ranking.explain(options.document), ranking.rank_of(options.document)
     if options.json:
         rows = [

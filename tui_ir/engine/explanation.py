@@ -25,7 +25,7 @@ def working(name: str, expression: Expression, statistics: Statistics) -> list[S
         return Step(name, definition.show(), definition.show(statistics), value)
 
     steps = {name: step(name, expression)}
-    for part in expression.walk():
+    for part in expression.walk(into_aggregates=False):
         if isinstance(part, Factor):
             steps[part.name] = step(part.name, part.definition)
         elif isinstance(part, Aggregate):

@@ -9,7 +9,7 @@ from tui_ir.engine.analysis.languages import function_words
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import Field, field_key
 from tui_ir.engine.index.scope import Scope, ScopedField
-from tui_ir.engine.models.model import Number
+from tui_ir.engine.parameters import Number
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 

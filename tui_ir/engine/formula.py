@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,8 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
 
 def number(value: float) -> str:
     """A value as formulas print it: whole if it is, otherwise to three figures or more."""
+    if not isfinite(value):
+        return "∞"
     if value % 1 == 0 or abs(value) >= 1000:
         return f"{value + 0.0:.0f}"
     return f"{value:.{4 if abs(value) >= 10 else 3}g}"
@@ -47,17 +50,22 @@ class Expression:
     def show(self, statistics: Statistics | None = None) -> str:
         raise NotImplementedError
 
-    def walk(self) -> Iterator["Expression"]:
+    def walk(self, into_aggregates: bool = True) -> Iterator["Expression"]:
         """This expression and all inside it, innermost first."""
-        for part in list(vars(self).values()):
-            if isinstance(part, Expression):
-                yield from part.walk()
+        if into_aggregates or not isinstance(self, Aggregate):
+            for part in list(vars(self).values()):
+                if isinstance(part, Expression):
+                    yield from part.walk(into_aggregates)
         yield self
 
     @cached_property
     def aggregates(self) -> dict[str, "Aggregate"]:
         """Those that it uses, each after the ones that it needs."""
         return {part.name: part for part in self.walk() if isinstance(part, Aggregate)}
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        return frozenset(part.name for part in self.walk() if isinstance(part, Symbol))
 
     @cached_property
     def factors(self) -> list["Factor"]:
@@ -67,7 +75,7 @@ class Expression:
         return [factor for factor in named if factor not in inner]
 
     def uses(self, name: str) -> bool:
-        return any(isinstance(part, Symbol) and part.name == name for part in self.walk())
+        return name in self.symbols
 
     @cached_property
     def key(self) -> str:
@@ -143,6 +151,7 @@ class Aggregate(Symbol):
 
     kind: str
     over: Expression
+    of_query: bool = False
 
     @property
     def combine(self) -> np.ufunc:
@@ -234,3 +243,5 @@ length = Symbol("length")
 mean_length = Symbol("mean")
 mean_unique = Symbol("pivot")
 """The mean number of distinct terms in a document."""
+term_sum = Symbol("sum")
+"""The sum over the shared terms, for a model whose score is a function of it."""

@@ -46,6 +46,8 @@ def vector(expression: Expression, scope: Scope, document: int) -> Vector:
     terms, tf = scope.vectors[document]
     df = scope.matrix.offsets[terms + 1] - scope.matrix.offsets[terms]
     statistics = Statistics(expression, scope, document, tf=tf.astype(np.float64), df=df)
+    if expression.uses("cf"):
+        statistics["cf"] = scope.matrix.cf[terms]
     weights = np.broadcast_to(expression.evaluate(statistics), terms.shape)
     order = np.argsort(-weights, kind="stable")
     return Vector(terms[order], tf[order], df[order], weights[order])

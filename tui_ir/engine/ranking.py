@@ -86,12 +86,18 @@ class Ranking(Sequence[Hit]):
     def notes(self) -> list[str]:
         """What was made of an unfinished query, and why nothing was found if nothing was."""
         if not isinstance(self.query, TypedQuery):
-            return []
-        notes = [note.text for note in self.query.binder.notes]
+            return [*self.scorer.notes]
+        notes = [*self.scorer.notes, *(note.text for note in self.query.binder.notes)]
         return notes + (misspellings if len(self) else why_empty)(self.query)
 
     def to_depth(self, k: int | None) -> "Ranking":
         return Ranking(self.scorer, self._scopes, k, self.sort)
+
+    @cached_property
+    def before(self) -> "Ranking | None":
+        """The ranking that feedback started from, if there was any."""
+        first = self.scorer.before
+        return Ranking(first, self._scopes, 1000, self.sort) if first else None
 
     def counts(self, field: str, most: int | None = None) -> dict[str, int]:
         """How many of all the matches have each value of a field, the commonest first."""
@@ -112,9 +118,9 @@ class Ranking(Sequence[Hit]):
         number = self._index.number_of(document_id)
         rows = self.scorer.rows(number)
         if self.query.eligible is None:
-            matches = any(row.columns.get("tf") for row in rows)
+            matches = any(index_of(e.term.documents, number) is not None for e in self.query.terms)
         else:
             matches = index_of(self.query.eligible, number) is not None
         score = float(self.scorer.score(np.array([number]))[0])
-        mismatch = None if matches else why_not(self.query.clause, number)
+        mismatch = None if matches else why_not(self.query.failing or self.query.clause, number)
         return Explanation(str(document_id), score, rows, mismatch)

@@ -1,13 +1,17 @@
 """A system bound to an index: ready to answer any number of queries."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
+from types import MappingProxyType
 
 import numpy as np
 
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.arrays import NOTHING
+from tui_ir.engine.feedback import Feedback
 from tui_ir.engine.fields import Scopes
+from tui_ir.engine.formula_scorer import FormulaScorer
+from tui_ir.engine.fusion import FusedScorer
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.query.binder import Context
 from tui_ir.engine.query.clauses import Clause, Filter, NoneOf
@@ -15,19 +19,39 @@ from tui_ir.engine.query.query import Query, QueryTerm, TermsQuery, TypedQuery
 from tui_ir.engine.query.terms import Term, listed_term
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.scorer import Scorer
-from tui_ir.engine.system import System
+from tui_ir.engine.system import Fusion, System
 from tui_ir.engine.topk import Accumulators
 from tui_ir.errors import QueryError, SettingError
 from tui_ir.i18n import _
 
 Selection = str | Iterable[str]
 """Some documents: those that match a query, or those with these ids."""
+Ask = Callable[["Searcher"], Query]
+"""Makes a query for a searcher. The parts of a fusion may each analyse it another way."""
+
+_NO_GRADES: Mapping[int, int] = MappingProxyType({})
+
+
+def _feedback_of(system: System) -> Feedback | None:
+    if system.stated("feedback") in (None, "none"):
+        return None
+    documents, terms, keep = (float(system.value(name)) for name in ("docs", "terms", "keep"))
+    method, from_grades = str(system.value("feedback")), system.learns_from_grades
+    return Feedback(method, int(documents), int(terms), keep, from_grades, system.formula)
 
 
 class Searcher:
-    def __init__(self, index: Index, system: System, analyzer: Analyzer) -> None:
-        self.index, self.system, self.analyzer = index, system, analyzer
+    def __init__(
+        self, index: Index, system: System, analyzer_of: Callable[[System], Analyzer]
+    ) -> None:
+        self.index, self.system = index, system
+        self.analyzer = analyzer = analyzer_of(system)
         self.formula = system.formula
+        self._parts = {
+            label: Searcher(index, part, analyzer_of)
+            for label, part in (system.labelled.items() if isinstance(system, Fusion) else ())
+        }
+        self._feedback = _feedback_of(system)
         self.scopes = Scopes(index, analyzer, system.stated("fields"))
         self.scope = self.scopes.default
         is_set = not system.model.ranked
@@ -39,12 +63,39 @@ class Searcher:
         )
         self._accumulators = index.cache.get(("sums", index.size), Accumulators, index.size)
 
-    def rank(self, query: Query, k: int | None, sort: str | None = None) -> Ranking:
+    @property
+    def is_plain_sum(self) -> bool:
+        """Whether a score is just the sum of the query's own terms' weights."""
+        return bool(self.formula and self.formula.is_plain_sum and not self._feedback)
+
+    def _scorer(self, query: Query) -> Scorer:
+        if self.formula:
+            return FormulaScorer(self.formula, query, self.scope, self._accumulators)
+        assert self.system.model.scorer
+        return self.system.model.scorer(query, self.scope, **self.system.arguments)
+
+    def scorer(self, ask: Ask, grades: Mapping[int, int]) -> Scorer:
+        if self._parts:
+            parts = [
+                (label, float(part.system.value("weight")), part.scorer(ask, grades))
+                for label, part in self._parts.items()
+            ]
+            return FusedScorer(parts, str(self.system.value("fusion")))
+        if self._feedback:
+            return self._feedback.apply(ask(self), self._scorer, grades)
+        return self._scorer(ask(self))
+
+    def rank(
+        self,
+        ask: Ask,
+        k: int | None,
+        sort: str | None = None,
+        grades: Mapping[int, int] = _NO_GRADES,
+    ) -> Ranking:
+        """`grades`, by document number, are for feedback that learns from them."""
         if k is not None and not (isinstance(k, (int, Integral)) and k >= 1):
             raise SettingError(_("k must be a whole number from 1, not {k}", k=k))
-        return Ranking(
-            Scorer(self.formula, query, self.scope, self._accumulators), self.scopes, k, sort
-        )
+        return Ranking(self.scorer(ask, grades), self.scopes, k, sort)
 
     def search(
         self,
@@ -54,13 +105,17 @@ class Searcher:
         filter: Selection | None = None,
         mask: Selection | None = None,
         sort: str | None = None,
+        grades: Mapping[int, int] = _NO_GRADES,
     ) -> Ranking:
-        query = TypedQuery(text, self.context, literal)
-        if filter is not None and filter != "":
-            query.restrict(self.selected(filter, _("filter")))
-        if mask is not None and mask != "":
-            query.restrict(NoneOf(self.selected(mask, _("mask")), self.index.size, (0, 0)))
-        return self.rank(query, k, sort)
+        def ask(searcher: Searcher) -> Query:
+            query = TypedQuery(text, searcher.context, literal)
+            if filter is not None and filter != "":
+                query.restrict(self.selected(filter, _("filter")))
+            if mask is not None and mask != "":
+                query.restrict(NoneOf(self.selected(mask, _("mask")), self.index.size, (0, 0)))
+            return query
+
+        return self.rank(ask, k, sort, grades)
 
     def selected(self, selection: Selection, role: str) -> Clause:
         if not isinstance(selection, str):
@@ -77,12 +132,16 @@ class Searcher:
 
     def similar(self, document: int, k: int | None) -> Ranking:
         """Search with a document's own terms and counts, leaving the document out."""
-        numbers, counts = self.scope.vectors[document]
-        terms = [
-            QueryTerm(listed_term(number, self.scope), count, 1.0)
-            for number, count in zip(numbers.tolist(), counts.tolist(), strict=True)
-        ]
-        return self.rank(TermsQuery(terms, without=document), k)
+
+        def ask(searcher: Searcher) -> Query:
+            numbers, counts = searcher.scope.vectors[document]
+            terms = [
+                QueryTerm(listed_term(number, searcher.scope), count, 1.0)
+                for number, count in zip(numbers.tolist(), counts.tolist(), strict=True)
+            ]
+            return TermsQuery(terms, without=document)
+
+        return self.rank(ask, k)
 
     def term(self, text: str) -> Term | None:
         """The one term that `text` names, or None if it is a stop word."""

@@ -1,12 +1,13 @@
 """A system is what gets compared: a model, its parameters and its analysis, as one value."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tui_ir.engine.analysis.analyzer import STEMMERS
-from tui_ir.engine.models import MODELS
-from tui_ir.engine.models.model import Choice, Formula, Model, Parameter, Value
+from tui_ir.engine.models.model import Formula, Model
+from tui_ir.engine.models.registry import MODELS
+from tui_ir.engine.parameters import Choice, Number, Parameter, Value, evenly
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
@@ -22,6 +23,39 @@ COMMON = (
     Choice("operator", _("what words side by side mean"), ("or", "and")),
     Choice("fields", _("which fields a plain word searches"), ("",), _anything),
 )
+FEEDBACK = (
+    Choice(
+        "feedback",
+        _("rewrite the query from relevant documents"),
+        ("none", "rm3", "rocchio", "bim"),
+    ),
+    Choice(
+        "from",
+        _("whether the top documents are taken as relevant, or your grades"),
+        ("top", "grades"),
+    ),
+    Number(
+        "docs", _("how many top documents"), 10, 1, 1000, 1, (1, 2, 3, 5, 10, 20, 30), whole=True
+    ),
+    Number(
+        "terms",
+        _("how many terms are taken from them"),
+        30,
+        0,
+        1000,
+        5,
+        (5, 10, 20, 30, 50),
+        whole=True,
+    ),
+    Number(
+        "keep", _("the original query's share of the weight"), 0.5, 0, 1, 0.05, evenly(0, 1, 11)
+    ),
+)
+_FUSING = (
+    Number("weight", _("how much this part counts"), 1, 0, 1000, 0.1, evenly(0, 2, 11)),
+    Choice("fusion", _("a sum of scaled scores, or of reciprocal ranks"), ("sum", "rrf")),
+)
+_COMMON_NAMES = {parameter.name for parameter in COMMON}
 
 
 def show_value(value: Value) -> str:
@@ -36,14 +70,26 @@ class System:
     settings: tuple[tuple[str, Value], ...] = ()
     """Only those that were stated."""
 
-    @classmethod
-    def parse(cls, spec: str) -> "System":
+    @staticmethod
+    def parse(spec: str) -> "System":
+        # A plus in `1e+3` or in a file's name is followed by no model.
+        parts = [
+            System._parse_one(part) for part in re.split(r"\+(?=\s*[A-Za-z]\w*\s*(?:[:+]|$))", spec)
+        ]
+        if len(parts) > 1:
+            return Fusion.of(parts)
+        if any(parts[0].stated(parameter.name) for parameter in _FUSING):
+            raise SettingError(_("weight and fusion are for parts joined by +, as in bm25+lsa"))
+        return parts[0]
+
+    @staticmethod
+    def _parse_one(spec: str) -> "System":
         name, _colon, rest = spec.partition(":")
         name = name.strip().lower()
         if name not in MODELS:
             known = ", ".join(MODELS)
             raise SettingError(_("unknown model “{name}”; use {known}", name=name, known=known))
-        system = cls(name)
+        system = System(name)
         # Only a comma before `key=` ends a value, so `fields=title,text` is one setting.
         for setting in filter(None, re.split(r",(?=\s*\w+\s*=)", rest.strip(" ,"))):
             key, equals, text = setting.partition("=")
@@ -60,9 +106,37 @@ class System:
     def model(self) -> Model:
         return MODELS[self.name]
 
-    @property
+    @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        return {parameter.name: parameter for parameter in (*self.model.parameters, *COMMON)}
+        """All that can be set."""
+        feedback = FEEDBACK if self.model.ranked and self.model.reads_terms else ()
+        return {p.name: p for p in (*self.model.parameters, *feedback, *_FUSING, *COMMON)}
+
+    @property
+    def controls(self) -> dict[str, Parameter]:
+        """Those of the parameters that have an effect at present."""
+        method = self.stated("feedback") or "none"
+        idle = {"weight", "fusion", *(() if self.stated("fields") else ["fields"])}
+        idle |= {"none": {"from", "docs", "terms", "keep"}, "bim": {"terms", "keep"}}.get(
+            method, set()
+        )
+        return {name: p for name, p in self.parameters.items() if name not in idle}
+
+    @property
+    def learns_from_grades(self) -> bool:
+        return self.stated("from") == "grades" and self.stated("feedback") not in (None, "none")
+
+    @property
+    def usual_feedback(self) -> str:
+        """The method that was made for this kind of model."""
+        return {"bim": "bim", "bm25": "rm3", "ql": "rm3"}.get(self.name, "rocchio")
+
+    def from_grades(self) -> "System":
+        """This system with its feedback, or the usual one, learning from grades."""
+        method = self.stated("feedback")
+        return self.set(
+            "feedback", self.usual_feedback if method in (None, "none") else method
+        ).set("from", "grades")
 
     def stated(self, key: str) -> str | None:
         return next((show_value(value) for name, value in self.settings if name == key), None)
@@ -70,33 +144,120 @@ class System:
     def value(self, key: str) -> Value:
         return dict(self.settings).get(key, self.parameters[key].default)
 
+    def _check(self, key: str) -> None:
+        if key not in self.parameters:
+            cause = _("{model} has no parameter “{key}”; it has {known}")
+            raise SettingError(
+                cause.format(model=self.name, key=key, known=", ".join(self.controls))
+            )
+
     def set(self, key: str, value: Value | None) -> "System":
         """This system with one setting changed or, given None, no longer stated."""
-        parameters = self.parameters
-        if key not in parameters:
-            raise SettingError(
-                _(
-                    "{model} has no parameter “{key}”; it has {known}",
-                    model=self.name,
-                    key=key,
-                    known=", ".join(parameters),
-                )
-            )
+        self._check(key)
         settings = dict(self.settings)
         if value is None:
             settings.pop(key, None)
         else:
-            settings[key] = parameters[key].parse(show_value(value))
-        return System(
-            self.name, tuple((name, settings[name]) for name in parameters if name in settings)
-        )
+            settings[key] = self.parameters[key].parse(show_value(value))
+        return System(self.name, tuple((k, settings[k]) for k in self.parameters if k in settings))
 
     def with_model(self, name: str) -> "System":
         """Another model over the same analysis."""
-        common = {parameter.name for parameter in COMMON}
-        return System(name, tuple(setting for setting in self.settings if setting[0] in common))
+        return System(name, tuple(entry for entry in self.settings if entry[0] in _COMMON_NAMES))
+
+    @property
+    def arguments(self) -> dict[str, Value]:
+        return {parameter.name: self.value(parameter.name) for parameter in self.model.parameters}
 
     @cached_property
-    def formula(self) -> Formula:
-        values = {parameter.name: self.value(parameter.name) for parameter in self.model.parameters}
-        return self.model.formula(**values)
+    def formula(self) -> Formula | None:
+        return self.model.formula(**self.arguments) if self.model.formula else None
+
+
+@dataclass(frozen=True)
+class Fusion(System):
+    """Systems joined by `+`. A part's parameter is named after it: `lsa.k`."""
+
+    parts: tuple[System, ...] = ()
+
+    @staticmethod
+    def of(parts: list[System]) -> "Fusion":
+        # What the parts' analyses have in common is the fusion's own.
+        shared = [
+            s
+            for s in parts[0].settings
+            if s[0] in _COMMON_NAMES and all(s in p.settings for p in parts)
+        ]
+        return Fusion("+".join(part.name for part in parts), tuple(shared), tuple(parts))
+
+    def __str__(self) -> str:
+        return "+".join(map(str, self.parts))
+
+    @cached_property
+    def labelled(self) -> dict[str, System]:
+        names = [part.name for part in self.parts]
+        return {
+            name + (f"#{n + 1}" if names.count(name) > 1 else ""): part
+            for n, (name, part) in enumerate(zip(names, self.parts, strict=True))
+        }
+
+    @property
+    def model(self) -> Model:
+        summary = _("the parts' scores, scaled and added up")
+        return Model(
+            self.name, summary, tuple(p for p in self.controls.values() if p not in COMMON)
+        )
+
+    def _prefixed(self, everything: bool) -> dict[str, Parameter]:
+        found: list[Parameter] = [_FUSING[1]]
+        for label, part in self.labelled.items():
+            own = (part.parameters if everything else part.controls).values()
+            found += [
+                replace(p, name=f"{label}.{p.name}")
+                for p in (_FUSING[0], *own)
+                if p not in (*COMMON, _FUSING[1])
+            ]
+        return {
+            p.name: p
+            for p in (*found, *COMMON)
+            if everything or p.name != "fields" or self.stated("fields")
+        }
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        return self._prefixed(everything=True)
+
+    @property
+    def controls(self) -> dict[str, Parameter]:
+        return self._prefixed(everything=False)
+
+    @property
+    def learns_from_grades(self) -> bool:
+        return any(part.learns_from_grades for part in self.parts)
+
+    def from_grades(self) -> "System":
+        return Fusion.of([p.from_grades() if "feedback" in p.parameters else p for p in self.parts])
+
+    def stated(self, key: str) -> str | None:
+        label, dot, own = key.partition(".")
+        if key == "fusion":
+            return next(filter(None, (part.stated(key) for part in self.parts)), None)
+        return self.labelled[label].stated(own) if dot else super().stated(key)
+
+    def value(self, key: str) -> Value:
+        stated, parameter = self.stated(key), self.parameters[key]
+        return parameter.default if stated is None else parameter.parse(stated)
+
+    def set(self, key: str, value: Value | None) -> "System":
+        self._check(key)
+        label, dot, own = key.partition(".")
+        if dot:
+            return Fusion.of(
+                [p.set(own, value) if name == label else p for name, p in self.labelled.items()]
+            )
+        parts = [part.set(key, None if key == "fusion" else value) for part in self.parts]
+        return Fusion.of([*parts[:-1], parts[-1].set(key, value)])
+
+    @cached_property
+    def formula(self) -> Formula | None:
+        return None

@@ -49,8 +49,20 @@ class Accumulators:
         self._spare.append(sums)
 
 
-def score(addends: list[Addend], documents: Array) -> Array:
+def score(addends: list[Addend], documents: Array, accumulators: Accumulators) -> Array:
     """The scores of these sorted documents."""
+    sparse = [addend for addend in addends if addend.weights.dense is None]
+    if (
+        len(documents) > 1000
+        and len(documents) * len(sparse) > sum(len(a.weights.values) for a in addends) / 4
+    ):
+        # So many lookups would cost more than reading the posting lists through.
+        sums = accumulators.add_up(addends)
+        scores = sums.take(documents)
+        for addend in addends:
+            sums[addend.weights.documents] = 0
+        accumulators.give_back(sums)
+        return scores
     scores = np.zeros(len(documents))
     for addend in addends:
         scores += addend.scale(addend.weights.at(documents))

@@ -21,9 +21,16 @@ DENSE_SHARE = 1 / 32
 class Statistics(dict[str, Any]):
     """What a formula may ask about some entries of the matrix, fetched when it asks."""
 
-    def __init__(self, expression: Expression, scope: Scope, documents: Any, **known: Any) -> None:
+    def __init__(
+        self,
+        expression: Expression,
+        scope: Scope,
+        documents: Any,
+        term: Term | None = None,
+        **known: Any,
+    ) -> None:
         super().__init__(known)
-        self.expression, self.scope, self.documents = expression, scope, documents
+        self.expression, self.scope, self.documents, self.term = expression, scope, documents, term
 
     def __missing__(self, name: str) -> Any:
         scope = self.scope
@@ -34,6 +41,10 @@ class Statistics(dict[str, Any]):
         if name == "mean":
             # With no terms anywhere, every length is 0 and any mean will do.
             return scope.mean_length or 1.0
+        if name == "|C|":
+            return (self.term.scope if self.term else scope).mean_length * scope.index.size or 1.0
+        if name == "cf" and self.term:
+            return float(self.term.tf.sum(dtype=np.float64))
         if name == "pivot":
             return len(scope.matrix.documents) / scope.index.size or 1.0
         return per_document(self.expression.aggregates[name], scope).take(self.documents)
@@ -74,7 +85,7 @@ class Weights:
     def __init__(self, expression: Expression, term: Term) -> None:
         self.documents = documents = term.documents.astype(np.intp)
         statistics = Statistics(
-            expression, term.scope, documents, tf=term.tf.astype(np.float64), df=term.df
+            expression, term.scope, documents, term, tf=term.tf.astype(np.float64), df=term.df
         )
         values = expression.evaluate(statistics)
         self.values: Array = values if np.ndim(values) else np.full(term.df, float(values))
@@ -111,14 +122,37 @@ def document_weights(expression: Expression, term: Term) -> Weights:
     return term.scope.index.cache.get((term.key, expression.key), Weights, expression, term)
 
 
+_SIMPLEST = frozenset(("qtf", "1"))
+
+
 def query_statistics(expression: Expression, terms: list[QueryTerm], scope: Scope) -> list[Tree]:
     """For each term of the query, what the query's side of a formula may ask."""
-    size = scope.index.size
-    rows: list[Tree] = [{"qtf": entry.count, "df": entry.term.df, "N": size} for entry in terms]
-    if expression.aggregates and rows:
-        rows = [Statistics(expression, scope, None, **row) for row in rows]
-        for name, aggregate in expression.aggregates.items():
+    if expression.symbols <= _SIMPLEST:
+        return [{"qtf": entry.count} for entry in terms]
+    rows: list[Tree] = [
+        Statistics(
+            expression,
+            scope,
+            None,
+            entry.term,
+            qtf=entry.count,
+            df=entry.term.df,
+            boost=entry.boost,
+            R=entry.relevant[0],
+            r=entry.relevant[1],
+        )
+        for entry in terms
+    ]
+    for name, aggregate in expression.aggregates.items():
+        if aggregate.of_query and rows:
             value = aggregate.finish(aggregate.combine.reduce([aggregate.each(r) for r in rows]))
             for row in rows:
                 row[name] = value
     return rows
+
+
+def query_aggregates(expression: Expression, terms: list[QueryTerm], scope: Scope) -> Tree:
+    """What an expression asks of the query as a whole."""
+    names = [name for name, aggregate in expression.aggregates.items() if aggregate.of_query]
+    rows = query_statistics(expression, terms, scope) if names else []
+    return {name: rows[0][name] if rows else 0.0 for name in names}

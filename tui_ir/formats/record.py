@@ -32,6 +32,7 @@ TOPIC_NAMES = (
     "qid", "queryid", "topicid", "idconsulta", "idtema", "topic", "tema", "num", "number",
     "numero", "id",
 )  # fmt: skip
+LINK_NAMES = ("links", "outlinks", "enlaces", "cites", "citations", "citas", "references")
 QUERY_NAMES = ("query", "consulta", "question", "pregunta", "text", "texto", "title", "titulo")
 
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")

@@ -206,6 +206,16 @@ class Judgments:
                 qrels.setdefault(asked, {})[document] = grades[judge] if judge else merged(grades)
         return qrels
 
+    def grades_for(self, query: str) -> dict[str, int]:
+        """Everyone's grades, merged, for the topics that ask this query."""
+        asking = [
+            topic.id for topic in self.topics.values() if topic.query == " ".join(query.split())
+        ]
+        graded = {
+            id: g for topic in asking for id, g in self.qrels(topic=topic).get(topic, {}).items()
+        }
+        return {id: grade for id, grade in graded.items() if self.identities.fingerprint(id)}
+
     def agreement(self) -> list[Agreement]:
         return agreements(self.grades())
 

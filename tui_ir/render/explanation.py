@@ -12,9 +12,20 @@ from tui_ir.render.results import Inks
 from tui_ir.render.table import Column, decimal, table
 from tui_ir.render.text import Line, clip, joined, span, width_of, wrap
 
-_COUNTS = ("tf", "df")
+_COUNTS = ("tf", "df", "N", "n", "R", "r", "rank", "links", "weight")
 # Past this many terms the query's order is no help, and the largest shares go first.
 _FEW_TERMS = 6
+
+
+def figure(value: float | None) -> str:
+    """Three decimals, or more if those would say next to nothing."""
+    return (
+        decimal(value)
+        if not value or abs(value) >= 0.01
+        else f"{value:.5f}"
+        if abs(value) >= 1e-4
+        else f"{value:.1e}"
+    )
 
 
 def ordered_rows(explanation: Explanation) -> list[Row]:
@@ -26,9 +37,7 @@ def ordered_rows(explanation: Explanation) -> list[Row]:
 def headline(explanation: Explanation) -> str:
     if explanation.mismatch:
         return _("Why document {id} is not retrieved", id=explanation.id)
-    return _(
-        "Why document {id} scores {score}", id=explanation.id, score=decimal(explanation.score)
-    )
+    return _("Why document {id} scores {score}", id=explanation.id, score=figure(explanation.score))
 
 
 def share_table(rows: Sequence[Row], inks: Inks, width: int | None) -> list[Line]:
@@ -47,16 +56,14 @@ def share_table(rows: Sequence[Row], inks: Inks, width: int | None) -> list[Line
         if name not in row.columns:
             return []
         value = row.columns[name]
-        text = number(value) if name in _COUNTS and value is not None else decimal(value)
+        text = number(value) if name in _COUNTS and value is not None else figure(value)
         return span(text, FAINT if row.share is None else None)
 
     cells = [
         [
             inks[row.label].label(row.label),
             *(cell(row, name) for name in names),
-            span(
-                decimal(row.share), FAINT if row.share is None else STRONG + inks[row.label].style
-            ),
+            span(figure(row.share), FAINT if row.share is None else STRONG + inks[row.label].style),
             bar(abs(row.share or 0), top, 12, inks[row.label].style),
         ]
         for row in rows
@@ -84,7 +91,9 @@ def formula_lines(formula: Formula, width: int) -> list[Line]:
     parts = [f"Σ {(formula.query * formula.document).show()}"] if formula.document else []
     parts += [formula.part.name] if formula.part else []
     definitions = {_("score"): " + ".join(parts)}
-    for side in filter(None, (formula.document, formula.query, formula.part)):
+    if formula.finish:
+        definitions = {_("score"): formula.finish.show(), "sum": " + ".join(parts)}
+    for side in filter(None, (formula.finish, formula.document, formula.query, formula.part)):
         for part in side.walk():
             if isinstance(part, Factor):
                 definitions.setdefault(part.name, part.definition.show())
@@ -103,10 +112,10 @@ def full_explanation(explanation: Explanation, inks: Inks, width: int) -> list[L
     adding = [row for row in rows if row.share is not None]
     lines = wrap(span(explanation.mismatch, BAD), width) if explanation.mismatch else []
     lines += share_table(rows, inks, width)
-    shares = [span(decimal(row.share), inks[row.label].style) for row in adding]
+    shares = [span(figure(row.share), inks[row.label].style) for row in adding]
     total = joined(
         span(" = ", FAINT),
-        [joined(span(" + "), shares) * (len(shares) > 1), span(decimal(explanation.score), STRONG)],
+        [joined(span(" + "), shares) * (len(shares) > 1), span(figure(explanation.score), STRONG)],
     )
     lines += [[], *wrap(span(_("score"), STRONG) + span(" = ", FAINT) + total, width, 6)]
     for row in adding:

@@ -15,7 +15,7 @@ from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.query.terms import Term
 from tui_ir.render.palette import FAINT, STRONG, Ink
-from tui_ir.render.text import Line, breaks, clip, span
+from tui_ir.render.text import Line, breaks, clip, fit, span
 
 Inked = Iterable[tuple[Term, Ink]]
 Marks = dict[int, Ink]
@@ -109,6 +109,16 @@ def summary(
         marked = strokes(text, marks.get(title, {}))
         heading = clip(inked(text, marked, 0, len(text), STRONG), widths[0])
     return heading, snippet(text_of(fields[body]), marks.get(body, {}), widths[1]) if body else []
+
+
+def id_cell(document_id: str, width: int) -> Line:
+    """Ids that are paths differ at their ends, so a long one loses its start."""
+    shown = (
+        document_id
+        if len(document_id) <= width
+        else "…" + document_id[len(document_id) - width + 1 :]
+    )
+    return fit(span(shown, FAINT), width, right=True)
 
 
 def caption(index: Index, document: int, width: int) -> Line:

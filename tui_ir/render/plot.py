@@ -72,6 +72,7 @@ def plot(
         if one.marked:
             # Each curve is marked at other points than its neighbours, so none hides another.
             every = max(len(one.x) // _MARKERS_PER_CURVE, min(len(series), len(one.x)), 1)
+            every = every if one.joined else 1
             for n in range(number % every, len(one.x), every):
                 row, column = cell_of(one.x[n], one.y[n])
                 cells[row][column] = (one.ink.marker, one.ink.style)
@@ -97,6 +98,8 @@ def _curves(
 ) -> list[list[Cell]]:
     layers = np.zeros((len(series), rows, columns), np.uint8)
     for layer, one in zip(layers, series, strict=True):
+        if one.marked and not one.joined:
+            continue
         x, y = across.place(one.x, columns, 2), up.place(one.y, rows, 4)
         if one.joined and len(x) > 1:
             along = np.concatenate(([0], np.maximum(abs(np.diff(x)), abs(np.diff(y))).cumsum()))

@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import count, zip_longest
 
 from tui_ir.engine.arrays import index_of
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.ranking import Ranking
-from tui_ir.i18n import ngettext
+from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import stacked_bar
-from tui_ir.render.palette import FAINT, KEY, STRONG, Ink, ink, own_grade_mark
-from tui_ir.render.passages import summary
+from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, STRONG, Ink, ink, own_grade_mark
+from tui_ir.render.passages import id_cell, summary
 from tui_ir.render.table import decimal
-from tui_ir.render.text import Line, as_many_as_fit, clip, fit, span, width_of
+from tui_ir.render.text import Line, as_many_as_fit, clip, fit, span, spread, width_of
 
 
 class Inks(dict[str, Ink]):
@@ -22,6 +23,8 @@ class Inks(dict[str, Ink]):
         terms = [entry.term for entry in ranking.query.terms]
         super().__init__({term.label: ink(number) for number, term in enumerate(terms)})
         self._terms = terms
+        self.parts = {label: self[label] for label in ranking.scorer.labels}
+        """Those that the bars are made of."""
 
     def __missing__(self, label: str) -> Ink:
         return self.setdefault(label, ink(len(self)))
@@ -32,7 +35,7 @@ class Inks(dict[str, Ink]):
 
 
 def legend(inks: Inks, width: int) -> Line:
-    labels = [own.label(term.label) for term, own in inks.terms if term.df]
+    labels = [own.label(label) for label, own in inks.parts.items()]
     return as_many_as_fit(labels, span("  "), width)
 
 
@@ -46,16 +49,23 @@ def hit_lines(
     inks: Inks,
     width: int,
     grades: Mapping[str, Line] | None = None,
+    other: Ranking | None = None,
 ) -> list[Line]:
-    """Two lines for each of these ranks. `grades` are the marks of the judged documents."""
+    """Two lines for each of these ranks.
+
+    `grades` are the marks of the judged documents. With an `other` ranking, each hit shows how
+    far it has moved from there.
+    """
     hits = [ranking[rank] for rank in ranks]
     if not hits:
         return []
-    index, is_set = ranking.scorer.scope.index, ranking.scorer.formula.document is None
+    index, is_set = ranking.scorer.scope.index, not ranking.scorer.ranked
     ids = [span(hit.id, FAINT) for hit in hits]
     rank_width = len(str(ranks.stop))
     id_width = min(max(map(width_of, ids)), max(width // 4, 6))
-    score_width = max(len(decimal(hit.score)) for hit in hits)
+    places = 3 if not 0 < abs(ranking.scores[0]) < 0.1 else 5
+    score_width = max(len(decimal(hit.score, places)) for hit in hits)
+    was = dict(zip(other.numbers.tolist(), count())) if other is not None else None
     field = index.schema.find(ranking.sort.removeprefix("-")) if ranking.sort else None
     values = [span(text_of(hit.fields.get(field.name)) or "–", KEY) for hit in hits if field]
     value_width = min(max(map(width_of, values), default=0), 19)
@@ -63,11 +73,14 @@ def hit_lines(
     top = max(sum(map(abs, row.values())) for row in shares)
 
     lines = []
-    for rank, hit, id_, parts in zip(ranks, hits, ids, shares[1:], strict=True):
-        line = span(f"{rank + 1:>{rank_width}} ", STRONG) + fit(id_, id_width, right=True)
+    for rank, hit, parts in zip(ranks, hits, shares[1:], strict=True):
+        line = span(f"{rank + 1:>{rank_width}} ", STRONG)
+        if was is not None:
+            line += _movement(was.get(hit.number), rank)
+        line += id_cell(hit.id, id_width)
         if grades is not None:
             line += span(" ") + (grades.get(hit.id) or own_grade_mark(None, False))
-        line += span(" " if is_set else f" {decimal(hit.score):>{score_width}} ")
+        line += span(" " if is_set else f" {decimal(hit.score, places):>{score_width}} ")
         if ranking.sort:
             line += fit(values[rank - ranks.start], value_width) + span(" ")
         room = width - width_of(line)
@@ -84,7 +97,25 @@ def hit_lines(
             clip(line + span(" ") + title if title else line, width),
             span(" " * indent) + body,
         ]
+        cutoff = ranking.scorer.cutoff
+        below = ranking.scores[rank + 1] if rank + 1 < len(ranking) else cutoff
+        if cutoff is not None and below is not None and hit.score > cutoff >= below:
+            lines[-1] = spread(lines[-1], span(f" ▁▁▁ {_('odds 1')} ▁▁▁", KEY), width)
     return lines
+
+
+def _movement(was: int | None, rank: int) -> Line:
+    if was is None:
+        return fit(span(_("new"), GOOD), 5)
+    moved = was - rank
+    return fit(
+        span(f"▲{moved}", GOOD)
+        if moved > 0
+        else span(f"▼{-moved}", BAD)
+        if moved
+        else span("=", FAINT),
+        5,
+    )
 
 
 def _has_titles(ranking: Ranking) -> bool:
@@ -97,4 +128,21 @@ def _incidence(inks: Inks, document: int) -> Line:
     return [
         span(own.shade if index_of(term.documents, document) is not None else "·", own.style)[0]
         for term, own in inks.terms
+    ]
+
+
+def side_by_side(
+    rankings: tuple[Ranking, Ranking], names: tuple[str, str], depth: int, width: int
+) -> list[Line]:
+    half = (width - 3) // 2
+    sides = [
+        [
+            span(name, STRONG),
+            *hit_lines(own, range(min(depth, len(own))), Inks(own), half, None, other),
+        ]
+        for name, own, other in zip(names, rankings, rankings[::-1], strict=True)
+    ]
+    return [
+        fit(left or [], half) + span(" │ ", FAINT) + (right or [])
+        for left, right in zip_longest(*sides)
     ]

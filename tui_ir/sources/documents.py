@@ -81,7 +81,9 @@ class Reading:
             if count % 16 == 15:
                 progress.report(_("Indexing {name}", name=layout.name), count / len(contents.names))
             if len(contents.names) == 1:
-                yield self._identified(contents.of(path), path, name)
+                records = contents.of(path)
+                self.ids_are_places |= contents.ids_are_places
+                yield self._identified(records, path, name)
             else:
                 yield self._unless_skipped(contents, path, layout.is_collection)
         self.ids_are_places |= contents.ids_are_places

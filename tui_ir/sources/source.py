@@ -78,6 +78,7 @@ def open_source(source: Openable, choices: Choices) -> Source:
     skipped = [(name, why) for name, why in tree["skipped"]]
     notes = [*layout.notes, *tree["notes"], *skipped_note(skipped)]
     notes += [field.why_unread() for field in index.schema if field.doubt]
+    notes += [field.why_unordered() for field in index.schema if field.stray]
     notes += [
         _("the schema's “{name}” is in no document", name=field.name)
         for field in choices.schema

@@ -8,7 +8,7 @@ from pathlib import Path
 from tui_ir import folders
 from tui_ir.engine.analysis.words import fold, words_of
 from tui_ir.engine.index.schema import MEASURED_TYPES, Schema
-from tui_ir.engine.models import MODELS
+from tui_ir.engine.models.registry import MODELS
 from tui_ir.evaluation.definitions import DEFINITIONS
 from tui_ir.evaluation.measures import example
 from tui_ir.formats.topics import Topic

@@ -85,8 +85,11 @@ class SystemBar(Canvas, can_focus=True):
 
         # Settings that are as usual give way first.
         system = workbench.state.system
+        own = {parameter.name for parameter in system.model.parameters[:2]}
         spare = [name for name in labels if name not in ("model", chosen)]
-        spare.sort(key=lambda name: (not system.stated(name), name not in _ANALYSIS))
+        spare.sort(
+            key=lambda name: (not system.stated(name), name not in own, name not in _ANALYSIS)
+        )
         while too_wide() and spare:
             del labels[spare.pop()]
         self._ends, end = [], 0
@@ -100,6 +103,6 @@ class SystemBar(Canvas, can_focus=True):
             if chosen in _ANALYSIS:
                 analyzer = workbench.collection.analyzer(system)
                 lines += trace_table(analyzer, workbench.state.query[:300], width - 1)
-            else:
+            elif system.formula:
                 lines += formula_lines(system.formula, width - 1)
         return [span(" ") + line for line in lines]

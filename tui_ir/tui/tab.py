@@ -87,8 +87,12 @@ class Tab(Widget):
         self.place_panes()
         self.screen.set_focus(pane, scroll_visible=False)
 
+    def skips(self, pane: Widget) -> bool:
+        return False
+
     def step(self, steps: int) -> None:
-        self.visit(self.panes[(self.panes.index(self.current) + steps) % len(self.panes)])
+        panes = [pane for pane in self.panes if pane is self.current or not self.skips(pane)]
+        self.visit(panes[(panes.index(self.current) + steps) % len(panes)])
 
     def place_panes(self) -> None:
         area = self.size.region

@@ -38,6 +38,6 @@ class Results:
 
 def idf_formula(searcher: Searcher) -> Expression:
     """The model's idf or, if it has none, the usual one."""
-    document = searcher.formula.document
+    document = searcher.formula and searcher.formula.document
     factors = {factor.name: factor for factor in document.factors} if document else {}
     return factors["idf"].definition if "idf" in factors else ln(N / df)

@@ -11,6 +11,8 @@ from tui_ir.judging.agreement import Pair
 class State:
     system: System
     query: str = ""
+    beside: System | None = None
+    """A second system, whose results are shown side by side."""
     filter: str = ""
     mask: str = ""
     sort: str = ""

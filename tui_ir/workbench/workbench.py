@@ -9,8 +9,8 @@ from tui_ir.collection import Collection, PathLike, Spec
 from tui_ir.engine.analysis.words import TOKEN, fold
 from tui_ir.engine.facets import is_countable
 from tui_ir.engine.index.schema import Field, text_of
-from tui_ir.engine.models import MODELS
-from tui_ir.engine.models.model import Choice, Parameter, Value
+from tui_ir.engine.models.registry import MODELS
+from tui_ir.engine.parameters import Choice, Parameter, Value
 from tui_ir.engine.query.lexer import with_capital_operators
 from tui_ir.engine.query.terms import word_term
 from tui_ir.engine.system import System
@@ -48,7 +48,7 @@ class Workbench:
         self.pooling = Pooling()
         self.history = History(collection.source.location)
         self.notes = [*self.judgments.notes, *collection.source.notes, *self.benchmark.notes]
-        self._results = lru_cache(maxsize=1)(self._search)
+        self._results = lru_cache(maxsize=2)(self._search)
         self._experiment = lru_cache(maxsize=2)(self._set_up_experiment)
         self._report = lru_cache(maxsize=16)(
             lambda experiment, system: experiment.report(system, [])
@@ -97,6 +97,12 @@ class Workbench:
             at = ids.index(self.state.topic) + steps if self.state.topic in ids else 0
             self.open_topic(ids[at % len(ids)])
 
+    @cached_property
+    def _model_names(self) -> tuple[str, ...]:
+        """Stepping through the models passes over those that this source cannot serve."""
+        has_links = self.collection.may_have_links
+        return tuple(name for name, model in MODELS.items() if model.reads_terms or has_links)
+
     def settings(self) -> list[tuple[Parameter, Value]]:
         """What can be adjusted, each with its value: the model, its parameters, the analysis."""
         system, collection = self.state.system, self.collection
@@ -105,13 +111,12 @@ class Workbench:
             "stopwords": collection.stopwords,
             "operator": "or" if system.model.ranked else "and",
         }
-        return [(Choice("model", system.model.summary, tuple(MODELS)), system.name)] + [
+        return [(Choice("model", system.model.summary, self._model_names), system.name)] + [
             (
                 parameter,
                 system.stated(name) or inherited[name] if name in inherited else system.value(name),
             )
-            for name, parameter in system.parameters.items()
-            if name != "fields" or system.stated(name)
+            for name, parameter in system.controls.items()
         ]
 
     def adjust(self, name: str, steps: int) -> None:
@@ -140,13 +145,33 @@ class Workbench:
         return next((topic for topic in asking if topic.id == state.topic), asking[0])
 
     def results(self, state: State) -> Results:
+        return self._results_under(state, state.system)
+
+    def other_results(self, state: State) -> Results | None:
+        """Those of the system that is shown side by side, if one is."""
+        return self._results_under(state, state.beside) if state.beside else None
+
+    def _results_under(self, state: State, system: System) -> Results:
+        restrictions, topic = (state.filter, state.mask, state.sort), self.topic_of(state)
+        grades = self.judgments.grades_for(state.query) if system.learns_from_grades else {}
         return self._results(
-            state.query,
-            state.like,
-            state.system,
-            self.topic_of(state),
-            (state.filter, state.mask, state.sort),
+            state.query, state.like, system, topic, restrictions, tuple(grades.items())
         )
+
+    def toggle_feedback(self) -> None:
+        """Feedback from the user's grades if any says relevant, else from the top; or none."""
+        system = self.state.system
+        if "feedback" not in system.parameters:
+            raise Error(
+                _("{model} takes no feedback as a whole; m shows its settings", model=system.name)
+            )
+        if system.stated("feedback") not in (None, "none"):
+            system = system.set("feedback", None).set("from", None)
+        elif any(grade > 0 for grade in self.judgments.grades_for(self.state.query).values()):
+            system = system.from_grades()
+        else:
+            system = system.set("feedback", system.usual_feedback).set("from", None)
+        self.change(system=system, document=None)
 
     def _search(
         self,
@@ -155,9 +180,11 @@ class Workbench:
         system: System,
         topic: Topic | None,
         restrictions: tuple[str, str, str],
+        grades: tuple[tuple[str, int], ...],
     ) -> Results:
-        if like is not None and system.name != "tfidf":
+        if like is not None and system.name not in ("tfidf", "lsa"):
             system = system.with_model("tfidf")
+        numbered = {self.collection.index.number_of(id): grade for id, grade in grades}
         searcher = self.collection.searcher(system)
         started, error = perf_counter(), None
         try:
@@ -165,12 +192,14 @@ class Workbench:
                 ranking = searcher.similar(like, FIRST_DEPTH)
             else:
                 ranking = searcher.search(
-                    query, FIRST_DEPTH, bool(topic and not topic.typed), *restrictions
+                    query, FIRST_DEPTH, bool(topic and not topic.typed), *restrictions, numbered
                 )
         except QueryError as refusal:
             ranking, error = searcher.search("", FIRST_DEPTH), refusal
         seconds = perf_counter() - started
         notes = [str(error)] if error else ranking.notes if query.strip() else []
+        if system.learns_from_grades and not any(grade > 0 for grade in numbered.values()):
+            notes = [_("feedback needs a result graded 1 to 3 for this query"), *notes]
         return Results(searcher, ranking, seconds, topic, error, notes)
 
     def grades(self, state: State) -> TopicGrades | None:
@@ -215,7 +244,8 @@ class Workbench:
         return list(dict.fromkeys((state.system, *state.compared)))
 
     def experiment_and_reports(self, state: State) -> tuple[Experiment, list[Report]]:
-        systems, experiment = self.systems(state), self.experiment(state)
+        systems = self.systems(state)
+        experiment = self.experiment(state).fair_to(systems)
         usual = choose_measures(None, list(map(is_ranked, systems)))
         measures = list(dict.fromkeys([*usual, Measure.parse(state.measure)]))
         return experiment, [

@@ -1,7 +1,7 @@
 """An index is a snapshot: segments, and which of their documents are still live."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.schema import Schema, exact_key, field_key
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.stored import Fields
+from tui_ir.engine.links import Graph
 from tui_ir.errors import NotFound
 from tui_ir.i18n import _
 
@@ -70,6 +71,8 @@ class Index:
         self.schema = segments[0].schema if schema is None else schema
         self.roles: dict[str, str | None] = {}
         """The names of the fields that hold the `id`, the `title` and the `text`, if any do."""
+        self.links: Callable[[], Graph]
+        """Reads the links between the documents. Whoever opens the source knows where they are."""
         self.parts: list[Part] = []
         self.size = 0
         snapshot = xxhash.xxh3_64()

@@ -1,6 +1,7 @@
 """The term-document matrix: for each term, the documents that hold it and how often."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,15 @@ class Matrix:
     @property
     def df(self) -> Array:
         return np.diff(self.offsets)
+
+    @cached_property
+    def cf(self) -> Array:
+        """How often each term occurs in all."""
+        return (
+            np.add.reduceat(self.tf, self.offsets[:-1], dtype=np.float64)
+            if len(self.terms)
+            else NOTHING
+        )
 
     def postings(self, term: str) -> Postings:
         number = self.terms.find(term)

@@ -3,7 +3,8 @@
 import math
 
 from tui_ir.engine.formula import Constant, Factor, N, df, length, ln, mean_length, qtf, tf
-from tui_ir.engine.models.model import Choice, Formula, Model, Number, evenly
+from tui_ir.engine.models.model import Formula, Model
+from tui_ir.engine.parameters import Choice, Number, evenly
 from tui_ir.i18n import _
 
 _IDF = {

@@ -1,14 +1,11 @@
 """What a model declares. Controls, help and explanations all follow from the declaration."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tui_ir.engine.formula import ONE, Expression, Factor
-from tui_ir.errors import SettingError
-from tui_ir.i18n import _
-
-Value = float | str
+from tui_ir.engine.formula import ONE, Expression, Factor, Symbol
+from tui_ir.engine.parameters import Parameter
+from tui_ir.engine.scorer import Scorer
 
 
 @dataclass(frozen=True)
@@ -18,83 +15,14 @@ class Formula:
     query: Expression = ONE
     document: Expression | None = None
     part: Factor | None = None
-
-
-def evenly(low: float, high: float, count: int) -> tuple[float, ...]:
-    return tuple(round(low + n * (high - low) / (count - 1), 10) for n in range(count))
-
-
-@dataclass(frozen=True)
-class Number:
-    name: str
-    meaning: str
-    default: float
-    low: float
-    high: float
-    step: float
-    usual: tuple[float, ...] = ()
-    """The values that a sweep tries unless told others."""
-
-    def parse(self, text: str) -> float:
-        try:
-            value = float(text)
-        except ValueError:
-            value = math.nan
-        if value != self.default and not self.low <= value <= self.high:
-            raise SettingError(
-                _(
-                    "{name} must be a number from {low:g} to {high:g}, not “{text}”",
-                    name=self.name,
-                    low=self.low,
-                    high=self.high,
-                    text=text,
-                )
-            )
-        return value
-
-    def moved(self, value: Value, steps: int) -> float:
-        """The value some steps away. An infinite default lies one step below the lowest."""
-        if value == math.inf:
-            return self.low if steps > 0 else math.inf
-        moved = round(float(value) + steps * self.step, 10)
-        if moved < self.low and self.default == math.inf:
-            return math.inf
-        return min(max(moved, self.low), self.high)
-
-
-@dataclass(frozen=True)
-class Choice:
-    name: str
-    meaning: str
-    choices: tuple[str, ...]
-    """The first is the default."""
-    check_other: Callable[[str], None] | None = None
-    """If given, other values are allowed unless this raises."""
+    finish: Expression | None = None
+    """If the score is not that sum itself, the function of `term_sum` that it is."""
+    shown: tuple[Symbol, ...] = ()
+    """Statistics of the query's side that deserve a column in explanations."""
 
     @property
-    def default(self) -> str:
-        return self.choices[0]
-
-    def parse(self, text: str) -> str:
-        if self.check_other:
-            self.check_other(text)
-        elif text not in self.choices:
-            raise SettingError(
-                _(
-                    "{name} must be one of {choices}, not “{text}”",
-                    name=self.name,
-                    choices=", ".join(self.choices),
-                    text=text,
-                )
-            )
-        return text
-
-    def moved(self, value: Value, steps: int) -> str:
-        place = self.choices.index(value) if value in self.choices else 0
-        return self.choices[(place + steps) % len(self.choices)]
-
-
-Parameter = Number | Choice
+    def is_plain_sum(self) -> bool:
+        return self.part is None and self.finish is None
 
 
 @dataclass(frozen=True)
@@ -102,7 +30,11 @@ class Model:
     name: str
     summary: str
     parameters: tuple[Parameter, ...]
-    formula: Callable[..., Formula]
+    formula: Callable[..., Formula] | None = None
     """Called with each parameter's value, by name."""
+    scorer: Callable[..., Scorer] | None = None
+    """For a model that is no sum over postings: called with a query and a scope, then as above."""
+    reads_terms: bool = True
+    """False if the query's terms play no part in the order, so that feedback would not."""
     ranked: bool = True
     """False if the result is a set, whose order means nothing."""

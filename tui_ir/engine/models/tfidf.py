@@ -1,6 +1,7 @@
 """The vector space model, with weights named by SMART's letters: `document.query`."""
 
 import re
+from functools import cache
 
 from tui_ir.engine.formula import (
     ONE,
@@ -16,27 +17,33 @@ from tui_ir.engine.formula import (
     qtf,
     tf,
 )
-from tui_ir.engine.models.model import Choice, Formula, Model
+from tui_ir.engine.models.model import Formula, Model
+from tui_ir.engine.parameters import Choice
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
 LETTERS = "[nlabL][ntp][ncu]"
 LOGARITHMS = {"e": "ln", "10": "log₁₀", "2": "log₂"}
+LOG = Choice("log", _("base of the logarithms"), tuple(LOGARITHMS))
 _PIVOT_SLOPE = 0.2
 
 
+@cache
 def smart_weight(letters: str, base: str, count: Symbol, norm_name: str) -> Expression:
     """The weight that three letters name: term frequency, document frequency, normalisation."""
 
     def log(argument: Expression) -> Expression:
         return Call(LOGARITHMS[base], argument)
 
-    unique = Aggregate("unique", "sum", ONE)
-    mean_count = Aggregate(f"Σ{count.name}", "sum", count) / unique
+    of_query = count is qtf
+    unique = Aggregate("unique" + "_q" * of_query, "sum", ONE, of_query)
+    mean_count = Aggregate(f"Σ{count.name}", "sum", count, of_query) / unique
     frequency = {
         "n": count,
         "l": Factor("wf", 1 + log(AtLeastOne(count))),
-        "a": Factor("wf", 0.5 + 0.5 * count / Aggregate(f"max_{count.name}", "max", count)),
+        "a": Factor(
+            "wf", 0.5 + 0.5 * count / Aggregate(f"max_{count.name}", "max", count, of_query)
+        ),
         "b": ONE,
         "L": Factor("wf", (1 + log(AtLeastOne(count))) / (1 + log(AtLeastOne(mean_count)))),
     }
@@ -48,12 +55,12 @@ def smart_weight(letters: str, base: str, count: Symbol, norm_name: str) -> Expr
     weight = frequency[letters[0]] * rarity[letters[1]]
     return {
         "n": weight,
-        "c": weight / Aggregate(norm_name, "norm", weight),
+        "c": weight / Aggregate(norm_name, "norm", weight, of_query),
         "u": weight / Factor("norm", (1 - _PIVOT_SLOPE) * mean_unique + _PIVOT_SLOPE * unique),
     }[letters[2]]
 
 
-def _check_letters(text: str) -> None:
+def check_letters(text: str) -> None:
     if not re.fullmatch(rf"{LETTERS}(\.{LETTERS})?", text):
         raise SettingError(
             _(
@@ -88,9 +95,9 @@ MODEL = Model(
                 "nnc.nnc",
                 "nnn.nnn",
             ),
-            _check_letters,
+            check_letters,
         ),
-        Choice("log", _("base of the logarithms"), tuple(LOGARITHMS)),
+        LOG,
     ),
     _formula,
 )

@@ -91,7 +91,9 @@ class Binder:
                 clause = self._bind(child, replace(place, excluded=not place.excluded))
                 return clause and NoneOf(clause, self.index.size, node.span)
             case syntax.Must(child):
-                return self._bind(child, place)
+                if clause := self._bind(child, place):
+                    clause.required = True
+                return clause
             case syntax.Boost(child, factor):
                 return self._bind(child, replace(place, boost=place.boost * factor))
             case syntax.InField():
@@ -130,6 +132,7 @@ class Binder:
             if isinstance(clause, NoneOf) or not (scores or place.field or clause.label == "*"):
                 constraints.append(clause)
             elif isinstance(child, syntax.Must) or self.context.all_words:
+                clause.required = True
                 required.append(clause)
             else:
                 wanted.append(clause)

@@ -14,6 +14,8 @@ class Clause:
     label: str
     span: Span
     children: Sequence["Clause"] = ()
+    required = False
+    """Whether the user insisted on it, with a plus."""
     estimate: int
     """At least the number of its documents, and known without computing them."""
 

@@ -18,10 +18,12 @@ _MAY_HOLD_SYNTAX = re.compile(r"[^\w ]|_|[A-Z]{2}")
 
 
 class QueryTerm:
-    __slots__ = ("boost", "count", "term")
+    __slots__ = ("boost", "count", "relevant", "term")
 
     def __init__(self, term: Term, count: float, boost: float) -> None:
         self.term, self.count, self.boost = term, count, boost
+        self.relevant = (0, 0)
+        """How many documents are known to be relevant, and how many of those hold the term."""
 
 
 class Query:
@@ -31,6 +33,12 @@ class Query:
     """The documents that qualify; None if having any of the terms is enough."""
     without: int | None = None
     """A document to leave out all the same."""
+    is_plain = True
+    """Whether it is just some words, with no constraint."""
+    run_as: Clause | None = None
+    """The clause that was run, if feedback put another in place of the typed one."""
+    failing: Clause | None = None
+    """The clause that a document must have failed to be left out, if not the whole query."""
 
     @cached_property
     def matches(self) -> Array:
@@ -52,7 +60,7 @@ class TermsQuery(Query):
 
 
 class TypedQuery(Query):
-    _restrictions: tuple[Clause, ...] = ()
+    restrictions: tuple[Clause, ...] = ()
 
     def __init__(self, text: str, context: Context, literal: bool = False) -> None:
         """A `literal` text is plain words, whatever it holds."""
@@ -65,7 +73,7 @@ class TypedQuery(Query):
             scope = context.scope
             self.terms = _tally([(word_term(word, scope), 1.0) for word in words_of(text)])
             return
-        mentions = self.binder.mentions
+        self.is_plain, mentions = False, self.binder.mentions
         self.terms = _tally((m.term, m.boost) for m in mentions if not m.excluded)
         if self.clause is None:
             self.eligible = NOTHING
@@ -82,16 +90,16 @@ class TypedQuery(Query):
 
     @property
     def clause(self) -> Clause | None:
+        if self.run_as:
+            return self.run_as
         clause = self.binder.clause
         return (
-            combine(AllOf, [clause, *self._restrictions])
-            if clause and self._restrictions
-            else clause
+            combine(AllOf, [clause, *self.restrictions]) if clause and self.restrictions else clause
         )
 
     def restrict(self, clause: Clause) -> None:
         """Return only documents that also satisfy `clause`. No score changes."""
-        self._restrictions = (*self._restrictions, clause)
+        self.is_plain, self.restrictions = False, (*self.restrictions, clause)
         self.eligible = self.matches = self.matches[clause.holds(self.matches)]
 
     def __str__(self) -> str:

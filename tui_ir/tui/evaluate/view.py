@@ -46,7 +46,9 @@ class EvaluationView:
                 replace(report, outcome=report.outcome.only(examined.id)) for report in overall
             ]
         traced = examined or judged.get(state.topic or "", topics[0])
-        ranking = answer(workbench.collection.searcher(state.system), traced)
+        ranking = answer(
+            workbench.collection.searcher(state.system), traced, seen=experiment.seen.get(traced.id)
+        )
         outcome = overall[0].outcome.only(traced.id)
         return cls(
             experiment,

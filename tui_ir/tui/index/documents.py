@@ -5,8 +5,9 @@ from textual.binding import Binding
 from tui_ir.engine.inspection import Vector
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT
+from tui_ir.render.passages import id_cell
 from tui_ir.render.postings import heaviest_terms, vector_table
-from tui_ir.render.text import Line, fit, span
+from tui_ir.render.text import Line, span
 from tui_ir.tui.index.view import IndexView
 from tui_ir.tui.pane import ListPane
 
@@ -30,7 +31,7 @@ class DocumentsPane(ListPane):
         ids = [scope.index.id_of(number) for number in visible]
         id_width = min(max(map(len, ids)), width // 3)
         return [
-            fit(span(name, FAINT), id_width, right=True)
+            id_cell(name, id_width)
             + span("  ")
             + heaviest_terms(scope, self.view.vector(number), width - id_width - 2)
             for number, name in zip(visible, ids, strict=True)

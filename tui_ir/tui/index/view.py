@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from tui_ir.engine.formula import Expression
+from tui_ir.engine.formula import Expression, tf
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.inspection import Vector, vector
+from tui_ir.engine.models.tfidf import smart_weight
 from tui_ir.engine.query.terms import Term, listed_term
-from tui_ir.engine.system import System
 from tui_ir.render.palette import Ink, ink
 from tui_ir.render.results import Inks
 from tui_ir.workbench.results import idf_formula
@@ -39,8 +39,10 @@ class IndexView:
         document = state.document
         if document is None:
             document = int(term.documents[0]) if term else 0
-        weight = searcher.formula.document or System("tfidf").formula.document
-        assert weight
+        # A model that weighs all terms alike, or has no weights, shows TF-IDF's.
+        weight = searcher.formula and searcher.formula.document
+        if not (weight and weight.uses("tf")):
+            weight = smart_weight("ntc", "e", tf, "|d|")
         view = cls(
             scope,
             idf_formula(searcher),

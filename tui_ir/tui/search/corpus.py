@@ -6,8 +6,8 @@ from textual.binding import Binding
 from tui_ir.engine.arrays import contains
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, KEY
-from tui_ir.render.passages import caption
-from tui_ir.render.text import Line, fit, restyled, span
+from tui_ir.render.passages import caption, id_cell
+from tui_ir.render.text import Line, restyled, span
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.search.view import SearchView
 
@@ -28,11 +28,13 @@ class CorpusPane(ListPane):
         index, matches = self.view.results.searcher.index, self.view.results.ranking.query.matches
         ids = [index.id_of(number) for number in visible]
         id_width = min(max(map(len, ids)), width // 2)
+        if index.roles.get("title") and id_width > 6 and width < 50:
+            id_width, ids = 0, [""] * len(ids)
         lines = []
         for number, name, match in zip(
             visible, ids, contains(matches, np.array(visible)), strict=True
         ):
-            line = fit(span(name, FAINT), id_width, right=True) + span("•" if match else " ", KEY)
+            line = id_cell(name, id_width) + span("•" if match else " ", KEY)
             text = caption(index, number, width - id_width - 1)
             lines.append(line + (text if match else restyled(text, FAINT)))
         return lines

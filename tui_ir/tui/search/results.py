@@ -1,13 +1,16 @@
 """The ranking."""
 
+import numpy as np
 from textual.binding import Binding
 
+from tui_ir.engine.ranking import Ranking
 from tui_ir.i18n import _
 from tui_ir.render.palette import BAD, FAINT
-from tui_ir.render.results import hit_lines, legend
+from tui_ir.render.results import Inks, hit_lines, legend
 from tui_ir.render.text import Line, as_many_as_fit, plain, span, wrap
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.search.view import SearchView
+from tui_ir.workbench.results import Results
 
 
 class ResultsPane(ListPane):
@@ -20,15 +23,23 @@ class ResultsPane(ListPane):
     item_height = 2
     view: SearchView | None = None
 
+    def listed(self, view: SearchView) -> tuple[Results, Ranking | None]:
+        """The results that this pane lists, and the ranking that their movement is told from."""
+        return view.results, view.beside.ranking if view.beside else view.results.ranking.before
+
     def show(self, view: SearchView) -> None:
         self.view = view
         self.show_items(view.total, view.place)
         self.on_resize()
 
     def on_resize(self) -> None:
-        if self.view:
-            terms = legend(self.view.inks, self.size.width - len(self.TITLE) - 6)
-            self.entitle(span(self.TITLE) + (span("  ") + terms if terms else []))
+        if view := self.view:
+            title = str(self.listed(view)[0].searcher.system) if view.beside else self.TITLE
+            terms = legend(self._inks(view), self.size.width - len(title) - 6)
+            self.entitle(span(title) + (span("  ") + terms if terms else []))
+
+    def _inks(self, view: SearchView) -> Inks:
+        return view.inks
 
     def draw(self, width: int, height: int) -> list[Line]:
         lines = super().draw(width, height)
@@ -40,8 +51,9 @@ class ResultsPane(ListPane):
 
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
-        ranking = self.view.results.down_to(visible.stop)
-        return hit_lines(ranking, visible, self.view.inks, width, self.view.marks)
+        results, other = self.listed(self.view)
+        ranking = results.down_to(visible.stop + 1)
+        return hit_lines(ranking, visible, self._inks(self.view), width, self.view.marks, other)
 
     def footing(self, width: int, height: int) -> list[Line]:
         assert self.view
@@ -62,9 +74,37 @@ class ResultsPane(ListPane):
 
     def moved(self) -> None:
         if self.view and self.cursor is not None:
-            ranking = self.view.results.down_to(self.cursor + 1)
+            ranking = self.listed(self.view)[0].down_to(self.cursor + 1)
             self.explorer.change(document=int(ranking.numbers[self.cursor]))
 
     def action_open(self) -> None:
         if self.view and self.view.document is not None:
             self.explorer.read(self.view.document, self.view.inks.terms)
+
+
+class BesidePane(ResultsPane):
+    TITLE = _("Side by side")
+    HELP = _("A second system on the same query. ▲ and ▼ tell each rank from the other side's.")
+
+    def listed(self, view: SearchView) -> tuple[Results, Ranking | None]:
+        return view.beside or view.results, view.results.ranking
+
+    def _inks(self, view: SearchView) -> Inks:
+        return Inks(self.listed(view)[0].ranking)
+
+    def show(self, view: SearchView) -> None:
+        self.view, results = view, view.beside
+        places = np.flatnonzero(results.ranking.numbers == view.document if results else [])
+        self.show_items(
+            results.ranking.total if results else 0, int(places[0]) if len(places) else None
+        )
+        self.on_resize()
+
+    def footing(self, width: int, height: int) -> list[Line]:
+        return []
+
+    def empty(self) -> list[Line]:
+        is_set = self.view and self.view.beside
+        return self.message(
+            _("It finds nothing.") if is_set else _("Press c to compare with another model.")
+        )

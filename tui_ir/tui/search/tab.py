@@ -9,14 +9,16 @@ from textual.geometry import Region
 from textual.widget import Widget
 from textual.widgets import Input
 
+from tui_ir.engine.system import System
 from tui_ir.i18n import _
 from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Prompt, Suggestion
 from tui_ir.tui.search.corpus import CorpusPane
 from tui_ir.tui.search.judged import JudgedPane
+from tui_ir.tui.search.model import ModelPane
 from tui_ir.tui.search.postings import PostingsPane
 from tui_ir.tui.search.query import QueryInput
-from tui_ir.tui.search.results import ResultsPane
+from tui_ir.tui.search.results import BesidePane, ResultsPane
 from tui_ir.tui.search.tree import TreePane
 from tui_ir.tui.search.values import ValuesPane
 from tui_ir.tui.search.view import SearchView
@@ -39,6 +41,14 @@ class SearchTab(Tab):
         *(Binding(str(grade), f"grade({grade})", show=False) for grade in (1, 2, 3)),
         Binding("s", "similar", _("similar"), tooltip=_("find documents like the selected one")),
         Binding("w", "why", _("why"), tooltip=_("show all the arithmetic of the selected score")),
+        Binding("d", "model", _("details"), tooltip=_("show or hide the model at work")),
+        Binding(
+            "R",
+            "feedback",
+            _("feedback"),
+            tooltip=_("switch feedback, from your grades or else the top results"),
+        ),
+        Binding("c", "beside", _("compare with another model, side by side"), False),
         Binding("b", "tree", _("tree"), tooltip=_("switch between the score and the query's tree")),
         Binding("f", "restrict('filter')", _("filter the results by another query"), False),
         Binding("F", "restrict('mask')", _("mask the results of another query"), False),
@@ -53,9 +63,12 @@ class SearchTab(Tab):
         self.input, self.results, self.why = QueryInput(), ResultsPane(), WhyPane()
         self.tree_pane, self.postings, self.values = TreePane(), PostingsPane(), ValuesPane()
         self.corpus, self.judged = CorpusPane(), JudgedPane()
+        self.beside, self.model = BesidePane(), ModelPane()
         self._followers = (
             self.results,
+            self.beside,
             self.why,
+            self.model,
             self.tree_pane,
             self.postings,
             self.values,
@@ -64,6 +77,7 @@ class SearchTab(Tab):
         )
         super().__init__(self.input, *self._followers)
         self.view: SearchView | None = None
+        self.shows_model = False
 
     def plan(self, area: Region) -> Plan:
         query, below = rows(area, 3, 1.0)
@@ -73,11 +87,24 @@ class SearchTab(Tab):
         # With no result to explain, the tree says more.
         is_empty = self.view and self.view.explanation is None and self.tree_pane.count
         reasons: list[Widget] = (
-            [self.tree_pane] if is_empty and not self.why.has_focus else [self.why, self.tree_pane]
+            [self.tree_pane]
+            if is_empty and not self.why.has_focus
+            else [self.why, self.model, self.tree_pane]
         )
         lists: list[Widget] = [self.corpus, self.judged]
         heights = (1.0, min(max(below.height * 4 // 9, 7), 13))
-        if area.width >= WIDE:
+        if self.view and self.view.beside and area.width >= NARROW:
+            top, why = rows(below, *heights)
+            results, beside = columns(top, 0.5, 0.5)
+            plan[beside] = [self.beside]
+        elif self.shows_model and area.width >= NARROW:
+            left, model = columns(below, 0.5, 0.5)
+            plan[model] = [self.model, self.postings, self.values, *lists]
+            if area.width < WIDE:
+                return plan | {left: [self.results, self.why, self.tree_pane]}
+            results, why = rows(left, *heights)
+            reasons = [self.why, self.tree_pane]
+        elif area.width >= WIDE:
             left, middle, right = columns(below, 0.19, 0.57, 0.24)
             results, why = rows(middle, *heights)
             if self.view and self.view.counted:
@@ -94,6 +121,16 @@ class SearchTab(Tab):
             results, why = rows(below, *heights)
             reasons += [self.postings, self.values, *lists]
         return plan | {results: [self.results], why: reasons}
+
+    def skips(self, pane: Widget) -> bool:
+        """A pane with nothing to say of this source, or of this query, is passed over."""
+        view = self.view
+        idle: dict[Widget, object] = {
+            self.beside: view and view.beside,
+            self.values: view and view.counted,
+            self.judged: view and view.grades,
+        }
+        return not idle.get(pane, True)
 
     def zoomed_plan(self, area: Region) -> Plan:
         """The query stays, so that a zoomed pane can be watched while one types."""
@@ -185,3 +222,32 @@ class SearchTab(Tab):
         hint = _("Such as year:>=2000. No score changes. Leave it empty to lift it.")
         value = "" if suggest else getattr(workbench.state, role)
         self.app.push_screen(Prompt(title, accept, value, suggest, hint, pick_first=bool(suggest)))
+
+    def _show_model(self, shown: bool) -> None:
+        self.shows_model = shown
+        self.visit(self.model if shown else self.postings)
+        if not shown:
+            self.visit(self.why)
+        self.visit(self.results)
+
+    def action_model(self) -> None:
+        self._show_model(not self.shows_model)
+
+    def action_feedback(self) -> None:
+        workbench = self.explorer.workbench
+        workbench.toggle_feedback()
+        self.explorer.update()
+        self._show_model(workbench.state.system.stated("feedback") is not None)
+
+    def action_beside(self) -> None:
+        if self.explorer.workbench.state.beside:
+            self.explorer.change(beside=None)
+            self.visit(self.results)
+            return
+
+        def accept(spec: str) -> None:
+            system = System.parse(spec)
+            self.explorer.workbench.collection.searcher(system)
+            self.explorer.change(beside=system)
+
+        self.app.push_screen(Prompt(_("Side by side with"), accept, suggest=suggestions.models))

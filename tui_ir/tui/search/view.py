@@ -35,6 +35,7 @@ class SearchView:
     ranks: dict[str, int]
     """Of the judged documents."""
     measures: dict[str, float]
+    beside: Results | None
     counted: Field | None
     counts: list[tuple[str, int]]
 
@@ -70,6 +71,9 @@ class SearchView:
             ranks, measures = grades.measure(
                 results.down_to(DEPTH if ranked else index.size), ranked
             )
+        if beside := workbench.other_results(state):
+            beside.down_to(DEPTH)
+            results.down_to(DEPTH)
         countable = workbench.countable_fields
         counted = next(
             (f for f in countable if f.name == state.counted), countable[0] if countable else None
@@ -86,6 +90,7 @@ class SearchView:
             grades,
             ranks,
             measures,
+            beside,
             counted,
             counts,
         )

@@ -1,0 +1,59 @@
+"""`pagerank`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+
+from tui_ir.cli import output
+from tui_ir.cli.opening import opened
+from tui_ir.engine.links import Graph
+from tui_ir.engine.models.pagerank import DAMPING
+from tui_ir.errors import NotFound
+from tui_ir.formats import files
+from tui_ir.i18n import _
+from tui_ir.render.links import convergence_plot, iterations_table, ranks_table, votes_table
+from tui_ir.render.palette import FAINT
+from tui_ir.render.text import span
+from tui_ir.sources.links import graph_of_table, read_link_table
+
+
+def _graph(options: Namespace) -> tuple[list[str], Graph]:
+    path = Path(options.source).expanduser()
+    may_be_links = (
+        files.suffix(path) in ("", ".csv", ".tsv", ".txt", ".edges") and not options.links
+    )
+    if path.is_file() and may_be_links and (links := read_link_table(path)):
+        return graph_of_table(links)
+    index = opened(options).index
+    return index.ids, index.links()
+
+
+def pagerank(options: Namespace) -> None:
+    damping = DAMPING.parse(options.damping)
+    with output.showing_progress():
+        pages, graph = _graph(options)
+        found = graph.pagerank(damping, options.start)
+    output.note(*graph.notes)
+    if options.json:
+        scores = dict(zip(pages, found.ranks.tolist(), strict=True))
+        output.show_json({"scores": scores, "iterations": len(found.changes)})
+        return
+    name_of, width = pages.__getitem__, output.table_width()
+    top = np.argsort(-found.ranks, kind="stable")[: max(options.k, 1)]
+    facts = _(
+        "{pages:,} pages · {links:,} links · damping {d:g} · {n} iterations",
+        pages=graph.size,
+        links=len(graph.sources),
+        d=damping,
+        n=len(found.changes),
+    )
+    lines = [span(facts, FAINT), *ranks_table(found, top, name_of, width)]
+    if options.votes is not None:
+        if options.votes not in pages:
+            raise NotFound(_("no page has the id “{id}”", id=options.votes))
+        lines += [[], *votes_table(found, pages.index(options.votes), name_of, width)]
+    if options.iterations:
+        lines += [[], *iterations_table(found, top[:8], name_of, width, len(found.changes))]
+        lines += [[], *convergence_plot(found, min(output.text_width(), 80))]
+    output.show(lines)

@@ -1,0 +1,140 @@
+"""Scores by a model's formula: the one place where those are added up, and taken apart."""
+
+from functools import partial
+from operator import itemgetter
+from typing import Any
+
+from tui_ir.engine import topk
+from tui_ir.engine.arrays import Array, find, index_of
+from tui_ir.engine.explanation import Row, Step, working
+from tui_ir.engine.formula import Constant, Expression
+from tui_ir.engine.formula import Statistics as Known
+from tui_ir.engine.index.scope import Scope
+from tui_ir.engine.models.model import Formula
+from tui_ir.engine.query.query import Query, QueryTerm
+from tui_ir.engine.scorer import Scorer
+from tui_ir.engine.topk import Accumulators, Addend
+from tui_ir.engine.weights import Statistics, document_weights, query_aggregates, query_statistics
+
+
+class FormulaScorer(Scorer):
+    def __init__(
+        self, formula: Formula, query: Query, scope: Scope, accumulators: Accumulators
+    ) -> None:
+        self.formula, self.query, self.scope = formula, query, scope
+        self.ranked = formula.document is not None
+        self._accumulators = accumulators
+        # A term that no document has adds nothing, and has no idf to be normalised with.
+        self._terms = [entry for entry in query.terms if entry.term.df]
+        self._statistics = query_statistics(formula.query, self._terms, scope)
+        self._in_query_order: list[Addend] = []
+        if formula.document is not None:
+            for entry, statistics in zip(self._terms, self._statistics, strict=True):
+                weights = document_weights(formula.document, entry.term)
+                # The boost comes after the query's normalisation, which would cancel it.
+                factor = float(formula.query.evaluate(statistics)) * entry.boost
+                self._in_query_order.append(Addend(factor * weights.highest, factor, weights))
+        self.addends = sorted(self._in_query_order, key=itemgetter(0), reverse=True)
+
+    def top(self, k: int | None) -> tuple[Array, Array]:
+        if self.query.eligible is not None or not self.formula.is_plain_sum:
+            return super().top(k)
+        without = self.query.without
+        if k is None:
+            documents, scores = topk.score_all(self.addends, self._accumulators)
+        else:
+            depth = k if without is None else k + 1
+            documents, scores = topk.contenders(self.addends, depth, self._accumulators)
+        if without is not None:
+            documents, scores = documents[documents != without], scores[documents != without]
+        return topk.best(documents, scores, k)
+
+    def score(self, documents: Array) -> Array:
+        sums = topk.score(self.addends, documents, self._accumulators)
+        if (part := self.formula.part) is not None:
+            sums += part.evaluate(self._known(part, documents))
+        if (finish := self.formula.finish) is not None:
+            return finish.evaluate(self._known(finish, documents, sum=sums))
+        return sums
+
+    def _known(self, expression: Expression, documents: Any, **more: Any) -> Statistics:
+        """For an expression of the whole query and a whole document."""
+        of_query = query_aggregates(expression, self._terms, self.scope)
+        of_query["|Q|"] = len(self.query.terms)
+        return Statistics(expression, self.scope, documents, **of_query, **more)
+
+    def shares(self, documents: Array) -> list[dict[str, float]]:
+        if not self.formula.is_plain_sum:
+            return super().shares(documents)
+        shares: list[dict[str, float]] = [{} for _document in documents]
+        for entry, addend in zip(self._terms, self._in_query_order, strict=True):
+            places, found = find(addend.weights.documents, documents)
+            values = addend.scale(addend.weights.values[places[found]])
+            for row, share in zip(found.nonzero()[0].tolist(), values.tolist(), strict=True):
+                shares[row][entry.term.label] = share
+        return shares
+
+    def rows(self, document: int) -> list[Row]:
+        """The query's terms in order, then the document's own part."""
+        known = zip(self._terms, self._statistics, self._in_query_order, strict=False)
+        scored = {entry: (statistics, addend) for entry, statistics, addend in known}
+        rows = [self._row(entry, document, scored.get(entry)) for entry in self.query.terms]
+        if (part := self.formula.part) is not None:
+            statistics = self._known(part, document)
+            work_out = partial(working, part.name, part.definition, statistics)
+            rows.append(Row(part.name, float(part.evaluate(statistics)), {}, work_out))
+        return rows if self.formula.finish is None else self._finished(rows, document)
+
+    def _finished(self, rows: list[Row], document: int) -> list[Row]:
+        """When the score is a function of the sum, each part has its proportion of the score."""
+        finish, total = self.formula.finish, sum(row.share or 0 for row in rows)
+        assert finish
+        statistics = self._known(finish, document, sum=total)
+        score, last = (
+            float(finish.evaluate(statistics)),
+            partial(working, "score", finish, statistics),
+        )
+        if not total:
+            return [
+                *(Row(row.label, None, row.columns) for row in rows),
+                Row("(rest)", score, {}, last),
+            ]
+
+        def scaled(row: Row) -> Row:
+            if row.share is None:
+                return row
+            columns = row.columns | {"score/sum": score / total}
+            return Row(row.label, row.share * score / total, columns, lambda: last() + row.steps)
+
+        return list(map(scaled, rows))
+
+    def _row(self, entry: QueryTerm, document: int, scored: tuple[Known, Addend] | None) -> Row:
+        term, expression = entry.term, self.formula.document
+        place = index_of(term.documents, document)
+        tf = 0.0 if place is None else float(term.tf[place])
+        columns: dict[str, float | None] = {"tf": tf, "df": term.df}
+        if scored is None or expression is None:
+            return Row(term.label, None, columns)
+        in_query, addend = scored
+        if self.formula.shown:
+            del columns["df"]
+            columns |= {s.name: float(s.evaluate(in_query)) for s in self.formula.shown}
+        in_document = Statistics(expression, term.scope, document, term, tf=tf, df=term.df)
+        # The weight is read from the very array that ranked.
+        weight = None if place is None else float(addend.weights.values[place])
+        for factor in expression.factors:
+            is_defined = weight is not None or not factor.uses("tf")
+            columns[factor.name] = float(factor.evaluate(in_document)) if is_defined else None
+        columns |= {"query": addend.factor, "document": weight}
+
+        def work_out() -> list[Step]:
+            boost = Constant("boost", entry.boost)
+            boosted = self.formula.query * boost if entry.boost != 1 else self.formula.query
+            steps = working("document", expression, in_document) if weight is not None else []
+            steps += working("query", boosted, in_query)
+            # "document = 1" explains the least, so it comes last.
+            return sorted(steps, key=lambda step: step.symbols == "1")
+
+        return Row(
+            term.label, None if weight is None else weight * addend.factor, columns, work_out
+        )

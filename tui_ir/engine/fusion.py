@@ -1,0 +1,95 @@
+"""Several systems' rankings made into one."""
+
+from functools import partial
+
+import numpy as np
+
+from tui_ir.engine.arrays import Array, find, union
+from tui_ir.engine.explanation import Row, Step, working
+from tui_ir.engine.formula import Constant, Factor, Symbol, number
+from tui_ir.engine.query.widening import to_documents
+from tui_ir.engine.scorer import Scorer
+
+# Ranks are known to this depth whatever k is, so that k changes no score.
+DEPTH = 1000
+
+_score, _rank, _low, _high = map(Symbol, ("score", "rank", "low", "high"))
+METHODS = {
+    "sum": Factor("scaled", (_score - _low) / (_high - _low)),
+    "rrf": Factor("1/rank", 1 / (60 + _rank)),
+}
+
+
+class _Part:
+    def __init__(self, label: str, weight: float, scorer: Scorer, method: str) -> None:
+        self.label, self.scorer = label, scorer
+        self.weight, self.scaled = weight, METHODS[method]
+        if method == "rrf":
+            documents, scores = scorer.top(DEPTH)
+            order = documents.argsort()
+            self.documents = documents[order]
+            self.statistics = {"rank": order + 1.0, "score": scores[order]}
+        else:
+            self.documents = scorer.query.matches
+            scores = scorer.score(self.documents)
+            self.statistics = {"score": scores}
+        high, low = (float(scores.max()), float(scores.min())) if len(scores) else (1.0, 0.0)
+        if low > 0 and len(scores) < scorer.scope.index.size:
+            # The documents that do not match score 0, and the weakest match is better than they.
+            low = 0.0
+        # If all score the same, all are the best.
+        self.ends = {"high": high, "low": low if low < high else high - 1}
+        self.shares = weight * self.scaled.evaluate(self.statistics | self.ends)
+
+    def at(self, documents: Array) -> Array:
+        if len(documents) > 1000:
+            shares = np.zeros(self.scorer.scope.index.size)
+            shares[self.documents] = self.shares
+            return shares.take(documents)
+        places, found = find(self.documents, documents)
+        shares = np.zeros(len(documents))
+        shares[found] = self.shares[places[found]]
+        return shares
+
+    def row(self, document: int) -> Row:
+        (place,), (found,) = find(self.documents, np.array([document]))
+        if not found:
+            return Row(
+                self.label, None, dict.fromkeys((*self.statistics, self.scaled.name, "weight"))
+            )
+        known = {name: float(values[place]) for name, values in self.statistics.items()}
+        columns: dict[str, float | None] = {**known}
+        columns |= {
+            self.scaled.name: self.scaled.evaluate(known | self.ends),
+            "weight": self.weight,
+        }
+        return Row(
+            self.label, float(self.shares[place]), columns, partial(self._steps, document, known)
+        )
+
+    def _steps(self, document: int, known: dict[str, float]) -> list[Step]:
+        (inner,) = self.scorer.shares(np.array([document]))
+        sides = (" + ".join(inner), " + ".join(map(number, inner.values())))
+        share = Constant("weight", self.weight) * self.scaled
+        return [*working("share", share, known | self.ends), Step("score", *sides, known["score"])]
+
+
+class FusedScorer(Scorer):
+    def __init__(self, parts: list[tuple[str, float, Scorer]], method: str) -> None:
+        self._parts = [_Part(*part, method) for part in parts]
+        scorers = [part.scorer for part in self._parts]
+        widest = max((scorer.query for scorer in scorers), key=lambda query: len(query.matches))
+        self.query = to_documents(widest, union([scorer.query.matches for scorer in scorers]))
+        self.scope = scorers[0].scope
+        self.notes = [note for scorer in scorers for note in scorer.notes]
+        self.insights = [insight for scorer in scorers for insight in scorer.insights]
+
+    @property
+    def labels(self) -> list[str]:
+        return [part.label for part in self._parts]
+
+    def score(self, documents: Array) -> Array:
+        return sum((part.at(documents) for part in self._parts), np.zeros(len(documents)))
+
+    def rows(self, document: int) -> list[Row]:
+        return [part.row(document) for part in self._parts]

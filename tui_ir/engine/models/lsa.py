@@ -1,0 +1,210 @@
+"""Latent semantic analysis: the cosine of query and document in a few singular directions."""
+
+from functools import cached_property, partial
+
+import numpy as np
+
+from tui_ir.engine.arrays import Array, index_of
+from tui_ir.engine.explanation import Row, Step, working
+from tui_ir.engine.formula import Expression, number, qtf, tf
+from tui_ir.engine.index.scope import Scope
+from tui_ir.engine.index.storage import Tree
+from tui_ir.engine.models.model import Model
+from tui_ir.engine.models.tfidf import check_letters, smart_weight
+from tui_ir.engine.parameters import Choice, Number
+from tui_ir.engine.query.query import Query, QueryTerm
+from tui_ir.engine.query.terms import Term
+from tui_ir.engine.query.widening import to_all
+from tui_ir.engine.scorer import Scorer
+from tui_ir.engine.svd import truncated_svd
+from tui_ir.engine.weights import document_weights, matrix_statistics, query_statistics
+from tui_ir.errors import SettingError
+from tui_ir.i18n import _
+
+# The decomposition is made for a round number of dimensions, and any k below is a slice of it.
+_DIMENSIONS_AT_ONCE = 100
+MAX_CELLS = 1_000_000_000
+
+
+def _decompose(weight: Expression, scope: Scope, dimensions: int) -> Tree:
+    from scipy.sparse import csc_array
+
+    matrix, shape = scope.matrix, (scope.index.size, len(scope.matrix.terms))
+    if sum(shape) * min(dimensions, *shape) > MAX_CELLS:
+        raise SettingError(
+            _("{k} dimensions of this collection would not fit in memory", k=dimensions)
+        )
+    weights = weight.evaluate(matrix_statistics(weight, scope, 0, shape[1]))
+    entries = np.zeros(len(matrix.documents)) + weights
+    weighted = csc_array(
+        (entries, matrix.documents.astype(np.int32), matrix.offsets.astype(np.int32)), shape
+    )
+    values, terms = truncated_svd(weighted, dimensions)
+    documents = weighted.astype(terms.dtype).tocsr() @ terms
+    return {"values": values, "terms": terms.ravel(), "documents": documents.ravel()}
+
+
+class Space:
+    """Terms and documents as points in k dimensions."""
+
+    def __init__(self, weight: Expression, scope: Scope, k: int) -> None:
+        self.weight, self.scope = weight, scope
+        fitted = -(-k // _DIMENSIONS_AT_ONCE) * _DIMENSIONS_AT_ONCE
+        cache, key = scope.index.cache, f"svd {fitted} {weight.key} {scope.key}"
+        tree = cache.get(key, cache.on_disk, key, partial(_decompose, weight, scope, fitted))
+        self.all_values: Array = tree["values"]
+        rank = len(self.all_values)
+        self.k = min(k, rank)
+        self.terms: Array = tree["terms"].reshape(len(scope.matrix.terms), rank)[:, : self.k]
+        self.documents: Array = tree["documents"].reshape(scope.index.size, rank)[:, : self.k]
+        self.lengths = _lengths(self.documents)
+        self.nbytes = self.lengths.nbytes
+
+    def place_of(self, term: Term) -> Array:
+        row = self.scope.matrix.terms.find(term.label) if term.scope is self.scope else None
+        if row is not None:
+            return self.terms[row].astype(np.float64)
+        # A phrase or a pattern has no row, so it is folded in from the documents that hold it.
+        weights = document_weights(self.weight, term)
+        return weights.values @ self.documents[weights.documents] / self.all_values[: self.k] ** 2
+
+    @cached_property
+    def _term_lengths(self) -> Array:
+        return _lengths(self.terms * self.all_values[: self.k].astype(self.terms.dtype))
+
+    def nearest_terms(self, term: Term, count: int) -> list[tuple[str, float]]:
+        """By the cosine of their points, each dimension stretched by its singular value."""
+        values = self.all_values[: self.k]
+        point = self.place_of(term) * values
+        cosines = self.terms @ (point * values).astype(self.terms.dtype)
+        cosines = cosines / self._term_lengths / _lengths(point[None])
+        # A term of one document is exactly as near as every other term of that document.
+        cosines[self.scope.matrix.df < 2] = -2
+        nearest = [
+            (self.scope.matrix.terms[row], float(cosines[row]))
+            for row in _highest(cosines, count + 1)
+        ]
+        return [entry for entry in nearest if entry[0] != term.label and entry[1] > -2][:count]
+
+    def poles(self, dimension: int, count: int) -> tuple[list[str], list[str]]:
+        """The terms at the two ends of a dimension."""
+        column = np.ascontiguousarray(self.terms[:, dimension])
+        high, low = (
+            [self.scope.matrix.terms[row] for row in _highest(side, count) if side[row] > 1e-6]
+            for side in (column, -column)
+        )
+        return high, low
+
+
+def _highest(values: Array, count: int) -> list[int]:
+    rows = (
+        np.argpartition(-values, count)[:count] if count < len(values) else np.arange(len(values))
+    )
+    return rows[np.lexsort((rows, -values[rows]))].tolist()
+
+
+def _lengths(points: Array) -> Array:
+    """Infinite for a point at the origin, which then has a cosine of 0 with everything."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", points, points), dtype=np.float64)
+    return np.where(lengths > 1e-6, lengths, np.inf)
+
+
+class LatentScorer(Scorer):
+    def __init__(self, query: Query, scope: Scope, k: float, smart: str) -> None:
+        weight, self._in_query = (
+            smart_weight(smart[:3], "e", tf, "|d|"),
+            smart_weight(smart[-3:], "e", qtf, "|q|"),
+        )
+        key = ("space", weight.key, scope.key, k)
+        self.space = space = scope.index.cache.get(key, Space, weight, scope, int(k))
+        self.query, self.scope = to_all(query, scope.index.size), scope
+        if space.k < k:
+            self.notes = [_("k is capped at {rank}, the rank of the matrix", rank=space.k)]
+        self.insights = [self]
+
+        terms = [entry for entry in query.terms if entry.term.df]
+        self._statistics = dict(
+            zip(terms, query_statistics(self._in_query, terms, scope), strict=True)
+        )
+        self._places = {entry: space.place_of(entry.term) for entry in terms}
+        self._weights = {
+            entry: float(self._in_query.evaluate(known))
+            for entry, known in self._statistics.items()
+        }
+        plain = sum((self._weights[e] * self._places[e] for e in terms), np.zeros(space.k))
+        self._length = float(_lengths(plain[None])[0])
+        # As in every model, a boost comes after the query's normalisation.
+        self.point = sum((self._factor(e) * self._places[e] for e in terms), np.zeros(space.k))
+
+    def _factor(self, entry: QueryTerm) -> float:
+        return self._weights[entry] * entry.boost / self._length
+
+    @cached_property
+    def _scores(self) -> Array:
+        points = self.space.documents
+        # Rounding makes equal documents tie, wherever in the product they fall.
+        return np.round(points @ self.point.astype(points.dtype) / self.space.lengths, 12) + 0.0
+
+    def score(self, documents: Array) -> Array:
+        return self._scores.take(documents)
+
+    def rows(self, document: int) -> list[Row]:
+        direction = self.space.documents[document] / self.space.lengths[document]
+        rows = []
+        for entry in self.query.terms:
+            term, place = entry.term, index_of(entry.term.documents, document)
+            columns: dict[str, float | None] = {
+                "tf": 0 if place is None else float(term.tf[place]),
+                "df": term.df,
+            }
+            if not term.df:
+                rows.append(Row(term.label, None, columns))
+                continue
+            factor, nearness = self._factor(entry), float(self._places[entry] @ direction)
+            columns |= {"query": factor, "document": nearness}
+            rows.append(
+                Row(
+                    term.label,
+                    factor * nearness,
+                    columns,
+                    partial(self._steps, entry, document, nearness),
+                )
+            )
+        return rows
+
+    def _steps(self, entry: QueryTerm, document: int, nearness: float) -> list[Step]:
+        length, weight = float(self.space.lengths[document]), self._weights[entry]
+        product = float(self._places[entry] @ self.space.documents[document])
+        boost = ("·boost", f"·{number(entry.boost)}") if entry.boost != 1 else ("", "")
+        return [
+            Step("document", "(term·d)/|d|", f"{number(product)}/{number(length)}", nearness),
+            Step(
+                "query",
+                f"weight{boost[0]}/|qₖ|",
+                f"{number(weight)}{boost[1]}/{number(self._length)}",
+                self._factor(entry),
+            ),
+            *working("weight", self._in_query, self._statistics[entry]),
+        ]
+
+
+MODEL = Model(
+    "lsa",
+    _("the cosine in a few latent dimensions, where synonyms lie together"),
+    (
+        Number(
+            "k",
+            _("how many dimensions"),
+            100,
+            1,
+            1000,
+            10,
+            (2, 5, 10, 20, 30, 50, 75, 100, 150, 200),
+            whole=True,
+        ),
+        Choice(
+            "smart", _("SMART letters of the matrix"), ("ltc", "ntc", "ltn", "nnn"), check_letters
+        ),
+    ),
+    scorer=LatentScorer,
+)

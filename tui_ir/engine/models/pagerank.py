@@ -1,0 +1,76 @@
+"""PageRank as a model: the query decides what matches, and the links decide the order."""
+
+from functools import partial
+
+from tui_ir.engine.arrays import Array
+from tui_ir.engine.explanation import Row, Step
+from tui_ir.engine.formula import number
+from tui_ir.engine.index.scope import Scope
+from tui_ir.engine.links import STARTS
+from tui_ir.engine.models.model import Model
+from tui_ir.engine.parameters import Choice, Number, evenly
+from tui_ir.engine.query.query import Query
+from tui_ir.engine.scorer import Scorer
+from tui_ir.i18n import _
+
+DAMPING = Number(
+    "damping", _("how often the surfer follows a link"), 0.85, 0, 0.99, 0.05, evenly(0.05, 0.95, 10)
+)
+_VOTES_WORKED = 8
+
+
+class LinkScorer(Scorer):
+    def __init__(self, query: Query, scope: Scope, damping: float, start: str) -> None:
+        self.query, self.scope = query, scope
+        graph = scope.index.links()
+        self.pagerank = scope.index.cache.get(
+            (graph, damping, start), graph.pagerank, damping, start
+        )
+        self.insights = [self.pagerank]
+
+    @property
+    def labels(self) -> list[str]:
+        return ["(votes)", "(random jump)", "(dead ends)"]
+
+    def score(self, documents: Array) -> Array:
+        return self.pagerank.ranks.take(documents)
+
+    def rows(self, document: int) -> list[Row]:
+        found, (votes, jump, ends) = self.pagerank, self.labels
+        d, size = number(found.damping), found.graph.size
+        stranded = found.from_dangling * size / (found.damping or 1)
+        jumping = Step("share", "(1 − d)/N", f"(1 − {d})/{size}", found.from_boredom)
+        spreading = Step(
+            "share", "d·stranded/N", f"{d}·{number(stranded)}/{size}", found.from_dangling
+        )
+        voters, passed = found.votes(document)
+        return [
+            Row(votes, float(passed.sum()), {"links": len(voters)}, partial(self._votes, document)),
+            Row(jump, jumping.value, {}, lambda: [jumping]),
+            Row(ends, spreading.value, {"links": None}, lambda: [spreading]),
+        ]
+
+    def _votes(self, document: int) -> list[Step]:
+        found = self.pagerank
+        voters, votes = found.votes(document)
+        steps = [
+            Step(
+                self.scope.index.id_of(voter)[-24:],
+                "d·rank/links",
+                f"{number(found.damping)}·{number(found.ranks[voter])}/{found.graph.links_out[voter]}",
+                vote,
+            )
+            for voter, vote in zip(voters[:_VOTES_WORKED].tolist(), votes.tolist(), strict=False)
+        ]
+        if rest := len(voters) - len(steps):
+            steps.append(Step(_("{n} more", n=rest), "", "", float(votes[_VOTES_WORKED:].sum())))
+        return steps
+
+
+MODEL = Model(
+    "pagerank",
+    _("the matches, by how often a random surfer visits them"),
+    (DAMPING, Choice("start", _("the ranks before the first iteration"), STARTS)),
+    scorer=LinkScorer,
+    reads_terms=False,
+)

@@ -1,0 +1,17 @@
+"""Every model, in the order that the explorer steps through them."""
+
+from tui_ir.engine.models import (
+    bim,
+    bm25,
+    boolean,
+    coordination,
+    euclidean,
+    jaccard,
+    lsa,
+    pagerank,
+    ql,
+    tfidf,
+)
+
+_MODULES = (boolean, coordination, jaccard, euclidean, tfidf, bm25, bim, ql, lsa, pagerank)
+MODELS = {module.MODEL.name: module.MODEL for module in _MODULES}

@@ -1,0 +1,32 @@
+"""The model at work."""
+
+from tui_ir.i18n import _
+from tui_ir.render.insights import insight_lines
+from tui_ir.render.palette import FAINT
+from tui_ir.render.text import Line, span
+from tui_ir.tui.pane import TextPane
+from tui_ir.tui.search.view import SearchView
+
+
+class ModelPane(TextPane):
+    TITLE = _("Model")
+    HELP = _(
+        "The formula; the query after feedback; LSA's map and dimensions; PageRank's iterations."
+    )
+    view: SearchView | None = None
+    _drawn_text: tuple[int, list[Line]] | None = None
+
+    def show(self, view: SearchView) -> None:
+        self.view, self._drawn_text = view, None
+        self.entitle(span(self.TITLE) + span(f" · {view.results.searcher.system}", FAINT))
+        self.redraw()
+
+    def text(self, width: int) -> list[Line]:
+        if self.view is None:
+            return []
+        if self._drawn_text is None or self._drawn_text[0] != width:
+            self._drawn_text = (
+                width,
+                insight_lines(self.view.results.ranking, self.view.document, width),
+            )
+        return self._drawn_text[1]
