@@ -40,3 +40,13 @@ class State:
     """Whether the Judge tab goes through the disagreements instead of the pool."""
     judging: Pair | None = None
     """The pair in the Judge tab; None for the first that is open."""
+    walk: str = ""
+    """The name of the step-through that is open."""
+    frame: int = 0
+    """Its step; -1 is the last."""
+    knob: int | None = None
+    """The one number that a step-through lets the user adjust; None for its usual value."""
+    recommender: str = ""
+    """The SPEC of the recommender; empty for the default."""
+    cell: tuple[str, str] | None = None
+    """The user and the item that are selected in the rating matrix."""
