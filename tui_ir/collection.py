@@ -146,6 +146,9 @@ class Collection:
             system = system.set("operator", operator.lower())
         if fields:
             system = system.set("fields", fields)
+        if system.needs_links and not self.may_have_links:
+            # This says what is missing as the model is chosen, and not at its first query.
+            self.index.links()
         return Searcher(self.index, system, self.analyzer)
 
     def search(
@@ -175,12 +178,15 @@ class Collection:
             return searcher.search(query, k, False, filter, mask, sort)
         searcher = self.searcher(searcher.system.from_grades())
         given = self.judgments().grades_for(query) if grades is None else grades
-        numbered = {self.index.number_of(id): grade for id, grade in given.items()}
+        numbered = self._numbered(given)
         if not any(grade > 0 for grade in numbered.values()):
             raise SettingError(
                 _("feedback from grades needs a document graded relevant for this query")
             )
         return searcher.search(query, k, False, filter, mask, sort, numbered)
+
+    def _numbered(self, grades: Mapping[str, int]) -> dict[int, int]:
+        return {self.index.number_of(id): grade for id, grade in grades.items()}
 
     def pagerank(self, damping: float = 0.85) -> dict[str, float]:
         """Each document's PageRank. They add up to 1."""
@@ -189,7 +195,10 @@ class Collection:
 
     def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> Ranking:
         """The documents most like one, by TF-IDF cosine unless `model` says otherwise."""
-        return self.searcher(model or "tfidf").similar(self.index.number_of(document_id), k)
+        searcher = self.searcher(model or "tfidf")
+        if searcher.system.learns_from_grades:
+            raise SettingError(_("feedback from grades needs a query, and not a document"))
+        return searcher.similar(self.index.number_of(document_id), k)
 
     def postings(self, word: str, model: Spec = None) -> list[Posting]:
         """The documents that hold a word's term, with its count and positions in each."""
@@ -231,14 +240,25 @@ class Collection:
         depth: int = DEPTH,
         judgments: Judgments | None = None,
     ) -> Iterator[tuple[Topic, Ranking]]:
-        """Each topic with its results: the user's own, if there are no others or if given."""
+        """Each topic with its results: the user's own, if there are no others or if given.
+
+        With `from=grades`, the documents that the user graded feed back and are left out.
+        """
         asked = self.load_benchmark(topics).topics if topics else self.topics
         if not topics and (judgments or not asked):
             asked = (judgments or self.judgments()).topics
         if not asked:
             raise SourceError.at(self.name, None, _NO_TOPICS)
         searcher = self.searcher(model)
-        return ((topic, answer(searcher, topic, depth)) for topic in asked.values())
+        seen: dict[str, dict[int, int]] = {}
+        if searcher.system.learns_from_grades:
+            grades_for = (judgments or self.judgments()).grades_for
+            seen = {topic.id: self._numbered(grades_for(topic.query)) for topic in asked.values()}
+            if not any(grade > 0 for grades in seen.values() for grade in grades.values()):
+                raise SettingError(
+                    _("feedback from grades needs a document graded relevant for some topic")
+                )
+        return ((t, answer(searcher, t, depth, seen.get(t.id))) for t in asked.values())
 
     def experiment(
         self,

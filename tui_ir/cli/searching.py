@@ -7,6 +7,8 @@ from tui_ir.cli import output
 from tui_ir.cli.opening import opened
 from tui_ir.collection import Collection
 from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.system import System
+from tui_ir.experiment import DEPTH
 from tui_ir.i18n import _
 from tui_ir.render.explanation import full_explanation, headline
 from tui_ir.render.facets import counts_table
@@ -18,35 +20,40 @@ from tui_ir.render.results import Inks, hit_lines, legend, match_count, side_by_
 from tui_ir.render.text import harmless, joined, plain, span, wrap
 
 
-def _searched(collection: Collection, options: Namespace, k: int, model: str | None) -> Ranking:
+def _system(collection: Collection, options: Namespace) -> System:
+    system = collection.system(options.model)
+    return system.from_grades() if options.relevant or options.irrelevant else system
+
+
+def _searched(collection: Collection, options: Namespace, k: int, system: System) -> Ranking:
     restrictions = {name: getattr(options, name) for name in ("fields", "filter", "mask", "sort")}
     grades = dict.fromkeys(options.relevant, 1) | dict.fromkeys(options.irrelevant, 0)
-    restrictions["grades"] = grades or None
+    # The system beside learns only if it asks to, so that feedback can be compared with none.
+    restrictions["grades"] = grades if grades and system.learns_from_grades else None
     with output.showing_progress():
-        return collection.search(options.query, model, k, options.operator, **restrictions)
+        return collection.search(options.query, system, k, options.operator, **restrictions)
 
 
 def search(options: Namespace) -> None:
     collection = opened(options)
-    ranking = _searched(collection, options, options.k, options.model)
+    system = _system(collection, options)
+    ranking = _searched(collection, options, options.k, system)
     counts = {field: ranking.counts(field) for field in options.counts}
-    facts = f"{collection.system(options.model)} · {collection.language}"
+    facts = f"{system} · {collection.language}"
     more: dict[str, object] = {"query": str(ranking.query), "counts": counts}
     if ranking.before is not None:
         more["expanded"] = {e.term.label: e.count * e.boost for e in ranking.query.terms}
     if options.beside:
-        other = _searched(collection, options, max(options.k, 1000), options.beside)
+        beside = collection.system(options.beside)
+        other = _searched(collection, options, max(options.k, DEPTH), beside)
         more["beside"] = [{"id": hit.id, "score": hit.score} for hit in other[: options.k]]
     if options.beside and not options.json:
-        names = str(collection.system(options.model)), options.beside
-        output.show(
-            side_by_side(
-                (ranking.to_depth(max(options.k, 1000)), other),
-                names,
-                options.k,
-                output.text_width(),
-            )
+        output.note(*dict.fromkeys(ranking.notes + other.notes))
+        rankings, names = (
+            (ranking.to_depth(max(options.k, DEPTH)), other),
+            (str(system), str(beside)),
         )
+        output.show(side_by_side(rankings, names, options.k, output.text_width()))
     else:
         _show(ranking, facts, more if options.json else None)
     if options.details and not options.json:
@@ -99,7 +106,8 @@ def _show(ranking: Ranking, system: str, json: dict[str, object] | None) -> None
 
 def explain(options: Namespace) -> None:
     collection = opened(options)
-    ranking = _searched(collection, options, 1, options.model)
+    system = _system(collection, options)
+    ranking = _searched(collection, options, 1, system)
     explanation, rank = ranking.explain(options.document), ranking.rank_of(options.document)
     if options.json:
         rows = [
@@ -124,7 +132,7 @@ def explain(options: Namespace) -> None:
         )
         return
     output.note(*ranking.notes)
-    facts = str(collection.system(options.model))
+    facts = str(system)
     if rank:
         facts += " · " + _("rank {rank} of {total}", rank=rank, total=ranking.total)
     heading = [span(headline(explanation), STRONG), span(facts, FAINT), []]

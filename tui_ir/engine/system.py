@@ -96,7 +96,8 @@ class System:
             if not equals:
                 raise SettingError(_("“{text}” should be key=value", text=setting))
             system = system.set(key.strip().lower(), text.strip())
-        return system
+        asks_for_grades = system.stated("from") == "grades" and not system.stated("feedback")
+        return system.from_grades() if asks_for_grades else system
 
     def __str__(self) -> str:
         settings = ",".join(f"{key}={show_value(value)}" for key, value in self.settings)
@@ -127,12 +128,18 @@ class System:
         return self.stated("from") == "grades" and self.stated("feedback") not in (None, "none")
 
     @property
+    def needs_links(self) -> bool:
+        return not self.model.reads_terms
+
+    @property
     def usual_feedback(self) -> str:
         """The method that was made for this kind of model."""
         return {"bim": "bim", "bm25": "rm3", "ql": "rm3"}.get(self.name, "rocchio")
 
     def from_grades(self) -> "System":
         """This system with its feedback, or the usual one, learning from grades."""
+        if "feedback" not in self.parameters:
+            raise SettingError(_("{model} cannot learn from grades", model=self.name))
         method = self.stated("feedback")
         return self.set(
             "feedback", self.usual_feedback if method in (None, "none") else method
@@ -157,6 +164,9 @@ class System:
         settings = dict(self.settings)
         if value is None:
             settings.pop(key, None)
+            if key == "feedback":
+                # Left alone in a SPEC, `from=grades` would turn feedback on again.
+                settings.pop("from", None)
         else:
             settings[key] = self.parameters[key].parse(show_value(value))
         return System(self.name, tuple((k, settings[k]) for k in self.parameters if k in settings))
@@ -234,6 +244,10 @@ class Fusion(System):
     @property
     def learns_from_grades(self) -> bool:
         return any(part.learns_from_grades for part in self.parts)
+
+    @property
+    def needs_links(self) -> bool:
+        return any(part.needs_links for part in self.parts)
 
     def from_grades(self) -> "System":
         return Fusion.of([p.from_grades() if "feedback" in p.parameters else p for p in self.parts])

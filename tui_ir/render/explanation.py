@@ -45,7 +45,7 @@ def share_table(rows: Sequence[Row], inks: Inks, width: int | None) -> list[Line
     titles = {"query": _("query"), "document": _("× document")}
     optional = {"tf": 1, "df": 4, "query": 2, "document": 2}
     columns = [
-        Column(_("term"), text=True, least=12),
+        Column(_("term") if "tf" in names else _("part"), text=True, least=12),
         *(Column(titles.get(name, name), optional=optional.get(name, 3)) for name in names),
         Column(_("= share")),
         Column("", optional=5),

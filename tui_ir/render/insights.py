@@ -20,7 +20,7 @@ from tui_ir.render.palette import FAINT, GOOD, Ink, ink
 from tui_ir.render.plot import Axis, Series, plot
 from tui_ir.render.results import Inks
 from tui_ir.render.table import Column, decimal, table
-from tui_ir.render.text import Line, as_many_as_fit, clip, joined, span, width_of, wrap
+from tui_ir.render.text import Line, as_many_as_fit, joined, span, width_of, wrap
 
 _MAPPED_DOCUMENTS = 3000
 
@@ -53,7 +53,7 @@ def _rewriting(
     ids = ", ".join(index.id_of(n) for n in last.documents[:12].tolist()) + "…" * (
         len(last.documents) > 12
     )
-    lines = [clip(span(origin.format(method=insight.method, ids=ids), FAINT), width)]
+    lines = wrap(span(origin.format(method=insight.method, ids=ids), FAINT), width)[:2]
     if insight.method == "bim":
         return lines + _rounds(insight, ranking, inks, width)
     was = {entry.term.label: entry.count * entry.boost for entry in insight.original}
@@ -91,8 +91,13 @@ def _rounds(insight: Rewriting, ranking: Ranking, inks: Inks, width: int) -> lis
             )
     columns = [
         Column(_("round")),
-        Column(_("term"), text=True, least=12),
-        *map(Column, ("N", "n", "R", "r", _("weight"))),
+        Column(_("term"), text=True, least=7),
+        # N never changes and R seldom does, so they are the first to make room.
+        Column("N", optional=4),
+        Column("n", optional=2),
+        Column("R", optional=3),
+        Column("r", optional=1),
+        Column(_("weight")),
     ]
     count = len(insight.rounds)
     ending = (

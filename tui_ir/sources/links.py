@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -60,8 +61,11 @@ def read_link_table(path: Path) -> list[Link] | None:
 def graph_of_table(links: list[Link]) -> tuple[list[str], Graph]:
     """The pages that a table names, in order of appearance, and their graph."""
     named = list(chain.from_iterable(links))
-    pages = [page for page in dict.fromkeys(named) if page]
-    number = dict(zip(pages, range(len(pages)), strict=True)) | {"": -1}
+    # An accent may be written as one character or as two, and the page is the same.
+    page_of = {name: normalize("NFC", name) for name in dict.fromkeys(named) if name}
+    pages = list(dict.fromkeys(page_of.values()))
+    place = dict(zip(pages, range(len(pages)), strict=True))
+    number = {name: place[page] for name, page in page_of.items()} | {"": -1}
     ends = np.fromiter(map(number.__getitem__, named), np.int64, len(named)).reshape(-1, 2)
     ends = ends[ends[:, 1] >= 0]
     return pages, Graph(len(pages), ends[:, 0], ends[:, 1], [])

@@ -1,6 +1,8 @@
 """The grades in force for one topic, and what they make of a ranking."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import count
 
 import numpy as np
 
@@ -17,12 +19,26 @@ class TopicGrades:
     """The documents whose grade is the user's."""
     in_doubt: set[str] = field(default_factory=set)
 
-    def measure(self, ranking: Ranking, ranked: bool) -> tuple[dict[str, int], dict[str, float]]:
-        """Each judged document's rank, 0 if it has none, and the main measures."""
-        numbers = ranking.numbers[: DEPTH if ranked else None].tolist()
-        rank_of = dict(zip(numbers, range(1, len(numbers) + 1), strict=True))
-        ranks = {id: rank_of.get(ranking.scorer.scope.index.find(id), 0) for id in self.grades}
-        found = np.array(list(ranks.values()), np.int64)
-        outcome = Outcome(Truth({"": self.grades}), found, np.array([len(numbers)]), ranked)
+    def measure(
+        self, ranking: Ranking, ranked: bool, seen: Collection[str] = ()
+    ) -> tuple[dict[str, int], dict[str, float]]:
+        """Each judged document's rank, 0 if it has none, and the main measures.
+
+        The measures leave out the documents `seen` by feedback, which it finds by being told.
+        """
+        find, depth = ranking.scorer.scope.index.find, DEPTH if ranked else None
+
+        def ranks_among(numbers: list[int], ids: Collection[str]) -> dict[str, int]:
+            rank_of: dict[int | None, int] = dict(zip(numbers, count(1)))
+            return {id: rank_of.get(find(id), 0) for id in ids}
+
+        ranks = ranks_among(ranking.numbers[:depth].tolist(), self.grades)
+        grades = {id: grade for id, grade in self.grades.items() if id not in seen}
+        if seen and not any(grade > 0 for grade in grades.values()):
+            return ranks, {}
+        left_out = set(map(find, seen))
+        numbers = [n for n in ranking.numbers.tolist() if n not in left_out][:depth]
+        found = np.array(list(ranks_among(numbers, grades).values()), np.int64)
+        outcome = Outcome(Truth({"": grades}), found, np.array([len(numbers)]), ranked)
         names = ["AP", "Judged@10", "nDCG@10", "P@10"] if ranked else None
         return ranks, Report("", outcome, choose_measures(names, [ranked])).mean

@@ -17,7 +17,8 @@ class ResultsPane(ListPane):
     TITLE = _("Results")
     HELP = _(
         "Each bar is a score, cut into its terms' shares. ✓ is relevant, ✗ is not, · is unjudged; "
-        "* is your grade, and ! one whose document has changed."
+        "* is your grade, and ! one whose document has changed. "
+        "Measures marked “unseen” leave out the documents whose grades fed back."
     )
     BINDINGS = [Binding("enter", "open", _("read"), tooltip=_("read the selected document"))]
     item_height = 2
@@ -41,10 +42,18 @@ class ResultsPane(ListPane):
     def _inks(self, view: SearchView) -> Inks:
         return view.inks
 
+    def _measures(self, view: SearchView) -> dict[str, float]:
+        return view.measures
+
+    def _notes(self, view: SearchView) -> list[str]:
+        return view.results.notes
+
     def draw(self, width: int, height: int) -> list[Line]:
         lines = super().draw(width, height)
-        if self.view and self.view.measures:
-            figures = [span(f"{name} {value:.2f}") for name, value in self.view.measures.items()]
+        if self.view and (measures := self._measures(self.view)):
+            figures = [span(f"{name} {value:.2f}") for name, value in measures.items()]
+            if self.view.is_residual:
+                figures[0] = span(_("unseen: {measure}", measure=plain(figures[0])))
             shown = plain(as_many_as_fit(figures, span(" · "), width - len(self.position) - 8))
             self.position = " · ".join(filter(None, (shown, self.position)))
         return lines
@@ -57,7 +66,8 @@ class ResultsPane(ListPane):
 
     def footing(self, width: int, height: int) -> list[Line]:
         assert self.view
-        return [span(f"! {note}", BAD) for note in self.view.results.notes[: height // 4]]
+        notes = [span(f"! {note}", BAD) for note in self._notes(self.view)]
+        return [line for note in notes for line in wrap(note, width, 2)[:2]][: height // 4]
 
     def empty(self) -> list[Line]:
         if not self.view or not self.view.results.notes:
@@ -100,8 +110,12 @@ class BesidePane(ResultsPane):
         )
         self.on_resize()
 
-    def footing(self, width: int, height: int) -> list[Line]:
-        return []
+    def _measures(self, view: SearchView) -> dict[str, float]:
+        return view.beside_measures
+
+    def _notes(self, view: SearchView) -> list[str]:
+        """Only those that the other side does not show already."""
+        return [note for note in self.listed(view)[0].notes if note not in view.results.notes]
 
     def empty(self) -> list[Line]:
         is_set = self.view and self.view.beside

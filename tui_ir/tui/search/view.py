@@ -38,6 +38,9 @@ class SearchView:
     beside: Results | None
     counted: Field | None
     counts: list[tuple[str, int]]
+    beside_measures: dict[str, float]
+    is_residual: bool
+    """Whether the measures leave out the documents whose grades fed back."""
 
     @cached_property
     def marks(self) -> dict[str, Line] | None:
@@ -65,12 +68,8 @@ class SearchView:
             # Positions are read here, in the background, and drawing finds them in the cache.
             for number in ranking.numbers[:10].tolist():
                 marks_in(number, inks.terms)
-        grades, ranks, measures = workbench.grades(state), dict[str, int](), dict[str, float]()
-        if grades and grades.grades:
-            ranked = state.system.model.ranked
-            ranks, measures = grades.measure(
-                results.down_to(DEPTH if ranked else index.size), ranked
-            )
+        grades, seen = workbench.grades(state), _fed_back(workbench, state)
+        ranks, measures = _measured(results, grades, seen)
         if beside := workbench.other_results(state):
             beside.down_to(DEPTH)
             results.down_to(DEPTH)
@@ -93,4 +92,24 @@ class SearchView:
             beside,
             counted,
             counts,
+            _measured(beside, grades, seen)[1],
+            bool(seen),
         )
+
+
+def _fed_back(workbench: Workbench, state: State) -> set[str]:
+    """What either side learns from is left out of both, so that their measures compare."""
+    if not any(system and system.learns_from_grades for system in (state.system, state.beside)):
+        return set()
+    given = workbench.judgments.grades_for(state.query)
+    return set(given) if any(grade > 0 for grade in given.values()) else set()
+
+
+def _measured(
+    results: Results | None, grades: TopicGrades | None, seen: set[str]
+) -> tuple[dict[str, int], dict[str, float]]:
+    if not (results and grades and grades.grades):
+        return {}, {}
+    ranked = results.searcher.system.model.ranked
+    depth = DEPTH + len(seen) if ranked else results.searcher.index.size
+    return grades.measure(results.down_to(depth), ranked, seen)

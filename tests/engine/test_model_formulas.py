@@ -1,0 +1,167 @@
+"""Each model against its formula written naively, or against scikit-learn and networkx."""
+
+from collections import Counter
+from math import exp, log, sqrt
+from random import Random
+
+import networkx
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.sparse import csr_array
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.metrics.pairwise import cosine_similarity, euclidean_distances
+from sklearn.preprocessing import normalize
+
+import tui_ir
+from tui_ir.engine.links import STARTS, Graph
+from tui_ir.engine.svd import truncated_svd
+
+_random = Random(1)
+WORDS = [f"w{n}" for n in range(30)]
+TEXTS = [
+    " ".join(_random.choices(WORDS, [1 / n for n in range(1, 31)], k=_random.randint(2, 25)))
+    for _number in range(60)
+]
+BAGS = [Counter(text.split()) for text in TEXTS]
+N, DF, CF = len(BAGS), Counter(w for bag in BAGS for w in bag), sum(BAGS, Counter())
+QUERY = "w3 w9 w9 w17"
+ASKED = Counter(QUERY.split())
+MATCHES = [n for n, bag in enumerate(BAGS) if bag.keys() & ASKED.keys()]
+_counter = CountVectorizer(vocabulary=WORDS)
+COUNTS, QUERY_COUNTS = (_counter.transform(texts).toarray() for texts in (TEXTS, [QUERY]))
+IDF = np.log([N / DF[word] for word in WORDS])
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return tui_ir.open(TEXTS, language="en", stemmer="none", stopwords="none")
+
+
+def scores(corpus, spec, **more):
+    return {hit.number: hit.score for hit in corpus.search(QUERY, spec, None, **more)}
+
+
+def relevance_weight(word, relevant=()):
+    R, r, n = len(relevant), sum(word in BAGS[d] for d in relevant), DF[word]
+    return log((r + 0.5) * (N - n - R + r + 0.5) / ((R - r + 0.5) * (n - r + 0.5)))
+
+
+NAIVE = {
+    "coordination": lambda bag: len(bag.keys() & ASKED.keys()),
+    "jaccard": lambda bag: len(bag.keys() & ASKED.keys()) / len(bag.keys() | ASKED.keys()),
+    "bim": lambda bag: sum(relevance_weight(word) for word in ASKED if word in bag),
+    "ql:mu=40": lambda bag: sum(
+        log((bag[word] + 40 * CF[word] / CF.total()) / (bag.total() + 40)) for word in QUERY.split()
+    ),
+}
+
+
+@pytest.mark.parametrize("spec", NAIVE)
+def test_naive_formulas(corpus, spec):
+    assert scores(corpus, spec) == approx({n: NAIVE[spec](BAGS[n]) for n in MATCHES})
+
+
+def test_cosine_and_distance(corpus):
+    vectors = QUERY_COUNTS * IDF, COUNTS * IDF
+    (cosines,), (distances,) = cosine_similarity(*vectors), euclidean_distances(*vectors)
+    assert scores(corpus, "tfidf") == approx({n: cosines[n] for n in MATCHES})
+    assert scores(corpus, "euclidean") == approx({n: 1 / (1 + distances[n]) for n in MATCHES})
+
+
+def test_lsa_is_the_cosine_after_a_truncated_svd(corpus):
+    documents, query = (
+        normalize((1 + np.log(np.maximum(counts, 1))) * (counts > 0) * IDF)
+        for counts in (COUNTS, QUERY_COUNTS)
+    )
+    svd = TruncatedSVD(6, algorithm="arpack", random_state=0).fit(documents)
+    (expected,) = cosine_similarity(svd.transform(query), svd.transform(documents))
+    assert scores(corpus, "lsa:k=6") == approx(dict(enumerate(expected)), abs=1e-6)
+
+
+def test_k_is_capped_at_the_rank():
+    corpus = tui_ir.open(["sun sea", "sun sea", "bread salt", "wine"])
+    capped = corpus.search("sun", "lsa:k=50")
+    assert capped.notes == ["k is capped at 3, the rank of the matrix"]
+    assert list(capped.scores) == list(corpus.search("sun", "lsa:k=3").scores)
+
+
+@pytest.mark.parametrize("shape", [(700, 520), (520, 700), (40, 90)])
+@pytest.mark.parametrize("rank", [5, 40])
+def test_svd_exact_or_randomised(shape, rank):
+    random = np.random.default_rng(0)
+    left, right = (np.linalg.qr(random.standard_normal((side, rank)))[0] for side in shape)
+    spectrum = 0.8 ** np.arange(rank)
+    matrix = csr_array(left * spectrum @ right.T)
+    values, vectors = truncated_svd(matrix, 8)
+    assert values == approx(spectrum[:8], rel=1e-3)
+    assert abs(right[:, :8].T @ vectors) == approx(np.eye(len(values)), abs=1e-2)
+    assert (truncated_svd(matrix, 8)[1] == vectors).all()
+
+
+@pytest.mark.parametrize("start", STARTS)
+@pytest.mark.parametrize("damping", [0, 0.5, 0.85])
+def test_pagerank_with_dead_ends_self_links_and_repeats(start, damping):
+    random = np.random.default_rng(2)
+    links = np.vstack([random.integers([25, 30], size=(70, 2)), [[3, 3], [4, 5], [4, 5]]])
+    peer = networkx.DiGraph(links.tolist())
+    peer.add_nodes_from(range(32))
+    expected = networkx.pagerank(peer, damping, tol=1e-13, max_iter=1000)
+    found = Graph(32, links[:, 0], links[:, 1], []).pagerank(damping, start)
+    assert dict(enumerate(found.ranks)) == approx(expected, abs=1e-9)
+
+
+def test_bim_reestimates_and_knows_where_the_odds_pass_one(corpus):
+    relevant = MATCHES[:4]
+    ranking = corpus.search(QUERY, "bim", None, grades={str(n): 1 for n in relevant})
+    for hit in ranking:
+        bag, odds = BAGS[hit.number], 4 / (N - 4)
+        assert hit.score == approx(sum(relevance_weight(w, relevant) for w in ASKED if w in bag))
+        for word in ASKED:
+            r = sum(word in BAGS[n] for n in relevant)
+            p, u = (r + 0.5) / 5, (DF[word] - r + 0.5) / (N - 3)
+            odds *= p / u if word in bag else (1 - p) / (1 - u)
+        assert hit.score - ranking.scorer.cutoff == approx(log(odds))
+
+
+def assert_expanded(ranking, merit, weight):
+    """The three terms of most merit share half of the query's four words."""
+    chosen = sorted(merit, key=merit.get, reverse=True)[:3]
+    expected = Counter({word: count / 2 for word, count in ASKED.items()})
+    expected.update({w: 2 * weight[w] / sum(map(weight.get, chosen)) for w in chosen})
+    assert {e.term.label: e.count * e.boost for e in ranking.query.terms} == approx(expected)
+
+
+def test_rm3(corpus):
+    top, likelihood = corpus.search(QUERY, k=5), Counter()
+    for hit in top:
+        bag, weight = BAGS[hit.number], exp(7 * (hit.score / top[0].score - 1))
+        likelihood.update({word: weight * tf / bag.total() for word, tf in bag.items()})
+    merit = {word: p * log(N / DF[word]) for word, p in likelihood.items()}
+    assert_expanded(corpus.search(QUERY, "bm25:feedback=rm3,docs=5,terms=3"), merit, likelihood)
+
+
+def test_rocchio(corpus):
+    centroid = Counter()
+    for number, pull in {0: 0.75, 1: 0.25, 2: -0.2}.items():
+        vector = {w: (1 + log(tf)) * log(N / DF[w]) for w, tf in BAGS[number].items()}
+        length = sqrt(sum(x * x for x in vector.values()))
+        centroid.update({word: pull * x / length for word, x in vector.items()})
+    ranking = corpus.search(QUERY, "tfidf:terms=3", grades={"0": 3, "1": 1, "2": 0})
+    assert_expanded(ranking, centroid, {w: x / log(N / DF[w]) for w, x in centroid.items()})
+
+
+def test_fusion_by_scaled_scores_and_by_reciprocal_rank(corpus):
+    words, latent = scores(corpus, "bm25"), scores(corpus, "lsa:k=5")
+    low, high = min(latent.values()), max(latent.values())
+    assert scores(corpus, "bm25:weight=2+lsa:k=5") == approx(
+        {
+            n: 2 * words.get(n, 0) / max(words.values()) + (cosine - low) / (high - low)
+            for n, cosine in latent.items()
+        }
+    )
+    expected = Counter()
+    for part in (words, latent):
+        expected.update({n: 1 / (60 + rank) for rank, n in enumerate(part, 1)})
+    assert scores(corpus, "bm25+lsa:k=5,fusion=rrf") == approx(expected)
