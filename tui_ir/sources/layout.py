@@ -18,6 +18,7 @@ _TOPICS = re.compile(rf"(queries|query|topics|consultas|temas)([-_.][\w-]+)?{_DA
 _QRELS = re.compile(
     rf"([^/]*qrels?[^/.]*(\.[\w-]+)?|judge?ments|juicios|qrels/[^/.]*){_DATA}|[^/]*\.rel"
 )
+_RATINGS = re.compile(r"(ratings|valoraciones)\.(csv|tsv|dat|xlsx?|ods)(\.gz)?")
 _CORPUS = re.compile(
     r"(corpus|collection|coleccion|docs?|documents|documentos|doc-text)(/.*|\.[^/]*)"
     r"|[^/]*\.all(\.\d+)?(\.gz)?"
@@ -38,6 +39,7 @@ class Layout:
     documents: list[Path] = field(default_factory=list)
     topics: Path | None = None
     qrels: Path | None = None
+    ratings: Path | None = None
     manifest: Manifest = field(default_factory=Manifest)
     notes: list[str] = field(default_factory=list)
 
@@ -81,6 +83,11 @@ def find_layout(path: Path) -> Layout:
         return [file for file, relative in found.items() if convention.fullmatch(relative)]
 
     about, manifest = named(_ABOUT), layout.manifest
+    layout.ratings = (
+        path / manifest.ratings if manifest.ratings else _choose(named(_RATINGS), layout)
+    )
+    if layout.ratings:
+        _set_ratings_apart(found, layout, {layout.ratings, *named(_RATINGS)}, about)
     qrels = [file for file in named(_QRELS) if file not in about]
     topics = [file for file in named(_TOPICS) if file not in about and file not in qrels]
     if not (qrels or named(_CORPUS)):
@@ -99,6 +106,21 @@ def find_layout(path: Path) -> Layout:
     if manifest.documents:
         layout.documents = _stated_documents(layout)
     return layout
+
+
+def _set_ratings_apart(
+    found: dict[Path, str], layout: Layout, ratings: set[Path], about: list[Path]
+) -> None:
+    """Beside ratings, the documents are the items that they rate."""
+    # MovieLens has further tables about its movies, whose rows are not movies.
+    is_movielens = "movies.csv" in found.values()
+    tables = ("links.csv", "tags.csv", "genome-scores.csv", "genome-tags.csv") * is_movielens
+    others = [file for file, name in found.items() if name in tables or file in about]
+    for file in (*ratings, *others):
+        found.pop(file, None)
+    if others and not layout.manifest.documents:
+        names = ", ".join(file.name for file in others)
+        layout.notes.append(_("not part of the collection: {names}", names=names))
 
 
 def _walk(folder: Path, notes: list[str]) -> list[Path]:
@@ -179,5 +201,5 @@ def _stated_documents(layout: Layout) -> list[Path]:
             raise SourceError.at(layout.path / MANIFEST_NAME, None, cause)
         for match in matches:
             documents += _walk(match, layout.notes) if match.is_dir() else [match]
-    apart = (layout.topics, layout.qrels, layout.path / MANIFEST_NAME)
+    apart = (layout.topics, layout.qrels, layout.ratings, layout.path / MANIFEST_NAME)
     return [file for file in dict.fromkeys(documents) if file not in apart]

@@ -25,6 +25,7 @@ class Manifest:
     """Files, folders or glob patterns, relative to the manifest."""
     topics: str = ""
     qrels: str = ""
+    ratings: str = ""
     language: str = ""
     model: str = ""
     topic_ids: str = ""

@@ -1,0 +1,50 @@
+"""The documents that describe the items: their titles, and their vectors for `content`."""
+
+from functools import cache, cached_property
+
+from tui_ir.collection import Collection
+from tui_ir.engine.index.schema import text_of
+from tui_ir.engine.inspection import Vector, vector
+from tui_ir.engine.searcher import Searcher
+from tui_ir.formats.ratings import ITEM_KEYS
+from tui_ir.formats.record import as_id, conventional
+
+# Unit vectors for the documents, and nothing but its boost for a term of the query.
+_WEIGHTS = "tfidf:smart=ntc.bnn"
+
+
+class Catalogue:
+    def __init__(self, collection: Collection, items: list[str]) -> None:
+        """Items are matched by id, by a field such as `movieId`, or by title: whichever fits."""
+        self.collection = collection
+        self.vector = cache(self._vector)
+        index = collection.index
+        self._documents = {id: number for number, id in enumerate(index.ids)}
+        for name in conventional(collection.fields, ITEM_KEYS), index.roles["title"]:
+            if name and (matched := self.count(items)) < len(items):
+                keys = {as_id(index.fields_of(n).get(name)): n for n in range(index.size)}
+                if sum(item in keys for item in items) > matched:
+                    self._documents = keys
+
+    def count(self, items: list[str]) -> int:
+        """How many of these items it describes."""
+        return sum(item in self._documents for item in items)
+
+    def document(self, item: str) -> int | None:
+        return self._documents.get(item)
+
+    def title(self, item: str) -> str:
+        index, document = self.collection.index, self.document(item)
+        name = index.roles["title"] or index.roles["text"]
+        if document is None or name is None:
+            return item
+        return text_of(index.fields_of(document).get(name) or item)[:200]
+
+    @cached_property
+    def searcher(self) -> Searcher:
+        return self.collection.searcher(_WEIGHTS)
+
+    def _vector(self, document: int) -> Vector:
+        formula = self.searcher.formula
+        assert formula and formula.document
+        return vector(formula.document, self.searcher.scope, document)

@@ -1,0 +1,51 @@
+"""A predicted rating, taken apart, and what every model offers."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from tui_ir.engine.arrays import Array
+
+Kind = Literal[
+    "mean", "user mean", "item mean", "user bias", "item bias", "user", "item", "term", "limit"
+]
+
+
+@dataclass(frozen=True)
+class Part:
+    """One addend: `share = blend · weight · value / divisor`."""
+
+    kind: Kind
+    id: str
+    """The neighbour or the term; for a mean or a bias, whose it is."""
+    value: float
+    """A neighbour's deviation, a term's weight in the item, or the sum that is being averaged."""
+    weight: float = 1.0
+    """A neighbour's similarity, or a term's weight in the profile."""
+    divisor: float = 1.0
+    blend: float = 1.0
+    """The model's part in a blend."""
+    rating: float | None = None
+    """The rating that a neighbour brings."""
+    count: int = 0
+    """The ratings behind it: those in common with a neighbour, or those averaged."""
+
+    @property
+    def share(self) -> float:
+        return self.blend * self.weight * self.value / self.divisor
+
+
+@dataclass(frozen=True)
+class Prediction:
+    user: str
+    item: str
+    score: float
+    parts: list[Part]
+    """Their shares add up to the score."""
+    notes: list[str]
+
+
+class Predictor(Protocol):
+    def predict(self, users: Array, items: Array) -> Array:
+        """A rating for each pair, which may lie beyond the scale."""
+
+    def parts(self, user: int, item: int) -> list[Part]: ...

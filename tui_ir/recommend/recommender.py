@@ -1,0 +1,153 @@
+"""Ratings, opened: predictions, top lists and their evaluation. This is the Python interface."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from math import isfinite
+from pathlib import Path
+from typing import NamedTuple
+
+from tui_ir import collection
+from tui_ir.collection import Collection, PathLike
+from tui_ir.errors import SettingError, SourceError
+from tui_ir.formats.ratings import read_ratings
+from tui_ir.i18n import _, ngettext
+from tui_ir.recommend import held_out
+from tui_ir.recommend.blend import Blend
+from tui_ir.recommend.catalogue import Catalogue
+from tui_ir.recommend.prediction import Prediction
+from tui_ir.recommend.ratings import Ratings
+from tui_ir.recommend.spec import default_spec, parse_blend
+from tui_ir.sources.layout import find_layout, locate
+from tui_ir.sources.source import Openable
+
+
+class Recommendation(NamedTuple):
+    id: str
+    score: float
+    title: str
+
+
+def open_ratings(source: PathLike, items: Openable | Collection | None = None) -> "Recommender":
+    """Open a file of ratings, or a folder or bundled corpus that has one beside its documents.
+
+    `items` is any source of the items' titles and texts; by default, those documents.
+    """
+    path = locate(source)
+    if path.is_dir():
+        layout = find_layout(path)
+        if layout.ratings is None:
+            raise SourceError.at(source, None, _("it has no file named like ratings.csv"))
+        if items is None and layout.documents:
+            items = path
+        path = layout.ratings
+    ratings, notes = _read(path)
+    if items is None:
+        return Recommender(ratings, None, notes)
+    described = items if isinstance(items, Collection) else collection.open(items)
+    catalogue = Catalogue(described, ratings.items)
+    if missing := len(ratings.items) - catalogue.count(ratings.items):
+        notes.append(
+            ngettext(
+                "{n} rated item is not in {name}, so it has no title or text",
+                "{n} rated items are not in {name}, so they have no title or text",
+                missing,
+                name=described.name,
+            )
+        )
+    return Recommender(ratings, catalogue if missing < len(ratings.items) else None, notes)
+
+
+def _read(path: Path) -> tuple[Ratings, list[str]]:
+    rows = read_ratings(path)
+    ratings = Ratings.of(rows)
+    if repeats := len(rows.value) - len(ratings):
+        rows.notes.append(
+            ngettext(
+                "{n} rating is replaced by a later one of the same user and item",
+                "{n} ratings are replaced by later ones of the same user and item",
+                repeats,
+            )
+        )
+    return ratings, rows.notes
+
+
+class Recommender:
+    def __init__(self, ratings: Ratings, catalogue: Catalogue | None, notes: list[str]) -> None:
+        self.ratings, self.catalogue, self.notes = ratings, catalogue, notes
+        self.default_model = default_spec(catalogue is not None)
+        self.fitted = lru_cache(maxsize=8)(self._fit)
+
+    def __repr__(self) -> str:
+        users, items = len(self.ratings.users), len(self.ratings.items)
+        return f"<Recommender: {len(self.ratings)} ratings, {users} users, {items} items>"
+
+    def _fit(self, model: str | None) -> Blend:
+        return Blend(parse_blend(model or self.default_model), self.ratings, self.catalogue)
+
+    def title(self, item: str) -> str:
+        return self.catalogue.title(item) if self.catalogue else item
+
+    def recommend(
+        self, user: object, model: str | None = None, k: int | None = 10
+    ) -> list[Recommendation]:
+        """The `k` unrated items with the highest predictions, or all if `k` is None."""
+        _check_count("k", k)
+        items, scores = next(self.fitted(model).rankings([self.ratings.user_number(user)]))
+        ids = [self.ratings.items[item] for item in items[:k].tolist()]
+        return list(map(Recommendation, ids, scores.tolist(), map(self.title, ids)))
+
+    def explain(self, user: object, item: object, model: str | None = None) -> Prediction:
+        """A predicted rating, with the parts that add up to it."""
+        row, column = self.ratings.user_number(user), self.ratings.item_number(item)
+        score, parts = self.fitted(model).explain(row, column)
+        notes = self.notes_on(user)
+        if not self.ratings.item_counts[column]:
+            notes.append(_("nobody has rated this item, so only content can tell who will like it"))
+        return Prediction(str(user), str(item), score, parts, notes)
+
+    def notes_on(self, user: object) -> list[str]:
+        count = self.ratings.user_counts[self.ratings.user_number(user)]
+        if count == len(self.ratings.items):
+            return [_("{user} has rated every item", user=user)]
+        return [] if count else [_("{user} has no ratings, and so gets the baseline", user=user)]
+
+    def with_rating(self, user: object, item: object, rating: float | None) -> "Recommender":
+        """A copy with one rating changed or, with None, removed. No file is written."""
+        if rating is not None and not isfinite(rating):
+            raise SettingError(_("the rating “{text}” is not a number", text=rating))
+        row, column = self.ratings.user_number(user), self.ratings.item_number(item)
+        ratings = self.ratings.with_rating(row, column, rating)
+        if not len(ratings):
+            raise SettingError(_("the last rating cannot be removed"))
+        return Recommender(ratings, self.catalogue, self.notes)
+
+    def evaluate(
+        self,
+        test: PathLike | None = None,
+        models: str | Iterable[str] | None = None,
+        k: int = 10,
+        users: int = held_out.USERS_RANKED,
+    ) -> held_out.Evaluation:
+        """Measure models on a file of other ratings or, with none, on every fifth of these.
+
+        Errors are over all test ratings, and the top `k` over at most `users`, evenly spaced.
+        """
+        _check_count("k", k)
+        _check_count("users", users)
+        names = [models] if isinstance(models, str) else list(models or [self.default_model])
+        specs = list(map(parse_blend, names))
+        if test is None:
+            notes: list[str] = []
+            train, unseen = self.ratings.split()
+        else:
+            other, notes = _read(Path(test).expanduser())
+            train, unseen = self.ratings.aligned(other)
+        blends = (Blend(blend, train, self.catalogue) for blend in specs)
+        evaluation = held_out.evaluate(blends, train, unseen, k, users)
+        evaluation.notes.extend(notes)
+        return evaluation
+
+
+def _check_count(name: str, count: int | None) -> None:
+    if count is not None and count < 1:
+        raise SettingError(_("{name} must be 1 or more, not {n}", name=name, n=count))

@@ -1,0 +1,94 @@
+"""The recommenders, their parameters, and the SPECs that name them."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tui_ir.engine.parameters import Choice, Number, Parameter, Value
+from tui_ir.engine.system import show_value
+from tui_ir.errors import SettingError
+from tui_ir.i18n import _
+
+
+class Model(NamedTuple):
+    summary: str
+    parameters: tuple[Parameter, ...]
+
+
+_COMMON = (
+    Number("user_damping", _("draws the bias of a user with few ratings to 0"), 5, 0, 1000, 1),
+    Number("item_damping", _("draws the bias of an item with few ratings to 0"), 3, 0, 1000, 1),
+    Number("weight", _("how much this part counts"), 1, 0.001, 1000, 0.1),
+)
+
+
+_NEIGHBOURHOOD = (
+    Number("k", _("how many neighbours"), 40, 1, 100_000, 5, whole=True),
+    Choice("similarity", _("over all ratings, or over those in common"), ("cosine", "pearson")),
+    Choice("centre", _("what is taken from each rating first"), ("baseline", "mean")),
+    Number("shrinkage", _("distrust of few ratings in common"), 25, 0, 100_000, 10),
+    Number("damping", _("distrust of few or distant neighbours"), 0.1, 0, 1000, 0.05),
+    *_COMMON,
+)
+
+
+MODELS = {
+    "baseline": Model(_("the mean, plus the user's and the item's bias"), _COMMON),
+    "user-knn": Model(_("what similar users gave this item"), _NEIGHBOURHOOD),
+    "item-knn": Model(_("what this user gave similar items"), _NEIGHBOURHOOD),
+    "content": Model(
+        _("a search with the words of the items that this user liked"),
+        (
+            Number("terms", _("how many terms a profile keeps"), 200, 1, 100_000, 5, whole=True),
+            Number("damping", _("distrust of terms seldom rated"), 2, 0.001, 1000, 0.1),
+            *_COMMON,
+        ),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Spec:
+    """One model, with the settings that were stated."""
+
+    name: str
+    settings: tuple[tuple[str, Value], ...]
+
+    def __str__(self) -> str:
+        settings = ",".join(f"{key}={show_value(value)}" for key, value in self.settings)
+        return f"{self.name}:{settings}" if settings else self.name
+
+    def value(self, key: str) -> Value:
+        defaults = {parameter.name: parameter.default for parameter in MODELS[self.name].parameters}
+        return (defaults | dict(self.settings))[key]
+
+    def number(self, key: str) -> float:
+        return float(self.value(key))
+
+
+def default_spec(has_texts: bool) -> str:
+    """As the defaults above, chosen on a validation split of MovieLens."""
+    return "item-knn+content" if has_texts else "item-knn"
+
+
+def parse_blend(text: str) -> tuple[Spec, ...]:
+    # The plus of `1e+3` is followed by no model.
+    return tuple(map(_parse, re.split(r"\+(?=\s*[A-Za-z])", text)))
+
+
+def _parse(text: str) -> Spec:
+    name, _colon, rest = (piece.strip() for piece in text.lower().partition(":"))
+    if name not in MODELS:
+        known = ", ".join(MODELS)
+        raise SettingError(_("unknown model “{name}”; use {known}", name=name, known=known))
+    parameters = {parameter.name: parameter for parameter in MODELS[name].parameters}
+    settings = {}
+    for setting in filter(None, rest.split(",")):
+        key, equals, value = (piece.strip() for piece in setting.partition("="))
+        if not equals:
+            raise SettingError(_("“{text}” should be key=value", text=setting))
+        if key not in parameters:
+            message = _("{model} has no setting “{key}”; use {known}")
+            raise SettingError(message.format(model=name, key=key, known=", ".join(parameters)))
+        settings[key] = parameters[key].parse(value)
+    return Spec(name, tuple(settings.items()))
