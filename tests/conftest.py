@@ -1,3 +1,9 @@
+import os
+import tempfile
+
+# Set before tui_ir is imported, so that neither the locale nor a preference changes its messages.
+os.environ.update(LANGUAGE="en", TUI_IR_HOME=tempfile.gettempdir() + "/tui-ir-tests-no-home")
+
 import pytest
 from hypothesis import settings
 

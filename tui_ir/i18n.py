@@ -1,9 +1,28 @@
 """Every message that a user reads passes through here, so that it can be translated."""
 
 import gettext
+import locale
+import os
 from pathlib import Path
 
-_catalogue = gettext.translation("tui_ir", Path(__file__).with_name("locale"), fallback=True)
+from tui_ir import preferences
+
+LANGUAGES = {"en": "English", "es": "español"}
+
+
+def _spoken() -> str:
+    """The language chosen in the explorer or, until one is, the system's."""
+    variables = map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    # Windows sets none of those, and names its locales like `Spanish_Spain`.
+    wanted = preferences.recall().get("language") or next(filter(None, variables), None)
+    names = (wanted or locale.setlocale(locale.LC_CTYPE)).lower().replace("spanish", "es")
+    return next((name[:2] for name in names.split(":") if name[:2] in LANGUAGES), "en")
+
+
+LANGUAGE = _spoken()
+_catalogue = gettext.translation(
+    "tui_ir", Path(__file__).with_name("locale"), [LANGUAGE], fallback=True
+)
 
 
 def _(message: str, /, **values: object) -> str:

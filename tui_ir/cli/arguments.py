@@ -27,10 +27,15 @@ class _Commands:
     def __init__(self, parent: ArgumentParser) -> None:
         self.parsers = parent.add_subparsers(title=_("commands"), metavar="COMMAND", required=True)
 
-    def add(self, name: str, handler: str, summary: str, **source: Any) -> ArgumentParser:
-        """A command that opens a SOURCE, run by `module.function` of this package."""
+    def add_plain(self, name: str, handler: str, summary: str) -> ArgumentParser:
+        """A command, run by `module.function` of this package."""
         command: ArgumentParser = self.parsers.add_parser(name, help=summary, description=summary)
         command.set_defaults(handler=handler)
+        return command
+
+    def add(self, name: str, handler: str, summary: str, **source: Any) -> ArgumentParser:
+        """A command that opens a SOURCE."""
+        command = self.add_plain(name, handler, summary)
         what = _("a file, a folder, a stored index or a bundled corpus")
         command.add_argument("source", metavar="SOURCE", help=what, **source)
         analysis = command.add_argument_group(_("analysis"))
@@ -162,6 +167,17 @@ def _judging_commands(commands: _Commands) -> None:
         _json(command)
 
 
+def _teaching_commands(commands: _Commands) -> None:
+    lesson = commands.add_plain("lesson", "teaching.lesson", _("play a lesson, or list them"))
+    lesson.add_argument("name", metavar="NAME", nargs="?", help=_("a bundled lesson, or a file"))
+    lesson.add_argument("--text", action="store_true", help=_("check it, and print its captions"))
+
+    steps = commands.add("steps", "walking.steps", _("print every step of a step-through"))
+    steps.add_argument("name", metavar="NAME", help=_("such as merge, skips or phrase"))
+    steps.add_argument("query", metavar="QUERY", nargs="?", default="")
+    steps.add_argument("--knob", metavar="N", type=int, help=_("such as the skip distance"))
+
+
 def build_parser() -> tuple[ArgumentParser, list[str]]:
     """The parser, and the names of its commands."""
     parser = _Parser(
@@ -206,8 +222,7 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
     index.add_argument("--into", metavar="FOLDER", required=True, help=_("the index; new or not"))
     index.add_argument("--optimise", action="store_true", help=_("merge its segments into one"))
     summary = _("delete from a stored index all that a query finds")
-    delete = commands.parsers.add_parser("delete", help=summary, description=summary)
-    delete.set_defaults(handler="indexing.delete")
+    delete = commands.add_plain("delete", "indexing.delete", summary)
     delete.add_argument("folder", metavar="FOLDER")
     delete.add_argument("query", metavar="QUERY")
     delete.add_argument("--operator", type=str.lower, choices=("and", "or"), default="or")
@@ -223,4 +238,5 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
 
     _evaluation_commands(commands)
     _judging_commands(commands)
+    _teaching_commands(commands)
     return parser, list(commands.parsers.choices)

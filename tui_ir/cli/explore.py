@@ -1,9 +1,13 @@
 """`tui-ir [SOURCE]`."""
 
 import gc
+import json
 import os
+import subprocess
 import sys
 from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tui_ir import collection
 from tui_ir.cli.opening import source_options
@@ -13,16 +17,22 @@ from tui_ir.engine.system import System
 from tui_ir.errors import Error
 from tui_ir.formats.runs import Run
 from tui_ir.i18n import _
+from tui_ir.lessons.views import FIRST_CORPUS
 from tui_ir.run_files import read_runs
 from tui_ir.workbench.judging import Pooling
 from tui_ir.workbench.workbench import Workbench
+
+if TYPE_CHECKING:
+    from tui_ir.lessons.staging import Staged
+
+_RESUMPTION = "TUI_IR_RESUMPTION"
 
 
 def explore(options: Namespace) -> None:
     with showing_progress():
         workbench = _workbench(options, options.model)
         workbench.results(workbench.state)
-    _run(workbench, "search")
+    run_explorer(workbench, "search")
 
 
 def judge(options: Namespace) -> None:
@@ -36,11 +46,11 @@ def judge(options: Namespace) -> None:
     workbench.change(pooled=(*models, *runs) or workbench.state.pooled, settling=options.settle)
     if len(models) > 1:
         workbench.change(compared=(*models, *runs))
-    _run(workbench, "judge")
+    run_explorer(workbench, "judge")
 
 
 def _workbench(options: Namespace, model: Spec, topics: str | None = None) -> Workbench:
-    opened = collection.open(options.source or _first_corpus(), **source_options(options))
+    opened = collection.open(options.source or FIRST_CORPUS, **source_options(options))
     if topics:
         opened.benchmark = opened.load_benchmark(topics)
     workbench = Workbench(opened, model, options.judge, options.judgments)
@@ -49,7 +59,7 @@ def _workbench(options: Namespace, model: Spec, topics: str | None = None) -> Wo
     return workbench
 
 
-def _run(workbench: Workbench, tab: str) -> None:
+def run_explorer(workbench: Workbench, tab: str, lesson: "Staged | None" = None) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Error(_("the explorer needs a terminal; in a pipe, use `tui-ir search`"))
     # Textual reads this as it is imported. Waiting for the next frame is most of a key's delay.
@@ -61,12 +71,27 @@ def _run(workbench: Workbench, tab: str) -> None:
     gc.freeze()
     gc.enable()
     gc.set_threshold(30_000, 20, 50)
-    explorer = Explorer(workbench, tab)
-    explorer.run()
+    place = 0
+    if resumed := os.environ.pop(_RESUMPTION, None):
+        lesson, place = _resume(workbench, *json.loads(resumed))
+    explorer = Explorer(workbench, tab, lesson, place)
+    if resumption := explorer.run():
+        step, path, place = resumption
+        os.environ[_RESUMPTION] = json.dumps([step, path and str(path), place])
+        command = [sys.executable, "-m", "tui_ir", *sys.argv[1:]]
+        if os.name == "posix":
+            os.execv(sys.executable, command)
+        raise SystemExit(subprocess.call(command))
     if explorer.workbench.grader.has_graded:
         note(_("your judgments are in {path}", path=explorer.workbench.judgments.path))
 
 
-def _first_corpus() -> str:
-    spoken = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LANG"))), "")
-    return "aula" if spoken.startswith("es") else "classroom"
+def _resume(workbench: Workbench, step: str, path: str | None, place: int) -> tuple["Staged", int]:
+    """The view or the lesson that was open before the language changed."""
+    from tui_ir.lessons.catalogue import in_this_language
+    from tui_ir.lessons.script import parse_lesson
+    from tui_ir.lessons.staging import stage
+
+    lesson = in_this_language(Path(path)) if path else parse_lesson(step, Path("view"))
+    staged = stage(lesson, workbench)
+    return staged, min(place, len(staged.beats) - 1)

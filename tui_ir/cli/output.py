@@ -1,5 +1,6 @@
 """Styled lines on a terminal and plain text in a pipe. Notes and progress go to standard error."""
 
+import os
 import shutil
 import sys
 import time
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 
 from tui_ir import progress
 from tui_ir.render.bars import progress_bar
+from tui_ir.render.glyphs import in_ascii
 from tui_ir.render.text import Line, harmless, json_text, plain
 
 # Work that ends sooner is not worth a progress bar.
@@ -24,6 +26,8 @@ def text_width() -> int:
 
 
 def show(lines: Iterable[Line]) -> None:
+    if os.environ.get("TUI_IR_ASCII"):
+        lines = ([piece._replace(text=in_ascii(piece.text)) for piece in line] for line in lines)
     if not sys.stdout.isatty():
         write(plain(line).rstrip() for line in lines)
         return

@@ -8,6 +8,8 @@ import numpy as np
 from rich.style import Style
 
 from tui_ir.engine.arrays import Array
+from tui_ir.i18n import _
+from tui_ir.render.capture import Data, offer
 from tui_ir.render.palette import FAINT, RULE, Ink
 from tui_ir.render.text import Line, as_many_as_fit, clip, span, spread
 
@@ -55,6 +57,7 @@ def plot(
     height: int,
     cursor: tuple[float, float] | None = None,
 ) -> list[Line]:
+    offer(lambda: _data(series, across, up))
     legend = [one.ink.series(one.label) for one in series if one.label]
     rows = height - 3
     y_ticks = up.ticks(rows // 2 + 1)
@@ -91,6 +94,22 @@ def plot(
         lines.append(line)
     x_ticks = {cell_of(tick, up.low)[1]: f"{tick:,.10g}" for tick in across.ticks(columns // 8 + 1)}
     return lines + _x_axis(x_ticks, across.label, margin, columns)
+
+
+def _data(series: Sequence[Series], across: Axis, up: Axis) -> Data:
+    """A column for each series if they share their x values, and otherwise a row for each point."""
+    if series and all(np.array_equal(one.x, series[0].x) for one in series):
+        columns = [
+            np.asarray(values).tolist() for values in (series[0].x, *(one.y for one in series))
+        ]
+        return [
+            [across.label, *(one.label or up.label for one in series)],
+            *zip(*columns, strict=True),
+        ]
+    points: Data = [
+        [one.label, float(x), float(y)] for one in series for x, y in zip(one.x, one.y, strict=True)
+    ]
+    return [[_("series"), across.label, up.label], *points]
 
 
 def _curves(

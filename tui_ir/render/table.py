@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tui_ir.render.capture import offer
 from tui_ir.render.palette import FAINT
-from tui_ir.render.text import Line, fit, span, width_of
+from tui_ir.render.text import Line, fit, plain, span, width_of
 
 _GAP = 2
 
@@ -32,6 +33,7 @@ def table(
     """The heading, then a line for each row. With no `width`, nothing is dropped or clipped."""
     grid = [[span(column.title, FAINT) for column in columns]]
     grid += [[span(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    offer(lambda: [list(map(plain, row)) for row in grid])
     widths = {n: max(width_of(row[n]) for row in grid) for n in range(len(columns))}
     widths |= {n: max(widths[n], c.least) for n, c in enumerate(columns) if not c.text}
     if width is not None:

@@ -1,95 +1,58 @@
 """Wires the tabs, the bars and the workbench together."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual import events
 from textual.app import App, ComposeResult, SystemCommand
-from textual.binding import Binding
 from textual.dom import DOMNode
+from textual.filter import LineFilter
 from textual.screen import Screen
-from textual.theme import Theme
 from textual.widget import Widget
 
-from tui_ir import collection
+from tui_ir import preferences
 from tui_ir.engine.query.terms import Term
-from tui_ir.engine.system import System
 from tui_ir.errors import Error
-from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
-from tui_ir.render.overview import overview_lines
+from tui_ir.lessons.views import View
 from tui_ir.render.palette import Ink
-from tui_ir.render.text import Line, paragraphs
-from tui_ir.sources.layout import locate
-from tui_ir.tui import suggestions
+from tui_ir.render.text import Line
+from tui_ir.tui import commands
 from tui_ir.tui.background import Background
-from tui_ir.tui.bars import KeyBar, TabBar, key_name
+from tui_ir.tui.bars import KeyBar, TabBar
 from tui_ir.tui.dialogs import Overlay, Prompt, Sheet
-from tui_ir.tui.help import help_lines, own_bindings
+from tui_ir.tui.display import THEMES, Look
+from tui_ir.tui.help import palette_commands
+from tui_ir.tui.keys import EVERYWHERE, TAB_TITLES
 from tui_ir.tui.line_input import LineInput
 from tui_ir.tui.reader import Reader
+from tui_ir.tui.resumption import Resumption
 from tui_ir.tui.system_bar import SystemBar
 from tui_ir.tui.tab import Tab
 from tui_ir.workbench.state import State
 from tui_ir.workbench.workbench import Workbench
 
-THEME = Theme(
-    name="tui-ir",
-    primary="#56b4e9",
-    foreground="#dfe3ea",
-    background="#14171d",
-    surface="#14171d",
-    panel="#222834",
-    variables={"border": "#56b4e9", "border-blurred": "#454c5a"},
-)
+if TYPE_CHECKING:
+    from tui_ir.lessons.staging import Staged
+    from tui_ir.tui.teaching import LessonBar
 
 
-class Explorer(App[None], inherit_bindings=False):
+class Explorer(App[Resumption], inherit_bindings=False):
     CSS_PATH = "app.tcss"
     AUTO_FOCUS = "Prompt LineInput, Overlay > Pane"
-    TAB_TITLES = {
-        "search": _("Search"),
-        "index": _("Index"),
-        "evaluate": _("Evaluate"),
-        "judge": _("Judge"),
-    }
-    BINDINGS = [
-        Binding("slash", "query", _("query"), tooltip=_("type a query")),
-        Binding("m", "set('model')", _("model"), tooltip=_("change the model or its parameters")),
-        Binding("a", "set('stemmer')", _("analysis"), tooltip=_("change stemming or stop words")),
-        Binding("plus", "adjust(1)", _("raise the underlined setting"), False, "+"),
-        Binding("minus", "adjust(-1)", _("lower the underlined setting"), False, "-"),
-        Binding("equals_sign", "type_system", _("type a model as a SPEC"), False, "="),
-        Binding(
-            "t", "choose_topic", _("topic"), tooltip=_("choose one of the collection's topics")
-        ),
-        Binding(
-            "z", "zoom", _("zoom"), tooltip=_("give this pane the whole screen, or give it back")
-        ),
-        Binding("o", "open_source", _("open"), tooltip=_("open another file, folder or corpus")),
-        Binding("u", "undo(True)", _("undo a grade"), False),
-        Binding("U", "undo(False)", _("redo a grade"), False),
-        Binding("g", "own_grades", _("switch your grades off or on, over the collection's"), False),
-        Binding("i", "about", _("what was made of this source"), False),
-        *(
-            Binding(f"f{number}", f"show_tab('{name}')", title, False, f"F{number}")
-            for number, (name, title) in enumerate(TAB_TITLES.items(), 1)
-        ),
-        Binding("right_square_bracket", "step_tab(1)", _("next tab"), False, "]"),
-        Binding("left_square_bracket", "step_tab(-1)", _("previous tab"), False, "["),
-        Binding("tab", "step_pane(1)", _("next pane"), priority=True),
-        Binding("shift+tab", "step_pane(-1)", _("previous pane"), False, priority=True),
-        Binding("escape", "back", _("go back, or cancel long work"), False),
-        Binding("ctrl+p", "command_palette", _("commands"), priority=True),
-        Binding("q", "quit", _("quit"), False),
-        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
-        Binding("question_mark", "help", _("help")),
-    ]
+    BINDINGS = EVERYWHERE
 
-    def __init__(self, workbench: Workbench, tab_name: str = "search") -> None:
+    def __init__(
+        self,
+        workbench: Workbench,
+        tab_name: str = "search",
+        lesson: "Staged | None" = None,
+        place: int = 0,
+    ) -> None:
+        """With a `lesson`, it opens at that `place` in it."""
         super().__init__()
         self.workbench = workbench
         self.tab_name = tab_name
@@ -97,14 +60,24 @@ class Explorer(App[None], inherit_bindings=False):
         self._heading: object = None
         self.tab_bar, self.system_bar, self.key_bar = TabBar(), SystemBar(), KeyBar()
         self._tabs: dict[str, Tab] = {}
-        self._shown = workbench.state
+        self.shown = workbench.state
         """The last state that reached the screen: where cancelling, or an error, returns to."""
         self._trail: list[tuple[str, Widget, State]] = []
         self.drawing = Background(self.call_later, self._show_progress)
         self.working = Background(self.call_later, self._show_progress)
         self._progress_shown = False
-        self.register_theme(THEME)
-        self.theme = THEME.name
+        self.lesson: LessonBar | None = None
+        self._first_lesson = lesson, place
+        self.recording = "lesson.txt"
+        """The file that steps were last recorded in."""
+        chosen = preferences.recall()
+        theme = chosen.get("theme", "") if chosen.get("theme") in THEMES else "desk"
+        self.look = Look(
+            theme, bool(os.environ.get("TUI_IR_ASCII")) or chosen.get("glyphs") == "ascii"
+        )
+        for known in THEMES.values():
+            self.register_theme(known)
+        self.theme = theme
 
     @property
     def tab(self) -> Tab:
@@ -117,15 +90,36 @@ class Explorer(App[None], inherit_bindings=False):
     def compose(self) -> ComposeResult:
         yield from (self.tab_bar, self.tab, self.system_bar, self.key_bar)
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
+        staged, place = self._first_lesson
+        if staged:
+            await self.teach(staged, place)
+            return
         self.update()
         self.action_return_to_tab()
+        if self.look.projected:
+            self.tab.feature((), projected=True)
         self._announce_notes()
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded and not self._progress_shown:
-            self.key_bar.say("")
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            if not self._progress_shown:
+                self.key_bar.say("")
+            if self.look.projected:
+                self.tab_bar.echo(event)
         await super().on_event(event)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*[self.look] * (self.look != Look()), *super().get_line_filters()]
+
+    def wear(self, look: Look) -> None:
+        was_projected, self.look, self.theme = self.look.projected, look, look.theme
+        if (look.projected != was_projected and not self.tab.featured) or not look.projected:
+            for tab in sorted(self._tabs.values(), key=lambda tab: tab is self.tab):
+                tab.feature((), look.projected)
+        for widget in self.screen.query("*"):
+            widget.refresh()
+        self.tab_bar.redraw()
 
     async def _dispatch_action(self, namespace: DOMNode, action_name: str, params: Any) -> bool:
         """Any action may raise an `Error`, which becomes one line at the foot of the screen."""
@@ -136,13 +130,19 @@ class Explorer(App[None], inherit_bindings=False):
             return True
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "choose_topic" and not self.workbench.topics:
-            return False
-        if action in ("set", "adjust", "type_system") and not self.tab.SHOWS_SYSTEM:
-            return False
-        if action in ("query", "help") and isinstance(self.focused, LineInput):
-            return False
-        return action == "quit" or len(self.screen_stack) == 1
+        name = parameters[0] if action == "do" else action
+        if name in ("quit", "save_handout"):
+            return name == "quit" or not isinstance(self.screen, Prompt)
+        unavailable = {
+            "choose_topic": not self.workbench.topics,
+            **dict.fromkeys(("set", "adjust", "type_system"), not self.tab.SHOWS_SYSTEM),
+            **dict.fromkeys(("query", "show_help"), isinstance(self.focused, LineInput)),
+            **dict.fromkeys(("step_lesson", "end_lesson"), self.lesson is None),
+        }
+        return len(self.screen_stack) == 1 and not unavailable.get(str(name))
+
+    def action_do(self, command: str) -> None:
+        getattr(commands, command)(self)
 
     def update(self) -> None:
         """Bring the screen into line with the workbench."""
@@ -154,7 +154,7 @@ class Explorer(App[None], inherit_bindings=False):
             return len(scope.matrix.terms), tab.prepare(workbench, state)
 
         def show(prepared: tuple[int, Any]) -> None:
-            self._shown = state
+            self.shown = state
             self._clear_progress()
             heading = (prepared[0], workbench.judgments.revision, state.own_grades)
             if self._heading != heading:
@@ -162,8 +162,10 @@ class Explorer(App[None], inherit_bindings=False):
                 self.tab_bar.redraw()
             tab.show(prepared[1])
 
-        if state.system != self._shown.system or self.system_bar.has_focus:
+        if state.system != self.shown.system or self.system_bar.has_focus:
             self.system_bar.redraw()
+        if self.lesson:
+            self.lesson.redraw()
         self.drawing.run(prepare, show, self._recover)
 
     def change(self, **changes: Any) -> None:
@@ -196,8 +198,8 @@ class Explorer(App[None], inherit_bindings=False):
         self.key_bar.say(str(error), is_error=True)
 
     def _recover(self, error: Exception | None = None) -> None:
-        if self.workbench.state != self._shown:
-            self.workbench.restore(self._shown)
+        if self.workbench.state != self.shown:
+            self.workbench.restore(self.shown)
             self.system_bar.redraw()
             self.update()
         if error:
@@ -251,15 +253,17 @@ class Explorer(App[None], inherit_bindings=False):
     async def action_show_tab(self, name: str) -> None:
         before, self.tab_name = self.tab, name
         if not self.tab.is_mounted:
-            await self.screen_stack[0].mount(self.tab, before=self.system_bar)
+            await self.screen_stack[0].mount(self.tab, after=self.tab_bar)
+            if self.look.projected:
+                self.tab.feature((), projected=True)
         before.display, self.tab.display = False, True
         self.tab_bar.redraw()
         self.update()
         self.action_return_to_tab()
 
     async def action_step_tab(self, steps: int) -> None:
-        names = list(self.TAB_TITLES)
-        await self.action_show_tab(names[(names.index(self.tab_name) + steps) % len(names)])
+        names = list(TAB_TITLES)
+        await self.action_show_tab(names[(names.index(self.tab_bar.active) + steps) % len(names)])
 
     def action_return_to_tab(self) -> None:
         self.tab.visit(self.tab.current)
@@ -287,109 +291,52 @@ class Explorer(App[None], inherit_bindings=False):
         self.system_bar.redraw()
         self.update()
 
-    def action_type_system(self) -> None:
-        def accept(spec: str) -> None:
-            system = System.parse(spec)
-            self.workbench.collection.searcher(system)
-            self.change(system=system)
-
-        title = _("Model, such as bm25:k1=1.5,stemmer=none")
-        self.push_screen(
-            Prompt(title, accept, str(self.workbench.state.system), suggestions.models)
-        )
-
-    def action_choose_topic(self) -> None:
-        topics = self.workbench.topics
-
-        def accept(topic_id: str) -> None:
-            if topic_id not in topics:
-                raise Error(_("no topic has these words"))
-            self.workbench.open_topic(topic_id)
-            self.change(examined=topic_id, judging=(topic_id, ""))
-
-        suggest = partial(suggestions.topics, topics)
-        self.push_screen(Prompt(_("Topic"), accept, suggest=suggest, pick_first=True))
-
-    def ask_need(self, topic: Topic) -> None:
-        def accept(need: str) -> None:
-            self.workbench.judgments.describe(topic, need)
-            self.update()
-
-        title, hint = (
-            _("The need behind topic {id}", id=topic.id),
-            _("It guides the judges, and is never searched."),
-        )
-        self.push_screen(Prompt(title, accept, topic.need, hint=hint))
-
-    def action_undo(self, back: bool) -> None:
-        pair = self.workbench.grader.step(back)
-        if pair is None:
-            raise Error(_("nothing to undo") if back else _("nothing to redo"))
-        if self.tab_name == "search":
-            self.workbench.open_topic(pair[0])
-        self.change(judging=pair, document=self.workbench.collection.index.find(pair[1]))
-
-    def action_own_grades(self) -> None:
-        self.change(own_grades=not self.workbench.state.own_grades)
-
-    def action_open_source(self) -> None:
-        judgments = self.workbench.judgments
-
-        def load(source: str) -> Workbench:
-            workbench = Workbench(collection.open(source), None, judgments.judge, judgments.path)
-            workbench.results(workbench.state)
-            return workbench
-
-        def accept(source: str) -> None:
-            locate(source.strip())
-            self.call_after_refresh(self.in_background, partial(load, source.strip()), self._adopt)
-
-        title = _("Open a file, a folder or a bundled corpus")
-        self.push_screen(Prompt(title, accept, suggest=suggestions.sources))
-
-    def _adopt(self, workbench: Workbench) -> None:
-        self.drawing.cancel()
-        self.workbench, self._shown, self._trail = workbench, workbench.state, []
-        for bar in self.tab_bar, self.system_bar, self.key_bar:
-            bar.redraw()
+    def adopt(self, workbench: Workbench) -> None:
+        self._take(workbench)
         self.update()
         self._announce_notes()
 
-    def action_about(self) -> None:
-        workbench = self.workbench
-        searcher = workbench.collection.searcher(self._shown.system)
+    def _take(self, workbench: Workbench) -> None:
+        self.drawing.cancel()
+        self.workbench, self.shown, self._trail = workbench, workbench.state, []
+        for bar in self.tab_bar, self.system_bar, self.key_bar:
+            bar.redraw()
 
-        def lines(width: int) -> list[Line]:
-            facts = overview_lines(workbench.collection, searcher, width)
-            skipped = [f"{name}: {why}" for name, why in workbench.collection.source.skipped]
-            log = _("Your judgments go to {path}", path=workbench.judgments.path)
-            return [*facts, [], *paragraphs([log, *workbench.notes, *skipped], width)]
+    @property
+    def view(self) -> View:
+        return View(self.workbench.state, self.tab_name, self.tab.featured)
 
-        self.show_sheet(workbench.collection.name, lines)
+    async def present(self, workbench: Workbench, view: View) -> None:
+        workbench.restore(view.state)
+        self._take(workbench)
+        await self.action_show_tab(view.tab)
+        self.tab.feature(view.panes, self.look.projected)
 
-    def action_help(self) -> None:
-        tab = self.tab
-        sections: list[Any] = [(_("Everywhere"), self), (tab.TITLE, tab)]
-        sections += [(getattr(pane, "TITLE", ""), pane) for pane in tab.panes]
-        sections += [(SystemBar.TITLE, SystemBar), (Reader.TITLE, Reader)]
-        self.show_sheet(_("Help"), partial(help_lines, sections))
+    async def teach(self, staged: "Staged", place: int = 0) -> None:
+        """Play a lesson. A single step with nothing to say only sets up its view."""
+        from tui_ir.tui.teaching import LessonBar
+
+        if not staged.lesson.steps[0].title and len(staged.beats) == 1 and not staged.beats[0].text:
+            await self.present(staged.beats[0].workbench, staged.beats[0].view)
+            self.change(own_grades=True)
+            return
+        if self.lesson:
+            await self.lesson.remove()
+        self.lesson = LessonBar(staged, place)
+        await self.screen_stack[0].mount(self.lesson, before=self.key_bar)
+        await self.lesson.step(0)
+
+    async def action_step_lesson(self, steps: int) -> None:
+        if self.lesson:
+            await self.lesson.step(steps)
+
+    async def action_end_lesson(self) -> None:
+        if lesson := self.lesson:
+            self.lesson = None
+            await lesson.remove()
+            self.tab.feature((), self.look.projected)
+            self.workbench.change(own_grades=True)
+            await self.action_show_tab("learn")
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        async def run(node: Any, action: str) -> None:
-            if node in self.tab.panes:
-                self.tab.visit(node)
-            await self.run_action(action, node)
-
-        for node in (self.tab, *self.tab.panes, self):
-            for binding in own_bindings(node):
-                if (binding.show or node in (self, self.tab)) and "palette" not in binding.action:
-                    text = binding.tooltip or binding.description
-                    where = (
-                        f" · {title}"
-                        if node is not self and (title := getattr(node, "TITLE", ""))
-                        else ""
-                    )
-                    action = partial(self.call_later, run, node, binding.action)
-                    yield SystemCommand(
-                        text[0].upper() + text[1:], key_name(binding) + where, action
-                    )
+        return palette_commands(self)

@@ -6,15 +6,30 @@ from textual.binding import Binding
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import progress_bar
 from tui_ir.render.palette import BAD, CHOSEN, FAINT, KEY, STRONG
-from tui_ir.render.text import Line, as_many_as_fit, clip, span, spread, width_of
+from tui_ir.render.text import Line, as_many_as_fit, clip, joined, span, spread, width_of
+from tui_ir.tui.keys import TAB_TITLES
 from tui_ir.tui.pane import Canvas
 
-_KEY_NAMES = {"enter": "⏎", "escape": "esc", "question_mark": "?", "slash": "/"}
+_KEY_NAMES = {
+    "enter": "⏎",
+    "escape": "esc",
+    "question_mark": "?",
+    "slash": "/",
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+    "pagedown": "PgDn",
+    "pageup": "PgUp",
+    "backspace": "⌫",
+}
 
 
 def key_name(binding: Binding) -> str:
     key = binding.key.partition(",")[0]
-    return binding.key_display or _KEY_NAMES.get(key, key.replace("ctrl+", "^"))
+    return binding.key_display or _KEY_NAMES.get(
+        key, key.upper() if key[1:].isdigit() else key.replace("ctrl+", "^")
+    )
 
 
 class _Buttons(Canvas):
@@ -39,12 +54,29 @@ class _Buttons(Canvas):
 
 
 class TabBar(_Buttons):
+    _pressed: tuple[str, ...] = ()
+
+    @property
+    def active(self) -> str:
+        """Step-throughs and the recommender are reached from Learn, and belong to it."""
+        return self.explorer.tab_name if self.explorer.tab_name in TAB_TITLES else "learn"
+
+    def echo(self, event: events.Key) -> None:
+        """Show the class which keys were just pressed."""
+        name = event.character if event.is_printable and event.key != "space" else None
+        self._pressed = (*self._pressed[-3:], name or key_name(Binding(event.key, "")))
+        self.redraw()
+
     def draw(self, width: int, height: int) -> list[Line]:
         explorer = self.explorer
         buttons = []
-        for number, (name, title) in enumerate(explorer.TAB_TITLES.items(), 1):
-            active = name == explorer.tab_name
-            key = span(f" F{number}", FAINT) if width >= 70 else []
+        for number, (name, title) in enumerate(TAB_TITLES.items(), 1):
+            active = name == self.active
+            key = (
+                span(f" F{number}", FAINT)
+                if width >= 76 and not (explorer.look.projected and width < 100)
+                else []
+            )
             label = span(f" {title} ", CHOSEN if active else None)
             buttons.append(
                 (
@@ -64,6 +96,16 @@ class TabBar(_Buttons):
             facts.insert(1, span(own, KEY))
         if explorer.term_count is not None:
             facts.append(span(ngettext("{n} term", "{n} terms", explorer.term_count), FAINT))
+        if explorer.look.projected and self._pressed:
+            keys = [
+                span(f" {key} ", CHOSEN + KEY if n == 0 else FAINT)
+                for n, key in enumerate(reversed(self._pressed))
+            ]
+            facts = (
+                [joined([], keys[::-1])]
+                if width_of(joined([], keys)) < width - width_of(tabs) - 2
+                else keys[:1]
+            )
         shown = as_many_as_fit(facts, span(" · ", FAINT), width - width_of(tabs) - 2)
         return [spread(tabs, shown + span(" "), width)]
 

@@ -9,6 +9,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.render.palette import CURSOR, FAINT, KEY
 from tui_ir.render.passages import Page
@@ -16,6 +17,9 @@ from tui_ir.render.text import Line, clip, fit, paragraphs, restyled, span
 
 if TYPE_CHECKING:
     from tui_ir.tui.app import Explorer
+
+
+MOST_SAVED_ROWS = 20_000
 
 
 def as_text(line: Line) -> Text:
@@ -38,6 +42,10 @@ class Canvas(Widget):
 
     def draw(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
+
+    def draw_all(self) -> None:
+        """Draw everything once, for a handout to capture."""
+        self.draw(*self.size)
 
     def redraw(self) -> None:
         self._drawn = None
@@ -124,6 +132,12 @@ class ListPane(Pane):
 
     def moved(self) -> None:
         """The user has moved the cursor."""
+
+    def draw_all(self) -> None:
+        if self.count > MOST_SAVED_ROWS:
+            raise Error(_("a handout takes at most {n:,} rows", n=MOST_SAVED_ROWS))
+        if self.count:
+            self.items(range(self.count), 200)
 
     def show_items(self, count: int, cursor: int | None) -> None:
         self.count = count

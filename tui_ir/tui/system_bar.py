@@ -26,7 +26,7 @@ class SystemBar(Canvas, can_focus=True):
         Binding("right", "choose(1)", show=False),
         Binding("up", "app.adjust(1)", _("change"), key_display="↑↓"),
         Binding("down", "app.adjust(-1)", show=False),
-        Binding("equals_sign", "app.type_system", _("type a SPEC"), key_display="="),
+        Binding("equals_sign", "app.do('type_system')", _("type a SPEC"), key_display="="),
         Binding("enter,escape", "app.return_to_tab", _("done")),
     ]
 

@@ -45,12 +45,15 @@ def columns(area: Region, *widths: float) -> list[Region]:
 class Tab(Widget):
     TITLE = ""
     SHOWS_SYSTEM = True
+    PROJECTED = ""
+    """The pane that has the screen to itself, at first, on a projector."""
 
     def __init__(self, *panes: Widget, fixtures: Sequence[Widget] = ()) -> None:
         """The Tab key visits the `panes` in order, and never the `fixtures`."""
         super().__init__(*panes, *fixtures)
         self.panes = panes
         self.zoomed = False
+        self._featured: list[list[Widget]] = []
         self._by_recency = [*panes, *fixtures]
         self._placed: dict[Widget, Region] = {}
 
@@ -78,7 +81,7 @@ class Tab(Widget):
         self.place_panes()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if event.widget in self.panes and event.widget.has_focus:
+        if event.widget in self.panes and event.widget is self.screen.focused:
             self.visit(event.widget)
 
     def visit(self, pane: Widget) -> None:
@@ -86,6 +89,46 @@ class Tab(Widget):
         self._by_recency.insert(0, pane)
         self.place_panes()
         self.screen.set_focus(pane, scroll_visible=False)
+
+    @property
+    def named_panes(self) -> dict[str, Widget]:
+        """By the names that lessons know them by."""
+        found = {name: value for name, value in vars(self).items() if isinstance(value, Widget)}
+        return {
+            name.removesuffix("_pane"): pane for name, pane in found.items() if pane in self.panes
+        }
+
+    @property
+    def featured(self) -> tuple[tuple[str, ...], ...]:
+        """The panes that are shown instead of the usual ones, if any are."""
+        names = {pane: name for name, pane in self.named_panes.items()}
+        alone = [[pane for pane in self._placed if pane is not self.named_panes.get("input")]]
+        chosen = alone if self.zoomed and self.PROJECTED else self._featured
+        return tuple(tuple(names[pane] for pane in row) for row in chosen)
+
+    def feature(self, names: Sequence[Sequence[str]], projected: bool = False) -> None:
+        """Show just these rows of panes, until the user goes to another."""
+        self._featured = [[self.named_panes[name] for name in row] for row in names]
+        self.zoomed = bool(projected and self.PROJECTED and not names)
+        first = names[0][0] if names else self.PROJECTED
+        self.visit(
+            self.named_panes[first]
+            if first and (names or projected or self.current is self.named_panes.get("input"))
+            else self.current
+        )
+
+    def around(self, area: Region) -> tuple[Plan, Region]:
+        """What stays in view whichever panes are chosen, and the room that is left for those."""
+        return {}, area
+
+    def _featured_plan(self, area: Region) -> Plan:
+        plan, room = self.around(area)
+        for row, panes in zip(
+            rows(room, *[1.0] * len(self._featured)), self._featured, strict=True
+        ):
+            places = columns(row, *[1.0] * len(panes))
+            plan |= {place: [pane] for place, pane in zip(places, panes, strict=True)}
+        return plan
 
     def skips(self, pane: Widget) -> bool:
         return False
@@ -96,9 +139,12 @@ class Tab(Widget):
 
     def place_panes(self) -> None:
         area = self.size.region
-        plan = self.plan(area)
+        plan = self._featured_plan(area) if self._featured else {}
+        if not any(self.current in panes for panes in plan.values()):
+            self._featured, plan = [], self.plan(area)
         if self.zoomed or not any(self.current in panes for panes in plan.values()):
-            plan = self.zoomed_plan(area)
+            plan, room = self.around(area)
+            plan[room] = [pane for pane in self.panes if [pane] not in plan.values()]
         placed = {min(panes, key=self._by_recency.index): region for region, panes in plan.items()}
         if placed == self._placed:
             return
@@ -108,6 +154,3 @@ class Tab(Widget):
             if region := placed.get(pane):
                 pane.styles.offset = region.offset
                 pane.styles.width, pane.styles.height = region.size
-
-    def zoomed_plan(self, area: Region) -> Plan:
-        return {area: [self.current]}

@@ -28,6 +28,8 @@ class State:
     """The label of the term whose postings are open."""
     examined: str | None = None
     """The topic that is being evaluated; None for the mean of all."""
+    rank: int = 1
+    """Where the trace cuts the ranking."""
     compared: tuple[Contender, ...] = ()
     """Systems and runs kept for comparison with the current one. The first is the baseline."""
     measure: str = "AP"

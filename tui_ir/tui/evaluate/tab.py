@@ -21,6 +21,7 @@ from tui_ir.workbench.workbench import Workbench
 
 class EvaluateTab(Tab):
     TITLE = _("Evaluate")
+    PROJECTED = "curve"
     BINDINGS = [
         Binding(
             "c", "keep", _("keep"), tooltip=_("keep the current system, to compare others with it")
@@ -40,7 +41,7 @@ class EvaluateTab(Tab):
     ]
 
     def __init__(self) -> None:
-        self.topics, self.trace, self.measures = TopicsPane(), TracePane(self._mark), MeasuresPane()
+        self.topics, self.trace, self.measures = TopicsPane(), TracePane(), MeasuresPane()
         self.curve, self.at_k = PrecisionRecallPane(), PrecisionAtKPane()
         super().__init__(self.topics, self.trace, self.curve, self.at_k, self.measures)
         self.view: EvaluationView | None = None

@@ -1,7 +1,5 @@
 """One topic's ranking, rank by rank."""
 
-from collections.abc import Callable
-
 from textual.binding import Binding
 
 from tui_ir.i18n import _
@@ -20,15 +18,11 @@ class TracePane(ListPane):
     heading_height = 1
     view: EvaluationView | None = None
 
-    def __init__(self, on_move: Callable[[], None]) -> None:
-        super().__init__()
-        self._on_move = on_move
-
     def show(self, view: EvaluationView | None) -> None:
         self.view = view
         subject = " · " + _("topic {id}", id=view.traced.id) if view else ""
         self.entitle(span(self.TITLE) + span(subject, FAINT))
-        self.show_items(len(view.ranking) if view else 0, self.cursor)
+        self.show_items(len(view.ranking) if view else 0, view.rank - 1 if view else 0)
 
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
@@ -52,10 +46,7 @@ class TracePane(ListPane):
 
     def moved(self) -> None:
         assert self.view
-        if self.view.examined:
-            self._on_move()
-        else:
-            self.explorer.change(examined=self.view.traced.id)
+        self.explorer.change(examined=self.view.traced.id, rank=(self.cursor or 0) + 1)
 
     def action_open(self) -> None:
         if self.view and self.count:

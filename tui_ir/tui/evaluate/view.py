@@ -32,6 +32,7 @@ class EvaluationView:
     ranking: Ranking
     outcome: Outcome
     """Of the current system on the traced topic."""
+    rank: int
 
     @classmethod
     def of(cls, workbench: Workbench, state: State) -> "EvaluationView":
@@ -62,6 +63,7 @@ class EvaluationView:
             traced,
             ranking,
             outcome,
+            state.rank,
         )
 
     @property

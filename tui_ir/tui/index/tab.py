@@ -15,6 +15,7 @@ from tui_ir.workbench.workbench import Workbench
 
 class IndexTab(Tab):
     TITLE = _("Index")
+    PROJECTED = "vocabulary"
 
     def __init__(self) -> None:
         self.vocabulary, self.positions, self.idf = VocabularyPane(), PositionsPane(), IdfPane()

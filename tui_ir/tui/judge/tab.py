@@ -8,6 +8,7 @@ from tui_ir.experiment import topic_query
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.judging.verdict import LATER, UNSURE
+from tui_ir.tui import commands
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.judge.panes import PoolPane, TopicPane, VerdictPane
 from tui_ir.tui.judge.view import JudgeView
@@ -30,7 +31,7 @@ class JudgeTab(Tab):
             "left", "move(-1)", _("move"), key_display="←→", tooltip=_("previous or next document")
         ),
         Binding("right", "move(1)", show=False),
-        Binding("u", "app.undo(True)", _("undo")),
+        Binding("u", "app.do('undo')", _("undo")),
         Binding("c", "note", _("note"), tooltip=_("write a note on this document")),
         Binding("e", "need", _("need"), tooltip=_("state what the searcher needs")),
         Binding("w", "write_topic", _("new topic"), tooltip=_("write a new topic")),
@@ -113,7 +114,7 @@ class JudgeTab(Tab):
 
     def action_need(self) -> None:
         if self.view:
-            self.explorer.ask_need(self.view.topic)
+            commands.ask_need(self.explorer, self.view.topic)
 
     def action_write_topic(self) -> None:
         workbench = self.explorer.workbench

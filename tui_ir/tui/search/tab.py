@@ -9,9 +9,8 @@ from textual.geometry import Region
 from textual.widget import Widget
 from textual.widgets import Input
 
-from tui_ir.engine.system import System
 from tui_ir.i18n import _
-from tui_ir.tui import suggestions
+from tui_ir.tui import commands, suggestions
 from tui_ir.tui.dialogs import Prompt, Suggestion
 from tui_ir.tui.search.corpus import CorpusPane
 from tui_ir.tui.search.judged import JudgedPane
@@ -30,6 +29,7 @@ from tui_ir.workbench.workbench import Workbench
 
 class SearchTab(Tab):
     TITLE = _("Search")
+    PROJECTED = "results"
     BINDINGS = [
         Binding(
             "0",
@@ -132,10 +132,10 @@ class SearchTab(Tab):
         }
         return not idle.get(pane, True)
 
-    def zoomed_plan(self, area: Region) -> Plan:
+    def around(self, area: Region) -> tuple[Plan, Region]:
         """The query stays, so that a zoomed pane can be watched while one types."""
         query, below = rows(area, 3, 1.0)
-        return {query: [self.input], below: list(self.panes[1:])}
+        return {query: [self.input]}, below
 
     def prepare(self, workbench: Workbench, state: State) -> SearchView:
         return SearchView.of(workbench, state)
@@ -188,7 +188,7 @@ class SearchTab(Tab):
         self.visit(self.results if self.judged.has_focus else self.judged)
 
     def action_need(self) -> None:
-        self.explorer.ask_need(self.explorer.workbench.topic_for_grading())
+        commands.ask_need(self.explorer, self.explorer.workbench.topic_for_grading())
 
     def action_tree(self) -> None:
         back = self.results if self.current in (self.why, self.tree_pane) else self.current
@@ -245,9 +245,9 @@ class SearchTab(Tab):
             self.visit(self.results)
             return
 
-        def accept(spec: str) -> None:
-            system = System.parse(spec)
-            self.explorer.workbench.collection.searcher(system)
-            self.explorer.change(beside=system)
-
-        self.app.push_screen(Prompt(_("Side by side with"), accept, suggest=suggestions.models))
+        commands.ask_system(
+            self.explorer,
+            _("Side by side with"),
+            "",
+            lambda system: self.explorer.change(beside=system),
+        )

@@ -1,0 +1,29 @@
+"""`lesson`."""
+
+import sys
+from argparse import Namespace
+
+from tui_ir.cli import output
+from tui_ir.cli.explore import run_explorer
+from tui_ir.lessons.catalogue import bundled_lessons, find_lesson
+from tui_ir.lessons.staging import stage
+from tui_ir.render.palette import FAINT, STRONG
+from tui_ir.render.text import paragraphs, span
+
+
+def lesson(options: Namespace) -> None:
+    if options.name is None:
+        lessons = bundled_lessons()
+        margin = max(len(lesson.name) for lesson in lessons) + 2
+        output.show(span(one.name.ljust(margin), STRONG) + span(one.title) for one in lessons)
+        return
+    with output.showing_progress():
+        staged = stage(find_lesson(options.name))
+    if not options.text and sys.stdin.isatty() and sys.stdout.isatty():
+        run_explorer(staged.beats[0].workbench, "search", staged)
+        return
+    lines = [span(staged.lesson.title, STRONG)]
+    for beat in staged.beats:
+        lines += [[], span(f"{beat.step}. ", FAINT) + span(beat.title, STRONG)]
+        lines += paragraphs([beat.text], min(output.text_width(), 80))
+    output.show(lines)

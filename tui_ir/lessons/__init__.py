@@ -1,0 +1,1 @@
+"""Lessons: plain text files that set up the explorer, step by step."""

@@ -1,0 +1,138 @@
+"""Saves the screen as a picture or as text, a pane's data as a table, or the view as a step."""
+
+import io
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.segment import SegmentLines
+from rich.terminal_theme import TerminalTheme
+from textual.color import Color
+from textual.screen import Screen
+from textual.widget import Widget
+
+from tui_ir import folders
+from tui_ir.errors import Error
+from tui_ir.formats import files
+from tui_ir.i18n import _
+from tui_ir.lessons.script import read_lesson, step_text
+from tui_ir.lessons.views import settings_of
+from tui_ir.render.capture import as_csv, as_dat, capturing
+from tui_ir.tui.dialogs import Prompt
+from tui_ir.tui.pane import Canvas
+
+if TYPE_CHECKING:
+    from tui_ir.tui.app import Explorer
+
+_PICTURES, _DATA = (".svg", ".html", ".txt"), {".csv": as_csv, ".dat": as_dat}
+# Rich's own template fetches a font from the web whenever the picture is opened.
+_SVG = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg"><style>
+.{unique_id}-matrix {{ font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace;
+font-size: {char_height}px; line-height: {line_height}px; }}
+.{unique_id}-title {{ font-size: 18px; font-family: sans-serif; }}
+{styles}</style><defs>{lines}</defs>{chrome}
+<g transform="translate({terminal_x}, {terminal_y})">{backgrounds}
+<g class="{unique_id}-matrix">{matrix}</g></g></svg>
+"""
+
+
+def picture(screen: Screen[object], suffix: str) -> str:
+    lines = [list(strip) for strip in screen._compositor.render_strips()]
+    console = Console(
+        width=screen.size.width, record=True, file=io.StringIO(), color_system="truecolor"
+    )
+    console.print(SegmentLines(lines, new_lines=True))
+    if suffix == ".txt":
+        return "".join(f"{line.rstrip()}\n" for line in console.export_text().splitlines())
+    theme = screen.app.current_theme
+    paper, ink = (Color.parse(str(colour)).rgb for colour in (theme.background, theme.foreground))
+    colours = TerminalTheme(paper, ink, [paper, *[ink] * 7])
+    if suffix == ".html":
+        return console.export_html(theme=colours, inline_styles=True)
+    return console.export_svg(title="tui-ir", theme=colours, code_format=_SVG)
+
+
+def _data(pane: Widget | None, suffix: str) -> str:
+    with capturing() as tables:
+        if isinstance(pane, Canvas):
+            pane.draw_all()
+    if not tables:
+        raise Error(_("this pane has no table or plot; Tab moves to another"))
+    return _DATA[suffix](tables)
+
+
+def ask_handout(explorer: "Explorer") -> None:
+    screen, pane = explorer.screen, explorer.focused
+    # The prompt is about to take the focus and dim the screen.
+    pictures = {suffix: picture(screen, suffix) for suffix in _PICTURES}
+
+    def accept(name: str) -> None:
+        path = Path(name.strip()).expanduser()
+        suffix = path.suffix.lower()
+        if suffix not in (*_PICTURES, *_DATA):
+            raise Error(
+                _("end the name in one of {suffixes}", suffixes=" ".join((*_PICTURES, *_DATA)))
+            )
+        text = pictures.get(suffix) or _data(pane, suffix)
+        with files.reading(path), path.open("x", encoding="utf-8") as file:
+            file.write(text)
+        explorer.key_bar.say(_("saved {path}", path=path.resolve()))
+
+    hint = _(
+        ".svg, .html or .txt saves the screen; .csv or .dat, this pane's data. No file is replaced."
+    )
+    explorer.push_screen(Prompt(_("Save a handout as"), accept, "handout.svg", hint=hint))
+
+
+def recorded_step(explorer: "Explorer", title: str, caption: str, folder: Path) -> str:
+    """The present view as a step of a lesson kept in `folder`."""
+    collection = explorer.workbench.collection
+    source = Path(collection.source.location)
+    if not collection.source.location:
+        raise Error(_("a lesson needs a source that is a file or a folder"))
+    if source in (path.resolve() for path in folders.bundled_corpora().values()):
+        source = Path(collection.name)
+    elif source.is_relative_to(folder.resolve()):
+        source = source.relative_to(folder.resolve())
+    view = explorer.view
+    # The analysis that the source was opened with must travel with the step.
+    system = view.state.system
+    for name, value, usual in (
+        ("stemmer", collection.stemmer, "snowball"),
+        ("stopwords", collection.stopwords, "default"),
+    ):
+        system = (
+            system if value in (usual, "given") or system.stated(name) else system.set(name, value)
+        )
+    settings = {
+        "source": source.as_posix(),
+        **settings_of(view, explorer.workbench),
+        "model": str(system),
+    }
+    return step_text(title, settings, caption)
+
+
+def ask_step(explorer: "Explorer") -> None:
+    def choose(name: str) -> None:
+        path = Path(name.strip()).expanduser()
+        # Reading it first makes sure that a step is only ever added to a lesson.
+        count = len(read_lesson(path).steps) if path.exists() else 0
+        explorer.recording = name.strip()
+
+        def add(caption: str) -> None:
+            step = recorded_step(explorer, _("Step {n}", n=count + 1), caption, path.parent)
+            before = files.read_text(path) if count else f"# {path.stem}\n"
+            with files.reading(path):
+                # Written anew, since the lecturer's editor may have saved it in another encoding.
+                draft = path.with_name(f".{path.name}.partial")
+                draft.write_text(f"{before.rstrip()}\n\n{step}", "utf-8")
+                draft.replace(path)
+            explorer.key_bar.say(_("step {n} is in {path}", n=count + 1, path=path.resolve()))
+
+        hint = _("Figures such as {matches}, {score} or {AP} are filled in when it plays.")
+        explorer.push_screen(Prompt(_("The step's caption"), add, hint=hint))
+
+    hint = _("A new file, or a lesson to add the step to.")
+    explorer.push_screen(
+        Prompt(_("Record this view in the lesson"), choose, explorer.recording, hint=hint)
+    )

@@ -1,0 +1,11 @@
+"""Where the explorer was when it closed to change its language."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Resumption(NamedTuple):
+    step: str
+    """The view, written as a lesson's step."""
+    lesson: Path | None
+    place: int
