@@ -64,6 +64,15 @@ def test_feedback_beside_none(command):
     assert [hit["id"] for hit in found["beside"]] == [hit["id"] for hit in plain]
 
 
+def test_a_fusion_shows_its_formula_and_its_parts(command):
+    shown = command("search", "classroom", "car", "--model", "bm25:weight=2+tfidf", "--details")
+    assert "2·scaled(bm25) + 1·scaled(tfidf)" in shown and "sat = " in shown
+
+
+def test_lsa_says_when_no_word_is_shared(command):
+    assert "no word in common" in command("explain", "classroom", "car", 7, "--model", "lsa:k=8")
+
+
 def test_refusals_say_what_is_missing(command):
     search = ("search", "classroom", "car")
     assert "needs links" in command.refusal(*search, "--beside", "pagerank")

@@ -83,6 +83,8 @@ class FusedScorer(Scorer):
         self.scope = scorers[0].scope
         self.notes = [note for scorer in scorers for note in scorer.notes]
         self.insights = [insight for scorer in scorers for insight in scorer.insights]
+        self.scaled = METHODS[method]
+        self.parts = {label: (weight, scorer) for label, weight, scorer in parts}
 
     @property
     def labels(self) -> list[str]:

@@ -17,6 +17,11 @@ MAX_ITERATIONS = 5000
 STARTS = ("uniform", "first", "random")
 
 
+def short_name(page: str, most: int) -> str:
+    """The end of a path says more than its beginning."""
+    return page if len(page) <= most else "…" + page[1 - most :]
+
+
 class Graph:
     def __init__(self, size: int, sources: Array, targets: Array, notes: list[str]) -> None:
         """A link given twice counts once. A page's link to itself counts like any other."""

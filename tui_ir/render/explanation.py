@@ -1,6 +1,6 @@
 """An explanation: a row for each part of the score, and the working behind a row."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tui_ir.engine.explanation import Explanation, Row, Step
 from tui_ir.engine.formula import Aggregate, Factor, number
@@ -10,7 +10,7 @@ from tui_ir.render.bars import bar
 from tui_ir.render.palette import BAD, FAINT, STRONG
 from tui_ir.render.results import Inks
 from tui_ir.render.table import Column, decimal, table
-from tui_ir.render.text import Line, clip, joined, span, width_of, wrap
+from tui_ir.render.text import Line, joined, span, width_of, wrap
 
 _COUNTS = ("tf", "df", "N", "n", "R", "r", "rank", "links", "weight")
 # Past this many terms the query's order is no help, and the largest shares go first.
@@ -99,11 +99,15 @@ def formula_lines(formula: Formula, width: int) -> list[Line]:
                 definitions.setdefault(part.name, part.definition.show())
             elif isinstance(part, Aggregate):
                 definitions.setdefault(part.name, part.show_definition())
-    margin = max(map(len, definitions))
-    return [
-        clip(span(name.rjust(margin), STRONG) + span(" = ", FAINT) + span(text), width)
-        for name, text in definitions.items()
-    ]
+    return definition_lines(definitions, width)
+
+
+def definition_lines(definitions: Mapping[str, str], width: int) -> list[Line]:
+    margin, lines = max(map(len, definitions)), []
+    for name, text in definitions.items():
+        line = span(name.rjust(margin), STRONG) + span(" = ", FAINT) + span(text)
+        lines += wrap(line, width, margin + 3)
+    return lines
 
 
 def full_explanation(explanation: Explanation, inks: Inks, width: int) -> list[Line]:
@@ -111,6 +115,8 @@ def full_explanation(explanation: Explanation, inks: Inks, width: int) -> list[L
     rows = ordered_rows(explanation)
     adding = [row for row in rows if row.share is not None]
     lines = wrap(span(explanation.mismatch, BAD), width) if explanation.mismatch else []
+    if not explanation.mismatch and adding and all(row.columns.get("tf") == 0 for row in rows):
+        lines += wrap(span(_("It is found with no word in common with the query.")), width)
     lines += share_table(rows, inks, width)
     shares = [span(figure(row.share), inks[row.label].style) for row in adding]
     total = joined(

@@ -8,13 +8,14 @@ from tui_ir.engine.arrays import Array
 from tui_ir.engine.feedback import Rewriting
 from tui_ir.engine.formula import number
 from tui_ir.engine.formula_scorer import FormulaScorer
+from tui_ir.engine.fusion import FusedScorer
 from tui_ir.engine.links import PageRank
 from tui_ir.engine.models import bim
 from tui_ir.engine.models.lsa import LatentScorer
 from tui_ir.engine.ranking import Ranking
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import bar
-from tui_ir.render.explanation import formula_lines
+from tui_ir.render.explanation import definition_lines, formula_lines
 from tui_ir.render.links import convergence_plot, iterations_table, votes_table
 from tui_ir.render.palette import FAINT, GOOD, Ink, ink
 from tui_ir.render.plot import Axis, Series, plot
@@ -23,6 +24,7 @@ from tui_ir.render.table import Column, decimal, table
 from tui_ir.render.text import Line, as_many_as_fit, joined, span, width_of, wrap
 
 _MAPPED_DOCUMENTS = 3000
+_ROOM_FOR_NEIGHBOURS = 36
 
 
 def insight_lines(ranking: Ranking, document: int | None, width: int) -> list[Line]:
@@ -32,7 +34,20 @@ def insight_lines(ranking: Ranking, document: int | None, width: int) -> list[Li
         lines += [*_lines(insight, ranking, document, width), []]
     if isinstance(scorer, FormulaScorer):
         lines += [*formula_lines(scorer.formula, width), []]
+    elif isinstance(scorer, FusedScorer):
+        lines += _fusion(scorer, Inks(ranking), width)
     return lines[:-1]
+
+
+def _fusion(fused: FusedScorer, inks: Inks, width: int) -> list[Line]:
+    name = fused.scaled.name
+    shares = [f"{number(weight)}·{name}({label})" for label, (weight, _s) in fused.parts.items()]
+    definitions = {_("score"): " + ".join(shares), name: fused.scaled.definition.show()}
+    lines = [*definition_lines(definitions, width), []]
+    for label, (_weight, part) in fused.parts.items():
+        if isinstance(part, FormulaScorer):
+            lines += [inks[label].label(label), *formula_lines(part.formula, width), []]
+    return lines
 
 
 @singledispatch
@@ -122,7 +137,11 @@ def _latent(scorer: LatentScorer, ranking: Ranking, document: int | None, width:
             for term, cosine in space.nearest_terms(entry.term, 8)
         ]
         heading = inks[entry.term.label].label(entry.term.label) + span(_(" is near "), FAINT)
-        lines.append(heading + as_many_as_fit(nearest, span("  "), width - width_of(heading)))
+        room = width - width_of(heading)
+        if room < _ROOM_FOR_NEIGHBOURS:
+            lines += [heading, span("  ") + as_many_as_fit(nearest, span("  "), width - 2)]
+        else:
+            lines.append(heading + as_many_as_fit(nearest, span("  "), room))
     if space.k >= 2:
         lines += [[], *_map(scorer, ranking, document, min(width, 90))]
 
@@ -167,7 +186,7 @@ def _map(scorer: LatentScorer, ranking: Ranking, document: int | None, width: in
     others = np.arange(0, len(space.lengths), max(len(space.lengths) // _MAPPED_DOCUMENTS, 1))
     query = scorer.point[pair, None] / (np.linalg.norm(scorer.point) or 1)
     layers = {
-        _("documents"): directions(others),
+        _("all"): directions(others),
         _("top 10"): directions(ranking.numbers[:10]),
         _("query"): query,
     }

@@ -7,7 +7,7 @@ import numpy as np
 
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.formula import number
-from tui_ir.engine.links import STARTS, PageRank
+from tui_ir.engine.links import STARTS, PageRank, short_name
 from tui_ir.i18n import _
 from tui_ir.render.bars import bar
 from tui_ir.render.palette import FAINT, STRONG, ink
@@ -88,7 +88,10 @@ def iterations_table(
     """The ranks of some pages, iteration by iteration, and where they end."""
     columns = [
         Column(_("iteration")),
-        *(Column(name_of(page)[-12:], optional=n) for n, page in enumerate(pages.tolist(), 1)),
+        *(
+            Column(short_name(name_of(page), 15), optional=n)
+            for n, page in enumerate(pages.tolist(), 1)
+        ),
     ]
     history = islice(
         found.graph.iterate(found.damping, found.start), min(steps, len(found.changes))

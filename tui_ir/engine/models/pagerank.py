@@ -6,7 +6,7 @@ from tui_ir.engine.arrays import Array
 from tui_ir.engine.explanation import Row, Step
 from tui_ir.engine.formula import number
 from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.links import STARTS
+from tui_ir.engine.links import STARTS, short_name
 from tui_ir.engine.models.model import Model
 from tui_ir.engine.parameters import Choice, Number, evenly
 from tui_ir.engine.query.query import Query
@@ -55,7 +55,7 @@ class LinkScorer(Scorer):
         voters, votes = found.votes(document)
         steps = [
             Step(
-                self.scope.index.id_of(voter)[-24:],
+                short_name(self.scope.index.id_of(voter), 24),
                 "d·rank/links",
                 f"{number(found.damping)}·{number(found.ranks[voter])}/{found.graph.links_out[voter]}",
                 vote,
