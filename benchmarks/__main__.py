@@ -12,6 +12,7 @@ from benchmarks.workload import FILES, Workload
 SUBJECTS = [
     "queries",
     "forms",
+    "models",
     "build",
     "explorer",
     "tuning",
