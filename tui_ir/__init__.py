@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tui_ir.engine.ranking import Hit, Ranking
     from tui_ir.engine.system import System
     from tui_ir.evaluation.comparison import compare
+    from tui_ir.recommend import open_ratings
     from tui_ir.run_files import evaluate_runs, read_runs
     from tui_ir.writer import write
 
@@ -35,6 +36,7 @@ __all__ = [
     "compare",
     "evaluate_runs",
     "open",
+    "open_ratings",
     "read_runs",
     "write",
 ]
@@ -49,6 +51,7 @@ _HOMES = {
     "System": "engine.system",
     "compare": "evaluation.comparison",
     "evaluate_runs": "run_files",
+    "open_ratings": "recommend",
     "read_runs": "run_files",
     "write": "writer",
 }

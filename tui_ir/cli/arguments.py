@@ -1,17 +1,22 @@
 """What the command line accepts. Each command names the function that runs it."""
 
+import argparse
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from typing import Any, NoReturn
 
 from tui_ir import __version__
+from tui_ir.cli import recommending
 from tui_ir.i18n import _
 
+# Its own words, such as "usage:", are looked up through this name.
+vars(argparse)["_"] = _
+
 _EXAMPLES = """\
-examples:
-  tui-ir                                   the explorer, on a bundled corpus
-  tui-ir my-notes/                         the explorer, on a folder
+  tui-ir
+  tui-ir my-notes/
   tui-ir search classroom "storm wind" --model bm25:k1=1.5
   tui-ir eval classroom --model bm25 --model tfidf:smart=lnc.ltc
+  tui-ir lesson tfidf
 """
 
 
@@ -177,13 +182,16 @@ def _teaching_commands(commands: _Commands) -> None:
     steps.add_argument("query", metavar="QUERY", nargs="?", default="")
     steps.add_argument("--knob", metavar="N", type=int, help=_("such as the skip distance"))
 
+    summary = _("predict ratings, and recommend items")
+    recommending.add_arguments(commands.add_plain("recommend", "recommending.recommend", summary))
+
 
 def build_parser() -> tuple[ArgumentParser, list[str]]:
     """The parser, and the names of its commands."""
     parser = _Parser(
         prog="tui-ir",
         description=_("A search engine you can see through. With no command, it explores."),
-        epilog=_EXAMPLES,
+        epilog=_("examples:") + "\n" + _EXAMPLES,
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"tui-ir {__version__}")

@@ -139,9 +139,13 @@ class Tab(Widget):
 
     def place_panes(self) -> None:
         area = self.size.region
-        plan = self._featured_plan(area) if self._featured else {}
-        if not any(self.current in panes for panes in plan.values()):
-            self._featured, plan = [], self.plan(area)
+        if not area:
+            return
+        if not any(
+            self.current in row for row in [*self._featured, *self.around(area)[0].values()]
+        ):
+            self._featured = []
+        plan = self._featured_plan(area) if self._featured else self.plan(area)
         if self.zoomed or not any(self.current in panes for panes in plan.values()):
             plan, room = self.around(area)
             plan[room] = [pane for pane in self.panes if [pane] not in plan.values()]
