@@ -1,0 +1,29 @@
+"""`steps`."""
+
+from argparse import Namespace
+
+from tui_ir.cli import output
+from tui_ir.cli.opening import opened
+from tui_ir.i18n import _
+from tui_ir.render.palette import FAINT, KEY, STRONG
+from tui_ir.render.text import paragraphs, span, wrap
+from tui_ir.walks.registry import walk_named
+
+_HEIGHT = 14
+
+
+def steps(options: Namespace) -> None:
+    kind = walk_named(options.name)
+    collection = opened(options)
+    query = options.query or collection.source.layout.manifest.example or ""
+    with output.showing_progress():
+        walk = kind(collection.searcher(), query, options.knob)
+    if options.knob is not None and walk.knob is None:
+        output.note(_("this step-through has nothing to adjust"))
+    width = output.text_width()
+    heading = span(walk.TITLE, STRONG) + span(f" · {walk.knob.label}" if walk.knob else "")
+    output.show([heading, *paragraphs(walk.notes, width, FAINT)])
+    for step in range(len(walk)):
+        count = f"{step + 1}/{len(walk)}  "
+        sentence = wrap(span(count, KEY) + span(walk.sentence(step), STRONG), width, len(count))
+        output.show([[], *sentence, [], *walk.draw(step, width, _HEIGHT)])
