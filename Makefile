@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint screenshots
+.PHONY: run test lint screenshots locale
 
 run: .venv/.installed
 	$(BIN)/tui-ir $(SOURCE)
@@ -17,6 +17,9 @@ lint: .venv/.installed-lint
 
 screenshots: .venv/.installed-screenshots
 	$(BIN)/python screenshots/make.py
+
+locale: .venv/.installed-test
+	$(BIN)/python tui_ir/locale/update.py
 
 .venv/.installed: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
