@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from tui_ir.collection import Collection
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.inspection import Vector, vector
+from tui_ir.engine.query.terms import Term, listed_term
 from tui_ir.engine.searcher import Searcher
 from tui_ir.formats.ratings import ITEM_KEYS
 from tui_ir.formats.record import as_id, conventional
@@ -17,7 +18,7 @@ class Catalogue:
     def __init__(self, collection: Collection, items: list[str]) -> None:
         """Items are matched by id, by a field such as `movieId`, or by title: whichever fits."""
         self.collection = collection
-        self.vector = cache(self._vector)
+        self.vector, self.title = cache(self._vector), cache(self._title)
         index = collection.index
         self._documents = {id: number for number, id in enumerate(index.ids)}
         for name in conventional(collection.fields, ITEM_KEYS), index.roles["title"]:
@@ -33,7 +34,7 @@ class Catalogue:
     def document(self, item: str) -> int | None:
         return self._documents.get(item)
 
-    def title(self, item: str) -> str:
+    def _title(self, item: str) -> str:
         index, document = self.collection.index, self.document(item)
         name = index.roles["title"] or index.roles["text"]
         if document is None or name is None:
@@ -43,6 +44,10 @@ class Catalogue:
     @cached_property
     def searcher(self) -> Searcher:
         return self.collection.searcher(_WEIGHTS)
+
+    def term(self, label: str) -> Term:
+        scope = self.searcher.scope
+        return listed_term(scope.matrix.terms.place(label), scope)
 
     def _vector(self, document: int) -> Vector:
         formula = self.searcher.formula

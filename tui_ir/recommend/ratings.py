@@ -42,6 +42,11 @@ class Ratings:
         return float(self.value.min()), float(self.value.max())
 
     @cached_property
+    def longest_value(self) -> int:
+        """In characters."""
+        return max(len(f"{value:g}") for value in np.unique(self.value).tolist())
+
+    @cached_property
     def user_numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.users)}
 
@@ -84,14 +89,16 @@ class Ratings:
 
     def with_rating(self, user: int, item: int, value: float | None) -> "Ratings":
         """With one cell changed, or emptied."""
-        rest = self.only((self.user != user) | (self.item != item))
+        is_other = (self.user != user) | (self.item != item)
         if value is None:
-            return rest
+            return self.only(is_other)
+        if not is_other.all():
+            return replace(self, value=np.where(is_other, self.value, value))
         return replace(
             self,
-            user=np.append(rest.user, np.int32(user)),
-            item=np.append(rest.item, np.int32(item)),
-            value=np.append(rest.value, value),
+            user=np.append(self.user, np.int32(user)),
+            item=np.append(self.item, np.int32(item)),
+            value=np.append(self.value, value),
         )
 
     def aligned(self, other: "Ratings") -> tuple["Ratings", "Ratings"]:

@@ -1,6 +1,7 @@
 """Ratings, opened: predictions, top lists and their evaluation. This is the Python interface."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from math import isfinite
 from pathlib import Path
@@ -76,6 +77,7 @@ class Recommender:
         self.ratings, self.catalogue, self.notes = ratings, catalogue, notes
         self.default_model = default_spec(catalogue is not None)
         self.fitted = lru_cache(maxsize=8)(self._fit)
+        self._without = lru_cache(maxsize=1)(self.with_rating)
 
     def __repr__(self) -> str:
         users, items = len(self.ratings.users), len(self.ratings.items)
@@ -97,12 +99,17 @@ class Recommender:
         return list(map(Recommendation, ids, scores.tolist(), map(self.title, ids)))
 
     def explain(self, user: object, item: object, model: str | None = None) -> Prediction:
-        """A predicted rating, with the parts that add up to it."""
+        """A predicted rating, with the parts that add up to it. A known one is hidden first."""
         row, column = self.ratings.user_number(user), self.ratings.item_number(item)
+        known = self.ratings.given_by(row).get(column)
+        if known is not None and len(self.ratings) > 1:
+            hidden = self._without(str(user), str(item), None).explain(user, item, model)
+            note = _("the real rating, {rating:g}, is hidden for this prediction", rating=known)
+            return replace(hidden, notes=[note, *hidden.notes])
         score, parts = self.fitted(model).explain(row, column)
         notes = self.notes_on(user)
         if not self.ratings.item_counts[column]:
-            notes.append(_("nobody has rated this item, so only content can tell who will like it"))
+            notes.append(_("nobody has rated this item, so it has no neighbours"))
         return Prediction(str(user), str(item), score, parts, notes)
 
     def notes_on(self, user: object) -> list[str]:

@@ -33,11 +33,11 @@ _NEIGHBOURHOOD = (
 
 
 MODELS = {
-    "baseline": Model(_("the mean, plus the user's and the item's bias"), _COMMON),
+    "baseline": Model(_("the mean, plus user and item biases"), _COMMON),
     "user-knn": Model(_("what similar users gave this item"), _NEIGHBOURHOOD),
     "item-knn": Model(_("what this user gave similar items"), _NEIGHBOURHOOD),
     "content": Model(
-        _("a search with the words of the items that this user liked"),
+        _("a search with the words of liked items"),
         (
             Number("terms", _("how many terms a profile keeps"), 200, 1, 100_000, 5, whole=True),
             Number("damping", _("distrust of terms seldom rated"), 2, 0.001, 1000, 0.1),

@@ -62,7 +62,7 @@ def parts_table(
     has_neighbours = not kinds.isdisjoint(("user", "item"))
     has_weights = has_neighbours or "term" in kinds
     columns = [
-        Column("", text=True, least=17),
+        Column("", text=True, least=13),
         *[Column(_("rated"), optional=2), Column(_("in common"), optional=4)] * has_neighbours,
         *[
             Column(_("weight") if "term" in kinds else _("sim"), optional=1),

@@ -1,0 +1,1 @@
+"""The recommender: a rating matrix to edit, and its predictions taken apart."""

@@ -1,0 +1,62 @@
+"""What the recommender's panes draw."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from tui_ir.recommend import Recommender
+from tui_ir.recommend.prediction import Prediction
+from tui_ir.recommend.ratings import Ratings
+from tui_ir.recommend.spec import MODELS
+from tui_ir.workbench.state import State
+
+Cell = tuple[int, int]
+"""A user and an item, by number."""
+
+
+def cell_of(ratings: Ratings, state: State) -> Cell:
+    """The chosen cell; until there is one, the first user's first empty one."""
+    user, item = state.cell or ("", "")
+    row = ratings.user_numbers.get(user, 0)
+    if item in ratings.item_numbers:
+        return row, ratings.item_numbers[item]
+    return row, int(next(iter(ratings.unrated_by(row)), 0))
+
+
+def usual_models(recommender: Recommender) -> list[str]:
+    """Those that these ratings can serve, the default first."""
+    names = [name for name in MODELS if name != "content" or recommender.catalogue]
+    return list(dict.fromkeys([recommender.default_model, *names]))
+
+
+@lru_cache(maxsize=1)
+def _ranking(recommender: Recommender, model: str, user: int) -> dict[int, float]:
+    items, scores = next(recommender.fitted(model).rankings([user]))
+    return dict(zip(items.tolist(), scores.tolist(), strict=True))
+
+
+@dataclass(frozen=True)
+class RecommendView:
+    recommender: Recommender
+    model: str
+    cell: Cell
+    ranking: dict[int, float]
+    """The user's unrated items with their predictions, the best first."""
+    predictions: dict[str, Prediction]
+    """Of the cell, by each model."""
+
+    @classmethod
+    def of(cls, recommender: Recommender, state: State) -> "RecommendView":
+        ratings, model = recommender.ratings, state.recommender or recommender.default_model
+        user, item = cell = cell_of(ratings, state)
+        predictions = {
+            name: recommender.explain(ratings.users[user], ratings.items[item], name)
+            for name in dict.fromkeys([*usual_models(recommender), model])
+        }
+        return cls(recommender, model, cell, _ranking(recommender, model, user), predictions)
+
+    @property
+    def prediction(self) -> Prediction:
+        return self.predictions[self.model]
+
+    def title(self, item: int) -> str:
+        return self.recommender.title(self.recommender.ratings.items[item])
