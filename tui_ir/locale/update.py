@@ -26,10 +26,10 @@ def updated(path: Path) -> Catalog:
         old = read_po(file, abort_invalid=True)
     new = _Undated(old.locale, header_comment=old.header_comment, fuzzy=False)
     for _file, _line, text, _comments, _context in extract_from_dir(FOLDER.parent):
-        message = new.add(text)
-        message.flags.clear()
-        known = old.get(text)
-        if known and known.id == text and not known.fuzzy:
+        new.add(text).flags.clear()
+    for message in new:
+        known = old.get(message.id)
+        if known and known.id == message.id and not known.fuzzy:
             message.string, message.user_comments = known.string, known.user_comments
     return new
 
