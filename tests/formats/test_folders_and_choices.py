@@ -79,7 +79,7 @@ def test_a_site_gives_its_pages_and_their_links(folder):
         }
     )
     site = tui_ir.open(path)
-    assert site["a/index.html"]["links"] == ["index.html", "a/b c.html"]
+    assert site["a/index.html"]["links"] == ["index.html", "a/b c.html", "a/index.html"]
     assert site["index.html"]["links"] == ["a/index.html"]
     assert [hit.id for hit in site.search("faro")] == ["a/b c.html", "a/index.html"]
     assert not site.search("html")

@@ -44,7 +44,7 @@ async def test_the_selection_stays_on_its_document(explore):
     async with explore() as user:
         await user.press("enter", "down", "down")
         chosen = user.app.tab.view.explanation.id
-        await user.press("m", "up", "up", "up", "up", "enter")
+        await user.press("m", "up", "enter")
         assert user.state.system.name != "tfidf"
         assert user.app.tab.view.explanation.id == chosen
         await user.press("slash", "ctrl+u", *"pharaoh")

@@ -10,6 +10,7 @@ from tui_ir.engine.query.terms import Term
 from tui_ir.engine.ranking import Ranking
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import stacked_bar
+from tui_ir.render.capture import Data
 from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, STRONG, Ink, ink, own_grade_mark
 from tui_ir.render.passages import id_cell, summary
 from tui_ir.render.table import decimal
@@ -146,3 +147,13 @@ def side_by_side(
         fit(left or [], half) + span(" │ ", FAINT) + (right or [])
         for left, right in zip_longest(*sides)
     ]
+
+
+def ranking_data(ranking: Ranking, depth: int) -> Data:
+    """The hits as a table for a handout, with a column for each part of the score."""
+    labels, shares = ranking.scorer.labels, ranking.scorer.shares(ranking.numbers[:depth])
+    rows: Data = [
+        [rank, hit.id, hit.score, *(parts.get(label, 0.0) for label in labels)]
+        for rank, (hit, parts) in enumerate(zip(ranking[:depth], shares, strict=True), 1)
+    ]
+    return [[_("rank"), _("id"), _("score"), *labels], *rows]

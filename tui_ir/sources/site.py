@@ -41,13 +41,13 @@ class Site:
         return ending in _ASSETS or (is_apart and ending not in (".md", ".markdown"))
 
     def linked_pages(self, name: str, links: list[str]) -> list[str]:
-        """The ids of the other pages that a page's links lead to, each once."""
+        """The ids of the pages that a page's links lead to, each once."""
         folder, found = posixpath.dirname(name), []
         for link in dict.fromkeys(link.partition("#")[0] for link in links):
             if (folder, link) not in self._targets:
                 self._targets[folder, link] = self._target(folder, link)
             found.append(self._targets[folder, link])
-        return [page for page in dict.fromkeys(found) if page and page != name]
+        return [page for page in dict.fromkeys(found) if page]
 
     def _target(self, folder: str, link: str) -> str | None:
         try:

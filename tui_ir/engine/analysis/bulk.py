@@ -41,9 +41,12 @@ class Tokens:
 
 
 def tokenize(texts: list[str], numbering: Numbering) -> Tokens:
-    encoded = [text.encode("utf-8", "replace") for text in texts]
+    joined = " ".join(["", *texts, "\0" * 16]).encode("utf-8", "replace")
+    if joined.isascii():
+        text_sizes = np.fromiter(map(len, texts), np.int64, len(texts))
+    else:
+        text_sizes = np.array([len(text.encode("utf-8", "replace")) for text in texts], np.int64)
     # Replacing blank lines by text of the same length keeps the offsets true.
-    joined = b" ".join([b"", *encoded, bytes(16)])
     if b"\n" in joined:
         joined = joined.replace(b"\n\n", b". ").replace(b"\n\r\n", b".  ")
     data = joined.translate(_BYTE_CLASSES)
@@ -52,7 +55,7 @@ def tokenize(texts: list[str], numbering: Numbering) -> Tokens:
     in_piece = classes > _FULL_STOP
     edges = (in_piece[1:] != in_piece[:-1]).nonzero()[0]
     starts, sizes = edges[0::2] + 1, edges[1::2] - edges[0::2]
-    text_starts = starts.searchsorted(offsets_of([len(text) + 1 for text in encoded])[:-1])
+    text_starts = starts.searchsorted(offsets_of(text_sizes + 1)[:-1])
     sentence_starts = starts.searchsorted(_sentence_ends(data, classes))
 
     heads, tails = _spell(data, starts, sizes)

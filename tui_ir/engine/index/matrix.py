@@ -1,6 +1,6 @@
 """The term-document matrix: for each term, the documents that hold it and how often."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,6 +18,9 @@ from tui_ir.i18n import _
 
 # Whole-matrix work goes in blocks of about this many entries, which bounds its memory.
 BLOCK = 1 << 19
+
+_Counted = tuple[Array, Array, Array]
+"""Of some consecutive terms: each one's df, then their documents and their counts."""
 
 
 class Postings(NamedTuple):
@@ -68,11 +71,10 @@ def count_terms(lexicon: Lexicon, boosts: dict[str, float]) -> Tree:
     for field, _boost in fields:
         occurrences += field.counts(lexicon.words)
 
-    def count_block(block: tuple[int, int]) -> tuple[Array, Array, Array]:
+    def count_block(block: tuple[int, int]) -> _Counted:
         offsets = lexicon.offsets[block[0] : block[1] + 1]
         words = lexicon.words[offsets[0] : offsets[-1]]
-        terms = np.arange(len(offsets)) << 32
-        term_of_word = np.repeat(terms[:-1], np.diff(offsets))
+        term_of_word = np.repeat(np.arange(len(offsets) - 1) << 32, np.diff(offsets))
         pairs_by_boost: dict[float, list[Array]] = {}
         for field, boost in fields:
             positions, sizes = arrays.rows(field.positions, field.offsets, words)
@@ -82,32 +84,55 @@ def count_terms(lexicon: Lexicon, boosts: dict[str, float]) -> Tree:
         for boost, lists in pairs_by_boost.items():
             pairs, counts = count_runs(np.sort(np.concatenate(lists)))
             tallies.append((pairs, counts if boost == 1 else counts * boost))
-        pairs, tf = add_up(tallies)
-        return np.diff(pairs.searchsorted(terms)), pairs.astype(np.uint32), narrowest(tf)
+        return _counted(tallies, block)
 
     blocks = arrays.blocks(offsets_of(occurrences)[lexicon.offsets], BLOCK)
-    counted = [(NOTHING, NOTHING, narrowest(NOTHING))]
+    df, documents, tf = _in_blocks(count_block, blocks)
     lengths = np.zeros(len(segment))
-    for df, documents, tf in in_parallel(count_block, blocks):
-        progress.report(_("Counting terms"), len(counted) / len(blocks))
-        np.add.at(lengths, documents, tf.astype(np.float64))
-        counted.append((df, documents, tf))
-    df, documents, tf = map(np.concatenate, zip(*counted, strict=True))
+    for start in range(0, len(tf), BLOCK):
+        entries = slice(start, start + BLOCK)
+        np.add.at(lengths, documents[entries], tf[entries].astype(np.float64))
     return _pack(lexicon.terms, df, documents, tf, lengths)
 
 
 def merge_matrices(pieces: Sequence[tuple[Part, Matrix]], lengths: Array) -> Tree:
     """One matrix over the live documents of several."""
     terms, numbers = merge_dictionaries([matrix.terms.tolist() for _part, matrix in pieces])
-    tallies = []
-    for (part, matrix), term_numbers in zip(pieces, numbers, strict=True):
-        term_of_entry = np.repeat(term_numbers << 32, matrix.df)
-        documents, term_of_entry, tf = part.renumber(matrix.documents, term_of_entry, matrix.tf)
-        tallies.append((term_of_entry | documents, tf))
+    entries = np.zeros(len(terms), np.int64)
+    for (_part, matrix), term_numbers in zip(pieces, numbers, strict=True):
+        entries[term_numbers] += matrix.df
+
+    def merge_block(block: tuple[int, int]) -> _Counted:
+        tallies = []
+        for (part, matrix), term_numbers in zip(pieces, numbers, strict=True):
+            first, stop = term_numbers.searchsorted(block)
+            offsets = matrix.offsets[first : stop + 1]
+            own = slice(offsets[0], offsets[-1])
+            rows = np.repeat((term_numbers[first:stop] - block[0]) << 32, np.diff(offsets))
+            documents, rows, tf = part.renumber(matrix.documents[own], rows, matrix.tf[own])
+            tallies.append((rows | documents, tf))
+        return _counted(tallies, block)
+
+    merged = _in_blocks(merge_block, arrays.blocks(offsets_of(entries), BLOCK))
+    return _pack(Dictionary(Dictionary.pack(terms)), *merged, lengths)
+
+
+def _counted(tallies: list[tuple[Array, Array]], block: tuple[int, int]) -> _Counted:
+    """From counts by `row << 32 | document`, where rows count from the block's first term."""
     pairs, tf = add_up(tallies)
-    df = np.diff(pairs.searchsorted(np.arange(len(terms) + 1) << 32))
-    dictionary = Dictionary(Dictionary.pack(terms))
-    return _pack(dictionary, df, pairs.astype(np.uint32), narrowest(tf), lengths)
+    df = np.diff(pairs.searchsorted(np.arange(block[1] - block[0] + 1) << 32))
+    return df, pairs.astype(np.uint32), narrowest(tf)
+
+
+def _in_blocks(
+    work: Callable[[tuple[int, int]], _Counted], blocks: list[tuple[int, int]]
+) -> _Counted:
+    done = [(NOTHING, NOTHING, narrowest(NOTHING))]
+    for counted in in_parallel(work, blocks):
+        progress.report(_("Counting terms"), len(done) / len(blocks))
+        done.append(counted)
+    df, documents, tf = map(np.concatenate, zip(*done, strict=True))
+    return df, documents, tf
 
 
 def _pack(terms: Dictionary, df: Array, documents: Array, tf: Array, lengths: Array) -> Tree:

@@ -1,12 +1,16 @@
 """The ranking."""
 
+from functools import partial
+
 import numpy as np
 from textual.binding import Binding
 
 from tui_ir.engine.ranking import Ranking
+from tui_ir.experiment import DEPTH
 from tui_ir.i18n import _
+from tui_ir.render.capture import offer
 from tui_ir.render.palette import BAD, FAINT
-from tui_ir.render.results import Inks, hit_lines, legend
+from tui_ir.render.results import Inks, hit_lines, legend, ranking_data
 from tui_ir.render.text import Line, as_many_as_fit, plain, span, wrap
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.search.view import SearchView
@@ -63,6 +67,11 @@ class ResultsPane(ListPane):
         results, other = self.listed(self.view)
         ranking = results.down_to(visible.stop + 1)
         return hit_lines(ranking, visible, self._inks(self.view), width, self.view.marks, other)
+
+    def draw_all(self) -> None:
+        if self.view:
+            ranking = self.listed(self.view)[0].down_to(DEPTH)
+            offer(partial(ranking_data, ranking, DEPTH))
 
     def footing(self, width: int, height: int) -> list[Line]:
         assert self.view
