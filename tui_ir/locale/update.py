@@ -3,7 +3,7 @@
 from io import BytesIO
 from pathlib import Path
 
-from babel.messages.catalog import Catalog
+from babel.messages.catalog import Catalog, Message
 from babel.messages.extract import extract_from_dir
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
@@ -14,17 +14,22 @@ FOLDER = Path(__file__).parent
 class _Undated(Catalog):
     """A catalogue whose header names no date, person or tool, so that only messages change it."""
 
-    @property  # type: ignore[misc]
+    @property
     def mime_headers(self) -> list[tuple[str, str]]:
         kept = ("Language", "Plural-Forms", "Content-Type")
         return [(name, value) for name, value in super().mime_headers if name in kept]
+
+    @mime_headers.setter
+    def mime_headers(self, headers: list[tuple[str, str]]) -> None:
+        self._set_mime_headers(headers)
 
 
 def updated(path: Path) -> Catalog:
     """The source's messages, file by file, each with its translation in `path` if it has one."""
     with path.open("rb") as file:
         old = read_po(file, abort_invalid=True)
-    new = _Undated(old.locale, header_comment=old.header_comment, fuzzy=False)
+    new = _Undated(header_comment=old.header_comment, fuzzy=False)
+    new.mime_headers = old.mime_headers
     for _file, _line, text, _comments, _context in extract_from_dir(FOLDER.parent):
         new.add(text).flags.clear()
     for message in new:
@@ -32,6 +37,10 @@ def updated(path: Path) -> Catalog:
         if known and known.id == message.id and not known.fuzzy:
             message.string, message.user_comments = known.string, known.user_comments
     return new
+
+
+def is_translated(message: Message) -> bool:
+    return bool(message.string) and all(message.string or ())
 
 
 def main() -> None:
@@ -42,9 +51,7 @@ def main() -> None:
         write_mo(mo, catalogue)
         path.write_bytes(po.getvalue().rstrip() + b"\n")
         path.with_suffix(".mo").write_bytes(mo.getvalue())
-        left = sum(
-            not (all(m.string) if m.pluralizable and m.string else m.string) for m in catalogue
-        )
+        left = sum(not is_translated(message) for message in catalogue)
         print(f"{catalogue.locale}: {len(catalogue)} messages, {left} to translate")
 
 
