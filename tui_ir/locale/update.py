@@ -1,5 +1,6 @@
 """Bring each catalogue in step with the source, and compile it. `make locale` runs this."""
 
+from collections.abc import Iterable
 from io import BytesIO
 from pathlib import Path
 
@@ -20,7 +21,7 @@ class _Undated(Catalog):
         return [(name, value) for name, value in super().mime_headers if name in kept]
 
     @mime_headers.setter
-    def mime_headers(self, headers: list[tuple[str, str]]) -> None:
+    def mime_headers(self, headers: Iterable[tuple[str, str]]) -> None:
         self._set_mime_headers(headers)
 
 
