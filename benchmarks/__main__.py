@@ -18,6 +18,7 @@ SUBJECTS = [
     "tuning",
     "scoring",
     "judging",
+    "recommending",
 ]
 
 

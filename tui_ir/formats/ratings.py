@@ -1,5 +1,7 @@
 """Ratings, as `user, item, rating` rows or as a users-by-items table with blanks."""
 
+import re
+import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -57,19 +59,21 @@ def read_ratings(path: Path) -> RatingRows:
     sample = sample[_start(sample) :]
     if sample:
         header, below = sample[0][1], chain(sample[1:], rows)
-        if places := _named_columns(header):
-            _read_rows(below, places, header, path, found)
+        if _names_all(header):
+            _read_rows(below, _places(header), header, path, found)
         elif _is_matrix(sample):
             _read_matrix(sample[0], below, path, found)
+        elif len(header) > 2 and all(columns.number(cell) is None for cell in header[:3]):
+            names = ", ".join(header[place] for place in _places(header))
+            note = _("the columns {names} are taken as user, item and rating", names=names)
+            found.notes.append(note)
+            _read_rows(below, _places(header), header, path, found)
         else:
-            # A first row whose rating is mistyped is told from a header by its numbered ids.
-            is_header = all(columns.number(cell) is None for cell in header[:3])
-            if is_header:
-                note = _("the columns {names} are taken as user, item and rating")
-                found.notes.append(note.format(names=", ".join(header[:3])))
-            _read_rows(below if is_header else chain(sample, rows), [0, 1, 2], header, path, found)
+            _read_rows(chain(sample, rows), [0, 1, 2], header, path, found)
     if not found.value:
         raise SourceError.at(path, None, _("it holds no ratings"))
+    found.users, found.user = _tidied(found.users, found.user, found.notes)
+    found.items, found.item = _tidied(found.items, found.item, found.notes)
     return found
 
 
@@ -94,20 +98,30 @@ def _rows(path: Path, notes: list[str]) -> Iterator[Row]:
 def _start(sample: list[Row]) -> int:
     """Where the table begins, under any titles."""
     for number, (_line, cells) in enumerate(sample):
-        if _named_columns(cells):
+        if _names_all(cells):
             return number
     # A matrix's header is its fullest row but for the corner, which may be blank.
     filled = [sum(map(bool, cells[1:])) for _line, cells in sample]
     return next((n for n, count in enumerate(filled) if count > max(filled) / 2), 0)
 
 
-def _named_columns(cells: list[str]) -> list[int] | None:
+def _named_places(cells: list[str]) -> list[int | None]:
     names = list(map(plain_name, cells))
-    places = [
-        next((names.index(name) for name in wanted if name in names), -1)
+    return [
+        next((names.index(name) for name in wanted if name in names), None)
         for wanted in (_USER_NAMES, _ITEM_NAMES, _RATING_NAMES)
     ]
-    return None if -1 in places else places
+
+
+def _names_all(cells: list[str]) -> bool:
+    return None not in _named_places(cells)
+
+
+def _places(header: list[str]) -> list[int]:
+    """Of the user, the item and the rating: by name, and the unnamed ones in that order."""
+    named = _named_places(header)
+    free = (place for place in range(len(header)) if place not in named)
+    return [next(free) if place is None else place for place in named]
 
 
 def _is_matrix(sample: list[Row]) -> bool:
@@ -152,7 +166,7 @@ def _read_rows(
     rows: Iterable[Row], places: list[int], header: list[str], path: Path, found: RatingRows
 ) -> None:
     at_user, at_item, at_rating = places
-    last, width, is_named = max(places), len(header), bool(_named_columns(header))
+    last, width, is_named = max(places), len(header), _names_all(header)
     values: dict[str, float] = {}
     for line, cells in rows:
         if len(cells) <= last or not (cells[at_user] and cells[at_item] and cells[at_rating]):
@@ -203,6 +217,28 @@ def _read_matrix(heading: Row, rows: Iterable[Row], path: Path, found: RatingRow
                 zeros,
             )
         )
+
+
+def _tidied(
+    numbers: dict[str, int], entries: "array[int]", notes: list[str]
+) -> tuple[dict[str, int], "array[int]"]:
+    """Join the ids that differ in nothing visible, and point out those that nearly do."""
+    names = [" ".join(unicodedata.normalize("NFC", name).split()) for name in numbers]
+    if all(re.fullmatch(r"\d+([.,]0+)?", name) for name in names):
+        # pandas writes 12 as 12.0 in a column that has had a missing value.
+        names = [re.split("[.,]", name)[0] for name in names]
+    tidy: dict[str, int] = {}
+    renumbered = [tidy.setdefault(name, len(tidy)) for name in names]
+    alike: dict[str, str] = {}
+    for name in tidy:
+        letters = re.sub(r"\W", "", unicodedata.normalize("NFKC", name).casefold())
+        if letters and (first := alike.setdefault(letters, name)) != name:
+            note = _("“{one}” and “{other}” look alike, but are kept apart", one=first, other=name)
+            notes.append(note)
+            break
+    if len(tidy) < len(numbers):
+        entries = array("i", map(renumbered.__getitem__, entries))
+    return tidy, entries
 
 
 def _enrol(numbers: dict[str, int], name: str, path: Path, line: int) -> None:

@@ -68,7 +68,7 @@ class Spec:
 
 def default_spec(has_texts: bool) -> str:
     """As the defaults above, chosen on a validation split of MovieLens."""
-    return "item-knn+content" if has_texts else "item-knn"
+    return "item-knn+content:damping=1" if has_texts else "item-knn"
 
 
 def parse_blend(text: str) -> tuple[Spec, ...]:

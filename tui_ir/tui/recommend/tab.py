@@ -208,16 +208,14 @@ class RecommendTab(Tab):
         self.app.push_screen(Prompt(_("User or item"), accept, suggest=suggest, pick_first=True))
 
     def action_open_ratings(self) -> None:
-        collection = self.explorer.workbench.collection
-
         def adopt(name: str, recommender: Recommender) -> None:
             self._begin(name, recommender)
             self.explorer.change(recommender="", cell=None)
 
         def accept(text: str) -> None:
             source = text.strip() or "films"
-            # A bare file has no items of its own; the open collection may describe them.
-            work = partial(open_ratings, source, None if locate(source).is_dir() else collection)
+            locate(source)
+            work = partial(open_ratings, source)
             self.call_after_refresh(
                 self.explorer.in_background, work, partial(adopt, Path(source).name)
             )
