@@ -1,6 +1,6 @@
 """Documents and a query as vectors in the plane of two terms: angle against distance."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -42,6 +42,12 @@ class Arrow(NamedTuple):
 
     def distance(self, other: "Arrow") -> float:
         return float(np.hypot(*(self.tip - other.tip)))
+
+
+def _hidden_by(arrow: Arrow, arrows: list[Arrow]) -> str:
+    """Arrows that end at one point show only the last one's letter."""
+    last = [other for other in arrows if np.allclose(other.tip, arrow.tip)][-1]
+    return "" if last is arrow else f" ={last.ink.marker}"
 
 
 class Angles(Walk):
@@ -159,7 +165,7 @@ class Angles(Walk):
 
     def _table(self, arrows: list[Arrow], view: str, width: int) -> list[Line]:
         *documents, query = arrows
-        measures = {
+        measures: dict[str, Callable[[Arrow], str]] = {
             _("distance"): lambda arrow: decimal(query.distance(arrow), 2),
             _("angle"): lambda arrow: f"{query.angle(arrow):.0f}°",
             "cos": lambda arrow: decimal(query.cosine(arrow)),
@@ -173,7 +179,7 @@ class Angles(Walk):
         shown = list(measures.items())[: {"weights": 0, "distance": 1}.get(view)]
         rows: list[list[Line | str]] = [
             [
-                arrow.ink.series(arrow.name),
+                arrow.ink.series(arrow.name + _hidden_by(arrow, arrows)),
                 *(decimal(weight, 2) for weight in arrow.tip.tolist()),
                 *("" if arrow is query else measure(arrow) for _title, measure in shown),
             ]

@@ -123,7 +123,7 @@ class Compression(Walk):
 
     def _table(self, kind: str, done: int, at: int | None, width: int, height: int) -> list[Line]:
         titles = {"bytes": _("variable-byte"), "gamma": _("gamma")}
-        columns = [Column(_("document"), optional=1), Column(_("gap"))]
+        columns = [Column(_("document"), optional=1), Column("" if kind == "plain" else _("gap"))]
         columns += [Column(_("binary"), optional=2)] * (kind in titles)
         columns += [Column(titles.get(kind, _("binary")), kind == "gamma", least=20)]
         columns += [Column(_("bits"))]

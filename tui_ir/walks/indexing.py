@@ -148,7 +148,9 @@ class Indexing(Walk):
             [self._term(term), span(self.subject.name(d), KEY if d == newest else FAINT)]
             for term, d in pairs
         ]
-        return folded(table([Column(_("term"), True), Column("d")], rows, width), width, height)
+        wanted = [d == newest or term in self._asked for term, d in pairs]
+        lines = table([Column(_("term"), True), Column("d")], rows, width)
+        return folded(lines, wanted, width, height)
 
     def _counted(self, counts: Counter[Pair], width: int, height: int) -> list[Line]:
         rows = [
@@ -156,7 +158,8 @@ class Indexing(Walk):
             for (term, d), tf in counts.items()
         ]
         columns = [Column(_("term"), True), Column("d"), Column("tf")]
-        return folded(table(columns, rows, width), width, height)
+        wanted = [tf > 1 or term in self._asked for (term, _d), tf in counts.items()]
+        return folded(table(columns, rows, width), wanted, width, height)
 
     def _index(self, postings: Postings, width: int, height: int) -> list[Line]:
         rows = []
@@ -166,4 +169,5 @@ class Indexing(Walk):
                 [self._term(term), span(len(counts)), span("→ ", RULE) + span(" ".join(entries))]
             )
         columns = [Column(_("term"), True), Column("df"), Column(_("postings"), True)]
-        return folded(table(columns, rows, width), width, height)
+        wanted = [sum(tf.values()) > 1 or term in self._asked for term, tf in postings.items()]
+        return folded(table(columns, rows, width), wanted, width, height)

@@ -31,14 +31,16 @@ def beside(left: list[Line], right: list[Line]) -> list[Line]:
     ]
 
 
-def folded(lines: list[Line], width: int, height: int) -> list[Line]:
-    """A long table in columns, as in a newspaper. What does not fit is counted."""
+def folded(lines: list[Line], wanted: list[bool], width: int, height: int) -> list[Line]:
+    """A long table in columns, as in a newspaper. If rows must go, the `wanted` stay."""
     heading, *rows = lines
     columns = max((width + GAP) // (width_of(heading) + GAP), 1)
     depth = max(min(height - 1, len(rows)), 1)
     if len(rows) > columns * depth:
         kept = columns * depth - 1
-        rows = [*rows[:kept], span(_("{n:,} more", n=len(rows) - kept), FAINT)]
+        staying = sorted(sorted(range(len(rows)), key=lambda row: not wanted[row])[:kept])
+        rest = span(_("{n:,} more", n=len(rows) - kept), FAINT)
+        rows = [*(rows[row] for row in staying), rest]
     depth = -(-len(rows) // -(-len(rows) // depth)) if rows else 1
     result = [heading, *rows[:depth]]
     for first in range(depth, len(rows), depth):

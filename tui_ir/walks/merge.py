@@ -172,7 +172,7 @@ class Merge(Walk):
                 glyphs, look = "┏━┓┃┗┛", style + STRONG
             elif any(start < n < start + stride for start in leaps):
                 glyphs, look = " ╌ ╎  ", RULE
-            top_left, edge, top_right, wall, low_left, low_right = glyphs
+            top_left, edge, top_right, wall, low_left, low_right = tuple(glyphs)
             is_found = entries[n] in found
             foot = ("✓" if is_found else edge).center(digits, edge)
             is_taken = bool(stride) and (n - 1) // stride * stride in leaps

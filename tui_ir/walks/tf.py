@@ -36,7 +36,7 @@ class TermFrequency(Walk):
         tenths = round(10 * float(usual.value("k1")))
         k1 = self.adjustable(tenths, 0, 100, lambda n: f"k1 = {n / 10:g}") / 10
         formula = usual.set("k1", k1).formula
-        assert formula
+        assert formula and formula.document
         self._weight = formula.document
         self._saturation = next(f for f in self._weight.factors if f.name == "sat")
 
