@@ -51,7 +51,7 @@ class Incidence(Walk):
         firsts = [row.bits.nonzero()[0][:_SAMPLE].tolist() for row in [result, *rows]]
         turns = [found[n] for n in range(_SAMPLE) for found in firsts if n < len(found)]
         self._sample = list(dict.fromkeys(turns)) or [0]
-        subject.name(0)
+        subject.announce_numbers()
 
         yield Step(
             _("A row for each term, a column for each document: 1 if it has the term, · for 0."),
@@ -86,7 +86,7 @@ class Incidence(Walk):
         else:
             operation = np.logical_and if isinstance(clause, AllOf) else np.logical_or
             bits = operation.reduce([row.bits for row in operands])
-        made = Row(f"#{len(self._operations) + 1}", bits, GOOD, clause.label)
+        made = Row(f"#{len(self._operations) + 1}", bits, STRONG, clause.label)
         self._operations.append((made, operands))
         return made
 

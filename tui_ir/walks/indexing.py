@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from rich.style import Style
@@ -117,8 +118,26 @@ class Indexing(Walk):
                 joined(span(" · ", RULE), [self._token(*change) for change in words])
                 for words in changes
             ]
-            yield Step(sentence.format(n=n), partial(self._passages, lines))
+            yield Step(sentence.format(n=n), partial(self._stage, lines, stage))
             before = stage
+
+    def _stage(self, texts: list[Line], stage: str, width: int, height: int) -> list[Line]:
+        """The documents and, if there is room, what this stage did to each word that it changed."""
+        lines = self._passages(texts, width, height)
+        changes = dict.fromkeys(
+            (was, now)
+            for trace in self._traces.values()
+            for earlier, later in pairwise(trace)
+            if later == stage
+            for was, now in zip(trace[earlier], trace[later], strict=True)
+            if was != now
+        )
+        if not changes or height - len(lines) < 6:
+            return lines
+        rows = [[span(was), span("→ ", RULE) + self._term(now or "×")] for was, now in changes]
+        changed = table([Column(_("word"), True), Column("", True)], rows, width)
+        wanted = [now in self._asked for _was, now in changes]
+        return lines + folded(changed, wanted, width, min(height - len(lines), 16))
 
     def _token(self, was: str, now: str) -> Line:
         if now == STOPPED:

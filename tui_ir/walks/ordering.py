@@ -9,8 +9,8 @@ from tui_ir.i18n import _
 from tui_ir.render.bars import bar
 from tui_ir.render.palette import FAINT, GOOD
 from tui_ir.render.table import Column, table
-from tui_ir.render.text import Line, clip, joined, plain, span
-from tui_ir.walks.layout import amounts, pointer, scrolled
+from tui_ir.render.text import Line, clip, fit, joined, plain, span
+from tui_ir.walks.layout import amounts, listed, pointer, scrolled
 from tui_ir.walks.walk import Step, Walk
 
 Stage = tuple[Array, int]
@@ -48,6 +48,7 @@ class Ordering(Walk):
         else:
             typed = [HasTerm(term, (0, 0)) for term in self.subject.terms(3, 8)]
         self.clauses = typed
+        self.subject.announce_numbers()
         yield Step(
             _(
                 "An AND gives the same answer in any order, but not for the same work. "
@@ -129,7 +130,15 @@ class Ordering(Walk):
             Column(_("remaining")),
             Column(_("comparisons")),
         ]
-        return scrolled(table(columns, rows, width), at or 0, height)
+        lines = scrolled(table(columns, rows, width), at or 0, height)
+        if stages and height > len(lines) + len(stages):
+            lines.append([])
+            for n, (left, _cost) in enumerate(stages):
+                names = [span(self.subject.name(d), GOOD) for d in left[:width].tolist()]
+                head = fit(span("∩ " if n else "  ", FAINT) + self._label(clauses[n]), width // 4)
+                found = listed(names, width - width // 4 - 3) or span("∅")
+                lines.append(head + span(" → ", FAINT) + found)
+        return lines
 
     def _verdict(
         self,

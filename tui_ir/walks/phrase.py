@@ -61,7 +61,7 @@ class Phrase(Walk):
             "where it stands in each, counting from 0.",
             phrase=self.phrase,
         )
-        self.subject.name(0)
+        self.subject.announce_numbers()
         yield Step(sentence, self._lists)
         sentence = _(
             "First an ordinary AND. Documents with all the words, anywhere: {n:,}.", n=len(shared)

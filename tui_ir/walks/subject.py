@@ -96,6 +96,10 @@ class Subject:
     def name(self, document: int) -> str:
         return str(document + self.first_number)
 
+    def announce_numbers(self) -> None:
+        """For a walk that names documents only as it draws, which is too late for a note."""
+        self.name(0)
+
     def words(self) -> Matrix:
         """The matrix of the words as written: no stems, and the stop words kept."""
         bare = Analyzer(self.searcher.analyzer.language, "none", "")
