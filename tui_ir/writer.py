@@ -33,6 +33,7 @@ from tui_ir.i18n import _
 from tui_ir.sources import stored
 from tui_ir.sources.choices import Choices, stated_fields
 from tui_ir.sources.documents import Document, Reading
+from tui_ir.sources.layout import Layout
 from tui_ir.sources.paragraphs import paragraphs
 from tui_ir.sources.source import Openable, layout_of, stored_source
 
@@ -49,12 +50,15 @@ def write(
     stemmer: str | None = None,
     stopwords: PathLike | Iterable[str] | None = None,
     schema: PathLike | Mapping[str, Any] | None = None,
-    **choices: Any,
+    id_field: str | None = None,
+    title_field: str | None = None,
+    text_field: str | None = None,
+    paragraphs: bool = False,
 ) -> Iterator["Writer"]:
     """Create or change the index in `folder`. The keywords are those of `open`, and are kept."""
     path = Path(folder).expanduser()
     analysis = _analysis(language, stemmer, stopwords)
-    chosen = Choices(stated_fields(schema), **choices)
+    chosen = Choices(stated_fields(schema), id_field, title_field, text_field, paragraphs)
     stored.check_writable(path)
     is_new = not path.exists()
     with ExitStack() as stack:
@@ -114,6 +118,7 @@ class Writer:
         self._state.analysis |= analysis
         self._adopt(choices)
         self._waiting: dict[str, dict[str, Any]] = {}
+        self._file_names: set[str] = set()
         self._is_open = True
         self.added = self.replaced = self.deleted = 0
         self.notes: list[str] = []
@@ -125,6 +130,8 @@ class Writer:
         A document that has none gets a new one.
         """
         self._require_open()
+        if not isinstance(document, str | Mapping | None):
+            raise SourceError(_("a document is a string or a dict; add_source takes many"))
         given = {"text": document} if isinstance(document, str) else dict(document or {})
         read = Reading(replace(self._state.choices, paragraphs=False), self._values.declared)
         ((document_id, content),) = read.of([given | fields], _NO_FILES)
@@ -152,24 +159,53 @@ class Writer:
             self._state.analysis.setdefault("language", language_code(layout.manifest.language))
         read = self._reading(choices)
 
-        def documents() -> Iterator[Document]:
-            for document_id, fields in read.of(source, layout):
-                # Line 1 of one file is not line 1 of another.
-                is_line = read.ids_are_places and not layout.path.is_dir()
-                yield f"{layout.name}#{document_id}" if is_line else document_id, fields
-
-        self._add_segment(documents(), read)
+        had_documents = bool(self._index().size)
+        self._add_segment(self._named_apart(source, layout, read), read)
+        if had_documents and read.has_content_ids:
+            note = _(
+                "{name} has no id column, so an edited row is added beside its old version; "
+                "see --id-field"
+            )
+            self.notes.append(note.format(name=layout.name))
         self.skipped += read.skipped
         self.notes += [*layout.notes, *read.notes]
+
+    def _named_apart(self, source: PathLike, layout: Layout, read: Reading) -> Iterator[Document]:
+        """A record's id may replace another's, but a mere file name or line number must not."""
+        names = set(map(layout.name_of, layout.documents))
+        # Another source's `README.md` is another document.
+        prefix = f"{(layout.path if layout.path.is_dir() else layout.path.parent).as_posix()}/"
+        clashes = not names.isdisjoint(self._file_names)
+        self._file_names |= names
+        for document_id, fields in read.of(source, layout):
+            if (
+                read.ids_are_places
+                and document_id.partition("#")[0].isdigit()
+                and not layout.path.is_dir()
+            ):
+                document_id = f"{layout.name}#{document_id}"
+            is_a_name = clashes and (
+                document_id in names or document_id.rpartition("#")[0] in names
+            )
+            yield prefix * is_a_name + document_id, fields
+        if shared := read.file_with_taken_ids:
+            cause = _(
+                "it repeats ids of another file in the folder; an index needs one id a document"
+            )
+            raise SourceError.at(shared, None, cause)
 
     def delete(self, document_id: str) -> bool:
         """Delete a document by its id, and say whether there was one."""
         self._require_open()
         was_waiting = self._waiting.pop(str(document_id), None) is not None
-        number = self._index().find(str(document_id))
-        self._mark_deleted(np.array([] if number is None else [number], np.intp))
-        self.deleted += was_waiting or number is not None
-        return was_waiting or number is not None
+        index = self._index()
+        number = index.find(str(document_id))
+        numbers = np.array([] if number is None else [number], np.uint32)
+        if number is None and self._state.choices.paragraphs:
+            numbers = _other_pieces([f"{document_id}#1"], index)
+        self._mark_deleted(numbers)
+        self.deleted += len(numbers) or was_waiting
+        return was_waiting or bool(len(numbers))
 
     def delete_matching(self, query: str, operator: str = "or") -> int:
         """Delete all that a search for `query` would find, and say how many."""
@@ -181,6 +217,8 @@ class Writer:
         clause = searcher.selected(query, _("nothing was deleted"))
         self._mark_deleted(clause.documents)
         self.deleted += len(clause.documents)
+        if not len(clause.documents):
+            self.notes += searcher.search(query, 1).notes
         return len(clause.documents)
 
     def delete_term(self, field: str, value: object) -> int:
@@ -234,7 +272,12 @@ class Writer:
         for stated in choices.schema:
             known = state.schema.find(stated.name)
             is_used = known and any(segment.schema.find(known.name) for segment in state.segments)
-            if known and is_used and _as_indexed(known) != _as_indexed(stated):
+            if (
+                known
+                and is_used
+                and not known.undecided
+                and _as_indexed(known) != _as_indexed(stated)
+            ):
                 cause = _("“{name}” is indexed as {type} already; remove it to declare it anew")
                 raise SettingError(cause.format(name=known.name, type=known.type))
             if "*" not in stated.name:
@@ -263,8 +306,8 @@ class Writer:
             raise SourceError(unread.why_unread())
         segment, index = self._saved(tree), self._index()
         replaced = index.find_all(segment)
-        if state.choices.paragraphs:
-            replaced = union([replaced, _further_paragraphs(segment, index)])
+        if index.size and (state.choices.paragraphs or read.ids_are_places):
+            replaced = union([replaced, _other_pieces(segment.ids.tolist(), index)])
         self._mark_deleted(replaced)
         self.replaced += len(replaced)
         self.added += max(len(segment) - len(replaced), 0)
@@ -314,13 +357,11 @@ def _as_indexed(field: Field) -> tuple[object, ...]:
     return field.type, field.stored, field.values
 
 
-def _further_paragraphs(segment: Segment, index: Index) -> Array:
-    """Those that the old versions of the segment's documents had beyond the new ones' last."""
-    last = {
-        whole: int(n) for whole, _mark, n in (id.rpartition("#") for id in segment.ids.tolist())
-    }
-    numbers = []
-    for whole, paragraph in last.items():
-        while (number := index.find(f"{whole}#{(paragraph := paragraph + 1)}")) is not None:
-            numbers.append(number)
-    return np.sort(np.array(numbers, np.uint32))
+def _other_pieces(ids: list[str], index: Index) -> Array:
+    """All the paragraphs or lines, `whole#n`, of the wholes that these ids are pieces of."""
+    wholes = {id.rpartition("#")[0] for id in ids} - {""}
+    pieces = (id.rpartition("#") for id in index.ids)
+    found = [
+        n for n, (whole, _mark, piece) in enumerate(pieces) if whole in wholes and piece.isdigit()
+    ]
+    return np.array(found, np.uint32)

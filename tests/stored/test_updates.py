@@ -171,3 +171,49 @@ def test_an_unfinished_or_mistaken_query_deletes_nothing(tmp_path, query):
     with pytest.raises(tui_ir.Error, match="nothing was deleted"), tui_ir.write(tmp_path) as writer:
         writer.delete_matching(query)
     assert len(tui_ir.open(tmp_path)) == 1
+
+
+def ids_of(folder, query):
+    return sorted(hit.id for hit in tui_ir.open(folder).search(query, k=None))
+
+
+def test_a_stop_word_never_widens_a_deletion(tmp_path):
+    rows = [("a", "IT", 2020), ("b", "HR", 2020), ("c", "IT", 2021)]
+    with tui_ir.write(tmp_path, language="en") as writer:
+        writer.add_source({"id": id, "dept": dept, "year": year} for id, dept, year in rows)
+        with pytest.raises(tui_ir.Error, match="stop word"):
+            writer.delete_matching("IT AND year:2020")
+        assert writer.delete_matching("dept:IT AND year:2020") == 1
+    assert ids_of(tmp_path, "*") == ["b", "c"]
+
+
+def test_files_of_one_name_in_two_sources_are_both_kept(tmp_path, write, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in "one/notes.txt", "two/notes.txt":
+        write(name, "sun\n\nsea\n")
+    for _twice in range(2):
+        with tui_ir.write("index") as writer:
+            writer.add_source("one")
+            writer.add_source("two")
+    assert ids_of("index", "sun") == ["notes.txt", "two/notes.txt"]
+    for text in "a1\n\na2\na3\n", "b1\n":
+        with tui_ir.write("lines") as writer:
+            writer.add_source(write("log.txt", text))
+    assert ids_of("lines", "*") == ["log.txt#1"]
+
+
+def test_ids_that_depend_on_the_order_of_files_are_refused(tmp_path, write):
+    write("folder/a.csv", "id,text\n1,cat\n")
+    write("folder/b.csv", "id,text\n1,apple\n")
+    with pytest.raises(tui_ir.Error, match=r"b\.csv"), tui_ir.write(tmp_path / "index") as writer:
+        writer.add_source(tmp_path / "folder")
+
+
+def test_a_field_with_no_value_yet_has_no_type_yet(tmp_path):
+    batches = [[("a", None, "N/A")], [("b", "broken leg", "9"), ("c", "", "100")]]
+    for batch in batches:
+        with tui_ir.write(tmp_path) as writer:
+            writer.add_source(
+                {"id": id, "notes": notes, "price": price} for id, notes, price in batch
+            )
+    assert (ids_of(tmp_path, "broken"), ids_of(tmp_path, "price:>50")) == (["b"], ["c"])

@@ -14,7 +14,7 @@ from tui_ir.cli.opening import source_options
 from tui_ir.cli.output import note, showing_progress
 from tui_ir.collection import Spec
 from tui_ir.engine.system import System
-from tui_ir.errors import Error
+from tui_ir.errors import Error, SourceError
 from tui_ir.formats.runs import Run
 from tui_ir.i18n import _
 from tui_ir.lessons.views import FIRST_CORPUS
@@ -52,7 +52,17 @@ def judge(options: Namespace) -> None:
 def _workbench(options: Namespace, model: Spec, topics: str | None = None) -> Workbench:
     opened = collection.open(options.source or FIRST_CORPUS, **source_options(options))
     if topics:
-        opened.benchmark = opened.load_benchmark(topics)
+        other = opened.load_benchmark(topics)
+        known = opened.judgments(path=options.judgments).topics
+        # Grades are filed by topic id, so one id must never stand for two queries.
+        if clash := [id for id, t in other.topics.items() if known.get(id, t).query != t.query]:
+            cause = _(
+                "topic {id} asks something else in this collection; "
+                "give the file's topics other ids",
+                id=clash[0],
+            )
+            raise SourceError.at(topics, None, cause)
+        opened.benchmark = other
     workbench = Workbench(opened, model, options.judge, options.judgments)
     for run in read_runs(options.run or ()):
         workbench.compare(run)

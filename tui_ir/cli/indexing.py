@@ -38,4 +38,4 @@ def delete(options: Namespace) -> None:
         )
     with output.showing_progress(), write(options.folder) as writer:
         count = writer.delete_matching(options.query, options.operator)
-    output.note(ngettext("deleted {n} document", "deleted {n} documents", count))
+    output.note(*writer.notes, ngettext("deleted {n} document", "deleted {n} documents", count))

@@ -7,6 +7,7 @@ from importlib import import_module
 
 from tui_ir.cli.arguments import build_parser
 from tui_ir.errors import Error
+from tui_ir.i18n import _
 
 
 def main(words: list[str] | None = None) -> int:
@@ -30,7 +31,11 @@ def main(words: list[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # Whoever was reading has had enough. Python would complain again as it exits.
+    except OSError as error:
+        # Python would try to flush the output again as it exits, and complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A closed pipe only means that whoever was reading has had enough.
+        if not isinstance(error, BrokenPipeError):
+            note(f"{error.filename or _('the output')}: {error.strerror}")
+            return 1
     return 0

@@ -15,6 +15,7 @@ from tui_ir.engine.fusion import FusedScorer
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.query.binder import Context
 from tui_ir.engine.query.clauses import Clause, Filter, NoneOf
+from tui_ir.engine.query.lexer import tokenize
 from tui_ir.engine.query.query import Query, QueryTerm, TermsQuery, TypedQuery
 from tui_ir.engine.query.terms import Term, listed_term
 from tui_ir.engine.ranking import Ranking
@@ -29,6 +30,7 @@ Selection = str | Iterable[str]
 Ask = Callable[["Searcher"], Query]
 """Makes a query for a searcher. The parts of a fusion may each analyse it another way."""
 
+_NARROWING = ("AND", "NOT", "BUT", "+", "-")
 _NO_GRADES: Mapping[int, int] = MappingProxyType({})
 
 
@@ -94,7 +96,7 @@ class Searcher:
     ) -> Ranking:
         """`grades`, by document number, are for feedback that learns from them."""
         if k is not None and not (isinstance(k, (int, Integral)) and k >= 1):
-            raise SettingError(_("k must be a whole number from 1, not {k}", k=k))
+            raise SettingError(_("k must be a whole number from 1, not {k}", k=repr(k)))
         return Ranking(self.scorer(ask, grades), self.scopes, k, sort)
 
     def search(
@@ -126,6 +128,13 @@ class Searcher:
             # A name that is no field would quietly let the wrong documents through.
             if query.binder.notes:
                 raise QueryError(query.binder.notes[0].text, query.binder.notes[0].span)
+            # So would a stop word that drops out of an AND or a NOT.
+            narrows = query.context.all_words or any(
+                t.kind in _NARROWING for t in tokenize(selection)
+            )
+            if narrows and query.binder.stop_words:
+                word, span = query.binder.stop_words[0]
+                raise QueryError(_("“{word}” is a stop word; put it in quotes", word=word), span)
         except QueryError as error:
             raise SettingError(f"{role}: {error}") from None
         return query.clause or Filter(f"({role})", NOTHING, (0, 0))

@@ -101,6 +101,11 @@ def _header(sample: list[Row], delimiter: str) -> tuple[int, list[str] | None]:
     widest = sorted(filled)[len(filled) * 3 // 4]
     # A title, a date or a note above the table fills far fewer cells than its rows do.
     candidates = [n for n, count in enumerate(filled) if count > widest / 2][:4]
+    while len(candidates) > 1 and _is_preamble(sample, filled, *candidates[:2]):
+        del candidates[0]
+    above = candidates[0] - 1
+    if above >= 0 and filled[above] > 1 and _is_short_header(sample[above], sample[above + 1]):
+        candidates.insert(0, above)
     for start in candidates:
         cells = sample[start][1]
         names_enough = start == candidates[0] or filled[start] > filled[candidates[0]]
@@ -108,9 +113,44 @@ def _header(sample: list[Row], delimiter: str) -> tuple[int, list[str] | None]:
             return start, _distinct(cells)
     start = candidates[0]
     cells = sample[start][1]
-    if (delimiter == "\t" and widest <= 2) or not _may_be_names(cells, sample[start + 1 :]):
+    below = sample[start + 1 :]
+    if (delimiter == "\t" and widest <= 2) or not _may_be_names(cells, below):
         return start, None
-    return start, _distinct(cells)
+    return start, None if _reads_as_a_record(cells, below) else _distinct(cells)
+
+
+def _is_label(cells: list[str]) -> bool:
+    """As in `Teacher:,Smith`."""
+    given = list(filter(None, cells))
+    return given[0].endswith(":") and not all(cell.endswith(":") for cell in given)
+
+
+def _is_short_header(row: Row, below: Row) -> bool:
+    """Too short for the rows under it, but a header all the same: those rows are at fault."""
+    is_adjacent = row[0] + 1 == below[0] and all(row[1])
+    return (
+        is_adjacent
+        and _has_known_name(row[1])
+        and not (_has_known_name(below[1]) or _is_label(row[1]))
+    )
+
+
+def _is_preamble(sample: list[Row], filled: list[int], row: int, following: int) -> bool:
+    """Whether a row that is wide enough for a header only stands above the real one."""
+    (line, cells), (next_line, next_cells) = sample[row], sample[following]
+    is_set_apart = (
+        next_line > line + 1 and filled[following] > filled[row] and not _has_known_name(cells)
+    )
+    return (_is_label(cells) or is_set_apart) and (
+        _is_label(next_cells) or _may_be_names(next_cells, sample[following + 1 :])
+    )
+
+
+def _reads_as_a_record(cells: list[str], below: list[Row]) -> bool:
+    """A sentence is no column's name, unless it is a survey's question or stands over numbers."""
+    if any(_NUMBER.fullmatch(cell) for _line, row in below[:3] for cell in row):
+        return False
+    return any(len(cell.split()) > 3 for cell in cells) and not any("?" in cell for cell in cells)
 
 
 def _may_be_names(cells: list[str], below: list[Row]) -> bool:
@@ -129,8 +169,6 @@ def _may_be_names(cells: list[str], below: list[Row]) -> bool:
 def _distinct(cells: list[str]) -> list[str]:
     """Names for the columns, none empty or repeated."""
     names: dict[str, None] = {}
-    while not cells[-1]:
-        cells = cells[:-1]
     for number, cell in enumerate(cells, 1):
         name = " ".join(cell.split()) or f"column{number}"
         names[f"{name} {number}" if name in names else name] = None

@@ -36,6 +36,9 @@ _BLOCK_END, _LINE_END, _PREFORMATTED = "\ufdd0", "\ufdd1", "\ufdd2"
 def recognises(path: Path, head: str) -> bool:
     if files.suffix(path) in SUFFIXES:
         return True
+    if files.suffix(path) in (".txt", ".md") and not re.search(r"<(body|head|title)\b", head, re.I):
+        # A note about HTML may well begin with one of its tags.
+        return False
     return bool(re.match(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html[\s>])", head, re.I))
 
 

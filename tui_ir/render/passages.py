@@ -14,6 +14,7 @@ from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.query.terms import Term
+from tui_ir.formats.record import TITLE_NAMES, conventional
 from tui_ir.render.palette import FAINT, STRONG, Ink
 from tui_ir.render.text import Line, breaks, clip, fit, span
 
@@ -87,6 +88,9 @@ class Shown(NamedTuple):
 def shown_fields(index: Index, fields: Fields, marks: dict[str, Marks]) -> Shown:
     texts = [field.name for field in index.schema.text_fields if fields.get(field.name)]
     title, usual = index.roles.get("title"), index.roles.get("text")
+    if title not in fields:
+        # In a mixed folder, a message has a subject where a page has a title.
+        title = conventional([name for name in texts if name != usual], TITLE_NAMES)
     others = [name for name in texts if name != title]
     title = title if others and fields.get(title or "") else None
     others = others or texts or list(fields)

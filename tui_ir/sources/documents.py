@@ -47,6 +47,15 @@ class Reading:
         self._renamed: Counter[str] = Counter()
         self._repeats: Counter[int] = Counter()
 
+    @property
+    def has_content_ids(self) -> bool:
+        """Whether any record had no id, and got one from its content."""
+        return bool(self._repeats)
+
+    @property
+    def file_with_taken_ids(self) -> str | None:
+        return next(iter(self._renamed), None)
+
     def of(self, source: "Openable", layout: Layout) -> Iterator[Document]:
         if isinstance(source, str | os.PathLike):
             documents: Iterator[Document] = chain.from_iterable(self._of_files(layout))

@@ -90,7 +90,8 @@ def find_layout(path: Path) -> Layout:
         _set_ratings_apart(found, layout, {layout.ratings, *named(_RATINGS)}, about)
     qrels = [file for file in named(_QRELS) if file not in about]
     topics = [file for file in named(_TOPICS) if file not in about and file not in qrels]
-    if not (qrels or named(_CORPUS)):
+    # A subfolder called `documents` is too common to make a test collection of its parent.
+    if not (qrels or any(file.parent == path for file in named(_CORPUS))):
         topics = [file for file in topics if _surely_topics(file)]
     layout.topics = path / manifest.topics if manifest.topics else _choose(topics, layout)
     layout.documents = list(found)

@@ -52,7 +52,7 @@ class Declarations:
     def field_named(self, name: str) -> Field | None:
         if stated := self.schema.covering(name):
             return replace(stated, name=name)
-        if known := self.indexed.find(name):
+        if (known := self.indexed.find(name)) and not known.undecided:
             # Another file may spell its numbers and dates another way.
             return replace(known, decimal="", order="")
         return Field(name, self.defaults[name]) if name in self.defaults else None

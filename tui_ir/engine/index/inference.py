@@ -87,7 +87,7 @@ def infer(name: str, values: list[Any]) -> Field:
         return Field(name, "text" if is_prose else "keyword")
     distinct = _distinct(values)
     if not distinct:
-        return Field(name, "text" if any(map(text_of, values)) else "stored")
+        return Field(name, "text" if any(map(text_of, values)) else "stored", undecided=True)
     if _are_booleans(distinct):
         return Field(name, "boolean")
     if found := _settled(Field(name, "number"), distinct):

@@ -82,6 +82,8 @@ class Field:
     unique: bool = False
     decimal: str = ""
     order: str = ""
+    undecided: bool = False
+    """Whether it has had no value yet, so that later documents will tell its type."""
     doubt: str = ""
     """A value that can be read two ways. Until the schema settles it, none is indexed."""
     stray: str = ""

@@ -66,6 +66,7 @@ class _Place:
 
     field: Field | None = None
     exact: bool = False
+    keeps_stop_words: bool = False
     boost: float = 1.0
     excluded: bool = False
 
@@ -154,7 +155,13 @@ class Binder:
         if node.exact and field.type == "text" and not field.values:
             cause = _("“{name}” has no whole values; leave out the =", name=field.name)
             raise QueryError(cause, name_span)
-        return self._bind(node.child, replace(place, field=field, exact=node.exact))
+        dropped, inside = len(self.stop_words), replace(place, field=field, exact=node.exact)
+        clause = self._bind(node.child, inside)
+        if clause is None and len(self.stop_words) > dropped:
+            # In `dept:IT` the stop word is all that was asked for, so it is searched as written.
+            del self.stop_words[dropped:]
+            return self._bind(node.child, replace(inside, keeps_stop_words=True))
+        return clause
 
     def _no_field(self, name: str) -> str:
         from difflib import get_close_matches
@@ -176,8 +183,9 @@ class Binder:
             raise QueryError(
                 _("{name} has no positions, which a phrase needs", name=names), node.span
             )
+        as_written = place.keeps_stop_words or isinstance(node, syntax.Phrase)
         match shape.runs:
-            case ((Like(word),),) if not isinstance(node, syntax.Phrase) or word_term(word, scope):
+            case ((Like(word),),) if not as_written or word_term(word, scope):
                 term = word_term(word, scope)
                 if term is None:
                     self.stop_words.append((word, node.span))

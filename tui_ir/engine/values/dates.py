@@ -203,8 +203,8 @@ def _date(text: str, now: datetime | None, day_first: bool | None) -> Period | N
 def _year(digits: str) -> int:
     if len(digits) not in (2, 4):
         raise ValueError(digits)
-    # Two digits are read as spreadsheets and C libraries do: 69 to 99 are of the last century.
-    return int(digits) + (0 if len(digits) == 4 else 1900 if digits >= "69" else 2000)
+    # Records look back much further than they look ahead.
+    return int(digits) + (0 if len(digits) == 4 else 1900 if digits >= "40" else 2000)
 
 
 def _in_month(month: int, digits: list[str], now: datetime | None) -> Period | None:
