@@ -1,11 +1,19 @@
+import json
 import os
 import tempfile
+from contextlib import asynccontextmanager
 
 # Set before tui_ir is imported, so that neither the locale nor a preference changes its messages.
 os.environ.update(LANGUAGE="en", TUI_IR_HOME=tempfile.gettempdir() + "/tui-ir-tests-no-home")
 
 import pytest
 from hypothesis import settings
+
+import tui_ir
+from tui_ir.cli.main import main
+from tui_ir.render.text import plain
+from tui_ir.tui.app import Explorer
+from tui_ir.workbench.workbench import Workbench
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -27,3 +35,78 @@ def write(tmp_path):
         return path
 
     return write
+
+
+class User:
+    """Someone at the explorer's keyboard."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def state(self):
+        return self.app.workbench.state
+
+    async def settle(self):
+        # A change of layout takes a round of messages for each level of widgets.
+        quiet = 0
+        while quiet < 4:
+            busy = self.app.drawing.busy or self.app.working.busy
+            await self.pilot.pause(0.01 if busy else 0)
+            quiet = 0 if busy else quiet + 1
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def type(self, text):
+        await self.press(*text)
+
+    def sees(self, pane=None):
+        """The text of one pane, or of the whole screen."""
+        if pane is not None:
+            return "\n".join(map(plain, pane.lines()))
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+
+@pytest.fixture
+def explore(monkeypatch):
+    async def at_once(*_arguments, **_options):
+        """Pilot waits for an idle processor after each key; `settle` waits for the app instead."""
+
+    monkeypatch.setattr("textual.app.wait_for_idle", at_once)
+
+    @asynccontextmanager
+    async def explore(source="classroom", size=(140, 40), model=None, tab="search"):
+        bench = source if isinstance(source, Workbench) else Workbench(tui_ir.open(source), model)
+        async with Explorer(bench, tab).run_test(size=size) as pilot:
+            user = User(pilot)
+            await user.settle()
+            yield user
+
+    return explore
+
+
+@pytest.fixture
+def command(capsys):
+    class Command:
+        def __call__(self, *words):
+            status = main([str(word) for word in words])
+            out, self.notes = capsys.readouterr()
+            assert status == 0, self.notes
+            return out
+
+        def json(self, *words):
+            return json.loads(self(*words, "--json"))
+
+        def refusal(self, *words):
+            try:
+                status = main([str(word) for word in words])
+            except SystemExit as exit:
+                status = exit.code
+            out, notes = capsys.readouterr()
+            assert status and not out
+            return notes.splitlines()[-1]
+
+    return Command()

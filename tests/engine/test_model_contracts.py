@@ -158,3 +158,10 @@ def test_feedback_from_grades_is_evaluated_on_the_rest():
             values.append(sum(n / rank for n, rank in enumerate(ranks, 1)) / len(left))
     means = [sum(values) / len(values) for values in expected.values()]
     assert [report.mean["AP"] for report in reports] == approx(means)
+
+
+def test_a_document_outside_a_boolean_set_scores_nothing(write):
+    collection = tui_ir.open(write("docs.tsv", "a\tsun sea\nb\tsun"))
+    ranking = collection.search("sun AND sea", model="boolean")
+    assert (ranking.explain("a").score, ranking.explain("b").score) == (1, 0)
+    assert not ranking.explain("b").contributions

@@ -164,3 +164,22 @@ def test_a_damaged_cache_is_rebuilt(write, private_home, damage, kind):
 def test_a_cache_that_cannot_be_written_is_done_without(write, private_home):
     (private_home / "cache").touch()
     assert tui_ir.open(write("a.txt", "sun")).search("sun")
+
+
+def test_a_subfolder_called_documents_makes_no_test_collection_of_loose_notes(folder):
+    notes = {"topics.txt": "sun and sea", "diary.txt": "rain", "documents/lease.txt": "rent"}
+    assert sorted(tui_ir.open(folder(notes))) == sorted(notes)
+
+
+def test_a_subfolder_of_documents_and_its_topics_need_no_qrels(folder):
+    collection = tui_ir.open(folder({"topics.txt": "rent", "documents/lease.txt": "rent"}))
+    assert list(collection) == ["documents/lease.txt"]
+    assert [topic.query for topic in collection.benchmark.topics.values()] == ["rent"]
+
+
+def test_a_stored_index_inside_a_folder_is_not_read_as_documents(folder, command):
+    notes = folder({"a.txt": "sun"})
+    command("index", notes, "--into", notes / "index")
+    collection = tui_ir.open(notes)
+    assert list(collection) == ["a.txt"]
+    assert any("index (made by a tool)" in note for note in collection.source.notes)

@@ -79,3 +79,14 @@ def test_refusals_say_what_is_missing(command):
     assert "graded relevant" in command.refusal(*search, "--beside", "bm25:from=grades")
     assert "cannot learn" in command.refusal(*search, "--model", "boolean", "--relevant", 7)
     assert "needs a query" in command.refusal("similar", "aula", 7, "--model", "lsa:from=grades")
+
+
+def test_feedback_ignores_grades_that_are_switched_off():
+    bench = Workbench(tui_ir.open("classroom"))
+    bench.type("storm wind")
+    before = bench.results(bench.state).ranking
+    bench.grade(before[2].number, 3)
+    bench.toggle_feedback()
+    assert len(bench.results(bench.state).ranking.query.terms) > 2
+    bench.change(own_grades=False)
+    assert len(bench.results(bench.state).ranking.query.terms) == 2

@@ -1,10 +1,9 @@
 import tui_ir
-from tests.front.conftest import explore  # noqa: F401
 from tui_ir.cli.main import main
 from tui_ir.workbench.workbench import Workbench
 
 
-async def test_the_keys(explore):  # noqa: F811
+async def test_the_keys(explore):
     bench = Workbench(tui_ir.open("classroom"))
     bench.change(walk="skips", frame=999)
     async with explore(bench, (80, 24), tab="walk") as user:

@@ -122,5 +122,8 @@ class Ranking(Sequence[Hit]):
         else:
             matches = index_of(self.query.eligible, number) is not None
         score = float(self.scorer.score(np.array([number]))[0])
+        if not (matches or self.scorer.ranked):
+            # A set's score is nothing but the match itself.
+            score, rows = 0.0, [row for row in rows if row.share is None]
         mismatch = None if matches else why_not(self.query.failing or self.query.clause, number)
         return Explanation(str(document_id), score, rows, mismatch)

@@ -80,7 +80,7 @@ def read_ratings(path: Path) -> RatingRows:
 def _rows(path: Path, notes: list[str]) -> Iterator[Row]:
     head = files.head(path)
     if workbooks.recognises(path, head):
-        sheets = [(s.name, list(workbooks._rows(s))) for s in workbooks._loaded(path)]
+        sheets = [(s.name, list(workbooks.sheet_rows(s))) for s in workbooks.loaded_sheets(path)]
         name, rows = max(sheets, key=lambda sheet: len(sheet[1]), default=("", []))
         if sum(bool(rows) for _name, rows in sheets) > 1:
             notes.append(_("the ratings are read from the longest sheet, “{name}”", name=name))

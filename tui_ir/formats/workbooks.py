@@ -53,10 +53,12 @@ def records(path: Path) -> Iterator[Record]:
 def sheets(path: Path) -> dict[str, list[Record]]:
     """The records of each sheet that has any."""
     found = {}
-    for sheet in _loaded(path):
+    for sheet in loaded_sheets(path):
         place = _("{path}, sheet “{name}”", path=path, name=sheet.name)
         # One column is read as a line of tabbed text is: it need not have a header.
-        rows = list(tables.table_records(_rows(sheet), place, "\t" if sheet.width == 1 else ""))
+        rows = list(
+            tables.table_records(sheet_rows(sheet), place, "\t" if sheet.width == 1 else "")
+        )
         for row in rows:
             row.fields.update({n: c.value for n, c in row.fields.items() if type(c) is _Typed})
         if rows:
@@ -64,7 +66,7 @@ def sheets(path: Path) -> dict[str, list[Record]]:
     return found
 
 
-def _loaded(path: Path) -> Iterator["CalamineSheet"]:
+def loaded_sheets(path: Path) -> Iterator["CalamineSheet"]:
     import zipfile
     import zlib
 
@@ -92,7 +94,7 @@ def _loaded(path: Path) -> Iterator["CalamineSheet"]:
         raise SourceError.at(path, None, _("not a readable workbook: {why}", why=error)) from None
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
+def sheet_rows(sheet: "CalamineSheet") -> Iterator[Row]:
     first_row = sheet.start[0] + 1 if sheet.start else 1
     for number, values in enumerate(sheet.to_python(), first_row):
         cells = [value.strip() if type(value) is str else _cell(value) for value in values]

@@ -118,7 +118,12 @@ def precision_at_k_plot(
     ]
     cursor = (at.rank, at.precision) if at else None
     return plot(
-        series, Axis("k", 0, depth), _precision_axis("P@k", series, reports), width, height, cursor
+        series,
+        Axis("k", 0, depth, whole=True),
+        _precision_axis("P@k", series, reports),
+        width,
+        height,
+        cursor,
     )
 
 

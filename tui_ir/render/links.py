@@ -119,7 +119,7 @@ def convergence_plot(found: PageRank, width: int) -> list[Line]:
     lowest = float(np.floor(min(one.y.min() for one in series)))
     return plot(
         series,
-        Axis(_("iteration"), 0, steps),
+        Axis(_("iteration"), 0, steps, whole=True),
         Axis(_("log₁₀ distance to the end"), min(lowest, -1), 0.5),
         width,
         12,

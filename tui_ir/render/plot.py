@@ -34,6 +34,8 @@ class Axis:
     label: str
     low: float = 0.0
     high: float = 1.0
+    whole: bool = False
+    """Whether it counts something, so that no tick falls between two numbers."""
 
     def place(self, values: Array | float, cells: int, dots: int) -> Array:
         """Values as distances in dots, from the middle of the first cell to that of the last."""
@@ -45,6 +47,7 @@ class Axis:
         extent = self.high - self.low or 1
         power = 10 ** np.floor(np.log10(extent / max(most - 1, 1)))
         step = next(power * n for n in (1, 2, 5, 10, 20) if extent / (power * n) < max(most, 2))
+        step = max(step, 1) if self.whole else step
         first, last = np.ceil(self.low / step - 1e-9), np.floor(self.high / step + 1e-9)
         return [round(float(n * step), 10) + 0.0 for n in np.arange(first, last + 1)]
 

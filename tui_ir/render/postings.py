@@ -164,4 +164,4 @@ def idf_plot(scope: Scope, idf: Expression, df: int | None, width: int, height: 
     curve = Series(idf.show(), across, values, ink(0), marked=False)
     up = Axis("idf", min(float(values.min()), 0), max(float(values.max()), 1))
     cursor = (df, float(idf_of(idf, df, scope))) if df else None
-    return plot([curve], Axis("df", 0, size), up, width, height, cursor)
+    return plot([curve], Axis("df", 0, size, whole=True), up, width, height, cursor)

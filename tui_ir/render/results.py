@@ -16,6 +16,9 @@ from tui_ir.render.passages import id_cell, summary
 from tui_ir.render.table import decimal
 from tui_ir.render.text import Line, as_many_as_fit, clip, fit, span, spread, width_of
 
+_MOVEMENT_WIDTH = max(5, len(_("new")) + 1)
+_FEW_PARTS = 6
+
 
 class Inks(dict[str, Ink]):
     """Each part of a ranking's scores keeps one ink: the terms, then any other part."""
@@ -23,7 +26,7 @@ class Inks(dict[str, Ink]):
     def __init__(self, ranking: Ranking) -> None:
         terms = [entry.term for entry in ranking.query.terms]
         super().__init__({term.label: ink(number) for number, term in enumerate(terms)})
-        self._terms = terms
+        self._ranking, self._terms = ranking, terms
         self.parts = {label: self[label] for label in ranking.scorer.labels}
         """Those that the bars are made of."""
 
@@ -34,9 +37,17 @@ class Inks(dict[str, Ink]):
     def terms(self) -> list[tuple[Term, Ink]]:
         return [(term, self[term.label]) for term in self._terms]
 
+    @cached_property
+    def foremost(self) -> list[str]:
+        """The parts' labels. Of more than a line holds, those that fill the top bars come first."""
+        if len(self.parts) <= _FEW_PARTS or not len(self._ranking):
+            return list(self.parts)
+        top = self._ranking.scorer.shares(self._ranking.numbers[:5])
+        return sorted(self.parts, key=lambda label: -sum(abs(row.get(label, 0)) for row in top))
+
 
 def legend(inks: Inks, width: int) -> Line:
-    labels = [own.label(label) for label, own in inks.parts.items()]
+    labels = [inks[label].label(label) for label in inks.foremost]
     return as_many_as_fit(labels, span("  "), width)
 
 
@@ -107,7 +118,7 @@ def hit_lines(
 
 def _movement(was: int | None, rank: int) -> Line:
     if was is None:
-        return fit(span(_("new"), GOOD), 5)
+        return fit(span(_("new"), GOOD), _MOVEMENT_WIDTH)
     moved = was - rank
     return fit(
         span(f"▲{moved}", GOOD)
@@ -115,7 +126,7 @@ def _movement(was: int | None, rank: int) -> Line:
         else span(f"▼{-moved}", BAD)
         if moved
         else span("=", FAINT),
-        5,
+        _MOVEMENT_WIDTH,
     )
 
 

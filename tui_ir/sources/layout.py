@@ -11,6 +11,7 @@ from tui_ir.errors import SourceError
 from tui_ir.formats import files
 from tui_ir.i18n import _, ngettext
 from tui_ir.sources.manifest import MANIFEST_NAME, Manifest, read_manifest
+from tui_ir.sources.stored import is_stored_index
 
 # Matched against a path relative to the folder, in lower case.
 _DATA = r"(\.(txt|text|tsv|csv|jsonl?|trec|xml|xlsx?|ods|test|dev|train))*(\.gz)?"
@@ -90,8 +91,10 @@ def find_layout(path: Path) -> Layout:
         _set_ratings_apart(found, layout, {layout.ratings, *named(_RATINGS)}, about)
     qrels = [file for file in named(_QRELS) if file not in about]
     topics = [file for file in named(_TOPICS) if file not in about and file not in qrels]
-    # A subfolder called `documents` is too common to make a test collection of its parent.
-    if not (qrels or any(file.parent == path for file in named(_CORPUS))):
+    corpus = named(_CORPUS)
+    # Among loose notes, a subfolder called `documents` is just another subfolder.
+    stands_alone = not set(found) - {*corpus, *topics, *about}
+    if not (qrels or any(stands_alone or file.parent == path for file in corpus)):
         topics = [file for file in topics if _surely_topics(file)]
     layout.topics = path / manifest.topics if manifest.topics else _choose(topics, layout)
     layout.documents = list(found)
@@ -99,7 +102,7 @@ def find_layout(path: Path) -> Layout:
         layout.qrels = path / manifest.qrels if manifest.qrels else _choose(qrels, layout)
         apart = {*about, *topics, *qrels, layout.topics, layout.qrels}
         others = [file for file in found if file not in apart]
-        layout.documents = [file for file in named(_CORPUS) if file not in apart] or others
+        layout.documents = [file for file in corpus if file not in apart] or others
         left = sorted(set(others) - set(layout.documents))
         if left and not manifest.documents:
             names = ", ".join(file.name for file in left[:5]) + "…" * (len(left) > 5)
@@ -159,7 +162,8 @@ def _why_not_entered(folder: Path) -> str | None:
         if folder.is_symlink():
             # It could lead in a circle, or to a whole disk.
             return _("a link")
-        if folder.name in _INSTALLED or any((folder / mark).exists() for mark in _INSTALLED_MARKS):
+        is_marked = any((folder / mark).exists() for mark in _INSTALLED_MARKS)
+        if folder.name in _INSTALLED or is_marked or is_stored_index(folder):
             return _("made by a tool")
     return None
 

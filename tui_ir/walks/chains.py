@@ -72,6 +72,6 @@ class Chains(Walk):
             Series(name, lengths, counts[:, n], ink(len(self.terms) + n))
             for n, name in enumerate(("AND", "OR"))
         ]
-        across = Axis(_("terms"), 1, len(self.terms))
-        up = Axis(_("documents"), 0, self.answer[-1][1])
+        across = Axis(_("terms"), 1, len(self.terms), whole=True)
+        up = Axis(_("documents"), 0, self.answer[-1][1], whole=True)
         return beside(sizes, plot(series, across, up, width - width_of(sizes[0]) - GAP, height))

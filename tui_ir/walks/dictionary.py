@@ -48,7 +48,7 @@ def descend(terms: list[str], order: int, word: str) -> list[Node]:
 class Dictionary(Walk):
     """The answer is the row of `word`, or None, and the terms that start with `prefix`."""
 
-    TITLE = _("The dictionary: hash table or B-tree")
+    TITLE = _("Dictionary: hash or B-tree")
     SUMMARY = _("A hash table finds a word at once, but only a tree keeps words in order.")
 
     def run(self) -> Iterator[Step]:

@@ -252,8 +252,8 @@ class Skips(Merge):
             Series(_("with skips"), strides, costs, ink(2)),
             Series(_("without"), strides, np.full(len(strides), plain), ink(3)),
         ]
-        across = Axis(_("skip distance"), 2, int(strides[-1]))
-        up = Axis(_("comparisons"), 0, max(plain, int(costs.max())) + 1)
+        across = Axis(_("skip distance"), 2, int(strides[-1]), whole=True)
+        up = Axis(_("comparisons"), 0, max(plain, int(costs.max())) + 1, whole=True)
         yield Step(
             _(
                 "Short skips are tried often and save little; long ones are seldom taken. "

@@ -27,7 +27,7 @@ _MOST_DOCUMENTS = 8
 class TermFrequency(Walk):
     """The answer maps some of `term`'s documents to its BM25 weight in each."""
 
-    TITLE = _("Term frequency: raw, logarithmic, BM25")
+    TITLE = _("Raw, logarithmic and BM25 tf")
     SUMMARY = _("Twenty occurrences are not worth twenty times one.")
 
     def run(self) -> Iterator[Step]:

@@ -153,10 +153,13 @@ class Workbench:
 
     def _results_under(self, state: State, system: System) -> Results:
         restrictions, topic = (state.filter, state.mask, state.sort), self.topic_of(state)
-        grades = self.judgments.grades_for(state.query) if system.learns_from_grades else {}
+        grades = self._feedback_grades(state) if system.learns_from_grades else {}
         return self._results(
             state.query, state.like, system, topic, restrictions, tuple(grades.items())
         )
+
+    def _feedback_grades(self, state: State) -> dict[str, int]:
+        return self.judgments.grades_for(state.query) if state.own_grades else {}
 
     def toggle_feedback(self) -> None:
         """Feedback from the user's grades if any says relevant, else from the top; or none."""
@@ -167,7 +170,7 @@ class Workbench:
             )
         if system.stated("feedback") not in (None, "none"):
             system = system.set("feedback", None).set("from", None)
-        elif any(grade > 0 for grade in self.judgments.grades_for(self.state.query).values()):
+        elif any(grade > 0 for grade in self._feedback_grades(self.state).values()):
             system = system.from_grades()
         else:
             system = system.set("feedback", system.usual_feedback).set("from", None)
@@ -237,7 +240,8 @@ class Workbench:
         qrels = overlaid(self.benchmark.qrels, {} if revision is None else self.judgments.qrels())
         if not (self.topics and qrels):
             raise Error(_("No judged topics yet. In Search, 0 to 3 grades a result."))
-        return Experiment(self.collection.searcher, self.topics, qrels)
+        topics = self.benchmark.topics if revision is None else self.topics
+        return Experiment(self.collection.searcher, topics, qrels)
 
     def systems(self, state: State) -> list[Contender]:
         """The current system, then those kept for comparison."""
