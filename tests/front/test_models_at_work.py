@@ -1,5 +1,8 @@
 from pytest import approx
 
+import tui_ir
+from tui_ir.workbench.workbench import Workbench
+
 
 async def compare_with(user, spec):
     await user.press("c")

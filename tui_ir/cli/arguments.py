@@ -194,7 +194,12 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
         epilog=_("examples:") + "\n" + _EXAMPLES,
         formatter_class=RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="version", version=f"tui-ir {__version__}")
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"tui-ir {__version__}",
+        help=_("show program's version number and exit"),
+    )
     commands = _Commands(parser)
 
     explore = commands.add("explore", "explore.explore", _("open the explorer"), nargs="?")

@@ -7,6 +7,7 @@ from tui_ir.engine.formula import Aggregate, Factor, number
 from tui_ir.engine.models.model import Formula
 from tui_ir.i18n import _
 from tui_ir.render.bars import bar
+from tui_ir.render.names import spoken
 from tui_ir.render.palette import BAD, FAINT, STRONG
 from tui_ir.render.results import Inks
 from tui_ir.render.table import Column, decimal, table
@@ -73,10 +74,10 @@ def share_table(rows: Sequence[Row], inks: Inks, width: int | None) -> list[Line
 
 def working_lines(steps: Sequence[Step], width: int) -> list[Line]:
     lines = []
-    margin = max((len(step.name) for step in steps), default=0)
+    margin = max((len(spoken(step.name)) for step in steps), default=0)
     for step in steps:
         sides = dict.fromkeys(filter(None, (step.symbols, step.numbers, number(step.value))))
-        line = span(step.name.rjust(margin), STRONG)
+        line = span(spoken(step.name).rjust(margin), STRONG)
         for count, side in enumerate(sides):
             if count and width_of(line) + len(side) + 3 > width:
                 lines += wrap(line, width, margin + 3)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rich.style import Style
 
-from tui_ir.i18n import _
+from tui_ir.render.names import spoken
 from tui_ir.render.text import Line, span
 
 FAINT = Style(color="#8b93a1")
@@ -28,21 +28,14 @@ class Ink(NamedTuple):
         return span(text, self.style + _MARKED)
 
     def label(self, text: str) -> Line:
-        return span(f"{self.shade} {_PARTS.get(text, text)}", self.style)
+        # Only a part in brackets is ours to translate; any other is the user's term.
+        name = spoken(text) if text.startswith("(") else text
+        return span(f"{self.shade} {name}", self.style)
 
     def series(self, text: str) -> Line:
         return span(f"{self.marker} {text}", self.style)
 
 
-# Programs read the parts of a score by these names, so they are translated only when drawn.
-_PARTS = {
-    "(match)": _("(match)"),
-    "(smoothing)": _("(smoothing)"),
-    "(votes)": _("(votes)"),
-    "(random jump)": _("(random jump)"),
-    "(dead ends)": _("(dead ends)"),
-    "(rest)": _("(rest)"),
-}
 _MARKED = Style(bold=True, underline=True)
 _COLOURS = ("#56b4e9", "#e69f00", "#2fc499", "#dd8fbb", "#d8cb3a", "#f0703c", "#8f9cf5")
 _SHADES = "█▓▒▚▄░"

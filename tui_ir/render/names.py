@@ -1,0 +1,20 @@
+"""Programs read the parts of a score by their English names, so these are translated when drawn."""
+
+from tui_ir.i18n import _
+
+_SPOKEN = {
+    "(match)": _("(match)"),
+    "(smoothing)": _("(smoothing)"),
+    "(votes)": _("(votes)"),
+    "(random jump)": _("(random jump)"),
+    "(dead ends)": _("(dead ends)"),
+    "(rest)": _("(rest)"),
+    "document": _("document"),
+    "query": _("query"),
+    "score": _("score"),
+    "share": _("share"),
+}
+
+
+def spoken(name: str) -> str:
+    return _SPOKEN.get(name, name)
