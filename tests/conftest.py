@@ -37,6 +37,16 @@ def write(tmp_path):
     return write
 
 
+@pytest.fixture
+def folder(write, tmp_path):
+    def folder(files):
+        for name, text in files.items():
+            write(name, text)
+        return tmp_path
+
+    return folder
+
+
 class User:
     """Someone at the explorer's keyboard."""
 

@@ -44,16 +44,6 @@ LAYOUTS = {
 }
 
 
-@pytest.fixture
-def folder(write, tmp_path):
-    def folder(files):
-        for name, text in files.items():
-            write(name, text)
-        return tmp_path
-
-    return folder
-
-
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_collection_opens_by_its_path_alone(folder, layout):
     collection = tui_ir.open(folder(LAYOUTS[layout]))

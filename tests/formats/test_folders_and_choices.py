@@ -5,16 +5,6 @@ from tui_ir.cli.main import main
 from tui_ir.sources import documents
 
 
-@pytest.fixture
-def folder(write, tmp_path):
-    def folder(files):
-        for name, text in files.items():
-            write(name, text)
-        return tmp_path
-
-    return folder
-
-
 def test_a_folder_of_anything_opens_and_says_what_it_left(folder):
     path = folder(
         {

@@ -170,3 +170,13 @@ async def test_a_curve_saves_for_pgfplots(explore, tmp_path, monkeypatch):
     expected = tui_ir.open("classroom").evaluate("tfidf", ["IPrec@0.5"]).mean["IPrec@0.5"]
     assert heading == ["recall", "tfidf", "bm25"] and len(rows) == 11
     assert float(rows[5][1]) == pytest.approx(expected)
+
+
+async def test_tab_moves_among_a_steps_panes_before_it_leaves_them(explore, own_lesson):
+    staged = stage(read_lesson(own_lesson))
+    async with explore(staged.beats[0].workbench, (80, 24)) as user:
+        await user.app.teach(staged)
+        await user.settle()
+        await user.press("tab")
+        assert user.app.focused is user.app.tab.named_panes["postings"]
+        assert user.app.tab.featured == (("results", "postings"),)

@@ -81,7 +81,7 @@ class SystemBar(Canvas, can_focus=True):
             labels[name] = label + clip(span(text, style), 24)
 
         def too_wide() -> bool:
-            return sum(width_of(label) + 2 for label in labels.values()) > width + 1
+            return sum(width_of(label) + 2 for label in labels.values()) > width
 
         # Settings that are as usual give way first.
         system = workbench.state.system

@@ -134,7 +134,9 @@ class Tab(Widget):
         return False
 
     def step(self, steps: int) -> None:
-        panes = [pane for pane in self.panes if pane is self.current or not self.skips(pane)]
+        # A lesson's panes come first, so that moving among them keeps its layout.
+        order = dict.fromkeys([*(pane for row in self._featured for pane in row), *self.panes])
+        panes = [pane for pane in order if pane is self.current or not self.skips(pane)]
         self.visit(panes[(panes.index(self.current) + steps) % len(panes)])
 
     def place_panes(self) -> None:

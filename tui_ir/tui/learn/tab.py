@@ -38,12 +38,12 @@ class _Menu(ListPane):
             clip(span(f"{n + 1:>2} ", FAINT) + span(self.entries[n].title), width) for n in visible
         ]
 
-    def about(self, width: int) -> list[Line]:
+    def about(self, width: int, room: int) -> list[Line]:
         return wrap(span(self.entries[self.cursor or 0].summary, FAINT), width - 1)
 
     def footing(self, width: int, height: int) -> list[Line]:
         room = max(height - self.count, _ABOUT_LINES) if height > 10 else 0
-        lines = [[], *self.about(width)][:room]
+        lines = [[], *self.about(width, room - 1)][:room]
         return lines + [[]] * (min(room, _ABOUT_LINES) - len(lines))
 
 
@@ -55,13 +55,14 @@ class LessonsPane(_Menu):
         self.lessons: list[Lesson] = bundled_lessons()
         super().__init__([_Entry(lesson.title, lesson.summary) for lesson in self.lessons])
 
-    def about(self, width: int) -> list[Line]:
+    def about(self, width: int, room: int) -> list[Line]:
         steps = self.lessons[self.cursor or 0].steps
         titles = [
             clip(span(f"{n:>2} ", FAINT) + span(step.title), width)
             for n, step in enumerate(steps, 1)
         ]
-        return [*super().about(width), [], *titles]
+        summary = super().about(width, room)
+        return [*summary, [], *titles] if len(summary) + len(titles) < room else summary
 
     def action_open(self) -> None:
         commands.play(self.explorer, self.lessons[self.cursor or 0])
