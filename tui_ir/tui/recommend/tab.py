@@ -92,7 +92,8 @@ class RecommendTab(Tab):
             why, item = rows(right, 0.6, 0.4)
             return plan | {why: [self.why], item: [self.item]}
         left, why = columns(area, max(_MATRIX_WIDTH, area.width // 2), 1.0)
-        if area.height >= 20:
+        # The list goes below only if that leaves a dozen items in view, or all there are.
+        if area.height - 6 >= min(whole, 12 + _BORDER_AND_HEADING):
             matrix, top = rows(left, min(whole, area.height - 6), 1.0)
         else:
             matrix, (why, top) = left, rows(why, 1.0, 5)
