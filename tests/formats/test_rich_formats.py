@@ -8,6 +8,7 @@ import pytest
 import tui_ir
 from tui_ir.formats import files
 from tui_ir.formats.topics import read_topics
+from tui_ir.recommend import open_ratings
 
 
 def read(source, **options):
@@ -207,3 +208,9 @@ def test_limits(write, tmp_path, monkeypatch):
     monkeypatch.setattr(files, "MAX_DOCUMENT_BYTES", 10)
     with pytest.raises(tui_ir.SourceError, match="one document may have"):
         read(write("a.md", "sol y mar y pan"))
+
+
+def test_a_workbook_of_ratings(tmp_path):
+    rows = [["user", "item", "rating"], ["ana", "a", ("float", 4.5)], ["eva", "a", ("float", 2)]]
+    ratings = open_ratings(workbook(tmp_path / "a.ods", Ratings=rows)).ratings
+    assert (list(ratings.users), ratings.value.tolist()) == (["ana", "eva"], [4.5, 2])

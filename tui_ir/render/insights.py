@@ -27,11 +27,16 @@ _MAPPED_DOCUMENTS = 3000
 _ROOM_FOR_NEIGHBOURS = 36
 
 
-def insight_lines(ranking: Ranking, document: int | None, width: int) -> list[Line]:
-    """All that the model has to show. One that is just a formula shows that."""
+def insight_lines(
+    ranking: Ranking, document: int | None, width: int, height: int = 40
+) -> list[Line]:
+    """All that the model has to show. One that is just a formula shows that.
+
+    There may be more lines than `height`, which is how many are seen without scrolling.
+    """
     scorer, lines = ranking.scorer, list[Line]()
     for insight in scorer.insights:
-        lines += [*_lines(insight, ranking, document, width), []]
+        lines += [*_lines(insight, ranking, document, width, height), []]
     if isinstance(scorer, FormulaScorer):
         lines += [*formula_lines(scorer.formula, width), []]
     elif isinstance(scorer, FusedScorer):
@@ -51,13 +56,15 @@ def _fusion(fused: FusedScorer, inks: Inks, width: int) -> list[Line]:
 
 
 @singledispatch
-def _lines(insight: object, ranking: Ranking, document: int | None, width: int) -> list[Line]:
+def _lines(
+    insight: object, ranking: Ranking, document: int | None, width: int, height: int
+) -> list[Line]:
     raise NotImplementedError
 
 
 @_lines.register
 def _rewriting(
-    insight: Rewriting, ranking: Ranking, document: int | None, width: int
+    insight: Rewriting, ranking: Ranking, document: int | None, width: int, height: int
 ) -> list[Line]:
     index, inks, last = ranking.scorer.scope.index, Inks(ranking), insight.rounds[-1]
     origin = (
@@ -128,7 +135,9 @@ def _rounds(insight: Rewriting, ranking: Ranking, inks: Inks, width: int) -> lis
 
 
 @_lines.register
-def _latent(scorer: LatentScorer, ranking: Ranking, document: int | None, width: int) -> list[Line]:
+def _latent(
+    scorer: LatentScorer, ranking: Ranking, document: int | None, width: int, height: int
+) -> list[Line]:
     space, inks = scorer.space, Inks(ranking)
     lines = []
     for entry in [entry for entry in scorer.query.terms if entry.term.df][:4]:
@@ -143,7 +152,8 @@ def _latent(scorer: LatentScorer, ranking: Ranking, document: int | None, width:
         else:
             lines.append(heading + as_many_as_fit(nearest, span("  "), room))
     if space.k >= 2:
-        lines += [[], *_map(scorer, ranking, document, min(width, 90))]
+        room = min(max(height - len(lines), 9), 14)
+        lines += _map(scorer, ranking, document, min(width, 90), room)
 
     rows = []
     for dimension in range(min(space.k, 8)):
@@ -172,7 +182,9 @@ def _latent(scorer: LatentScorer, ranking: Ranking, document: int | None, width:
     return lines
 
 
-def _map(scorer: LatentScorer, ranking: Ranking, document: int | None, width: int) -> list[Line]:
+def _map(
+    scorer: LatentScorer, ranking: Ranking, document: int | None, width: int, height: int
+) -> list[Line]:
     """Directions from the origin, which is all that a cosine sees."""
     space = scorer.space
     # With weights that are never negative, the first dimension only says "average document".
@@ -200,11 +212,14 @@ def _map(scorer: LatentScorer, ranking: Ranking, document: int | None, width: in
         for d, row in zip(pair, points, strict=True)
     )
     chosen = None if document is None else directions(np.array([document]))[:, 0]
-    return plot(series, across, up, width, 14, None if chosen is None else (chosen[0], chosen[1]))
+    cursor = None if chosen is None else (chosen[0], chosen[1])
+    return plot(series, across, up, width, height, cursor)
 
 
 @_lines.register
-def _links(found: PageRank, ranking: Ranking, document: int | None, width: int) -> list[Line]:
+def _links(
+    found: PageRank, ranking: Ranking, document: int | None, width: int, height: int
+) -> list[Line]:
     name_of = ranking.scorer.scope.index.id_of
     lines = [] if document is None else [*votes_table(found, document, name_of, width), []]
     pages = ranking.numbers[:6] if len(ranking) else np.argsort(-found.ranks, kind="stable")[:6]

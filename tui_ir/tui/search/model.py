@@ -14,7 +14,7 @@ class ModelPane(TextPane):
         "The formula; the query after feedback; LSA's map and dimensions; PageRank's iterations."
     )
     view: SearchView | None = None
-    _drawn_text: tuple[int, list[Line]] | None = None
+    _drawn_text: tuple[tuple[int, int], list[Line]] | None = None
 
     def show(self, view: SearchView) -> None:
         self.view, self._drawn_text = view, None
@@ -24,9 +24,8 @@ class ModelPane(TextPane):
     def text(self, width: int) -> list[Line]:
         if self.view is None:
             return []
-        if self._drawn_text is None or self._drawn_text[0] != width:
-            self._drawn_text = (
-                width,
-                insight_lines(self.view.results.ranking, self.view.document, width),
-            )
+        size = width, self.content_size.height
+        if self._drawn_text is None or self._drawn_text[0] != size:
+            lines = insight_lines(self.view.results.ranking, self.view.document, *size)
+            self._drawn_text = size, lines
         return self._drawn_text[1]
