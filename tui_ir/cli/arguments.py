@@ -42,7 +42,7 @@ class _Commands:
         """A command that opens a SOURCE."""
         command = self.add_plain(name, handler, summary)
         what = _("a file, a folder, a stored index or a bundled corpus")
-        command.add_argument("source", metavar="SOURCE", help=what, **source)
+        command.add_argument("source", metavar="SOURCE", **{"help": what, **source})
         analysis = command.add_argument_group(_("analysis"))
         analysis.add_argument("--language", metavar="CODE", help=_("default: detected"))
         analysis.add_argument("--stemmer", choices=("snowball", "plural", "none"))
@@ -231,7 +231,8 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
     _json(inspect)
 
     summary = _("add documents to a stored index, in place of any with the same ids")
-    index = commands.add("index", "indexing.index", summary, nargs="*")
+    what = _("a file, a folder or a bundled corpus")
+    index = commands.add("index", "indexing.index", summary, nargs="*", help=what)
     index.add_argument("--into", metavar="FOLDER", required=True, help=_("the index; new or not"))
     index.add_argument("--optimise", action="store_true", help=_("merge its segments into one"))
     summary = _("delete from a stored index all that a query finds")
