@@ -8,6 +8,7 @@ from tui_ir.engine.analysis.analyzer import STEMMERS
 from tui_ir.engine.models.model import Formula, Model
 from tui_ir.engine.models.registry import MODELS
 from tui_ir.engine.parameters import Choice, Number, Parameter, Value, evenly
+from tui_ir.engine.specs import key_and_value, name_and_settings, show_spec, show_value
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
@@ -58,10 +59,6 @@ _FUSING = (
 _COMMON_NAMES = {parameter.name for parameter in COMMON}
 
 
-def show_value(value: Value) -> str:
-    return value if isinstance(value, str) else f"{value:.10g}"
-
-
 @dataclass(frozen=True)
 class System:
     """Parses from and prints to a SPEC, such as `bm25:k1=1.5,stemmer=none`."""
@@ -84,24 +81,16 @@ class System:
 
     @staticmethod
     def _parse_one(spec: str) -> "System":
-        name, _colon, rest = spec.partition(":")
-        name = name.strip().lower()
-        if name not in MODELS:
-            known = ", ".join(MODELS)
-            raise SettingError(_("unknown model “{name}”; use {known}", name=name, known=known))
+        name, rest = name_and_settings(spec, MODELS)
         system = System(name)
         # Only a comma before `key=` ends a value, so `fields=title,text` is one setting.
         for setting in filter(None, re.split(r",(?=\s*\w+\s*=)", rest.strip(" ,"))):
-            key, equals, text = setting.partition("=")
-            if not equals:
-                raise SettingError(_("“{text}” should be key=value", text=setting))
-            system = system.set(key.strip().lower(), text.strip())
+            system = system.set(*key_and_value(setting))
         asks_for_grades = system.stated("from") == "grades" and not system.stated("feedback")
         return system.from_grades() if asks_for_grades else system
 
     def __str__(self) -> str:
-        settings = ",".join(f"{key}={show_value(value)}" for key, value in self.settings)
-        return f"{self.name}:{settings}" if settings else self.name
+        return show_spec(self.name, self.settings)
 
     @property
     def model(self) -> Model:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tui_ir.engine.parameters import Choice, Number, Parameter, Value
-from tui_ir.engine.system import show_value
+from tui_ir.engine.specs import key_and_value, name_and_settings, show_spec
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
@@ -55,8 +55,7 @@ class Spec:
     settings: tuple[tuple[str, Value], ...]
 
     def __str__(self) -> str:
-        settings = ",".join(f"{key}={show_value(value)}" for key, value in self.settings)
-        return f"{self.name}:{settings}" if settings else self.name
+        return show_spec(self.name, self.settings)
 
     def value(self, key: str) -> Value:
         defaults = {parameter.name: parameter.default for parameter in MODELS[self.name].parameters}
@@ -77,16 +76,11 @@ def parse_blend(text: str) -> tuple[Spec, ...]:
 
 
 def _parse(text: str) -> Spec:
-    name, _colon, rest = (piece.strip() for piece in text.lower().partition(":"))
-    if name not in MODELS:
-        known = ", ".join(MODELS)
-        raise SettingError(_("unknown model “{name}”; use {known}", name=name, known=known))
+    name, rest = name_and_settings(text.lower(), MODELS)
     parameters = {parameter.name: parameter for parameter in MODELS[name].parameters}
     settings = {}
-    for setting in filter(None, rest.split(",")):
-        key, equals, value = (piece.strip() for piece in setting.partition("="))
-        if not equals:
-            raise SettingError(_("“{text}” should be key=value", text=setting))
+    for setting in filter(None, rest.strip().split(",")):
+        key, value = key_and_value(setting)
         if key not in parameters:
             message = _("{model} has no setting “{key}”; use {known}")
             raise SettingError(message.format(model=name, key=key, known=", ".join(parameters)))

@@ -19,13 +19,6 @@ def verdict_mark(verdict: Verdict) -> Line:
     return mark + span("!" if verdict.doubt and verdict.value is not None else " ", BAD)
 
 
-def verdict_name(verdict: Verdict) -> str:
-    if verdict.grade is not None:
-        named = 0 <= verdict.grade < len(GRADE_NAMES)
-        return f"{verdict.grade} {GRADE_NAMES[verdict.grade]}" if named else str(verdict.grade)
-    return {LATER: _("later"), UNSURE: _("can't tell")}.get(str(verdict.value), _("unjudged"))
-
-
 def judges_line(grades: Mapping[str, int]) -> Line:
     given = [span(f"{judge} ", FAINT) + span(grade, STRONG) for judge, grade in grades.items()]
     return joined(span("  "), given)

@@ -105,7 +105,7 @@ def find_layout(path: Path) -> Layout:
         layout.documents = [file for file in corpus if file not in apart] or others
         left = sorted(set(others) - set(layout.documents))
         if left and not manifest.documents:
-            names = ", ".join(file.name for file in left[:5]) + "…" * (len(left) > 5)
+            names = _first_few([file.name for file in left])
             layout.notes.append(_("not part of the collection: {names}", names=names))
     if manifest.documents:
         layout.documents = _stated_documents(layout)
@@ -145,16 +145,19 @@ def _walk(folder: Path, notes: list[str]) -> list[Path]:
                 children.append(child.name)
         found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
     if left_out:
-        listed = ", ".join(left_out[:5]) + "…" * (len(left_out) > 5)
         notes.append(
             ngettext(
                 "left out {n} folder: {names}",
                 "left out {n} folders: {names}",
                 len(left_out),
-                names=listed,
+                names=_first_few(left_out),
             )
         )
     return sorted(found, key=lambda file: _natural_order(file.as_posix()))
+
+
+def _first_few(names: list[str]) -> str:
+    return ", ".join(names[:5]) + "…" * (len(names) > 5)
 
 
 def _why_not_entered(folder: Path) -> str | None:

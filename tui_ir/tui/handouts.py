@@ -1,6 +1,7 @@
 """Saves the screen as a picture or as text, a pane's data as a table, or the view as a step."""
 
 import io
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,7 @@ from tui_ir.lessons.views import settings_of
 from tui_ir.render.capture import as_csv, as_dat, capturing
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.pane import Canvas
+from tui_ir.tui.saving import save_new_file
 
 if TYPE_CHECKING:
     from tui_ir.tui.app import Explorer
@@ -66,18 +68,10 @@ def ask_handout(explorer: "Explorer") -> None:
     # The prompt is about to take the focus and dim the screen.
     pictures = {suffix: picture(screen, suffix) for suffix in _PICTURES}
 
-    def accept(name: str) -> None:
-        path = Path(name.strip()).expanduser()
-        suffix = path.suffix.lower()
-        if suffix not in (*_PICTURES, *_DATA):
-            raise Error(
-                _("end the name in one of {suffixes}", suffixes=" ".join((*_PICTURES, *_DATA)))
-            )
-        text = pictures.get(suffix) or _data(pane, suffix)
-        with files.reading(path), path.open("x", encoding="utf-8") as file:
-            file.write(text)
-        explorer.key_bar.say(_("saved {path}", path=path.resolve()))
+    def text_for(suffix: str) -> str:
+        return pictures.get(suffix) or _data(pane, suffix)
 
+    accept = partial(save_new_file, explorer, (*_PICTURES, *_DATA), text_for)
     hint = _(
         ".svg, .html or .txt saves the screen; .csv or .dat, this pane's data. No file is replaced."
     )

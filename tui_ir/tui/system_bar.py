@@ -4,7 +4,7 @@ from rich.style import Style
 from textual import events
 from textual.binding import Binding
 
-from tui_ir.engine.system import show_value
+from tui_ir.engine.specs import show_value
 from tui_ir.i18n import _
 from tui_ir.render.analysis import trace_table
 from tui_ir.render.explanation import formula_lines

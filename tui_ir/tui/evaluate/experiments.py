@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from textual.binding import Binding
 
-from tui_ir.errors import Error, SettingError
+from tui_ir.errors import SettingError
 from tui_ir.evaluation.comparison import compare, compare_on_all
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.pattern import PATTERN_MEASURES, pattern_outcome
@@ -23,6 +23,7 @@ from tui_ir.run_files import read_runs
 from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Overlay, Prompt, Sheet, Suggestion
 from tui_ir.tui.evaluate.view import EvaluationView
+from tui_ir.tui.saving import save_new_file
 from tui_ir.tuning import Sweep
 
 if TYPE_CHECKING:
@@ -116,15 +117,10 @@ def ask_run(explorer: "Explorer", view: EvaluationView) -> None:
 
 
 def ask_export(explorer: "Explorer", view: EvaluationView) -> None:
-    def accept(name: str) -> None:
-        path = Path(name.strip()).expanduser()
-        if path.suffix.lower() not in SUFFIXES:
-            raise Error(_("end the name in one of {suffixes}", suffixes=" ".join(SUFFIXES)))
+    def text_for(suffix: str) -> str:
         reports = [*view.overall[1:], view.overall[0]]
-        text = export(SUFFIXES[path.suffix.lower()], reports, compare_on_all(reports))
-        with files.reading(path), path.open("x", encoding="utf-8") as file:
-            file.write(text)
-        explorer.key_bar.say(_("saved {path}", path=path.resolve()))
+        return export(SUFFIXES[suffix], reports, compare_on_all(reports))
 
+    accept = partial(save_new_file, explorer, SUFFIXES, text_for)
     hint = _("The ending chooses the format: .md, .csv, .tex or .json. No file is replaced.")
     explorer.push_screen(Prompt(_("Save the measures as"), accept, "measures.md", hint=hint))
