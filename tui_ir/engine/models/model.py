@@ -38,3 +38,5 @@ class Model:
     """False if the query's terms play no part in the order, so that feedback would not."""
     ranked: bool = True
     """False if the result is a set, whose order means nothing."""
+    extra: str | None = None
+    """The optional part of the package that the model stands on."""
