@@ -47,8 +47,8 @@ def test_case_and_unicode_form_change_no_word(text):
 def test_bulk_tokens_are_the_words_of_each_text(texts):
     numbering = Numbering()
     tokens = tokenize(texts, numbering)
-    spelled, places = numbering.sorted()
-    words = [spelled[places[tokens.words[number]]] for number in tokens.stream]
+    spelled = numbering.finish()
+    words = [spelled[tokens.words[number]] for number in tokens.stream]
     starts = [*tokens.text_starts, len(words)]
     assert [words[starts[n] : starts[n + 1]] for n in range(len(texts))] == [*map(words_of, texts)]
     assert len(set(tokens.words)) == len(tokens.words)
@@ -115,6 +115,6 @@ def test_words_remembered_from_one_batch_are_the_words_of_the_next():
     numbering = Numbering()
     batches = [text, " ".join(reversed(text.split())) + " new", "w7 w8 fresh"]
     tokenized = [tokenize([batch], numbering) for batch in batches]
-    spelled, places = numbering.sorted()
+    spelled = numbering.finish()
     for batch, tokens in zip(batches, tokenized, strict=True):
-        assert [spelled[n] for n in places[tokens.words[tokens.stream]]] == words_of(batch)
+        assert [spelled[n] for n in tokens.words[tokens.stream]] == words_of(batch)

@@ -5,7 +5,7 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, cast
@@ -36,11 +36,18 @@ def suffix(path: Path) -> str:
 
 def decode(data: bytes, first: Sequence[str] = ()) -> str:
     """`first` are encodings that the data is said to have."""
+    text = _decoded(data, [*first, "utf-8", "cp1252"])
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _decoded(data: bytes, encodings: list[str]) -> str:
+    if encodings[0] == "utf-8":
+        # Importing Beautiful Soup takes longer than indexing a thousand documents.
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
     from bs4 import UnicodeDammit
 
-    encodings = [*first, "utf-8", "cp1252"]
-    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup if data else ""
-    return text.replace("\r\n", "\n").replace("\r", "\n") if text and "\r" in text else text or ""
+    return (data and UnicodeDammit(data, user_encodings=encodings).unicode_markup) or ""
 
 
 @contextmanager
@@ -137,16 +144,25 @@ def head(path: Path) -> str:
     return decode(data, first=["utf-8", "cp1252", "latin-1"])
 
 
-def text_blocks(path: Path) -> Iterator[str]:
-    """The text, in blocks of whole lines. A large file is never held whole."""
+def decodable_blocks(path: Path) -> Iterator[bytes]:
+    """Blocks of whole lines, each of which tells its own encoding."""
     rest = blocks(path)
     for block in rest:
         if block.startswith(_WIDE_MARKS):
             # Only the first block says that characters are two bytes wide.
             block += b"".join(rest)
-        yield decode(block)
+        yield block
+
+
+def text_blocks(path: Path) -> Iterator[str]:
+    """The text, in blocks of whole lines. A large file is never held whole."""
+    return map(decode, decodable_blocks(path))
+
+
+def lines_of(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n")
 
 
 def lines(path: Path) -> Iterator[str]:
     """Each line, without its end."""
-    return chain.from_iterable(block.removesuffix("\n").split("\n") for block in text_blocks(path))
+    return chain.from_iterable(map(lines_of, text_blocks(path)))

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from io import BytesIO
+from itertools import count, repeat
 from pathlib import Path
+from typing import Any
 
 import orjson
 
@@ -31,17 +34,26 @@ def records(path: Path) -> Iterator[Record]:
         for value in _listed(_parse(files.read_text(path), path, 1)):
             yield _record(value, path, None)
         return
-    for number, line in enumerate(files.lines(path), 1):
-        try:
-            value = orjson.loads(line)
-        except orjson.JSONDecodeError:
-            if not line.strip():
-                continue
-            value = _parse(line, path, number)
-        if type(value) is dict:
-            yield new_record((None, value, number))
-        else:
-            yield _record(value, path, number)
+    first = 1
+    for block in files.decodable_blocks(path):
+        if objects := _plain_objects(block):
+            yield from map(new_record, zip(repeat(None), objects, count(first)))
+            first += len(objects)
+            continue
+        lines = files.lines_of(files.decode(block))
+        for number, line in enumerate(lines, first):
+            if line.strip():
+                yield _record(_parse(line, path, number), path, number)
+        first += len(lines)
+
+
+def _plain_objects(block: bytes) -> list[Any] | None:
+    """The usual case, with no Python step a line: UTF-8, and a strict JSON object on each."""
+    try:
+        values = list(map(orjson.loads, BytesIO(block)))
+    except orjson.JSONDecodeError:
+        return None
+    return values if set(map(type, values)) == {dict} else None
 
 
 def _parse(text: str, path: Path, first_line: int) -> object:

@@ -41,11 +41,9 @@ class Tokens:
 
 
 def tokenize(texts: list[str], numbering: Numbering) -> Tokens:
-    joined = " ".join(["", *texts, "\0" * 16]).encode("utf-8", "replace")
-    if joined.isascii():
-        text_sizes = np.fromiter(map(len, texts), np.int64, len(texts))
-    else:
-        text_sizes = np.array([len(text.encode("utf-8", "replace")) for text in texts], np.int64)
+    encoded = [text.encode("utf-8", "replace") for text in texts]
+    text_sizes = np.fromiter(map(len, encoded), np.int64, len(texts))
+    joined = b" ".join([b"", *encoded, bytes(16)])
     # Replacing blank lines by text of the same length keeps the offsets true.
     if b"\n" in joined:
         joined = joined.replace(b"\n\n", b". ").replace(b"\n\r\n", b".  ")
@@ -107,15 +105,18 @@ def _sentence_ends(data: bytes, classes: Array) -> Array:
     return stops[ends]
 
 
+def eight_bytes(data: bytes, starts: Array, sizes: Array) -> Array:
+    """Up to eight bytes from each start, as an integer. `data` must go on for all eight."""
+    everywhere = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
+    return everywhere[starts] & _FIRST_BYTES.take(sizes, mode="clip")
+
+
 def _spell(data: bytes, starts: Array, sizes: Array) -> tuple[Array, Array]:
     """Each piece as two integers, its first eight bytes and its next eight."""
-    eight_bytes = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
-    heads = eight_bytes[starts] & _FIRST_BYTES.take(sizes, mode="clip")
+    heads = eight_bytes(data, starts, sizes)
     tails = np.zeros_like(heads)
     medium = (sizes > 8).nonzero()[0]
-    tails[medium] = eight_bytes[starts[medium] + 8] & _FIRST_BYTES.take(
-        sizes[medium] - 8, mode="clip"
-    )
+    tails[medium] = eight_bytes(data, starts[medium] + 8, sizes[medium] - 8)
     # The few pieces that two integers cannot spell get a serial number, under a head of zero.
     long = medium[sizes[medium] > 16]
     serials: dict[bytes, int] = {}

@@ -55,6 +55,12 @@ class Numbering:
                 self._recent = np.zeros((1 << _REMEMBERED_BITS, 3), np.uint64)
             self._recent[hash_slots(heads, tails, 1, _REMEMBERED_BITS)] = entries
 
+    def finish(self) -> list[str]:
+        """The strings, in the order of their numbers. None can be numbered afterwards."""
+        strings = list(self._numbers)
+        self._numbers, self._recent = {}, None
+        return strings
+
     def sorted(self) -> tuple[list[str], Array]:
         """The strings in order, and for each number its string's place among them."""
         self._recent = None

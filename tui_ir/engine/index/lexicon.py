@@ -9,8 +9,9 @@ from tui_ir.engine.analysis.analyzer import STOPPED, Analyzer
 from tui_ir.engine.arrays import NOTHING, Array, offsets_of
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.segment import Segment
+from tui_ir.engine.index.sorting import dictionary_of
 from tui_ir.engine.index.storage import Tree
-from tui_ir.engine.index.strings import Dictionary, merge_dictionaries
+from tui_ir.engine.index.strings import Dictionary
 from tui_ir.i18n import _
 
 
@@ -62,9 +63,11 @@ class Lexicon:
 
 def _group(segment: Segment, analyzer: Analyzer) -> Tree:
     progress.report(_("Grouping words into terms"), 0.0)
-    terms, (term_of_word,) = merge_dictionaries([analyzer.terms(segment.words.tolist())])
+    tree, term_of_word = dictionary_of(analyzer.terms(segment.words.tolist()))
     words = term_of_word.argsort(kind="stable").astype(np.uint32)
     offsets = offsets_of(np.bincount(term_of_word))
-    if terms and terms[0] == STOPPED:
-        terms, words, offsets = terms[1:], words[offsets[1] :], offsets[1:] - offsets[1]
-    return {"terms": Dictionary.pack(terms), "offsets": offsets, "words": words}
+    terms = Dictionary(tree)
+    if len(terms) and terms[0] == STOPPED:
+        tree = terms.select(np.arange(1, len(terms)))
+        words, offsets = words[offsets[1] :], offsets[1:] - offsets[1]
+    return {"terms": tree, "offsets": offsets, "words": words}

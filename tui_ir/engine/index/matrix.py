@@ -11,8 +11,9 @@ from tui_ir.engine import arrays
 from tui_ir.engine.arrays import NOTHING, Array, add_up, count_runs, narrowest, offsets_of
 from tui_ir.engine.index.index import Part
 from tui_ir.engine.index.lexicon import Lexicon
+from tui_ir.engine.index.sorting import union_of
 from tui_ir.engine.index.storage import Tree
-from tui_ir.engine.index.strings import Dictionary, merge_dictionaries
+from tui_ir.engine.index.strings import Dictionary
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.i18n import _
 
@@ -86,8 +87,7 @@ def count_terms(lexicon: Lexicon, boosts: dict[str, float]) -> Tree:
             tallies.append((pairs, counts if boost == 1 else counts * boost))
         return _counted(tallies, block)
 
-    blocks = arrays.blocks(offsets_of(occurrences)[lexicon.offsets], BLOCK)
-    df, documents, tf = _in_blocks(count_block, blocks)
+    df, documents, tf = _in_blocks(count_block, offsets_of(occurrences)[lexicon.offsets])
     lengths = np.zeros(len(segment))
     for start in range(0, len(tf), BLOCK):
         entries = slice(start, start + BLOCK)
@@ -97,7 +97,8 @@ def count_terms(lexicon: Lexicon, boosts: dict[str, float]) -> Tree:
 
 def merge_matrices(pieces: Sequence[tuple[Part, Matrix]], lengths: Array) -> Tree:
     """One matrix over the live documents of several."""
-    terms, numbers = merge_dictionaries([matrix.terms.tolist() for _part, matrix in pieces])
+    union, numbers = union_of([matrix.terms for _part, matrix in pieces])
+    terms = Dictionary(union)
     entries = np.zeros(len(terms), np.int64)
     for (_part, matrix), term_numbers in zip(pieces, numbers, strict=True):
         entries[term_numbers] += matrix.df
@@ -113,8 +114,7 @@ def merge_matrices(pieces: Sequence[tuple[Part, Matrix]], lengths: Array) -> Tre
             tallies.append((rows | documents, tf))
         return _counted(tallies, block)
 
-    merged = _in_blocks(merge_block, arrays.blocks(offsets_of(entries), BLOCK))
-    return _pack(Dictionary(Dictionary.pack(terms)), *merged, lengths)
+    return _pack(terms, *_in_blocks(merge_block, offsets_of(entries)), lengths)
 
 
 def _counted(tallies: list[tuple[Array, Array]], block: tuple[int, int]) -> _Counted:
@@ -124,15 +124,19 @@ def _counted(tallies: list[tuple[Array, Array]], block: tuple[int, int]) -> _Cou
     return df, pairs.astype(np.uint32), narrowest(tf)
 
 
-def _in_blocks(
-    work: Callable[[tuple[int, int]], _Counted], blocks: list[tuple[int, int]]
-) -> _Counted:
-    done = [(NOTHING, NOTHING, narrowest(NOTHING))]
-    for counted in in_parallel(work, blocks):
-        progress.report(_("Counting terms"), len(done) / len(blocks))
-        done.append(counted)
-    df, documents, tf = map(np.concatenate, zip(*done, strict=True))
-    return df, documents, tf
+def _in_blocks(work: Callable[[tuple[int, int]], _Counted], bounds: Array) -> _Counted:
+    """Count all the terms. Term `t` has at most `bounds[t + 1] - bounds[t]` entries."""
+    blocks = arrays.blocks(bounds, BLOCK)
+    # Room that is never written takes no memory, and joining blocks at the end would take double.
+    documents, filled = np.empty(bounds[-1], np.uint32), 0
+    dfs, tfs = [NOTHING], [narrowest(NOTHING)]
+    for df, own, tf in in_parallel(work, blocks):
+        progress.report(_("Counting terms"), len(dfs) / len(blocks))
+        documents[filled : filled + len(own)] = own
+        filled += len(own)
+        dfs.append(df)
+        tfs.append(tf)
+    return np.concatenate(dfs), documents[:filled], np.concatenate(tfs)
 
 
 def _pack(terms: Dictionary, df: Array, documents: Array, tf: Array, lengths: Array) -> Tree:

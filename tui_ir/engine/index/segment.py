@@ -9,14 +9,13 @@ import xxhash
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.index.schema import Field, Schema
+from tui_ir.engine.index.sorting import dictionary_of
 from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.index.stored import StoredDocuments
 from tui_ir.engine.index.strings import Dictionary, Strings
 from tui_ir.engine.index.text_field import Inverted, TextField
 
-
-def _hash_id(document_id: str) -> int:
-    return xxhash.xxh3_64_intdigest(document_id.encode("utf-8", "replace"))
+_hash_id = xxhash.xxh3_64_intdigest
 
 
 class Segment:
@@ -44,9 +43,9 @@ class Segment:
         inverted: dict[str, list[Inverted]],
         measured: dict[str, Array],
     ) -> Tree:
-        words, places = numbering.sorted()
+        words, places = dictionary_of(numbering.finish())
         text_fields = [(name, TextField.pack(pieces, places)) for name, pieces in inverted.items()]
-        hashes = np.fromiter(map(_hash_id, ids), np.uint64, len(ids))
+        hashes = np.fromiter(map(_hash_id, map(str.encode, ids)), np.uint64, len(ids))
         order = hashes.argsort()
         return {
             "name": token_hex(8),
@@ -56,7 +55,7 @@ class Segment:
             "id_order": order.astype(np.uint32),
             "fingerprints": fingerprints,
             "stored": stored,
-            "words": Dictionary.pack(words),
+            "words": words,
             "text_fields": text_fields,
             "measured": list(measured.items()),
         }
@@ -65,7 +64,8 @@ class Segment:
         return len(self.ids)
 
     def find(self, document_id: str) -> int | None:
-        hashes, wanted = self.tree["id_hashes"], np.uint64(_hash_id(document_id))
+        hashes = self.tree["id_hashes"]
+        wanted = np.uint64(_hash_id(document_id.encode("utf-8", "replace")))
         for place in range(hashes.searchsorted(wanted), hashes.searchsorted(wanted, "right")):
             number = int(self.tree["id_order"][place])
             if self.ids[number] == document_id:

@@ -17,6 +17,8 @@ Fields = dict[str, Any]
 
 # Showing one document costs decompressing one block.
 _BLOCK_BYTES = 32 << 10
+# Sorted, so that moving a table's columns does not change its fingerprints.
+_ENCODING = orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
 
 fingerprint = xxhash.xxh3_64_intdigest
 """Of an encoded document: it tells the same content again wherever it has moved."""
@@ -24,8 +26,8 @@ fingerprint = xxhash.xxh3_64_intdigest
 
 def encode(fields: Fields) -> bytes:
     try:
-        # Sorted, so that moving a table's columns does not change its fingerprints.
-        return orjson.dumps(fields, str, orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY)
+        # However short, orjson's result holds on to 4 KB. Cutting off a newline makes a copy.
+        return orjson.dumps(fields, str, _ENCODING)[:-1]
     except TypeError as error:
         start = ascii(fields)[:60]
         raise SourceError(_("cannot store {start}…: {why}", start=start, why=error)) from None
