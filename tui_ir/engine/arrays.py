@@ -74,6 +74,12 @@ def narrowest(counts: Array) -> Array:
     return counts.astype(np.min_scalar_type(int(counts.max(initial=0))))
 
 
+def kth_largest(values: Array, k: int) -> float:
+    values = values.copy()
+    values.partition(len(values) - k)
+    return values.item(-k)
+
+
 def find(members: Array, wanted: Array) -> tuple[Array, Array]:
     """For each wanted value, its index in the set `members` and whether it is really there."""
     if not len(members):

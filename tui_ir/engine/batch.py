@@ -5,15 +5,15 @@ last bit. All that no parameter can change is gathered once, which lets a curve 
 """
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
 from tui_ir.engine.arrays import NOTHING, Array, offsets_of, ranges
 from tui_ir.engine.formula import Expression
 from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.query.query import Query
-from tui_ir.engine.weights import Statistics, query_statistics
+from tui_ir.engine.query.query import Query, by_rarity
+from tui_ir.engine.weights import Statistics, query_weights
 
 # With more scores than this, searching query by query and pruning is the quicker way.
 MAX_SCORES = 4_000_000
@@ -22,21 +22,24 @@ MAX_SCORES = 4_000_000
 class Batch:
     def __init__(self, queries: Sequence[Query], scope: Scope) -> None:
         self._scope = scope
-        self._entries = [[entry for entry in query.terms if entry.term.df] for query in queries]
+        self._entries = [
+            sorted((entry for entry in query.terms if entry.term.df), key=by_rarity)
+            for query in queries
+        ]
         used = [entry.term for entries in self._entries for entry in entries]
         terms = list({term.key: term for term in used}.values())
-        number = {term.key: n for n, term in enumerate(terms)}
-        # One place for each use of a term by a query.
-        self._term = np.array([number[term.key] for term in used], np.intp)
-        self._query = np.repeat(np.arange(len(queries)), list(map(len, self._entries)))
         # The terms' posting lists, end to end.
-        self._df = np.array([term.df for term in terms], np.intp)
-        self._offsets = offsets_of(self._df)
-        self._documents = np.concatenate([NOTHING, *(term.documents for term in terms)]).astype(
-            np.intp
-        )
-        self._tf = np.concatenate([NOTHING, *(term.tf for term in terms)]).astype(np.float64)
-        self._df_of_posting = np.repeat(self._df, self._df)
+        df = np.array([term.df for term in terms], np.intp)
+        self._df = np.repeat(df, df)
+        self._documents = np.concatenate([NOTHING, *(t.documents for t in terms)], dtype=np.intp)
+        self._tf = np.concatenate([NOTHING, *(term.tf for term in terms)], dtype=np.float64)
+        # For each use of a term by a query: its postings, and the scores that they add to.
+        starts = dict(zip((term.key for term in terms), offsets_of(df).tolist(), strict=False))
+        self._sizes = np.array([term.df for term in used], np.intp)
+        self._postings = ranges(np.array([starts[t.key] for t in used], np.intp), self._sizes)
+        rows = np.repeat(np.arange(len(queries)), list(map(len, self._entries)))
+        self._cells = np.repeat(rows * scope.index.size, self._sizes)
+        self._cells += self._documents.take(self._postings)
         self._unmatched = np.full((len(queries), scope.index.size), -np.inf)
         for row, query in zip(self._unmatched, queries, strict=True):
             row[query.matches] = 0
@@ -52,38 +55,21 @@ class Batch:
     def _query_weights(self, expression: Expression) -> Array:
         key, factors = self._factors
         if key != expression.key:
-            factors = np.array(
-                [
-                    float(expression.evaluate(statistics)) * entry.boost
-                    for entries in self._entries
-                    for entry, statistics in zip(
-                        entries, query_statistics(expression, entries, self._scope), strict=True
-                    )
-                ]
-            )
+            each = (query_weights(expression, entries, self._scope) for entries in self._entries)
+            factors = np.repeat(list(chain.from_iterable(each)), self._sizes)
             self._factors = expression.key, factors
         return factors
 
     def scores(self, query: Expression, document: Expression) -> Array:
         """A row for each query, with minus infinity for the documents that it does not match."""
         scores = self._unmatched.copy()
-        if not len(self._term):
-            return scores
-        statistics = Statistics(
-            document, self._scope, self._documents, tf=self._tf, df=self._df_of_posting
-        )
-        weights = np.broadcast_to(document.evaluate(statistics), self._tf.shape)
-        factors = self._query_weights(query)
-        bounds = factors * np.maximum.reduceat(weights, self._offsets[:-1])[self._term]
-        order = np.lexsort((-bounds, self._query))
-        terms = self._term[order]
-        postings = ranges(self._offsets[terms], self._df[terms])
-        cells = np.repeat(self._query * self._scope.index.size, self._df[terms])
-        cells += self._documents.take(postings)
-        shares = weights.take(postings)
-        if (factors != 1).any():
-            shares *= np.repeat(factors[order], self._df[terms])
-        np.add.at(scores.reshape(-1), cells, shares)
+        if len(self._cells):
+            statistics = Statistics(
+                document, self._scope, self._documents, tf=self._tf, df=self._df
+            )
+            weights = np.broadcast_to(document.evaluate(statistics), self._tf.shape)
+            shares = weights.take(self._postings) * self._query_weights(query)
+            np.add.at(scores.reshape(-1), self._cells, shares)
         return scores
 
 

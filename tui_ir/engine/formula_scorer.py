@@ -1,7 +1,6 @@
 """Scores by a model's formula: the one place where those are added up, and taken apart."""
 
 from functools import partial
-from operator import itemgetter
 from typing import Any
 
 from tui_ir.engine import topk
@@ -11,10 +10,16 @@ from tui_ir.engine.formula import Constant, Expression
 from tui_ir.engine.formula import Statistics as Known
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.models.model import Formula
-from tui_ir.engine.query.query import Query, QueryTerm
+from tui_ir.engine.query.query import Query, QueryTerm, by_rarity
 from tui_ir.engine.scorer import Scorer
 from tui_ir.engine.topk import Accumulators, Addend
-from tui_ir.engine.weights import Statistics, document_weights, query_aggregates, query_statistics
+from tui_ir.engine.weights import (
+    Statistics,
+    document_weights,
+    query_aggregates,
+    query_statistics,
+    query_weights,
+)
 
 
 class FormulaScorer(Scorer):
@@ -26,25 +31,19 @@ class FormulaScorer(Scorer):
         self._accumulators = accumulators
         # A term that no document has adds nothing, and has no idf to be normalised with.
         self._terms = [entry for entry in query.terms if entry.term.df]
-        self._statistics = query_statistics(formula.query, self._terms, scope)
-        self._in_query_order: list[Addend] = []
-        if formula.document is not None:
-            for entry, statistics in zip(self._terms, self._statistics, strict=True):
-                weights = document_weights(formula.document, entry.term)
-                # The boost comes after the query's normalisation, which would cancel it.
-                factor = float(formula.query.evaluate(statistics)) * entry.boost
-                self._in_query_order.append(Addend(factor * weights.highest, factor, weights))
-        self.addends = sorted(self._in_query_order, key=itemgetter(0), reverse=True)
+        self.addends: list[Addend] = []
+        if (document := formula.document) is not None:
+            self._terms.sort(key=by_rarity)
+            factors = query_weights(formula.query, self._terms, scope)
+            for place, entry in enumerate(self._terms):
+                self.addends.append((factors[place], document_weights(document, entry.term)))
 
     def top(self, k: int | None) -> tuple[Array, Array]:
         if self.query.eligible is not None or not self.formula.is_plain_sum:
             return super().top(k)
         without = self.query.without
-        if k is None:
-            documents, scores = topk.score_all(self.addends, self._accumulators)
-        else:
-            depth = k if without is None else k + 1
-            documents, scores = topk.contenders(self.addends, depth, self._accumulators)
+        depth = k if k is None or without is None else k + 1
+        documents, scores = topk.contenders(self.addends, depth, self._accumulators)
         if without is not None:
             documents, scores = documents[documents != without], scores[documents != without]
         return topk.best(documents, scores, k)
@@ -67,17 +66,19 @@ class FormulaScorer(Scorer):
         if not self.formula.is_plain_sum:
             return super().shares(documents)
         shares: list[dict[str, float]] = [{} for _document in documents]
-        for entry, addend in zip(self._terms, self._in_query_order, strict=True):
-            places, found = find(addend.weights.documents, documents)
-            values = addend.scale(addend.weights.values[places[found]])
+        addends = dict(zip(self._terms, self.addends, strict=False))
+        for entry in filter(addends.__contains__, self.query.terms):
+            factor, weights = addends[entry]
+            places, found = find(weights.documents, documents)
+            values = weights.values[places[found]] * factor
             for row, share in zip(found.nonzero()[0].tolist(), values.tolist(), strict=True):
                 shares[row][entry.term.label] = share
         return shares
 
     def rows(self, document: int) -> list[Row]:
         """The query's terms in order, then the document's own part."""
-        known = zip(self._terms, self._statistics, self._in_query_order, strict=False)
-        scored = {entry: (statistics, addend) for entry, statistics, addend in known}
+        in_query = query_statistics(self.formula.query, self._terms, self.scope)
+        scored = dict(zip(self._terms, zip(in_query, self.addends, strict=False), strict=False))
         rows = [self._row(entry, document, scored.get(entry)) for entry in self.query.terms]
         if (part := self.formula.part) is not None:
             statistics = self._known(part, document)
@@ -115,17 +116,17 @@ class FormulaScorer(Scorer):
         columns: dict[str, float | None] = {"tf": tf, "df": term.df}
         if scored is None or expression is None:
             return Row(term.label, None, columns)
-        in_query, addend = scored
+        in_query, (factor, weights) = scored
         if self.formula.shown:
             del columns["df"]
             columns |= {s.name: float(s.evaluate(in_query)) for s in self.formula.shown}
         in_document = Statistics(expression, term.scope, document, term, tf=tf, df=term.df)
         # The weight is read from the very array that ranked.
-        weight = None if place is None else float(addend.weights.values[place])
-        for factor in expression.factors:
-            is_defined = weight is not None or not factor.uses("tf")
-            columns[factor.name] = float(factor.evaluate(in_document)) if is_defined else None
-        columns |= {"query": addend.factor, "document": weight}
+        weight = None if place is None else float(weights.values[place])
+        for part in expression.factors:
+            is_defined = weight is not None or not part.uses("tf")
+            columns[part.name] = float(part.evaluate(in_document)) if is_defined else None
+        columns |= {"query": factor, "document": weight}
 
         def work_out() -> list[Step]:
             boost = Constant("boost", entry.boost)
@@ -135,6 +136,4 @@ class FormulaScorer(Scorer):
             # "document = 1" explains the least, so it comes last.
             return sorted(steps, key=lambda step: step.symbols == "1")
 
-        return Row(
-            term.label, None if weight is None else weight * addend.factor, columns, work_out
-        )
+        return Row(term.label, None if weight is None else weight * factor, columns, work_out)

@@ -1,29 +1,25 @@
 """The k best documents, exactly, while reading as few postings as possible (MaxScore).
 
-Floating-point sums depend on their order. Terms are therefore always added in one order,
-highest bound first, so a document's score is the same whatever `k` is and however it is reached.
+Floating-point sums depend on their order. Terms are therefore always added in one order, rarest
+first, so a document's score is the same whatever `k` is and however it is reached.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from tui_ir.engine.arrays import Array, union
+from tui_ir.engine.arrays import NOTHING, Array, kth_largest, union
 from tui_ir.engine.weights import Weights
+
+Addend = tuple[float, Weights]
+"""One term of the sum: it adds this factor times its weight to a document's score."""
 
 # Bounds are sums too, so they are trusted only this far.
 _SLACK = 1 - 1e-9
+# NumPy would make an array of a plain 0 at every assignment.
+_ZERO = np.zeros(())
 
 
-class Addend(NamedTuple):
-    """One term of the sum: it adds `factor` times its weight to a document's score."""
-
-    bound: float
-    factor: float
-    weights: Weights
-
-    def scale(self, values: Array) -> Array:
-        return values if self.factor == 1 else values * self.factor
+def scaled(values: Array, factor: float) -> Array:
+    return values if factor == 1 else values * factor
 
 
 class Accumulators:
@@ -34,78 +30,81 @@ class Accumulators:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._spare: list[Array] = []
+        self.spare: list[Array] = []
 
-    def add_up(self, addends: list[Addend]) -> Array:
+    def add_up(self, addends: list[Addend]) -> tuple[Array, list[Array]]:
+        """Each document's sum, and for each addend the places that must be wiped afterwards."""
         try:
-            sums = self._spare.pop()
+            sums = self.spare.pop()
         except IndexError:
             sums = np.zeros(self._size)
-        for addend in addends:
-            np.add.at(sums, addend.weights.documents, addend.scale(addend.weights.values))
-        return sums
-
-    def give_back(self, sums: Array) -> None:
-        self._spare.append(sums)
+        touched: list[Array] = []
+        for factor, weights in addends:
+            # NumPy would widen the numbers anew at each use.
+            documents = weights.documents.astype(np.intp)
+            if touched:
+                np.add.at(sums, documents, scaled(weights.values, factor))
+            else:
+                sums[documents] = scaled(weights.values, factor)
+            touched.append(documents)
+        return sums, touched
 
 
 def score(addends: list[Addend], documents: Array, accumulators: Accumulators) -> Array:
     """The scores of these sorted documents."""
-    sparse = [addend for addend in addends if addend.weights.dense is None]
-    if (
-        len(documents) > 1000
-        and len(documents) * len(sparse) > sum(len(a.weights.values) for a in addends) / 4
-    ):
-        # So many lookups would cost more than reading the posting lists through.
-        sums = accumulators.add_up(addends)
+    summed = []
+    if len(documents) > 100:
+        # Many binary searches cost more than reading a posting list through.
+        summed = [(f, w) for f, w in addends if not w.is_common and w.df < 8 * len(documents)]
+    if summed:
+        sums, touched = accumulators.add_up(summed)
         scores = sums.take(documents)
-        for addend in addends:
-            sums[addend.weights.documents] = 0
-        accumulators.give_back(sums)
-        return scores
-    scores = np.zeros(len(documents))
-    for addend in addends:
-        scores += addend.scale(addend.weights.at(documents))
+        for places in touched:
+            sums[places] = _ZERO
+        accumulators.spare.append(sums)
+    else:
+        scores = np.zeros(len(documents))
+    for factor, weights in addends[len(summed) :]:
+        scores += scaled(weights.at(documents), factor)
     return scores
 
 
-def score_all(addends: list[Addend], accumulators: Accumulators) -> tuple[Array, Array]:
-    """Every document that has any of the terms, and its score."""
-    documents = union([addend.weights.documents for addend in addends])
-    sums = accumulators.add_up(addends)
-    scores = sums.take(documents)
-    sums[documents] = 0
-    accumulators.give_back(sums)
-    return documents, scores
-
-
-def contenders(addends: list[Addend], k: int, accumulators: Accumulators) -> tuple[Array, Array]:
+def contenders(
+    addends: list[Addend], k: int | None, accumulators: Accumulators
+) -> tuple[Array, Array]:
     """Documents that include the k best, ties and all, with their scores."""
     threshold = 0.0
-    for _bound, factor, weights in addends:
-        if factor < 0 or weights.lowest < 0:
-            return score_all(addends, accumulators)
+    for factor, weights in addends:
+        if k is None or factor < 0 or weights.lowest < 0:
+            threshold = 0
+            break
         # One term alone gives k documents this much, so the k-th score is no lower.
-        threshold = max(threshold, factor * weights.kth(k) * _SLACK)
-    if threshold == 0:
-        return score_all(addends, accumulators)
+        if factor * weights.highest > threshold and (kth := factor * weights.kth(k)) > threshold:
+            threshold = kth
+    if k is None or threshold == 0:
+        documents = union([weights.documents for _factor, weights in addends])
+        return documents, score(addends, documents, accumulators)
+    threshold *= _SLACK
 
     # Common terms that together fall short of the threshold cannot admit a document on their own.
     essential, looked_up = len(addends), 0.0
-    while (last := addends[essential - 1]).weights.dense is not None:
-        if looked_up + last.bound >= threshold:
+    for factor, weights in reversed(addends):
+        if not weights.is_common or looked_up + factor * weights.highest >= threshold:
             break
-        essential, looked_up = essential - 1, looked_up + last.bound
+        essential, looked_up = essential - 1, looked_up + factor * weights.highest
 
     if essential == 1:
-        first = addends[0]
-        scores = first.scale(first.weights.values)
-        kept = (scores >= threshold - looked_up).nonzero()[0]
-        documents, scores = first.weights.documents.take(kept), scores.take(kept)
+        factor, weights = addends[0]
+        scores = scaled(weights.values, factor)
+        documents, scores = _at_least(threshold - looked_up, weights.documents, scores)
     else:
         documents, scores = _survivors(addends[:essential], k, threshold, looked_up, accumulators)
-    for addend in addends[essential:]:
-        scores += addend.scale(addend.weights.at(documents))
+    for factor, weights in addends[essential:]:
+        if len(scores) > 20 * k:
+            threshold = max(threshold, kth_largest(scores, k) * _SLACK)
+            documents, scores = _at_least(threshold - looked_up, documents, scores)
+        scores += scaled(weights.dense.take(documents), factor)
+        looked_up -= factor * weights.highest
     return documents, scores
 
 
@@ -113,36 +112,50 @@ def _survivors(
     addends: list[Addend], k: int, threshold: float, looked_up: float, accumulators: Accumulators
 ) -> tuple[Array, Array]:
     """The documents whose partial sums can still reach the threshold, once `looked_up` is added."""
-    sums = accumulators.add_up(addends)
-    reach = looked_up + sum([addend.bound for addend in addends])
-    found, partial = [], []
-    for bound, _factor, weights in addends:
+    *others, (factor, longest) = addends
+    sums, touched = accumulators.add_up(others)
+    # The longest list is added as it is read, which spares writing it down and wiping it.
+    documents = longest.documents.astype(np.intp)
+    scores = sums.take(documents)
+    scores += scaled(longest.values, factor)
+    documents, scores = _at_least(threshold - looked_up, documents, scores)
+    # Wiping a document's sum also keeps a later term from finding it again.
+    sums[documents] = _ZERO
+    found, partial = [documents], [scores]
+    reach = looked_up
+    for factor, weights in others:
+        reach += factor * weights.highest
+    for (factor, weights), places in zip(others, touched, strict=True):
+        if len(scores) > 20 * k:
+            threshold = max(threshold, kth_largest(scores, k) * _SLACK)
         # A document not seen so far has only this term and later ones: `reach` is its limit.
-        if reach >= threshold:
-            scores = sums.take(weights.documents)
-            kept = (scores >= threshold - looked_up).nonzero()[0]
-            found.append(weights.documents.take(kept))
-            partial.append(scores.take(kept))
-            if len(kept) > 8 * k:
-                threshold = max(threshold, np.partition(partial[-1], -k)[-k] * _SLACK)
-        # This also keeps a later term from finding the same document again.
-        sums[weights.documents] = 0
-        reach -= bound
-    accumulators.give_back(sums)
+        if reach < threshold:
+            scores = NOTHING
+        else:
+            documents, scores = _at_least(threshold - looked_up, places, sums.take(places))
+            found.append(documents)
+            partial.append(scores)
+        sums[places] = _ZERO
+        reach -= factor * weights.highest
+    accumulators.spare.append(sums)
     if len(found) == 1:
         return found[0], partial[0]
     return np.concatenate(found), np.concatenate(partial)
 
 
+def _at_least(floor: float, documents: Array, scores: Array) -> tuple[Array, Array]:
+    (kept,) = (scores >= floor).nonzero()
+    return documents[kept], scores[kept]
+
+
 def best(documents: Array, scores: Array, k: int | None) -> tuple[Array, Array]:
     """The k highest scores in order; equal scores go in corpus order."""
     if k is not None and len(scores) > 2 * k + 64:
-        kth = np.partition(scores, -k)[-k]
-        kept = (scores >= kth).nonzero()[0]
-        if len(kept) > 2 * k + 64:
-            tied = documents[scores == kth]
-            last = np.partition(tied, k - 1)[k - 1]
-            kept = ((scores > kth) | ((scores == kth) & (documents <= last))).nonzero()[0]
-        documents, scores = documents.take(kept), scores.take(kept)
+        kth = kth_largest(scores, k)
+        documents, scores = _at_least(kth, documents, scores)
+        if len(scores) > 2 * k + 64:
+            last = np.partition(documents[scores == kth], k - 1)[k - 1]
+            (kept,) = ((scores > kth) | (documents <= last)).nonzero()
+            documents, scores = documents[kept], scores[kept]
     order = np.lexsort((documents, -scores))[:k]
-    return documents.take(order), scores.take(order)
+    return documents[order], scores[order]

@@ -1,12 +1,14 @@
 """Evaluates a model's formula: over whole posting lists to rank, over one entry to explain."""
 
+from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from tui_ir import progress
-from tui_ir.engine.arrays import Array, blocks, find
-from tui_ir.engine.formula import Aggregate, Expression
+from tui_ir.engine.arrays import Array, blocks, find, kth_largest
+from tui_ir.engine.formula import Aggregate, Expression, qtf
 from tui_ir.engine.index.matrix import BLOCK
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.index.storage import Tree
@@ -14,8 +16,16 @@ from tui_ir.engine.query.query import QueryTerm
 from tui_ir.engine.query.terms import Term
 from tui_ir.i18n import _
 
-# A term in more than this share of the documents also gets an array with a place for each.
-DENSE_SHARE = 1 / 32
+# A term in more than this share of the documents is looked up where others are read through.
+COMMON_SHARE = 1 / 16
+
+_OF_ENTRY: dict[str, Callable[[QueryTerm], float]] = {
+    "qtf": attrgetter("count"),
+    "df": attrgetter("term.df"),
+    "boost": attrgetter("boost"),
+    "R": lambda entry: entry.relevant[0],
+    "r": lambda entry: entry.relevant[1],
+}
 
 
 class Statistics(dict[str, Any]):
@@ -80,36 +90,50 @@ def per_document(aggregate: Aggregate, scope: Scope) -> Array:
 class Weights:
     """One term's weight in each document that holds it, with the bounds that pruning needs."""
 
-    __slots__ = ("_kth", "dense", "documents", "highest", "lowest", "nbytes", "values")
+    __slots__ = (
+        "_cache", "_key", "_kth", "_size",
+        "df", "documents", "highest", "is_common", "lowest", "nbytes", "values",
+    )  # fmt: skip
 
     def __init__(self, expression: Expression, term: Term) -> None:
-        self.documents = documents = term.documents.astype(np.intp)
+        index, self.df = term.scope.index, term.df
+        self._cache, self._size = index.cache, index.size
+        self._key = ("dense", term.key, expression.key)
+        self.documents = term.documents
         statistics = Statistics(
-            expression, term.scope, documents, term, tf=term.tf.astype(np.float64), df=term.df
+            expression, term.scope, term.documents, term, tf=term.tf.astype(np.float64), df=term.df
         )
         values = expression.evaluate(statistics)
-        self.values: Array = values if np.ndim(values) else np.full(term.df, float(values))
-        self.highest = float(np.maximum.reduce(self.values))
-        self.lowest = float(np.minimum.reduce(self.values))
+        if not isinstance(values, np.ndarray):
+            values = np.full(term.df, float(values))
+        self.values: Array = values
+        self.highest: float = values.item(values.argmax())
+        self.lowest: float = values.item(values.argmin())
         self._kth: dict[int, float] = {}
-        self.dense: Array | None = None
-        self.nbytes = 16 * term.df
-        if term.df > term.scope.index.size * DENSE_SHARE:
-            self.dense = np.zeros(term.scope.index.size)
-            self.dense[documents] = self.values
-            self.nbytes += self.dense.nbytes
+        self.is_common = term.df > index.size * COMMON_SHARE
+        self.nbytes = values.nbytes + term.nbytes
 
     def kth(self, k: int) -> float:
         """The k-th largest weight, or 0 if there are fewer."""
         if k not in self._kth:
-            self._kth[k] = float(np.partition(self.values, -k)[-k]) if k <= len(self.values) else 0
+            self._kth[k] = kth_largest(self.values, k) if k <= self.df else 0
         return self._kth[k]
+
+    @property
+    def dense(self) -> Array:
+        """With a place for every document, which spares a common term its binary searches."""
+        return self._cache.get(self._key, self._spread)
+
+    def _spread(self) -> Array:
+        dense = np.zeros(self._size)
+        dense[self.documents] = self.values
+        return dense
 
     def at(self, documents: Array) -> Array:
         """The weight in each of these sorted documents: 0 in those that lack the term."""
-        if self.dense is not None:
+        if self.is_common and len(documents) > 100:
             return self.dense.take(documents)
-        if len(documents) <= len(self.documents):
+        if len(documents) <= self.df:
             places, found = find(self.documents, documents)
             return self.values.take(places, mode="clip") * found
         places, found = find(documents, self.documents)
@@ -122,37 +146,55 @@ def document_weights(expression: Expression, term: Term) -> Weights:
     return term.scope.index.cache.get((term.key, expression.key), Weights, expression, term)
 
 
-_SIMPLEST = frozenset(("qtf", "1"))
+class _OfQuery(dict[str, Any]):
+    """What the query's side of a formula may ask, as an array with a place for each term."""
+
+    def __init__(self, expression: Expression, terms: list[QueryTerm], scope: Scope) -> None:
+        self._expression, self._terms, self._scope = expression, terms, scope
+
+    def __missing__(self, name: str) -> Any:
+        expression, scope = self._expression, self._scope
+        if name in _OF_ENTRY:
+            value = np.array(list(map(_OF_ENTRY[name], self._terms)), np.float64)
+        elif aggregate := expression.aggregates.get(name):
+            each = aggregate.each(self) + np.zeros(len(self._terms))
+            value = aggregate.finish(aggregate.combine.reduce(each))
+        elif name in ("cf", "|C|"):
+            value = np.array(
+                [Statistics(expression, scope, None, e.term)[name] for e in self._terms]
+            )
+        else:
+            value = Statistics(expression, scope, None)[name]
+        self[name] = value
+        return value
+
+
+def query_weights(expression: Expression, terms: list[QueryTerm], scope: Scope) -> list[float]:
+    """Each term's weight in the query. A boost comes after normalisation, which would cancel it."""
+    if expression is qtf or not terms:
+        return [entry.count * entry.boost for entry in terms]
+    statistics = _OfQuery(expression, terms, scope)
+    return (expression.evaluate(statistics) * statistics["boost"]).tolist()
 
 
 def query_statistics(expression: Expression, terms: list[QueryTerm], scope: Scope) -> list[Tree]:
     """For each term of the query, what the query's side of a formula may ask."""
-    if expression.symbols <= _SIMPLEST:
-        return [{"qtf": entry.count} for entry in terms]
-    rows: list[Tree] = [
+    whole = query_aggregates(expression, terms, scope)
+    return [
         Statistics(
             expression,
             scope,
             None,
             entry.term,
-            qtf=entry.count,
-            df=entry.term.df,
-            boost=entry.boost,
-            R=entry.relevant[0],
-            r=entry.relevant[1],
+            **{name: read(entry) for name, read in _OF_ENTRY.items()},
+            **whole,
         )
         for entry in terms
     ]
-    for name, aggregate in expression.aggregates.items():
-        if aggregate.of_query and rows:
-            value = aggregate.finish(aggregate.combine.reduce([aggregate.each(r) for r in rows]))
-            for row in rows:
-                row[name] = value
-    return rows
 
 
 def query_aggregates(expression: Expression, terms: list[QueryTerm], scope: Scope) -> Tree:
     """What an expression asks of the query as a whole."""
+    statistics = _OfQuery(expression, terms, scope)
     names = [name for name, aggregate in expression.aggregates.items() if aggregate.of_query]
-    rows = query_statistics(expression, terms, scope) if names else []
-    return {name: rows[0][name] if rows else 0.0 for name in names}
+    return {name: statistics[name] if terms else 0.0 for name in names}

@@ -99,13 +99,16 @@ class Dictionary(Strings):
 
     def place(self, string: str) -> int:
         """How many entries sort before `string`."""
-        prefix = int.from_bytes(string.encode()[:8].ljust(8, b"\0"))
+        head = string.encode()[:8]
+        prefix = int.from_bytes(head.ljust(8, b"\0"))
         low = bisect_left(self._prefixes, prefix)
+        if len(head) < 8 and "\0" not in string:
+            return low
         return bisect_left(self, string, low, bisect_right(self._prefixes, prefix, low))
 
     def find(self, string: str) -> int | None:
         number = self.place(string)
-        return number if number < len(self) and self[number] == string else None
+        return number if number < len(self._prefixes) and self[number] == string else None
 
     def starting_with(self, prefix: str) -> Array:
         return np.arange(self.place(prefix), self.place(prefix + LAST_CHARACTER))

@@ -1,8 +1,9 @@
 """A query, ready to run: the terms that score, and the documents that may be returned."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
+from operator import attrgetter
 
 from tui_ir.engine.analysis.words import TOKEN, words_of
 from tui_ir.engine.arrays import NOTHING, Array, union
@@ -24,6 +25,10 @@ class QueryTerm:
         self.term, self.count, self.boost = term, count, boost
         self.relevant = (0, 0)
         """How many documents are known to be relevant, and how many of those hold the term."""
+
+
+by_rarity = attrgetter("term.df")
+"""The order in which terms' shares are added up."""
 
 
 class Query:
@@ -124,7 +129,7 @@ def _is_any_of(clause: Clause, mentions: list[Mention]) -> bool:
 
 def _tally(mentions: Iterable[tuple[Term | None, float]]) -> list[QueryTerm]:
     """One entry for each distinct term, with the mean of its boosts."""
-    entries: dict[Hashable, QueryTerm] = {}
+    entries: dict[str, QueryTerm] = {}
     for term, boost in mentions:
         if term is None:
             continue

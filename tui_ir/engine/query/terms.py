@@ -1,7 +1,6 @@
 """A term is whatever a model scores as one: a word, and equally a pattern or a phrase."""
 
 from collections import Counter
-from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import reduce
 
@@ -88,18 +87,23 @@ def locate(shape: Shape, site: Site) -> Located | Marks:
 
 
 class Term:
-    __slots__ = ("df", "documents", "key", "label", "nbytes", "scope", "shape", "tf")
+    __slots__ = ("_shape", "df", "documents", "key", "label", "nbytes", "scope", "tf")
 
     def __init__(
-        self, label: str, scope: Scope, identity: Hashable, shape: Shape, postings: Postings
+        self, label: str, scope: Scope, identity: str, shape: Shape | str, postings: Postings
     ) -> None:
-        self.label = f"{scope.label}{label}"
+        """`shape` may be just the word that was typed."""
+        self.label = scope.label + label
         self.scope = scope
-        self.key = (scope.key, scope.label, identity)
-        self.shape = shape
-        self.documents, self.tf = postings
-        self.df = len(self.documents)
-        self.nbytes = sum(array.nbytes for array in postings if array.flags.owndata)
+        self.key = f"{scope.key} {scope.label} {identity}"
+        self._shape = shape
+        self.documents, self.tf = documents, tf = postings
+        self.df = len(documents)
+        self.nbytes = documents.nbytes + tf.nbytes if tf.base is None else 0
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(((Like(self._shape),),)) if isinstance(self._shape, str) else self._shape
 
     def places(self, document: int) -> dict[str, list[int]]:
         """For each field, which of the document's words (0, 1, 2 …) the term covers."""
@@ -138,16 +142,20 @@ def word_term(word: str, scope: Scope) -> Term | None:
 
 def _look_up(word: str, scope: Scope) -> Term | None:
     terms = scope.terms_of(word)
-    label = next((term for term in terms if term != STOPPED), None)
-    if label is None:
-        return None
-    return Term(label, scope, terms, Shape(((Like(word),),)), scope.postings(terms))
+    for label in terms:
+        if label != STOPPED:
+            return Term(label, scope, " ".join(terms), word, scope.postings(terms))
+    return None
 
 
 def listed_term(number: int, scope: Scope) -> Term:
     """The term of one row of the scope's matrix."""
+    return scope.index.cache.get((number, scope.key, scope.label), _of_row, number, scope)
+
+
+def _of_row(number: int, scope: Scope) -> Term:
     label = scope.matrix.terms[number]
-    identity = (label,) * len(scope.analyzers)
+    identity = " ".join([label] * len(scope.analyzers))
     return Term(label, scope, identity, Shape(((Stem(label),),)), scope.matrix.row(number))
 
 
@@ -160,6 +168,6 @@ def shaped_term(label: str, shape: Shape, scope: Scope) -> Term:
             documents, tf = locate(shape, site).per_document()
             documents, tf = site.part.renumber(documents.astype(np.uint32), tf)
             tallies.append((documents, tf * site.boost))
-        return Term(label, scope, shape, shape, Postings(*add_up(tallies)))
+        return Term(label, scope, repr(shape), shape, Postings(*add_up(tallies)))
 
     return scope.index.cache.get((shape, label, scope.key, scope.label), count)
