@@ -6,7 +6,7 @@ formula with its symbols or, given the statistics, with their values.
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isfinite
 from typing import Any
@@ -57,6 +57,15 @@ class Expression:
                 if isinstance(part, Expression):
                     yield from part.walk(into_aggregates)
         yield self
+
+    def rewritten(self, other: Callable[["Expression"], "Expression | None"]) -> "Expression":
+        """With its largest parts for which there is an `other` replaced, and no names left."""
+        if found := other(self):
+            return found
+        if isinstance(self, Factor):
+            return self.definition.rewritten(other)
+        parts = {name: part for name, part in vars(self).items() if isinstance(part, Expression)}
+        return replace(self, **{name: part.rewritten(other) for name, part in parts.items()})  # type: ignore[type-var]
 
     @cached_property
     def aggregates(self) -> dict[str, "Aggregate"]:

@@ -53,7 +53,7 @@ class Accumulators:
 def score(addends: list[Addend], documents: Array, accumulators: Accumulators) -> Array:
     """The scores of these sorted documents."""
     summed = []
-    if len(documents) > 100:
+    if len(documents) > 100 and len(addends) > 1:
         # Many binary searches cost more than reading a posting list through.
         summed = [(f, w) for f, w in addends if not w.is_common and w.df < 8 * len(documents)]
     if summed:

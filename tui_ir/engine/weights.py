@@ -1,6 +1,7 @@
 """Evaluates a model's formula: over whole posting lists to rank, over one entry to explain."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from tui_ir import progress
 from tui_ir.engine.arrays import Array, blocks, find, kth_largest
-from tui_ir.engine.formula import Aggregate, Expression, qtf
+from tui_ir.engine.formula import Aggregate, Constant, Expression, Symbol, qtf
 from tui_ir.engine.index.matrix import BLOCK
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.index.storage import Tree
@@ -19,6 +20,7 @@ from tui_ir.i18n import _
 # A term in more than this share of the documents is looked up where others are read through.
 COMMON_SHARE = 1 / 16
 
+_OF_TERM = ("tf", "df", "cf")
 _OF_ENTRY: dict[str, Callable[[QueryTerm], float]] = {
     "qtf": attrgetter("count"),
     "df": attrgetter("term.df"),
@@ -31,6 +33,8 @@ _OF_ENTRY: dict[str, Callable[[QueryTerm], float]] = {
 class Statistics(dict[str, Any]):
     """What a formula may ask about some entries of the matrix, fetched when it asks."""
 
+    __slots__ = ("documents", "expression", "scope", "term")
+
     def __init__(
         self,
         expression: Expression,
@@ -39,7 +43,7 @@ class Statistics(dict[str, Any]):
         term: Term | None = None,
         **known: Any,
     ) -> None:
-        super().__init__(known)
+        self.update(known)
         self.expression, self.scope, self.documents, self.term = expression, scope, documents, term
 
     def __missing__(self, name: str) -> Any:
@@ -87,6 +91,34 @@ def per_document(aggregate: Aggregate, scope: Scope) -> Array:
     return cache.get(key, lambda: cache.on_disk(key, derive)["values"])
 
 
+@dataclass(frozen=True, eq=False)
+class _Tabulated(Expression):
+    """A part of a formula that depends on the document alone, with its value in each."""
+
+    values: Array
+
+    def evaluate(self, statistics: Statistics) -> Any:  # type: ignore[override]
+        return self.values.take(statistics.documents)
+
+
+class _Simplified:
+    """A formula in which all that no term affects is worked out once, instead of for each term."""
+
+    def __init__(self, expression: Expression, scope: Scope) -> None:
+        self._everywhere = Statistics(expression, scope, np.arange(scope.index.size))
+        self.nbytes = 0
+        self.expression = expression.rewritten(self._worked_out)
+        del self._everywhere
+
+    def _worked_out(self, part: Expression) -> Expression | None:
+        inside = part.walk(into_aggregates=False)
+        if any(isinstance(each, Symbol) and each.name in _OF_TERM for each in inside):
+            return None
+        value = part.evaluate(self._everywhere)
+        self.nbytes += np.size(value) * 8
+        return _Tabulated(value) if np.ndim(value) else Constant("", value)
+
+
 class Weights:
     """One term's weight in each document that holds it, with the bounds that pruning needs."""
 
@@ -96,14 +128,14 @@ class Weights:
     )  # fmt: skip
 
     def __init__(self, expression: Expression, term: Term) -> None:
-        index, self.df = term.scope.index, term.df
+        scope, index, self.df = term.scope, term.scope.index, term.df
         self._cache, self._size = index.cache, index.size
         self._key = ("dense", term.key, expression.key)
         self.documents = term.documents
-        statistics = Statistics(
-            expression, term.scope, term.documents, term, tf=term.tf.astype(np.float64), df=term.df
-        )
-        values = expression.evaluate(statistics)
+        statistics = Statistics(expression, scope, term.documents, term)
+        statistics["tf"], statistics["df"] = term.tf.astype(np.float64), term.df
+        simplified = index.cache.get((expression.key, scope.key), _Simplified, expression, scope)
+        values = simplified.expression.evaluate(statistics)
         if not isinstance(values, np.ndarray):
             values = np.full(term.df, float(values))
         self.values: Array = values
@@ -131,6 +163,8 @@ class Weights:
 
     def at(self, documents: Array) -> Array:
         """The weight in each of these sorted documents: 0 in those that lack the term."""
+        if documents is self.documents:
+            return self.values
         if self.is_common and len(documents) > 100:
             return self.dense.take(documents)
         if len(documents) <= self.df:

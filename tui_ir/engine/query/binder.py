@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -60,8 +60,7 @@ class Mention(NamedTuple):
     excluded: bool
 
 
-@dataclass(frozen=True)
-class _Place:
+class _Place(NamedTuple):
     """What the nodes above a node say about it."""
 
     field: Field | None = None
@@ -71,6 +70,9 @@ class _Place:
     excluded: bool = False
 
 
+_TOP = _Place()
+
+
 class Binder:
     def __init__(self, context: Context, tree: Node | None, notes: list[Note]) -> None:
         self.context = context
@@ -78,25 +80,30 @@ class Binder:
         self.notes = notes
         self.mentions: list[Mention] = []
         self.stop_words: list[tuple[str, Span]] = []
-        self.clause = self._bind(tree, _Place()) if tree else None
+        self.clause = self._bind(tree, _TOP) if tree else None
         """None if nothing is left to search."""
 
     def _bind(self, node: Node, place: _Place) -> Clause | None:
         match node:
+            case syntax.Word() if (
+                place.field is None and node.text.isalnum() and node.text.isascii()
+            ):
+                # Most operands are this simple, and have no shape to work out.
+                return self._word(node.text.lower(), self.context.scope, place, node.span)
             case syntax.SideBySide(children):
                 return self._side_by_side(children, place, node.span)
             case syntax.And(children) | syntax.Or(children):
                 clauses = [self._bind(child, place) for child in children]
                 return combine(AllOf if isinstance(node, syntax.And) else AnyOf, clauses)
             case syntax.Not(child):
-                clause = self._bind(child, replace(place, excluded=not place.excluded))
+                clause = self._bind(child, place._replace(excluded=not place.excluded))
                 return clause and NoneOf(clause, self.index.size, node.span)
             case syntax.Must(child):
                 if clause := self._bind(child, place):
                     clause.required = True
                 return clause
             case syntax.Boost(child, factor):
-                return self._bind(child, replace(place, boost=place.boost * factor))
+                return self._bind(child, place._replace(boost=place.boost * factor))
             case syntax.InField():
                 return self._in_field(node, place)
             case syntax.Word(text) if text == "*:*" or not (text.strip("*") or place.field):
@@ -155,12 +162,12 @@ class Binder:
         if node.exact and field.type == "text" and not field.values:
             cause = _("“{name}” has no whole values; leave out the =", name=field.name)
             raise QueryError(cause, name_span)
-        dropped, inside = len(self.stop_words), replace(place, field=field, exact=node.exact)
+        dropped, inside = len(self.stop_words), place._replace(field=field, exact=node.exact)
         clause = self._bind(node.child, inside)
         if clause is None and len(self.stop_words) > dropped:
             # In `dept:IT` the stop word is all that was asked for, so it is searched as written.
             del self.stop_words[dropped:]
-            return self._bind(node.child, replace(inside, keeps_stop_words=True))
+            return self._bind(node.child, inside._replace(keeps_stop_words=True))
         return clause
 
     def _no_field(self, name: str) -> str:
@@ -173,7 +180,7 @@ class Binder:
         return message
 
     def _text(self, node: Node, scope: Scope, place: _Place) -> Clause | None:
-        if node == syntax.Range("", ""):
+        if isinstance(node, syntax.Range) and node == syntax.Range("", ""):
             return _has_value(scope, node.span)
         shape = shape_of(node)
         if shape is None:
@@ -186,14 +193,18 @@ class Binder:
         as_written = place.keeps_stop_words or isinstance(node, syntax.Phrase)
         match shape.runs:
             case ((Like(word),),) if not as_written or word_term(word, scope):
-                term = word_term(word, scope)
-                if term is None:
-                    self.stop_words.append((word, node.span))
-                    return None
-            case _:
-                term = _shaped(label_of(shape), shape, scope, node.span)
-        self.mentions.append(Mention(term, place.boost, node.span, place.excluded))
-        return HasTerm(term, node.span)
+                return self._word(word, scope, place, node.span)
+        return self._mention(_shaped(label_of(shape), shape, scope, node.span), place, node.span)
+
+    def _word(self, word: str, scope: Scope, place: _Place, span: Span) -> Clause | None:
+        if term := word_term(word, scope):
+            return self._mention(term, place, span)
+        self.stop_words.append((word, span))
+        return None
+
+    def _mention(self, term: Term, place: _Place, span: Span) -> Clause:
+        self.mentions.append(Mention(term, place.boost, span, place.excluded))
+        return HasTerm(term, span)
 
     def _whole_value(self, node: Node, field: Field, place: _Place) -> Clause:
         scope = self.context.scopes.of_values(field)

@@ -71,7 +71,7 @@ class _Parser:
         return self.tokens[-1].kind
 
     def accept(self, *kinds: str) -> Token | None:
-        return self.tokens.pop() if self.peek() in kinds else None
+        return self.tokens.pop() if self.tokens[-1].kind in kinds else None
 
     def note(self, message: str, token: Token) -> None:
         typed = self.text[slice(*token.span)]
