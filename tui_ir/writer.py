@@ -35,7 +35,7 @@ from tui_ir.sources.choices import Choices, stated_fields
 from tui_ir.sources.documents import Document, Reading
 from tui_ir.sources.layout import Layout
 from tui_ir.sources.paragraphs import paragraphs
-from tui_ir.sources.source import Openable, layout_of, stored_source
+from tui_ir.sources.source import Openable, layout_of, readable, stored_source
 
 # Documents added one by one wait in memory until there are this many.
 _WAITING_DOCUMENTS = 100_000
@@ -177,7 +177,7 @@ class Writer:
         prefix = f"{(layout.path if layout.path.is_dir() else layout.path.parent).as_posix()}/"
         clashes = not names.isdisjoint(self._file_names)
         self._file_names |= names
-        for document_id, fields in read.of(source, layout):
+        for document_id, fields in read.of(readable(source, layout, read.notes), layout):
             if (
                 read.ids_are_places
                 and document_id.partition("#")[0].isdigit()

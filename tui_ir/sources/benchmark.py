@@ -31,11 +31,14 @@ def load_topics(path: Path, manifest: Manifest, notes: list[str]) -> dict[str, T
 
 def load_qrels(path: Path, manifest: Manifest, notes: list[str]) -> Qrels:
     qrels = read_qrels(path, notes)
-    scale = manifest.grades or built_in_manifest(path).grades
+    return _remapped(qrels, manifest.grades or built_in_manifest(path).grades, path.name, notes)
+
+
+def _remapped(qrels: Qrels, scale: dict[str, int], name: str, notes: list[str]) -> Qrels:
     if not scale:
         return qrels
     steps = ", ".join(f"{old}→{new}" for old, new in scale.items())
-    notes.append(_("grades of {name} are remapped: {steps}", name=path.name, steps=steps))
+    notes.append(_("grades of {name} are remapped: {steps}", name=name, steps=steps))
     return {
         topic: {document: scale.get(str(grade), grade) for document, grade in grades.items()}
         for topic, grades in qrels.items()
@@ -72,6 +75,13 @@ def load_benchmark(
     qrels: Qrels = {}
     if topics_path:
         topics = load_topics(topics_path, manifest(topics_path, layout.topics), notes)
+    if layout.dataset:
+        from tui_ir.sources import irds
+
+        topics = topics or irds.topics(layout, notes)
+        if not qrels_path:
+            qrels = _remapped(irds.qrels(layout, notes), layout.manifest.grades, layout.name, notes)
+            qrels = matching_topic_ids(qrels, list(topics), notes)
     if qrels_path:
         qrels = load_qrels(qrels_path, manifest(qrels_path, layout.qrels), notes)
         qrels = matching_topic_ids(qrels, list(topics), notes)

@@ -6,12 +6,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tui_ir import folders
+from tui_ir import extras, folders
 from tui_ir.errors import SourceError
 from tui_ir.formats import files
 from tui_ir.i18n import _, ngettext
 from tui_ir.sources.manifest import MANIFEST_NAME, Manifest, read_manifest
 from tui_ir.sources.stored import is_stored_index
+
+IRDS = "irds:"
+"""What the name of a collection of ir_datasets begins with."""
 
 # Matched against a path relative to the folder, in lower case.
 _DATA = r"(\.(txt|text|tsv|csv|jsonl?|trec|xml|xlsx?|ods|test|dev|train))*(\.gz)?"
@@ -43,6 +46,8 @@ class Layout:
     ratings: Path | None = None
     manifest: Manifest = field(default_factory=Manifest)
     notes: list[str] = field(default_factory=list)
+    dataset: str = ""
+    """Its name in ir_datasets, if it comes from there and so has no files."""
 
     @property
     def is_collection(self) -> bool:
@@ -61,6 +66,9 @@ def locate(source: str | os.PathLike[str]) -> Path:
     with files.reading(path):
         if str(source) and path.exists():
             return path.parent if path.name == MANIFEST_NAME else path
+    if dataset_of(path) is not None:
+        extras.require("datasets")
+        return path
     bundled = folders.bundled_corpora()
     if source not in bundled:
         cause = _("no such file or folder; the bundled corpora are {all}", all=", ".join(bundled))
@@ -68,7 +76,17 @@ def locate(source: str | os.PathLike[str]) -> Path:
     return bundled[str(source)]
 
 
+def dataset_of(path: Path) -> str | None:
+    """The NAME of `irds:NAME`, unless a file is called that."""
+    text = path.as_posix()
+    return text.removeprefix(IRDS) if text.startswith(IRDS) and not path.exists() else None
+
+
 def find_layout(path: Path) -> Layout:
+    if (dataset := dataset_of(path)) is not None:
+        from tui_ir.sources import irds
+
+        return irds.layout_of(dataset)
     name = path.resolve().name
     if not path.is_dir():
         if not path.is_file():

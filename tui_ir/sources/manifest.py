@@ -81,10 +81,11 @@ def _is_relative_glob(pattern: str) -> bool:
     return bool(pattern) and not path.anchor and all(p == "**" or "**" not in p for p in path.parts)
 
 
+CRANFIELD_GRADES = {"1": 4, "2": 3, "3": 2, "4": 1, "-1": 0}
 # Files of public collections that mislead when taken as they are, by `checksum`.
 _BUILT_IN = {
     "77bfe2ecdfe00ace": Manifest(topic_ids="position"),  # cran.qry
-    "8d6b116c7384eda7": Manifest(grades={"1": 4, "2": 3, "3": 2, "4": 1, "-1": 0}),  # cranqrel
+    "8d6b116c7384eda7": Manifest(grades=CRANFIELD_GRADES),  # cranqrel
 }
 
 

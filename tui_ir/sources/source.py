@@ -39,6 +39,8 @@ class Source:
     @property
     def location(self) -> str:
         """Where it is, as printable text; empty for a list."""
+        if self.layout.dataset:
+            return self.layout.name
         path = os.fsencode(self.layout.path.resolve())
         return path.decode("utf-8", "replace") if self.layout.documents else ""
 
@@ -53,6 +55,15 @@ def layout_of(source: Openable) -> Layout:
     raise SourceError(_("a source is a path, or a list of strings or of dicts"))
 
 
+def readable(source: Openable, layout: Layout, notes: list[str]) -> Openable:
+    """The source itself or, if it has no files to read, its records."""
+    if not layout.dataset:
+        return source
+    from tui_ir.sources import irds
+
+    return irds.documents(layout, notes)
+
+
 def open_source(source: Openable, choices: Choices) -> Source:
     if isinstance(source, str | os.PathLike) and stored.is_stored_index(path := locate(source)):
         if choices != Choices():
@@ -65,7 +76,11 @@ def open_source(source: Openable, choices: Choices) -> Source:
         return opened
     layout = layout_of(source)
     choices = choices.over(layout.manifest)
-    if isinstance(source, str | os.PathLike):
+    if layout.dataset:
+        from tui_ir.sources import irds
+
+        tree, cache = irds.cached(layout, choices, lambda: _build(source, layout, choices))
+    elif isinstance(source, str | os.PathLike):
         # Beside topics, a lone text file may be read as `id<TAB>text`.
         options = (choices, bool(layout.topics))
         tree, cache = cached_tree(
@@ -130,8 +145,9 @@ def _build(source: Openable, layout: Layout, choices: Choices) -> Tree:
     from tui_ir.sources.documents import Reading
 
     reading = Reading(choices, Declarations(choices.schema))
+    documents = reading.of(readable(source, layout, reading.notes), layout)
     return {
-        "segment": build_segment(reading.of(source, layout), reading.declared),
+        "segment": build_segment(documents, reading.declared),
         "notes": reading.notes,
         "skipped": reading.skipped,
         "id_field": reading.id_field,

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from tui_ir import folders
+from tui_ir import extras, folders
 from tui_ir.engine.analysis.words import fold, words_of
 from tui_ir.engine.index.schema import MEASURED_TYPES, Schema
 from tui_ir.engine.models.registry import MODELS
@@ -15,9 +15,16 @@ from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.text import span
+from tui_ir.sources.layout import IRDS
 from tui_ir.tui.dialogs import Suggestion
 
 _MOST_FILES = 2000
+_SMALL_COLLECTIONS = {
+    "cranfield": _("1,400 abstracts on aeronautics"),
+    "vaswani": _("11,429 abstracts on physics"),
+    "beir/scifact/test": _("5,183 abstracts that test claims"),
+    "beir/nfcorpus/test": _("3,633 abstracts on nutrition"),
+}
 
 
 def paths(typed: str) -> list[Suggestion]:
@@ -37,7 +44,12 @@ def sources(typed: str) -> list[Suggestion]:
         for name in folders.bundled_corpora()
         if name.startswith(typed)
     ]
-    return bundled + paths(typed)
+    public = [
+        (IRDS + name, span(IRDS + name, STRONG) + span(f"  {about}", FAINT))
+        for name, about in _SMALL_COLLECTIONS.items()
+        if (IRDS + name).startswith(typed)
+    ]
+    return bundled + public * extras.is_installed("datasets") + paths(typed)
 
 
 def models(typed: str) -> list[Suggestion]:
