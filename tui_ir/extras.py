@@ -10,6 +10,7 @@ _LIBRARIES = {
     "datasets": "ir_datasets",
     "dense": "sentence_transformers",
 }
+NAMES = tuple(_LIBRARIES)
 
 
 def is_installed(extra: str) -> bool:

@@ -13,7 +13,7 @@ from tui_ir.render.insights import insight_lines
 from tui_ir.render.results import Inks, hit_lines
 
 SPECS = [
-    *MODELS,
+    *(name for name, model in MODELS.items() if not model.extra),
     "lsa:k=3",
     "bm25:feedback=rm3",
     "bm25:feedback=bim",

@@ -1,5 +1,6 @@
 import csv
 import html
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -49,7 +50,7 @@ def test_both_languages_have_the_same_lessons():
 
 @pytest.mark.parametrize("lesson", EVERY_LESSON, ids=lambda x: f"{x.path.parent.name}-{x.name}")
 async def test_every_lesson_plays_on_a_projector(explore, lesson):
-    staged = stage(lesson)
+    staged = stage(replace(lesson, steps=[step for step in lesson.steps if not step.needs]))
     async with explore(staged.beats[0].workbench, (80, 24)) as user:
         await user.app.teach(staged)
         await user.settle()
@@ -87,6 +88,7 @@ async def test_the_class_predicts_wanders_off_and_returns(explore, own_lesson):
         ("query: sea", "model: bm25:b=7", 12, "b must be"),
         ("query: sea", "document: 9", 12, "“9”"),
         ("notes.txt", "gone.txt", 2, "no such file"),
+        ("query: sea", "needs: magic", 12, "is no extra"),
         ("{top}", "{top 7}", 14, "rank 7"),
     ],
 )

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
+from tui_ir import extras
 from tui_ir.errors import SourceError
 from tui_ir.formats import files
 from tui_ir.i18n import _
@@ -13,11 +14,11 @@ from tui_ir.i18n import _
 SETTINGS = (
     "source", "tab", "show", "query", "topic", "model", "beside", "compare", "document", "similar",
     "term", "filter", "mask", "sort", "counts", "measure", "rank", "walk", "frame", "knob",
-    "recommender", "cell",
+    "recommender", "cell", "needs",
 )  # fmt: skip
 # A new value of one of these makes the others meaningless, unless the step states them too.
 _RESETS = {
-    "source": SETTINGS,
+    "source": tuple(key for key in SETTINGS if key != "needs"),
     "tab": ("show",),
     "query": ("topic", "document", "similar", "term", "frame"),
     "topic": ("query", "document", "similar", "term", "rank"),
@@ -41,6 +42,11 @@ class Step:
     question: Written | None = None
     """Asked before the step is shown."""
     caption: list[Written] = field(default_factory=list)
+
+    @property
+    def needs(self) -> str:
+        """The extra without which the step is left out, if there is one."""
+        return self.settings["needs"].text if "needs" in self.settings else ""
 
 
 @dataclass
@@ -92,12 +98,25 @@ def parse_lesson(text: str, path: Path) -> Lesson:
             lesson.summary = f"{lesson.summary} {line}".strip()
         elif stated and lesson.steps:
             in_caption = True
+    written, lesson.steps = lesson.steps, [s for s in lesson.steps if _is_possible(s, path)]
+    if written and not lesson.steps:
+        extras.require(written[0].needs)
     if not lesson.steps:
         raise SourceError.at(
             path, None, _("a lesson needs steps, each under a line like “## Title”")
         )
     lesson.title = lesson.title or lesson.name
     return lesson
+
+
+def _is_possible(step: Step, path: Path) -> bool:
+    if step.needs and step.needs not in extras.NAMES:
+        cause = _("“{name}” is no extra; use {known}")
+        line = step.settings["needs"].line
+        raise SourceError.at(
+            path, line, cause.format(name=step.needs, known=", ".join(extras.NAMES))
+        )
+    return not step.needs or extras.is_installed(step.needs)
 
 
 def _is_setting(word: str, path: Path, line: int) -> bool:

@@ -58,7 +58,8 @@ def stage(lesson: Lesson, opened: Workbench | None = None) -> Staged:
             beside = lesson.path.parent / source.text
             with _blamed(lesson.path, source.line):
                 path = locate(beside if beside.exists() else source.text)
-                is_open = opened and Path(opened.collection.source.location) == path.resolve()
+                location = opened and opened.collection.source.location
+                is_open = location and Path(location).resolve() == path.resolve()
                 benches[source.text] = (
                     opened if opened and is_open else Workbench(collection.open(path))
                 )
@@ -94,6 +95,9 @@ def _view(step: Step, workbench: Workbench, path: Path) -> View:
         text, line = step.settings[key]
         with _blamed(path, line):
             view = with_setting(view, key, text, workbench)
+    if step.needs:
+        # Its model may take minutes to download, or never come, and the other steps must not wait.
+        return view
     with _blamed(path, step.settings.get("query", step).line):
         if error := workbench.results(view.state).error:
             raise error

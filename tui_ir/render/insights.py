@@ -11,8 +11,10 @@ from tui_ir.engine.formula_scorer import FormulaScorer
 from tui_ir.engine.fusion import FusedScorer
 from tui_ir.engine.links import PageRank
 from tui_ir.engine.models import bim
+from tui_ir.engine.models.dense import DenseScorer
 from tui_ir.engine.models.lsa import LatentScorer
 from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.space import CosineScorer
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import bar
 from tui_ir.render.explanation import definition_lines, formula_lines
@@ -152,8 +154,7 @@ def _latent(
         else:
             lines.append(heading + as_many_as_fit(nearest, span("  "), room))
     if space.k >= 2:
-        room = min(max(height - len(lines), 9), 14)
-        lines += _map(scorer, ranking, document, min(width, 90), room)
+        lines += _map(scorer, ranking, document, width, height - len(lines))
 
     rows = []
     for dimension in range(min(space.k, 8)):
@@ -182,21 +183,38 @@ def _latent(
     return lines
 
 
+@_lines.register
+def _dense(
+    scorer: DenseScorer, ranking: Ranking, document: int | None, width: int, height: int
+) -> list[Line]:
+    facts = _(
+        "{n} dimensions, from the first {most} tokens of {fields}",
+        n=scorer.encoder.dimensions,
+        most=scorer.encoder.most_tokens,
+        fields=" + ".join(scorer.fields),
+    )
+    lines = wrap(span(facts, FAINT), width)
+    if read := " ".join(scorer.tokens) or scorer.text:
+        lines += wrap(span(_("It reads "), FAINT) + span(read), width)[:3]
+    return lines + _map(scorer, ranking, document, width, height - len(lines))
+
+
 def _map(
-    scorer: LatentScorer, ranking: Ranking, document: int | None, width: int, height: int
+    scorer: CosineScorer, ranking: Ranking, document: int | None, width: int, height: int
 ) -> list[Line]:
     """Directions from the origin, which is all that a cosine sees."""
-    space = scorer.space
-    # With weights that are never negative, the first dimension only says "average document".
+    space, point = scorer.space, scorer.space.on_axes(scorer.point)
+    # The first dimension only says "average document".
     pair = np.array([0, 1])
-    if space.k > 2:
-        pair = np.sort(1 + np.argsort(-abs(scorer.point[1:]), kind="stable")[:2])
+    if len(point) > 2:
+        pair = np.sort(1 + np.argsort(-abs(point[1:]), kind="stable")[:2])
 
     def directions(documents: Array) -> Array:
-        return (space.documents[documents][:, pair] / space.lengths[documents, None]).T
+        points = space.on_axes(space.documents[documents])
+        return (points[:, pair] / space.lengths[documents, None]).T
 
     others = np.arange(0, len(space.lengths), max(len(space.lengths) // _MAPPED_DOCUMENTS, 1))
-    query = scorer.point[pair, None] / (np.linalg.norm(scorer.point) or 1)
+    query = point[pair, None] / (np.linalg.norm(scorer.point) or 1)
     layers = {
         _("all"): directions(others),
         _("top 10"): directions(ranking.numbers[:10]),
@@ -213,7 +231,7 @@ def _map(
     )
     chosen = None if document is None else directions(np.array([document]))[:, 0]
     cursor = None if chosen is None else (chosen[0], chosen[1])
-    return plot(series, across, up, width, height, cursor)
+    return plot(series, across, up, min(width, 90), min(max(height, 9), 14), cursor)
 
 
 @_lines.register

@@ -4,7 +4,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from tui_ir.engine.arrays import Array, index_of
+from tui_ir.engine.arrays import Array
 from tui_ir.engine.explanation import Row, Step, working
 from tui_ir.engine.formula import Expression, number, qtf, tf
 from tui_ir.engine.index.scope import Scope
@@ -15,7 +15,7 @@ from tui_ir.engine.parameters import Choice, Number
 from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.query.widening import to_all
-from tui_ir.engine.scorer import Scorer
+from tui_ir.engine.space import CosineScorer, Space, counts_of, lengths_of
 from tui_ir.engine.svd import truncated_svd
 from tui_ir.engine.weights import document_weights, matrix_statistics, query_statistics
 from tui_ir.errors import SettingError
@@ -44,7 +44,7 @@ def _decompose(weight: Expression, scope: Scope, dimensions: int) -> Tree:
     return {"values": values, "terms": terms.ravel(), "documents": documents.ravel()}
 
 
-class Space:
+class LatentSpace(Space):
     """Terms and documents as points in k dimensions."""
 
     def __init__(self, weight: Expression, scope: Scope, k: int) -> None:
@@ -56,8 +56,7 @@ class Space:
         rank = len(self.all_values)
         self.k = min(k, rank)
         self.terms: Array = tree["terms"].reshape(len(scope.matrix.terms), rank)[:, : self.k]
-        self.documents: Array = tree["documents"].reshape(scope.index.size, rank)[:, : self.k]
-        self.lengths = _lengths(self.documents)
+        super().__init__(tree["documents"].reshape(scope.index.size, rank)[:, : self.k])
         self.nbytes = self.lengths.nbytes
 
     def place_of(self, term: Term) -> Array:
@@ -70,14 +69,14 @@ class Space:
 
     @cached_property
     def _term_lengths(self) -> Array:
-        return _lengths(self.terms * self.all_values[: self.k].astype(self.terms.dtype))
+        return lengths_of(self.terms * self.all_values[: self.k].astype(self.terms.dtype))
 
     def nearest_terms(self, term: Term, count: int) -> list[tuple[str, float]]:
         """By the cosine of their points, each dimension stretched by its singular value."""
         values = self.all_values[: self.k]
         point = self.place_of(term) * values
         cosines = self.terms @ (point * values).astype(self.terms.dtype)
-        cosines = cosines / self._term_lengths / _lengths(point[None])
+        cosines = cosines / self._term_lengths / lengths_of(point[None])
         # A term of one document is exactly as near as every other term of that document.
         cosines[self.scope.matrix.df < 2] = -2
         nearest = [
@@ -103,26 +102,22 @@ def _highest(values: Array, count: int) -> list[int]:
     return rows[np.lexsort((rows, -values[rows]))].tolist()
 
 
-def _lengths(points: Array) -> Array:
-    """Infinite for a point at the origin, which then has a cosine of 0 with everything."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", points, points), dtype=np.float64)
-    return np.where(lengths > 1e-6, lengths, np.inf)
+class LatentScorer(CosineScorer):
+    space: LatentSpace
 
-
-class LatentScorer(Scorer):
     def __init__(self, query: Query, scope: Scope, k: float, smart: str) -> None:
         weight, self._in_query = (
             smart_weight(smart[:3], "e", tf, "|d|"),
             smart_weight(smart[-3:], "e", qtf, "|q|"),
         )
         key = ("space", weight.key, scope.key, k)
-        self.space = space = scope.index.cache.get(key, Space, weight, scope, int(k))
-        self.query, self.scope = to_all(query, scope.index.size), scope
+        self.space = space = scope.index.cache.get(key, LatentSpace, weight, scope, int(k))
+        terms = [entry for entry in query.terms if entry.term.df]
+        self.query, self.scope = to_all(query, scope.index.size) if terms else query, scope
         if space.k < k:
             self.notes = [_("k is capped at {rank}, the rank of the matrix", rank=space.k)]
         self.insights = [self]
 
-        terms = [entry for entry in query.terms if entry.term.df]
         self._statistics = dict(
             zip(terms, query_statistics(self._in_query, terms, scope), strict=True)
         )
@@ -132,31 +127,18 @@ class LatentScorer(Scorer):
             for entry, known in self._statistics.items()
         }
         plain = sum((self._weights[e] * self._places[e] for e in terms), np.zeros(space.k))
-        self._length = float(_lengths(plain[None])[0])
+        self._length = float(lengths_of(plain[None])[0])
         # As in every model, a boost comes after the query's normalisation.
         self.point = sum((self._factor(e) * self._places[e] for e in terms), np.zeros(space.k))
 
     def _factor(self, entry: QueryTerm) -> float:
         return self._weights[entry] * entry.boost / self._length
 
-    @cached_property
-    def _scores(self) -> Array:
-        points = self.space.documents
-        # Rounding makes equal documents tie, wherever in the product they fall.
-        return np.round(points @ self.point.astype(points.dtype) / self.space.lengths, 12) + 0.0
-
-    def score(self, documents: Array) -> Array:
-        return self._scores.take(documents)
-
     def rows(self, document: int) -> list[Row]:
-        direction = self.space.documents[document] / self.space.lengths[document]
+        direction = self.space.direction(document)
         rows = []
         for entry in self.query.terms:
-            term, place = entry.term, index_of(entry.term.documents, document)
-            columns: dict[str, float | None] = {
-                "tf": 0 if place is None else float(term.tf[place]),
-                "df": term.df,
-            }
+            term, columns = entry.term, counts_of(entry.term, document)
             if not term.df:
                 rows.append(Row(term.label, None, columns))
                 continue

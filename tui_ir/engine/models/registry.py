@@ -5,6 +5,7 @@ from tui_ir.engine.models import (
     bm25,
     boolean,
     coordination,
+    dense,
     euclidean,
     jaccard,
     lsa,
@@ -13,5 +14,5 @@ from tui_ir.engine.models import (
     tfidf,
 )
 
-_MODULES = (boolean, coordination, jaccard, euclidean, tfidf, bm25, bim, ql, lsa, pagerank)
+_MODULES = (boolean, coordination, jaccard, euclidean, tfidf, bm25, bim, ql, lsa, dense, pagerank)
 MODELS = {module.MODEL.name: module.MODEL for module in _MODULES}

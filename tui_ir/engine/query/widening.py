@@ -64,8 +64,6 @@ def with_terms(query: Query, terms: list[QueryTerm]) -> Query:
 
 def to_all(query: Query, size: int) -> Query:
     """The query for a model that needs no word in common: its constraints alone decide."""
-    if not any(entry.term.df for entry in query.terms):
-        return query
     is_loose, constraints = _split(query)
     if not is_loose:
         return query
