@@ -248,7 +248,8 @@ def test_notes_say_why_nothing_was_found(query, note):
 
 def test_marking_positions_equals_merging_them(monkeypatch):
     rng = random.Random(1)
-    texts = [" ".join(rng.choices(WORDS, k=rng.randint(1, 40))) for _ in range(30)]
+    words = [*WORDS * 9, "sol. Mar"]
+    texts = [" ".join(rng.choices(words, k=rng.randint(1, 150))) for _ in range(30)]
 
     def located(wide):
         monkeypatch.setattr(terms, "is_wide", lambda *_: wide)
@@ -258,6 +259,10 @@ def test_marking_positions_equals_merging_them(monkeypatch):
             "sol NEAR/40 sol",
             '"sol p* ma*"~3',
             "luz NEAR *a* NEAR/1 rio",
+            '"ma* *l *a*"',
+            '"sol sol"',
+            "luz SENTENCE p* NEAR/2 rio",
+            *(f"luz NEAR/{distance} rio" for distance in (3, 4, 6, 7, 8, 33, 64, 100, 9999)),
         ):
             term = searcher.term(query)
             yield term.documents.tolist(), term.tf.tolist(), list(map(term.places, range(30)))

@@ -34,6 +34,10 @@ class Site:
     cache: Cache
     positions: bool
 
+    @cached_property
+    def key(self) -> str:
+        return f"{self.part.segment.name} {self.name} {self.lexicon.analyzer.key}"
+
 
 class Scope:
     def __init__(self, index: Index, fields: list[ScopedField], label: str = "") -> None:

@@ -27,7 +27,7 @@ class Boundaries:
     def __init__(self, tree: Tree) -> None:
         self.starts: Array = tree["starts"]
         """The first position of each unit, then the end of the line."""
-        self._bits: Array = tree["bits"]
+        self.bits: Array = tree["bits"]
         self._before: Array = tree["before"]
 
     @staticmethod
@@ -47,7 +47,7 @@ class Boundaries:
         are tabulated, plus the bits set in the block so far. Several times faster than a search.
         """
         block = (positions >> 5).astype(np.intp)
-        so_far = self._bits.take(block) << (~positions & 31)
+        so_far = self.bits.take(block) << (~positions & 31)
         return self._before.take(block) + np.bitwise_count(so_far)
 
 

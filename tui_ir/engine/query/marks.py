@@ -3,98 +3,104 @@
 Their words' lists hold a good part of the text, and marking them is far cheaper than merging them.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 
 import numpy as np
 
-from tui_ir.engine.arrays import Array, offsets_of
-from tui_ir.engine.index.text_field import TextField
+from tui_ir.engine.arrays import Array, blocks, offsets_of, ranges
+from tui_ir.engine.index.text_field import MAX_POSITIONS, TextField
 from tui_ir.engine.query.proximity import Link, sweeps
 
-# NumPy widens indices before it uses them; so many at a time stay in the processor's cache.
+# So many positions at a time stay in the processor's cache.
 _BLOCK = 1 << 16
-# Each step of distance costs a pass over the bits.
-_MOST_DISTANCE = 50
+_ONE = np.uint32(1)
 
 
-def is_wide(slots: Sequence[Array], links: Sequence[Link], field: TextField) -> bool:
-    """Whether `Marks` can locate these linked lists of words, and sooner than merging would."""
-    if not links and len(slots[0]) < 2:
-        return False
-    return all(link.distance and link.distance <= _MOST_DISTANCE for link in links) and all(
-        int(field.counts(words).sum()) * 64 > len(field.positions) for words in slots
-    )
+def is_wide(slots: Sequence[Array], field: TextField) -> bool:
+    """Whether these lists of words are sooner marked than merged and searched."""
+    counts = [int(field.counts(words).sum()) for words in slots]
+    merged = sum(count for count, words in zip(counts, slots, strict=True) if len(words) > 1)
+    searched = min(counts) * (len(slots) - 1)
+    return (merged + searched) * 64 > len(field.positions)
+
+
+def bits_of(words: Array, field: TextField) -> Array:
+    """A bit for each position, set where any of the words stands."""
+    bits = np.zeros_like(field.documents.bits)
+    for positions in _positions(np.sort(words), field):
+        # No position comes twice, so adding its bit sets it.
+        np.add.at(bits, (positions >> 5).astype(np.intp), _ONE << (positions & 31))
+    return bits
+
+
+def _positions(words: Array, field: TextField) -> Iterator[Array]:
+    """Every position of any of these sorted words, a block at a time and in no order."""
+    # Neighbours in the dictionary have their positions side by side.
+    starts = field.offsets.take(words[np.diff(words, prepend=-2) > 1]).astype(np.int64)
+    stops = field.offsets.take(words[np.diff(words, append=MAX_POSITIONS) > 1] + 1)
+    is_long = stops - starts > _BLOCK // 16
+    for start, stop in zip(starts[is_long].tolist(), stops[is_long].tolist(), strict=True):
+        for at in range(start, stop, _BLOCK):
+            yield field.positions[at : min(at + _BLOCK, stop)]
+    starts, sizes = starts[~is_long], (stops - starts)[~is_long]
+    for first, last in blocks(offsets_of(sizes), _BLOCK):
+        yield field.positions.take(ranges(starts[first:last], sizes[first:last]))
 
 
 class Marks:
-    def __init__(self, slots: Sequence[Array], links: Sequence[Link], field: TextField) -> None:
-        self._starts = field.documents.starts
-        self._slots = [self._bits(_positions(words, field)) for words in slots]
-        self.nbytes = sum(bits.nbytes for bits in self._slots)
-        if links:
-            self._link(links)
-
-    def _bits(self, blocks: Iterable[Array]) -> Array:
-        flags = np.zeros((int(self._starts[-1]) // 32 + 1) * 32, bool)
-        for positions in blocks:
-            flags[positions.astype(np.intp)] = True
-        return np.packbits(flags, bitorder="little").view("<u4")
-
-    def _link(self, links: Sequence[Link]) -> None:
-        """Keep the marks that take part in a complete chain."""
-        # No mark spreads past the vacant position with which each document begins.
-        occupied = ~self._bits([self._starts])
+    def __init__(self, slots: list[Array], links: Sequence[Link], field: TextField) -> None:
+        """Of each slot's bits, it keeps those that take part in a complete chain."""
+        self._starts, self._slots = field.documents.starts, slots
+        self.nbytes = sum(bits.nbytes for bits in slots)
         for known, other, link, after, before in sweeps(links, 0):
-            reached = np.zeros_like(occupied)
-            for shift in [_forwards] * after + [_backwards] * before:
-                front = self._slots[known]
-                for _step in range(link.distance or 0):
-                    front = shift(front) & occupied
-                    reached |= front
-            self._slots[other] &= reached
+            # Nothing spreads into a unit's first position, and for a document that is vacant.
+            inside = ~(field.sentences if link.distance is None else field.documents).bits
+            reach = link.distance or MAX_POSITIONS
+            sides = [_spread(slots[known], inside, reach, 1)] if after else []
+            sides += [_spread(slots[known], _shifted(inside, -1), reach, -1)] if before else []
+            slots[other] = slots[other] & reduce(np.bitwise_or, sides)
 
     def per_document(self) -> tuple[Array, Array]:
         """The documents that have any marks, and how many of the scarcest slot."""
-        block, below = (
-            (self._starts >> 5).astype(np.intp),
-            (np.uint32(1) << (self._starts & 31)) - 1,
-        )
+        block, below = (self._starts >> 5).astype(np.intp), (_ONE << (self._starts & 31)) - 1
 
         def count(bits: Array) -> Array:
-            before = offsets_of(np.bitwise_count(bits)).take(block)
-            return np.diff(before + np.bitwise_count(bits.take(block) & below))
+            up_to = np.cumsum(np.bitwise_count(bits), dtype=np.uint32).take(block)
+            return np.diff(up_to - np.bitwise_count(bits.take(block) & ~below))
 
         counts = reduce(np.minimum, map(count, self._slots))
-        documents = counts.nonzero()[0]
+        documents = (counts > 0).nonzero()[0]
         return documents, counts.take(documents)
 
     def between(self, start: int, stop: int) -> Array:
         """The marked positions from `start` up to `stop`."""
         bits = reduce(np.bitwise_or, [bits[start // 32 : stop // 32 + 1] for bits in self._slots])
-        flags = np.unpackbits(bits.view(np.uint8), bitorder="little")
+        flags = np.unpackbits(bits.astype("<u4").view(np.uint8), bitorder="little")
         return flags[start % 32 :][: stop - start].nonzero()[0] + start
 
 
-def _positions(words: Array, field: TextField) -> Iterator[Array]:
-    """Every position of any of these words, a block at a time and in no order."""
-    first, stop = int(words.min()), int(words.max()) + 1
-    offsets = field.offsets[first : stop + 1]
-    positions = field.positions[offsets[0] : offsets[-1]]
-    chosen = np.zeros(stop - first, bool)
-    chosen[words - first] = True
-    kept = chosen.repeat(np.diff(offsets))
-    for at in range(0, len(positions), _BLOCK):
-        yield positions[at : at + _BLOCK][kept[at : at + _BLOCK]]
+def _spread(bits: Array, enterable: Array, reach: int, direction: int) -> Array:
+    """The positions that 1 to `reach` steps lead to from a mark, over enterable ones only."""
+    reached, stride, left = _shifted(bits, direction) & enterable, 1, reach - 1
+    while left and enterable.any():
+        # One stride or two leave a distance that strides twice as long can cover.
+        for _time in range(2 - left % 2):
+            reached |= _shifted(reached, direction * stride) & enterable
+        if left := (left - 1) // 2:
+            enterable = enterable & _shifted(enterable, direction * stride)
+            stride *= 2
+    return reached
 
 
-def _forwards(bits: Array) -> Array:
-    shifted = bits << 1
-    shifted[1:] |= bits[:-1] >> 31
-    return shifted
-
-
-def _backwards(bits: Array) -> Array:
-    shifted = bits >> 1
-    shifted[:-1] |= bits[1:] << 31
+def _shifted(bits: Array, steps: int) -> Array:
+    """Every mark so many positions later or, if negative, earlier."""
+    whole, part = divmod(abs(steps), 32)
+    shifted, kept = np.zeros_like(bits), max(len(bits) - whole, 0)
+    if steps > 0:
+        np.left_shift(bits[:kept], part, out=shifted[whole:])
+        shifted[whole + 1 :] |= bits[:kept][:-1] >> (32 - part)
+    else:
+        np.right_shift(bits[whole:], part, out=shifted[:kept])
+        shifted[:kept][:-1] |= bits[whole + 1 :] << (32 - part)
     return shifted

@@ -12,10 +12,11 @@ from tui_ir.engine.index.matrix import Postings
 from tui_ir.engine.index.scope import Scope, Site
 from tui_ir.engine.index.text_field import TextField
 from tui_ir.engine.query.expansion import Like, Slot, Stem
-from tui_ir.engine.query.marks import Marks, is_wide
+from tui_ir.engine.query.marks import Marks, bits_of, is_wide
 from tui_ir.engine.query.proximity import Link, Spans, chain, phrase
 
 MAX_EXPANSION = 200_000
+_ADJACENT = Link(1, ordered=True)
 
 
 class TooManyWords(Exception):
@@ -39,8 +40,9 @@ class Shape:
             return Located([], field)
         words = [[select(slot, site) for slot in run] for run in self.runs]
         slots = [slot for run in words for slot in run]
-        if len(slots) == len(words) and is_wide(slots, self.links, field):
-            return Marks(slots, self.links, field)
+        if (len(slots) == len(words) or not self.links) and is_wide(slots, field):
+            bits = [_bits(slot, site) for run in self.runs for slot in run]
+            return Marks(bits, self.links or [_ADJACENT] * (len(bits) - 1), field)
         runs = [phrase(list(map(field.positions_of, run))) for run in words]
         return Located(chain(runs, list(self.links), field) if self.links else runs, field)
 
@@ -81,9 +83,12 @@ def select(slot: Slot, site: Site) -> Array:
     return words
 
 
+def _bits(slot: Slot, site: Site) -> Array:
+    return site.cache.get((slot, site.key), lambda: bits_of(select(slot, site), site.field))
+
+
 def locate(shape: Shape, site: Site) -> Located | Marks:
-    key = (shape, site.part.segment.name, site.name, site.lexicon.analyzer.key)
-    return site.cache.get(key, shape.locate, site)
+    return site.cache.get((shape, site.key), shape.locate, site)
 
 
 class Term:
