@@ -61,7 +61,7 @@ class User:
         # A change of layout takes a round of messages for each level of widgets.
         quiet = 0
         while quiet < 4:
-            busy = self.app.drawing.busy or self.app.working.busy
+            busy = self.app.drawing.busy or self.app.working.busy or self.app.fetcher.busy
             await self.pilot.pause(0.01 if busy else 0)
             quiet = 0 if busy else quiet + 1
 

@@ -9,14 +9,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tui_ir.errors import Error, NotFound, QueryError, SettingError, SourceError
+from tui_ir.errors import Error, NotFound, QueryError, ServerError, SettingError, SourceError
 
 if TYPE_CHECKING:
-    from tui_ir.collection import Collection, open
+    from tui_ir.collection import Collection
     from tui_ir.engine.explanation import Explanation
     from tui_ir.engine.ranking import Hit, Ranking
     from tui_ir.engine.system import System
     from tui_ir.evaluation.comparison import compare
+    from tui_ir.opening import open, push
     from tui_ir.recommend import open_ratings
     from tui_ir.run_files import evaluate_runs, read_runs
     from tui_ir.writer import write
@@ -30,6 +31,7 @@ __all__ = [
     "NotFound",
     "QueryError",
     "Ranking",
+    "ServerError",
     "SettingError",
     "SourceError",
     "System",
@@ -37,6 +39,7 @@ __all__ = [
     "evaluate_runs",
     "open",
     "open_ratings",
+    "push",
     "read_runs",
     "write",
 ]
@@ -44,7 +47,8 @@ __all__ = [
 # Imported on first use, so that `tui-ir --help` does not wait for NumPy.
 _HOMES = {
     "Collection": "collection",
-    "open": "collection",
+    "open": "opening",
+    "push": "opening",
     "Explanation": "engine.explanation",
     "Hit": "engine.ranking",
     "Ranking": "engine.ranking",

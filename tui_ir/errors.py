@@ -31,3 +31,14 @@ class QueryError(Error):
     def __init__(self, cause: str, span: tuple[int, int]) -> None:
         super().__init__(_("{cause} (at character {at})", cause=cause, at=span[0] + 1))
         self.span = span
+
+
+class ServerError(Error):
+    """A server that did not answer, or not in full."""
+
+
+class NeedsLocalIndex(SettingError):
+    """Something that was asked of an index on a server, and that only one of ours can do."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(_("{what}: this needs a local index, not one on a server", what=what))

@@ -8,17 +8,15 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from tui_ir import progress
 from tui_ir.engine.arrays import find
 from tui_ir.engine.batch import MAX_SCORES, Batch, ranks_in
-from tui_ir.engine.index.index import Index
+from tui_ir.engine.protocol import AnySearcher, Documents, expect
 from tui_ir.engine.query.binder import Context
-from tui_ir.engine.query.clauses import Filter, NoneOf
 from tui_ir.engine.query.query import TypedQuery
-from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.ranking import BaseRanking
 from tui_ir.engine.searcher import Searcher
 from tui_ir.engine.system import System
-from tui_ir.errors import QueryError, SettingError, SourceError
+from tui_ir.errors import NeedsLocalIndex, QueryError, SettingError, SourceError
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Outcome, Truth
 from tui_ir.evaluation.report import Report, choose_measures, some
@@ -28,6 +26,7 @@ from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _, ngettext
 from tui_ir.run_files import run_report, unjudged_topics
 from tui_ir.tuning import Sweep, analyses, sweep
+from tui_ir.waiting import with_progress
 
 DEPTH = 1000
 
@@ -39,33 +38,35 @@ def is_ranked(system: Contender) -> bool:
     return isinstance(system, Run) or system.model.ranked
 
 
-def topic_query(topic: Topic, context: Context) -> TypedQuery:
+def _faulty(topic: Topic, error: QueryError) -> SourceError:
+    return SourceError(_("topic {id}: {why}", id=topic.id, why=error))
+
+
+def _topic_query(topic: Topic, context: Context) -> TypedQuery:
     try:
         return TypedQuery(topic.query, context, literal=not topic.typed)
     except QueryError as error:
-        raise SourceError(_("topic {id}: {why}", id=topic.id, why=error)) from None
+        raise _faulty(topic, error) from None
 
 
 def answer(
-    searcher: Searcher, topic: Topic, depth: int = DEPTH, seen: Mapping[int, int] | None = None
-) -> Ranking:
+    searcher: AnySearcher, topic: Topic, depth: int = DEPTH, seen: Mapping[int, int] | None = None
+) -> BaseRanking:
     """A topic's results. A set has no best part, so it is never cut.
 
     Feedback may learn from the grades of the documents `seen`, and those are left out.
     """
-
-    def ask(part: Searcher) -> TypedQuery:
-        query = topic_query(topic, part.context)
-        if seen:
-            shown = Filter(_("(seen)"), np.array(sorted(seen), np.uint32), (0, 0))
-            query.restrict(NoneOf(shown, searcher.index.size, (0, 0)))
-        return query
-
-    return searcher.rank(ask, depth if searcher.system.model.ranked else None, None, seen or {})
+    k = depth if searcher.system.model.ranked else None
+    shown = list(map(searcher.index.id_of, seen)) if seen else None
+    try:
+        return searcher.search(topic.query, k, not topic.typed, None, shown, None, seen or {})
+    except QueryError as error:
+        raise _faulty(topic, error) from None
 
 
-def with_own_ids(qrels: Qrels, index: Index, notes: list[str]) -> Qrels:
-    own = {written: own_id(written, index) for written in chain.from_iterable(qrels.values())}
+def with_own_ids(qrels: Qrels, index: Documents, notes: list[str]) -> Qrels:
+    respelled = own_ids(chain.from_iterable(qrels.values()), index)
+    own = {id: respelled.get(id, id) for id in chain.from_iterable(qrels.values())}
     if padded := next((id for id in own if id.isdigit() and own[id] != id), None):
         message = _("document {old} of the qrels is taken as document {new}, and so on")
         notes.append(message.format(old=padded, new=own[padded]))
@@ -78,7 +79,7 @@ def with_own_ids(qrels: Qrels, index: Index, notes: list[str]) -> Qrels:
 class Experiment:
     def __init__(
         self,
-        searcher_of: Callable[[str | System | None], Searcher],
+        searcher_of: Callable[[str | System | None], AnySearcher],
         topics: Mapping[str, Topic],
         qrels: Qrels,
         relevant_from: int = 1,
@@ -90,9 +91,11 @@ class Experiment:
             cause = _("no topic in common: the topics are {asked}, but the judged ones {judged}")
             raise SourceError(cause.format(asked=some(list(topics)), judged=some(list(qrels))))
         self.truth = Truth({topic.id: qrels[topic.id] for topic in self.topics}, relevant_from)
+        expect(index, self.truth.documents)
         numbers = [index.find(document) for document in self.truth.documents]
         # A judged document that the collection lacks gets a number that no result has.
         self.documents = np.array([index.size if n is None else n for n in numbers])
+        self._is_present = np.array([n is not None for n in numbers])
         self.offsets = self.truth.topic.searchsorted(np.arange(len(self.topics) + 1))
 
         self.notes: list[str] = []
@@ -192,14 +195,19 @@ class Experiment:
             return replace(report, notes=self.notes + report.notes)
         return Report(str(system), self.outcome(system), measures, self.notes)
 
+    def _local_searcher(self, system: str | System | None, what: str) -> Searcher:
+        if not isinstance(searcher := self._searcher_of(system), Searcher):
+            raise NeedsLocalIndex(what)
+        return searcher
+
     def sweep(self, system: str | System | None, *ranges: str, measure: str = "AP") -> Sweep:
         """Try the values of one or two parameters: `k1`, `k1=1,2` or `k1=0.5:3:0.25`."""
-        start = self._searcher_of(system).system
+        start = self._local_searcher(system, _("sweeps")).system
         return sweep(start, ranges, Measure.parse(measure), self.fair_to([start]).outcome)
 
     def analyses(self, system: str | System | None = None, measure: str = "AP") -> list[Report]:
         """One model with no analysis, with stop words, with stemming, and with both."""
-        searcher = self._searcher_of(system)
+        searcher = self._local_searcher(system, _("analysis"))
         variants = analyses(searcher.system, searcher.analyzer)
         reports = self.evaluate(variants.values(), [measure])
         if not reports[0].values:
@@ -211,7 +219,8 @@ class Experiment:
     def outcome(self, system: System) -> Outcome:
         searcher = self._searcher_of(system)
         formula, batch = searcher.formula, None
-        if searcher.is_plain_sum and len(self.topics) > 1 and not self.seen:
+        is_worth_a_batch = len(self.topics) > 1 and not self.seen
+        if is_worth_a_batch and isinstance(searcher, Searcher) and searcher.is_plain_sum:
             batch = self._batch(searcher.context)
         if batch is None or formula is None or formula.document is None:
             return self._one_by_one(searcher)
@@ -223,15 +232,13 @@ class Experiment:
     def _prepare_batch(self, context: Context) -> Batch | None:
         if len(self.topics) * self._index.size > MAX_SCORES:
             return None
-        queries = [topic_query(topic, context) for topic in self.topics]
+        queries = [_topic_query(topic, context) for topic in self.topics]
         return Batch(queries, context.scope) if Batch.suits(queries, context.scope) else None
 
-    def _one_by_one(self, searcher: Searcher) -> Outcome:
+    def _one_by_one(self, searcher: AnySearcher) -> Outcome:
         ranks = np.zeros(len(self.documents), np.int64)
         retrieved = np.zeros(len(self.topics), np.int64)
-        for number, topic in enumerate(self.topics):
-            if number % 32 == 31:
-                progress.report(_("Running topics"), number / len(self.topics))
+        for number, topic in enumerate(with_progress(self.topics, _("Running topics"))):
             results = answer(searcher, topic, DEPTH, self.seen.get(topic.id)).numbers
             if len(results):
                 judged = slice(*self.offsets[number : number + 2])
@@ -239,19 +246,28 @@ class Experiment:
                 places, found = find(results[order], self.documents[judged])
                 ranks[judged] = (order.take(places, mode="clip") + 1) * found
                 retrieved[number] = len(results)
-        return Outcome(self.truth, ranks, retrieved, searcher.system.model.ranked)
+        return Outcome(
+            self.truth, ranks * self._is_present, retrieved, searcher.system.model.ranked
+        )
 
 
-def own_id(written: str, index: Index) -> str:
-    """A document's id as the index has it.
+def own_ids(written: Iterable[str], index: Documents) -> dict[str, str]:
+    """Those of these ids that the index may spell otherwise, each as the index has it.
 
     A TREC file must write `my notes.txt` as `my%20notes.txt`, and CACM's pads 756 to `0756`.
     """
-    if "%" not in written and not (written.startswith("0") and written.isdigit()):
-        return written
-    spellings = (written, unquote(written), written.lstrip("0") or "0")
-    return next((id for id in spellings if index.find(id) is not None), written)
+    spellings = {
+        id: (id, unquote(id), id.lstrip("0") or "0")
+        for id in set(written)
+        if "%" in id or (id.startswith("0") and id.isdigit())
+    }
+    expect(index, chain.from_iterable(spellings.values()))
+    return {
+        id: next((own for own in spelled if index.find(own) is not None), id)
+        for id, spelled in spellings.items()
+    }
 
 
-def _own_results(run: Run, index: Index) -> dict[str, list[str]]:
-    return {topic: [own_id(id, index) for id in ids] for topic, ids in run.results.items()}
+def _own_results(run: Run, index: Documents) -> dict[str, list[str]]:
+    own = own_ids(chain.from_iterable(run.results.values()), index)
+    return {topic: [own.get(id, id) for id in ids] for topic, ids in run.results.items()}

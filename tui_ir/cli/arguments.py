@@ -41,7 +41,7 @@ class _Commands:
     def add(self, name: str, handler: str, summary: str, **source: Any) -> ArgumentParser:
         """A command that opens a SOURCE."""
         command = self.add_plain(name, handler, summary)
-        what = _("a file, a folder, a stored index or a bundled corpus")
+        what = _("a file, a folder, a stored index, a bundled corpus or an OpenSearch index's URL")
         command.add_argument("source", metavar="SOURCE", **{"help": what, **source})
         analysis = command.add_argument_group(_("analysis"))
         analysis.add_argument("--language", metavar="CODE", help=_("default: detected"))
@@ -101,9 +101,13 @@ def _runs(command: ArgumentParser) -> None:
     )
 
 
-def _judged_topics(command: ArgumentParser) -> None:
+def _topics_and_qrels(command: ArgumentParser) -> None:
     _topics(command)
     command.add_argument("--qrels", metavar="FILE", help=_("instead of the collection's own"))
+
+
+def _judged_topics(command: ArgumentParser) -> None:
+    _topics_and_qrels(command)
     what = _("whose grades count (default: the collection's, or yours if it has none)")
     command.add_argument("--grades", choices=("collection", "mine", "both"), help=what)
     _log(command, judge=_("this judge's grades, instead of everyone's merged"))
@@ -205,6 +209,7 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
     explore = commands.add("explore", "explore.explore", _("open the explorer"), nargs="?")
     _model(explore)
     _runs(explore)
+    _topics_and_qrels(explore)
     _log(explore, judge=_("who is grading (default: your user name)"))
 
     search = commands.add("search", "searching.search", _("rank documents for a query"))
@@ -240,6 +245,14 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
     delete.add_argument("folder", metavar="FOLDER")
     delete.add_argument("query", metavar="QUERY")
     delete.add_argument("--operator", type=str.lower, choices=("and", "or"), default="or")
+
+    summary = _("load a source into a new OpenSearch index")
+    what = _("a file, a folder, a stored index or a bundled corpus")
+    push = commands.add("push", "pushing.push", summary, help=what)
+    push.add_argument("url", metavar="URL", help=_("such as http://localhost:9200/notes"))
+    what = _("take the place of the index that is there, once every document is in")
+    push.add_argument("--replace", action="store_true", help=what)
+    push.add_argument("--shards", metavar="N", type=int, help=_("default: the server's"))
 
     summary = _("rank pages by their links; SOURCE may be a from,to table")
     pagerank = commands.add("pagerank", "linking.pagerank", summary)

@@ -15,10 +15,11 @@ def run(options: Namespace) -> None:
     judgments = collection.judgments(path=options.judgments) if options.judgments else None
     results = collection.run(options.model, options.topics, options.k, judgments)
     output.note(*collection.load_benchmark(options.topics).notes)
-    ids, tag = collection.index.ids, str(collection.system(options.model))
-    for topic, ranking in results:
-        found = [ids[number] for number in ranking.numbers.tolist()]
-        output.write(run_lines(topic.id, found, ranking.scores, tag))
+    tag = str(collection.system(options.model))
+    # Nothing is written until every topic is answered: half a run would pass for a whole one.
+    answers = [(topic.id, ranking.numbers, ranking.scores) for topic, ranking in results]
+    for topic, numbers, scores in answers:
+        output.write(run_lines(topic, collection.ids_of(numbers.tolist()), scores, tag))
 
 
 def sweep(options: Namespace) -> None:

@@ -9,16 +9,16 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tui_ir import collection
+from tui_ir import opening
+from tui_ir.base_collection import Spec
 from tui_ir.cli.opening import source_options
 from tui_ir.cli.output import note, showing_progress
-from tui_ir.collection import Spec
-from tui_ir.engine.system import System
 from tui_ir.errors import Error, SourceError
 from tui_ir.formats.runs import Run
 from tui_ir.i18n import _
 from tui_ir.lessons.views import FIRST_CORPUS
 from tui_ir.run_files import read_runs
+from tui_ir.urls import is_url
 from tui_ir.workbench.judging import Pooling
 from tui_ir.workbench.workbench import Workbench
 
@@ -30,7 +30,7 @@ _RESUMPTION = "TUI_IR_RESUMPTION"
 
 def explore(options: Namespace) -> None:
     with showing_progress():
-        workbench = _workbench(options, options.model)
+        workbench = _workbench(options, options.model, options.qrels)
         workbench.results(workbench.state)
     run_explorer(workbench, "search")
 
@@ -38,9 +38,9 @@ def explore(options: Namespace) -> None:
 def judge(options: Namespace) -> None:
     if options.depth < 1:
         raise Error(_("the depth must be 1 or more"))
-    models = [System.parse(spec) for spec in options.model or ()]
     with showing_progress():
-        workbench = _workbench(options, models[0] if models else None, options.topics)
+        workbench = _workbench(options, options.model[0] if options.model else None)
+    models = [workbench.collection.searcher(spec).system for spec in options.model or ()]
     runs = [system for system in workbench.state.compared if isinstance(system, Run)]
     workbench.pooling = Pooling(options.depth, options.seed)
     workbench.change(pooled=(*models, *runs) or workbench.state.pooled, settling=options.settle)
@@ -49,10 +49,10 @@ def judge(options: Namespace) -> None:
     run_explorer(workbench, "judge")
 
 
-def _workbench(options: Namespace, model: Spec, topics: str | None = None) -> Workbench:
-    opened = collection.open(options.source or FIRST_CORPUS, **source_options(options))
-    if topics:
-        other = opened.load_benchmark(topics)
+def _workbench(options: Namespace, model: Spec, qrels: str | None = None) -> Workbench:
+    opened = opening.open(options.source or FIRST_CORPUS, **source_options(options))
+    if (topics := options.topics) or qrels:
+        other = opened.load_benchmark(topics, qrels)
         known = opened.judgments(path=options.judgments).topics
         # Grades are filed by topic id, so one id must never stand for two queries.
         if clash := [id for id, t in other.topics.items() if known.get(id, t).query != t.query]:
@@ -83,7 +83,12 @@ def run_explorer(workbench: Workbench, tab: str, lesson: "Staged | None" = None)
     gc.set_threshold(30_000, 20, 50)
     place = 0
     if resumed := os.environ.pop(_RESUMPTION, None):
-        lesson, place = _resume(workbench, *json.loads(resumed))
+        step, path, place = json.loads(resumed)
+        if not is_url(step):
+            lesson, place = _resume(workbench, step, path, place)
+        elif step != workbench.collection.source.location:
+            judgments = workbench.judgments
+            workbench = Workbench(opening.open(step), None, judgments.judge, judgments.path)
     explorer = Explorer(workbench, tab, lesson, place)
     if resumption := explorer.run():
         step, path, place = resumption

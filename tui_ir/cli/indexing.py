@@ -5,15 +5,18 @@ from pathlib import Path
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import source_options
-from tui_ir.errors import SettingError, SourceError
+from tui_ir.errors import NeedsLocalIndex, SettingError, SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.sources.stored import is_stored_index
+from tui_ir.urls import is_url
 from tui_ir.writer import write
 
 
 def index(options: Namespace) -> None:
     if not options.source and not (options.optimise and is_stored_index(Path(options.into))):
         raise SettingError(_("name a SOURCE to add, or --optimise an index"))
+    if any(map(is_url, [*options.source, options.into])):
+        raise NeedsLocalIndex("index")
     if options.links:
         raise SettingError(_("--links is not kept in an index; give it when searching"))
     with output.showing_progress(), write(options.into, **source_options(options)) as writer:
@@ -32,6 +35,8 @@ def index(options: Namespace) -> None:
 
 
 def delete(options: Namespace) -> None:
+    if is_url(options.folder):
+        raise NeedsLocalIndex("delete")
     if not is_stored_index(Path(options.folder).expanduser()):
         raise SourceError.at(
             options.folder, None, _("not a stored index; `tui-ir index` makes one")

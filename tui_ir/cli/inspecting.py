@@ -20,21 +20,22 @@ from tui_ir.workbench.results import idf_formula
 
 def inspect(options: Namespace) -> None:
     collection = opened(options)
+    local = collection.local
     with output.showing_progress():
-        terms = len(collection.searcher().scope.matrix.terms)
+        terms = None if local is None else len(local.searcher().scope.matrix.terms)
     if options.word is not None:
-        _word(collection, options.word, options.json)
+        _word(collection.local_for(_("postings")), options.word, options.json)
     elif options.json:
+        parts = [] if local is None else local.index.parts
         output.show_json(
             {
                 "documents": len(collection),
                 "terms": terms,
                 "fields": collection.fields,
-                "language": collection.language,
+                "language": collection.language or None,
                 "roles": collection.index.roles,
                 "segments": [
-                    {"documents": len(p.segment), "deleted": len(p.deleted)}
-                    for p in collection.index.parts
+                    {"documents": len(p.segment), "deleted": len(p.deleted)} for p in parts
                 ],
                 "skipped": dict(collection.source.skipped),
             }
@@ -44,11 +45,18 @@ def inspect(options: Namespace) -> None:
             f"{harmless(name)}\t{harmless(why)}" for name, why in collection.source.skipped
         )
     else:
-        searcher, width = collection.searcher(), output.table_width()
-        commonest = np.argsort(-searcher.scope.matrix.df, kind="stable")[:10].tolist()
-        vocabulary = vocabulary_table(searcher.scope, commonest, idf_formula(searcher), width)
-        segments = [[], *segments_table(collection.index, width)] * collection.source.is_stored
-        output.show([*overview_lines(collection, searcher, width), *segments, [], *vocabulary])
+        width = output.table_width()
+        output.show(overview_lines(collection, None, width))
+        if local is not None:
+            _index(local, width)
+
+
+def _index(collection: Collection, width: int | None) -> None:
+    searcher = collection.searcher()
+    commonest = np.argsort(-searcher.scope.matrix.df, kind="stable")[:10].tolist()
+    vocabulary = vocabulary_table(searcher.scope, commonest, idf_formula(searcher), width)
+    segments = [[], *segments_table(collection.index, width)] * collection.source.is_stored
+    output.show([*segments, [], *vocabulary])
 
 
 def _word(collection: Collection, word: str, as_json: bool) -> None:

@@ -25,7 +25,7 @@ def _graph(options: Namespace) -> tuple[list[str], Graph]:
     )
     if path.is_file() and may_be_links and (links := read_link_table(path)):
         return graph_of_table(links)
-    index = opened(options).index
+    index = opened(options).local_for("PageRank").index
     return index.ids, index.links()
 
 

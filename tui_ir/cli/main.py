@@ -8,6 +8,13 @@ from importlib import import_module
 from tui_ir.cli.arguments import build_parser
 from tui_ir.errors import Error
 from tui_ir.i18n import _
+from tui_ir.urls import refuse_password
+
+
+def _note(text: str) -> None:
+    from tui_ir.cli.output import note
+
+    note(text)
 
 
 def main(words: list[str] | None = None) -> int:
@@ -18,16 +25,16 @@ def main(words: list[str] | None = None) -> int:
     parser, commands = build_parser()
     if not words or words[0] not in (*commands, "-h", "--help", "--version"):
         words = ["explore", *words]
-    options = parser.parse_args(words)
-    module, function = options.handler.split(".")
-
-    from tui_ir.cli.output import note
-
     try:
+        # Before parsing, whose complaints repeat the words at fault.
+        for word in words:
+            refuse_password(word)
+        options = parser.parse_args(words)
+        module, function = options.handler.split(".")
         getattr(import_module(f"tui_ir.cli.{module}"), function)(options)
         sys.stdout.flush()
     except Error as error:
-        note(str(error))
+        _note(str(error))
         return 1
     except KeyboardInterrupt:
         return 130
@@ -36,6 +43,6 @@ def main(words: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         # A closed pipe only means that whoever was reading has had enough.
         if not isinstance(error, BrokenPipeError):
-            note(f"{error.filename or _('the output')}: {error.strerror}")
+            _note(f"{error.filename or _('the output')}: {error.strerror}")
             return 1
     return 0

@@ -3,9 +3,9 @@
 from argparse import Namespace
 from typing import Any
 
-from tui_ir import collection
+from tui_ir import opening
+from tui_ir.base_collection import BaseCollection
 from tui_ir.cli.output import note, showing_progress
-from tui_ir.collection import Collection
 from tui_ir.experiment import Experiment
 
 
@@ -16,9 +16,9 @@ def source_options(options: Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value}
 
 
-def opened(options: Namespace) -> Collection:
+def opened(options: Namespace) -> BaseCollection:
     with showing_progress():
-        found = collection.open(options.source, **source_options(options))
+        found = opening.open(options.source, **source_options(options))
     note(*found.source.notes)
     return found
 

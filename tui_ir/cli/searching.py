@@ -3,16 +3,16 @@
 from argparse import Namespace
 from dataclasses import asdict
 
+from tui_ir.base_collection import BaseCollection
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
-from tui_ir.collection import Collection
-from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.ranking import BaseRanking
 from tui_ir.engine.system import System
 from tui_ir.experiment import DEPTH
 from tui_ir.i18n import _
+from tui_ir.render.details import detail_lines
 from tui_ir.render.explanation import full_explanation, headline
 from tui_ir.render.facets import counts_table
-from tui_ir.render.insights import insight_lines
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.passages import summary
 from tui_ir.render.query_tree import branches, tree_table
@@ -20,12 +20,14 @@ from tui_ir.render.results import Inks, hit_lines, legend, match_count, side_by_
 from tui_ir.render.text import harmless, joined, plain, span, wrap
 
 
-def _system(collection: Collection, options: Namespace) -> System:
+def _system(collection: BaseCollection, options: Namespace) -> System:
     system = collection.system(options.model)
     return system.from_grades() if options.relevant or options.irrelevant else system
 
 
-def _searched(collection: Collection, options: Namespace, k: int, system: System) -> Ranking:
+def _searched(
+    collection: BaseCollection, options: Namespace, k: int, system: System
+) -> BaseRanking:
     restrictions = {name: getattr(options, name) for name in ("fields", "filter", "mask", "sort")}
     grades = dict.fromkeys(options.relevant, 1) | dict.fromkeys(options.irrelevant, 0)
     # The system beside learns only if it asks to, so that feedback can be compared with none.
@@ -39,10 +41,10 @@ def search(options: Namespace) -> None:
     system = _system(collection, options)
     ranking = _searched(collection, options, options.k, system)
     counts = {field: ranking.counts(field) for field in options.counts}
-    facts = f"{system} · {collection.language}"
-    more: dict[str, object] = {"query": str(ranking.query), "counts": counts}
-    if ranking.before is not None:
-        more["expanded"] = {e.term.label: e.count * e.boost for e in ranking.query.terms}
+    facts = " · ".join(filter(None, (str(system), collection.language)))
+    more: dict[str, object] = {"query": ranking.understood, "counts": counts}
+    if ranking.local is not None and ranking.before is not None:
+        more["expanded"] = {e.term.label: e.count * e.boost for e in ranking.local.query.terms}
     if options.beside:
         beside = collection.system(options.beside)
         other = _searched(collection, options, max(options.k, DEPTH), beside)
@@ -58,7 +60,7 @@ def search(options: Namespace) -> None:
         _show(ranking, facts, more if options.json else None)
     if options.details and not options.json:
         first = int(ranking.numbers[0]) if len(ranking) else None
-        output.show([[], *insight_lines(ranking, first, output.text_width())])
+        output.show([[], *detail_lines(ranking, first, output.text_width())])
     for field, found in counts.items():
         if found and not options.json:
             top = max(found.values())
@@ -74,10 +76,10 @@ def similar(options: Namespace) -> None:
     )
 
 
-def _show(ranking: Ranking, system: str, json: dict[str, object] | None) -> None:
+def _show(ranking: BaseRanking, system: str, json: dict[str, object] | None) -> None:
     """As JSON, if the further keys of that are given."""
     if json is not None:
-        shares = ranking.scorer.shares(ranking.numbers)
+        shares = ranking.shares(ranking.numbers)
         hits = [
             {"id": hit.id, "score": hit.score, "contributions": parts}
             for hit, parts in zip(ranking, shares, strict=True)
@@ -87,14 +89,17 @@ def _show(ranking: Ranking, system: str, json: dict[str, object] | None) -> None
     output.note(*ranking.notes)
     inks, width = Inks(ranking), output.text_width()
     if output.table_width() is None:
+        ranking.fetch(ranking.numbers.tolist())
         for rank, hit in enumerate(ranking, 1):
-            parts = summary(ranking.scorer.scope.index, hit.number, inks.terms, (80, 120))
+            parts = summary(ranking.corpus, hit.number, inks.terms, (80, 120))
             text = plain(joined(span(": "), parts))
             output.write([f"{rank}\t{harmless(hit.id)}\t{hit.score:.6g}\t{text}"])
     elif len(ranking):
         heading = span(match_count(ranking), STRONG) + span(f" · {system}   ", FAINT)
         heading += legend(inks, width - len(plain(heading)))
-        understood = wrap(span(f"= {ranking.query}", FAINT), width, 2) * bool(ranking.query.text)
+        understood = wrap(span(f"= {ranking.understood}", FAINT), width, 2) * bool(
+            ranking.understood
+        )
         output.show(
             [
                 heading,
@@ -137,6 +142,7 @@ def explain(options: Namespace) -> None:
         facts += " · " + _("rank {rank} of {total}", rank=rank, total=ranking.total)
     heading = [span(headline(explanation), STRONG), span(facts, FAINT), []]
     inks, width = Inks(ranking), output.text_width()
-    number = collection.index.number_of(options.document)
-    tree = tree_table(branches(ranking.query), inks, number, width)
-    output.show([*heading, *tree, [], *full_explanation(explanation, inks, width)])
+    if ranking.local is not None:
+        number = collection.index.number_of(options.document)
+        heading += [*tree_table(branches(ranking.local.query), inks, number, width), []]
+    output.show([*heading, *full_explanation(explanation, inks, width)])

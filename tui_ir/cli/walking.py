@@ -14,7 +14,7 @@ _HEIGHT = 14
 
 def steps(options: Namespace) -> None:
     kind = walk_named(options.name)
-    collection = opened(options)
+    collection = opened(options).local_for(_("step-throughs"))
     query = options.query or collection.source.layout.manifest.example or ""
     with output.showing_progress():
         walk = kind(collection.searcher(), query, options.knob)

@@ -1,29 +1,32 @@
 """The answer to a query. It can explain any document, retrieved or not."""
 
-from collections.abc import Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import overload
 
 import numpy as np
 
-from tui_ir.engine.arrays import Array, index_of
+from tui_ir.engine.arrays import Array, contains, index_of
 from tui_ir.engine.explanation import Explanation
 from tui_ir.engine.facets import count_values, sort_keys
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.stored import Fields
+from tui_ir.engine.protocol import AnyTerm, Documents
 from tui_ir.engine.query.diagnosis import misspellings, why_empty, why_not
 from tui_ir.engine.query.query import TypedQuery
+from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scorer import Scorer
 
 
 class Hit:
     __slots__ = ("_index", "number", "score")
 
-    def __init__(self, index: Index, number: int, score: float) -> None:
+    def __init__(self, index: Documents, number: int, score: float) -> None:
         self._index = index
         self.number = number
-        """The document's place in the corpus, from 0."""
+        """In a local index, the document's place in the corpus, from 0."""
         self.score = score
 
     @property
@@ -38,26 +41,13 @@ class Hit:
         return f"Hit(id={self.id!r}, score={self.score:.6g})"
 
 
-class Ranking(Sequence[Hit]):
-    def __init__(
-        self, scorer: Scorer, scopes: Scopes, k: int | None, sort: str | None = None
-    ) -> None:
-        self.scorer = scorer
-        self.query = scorer.query
-        self._index = scorer.scope.index
-        self._scopes, self.sort = scopes, sort
-        self.numbers, self.scores = self._sorted(sort, k) if sort else scorer.top(k)
+class BaseRanking(Sequence[Hit], ABC):
+    """What any engine answers with."""
 
-    def _sorted(self, order: str, k: int | None) -> tuple[Array, Array]:
-        """The first k by a field; among equal values, the best score first."""
-        documents = self.query.matches
-        keys = sort_keys(self._index, order).take(documents)
-        if k is not None and k < len(keys):
-            kept = keys <= np.partition(keys, k - 1)[k - 1]
-            documents, keys = documents[kept], keys[kept]
-        scores = self.scorer.score(documents)
-        first = np.lexsort((-scores, keys))[:k]
-        return documents[first], scores[first]
+    corpus: Documents
+    numbers: Array
+    scores: Array
+    sort: str | None
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -69,22 +59,130 @@ class Ranking(Sequence[Hit]):
     def __getitem__(self, rank: int | slice) -> Hit | list[Hit]:
         if isinstance(rank, slice):
             return [self[n] for n in range(len(self))[rank]]
-        return Hit(self._index, int(self.numbers[rank]), float(self.scores[rank]))
+        return Hit(self.corpus, int(self.numbers[rank]), float(self.scores[rank]))
 
     def __iter__(self) -> Iterator[Hit]:
-        return map(Hit, [self._index] * len(self), self.numbers.tolist(), self.scores.tolist())
+        return map(Hit, [self.corpus] * len(self), self.numbers.tolist(), self.scores.tolist())
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self)} hits: {', '.join(map(repr, self[:3]))}>"
 
     @property
+    def local(self) -> "Ranking | None":
+        """Itself, if it comes with postings, a query tree and a model to look into."""
+        return None
+
+    @property
+    def request(self) -> object:
+        """What a server was sent for it, as JSON."""
+        return None
+
+    @property
+    def before(self) -> "BaseRanking | None":
+        """The ranking that feedback started from, if there was any."""
+        return None
+
+    def fetch(self, documents: Iterable[int]) -> None:
+        """Have at hand all that it takes to show these documents with their terms marked."""
+
+    @property
+    @abstractmethod
     def total(self) -> int:
-        """How many documents match, however many were asked for. Counted on first use."""
+        """How many documents match, however many were asked for."""
+
+    @property
+    @abstractmethod
+    def notes(self) -> list[str]:
+        """What was made of an unfinished query, and why nothing was found if nothing was."""
+
+    @property
+    @abstractmethod
+    def understood(self) -> str:
+        """The query as it was understood."""
+
+    @property
+    @abstractmethod
+    def terms(self) -> Sequence[AnyTerm]: ...
+
+    @property
+    @abstractmethod
+    def labels(self) -> list[str]:
+        """The names of the parts that scores are made of."""
+
+    @abstractmethod
+    def shares(self, documents: Array) -> list[dict[str, float]]:
+        """For each of these documents, what each part adds to its score."""
+
+    @abstractmethod
+    def holds(self, documents: Array) -> Array:
+        """Whether each of these documents matches."""
+
+    @abstractmethod
+    def to_depth(self, k: int | None) -> "BaseRanking": ...
+
+    @abstractmethod
+    def counts(self, field: str, most: int | None = None) -> dict[str, int]:
+        """How many of all the matches have each value of a field, the commonest first."""
+
+    @abstractmethod
+    def rank_of(self, document_id: str, within: int | None = None) -> int | None:
+        """The document's rank, from 1; None if it does not match, or is not `within` so many."""
+
+    @abstractmethod
+    def explain(self, document_id: str) -> Explanation: ...
+
+
+class Ranking(BaseRanking):
+    corpus: Index
+
+    def __init__(
+        self, scorer: Scorer, scopes: Scopes, k: int | None, sort: str | None = None
+    ) -> None:
+        self.scorer = scorer
+        self.query = scorer.query
+        self.corpus = scorer.scope.index
+        self._scopes, self.sort = scopes, sort
+        self.numbers, self.scores = self._sorted(sort, k) if sort else scorer.top(k)
+
+    def _sorted(self, order: str, k: int | None) -> tuple[Array, Array]:
+        """The first k by a field; among equal values, the best score first."""
+        documents = self.query.matches
+        keys = sort_keys(self.corpus, order).take(documents)
+        if k is not None and k < len(keys):
+            kept = keys <= np.partition(keys, k - 1)[k - 1]
+            documents, keys = documents[kept], keys[kept]
+        scores = self.scorer.score(documents)
+        first = np.lexsort((-scores, keys))[:k]
+        return documents[first], scores[first]
+
+    @property
+    def local(self) -> "Ranking":
+        return self
+
+    @property
+    def understood(self) -> str:
+        return str(self.query) if self.query.text else ""
+
+    @property
+    def terms(self) -> list[Term]:
+        return [entry.term for entry in self.query.terms]
+
+    @property
+    def labels(self) -> list[str]:
+        return self.scorer.labels
+
+    def shares(self, documents: Array) -> list[dict[str, float]]:
+        return self.scorer.shares(documents)
+
+    def holds(self, documents: Array) -> Array:
+        return contains(self.query.matches, documents)
+
+    @property
+    def total(self) -> int:
         return len(self.query.matches)
 
     @cached_property
     def notes(self) -> list[str]:
-        """What was made of an unfinished query, and why nothing was found if nothing was."""
         if not isinstance(self.query, TypedQuery):
             return [*self.scorer.notes]
         notes = [*self.scorer.notes, *(note.text for note in self.query.binder.notes)]
@@ -95,27 +193,26 @@ class Ranking(Sequence[Hit]):
 
     @cached_property
     def before(self) -> "Ranking | None":
-        """The ranking that feedback started from, if there was any."""
         first = self.scorer.before
         return Ranking(first, self._scopes, 1000, self.sort) if first else None
 
     def counts(self, field: str, most: int | None = None) -> dict[str, int]:
-        """How many of all the matches have each value of a field, the commonest first."""
         return count_values(self._scopes, field, self.query.matches, most)
 
-    def rank_of(self, document_id: str) -> int | None:
-        """The document's rank, from 1, however far down; None if it does not match."""
+    def rank_of(self, document_id: str, within: int | None = None) -> int | None:
         matches = self.query.matches
-        place = index_of(matches, self._index.number_of(document_id))
+        place = index_of(matches, self.corpus.number_of(document_id))
         if place is None:
             return None
         if self.sort:
-            return 1 + int((self.to_depth(None).numbers == matches[place]).argmax())
-        scores = self.scorer.score(matches)
-        return 1 + int((scores > scores[place]).sum() + (scores[:place] == scores[place]).sum())
+            above = int((self.to_depth(None).numbers == matches[place]).argmax())
+        else:
+            scores = self.scorer.score(matches)
+            above = int((scores > scores[place]).sum() + (scores[:place] == scores[place]).sum())
+        return above + 1 if within is None or above < within else None
 
     def explain(self, document_id: str) -> Explanation:
-        number = self._index.number_of(document_id)
+        number = self.corpus.number_of(document_id)
         rows = self.scorer.rows(number)
         if self.query.eligible is None:
             matches = any(index_of(e.term.documents, number) is not None for e in self.query.terms)

@@ -82,12 +82,16 @@ class System:
     @staticmethod
     def _parse_one(spec: str) -> "System":
         name, rest = name_and_settings(spec, MODELS)
-        system = System(name)
-        # Only a comma before `key=` ends a value, so `fields=title,text` is one setting.
-        for setting in filter(None, re.split(r",(?=\s*\w+\s*=)", rest.strip(" ,"))):
-            system = system.set(*key_and_value(setting))
+        system = System(name).with_settings(rest)
         asks_for_grades = system.stated("from") == "grades" and not system.stated("feedback")
         return system.from_grades() if asks_for_grades else system
+
+    def with_settings(self, text: str) -> "System":
+        system = self
+        # Only a comma before `key=` ends a value, so `fields=title,text` is one setting.
+        for setting in filter(None, re.split(r",(?=\s*\w+\s*=)", text.strip(" ,"))):
+            system = system.set(*key_and_value(setting))
+        return system
 
     def __str__(self) -> str:
         return show_spec(self.name, self.settings)
@@ -158,7 +162,8 @@ class System:
                 settings.pop("from", None)
         else:
             settings[key] = self.parameters[key].parse(show_value(value))
-        return System(self.name, tuple((k, settings[k]) for k in self.parameters if k in settings))
+        ordered = tuple((k, settings[k]) for k in self.parameters if k in settings)
+        return type(self)(self.name, ordered)
 
     def with_model(self, name: str) -> "System":
         """Another model over the same analysis."""

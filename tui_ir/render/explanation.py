@@ -116,6 +116,8 @@ def full_explanation(explanation: Explanation, inks: Inks, width: int) -> list[L
     rows = ordered_rows(explanation)
     adding = [row for row in rows if row.share is not None]
     lines = wrap(span(explanation.mismatch, BAD), width) if explanation.mismatch else []
+    if explanation.mismatch and not rows:
+        return lines
     if not explanation.mismatch and adding and all(row.columns.get("tf") == 0 for row in rows):
         lines += wrap(span(_("It is found with no word in common with the query.")), width)
     lines += share_table(rows, inks, width)

@@ -1,6 +1,6 @@
 """What was made of a source."""
 
-from tui_ir.collection import Collection
+from tui_ir.base_collection import BaseCollection, Spec
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.searcher import Searcher
@@ -21,18 +21,26 @@ def _describe(field: Field) -> str:
     return f"{field.name} ({', '.join(filter(None, facts))})"
 
 
-def overview_lines(collection: Collection, searcher: Searcher, width: int | None) -> list[Line]:
-    scope, analyzer, layout = searcher.scope, searcher.analyzer, collection.source.layout
-    facts = {
-        _("source"): collection.name,
-        _("about"): layout.manifest.description,
-        _("documents"): f"{len(collection):,}",
+def _analysis_facts(searcher: Searcher) -> dict[str, str]:
+    scope, analyzer = searcher.scope, searcher.analyzer
+    return {
         _("terms"): f"{len(scope.matrix.terms):,}",
         _("postings"): f"{len(scope.matrix.documents):,}",
         _("mean length"): f"{scope.mean_length:.1f}",
-        _("language"): collection.language,
+        _("language"): analyzer.language,
         _("stemmer"): analyzer.stemmer,
         _("stop words"): f"{len(analyzer.stop_words):,}",
+    }
+
+
+def overview_lines(collection: BaseCollection, model: Spec, width: int | None) -> list[Line]:
+    layout, local = collection.source.layout, collection.local
+    facts = {
+        _("source"): collection.source.location if local is None else collection.name,
+        _("about"): layout.manifest.description,
+        _("documents"): f"{len(collection):,}",
+        **({} if local is None else _analysis_facts(local.searcher(model))),
+        _("language"): collection.language,
         _("fields"): ", ".join(map(_describe, collection.index.schema)),
         _("shown as"): ", ".join(
             f"{role} = {name}" for role, name in collection.index.roles.items() if name

@@ -10,15 +10,14 @@ from rich.style import Style
 
 from tui_ir.engine.analysis.words import TOKEN
 from tui_ir.engine.arrays import index_of
-from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.index.stored import Fields
-from tui_ir.engine.query.terms import Term
+from tui_ir.engine.protocol import AnyTerm, Documents
 from tui_ir.formats.record import TITLE_NAMES, conventional
 from tui_ir.render.palette import FAINT, STRONG, Ink
 from tui_ir.render.text import Line, breaks, clip, fit, span
 
-Inked = Iterable[tuple[Term, Ink]]
+Inked = Iterable[tuple[AnyTerm, Ink]]
 Marks = dict[int, Ink]
 """The ink of each marked word of one field, by its position."""
 
@@ -85,7 +84,7 @@ class Shown(NamedTuple):
     body: str | None
 
 
-def shown_fields(index: Index, fields: Fields, marks: dict[str, Marks]) -> Shown:
+def shown_fields(index: Documents, fields: Fields, marks: dict[str, Marks]) -> Shown:
     texts = [field.name for field in index.schema.text_fields if fields.get(field.name)]
     title, usual = index.roles.get("title"), index.roles.get("text")
     if title not in fields:
@@ -102,7 +101,7 @@ def shown_fields(index: Index, fields: Fields, marks: dict[str, Marks]) -> Shown
 
 
 def summary(
-    index: Index, document: int, terms: Inked, widths: tuple[int, int]
+    index: Documents, document: int, terms: Inked, widths: tuple[int, int]
 ) -> tuple[Line, Line]:
     """A document's title and a snippet of its text, no wider than `widths`."""
     fields, marks = index.fields_of(document), marks_in(document, terms)
@@ -125,7 +124,7 @@ def id_cell(document_id: str, width: int) -> Line:
     return fit(span(shown, FAINT), width, right=True)
 
 
-def caption(index: Index, document: int, width: int) -> Line:
+def caption(index: Documents, document: int, width: int) -> Line:
     """A document in one line: its title, or else how it begins."""
     fields = index.fields_of(document)
     title, body = shown_fields(index, fields, {})
@@ -144,7 +143,7 @@ def _reflowed(text: str, width: int) -> str:
 class Page:
     """A whole document, wrapped. Lines are styled only when they are asked for."""
 
-    def __init__(self, index: Index, document: int, terms: Inked, width: int) -> None:
+    def __init__(self, index: Documents, document: int, terms: Inked, width: int) -> None:
         fields, marks = index.fields_of(document), marks_in(document, terms)
         texts = {name: text for name, value in fields.items() if (text := text_of(value))}
         self._margin = min(max(map(len, texts), default=0), 14) + 2 if len(texts) > 1 else 0

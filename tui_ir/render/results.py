@@ -6,8 +6,8 @@ from itertools import count, zip_longest
 
 from tui_ir.engine.arrays import index_of
 from tui_ir.engine.index.schema import text_of
-from tui_ir.engine.query.terms import Term
-from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.protocol import AnyTerm
+from tui_ir.engine.ranking import BaseRanking
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import stacked_bar
 from tui_ir.render.capture import Data
@@ -23,18 +23,19 @@ _FEW_PARTS = 6
 class Inks(dict[str, Ink]):
     """Each part of a ranking's scores keeps one ink: the terms, then any other part."""
 
-    def __init__(self, ranking: Ranking) -> None:
-        terms = [entry.term for entry in ranking.query.terms]
+    def __init__(self, ranking: BaseRanking) -> None:
+        terms = ranking.terms
         super().__init__({term.label: ink(number) for number, term in enumerate(terms)})
         self._ranking, self._terms = ranking, terms
-        self.parts = {label: self[label] for label in ranking.scorer.labels}
+        self.parts = {label: self[label] for label in ranking.labels}
         """Those that the bars are made of."""
 
     def __missing__(self, label: str) -> Ink:
         return self.setdefault(label, ink(len(self)))
 
-    @cached_property
-    def terms(self) -> list[tuple[Term, Ink]]:
+    @property
+    def terms(self) -> list[tuple[AnyTerm, Ink]]:
+        """A server's ranking learns of more terms as more of its documents are fetched."""
         return [(term, self[term.label]) for term in self._terms]
 
     @cached_property
@@ -42,7 +43,7 @@ class Inks(dict[str, Ink]):
         """The parts' labels. Of more than a line holds, those that fill the top bars come first."""
         if len(self.parts) <= _FEW_PARTS or not len(self._ranking):
             return list(self.parts)
-        top = self._ranking.scorer.shares(self._ranking.numbers[:5])
+        top = self._ranking.shares(self._ranking.numbers[:5])
         return sorted(self.parts, key=lambda label: -sum(abs(row.get(label, 0)) for row in top))
 
 
@@ -51,17 +52,17 @@ def legend(inks: Inks, width: int) -> Line:
     return as_many_as_fit(labels, span("  "), width)
 
 
-def match_count(ranking: Ranking) -> str:
+def match_count(ranking: BaseRanking) -> str:
     return ngettext("{n} match", "{n} matches", ranking.total)
 
 
 def hit_lines(
-    ranking: Ranking,
+    ranking: BaseRanking,
     ranks: range,
     inks: Inks,
     width: int,
     grades: Mapping[str, Line] | None = None,
-    other: Ranking | None = None,
+    other: BaseRanking | None = None,
 ) -> list[Line]:
     """Two lines for each of these ranks.
 
@@ -71,7 +72,9 @@ def hit_lines(
     hits = [ranking[rank] for rank in ranks]
     if not hits:
         return []
-    index, is_set = ranking.scorer.scope.index, not ranking.scorer.ranked
+    scorer = None if ranking.local is None else ranking.local.scorer
+    index, is_set = ranking.corpus, bool(scorer and not scorer.ranked)
+    shares = ranking.shares(ranking.numbers[[0, *ranks]])
     ids = [span(hit.id, FAINT) for hit in hits]
     rank_width = len(str(ranks.stop))
     id_width = min(max(map(width_of, ids)), max(width // 4, 6))
@@ -81,7 +84,6 @@ def hit_lines(
     field = index.schema.find(ranking.sort.removeprefix("-")) if ranking.sort else None
     values = [span(text_of(hit.fields.get(field.name)) or "–", KEY) for hit in hits if field]
     value_width = min(max(map(width_of, values), default=0), 19)
-    shares = ranking.scorer.shares(ranking.numbers[[0, *ranks]])
     top = max(sum(map(abs, row.values())) for row in shares)
 
     lines = []
@@ -109,7 +111,7 @@ def hit_lines(
             clip(line + span(" ") + title if title else line, width),
             span(" " * indent) + body,
         ]
-        cutoff = ranking.scorer.cutoff
+        cutoff = scorer.cutoff if scorer else None
         below = ranking.scores[rank + 1] if rank + 1 < len(ranking) else cutoff
         if cutoff is not None and below is not None and hit.score > cutoff >= below:
             lines[-1] = spread(lines[-1], span(f" ▁▁▁ {_('odds 1')} ▁▁▁", KEY), width)
@@ -130,8 +132,8 @@ def _movement(was: int | None, rank: int) -> Line:
     )
 
 
-def _has_titles(ranking: Ranking) -> bool:
-    index = ranking.scorer.scope.index
+def _has_titles(ranking: BaseRanking) -> bool:
+    index = ranking.corpus
     return bool(index.roles.get("title")) and len(index.schema.text_fields) > 1
 
 
@@ -144,7 +146,7 @@ def _incidence(inks: Inks, document: int) -> Line:
 
 
 def side_by_side(
-    rankings: tuple[Ranking, Ranking], names: tuple[str, str], depth: int, width: int
+    rankings: tuple[BaseRanking, BaseRanking], names: tuple[str, str], depth: int, width: int
 ) -> list[Line]:
     half = (width - 3) // 2
     sides = [
@@ -160,9 +162,9 @@ def side_by_side(
     ]
 
 
-def ranking_data(ranking: Ranking, depth: int) -> Data:
+def ranking_data(ranking: BaseRanking, depth: int) -> Data:
     """The hits as a table for a handout, with a column for each part of the score."""
-    labels, shares = ranking.scorer.labels, ranking.scorer.shares(ranking.numbers[:depth])
+    labels, shares = ranking.labels, ranking.shares(ranking.numbers[:depth])
     rows: Data = [
         [rank, hit.id, hit.score, *(parts.get(label, 0.0) for label in labels)]
         for rank, (hit, parts) in enumerate(zip(ranking[:depth], shares, strict=True), 1)

@@ -14,8 +14,8 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from tui_ir import preferences
-from tui_ir.engine.query.terms import Term
-from tui_ir.errors import Error
+from tui_ir.engine.protocol import AnyTerm
+from tui_ir.errors import Error, NeedsLocalIndex
 from tui_ir.i18n import _
 from tui_ir.lessons.views import View
 from tui_ir.render.palette import Ink
@@ -25,8 +25,9 @@ from tui_ir.tui.background import Background
 from tui_ir.tui.bars import KeyBar, TabBar
 from tui_ir.tui.dialogs import Overlay, Prompt, Sheet
 from tui_ir.tui.display import THEMES, Look
+from tui_ir.tui.fetcher import Fetcher
 from tui_ir.tui.help import palette_commands
-from tui_ir.tui.keys import EVERYWHERE, TAB_TITLES
+from tui_ir.tui.keys import EVERYWHERE, LOCAL_TABS, TAB_TITLES
 from tui_ir.tui.line_input import LineInput
 from tui_ir.tui.reader import Reader
 from tui_ir.tui.resumption import Resumption
@@ -65,6 +66,7 @@ class Explorer(App[Resumption], inherit_bindings=False):
         self._trail: list[tuple[str, Widget, State]] = []
         self.drawing = Background(self.call_later, self._show_progress)
         self.working = Background(self.call_later, self._show_progress)
+        self.fetcher = Fetcher(self.call_later, self._complain)
         self._progress_shown = False
         self.lesson: LessonBar | None = None
         self._first_lesson = lesson, place
@@ -149,11 +151,12 @@ class Explorer(App[Resumption], inherit_bindings=False):
         tab, workbench, state = self.tab, self.workbench, self.workbench.state
         self.system_bar.display = tab.SHOWS_SYSTEM
 
-        def prepare() -> tuple[int, Any]:
-            scope = workbench.collection.searcher(state.system).scope
-            return len(scope.matrix.terms), tab.prepare(workbench, state)
+        def prepare() -> tuple[int | None, Any]:
+            local = workbench.collection.local
+            terms = None if local is None else len(local.searcher(state.system).scope.matrix.terms)
+            return terms, tab.prepare(workbench, state)
 
-        def show(prepared: tuple[int, Any]) -> None:
+        def show(prepared: tuple[int | None, Any]) -> None:
             self.shown = state
             self._clear_progress()
             heading = (prepared[0], workbench.judgments.revision, state.own_grades)
@@ -218,16 +221,30 @@ class Explorer(App[Resumption], inherit_bindings=False):
         self._mark_trail()
         self.change(**changes)
 
+    def _can_show(self, tab_name: str) -> bool:
+        return tab_name not in LOCAL_TABS or self.workbench.collection.local is not None
+
+    def _check_tab(self, tab_name: str) -> None:
+        if not self._can_show(tab_name):
+            raise NeedsLocalIndex(LOCAL_TABS[tab_name])
+
     async def go(self, tab_name: str, pane: int | None = None, **changes: Any) -> None:
         """Follow a link to a tab. Escape comes back."""
+        self._check_tab(tab_name)
         self._mark_trail()
         self.workbench.change(**changes)
         await self.action_show_tab(tab_name)
         if pane is not None:
             self.tab.visit(self.tab.panes[pane])
 
-    def read(self, document: int, terms: list[tuple[Term, Ink]]) -> None:
-        self.push_screen(Overlay(Reader().read(self.workbench.collection.index, document, terms)))
+    def read(self, document: int, terms: list[tuple[AnyTerm, Ink]]) -> None:
+        index = self.workbench.collection.index
+
+        def open_reader() -> None:
+            index.fields_of(document)
+            self.push_screen(Overlay(Reader().read(index, document, terms)))
+
+        self.fetcher.when_ready(open_reader)
 
     def show_sheet(self, title: str, lines_for: Callable[[int], list[Line]]) -> None:
         self.push_screen(Overlay(Sheet(title, lines_for)))
@@ -251,6 +268,7 @@ class Explorer(App[Resumption], inherit_bindings=False):
             self.change(document=None)
 
     async def action_show_tab(self, name: str) -> None:
+        self._check_tab(name)
         before, self.tab_name = self.tab, name
         if not self.tab.is_mounted:
             await self.screen_stack[0].mount(self.tab, after=self.tab_bar)
@@ -262,7 +280,7 @@ class Explorer(App[Resumption], inherit_bindings=False):
         self.action_return_to_tab()
 
     async def action_step_tab(self, steps: int) -> None:
-        names = list(TAB_TITLES)
+        names = list(filter(self._can_show, TAB_TITLES))
         await self.action_show_tab(names[(names.index(self.tab_bar.active) + steps) % len(names)])
 
     def action_return_to_tab(self) -> None:
@@ -281,6 +299,8 @@ class Explorer(App[Resumption], inherit_bindings=False):
 
     def action_set(self, name: str) -> None:
         """Open the system bar at a setting; the same key again changes it."""
+        if name == "stemmer":
+            self.workbench.collection.local_for(_("analysis"))
         if self.system_bar.has_focus and self.system_bar.chosen == name:
             self.action_adjust(1)
         self.system_bar.choose(name)
@@ -293,7 +313,10 @@ class Explorer(App[Resumption], inherit_bindings=False):
 
     def adopt(self, workbench: Workbench) -> None:
         self._take(workbench)
-        self.update()
+        if self._can_show(self.tab_name):
+            self.update()
+        else:
+            self.call_later(self.action_show_tab, "search")
         self._announce_notes()
 
     def _take(self, workbench: Workbench) -> None:

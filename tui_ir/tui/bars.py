@@ -89,7 +89,7 @@ class TabBar(_Buttons):
         facts = [
             clip(span(collection.name, STRONG), 24),
             span(ngettext("{n} document", "{n} documents", len(collection)), FAINT),
-            span(collection.language, FAINT),
+            *[span(collection.language, FAINT)] * bool(collection.language),
         ]
         if workbench.judgments.verdicts:
             own = _("* your grades") if workbench.state.own_grades else _("your grades are off")

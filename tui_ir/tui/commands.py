@@ -6,22 +6,24 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tui_ir import collection, preferences
+from tui_ir import opening, preferences
 from tui_ir.engine.system import System
 from tui_ir.errors import Error
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import LANGUAGE, LANGUAGES, _
 from tui_ir.render.overview import overview_lines
-from tui_ir.render.text import Line, paragraphs
+from tui_ir.render.palette import FAINT, STRONG
+from tui_ir.render.text import Line, paragraphs, span
 from tui_ir.sources.layout import locate
 from tui_ir.tui import suggestions
-from tui_ir.tui.dialogs import Prompt
+from tui_ir.tui.dialogs import Prompt, Suggestion
 from tui_ir.tui.display import THEMES
 from tui_ir.tui.glossary import glossary_lines
 from tui_ir.tui.help import help_lines
 from tui_ir.tui.reader import Reader
 from tui_ir.tui.resumption import Resumption
 from tui_ir.tui.system_bar import SystemBar
+from tui_ir.urls import is_url, refuse_password
 from tui_ir.workbench.workbench import Workbench
 
 if TYPE_CHECKING:
@@ -30,14 +32,25 @@ if TYPE_CHECKING:
 
 
 def ask_system(explorer: "Explorer", title: str, value: str, use: Callable[[System], None]) -> None:
-    def accept(spec: str) -> None:
-        use(explorer.workbench.collection.searcher(spec).system)
+    collection = explorer.workbench.collection
 
-    explorer.push_screen(Prompt(title, accept, value, suggestions.models))
+    def accept(spec: str) -> None:
+        use(collection.searcher(spec).system)
+
+    def served(typed: str) -> list[Suggestion]:
+        return [
+            (name, span(name, STRONG) + span(f"  {summary}", FAINT))
+            for name, summary in collection.models.items()
+        ]
+
+    suggest = served if collection.local is None else suggestions.models
+    explorer.push_screen(Prompt(title, accept, value, suggest))
 
 
 def type_system(explorer: "Explorer") -> None:
     title, now = _("Model, such as bm25:k1=1.5,stemmer=none"), str(explorer.workbench.state.system)
+    if explorer.workbench.collection.local is None:
+        title = _("Model, such as opensearch:template=FILE")
     ask_system(explorer, title, now, lambda system: explorer.change(system=system))
 
 
@@ -86,7 +99,7 @@ def load_source(explorer: "Explorer", source: str) -> None:
     judgments = explorer.workbench.judgments
 
     def load() -> Workbench:
-        workbench = Workbench(collection.open(source), None, judgments.judge, judgments.path)
+        workbench = Workbench(opening.open(source), None, judgments.judge, judgments.path)
         workbench.results(workbench.state)
         return workbench
 
@@ -95,19 +108,20 @@ def load_source(explorer: "Explorer", source: str) -> None:
 
 def open_source(explorer: "Explorer") -> None:
     def accept(source: str) -> None:
-        locate(source.strip())
+        refuse_password(source)
+        if not is_url(source):
+            locate(source.strip())
         explorer.call_after_refresh(load_source, explorer, source.strip())
 
-    title = _("Open a file, a folder or a bundled corpus")
+    title = _("Open a file, a folder, a bundled corpus or a URL")
     explorer.push_screen(Prompt(title, accept, suggest=suggestions.sources))
 
 
 def about(explorer: "Explorer") -> None:
-    workbench = explorer.workbench
-    searcher = workbench.collection.searcher(explorer.shown.system)
+    workbench, system = explorer.workbench, explorer.shown.system
 
     def lines(width: int) -> list[Line]:
-        facts = overview_lines(workbench.collection, searcher, width)
+        facts = overview_lines(workbench.collection, system, width)
         skipped = [f"{name}: {why}" for name, why in workbench.collection.source.skipped]
         log = _("Your judgments go to {path}", path=workbench.judgments.path)
         return [*facts, [], *paragraphs([log, *workbench.notes, *skipped], width)]
@@ -158,9 +172,11 @@ def switch_language(explorer: "Explorer") -> None:
     """Messages are translated as modules load, so the explorer starts again where it was."""
     from tui_ir.tui.handouts import recorded_step
 
-    step = recorded_step(explorer, "", "", Path())
+    collection = explorer.workbench.collection
+    is_remote = collection.local is None
+    step = collection.source.location if is_remote else recorded_step(explorer, "", "", Path())
     preferences.remember(language=next(code for code in LANGUAGES if code != LANGUAGE))
-    lesson = explorer.lesson
+    lesson = None if is_remote else explorer.lesson
     explorer.exit(
         Resumption(
             step, lesson.staged.lesson.path if lesson else None, lesson.place if lesson else 0

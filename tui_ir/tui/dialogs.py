@@ -120,19 +120,22 @@ class Prompt(ModalScreen[None]):
         self._list.show_items(len(self._list.options), 0 if self._pick_first else None)
 
     def _submit(self) -> None:
+        self._list.explorer.fetcher.when_ready(self._answer, self._complain)
+
+    def _complain(self, error: Error) -> None:
+        self._keys.say(str(error), is_error=True)
+
+    def _answer(self) -> None:
+        # It may have been cancelled while a server was being asked.
+        if not (self.is_attached and self.is_active):
+            return
         options, cursor = self._list.options, self._list.cursor
         # If `accept` opens a screen over this one, this one leaves when that one has.
         screens = len(self.app.screen_stack)
-        try:
-            self._accept(
-                options[cursor][0] if options and cursor is not None else self._input.value
-            )
-        except Error as error:
-            self._keys.say(str(error), is_error=True)
-        else:
-            self._answered = True
-            if len(self.app.screen_stack) == screens:
-                self.dismiss()
+        self._accept(options[cursor][0] if options and cursor is not None else self._input.value)
+        self._answered = True
+        if len(self.app.screen_stack) == screens:
+            self.dismiss()
 
     def on_screen_resume(self) -> None:
         if self._answered:

@@ -80,7 +80,7 @@ def ask_handout(explorer: "Explorer") -> None:
 
 def recorded_step(explorer: "Explorer", title: str, caption: str, folder: Path) -> str:
     """The present view as a step of a lesson kept in `folder`."""
-    collection = explorer.workbench.collection
+    collection = explorer.workbench.collection.local_for(_("lessons"))
     source = Path(collection.source.location)
     if not collection.source.location:
         raise Error(_("a lesson needs a source that is a file or a folder"))
@@ -107,6 +107,8 @@ def recorded_step(explorer: "Explorer", title: str, caption: str, folder: Path) 
 
 
 def ask_step(explorer: "Explorer") -> None:
+    explorer.workbench.collection.local_for(_("lessons"))
+
     def choose(name: str) -> None:
         path = Path(name.strip()).expanduser()
         # Reading it first makes sure that a step is only ever added to a lesson.

@@ -11,6 +11,8 @@ TAB_TITLES = {
     "judge": _("Judge"),
     "learn": _("Learn"),
 }
+LOCAL_TABS = {"index": _("Index"), "walk": _("step-throughs")}
+"""Those that look into the postings, which a server keeps to itself."""
 
 
 def _listed(

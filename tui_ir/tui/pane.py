@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from tui_ir.errors import Error
 from tui_ir.i18n import _
-from tui_ir.render.palette import CURSOR, FAINT, KEY
+from tui_ir.render.palette import BAD, CURSOR, FAINT, KEY
 from tui_ir.render.passages import Page
 from tui_ir.render.text import Line, clip, fit, paragraphs, restyled, span
 
@@ -34,7 +34,9 @@ class Canvas(Widget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._drawn: tuple[tuple[int, int], list[Line]] | None = None
+        self._drawn: list[Line] = []
+        self._drawn_for: tuple[int, int] | None = None
+        self._is_late = False
 
     @property
     def explorer(self) -> "Explorer":
@@ -48,14 +50,30 @@ class Canvas(Widget):
         self.draw(*self.size)
 
     def redraw(self) -> None:
-        self._drawn = None
+        self._drawn_for = None
         self.refresh()
 
     def lines(self) -> list[Line]:
-        size = self.size
-        if self._drawn is None or self._drawn[0] != size:
-            self._drawn = size, self.draw(*size) if size.width > 3 and size.height else []
-        return self._drawn[1]
+        """While a server is asked for the new ones, the old ones stay."""
+        if self._drawn_for != self.size:
+            self._drawn_for, self._is_late = self.size, False
+            self.explorer.fetcher.when_ready(self._draw_now, self._show_failure)
+            self._is_late = True
+        return self._drawn
+
+    def _draw_now(self) -> None:
+        width, height = self.size
+        self._keep(self.draw(width, height) if width > 3 and height else [])
+
+    def _show_failure(self, error: Error) -> None:
+        self._keep(
+            [span(" ") + line for line in paragraphs([str(error)], self.size.width - 2, BAD)]
+        )
+
+    def _keep(self, lines: list[Line]) -> None:
+        self._drawn = lines
+        if self._is_late:
+            self.refresh()
 
     def render_line(self, y: int) -> Strip:
         lines, width = self.lines(), self.size.width
@@ -176,7 +194,7 @@ class ListPane(Pane):
         if self.count:
             self.cursor = item % self.count
             self.redraw()
-            self.moved()
+            self.explorer.fetcher.when_ready(self.moved)
 
     def action_move(self, steps: int) -> None:
         target = 0 if self.cursor is None else self.cursor + steps

@@ -2,8 +2,7 @@
 
 from textual.binding import Binding
 
-from tui_ir.engine.index.index import Index
-from tui_ir.engine.query.terms import Term
+from tui_ir.engine.protocol import AnyTerm, Documents
 from tui_ir.i18n import _
 from tui_ir.render.palette import CURSOR, KEY, Ink
 from tui_ir.render.passages import Page
@@ -24,13 +23,17 @@ class Reader(TextPane):
 
     def __init__(self) -> None:
         super().__init__()
-        self._shown: tuple[Index, int, list[tuple[Term, Ink]]] | None = None
+        self._shown: tuple[Documents, int, list[tuple[AnyTerm, Ink]]] | None = None
         self._page: tuple[int, Page] | None = None
         self._match = 0
         self._follow = self._in_view = True
 
     def read(
-        self, index: Index, document: int, terms: list[tuple[Term, Ink]], from_top: bool = False
+        self,
+        index: Documents,
+        document: int,
+        terms: list[tuple[AnyTerm, Ink]],
+        from_top: bool = False,
     ) -> "Reader":
         self._shown, self._page = (index, document, terms), None
         self._match, self._follow, self.first = 0, not from_top, 0

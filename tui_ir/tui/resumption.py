@@ -6,6 +6,6 @@ from typing import NamedTuple
 
 class Resumption(NamedTuple):
     step: str
-    """The view, written as a lesson's step."""
+    """The view, written as a lesson's step; or the URL of a source on a server."""
     lesson: Path | None
     place: int

@@ -6,7 +6,8 @@ from itertools import count
 
 import numpy as np
 
-from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.protocol import expect
+from tui_ir.engine.ranking import BaseRanking
 from tui_ir.evaluation.outcome import Outcome, Truth
 from tui_ir.evaluation.report import Report, choose_measures
 from tui_ir.experiment import DEPTH
@@ -20,13 +21,14 @@ class TopicGrades:
     in_doubt: set[str] = field(default_factory=set)
 
     def measure(
-        self, ranking: Ranking, ranked: bool, seen: Collection[str] = ()
+        self, ranking: BaseRanking, ranked: bool, seen: Collection[str] = ()
     ) -> tuple[dict[str, int], dict[str, float]]:
         """Each judged document's rank, 0 if it has none, and the main measures.
 
         The measures leave out the documents `seen` by feedback, which it finds by being told.
         """
-        find, depth = ranking.scorer.scope.index.find, DEPTH if ranked else None
+        expect(ranking.corpus, self.grades)
+        find, depth = ranking.corpus.find, DEPTH if ranked else None
 
         def ranks_among(numbers: list[int], ids: Collection[str]) -> dict[str, int]:
             rank_of: dict[int | None, int] = dict(zip(numbers, count(1)))

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tui_ir import progress
-from tui_ir.collection import Collection
-from tui_ir.experiment import Contender, answer, own_id
+from tui_ir.base_collection import BaseCollection
+from tui_ir.engine.protocol import expect
+from tui_ir.experiment import Contender, answer, own_ids
 from tui_ir.formats.columns import escape_id
 from tui_ir.formats.runs import Run
 from tui_ir.formats.topics import Topic
@@ -14,6 +14,7 @@ from tui_ir.judging.agreement import SETTLED, Pair
 from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.pool import pool
 from tui_ir.judging.verdict import LATER, Verdict
+from tui_ir.waiting import with_progress
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,10 @@ class Pooling:
 
 
 def pooled_pairs(
-    collection: Collection, topics: Sequence[Topic], systems: Sequence[Contender], pooling: Pooling
+    collection: BaseCollection,
+    topics: Sequence[Topic],
+    systems: Sequence[Contender],
+    pooling: Pooling,
 ) -> list[Pair]:
     index = collection.index
 
@@ -32,13 +36,13 @@ def pooled_pairs(
             ranking = answer(collection.searcher(system), topic, pooling.depth)
             return [hit.id for hit in ranking[: pooling.depth]]
         ids = system.results.get(topic.id) or system.results.get(escape_id(topic.id), [])
-        own = (own_id(id, index) for id in ids[: pooling.depth])
+        respelled = own_ids(ids[: pooling.depth], index)
+        own = [respelled.get(id, id) for id in ids[: pooling.depth]]
+        expect(index, own)
         return [id for id in own if index.find(id) is not None]
 
     pairs = []
-    for number, topic in enumerate(topics):
-        if number % 64 == 63:
-            progress.report(_("Pooling"), number / len(topics))
+    for topic in with_progress(topics, _("Pooling")):
         rankings = [top(system, topic) for system in systems]
         pairs += [(topic.id, id) for id in pool(topic.id, rankings, pooling.depth, pooling.seed)]
     return pairs

@@ -5,19 +5,16 @@ from functools import cached_property, lru_cache, partial
 from time import perf_counter
 from typing import Any
 
-from tui_ir.collection import Collection, PathLike, Spec
-from tui_ir.engine.analysis.words import TOKEN, fold
+from tui_ir.base_collection import BaseCollection, PathLike, Spec
 from tui_ir.engine.facets import is_countable
-from tui_ir.engine.index.schema import Field, text_of
-from tui_ir.engine.models.registry import MODELS
+from tui_ir.engine.index.schema import Field
 from tui_ir.engine.parameters import Choice, Parameter, Value
 from tui_ir.engine.query.lexer import with_capital_operators
-from tui_ir.engine.query.terms import word_term
 from tui_ir.engine.system import System
 from tui_ir.errors import Error, QueryError
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.report import Report, choose_measures
-from tui_ir.experiment import Contender, Experiment, is_ranked
+from tui_ir.experiment import Contender, Experiment, answer, is_ranked
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.judging.overlay import overlaid
@@ -26,13 +23,14 @@ from tui_ir.workbench.grades import TopicGrades
 from tui_ir.workbench.history import History
 from tui_ir.workbench.judging import Grader, Pooling, Queue, pooled_pairs
 from tui_ir.workbench.results import FIRST_DEPTH, Results
+from tui_ir.workbench.sample import sample_query
 from tui_ir.workbench.state import State
 
 
 class Workbench:
     def __init__(
         self,
-        collection: Collection,
+        collection: BaseCollection,
         model: Spec = None,
         judge: str | None = None,
         log: PathLike | None = None,
@@ -54,15 +52,19 @@ class Workbench:
             lambda experiment, system: experiment.report(system, [])
         )
         self._pool = lru_cache(maxsize=1)(partial(pooled_pairs, collection))
+        self.baseline_ranking = lru_cache(maxsize=2)(
+            lambda topic: answer(collection.searcher(collection.baselines[0]), topic, 1)
+        )
+        """A topic's, whose terms are marked for the judge whichever systems are pooled."""
         self.revision = 0
-        usual, system = (System("bm25"), System("tfidf")), collection.system(model)
+        usual, system = collection.baselines, collection.system(model)
         self.state = State(system, compared=usual, pooled=tuple(dict.fromkeys((system, *usual))))
         if example := collection.source.layout.manifest.example:
             self.type(example)
         elif self.topics:
             self.open_topic(next(iter(self.topics)))
         else:
-            self.type(self._sample_query())
+            self.type(sample_query(collection, system))
 
     @property
     def topics(self) -> dict[str, Topic]:
@@ -97,21 +99,13 @@ class Workbench:
             at = ids.index(self.state.topic) + steps if self.state.topic in ids else 0
             self.open_topic(ids[at % len(ids)])
 
-    @cached_property
-    def _model_names(self) -> tuple[str, ...]:
-        """Stepping through the models passes over those that this source cannot serve."""
-        has_links = self.collection.may_have_links
-        return tuple(name for name, model in MODELS.items() if model.reads_terms or has_links)
-
     def settings(self) -> list[tuple[Parameter, Value]]:
         """What can be adjusted, each with its value: the model, its parameters, the analysis."""
         system, collection = self.state.system, self.collection
-        inherited = {
-            "stemmer": collection.stemmer,
-            "stopwords": collection.stopwords,
-            "operator": "or" if system.model.ranked else "and",
-        }
-        return [(Choice("model", system.model.summary, self._model_names), system.name)] + [
+        inherited = {"operator": "or" if system.model.ranked else "and"}
+        if (local := collection.local) is not None:
+            inherited |= {"stemmer": local.stemmer, "stopwords": local.stopwords}
+        return [(Choice("model", system.model.summary, tuple(collection.models)), system.name)] + [
             (
                 parameter,
                 system.stated(name) or inherited[name] if name in inherited else system.value(name),
@@ -123,7 +117,8 @@ class Workbench:
         parameter, value = next(entry for entry in self.settings() if entry[0].name == name)
         moved, system = parameter.moved(value, steps), self.state.system
         if name == "model":
-            self.change(system=system.with_model(str(moved)))
+            if moved != system.name:
+                self.change(system=system.with_model(str(moved)))
             return
         # A value that goes without saying is left unsaid, so that equal systems compare equal.
         self.change(system=system.set(name, None))
@@ -164,6 +159,7 @@ class Workbench:
     def toggle_feedback(self) -> None:
         """Feedback from the user's grades if any says relevant, else from the top; or none."""
         system = self.state.system
+        self.collection.local_for(_("feedback"))
         if "feedback" not in system.parameters:
             raise Error(
                 _("{model} takes no feedback as a whole; m shows its settings", model=system.name)
@@ -192,7 +188,7 @@ class Workbench:
         started, error = perf_counter(), None
         try:
             if like is not None:
-                ranking = searcher.similar(like, FIRST_DEPTH)
+                ranking = self.collection.similar(searcher.index.id_of(like), system, FIRST_DEPTH)
             else:
                 ranking = searcher.search(
                     query, FIRST_DEPTH, bool(topic and not topic.typed), *restrictions, numbered
@@ -203,7 +199,7 @@ class Workbench:
         notes = [str(error)] if error else ranking.notes if query.strip() else []
         if system.learns_from_grades and not any(grade > 0 for grade in numbered.values()):
             notes = [_("feedback needs a result graded 1 to 3 for this query"), *notes]
-        return Results(searcher, ranking, seconds, topic, error, notes)
+        return Results(searcher, ranking, seconds, topic, error, notes, self.collection.deepest)
 
     def grades(self, state: State) -> TopicGrades | None:
         """Those in force for the query's topic, if it has one."""
@@ -268,23 +264,3 @@ class Workbench:
         else:
             pairs = self._pool(tuple(self.topics.values()), state.pooled, self.pooling)
         return Queue(self.judgments, pairs, state.settling)
-
-    def _sample_query(self) -> str:
-        """Some words of the first documents, so that there is something to see at once."""
-        index, scope = self.collection.index, self.collection.searcher(self.state.system).scope
-        words: dict[str, str] = {}
-        for number in range(min(index.size, 5)):
-            fields = index.fields_of(number)
-            for field in scope.fields:
-                for token in TOKEN.findall(text_of(fields.get(field.name))[:500]):
-                    term = word_term(fold(token), scope)
-                    if (
-                        term
-                        and token.isalpha()
-                        and len(token) > 2
-                        and term.df > min(index.size - 1, 1)
-                    ):
-                        words.setdefault(term.label, token.lower())
-                    if len(words) == 3:
-                        return " ".join(words.values())
-        return " ".join(words.values())

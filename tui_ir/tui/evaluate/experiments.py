@@ -46,6 +46,7 @@ class _SweepSheet(Sheet):
 
 
 def ask_sweep(explorer: "Explorer", view: EvaluationView) -> None:
+    explorer.workbench.collection.local_for(_("sweeps"))
     system = explorer.workbench.state.system
     names = [parameter.name for parameter in system.model.parameters]
     offered = [*[" ".join(names[:2])] * (len(names) > 1), *names, "stemmer stopwords"]

@@ -49,6 +49,11 @@ class TracePane(ListPane):
         self.explorer.change(examined=self.view.traced.id, rank=(self.cursor or 0) + 1)
 
     def action_open(self) -> None:
+        self.explorer.fetcher.when_ready(self._read)
+
+    def _read(self) -> None:
         if self.view and self.count:
             ranking = self.view.ranking
-            self.explorer.read(ranking[self.cursor or 0].number, Inks(ranking).terms)
+            document = ranking[self.cursor or 0].number
+            ranking.fetch([document])
+            self.explorer.read(document, Inks(ranking).terms)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.ranking import BaseRanking
 from tui_ir.evaluation import curves
 from tui_ir.evaluation.comparison import Comparison, compare
 from tui_ir.evaluation.curves import Cut
@@ -29,7 +29,7 @@ class EvaluationView:
     examined: Topic | None
     traced: Topic
     """The examined topic or, under the mean, the one last searched."""
-    ranking: Ranking
+    ranking: BaseRanking
     outcome: Outcome
     """Of the current system on the traced topic."""
     rank: int
@@ -86,4 +86,4 @@ class EvaluationView:
         return self.tests[0].differences if is_current else None
 
     def cut(self, rank: int) -> Cut:
-        return curves.cut(self.outcome, rank, self.ranking.scorer.scope.index.size)
+        return curves.cut(self.outcome, rank, self.ranking.corpus.size)

@@ -61,6 +61,6 @@ class IndexTab(Tab):
             self.segments,
         ):
             pane.show(view)
-        is_stored = self.explorer.workbench.collection.source.is_stored
+        is_stored = self.explorer.workbench.collection.local_for(self.TITLE).source.is_stored
         self._segment_count = len(view.scope.index.parts) * is_stored
         self.place_panes()

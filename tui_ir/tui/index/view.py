@@ -30,8 +30,9 @@ class IndexView:
             workbench.results(state).ranking,
         )
         scope, inks = searcher.scope, Inks(ranking)
+        terms = [] if ranking.local is None else ranking.local.terms
         # The query's own terms come first: a phrase or a pattern is in no dictionary.
-        asked = {term.label: term for term, _ink in inks.terms if term.df}
+        asked = {term.label: term for term in terms if term.df}
         term = asked.get(state.term) if state.term else next(iter(asked.values()), None)
         if term is None and len(scope.matrix.terms):
             row = min(scope.matrix.terms.place(state.term or ""), len(scope.matrix.terms) - 1)

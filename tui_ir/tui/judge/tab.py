@@ -4,7 +4,6 @@ from textual.binding import Binding
 from textual.geometry import Region
 
 from tui_ir.errors import Error
-from tui_ir.experiment import topic_query
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.judging.verdict import LATER, UNSURE
@@ -120,9 +119,7 @@ class JudgeTab(Tab):
         workbench = self.explorer.workbench
 
         def accept(query: str) -> None:
-            topic_query(
-                Topic(_("new"), query, typed=True), workbench.collection.searcher(None).context
-            )
+            workbench.baseline_ranking(Topic(_("new"), query, typed=True))
             self.explorer.change(
                 judging=(workbench.judgments.add_topic(query).id, ""), settling=False
             )

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from tui_ir.engine.index.index import Index
-from tui_ir.engine.query.terms import Term
+from tui_ir.engine.protocol import AnyTerm, Documents
 from tui_ir.errors import Error
-from tui_ir.experiment import topic_query
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.judging.agreement import Pair
@@ -18,11 +16,11 @@ from tui_ir.workbench.workbench import Workbench
 
 @dataclass(frozen=True)
 class JudgeView:
-    index: Index
+    index: Documents
     queue: Queue
     pair: Pair
     topic: Topic
-    terms: list[tuple[Term, Ink]]
+    terms: list[tuple[AnyTerm, Ink]]
     pool: list[Pair]
     """This topic's part of the queue."""
     done: int
@@ -41,9 +39,11 @@ class JudgeView:
             raise Error(_("No topics yet. Press w to write one, or grade a result in Search."))
         pair = queue.resolve(state.judging)
         topic = workbench.topics[pair[0]]
-        query = topic_query(topic, workbench.collection.searcher(None).context)
-        terms = [(entry.term, ink(number)) for number, entry in enumerate(query.terms)]
-        marks_in(index.number_of(pair[1]), terms)
+        ranking, document = workbench.baseline_ranking(topic), index.number_of(pair[1])
+        ranking.fetch([document])
+        terms = [(term, ink(number)) for number, term in enumerate(ranking.terms)]
+        marks_in(document, terms)
+        index.fields_of(document)
         pool = [other for other in queue.pairs if other[0] == topic.id]
         others = workbench.judgments.grades(topic.id).get(pair, {}) if state.settling else {}
         return cls(index, queue, pair, topic, terms, pool, queue.count_done(), others)

@@ -1,9 +1,10 @@
 """Every document, in corpus order."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from textual.binding import Binding
 
-from tui_ir.engine.arrays import contains
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, KEY
 from tui_ir.render.passages import caption, id_cell
@@ -20,28 +21,41 @@ class CorpusPane(ListPane):
 
     def show(self, view: SearchView) -> None:
         self.view = view
-        cursor = self.cursor if view.document is None else view.document
-        self.show_items(view.results.searcher.index.size, cursor)
+        collection = self.explorer.workbench.collection
+        place = None if view.document is None else collection.place_of(view.document)
+        self.show_items(len(collection), self.cursor if place is None else place)
 
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
-        index, matches = self.view.results.searcher.index, self.view.results.ranking.query.matches
-        ids = [index.id_of(number) for number in visible]
-        id_width = min(max(map(len, ids)), width // 2)
+        collection, ranking = self.explorer.workbench.collection, self.view.results.ranking
+        index, numbers = collection.index, collection.browse(visible)
+        # Until the next view comes, the last one may be of another source.
+        if ranking.corpus is not index:
+            return []
+        ids = [index.id_of(number) for number in numbers]
+        id_width = min(max(map(len, ids), default=0), width // 2)
         if index.roles.get("title") and id_width > 6 and width < 50:
             id_width, ids = 0, [""] * len(ids)
         lines = []
-        for number, name, match in zip(
-            visible, ids, contains(matches, np.array(visible)), strict=True
-        ):
+        for number, name, match in zip(numbers, ids, ranking.holds(np.array(numbers)), strict=True):
             line = id_cell(name, id_width) + span("•" if match else " ", KEY)
             text = caption(index, number, width - id_width - 1)
             lines.append(line + (text if match else restyled(text, FAINT)))
         return lines
 
     def moved(self) -> None:
-        self.explorer.change(document=self.cursor)
+        for document in self._selected():
+            self.explorer.change(document=document)
+
+    def _selected(self) -> Sequence[int]:
+        place = self.cursor or 0
+        return self.explorer.workbench.collection.browse(range(place, place + 1))
 
     def action_open(self) -> None:
-        if self.view and self.cursor is not None:
-            self.explorer.read(self.cursor, self.view.inks.terms)
+        self.explorer.fetcher.when_ready(self._read)
+
+    def _read(self) -> None:
+        if view := self.view:
+            for document in self._selected():
+                view.results.ranking.fetch([document])
+                self.explorer.read(document, view.inks.terms)

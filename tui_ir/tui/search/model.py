@@ -1,7 +1,7 @@
 """The model at work."""
 
 from tui_ir.i18n import _
-from tui_ir.render.insights import insight_lines
+from tui_ir.render.details import detail_lines
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, span
 from tui_ir.tui.pane import TextPane
@@ -26,6 +26,6 @@ class ModelPane(TextPane):
             return []
         size = width, self.content_size.height
         if self._drawn_text is None or self._drawn_text[0] != size:
-            lines = insight_lines(self.view.results.ranking, self.view.document, *size)
+            lines = detail_lines(self.view.results.ranking, self.view.document, *size)
             self._drawn_text = size, lines
         return self._drawn_text[1]

@@ -1,8 +1,13 @@
 """The posting list of each term of the query, and the dictionary around the last."""
 
+from collections.abc import Sequence
+
 from textual.binding import Binding
 
+from tui_ir.engine.query.terms import Term
+from tui_ir.errors import NeedsLocalIndex
 from tui_ir.i18n import _
+from tui_ir.render.palette import Ink
 from tui_ir.render.postings import neighbours, posting_flow, term_heading
 from tui_ir.render.text import Line
 from tui_ir.tui.pane import ListPane
@@ -17,14 +22,16 @@ class PostingsPane(ListPane):
     HELP = _("The documents that hold each term, as id×tf. The selected one is in brackets.")
     BINDINGS = [Binding("enter", "open", _("positions"), tooltip=_("open this term's postings"))]
     view: SearchView | None = None
+    _terms: Sequence[tuple[Term, Ink]] = ()
 
     def show(self, view: SearchView) -> None:
-        self.view = view
-        self.show_items(len(view.inks.terms), self.cursor)
+        self.view, local = view, view.results.ranking.local
+        self._terms = [] if local is None else [(t, view.inks[t.label]) for t in local.terms]
+        self.show_items(len(self._terms), self.cursor)
 
     def draw(self, width: int, height: int) -> list[Line]:
         if self.view and self.count:
-            longest = max(term.df for term, _ink in self.view.inks.terms)
+            longest = max(term.df for term, _ink in self._terms)
             room = height - (_DICTIONARY_LINES if height > 20 else 0)
             self.item_height = max(min(room // self.count, 3 + longest * 7 // width), 2)
         return super().draw(width, height)
@@ -32,7 +39,7 @@ class PostingsPane(ListPane):
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
         idf, lines = idf_formula(self.view.results.searcher), []
-        for term, ink in self.view.inks.terms[visible.start : visible.stop]:
+        for term, ink in self._terms[visible.start : visible.stop]:
             # The last line is left blank, if there are enough to spare one.
             height = self.item_height - (2 if self.item_height > 3 else 1)
             item = [term_heading(term, ink, idf, width)]
@@ -43,14 +50,16 @@ class PostingsPane(ListPane):
     def footing(self, width: int, height: int) -> list[Line]:
         assert self.view
         room = max(height - self.count * self.item_height, _DICTIONARY_LINES if height > 20 else 0)
-        term, _ink = self.view.inks.terms[(self.cursor or 0) if self.has_focus else -1]
+        term, _ink = self._terms[(self.cursor or 0) if self.has_focus else -1]
         label = term.label.removeprefix(term.scope.label).strip('"*')
         return neighbours(term.scope, label, width, room) if room > 2 else []
 
     def empty(self) -> list[Line]:
+        if self.view and self.view.results.ranking.local is None:
+            return self.message(str(NeedsLocalIndex(self.TITLE)))
         return self.message(_("Each word of the query shows here the documents that hold it."))
 
     async def action_open(self) -> None:
         if self.view and self.count:
-            term, _ink = self.view.inks.terms[self.cursor or 0]
+            term, _ink = self._terms[self.cursor or 0]
             await self.explorer.go("index", 1, term=term.label, document=self.view.document)

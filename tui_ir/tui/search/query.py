@@ -76,7 +76,8 @@ class QueryInput(LineInput):
 
     def show(self, view: SearchView) -> None:
         state, results = view.state, view.results
-        query = results.ranking.query
+        local = results.ranking.local
+        query = None if local is None else local.query
         # Typing runs ahead of the view, so only a query that came from elsewhere is put in.
         if state.query != self.agreed:
             self.agreed = harmless(state.query)
@@ -101,7 +102,8 @@ class QueryInput(LineInput):
             title += f" · {name} {value}" if value else ""
         if title != self._title:
             self._title, self.border_title = title, as_text(span(title))
-        self._view, self._completions.scopes = view, results.searcher.scopes
+        self._view = view
+        self._completions.scopes = query.context.scopes if isinstance(query, TypedQuery) else None
         self.on_resize()
 
         spans: list[tuple[Style, int, int]] = []
@@ -118,7 +120,7 @@ class QueryInput(LineInput):
                 style = BAD if excluded else view.inks[term.label].style + Style(bold=True)
                 spans.append((style + Style(strike=not term.df), *where))
             spans += [(_FAULT, *note.span) for note in binder.notes]
-        else:
+        elif query:
             spans.append((FAINT, 0, len(self.value)))
         self._colours.spans = spans
         self.refresh()
@@ -128,15 +130,13 @@ class QueryInput(LineInput):
         if self._view is None:
             return
         results, room = self._view.results, self.outer_size.width - 6
-        understood = (
-            span(f"= {results.ranking.query} ")
-            if results.ranking.query.text and results.ranking.query.clause
-            else []
-        )
+        understood = span(f"= {text} ") if (text := results.ranking.understood) else []
         facts = [
             span(match_count(results.ranking), FAINT),
             span(f"{results.seconds * 1000:.1f} ms", FAINT),
         ]
+        if self._view.failed:
+            facts = [span(_("no answer"), BAD)]
         right = span(" ") + as_many_as_fit(
             facts, span(" · ", FAINT), max(room - width_of(understood) - 2, width_of(facts[0]))
         )

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from textual.binding import Binding
 
-from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.ranking import BaseRanking
 from tui_ir.experiment import DEPTH
 from tui_ir.i18n import _
 from tui_ir.render.capture import offer
@@ -28,13 +28,13 @@ class ResultsPane(ListPane):
     item_height = 2
     view: SearchView | None = None
 
-    def listed(self, view: SearchView) -> tuple[Results, Ranking | None]:
+    def listed(self, view: SearchView) -> tuple[Results, BaseRanking | None]:
         """The results that this pane lists, and the ranking that their movement is told from."""
         return view.results, view.beside.ranking if view.beside else view.results.ranking.before
 
     def show(self, view: SearchView) -> None:
         self.view = view
-        self.show_items(view.total, view.place)
+        self.show_items(view.results.listed, view.place)
         self.on_resize()
 
     def on_resize(self) -> None:
@@ -66,6 +66,8 @@ class ResultsPane(ListPane):
         assert self.view
         results, other = self.listed(self.view)
         ranking = results.down_to(visible.stop + 1)
+        # A server's index may have shrunk since its matches were counted.
+        visible = range(visible.start, min(visible.stop, len(ranking)))
         return hit_lines(ranking, visible, self._inks(self.view), width, self.view.marks, other)
 
     def draw_all(self) -> None:
@@ -86,7 +88,9 @@ class ResultsPane(ListPane):
                 if alike
                 else _("Type some words, and the ranking follows each key.")
             )
-        lines = [span(_("Nothing found:"), FAINT)]
+        lines = [
+            span(_("No answer:"), BAD) if self.view.failed else span(_("Nothing found:"), FAINT)
+        ]
         for note in self.view.results.notes:
             lines += wrap(span(f"• {note}"), self.size.width - 2, 2)
         return [span(" ") + line for line in lines]
@@ -94,7 +98,8 @@ class ResultsPane(ListPane):
     def moved(self) -> None:
         if self.view and self.cursor is not None:
             ranking = self.listed(self.view)[0].down_to(self.cursor + 1)
-            self.explorer.change(document=int(ranking.numbers[self.cursor]))
+            if self.cursor < len(ranking):
+                self.explorer.change(document=int(ranking.numbers[self.cursor]))
 
     def action_open(self) -> None:
         if self.view and self.view.document is not None:
@@ -105,7 +110,7 @@ class BesidePane(ResultsPane):
     TITLE = _("Side by side")
     HELP = _("A second system on the same query. ▲ and ▼ tell each rank from the other side's.")
 
-    def listed(self, view: SearchView) -> tuple[Results, Ranking | None]:
+    def listed(self, view: SearchView) -> tuple[Results, BaseRanking | None]:
         return view.beside or view.results, view.results.ranking
 
     def _inks(self, view: SearchView) -> Inks:
@@ -114,9 +119,7 @@ class BesidePane(ResultsPane):
     def show(self, view: SearchView) -> None:
         self.view, results = view, view.beside
         places = np.flatnonzero(results.ranking.numbers == view.document if results else [])
-        self.show_items(
-            results.ranking.total if results else 0, int(places[0]) if len(places) else None
-        )
+        self.show_items(results.listed if results else 0, int(places[0]) if len(places) else None)
         self.on_resize()
 
     def _measures(self, view: SearchView) -> dict[str, float]:

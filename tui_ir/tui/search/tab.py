@@ -104,6 +104,19 @@ class SearchTab(Tab):
                 return plan | {left: [self.results, self.why, self.tree_pane]}
             results, why = rows(left, *heights)
             reasons = [self.why, self.tree_pane]
+        elif self.view and self.view.results.ranking.local is None:
+            # With no postings to show, the documents and their values get the room.
+            reasons.append(self.postings)
+            main, side = columns(below, 0.7, 0.3) if area.width >= NARROW else (below, None)
+            results, why = rows(main, *heights)
+            if side is None:
+                reasons += [self.values, *lists]
+            elif area.width >= WIDE and self.view.counted:
+                side, values = rows(side, *heights)
+                plan |= {side: lists, values: [self.values]}
+            else:
+                plan[side] = lists
+                reasons.append(self.values)
         elif area.width >= WIDE:
             left, middle, right = columns(below, 0.19, 0.57, 0.24)
             results, why = rows(middle, *heights)
@@ -161,6 +174,7 @@ class SearchTab(Tab):
         self.explorer.update()
 
     async def action_similar(self) -> None:
+        self.explorer.workbench.collection.local_for(_("similar documents"))
         if self.view and self.view.document is not None:
             await self.explorer.go("search", 1, like=self.view.document, document=None)
 

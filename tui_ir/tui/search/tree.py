@@ -3,6 +3,7 @@
 from textual.binding import Binding
 
 from tui_ir.engine.query.clauses import Clause, HasTerm
+from tui_ir.errors import NeedsLocalIndex
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.query_tree import branches, tree_table
@@ -23,7 +24,8 @@ class TreePane(ListPane):
         self._rows: list[tuple[str, Clause]] = []
 
     def show(self, view: SearchView) -> None:
-        self.view, self._rows = view, branches(view.results.ranking.query)
+        local = view.results.ranking.local
+        self.view, self._rows = view, [] if local is None else branches(local.query)
         subject = " · " + _("document {id}", id=view.explanation.id) if view.explanation else ""
         self.entitle(span(self.TITLE) + span(subject, FAINT))
         self.show_items(len(self._rows), self.cursor)
@@ -35,6 +37,8 @@ class TreePane(ListPane):
         )
 
     def empty(self) -> list[Line]:
+        if self.view and self.view.results.ranking.local is None:
+            return self.message(str(NeedsLocalIndex(self.TITLE)))
         return self.message(_("A query's clauses show here, each with the size of its set."))
 
     async def action_open(self) -> None:

@@ -2,7 +2,6 @@
 
 from textual.binding import Binding
 
-from tui_ir.engine.facets import clause_for
 from tui_ir.i18n import _
 from tui_ir.render.facets import counts_table
 from tui_ir.render.text import Line
@@ -40,7 +39,8 @@ class ValuesPane(ListPane):
 
     def _restrict(self, role: str, joiner: str) -> None:
         if (view := self.view) and view.counted and self.count:
-            clause = clause_for(view.counted, view.counts[self.cursor or 0][0])
+            value = view.counts[self.cursor or 0][0]
+            clause = self.explorer.workbench.collection.clause_for(view.counted, value)
             before = getattr(view.state, role)
             self.cursor = 0
             self.explorer.follow(

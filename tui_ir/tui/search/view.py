@@ -1,10 +1,11 @@
 """What the Search tab's panes draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from tui_ir.engine.explanation import Explanation
 from tui_ir.engine.index.schema import Field
+from tui_ir.errors import ServerError
 from tui_ir.experiment import DEPTH
 from tui_ir.render.palette import own_grade_mark
 from tui_ir.render.passages import marks_in
@@ -25,22 +26,23 @@ class SearchView:
     state: State
     results: Results
     inks: Inks
-    total: int
-    document: int | None
+    document: int | None = None
     """The selected document: the user's choice, or else the top result."""
-    place: int | None
+    place: int | None = None
     """Its place in the results, if it is to be shown there."""
-    explanation: Explanation | None
-    grades: TopicGrades | None
-    ranks: dict[str, int]
+    explanation: Explanation | None = None
+    grades: TopicGrades | None = None
+    ranks: dict[str, int] = field(default_factory=dict)
     """Of the judged documents."""
-    measures: dict[str, float]
-    beside: Results | None
-    counted: Field | None
-    counts: list[tuple[str, int]]
-    beside_measures: dict[str, float]
-    is_residual: bool
+    measures: dict[str, float] = field(default_factory=dict)
+    beside: Results | None = None
+    counted: Field | None = None
+    counts: list[tuple[str, int]] = field(default_factory=list)
+    beside_measures: dict[str, float] = field(default_factory=dict)
+    is_residual: bool = False
     """Whether the measures leave out the documents whose grades fed back."""
+    failed: bool = False
+    """Whether a server gave no answer, which the notes tell of."""
 
     @cached_property
     def marks(self) -> dict[str, Line] | None:
@@ -53,6 +55,16 @@ class SearchView:
 
     @classmethod
     def of(cls, workbench: Workbench, state: State) -> "SearchView":
+        try:
+            return cls._answered(workbench, state)
+        except ServerError as error:
+            # The query stays as it is typed, and no older results pass for its own.
+            searcher = workbench.collection.searcher(state.system)
+            results = Results(searcher, searcher.search("", 1), 0, None, notes=[str(error)])
+            return cls(state, results, Inks(results.ranking), failed=True)
+
+    @classmethod
+    def _answered(cls, workbench: Workbench, state: State) -> "SearchView":
         results = workbench.results(state)
         ranking, index = results.ranking, results.searcher.index
         inks = Inks(ranking)
@@ -61,9 +73,7 @@ class SearchView:
             document = int(ranking.numbers[0])
         place = explanation = None
         if document is not None:
-            place = results.place_of(document)
-            if place is not None and place >= max(len(ranking), _FOLLOWED_RANKS):
-                place = None
+            place = results.place_of(document, _FOLLOWED_RANKS)
             explanation = ranking.explain(index.id_of(document))
             # Positions are read here, in the background, and drawing finds them in the cache.
             for number in ranking.numbers[:10].tolist():
@@ -71,7 +81,7 @@ class SearchView:
         grades, seen = workbench.grades(state), _fed_back(workbench, state)
         ranks, measures = _measured(results, grades, seen)
         if beside := workbench.other_results(state):
-            beside.down_to(DEPTH)
+            beside.down_to(DEPTH).fetch(beside.ranking.numbers[:1].tolist())
             results.down_to(DEPTH)
         countable = workbench.countable_fields
         counted = next(
@@ -82,7 +92,6 @@ class SearchView:
             state,
             results,
             inks,
-            ranking.total,
             document,
             place,
             explanation,

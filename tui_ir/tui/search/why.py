@@ -31,7 +31,13 @@ class WhyPane(ListPane):
     def show(self, view: SearchView) -> None:
         self.view, explanation = view, view.explanation
         self.rows = ordered_rows(explanation) if explanation else []
-        self.entitle(span(headline(explanation) if explanation and self.rows else self.TITLE))
+        self.entitle(
+            span(
+                headline(explanation)
+                if explanation and (self.rows or explanation.mismatch)
+                else self.TITLE
+            )
+        )
         # Unless the user is here, the working shown is that of the largest share.
         largest = max(range(len(self.rows)), key=lambda n: abs(self.rows[n].share or 0), default=0)
         self.show_items(len(self.rows), self.cursor if self.has_focus else largest)
@@ -49,6 +55,8 @@ class WhyPane(ListPane):
         return ([[]] * (room > len(lines)) + lines)[:room]
 
     def empty(self) -> list[Line]:
+        if self.view and self.view.explanation and self.view.explanation.mismatch:
+            return self.message(self.view.explanation.mismatch)
         return self.message(_("Select a document to see where its score comes from."))
 
     async def action_open(self) -> None:

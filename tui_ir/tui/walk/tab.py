@@ -48,7 +48,7 @@ class WalkTab(Tab):
         return {area: [self.stage]}
 
     def prepare(self, workbench: Workbench, state: State) -> tuple[Walk, State]:
-        searcher = workbench.collection.searcher(state.system)
+        searcher = workbench.collection.local_for(self.TITLE).searcher(state.system)
         return self._walk_for(state.walk, searcher, state.query, state.knob), state
 
     def show(self, prepared: tuple[Walk, State]) -> None:

@@ -1,0 +1,275 @@
+"""What can be done with any collection, whether its index is ours or on a server."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from tui_ir import folders
+from tui_ir.engine.analysis.analyzer import Analyzer
+from tui_ir.engine.index.schema import Field
+from tui_ir.engine.index.stored import Fields
+from tui_ir.engine.inspection import Posting
+from tui_ir.engine.protocol import AnySearcher, Documents
+from tui_ir.engine.ranking import BaseRanking
+from tui_ir.engine.searcher import Selection
+from tui_ir.engine.system import System
+from tui_ir.errors import NeedsLocalIndex, SettingError, SourceError
+from tui_ir.evaluation.report import Report
+from tui_ir.experiment import DEPTH, Experiment, answer, with_own_ids
+from tui_ir.formats.qrels import Qrels
+from tui_ir.formats.topics import Topic
+from tui_ir.i18n import _
+from tui_ir.judging.identity import Identities
+from tui_ir.judging.judgments import Judgments
+from tui_ir.judging.overlay import with_user_grades
+from tui_ir.sources.benchmark import Benchmark, load_benchmark
+from tui_ir.sources.layout import Layout
+
+if TYPE_CHECKING:
+    from tui_ir.collection import Collection
+
+PathLike = str | os.PathLike[str]
+_NO_TOPICS = _("it has no topics; grade a result in the explorer, or name --topics")
+Spec = str | System | None
+
+
+class Origin(Protocol):
+    """Where a collection came from, and what happened as it was read."""
+
+    @property
+    def layout(self) -> Layout: ...
+    @property
+    def location(self) -> str: ...
+    @property
+    def notes(self) -> list[str]: ...
+    @property
+    def skipped(self) -> list[tuple[str, str]]: ...
+
+
+class BaseCollection(ABC):
+    source: Origin
+    index: Documents
+    name: str
+    language: str
+    """Empty if it is not known."""
+    default_system: System
+    baselines: tuple[System, ...]
+    """The systems that are compared and pooled until others are chosen."""
+    searcher: Callable[..., AnySearcher]
+    """The searcher of a SPEC and, optionally, an operator and fields."""
+    deepest: int
+    """How far down a ranking is worth listing."""
+
+    @property
+    def local(self) -> "Collection | None":
+        """Itself, if its postings are at hand."""
+        return None
+
+    def local_for(self, what: str) -> "Collection":
+        """Itself, or else a refusal that names `what` was wanted."""
+        if self.local is None:
+            raise NeedsLocalIndex(what)
+        return self.local
+
+    @property
+    @abstractmethod
+    def models(self) -> dict[str, str]:
+        """Those that it can serve at once, each with its summary."""
+
+    @abstractmethod
+    def system(self, model: Spec = None) -> System: ...
+
+    def _system_with(self, model: Spec, operator: str | None, fields: str | None) -> System:
+        system = self.system(model)
+        if operator:
+            system = system.set("operator", operator.lower())
+        return system.set("fields", fields) if fields else system
+
+    @abstractmethod
+    def browse(self, places: range) -> Sequence[int]:
+        """The numbers of the documents at these places in the corpus."""
+
+    @abstractmethod
+    def place_of(self, document: int) -> int | None:
+        """A document's place in the corpus, if that is known."""
+
+    @abstractmethod
+    def clause_for(self, field: Field, value: str) -> str:
+        """The filter that matches one of the values that a ranking counts."""
+
+    @abstractmethod
+    def _identities(self) -> Identities: ...
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[str]:
+        """The documents' ids."""
+
+    def ids_of(self, numbers: Iterable[int]) -> list[str]:
+        return list(map(self.index.id_of, numbers))
+
+    def __len__(self) -> int:
+        return self.index.size
+
+    def __repr__(self) -> str:
+        return f"<Collection {self.name!r}: {len(self)} documents in {self.language or '?'}>"
+
+    def __getitem__(self, document_id: str) -> Fields:
+        return self.index.fields_of(self.index.number_of(document_id))
+
+    def __contains__(self, document_id: object) -> bool:
+        return self.index.find(str(document_id)) is not None
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """Each field's type."""
+        return {field.name: field.type for field in self.index.schema}
+
+    def search(
+        self,
+        query: str,
+        model: Spec = None,
+        k: int | None = 10,
+        operator: str | None = None,
+        *,
+        fields: str | Iterable[str] | None = None,
+        filter: Selection | None = None,
+        mask: Selection | None = None,
+        sort: str | None = None,
+        grades: Mapping[str, int] | None = None,
+    ) -> BaseRanking:
+        """The `k` best matches, or all if `k` is None. `model` is a SPEC such as `bm25:b=0.5`.
+
+        `fields` are those that a plain word searches. Results must be in `filter` and not in
+        `mask`, each a query or a list of ids. `sort` is a field, with a minus for falling order.
+        `grades`, by id, are what feedback learns from; with `from=grades` they default to the
+        user's own for this query.
+        """
+        if not (fields is None or isinstance(fields, str)):
+            fields = "/".join(fields)
+        searcher = self.searcher(model, operator, fields)
+        if grades is None and not searcher.system.learns_from_grades:
+            return searcher.search(query, k, False, filter, mask, sort)
+        searcher = self.searcher(searcher.system.from_grades())
+        given = self.judgments().grades_for(query) if grades is None else grades
+        numbered = self._numbered(given)
+        if not any(grade > 0 for grade in numbered.values()):
+            raise SettingError(
+                _("feedback from grades needs a document graded relevant for this query")
+            )
+        return searcher.search(query, k, False, filter, mask, sort, numbered)
+
+    def _numbered(self, grades: Mapping[str, int]) -> dict[int, int]:
+        return {self.index.number_of(id): grade for id, grade in grades.items()}
+
+    def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> BaseRanking:
+        raise NeedsLocalIndex(_("similar documents"))
+
+    def postings(self, word: str, model: Spec = None) -> list[Posting]:
+        raise NeedsLocalIndex(_("postings"))
+
+    def analyzer(self, model: Spec = None) -> Analyzer:
+        raise NeedsLocalIndex(_("analysis"))
+
+    def pagerank(self, damping: float = 0.85) -> dict[str, float]:
+        raise NeedsLocalIndex("PageRank")
+
+    @cached_property
+    def benchmark(self) -> Benchmark:
+        return self.load_benchmark()
+
+    def load_benchmark(
+        self, topics: PathLike | None = None, qrels: PathLike | None = None
+    ) -> Benchmark:
+        """The collection's topics and qrels, with either replaced by a file."""
+        layout = self.source.layout
+        read = load_benchmark(
+            layout, Path(topics) if topics else None, Path(qrels) if qrels else None
+        )
+        return replace(read, qrels=with_own_ids(read.qrels, self.index, read.notes))
+
+    @property
+    def topics(self) -> dict[str, Topic]:
+        return self.benchmark.topics
+
+    @property
+    def qrels(self) -> Qrels:
+        return self.benchmark.qrels
+
+    def judgments(self, judge: str | None = None, path: PathLike | None = None) -> Judgments:
+        """The user's own topics and grades. New ones are given in the name of `judge`."""
+        log = Path(path).expanduser() if path else folders.data_folder() / "judgments.sqlite"
+        return Judgments(log, self._identities(), self.topics, judge)
+
+    def run(
+        self,
+        model: Spec = None,
+        topics: PathLike | None = None,
+        depth: int = DEPTH,
+        judgments: Judgments | None = None,
+    ) -> Iterator[tuple[Topic, BaseRanking]]:
+        """Each topic with its results: the user's own, if there are no others or if given.
+
+        With `from=grades`, the documents that the user graded feed back and are left out.
+        """
+        asked = self.load_benchmark(topics).topics if topics else self.topics
+        if not topics and (judgments or not asked):
+            asked = (judgments or self.judgments()).topics
+        if not asked:
+            raise SourceError.at(self.name, None, _NO_TOPICS)
+        searcher = self.searcher(model)
+        seen: dict[str, dict[int, int]] = {}
+        if searcher.system.learns_from_grades:
+            grades_for = (judgments or self.judgments()).grades_for
+            seen = {topic.id: self._numbered(grades_for(topic.query)) for topic in asked.values()}
+            if not any(grade > 0 for grades in seen.values() for grade in grades.values()):
+                raise SettingError(
+                    _("feedback from grades needs a document graded relevant for some topic")
+                )
+        return ((t, answer(searcher, t, depth, seen.get(t.id))) for t in asked.values())
+
+    def experiment(
+        self,
+        topics: PathLike | None = None,
+        qrels: PathLike | None = None,
+        relevant_from: int = 1,
+        grades: str | None = None,
+        judgments: Judgments | None = None,
+        judge: str | None = None,
+    ) -> Experiment:
+        """Topics with judgments, to evaluate, compare and sweep systems on.
+
+        `grades` is `collection`, `mine` or `both`. By default the collection's are used, unless
+        it has none, or `judgments` or a `judge` is named.
+        """
+        benchmark = self.load_benchmark(topics, qrels) if topics or qrels else self.benchmark
+        asked = judgments is not None or judge is not None
+        grades = grades or ("mine" if asked or not benchmark.qrels else "collection")
+        if grades != "collection":
+            benchmark = with_user_grades(benchmark, judgments or self.judgments(), grades, judge)
+        elif not benchmark.topics:
+            # Qrels that the user exported speak of the user's topics.
+            benchmark = replace(benchmark, topics=(judgments or self.judgments()).topics)
+        if not benchmark.topics:
+            raise SourceError.at(self.name, None, _NO_TOPICS)
+        if not benchmark.qrels:
+            cause = _("it has no judgments; make some with `tui-ir judge`, or name --qrels")
+            raise SourceError.at(self.name, None, cause)
+        experiment = Experiment(self.searcher, benchmark.topics, benchmark.qrels, relevant_from)
+        experiment.notes[:0] = benchmark.notes
+        return experiment
+
+    @cached_property
+    def _own_experiment(self) -> Experiment:
+        return self.experiment()
+
+    def evaluate(
+        self, model: Spec = None, measures: Iterable[str] | None = None, **setting: Any
+    ) -> Report:
+        """Measure one system: see the report's `mean`. Keywords are as for `experiment`."""
+        unchanging = not setting and self.qrels and self.topics
+        experiment = self._own_experiment if unchanging else self.experiment(**setting)
+        return experiment.evaluate([model], measures)[0]

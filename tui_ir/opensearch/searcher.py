@@ -1,0 +1,127 @@
+"""Turns a query, under a system, into a search request."""
+
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from pathlib import Path
+from typing import NoReturn
+
+from tui_ir.engine.protocol import expect
+from tui_ir.engine.query.parser import check_length
+from tui_ir.engine.searcher import Selection
+from tui_ir.engine.system import System
+from tui_ir.errors import NeedsLocalIndex, SettingError
+from tui_ir.i18n import _
+from tui_ir.opensearch import syntax
+from tui_ir.opensearch.documents import RemoteDocuments
+from tui_ir.opensearch.mapping import PLACE
+from tui_ir.opensearch.question import Question, narrowed
+from tui_ir.opensearch.ranking import RemoteRanking
+from tui_ir.opensearch.server import Json, Refused
+from tui_ir.opensearch.template import Template
+
+
+class RemoteSearcher:
+    formula = None
+
+    def __init__(self, index: RemoteDocuments, system: System) -> None:
+        self.index, self.system, self._mapping = index, system, index.mapping
+        path = system.stated("template")
+        if path and (system.stated("operator") or system.stated("fields")):
+            raise SettingError(_("a template chooses its own operator and fields"))
+        self._template = Template(Path(path).expanduser()) if path else None
+        self._fields = self._mapping.searched(system.stated("fields"))
+
+    @property
+    def scope(self) -> NoReturn:
+        raise NeedsLocalIndex(_("postings"))
+
+    def term(self, text: str) -> NoReturn:
+        raise NeedsLocalIndex(_("postings"))
+
+    def search(
+        self,
+        text: str,
+        k: int | None,
+        literal: bool = False,
+        filter: Selection | None = None,
+        mask: Selection | None = None,
+        sort: str | None = None,
+        grades: Mapping[int, int] | None = None,
+    ) -> RemoteRanking:
+        if k is not None and not (isinstance(k, Integral) and k >= 1):
+            raise SettingError(_("k must be a whole number from 1, not {k}", k=repr(k)))
+        if not literal:
+            check_length(text)
+        # A terminal can hand over bytes that are no text.
+        text = text.encode("utf-8", "replace").decode()
+
+        def ranked(body: Json | None, *notes: str, written: str = "") -> RemoteRanking:
+            question = Question(self.index, text, body and self._arranged(body, filter, mask, sort))
+            question.notes, question.syntax = [*notes], written
+            return RemoteRanking(question, k and int(k), sort)
+
+        if not text.strip():
+            return ranked(None)
+        if self._template:
+            return ranked(self._template.filled(text))
+        if literal or not syntax.has_syntax(text, self._mapping):
+            return ranked(self._request(self._words(text)))
+        try:
+            typed = self._typed(text)
+            return ranked(self._request(typed), written=typed["query_string"]["query"])
+        except Refused:
+            # Half-typed syntax, most likely. If the fault lies elsewhere, it comes up again.
+            note = _("the server cannot read this syntax, so it is taken as plain words")
+            return ranked(self._request(self._words(text)), note)
+
+    def _request(self, query: Json) -> Json:
+        if not self._mapping.has_places:
+            return {"query": query}
+        return {"query": query, "sort": ["_score", PLACE]}
+
+    def _across(self, text: str, fields: list[str]) -> Json:
+        """Each word scores in every field that has it, and may be in any one for `and`."""
+        return {"query": text, "fields": fields, "type": "cross_fields", "tie_breaker": 1}
+
+    def _words(self, text: str) -> Json:
+        clauses: list[Json] = []
+        for path, fields in self._fields.items():
+            operator = {"operator": self.system.value("operator")}
+            match = {"multi_match": self._across(text, fields) | operator}
+            clauses.append(
+                {"nested": {"path": path, "query": match, "score_mode": "max"}} if path else match
+            )
+        if not clauses:
+            raise SettingError(_("the index has no text field; search it with a template"))
+        return clauses[0] if len(clauses) == 1 else {"bool": {"should": clauses}}
+
+    def _typed(self, text: str) -> Json:
+        options = {
+            "default_operator": self.system.value("operator"),
+            # Such a pattern reads every shard's whole dictionary, and would at each key.
+            "allow_leading_wildcard": False,
+        }
+        written = syntax.in_lucene(text, self._mapping)
+        return {"query_string": self._across(written, self._fields.get("", [])) | options}
+
+    def _arranged(
+        self, body: Json, filter: Selection | None, mask: Selection | None, sort: str | None
+    ) -> Json:
+        if filter is not None and filter != "":
+            body = narrowed(body, self._selected(filter))
+        if mask is not None and mask != "":
+            body = narrowed(body, {"bool": {"must_not": self._selected(mask)}})
+        if sort:
+            field = self._mapping.exact(sort.removeprefix("-"))
+            order = {field: "desc" if sort.startswith("-") else "asc"}
+            body = body | {"sort": [order, "_score", *[PLACE] * self._mapping.has_places]}
+        return body | {"track_scores": True} if "sort" in body else body
+
+    def _selected(self, selection: str | Iterable[str]) -> Json:
+        if not isinstance(selection, str):
+            expect(self.index, ids := list(map(str, selection)))
+            return {"ids": {"values": [self.index.id_of(self.index.number_of(id)) for id in ids]}}
+        # A name that is no field would quietly let the wrong documents through.
+        for name in syntax.unknown_fields(selection, self._mapping):
+            self._mapping.named(name)
+        return self._typed(selection)

@@ -1,0 +1,19 @@
+"""What lies behind a ranking: our model at work, or the request that a server was sent."""
+
+import json
+
+from tui_ir.engine.ranking import BaseRanking
+from tui_ir.render.insights import insight_lines
+from tui_ir.render.text import Line, span, wrap
+
+
+def detail_lines(ranking: BaseRanking, document: int | None, *size: int) -> list[Line]:
+    """`size` is a width and, optionally, a height."""
+    if ranking.local is not None:
+        return insight_lines(ranking.local, document, *size)
+    request = json.dumps(ranking.request, indent=1, ensure_ascii=False) if ranking.request else ""
+    return [
+        line
+        for text in request.splitlines()
+        for line in wrap(span(text), size[0], min(len(text) - len(text.lstrip()) + 1, size[0] // 2))
+    ]

@@ -1,0 +1,32 @@
+"""A query to open with, so that there is something to see at once."""
+
+from tui_ir.base_collection import BaseCollection
+from tui_ir.engine.analysis.words import TOKEN, fold
+from tui_ir.engine.index.schema import text_of
+from tui_ir.engine.query.terms import word_term
+from tui_ir.engine.system import System
+
+
+def sample_query(collection: BaseCollection, system: System) -> str:
+    """Some words of the first documents."""
+    index = collection.index
+    scope = collection.local.searcher(system).scope if collection.local is not None else None
+    names = [field.name for field in (scope.fields if scope else index.schema.text_fields)]
+
+    def telling_term(token: str) -> str | None:
+        if scope is None:
+            # With no stop list or df to go by, length has to do.
+            return fold(token) if len(token) > 4 else None
+        term = word_term(fold(token), scope)
+        return term.label if term and term.df > min(index.size - 1, 1) else None
+
+    words: dict[str, str] = {}
+    for number in collection.browse(range(min(index.size, 5))):
+        fields = index.fields_of(number)
+        for name in names:
+            for token in TOKEN.findall(text_of(fields.get(name))[:500]):
+                if token.isalpha() and len(token) > 2 and (term := telling_term(token)):
+                    words.setdefault(term, token.lower())
+                if len(words) == 3:
+                    return " ".join(words.values())
+    return " ".join(words.values())
