@@ -1,13 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint screenshots locale
+.PHONY: run test extras lint screenshots locale
 
 run: .venv/.installed
 	$(BIN)/tui-ir $(SOURCE)
 
 test: .venv/.installed-test
 	$(BIN)/python -m pytest -q -n auto
+
+extras: .venv/.installed-opensearch .venv/.installed-datasets .venv/.installed-dense
 
 lint: .venv/.installed-lint
 	$(BIN)/ruff check .

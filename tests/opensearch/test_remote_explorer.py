@@ -80,11 +80,12 @@ async def test_the_screen_never_waits_for_the_server(explore, cluster, relay):
 
     async with explore(relay.to(url)) as user:
         tab, relay.meddle = user.app.tab, sleep
-        await user.pilot.press(*"word", "enter", "end")
         tab.visit(tab.corpus)
-        await user.pilot.press("end")
+        for key in "end", "slash", *"word":
+            await user.pilot.pause(0.02)
+            await user.pilot.press(key)
         await user.pilot.pause()
-        assert tab.input.value == "word" and not answered
+        assert "│ word " in user.sees() and not answered
         awake.set()
         await user.settle()
         assert "300/300" in user.sees() and "300 matches" in user.sees()
