@@ -198,7 +198,7 @@ def test_refusals(corpus, tmp_path, monkeypatch):
         corpus.search("car", DENSE)
 
 
-def test_the_hub_is_asked_only_for_a_model_that_is_not_here(library):
+def test_a_process_asks_the_hub_only_for_what_it_lacks_and_ends_cleanly(library):
     asked = []
 
     class Hub(BaseHTTPRequestHandler):
@@ -220,6 +220,15 @@ from tui_ir.cli.main import main
 for name in {NAME!r}, "nobody/unknown", "nobody/unreachable":
     main(["search", "classroom", "automobile", "-k", "1", "--model", "dense:model=" + name])
     urlopen(os.environ["HF_ENDPOINT"] + "/tried")
+
+# As when the explorer is left in the middle of encoding.
+import threading, tui_ir
+started, corpus = threading.Event(), tui_ir.open([f"word {{n}} " * 60 for n in range(500)])
+def encode():
+    with tui_ir.progress.watched_by(lambda activity, fraction: fraction and started.set()):
+        corpus.search("word", {DENSE!r})
+threading.Thread(target=encode, daemon=True).start()
+started.wait(60)
 """
     with HTTPServer(("127.0.0.1", 0), Hub) as hub:
         Thread(target=hub.serve_forever, daemon=True).start()
@@ -228,6 +237,7 @@ for name in {NAME!r}, "nobody/unknown", "nobody/unreachable":
             [sys.executable, "-c", code], env=os.environ | place, capture_output=True, text=True
         )
         hub.shutdown()
+    assert done.returncode == 0
     assert done.stdout.startswith("1\t") and done.stdout.count("\n") == 1
     unknown, unreachable = done.stderr.splitlines()
     assert "has no model “nobody/unknown”" in unknown and "cannot be downloaded" in unreachable

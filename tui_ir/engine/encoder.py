@@ -1,7 +1,9 @@
 """A sentence-transformers model, from a folder or the Hugging Face hub: texts in, vectors out."""
 
+import atexit
 import logging
 import os
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -21,7 +23,11 @@ from tui_ir.i18n import _
 
 # Every model has one of these.
 _DESCRIPTIONS = ("modules.json", "config.json")
-_LOADING = Lock()
+# A cancelled download goes on. Asking again waits for it, and asking for another model does not.
+_LOADING: defaultdict[str, Lock] = defaultdict(Lock)
+# A tokenizer cannot serve two threads at once, and PyTorch aborts if Python ends under one of them.
+_ENCODING = RLock()
+atexit.register(_ENCODING.acquire)
 
 
 class Token(NamedTuple):
@@ -47,17 +53,16 @@ class Encoder:
         self.key = xxhash.xxh3_64_hexdigest(ascii(version).encode())
         """Changes whenever the model does."""
         self.most_tokens = model.max_seq_length
-        # A tokenizer cannot serve two threads at once.
-        self._model, self._lock = model, Lock()
+        self._model = model
         self.dimensions = self.documents(["."]).shape[1]
 
     def documents(self, texts: list[str]) -> Array:
-        with self._lock:
+        with _ENCODING:
             return self._model.encode_document(texts, show_progress_bar=False).astype(np.float32)
 
     def query(self, text: str) -> Encoded:
         """Its vector, of length 1."""
-        with self._lock:
+        with _ENCODING:
             found = self._model.encode_query(text, output_value=None, show_progress_bar=False)
             vector = _unit(_numbers(found["sentence_embedding"]))
             return Encoded(vector, self._tokens(text, found, vector))
@@ -121,7 +126,7 @@ def _awaited(name: str, place: str, state: str | None) -> Encoder:
 
     def load() -> None:
         try:
-            with _LOADING:
+            with _LOADING[place]:
                 _quieten()
                 loaded.set_result(
                     _from_hub(place, download)

@@ -154,7 +154,7 @@ def _latent(
         else:
             lines.append(heading + as_many_as_fit(nearest, span("  "), room))
     if space.k >= 2:
-        lines += _map(scorer, ranking, document, width, height - len(lines))
+        lines += _map(scorer, ranking, document, width, min(height - len(lines), 14))
 
     rows = []
     for dimension in range(min(space.k, 8)):
@@ -196,7 +196,7 @@ def _dense(
     lines = wrap(span(facts, FAINT), width)
     if read := " ".join(scorer.tokens) or scorer.text:
         lines += wrap(span(_("It reads "), FAINT) + span(read), width)[:3]
-    return lines + _map(scorer, ranking, document, width, height - len(lines))
+    return lines + _map(scorer, ranking, document, width, min(height - len(lines), 32))
 
 
 def _map(
@@ -231,7 +231,7 @@ def _map(
     )
     chosen = None if document is None else directions(np.array([document]))[:, 0]
     cursor = None if chosen is None else (chosen[0], chosen[1])
-    return plot(series, across, up, min(width, 90), min(max(height, 9), 14), cursor)
+    return plot(series, across, up, min(width, 90), max(height, 9), cursor)
 
 
 @_lines.register
