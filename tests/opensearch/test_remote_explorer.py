@@ -84,7 +84,8 @@ async def test_the_screen_never_waits_for_the_server(explore, cluster, relay):
         for key in "end", "slash", *"word":
             await user.pilot.pause(0.02)
             await user.pilot.press(key)
-        await user.pilot.pause()
+        while "Waiting for the server" not in user.sees() and not answered:
+            await user.pilot.pause(0.05)
         assert "│ word " in user.sees() and not answered
         awake.set()
         await user.settle()

@@ -81,6 +81,18 @@ def test_shares_are_what_each_word_scores_alone(pushed, template):
         assert ranking.explain(hit.id).contributions == pytest.approx(expected, rel=1e-5)
 
 
+@pytest.mark.parametrize("query", ["love space robot", 'love "space station"', "letters AND love"])
+@pytest.mark.parametrize("operator", ["or", "and"])
+def test_two_shards_rank_as_one_does(query, operator, cluster, pushed):
+    tui_ir.push("films", single := cluster.new_url(), shards=1)
+    one, two = (
+        [(hit.id, hit.score) for hit in tui_ir.open(url).search(query, k=40, operator=operator)]
+        for url in (single, pushed("films"))
+    )
+    ours = tui_ir.open("films").search(query, k=40, operator=operator)
+    assert one == two and dict(one).keys() == set(ids(ours))
+
+
 def test_equal_documents_tie_across_shards_in_corpus_order(cluster):
     texts = ["red fox"] * 9 + ["red hen", "red red wine", "blue fox den"]
     collection = tui_ir.open(cluster.pushed(texts))
@@ -103,6 +115,7 @@ def test_equal_documents_tie_across_shards_in_corpus_order(cluster):
 )
 def test_a_pushed_source_matches_what_ours_does(name, queries, pushed):
     ours, theirs = tui_ir.open(name), tui_ir.open(pushed(name))
+    assert list(theirs.fields) == [name for name in ours.fields if name in theirs.fields]
     assert list(theirs) == list(ours) and theirs.language == ours.language
     for query in queries:
         words = query.replace("?", "").replace("/", " ").replace(": ", " ")
@@ -119,6 +132,18 @@ def test_filters_sorts_and_counts_are_as_ours(pushed):
     assert all(hit.score == unfiltered[hit.id] for hit in found)
     with pytest.raises(tui_ir.SettingError, match="no field is named “yaer”"):
         theirs.search("space", mask="yaer:1990")
+
+
+def test_only_a_search_that_was_cut_short_is_refused(pushed, template):
+    films = tui_ir.open(pushed("films"))
+    assert films.search("*").counts("genres") == tui_ir.open("films").search("year:>0").counts(
+        "genres"
+    )
+    assert films.search("title:drama").counts("genres") == {}
+    with pytest.raises(tui_ir.ServerError, match="partial"):
+        films.search(
+            "love", template({"query": {"match": {"synopsis": WORDS}}, "terminate_after": 1})
+        )
 
 
 def test_half_typed_syntax_is_taken_as_words(pushed):
@@ -173,6 +198,25 @@ def test_an_index_of_another_s_making_behind_an_alias(cluster):
     } == {"name": [0]}
     assert ids(shop.search("rust")) == ids(shop.search("k")) == ["a/1"]
     assert shop.search("maker.town:lugo").counts("maker.town") == {"Lugo": 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "mappings"),
+    [
+        ({"type": "text"}, {"_source": {"enabled": False}}),
+        ({"type": "text", "index_options": "docs"}, {}),
+        ({"type": "text", "term_vector": "with_positions_offsets"}, {}),
+        ({"type": "match_only_text"}, {}),
+        ({"type": "search_as_you_type"}, {}),
+    ],
+)
+def test_text_that_is_mapped_in_other_ways(text, mappings, cluster, command):
+    documents = {"1": {"text": ["red fox", "a hen"]}, "2": {"text": "long " * 210_000 + "fox"}}
+    url = cluster.index(documents, {"text": text}, **mappings)
+    for query in "fox hen", '"red fox" hen':
+        best = command.json("search", url, query)["hits"][0]
+        assert best["id"] == "1" and "hen" in best["contributions"]
+        assert command("search", url, query).startswith("1\t1\t")
 
 
 def test_an_alias_whose_indexes_share_an_id_is_refused(cluster):

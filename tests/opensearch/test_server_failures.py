@@ -39,7 +39,6 @@ def credentials(monkeypatch):
     ("status", "body", "message"),
     [
         (200, FOUND | {"timed_out": True}, "timed out"),
-        (200, FOUND | {"terminated_early": True}, "partial"),
         (200, FOUND | {"_shards": SHARDS | {"successful": 1}}, "1 of 2 shards failed"),
         (
             200,
@@ -57,6 +56,7 @@ def credentials(monkeypatch):
             "500: was sent ***",
         ),
         (502, b"<h1>Bad gateway</h1>", "502"),
+        (500, [], "not OpenSearch's"),
         (302, b"", "302"),
         (200, b"<h1>Log in</h1>", "not OpenSearch's"),
         (200, [], "not OpenSearch's"),

@@ -66,7 +66,9 @@ class Design:
         meta = {
             "language": self._collection.language,
             "roles": self._collection.index.roles,
-            "boosts": {f.name: f.boost * f.default for f in self._fields if f.type == "text"},
+            "fields": [
+                {"name": f.name, "type": f.type, "boost": f.boost * f.default} for f in self._fields
+            ],
         }
         return {
             "settings": {"analysis": analysis} | ({"number_of_shards": shards} if shards else {}),

@@ -41,7 +41,7 @@ class RemoteDocuments:
         numbers = self.meet(hits)
         with self._lock:
             for number, hit in zip(numbers, hits, strict=True):
-                fields = flattened(hit.get("_source") or {})
+                fields = self.mapping.in_order(flattened(hit.get("_source") or {}))
                 self._fields.pop(number, None)
                 self._fields[number] = fields
                 self._fingerprints[number] = fingerprint(encode(fields))

@@ -49,7 +49,10 @@ def _leaf(node: Json, factor: float) -> Part:
         field = description.removeprefix("Synonym(").partition(":")[0]
         words = description.removeprefix(f"Synonym({field}:").removesuffix(")")
         return Part(words.replace(f" {field}:", "|"), field, node, factor)
-    if fielded := _FIELDED.fullmatch(re.sub(r"\^[\d.E-]+$", "", description)):
+    description = re.sub(
+        r"^ConstantScore\((\S+)\)$", r"\1", re.sub(r"\^[\d.E-]+$", "", description)
+    )
+    if fielded := _FIELDED.fullmatch(description):
         return Part(fielded[2], fielded[1], node, factor)
     return Part("(match)", "", node, factor)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from tui_ir.engine.index.schema import Field, Schema
 from tui_ir.engine.index.stored import Fields
@@ -10,6 +10,8 @@ from tui_ir.errors import SettingError
 from tui_ir.formats.record import TEXT_NAMES, TITLE_NAMES, conventional
 from tui_ir.i18n import _
 from tui_ir.opensearch.server import Json
+
+Each = TypeVar("Each")
 
 META = "tui-ir"
 """The key of `_meta` under which `push` leaves what a mapping cannot say."""
@@ -67,6 +69,9 @@ class Mapping:
         """An alias has a mapping for each of its indexes."""
         self.meta: Json = mappings[0].get("_meta", {}).get(META, {})
         found = {m.field.name: m for one in mappings for m in _leaves(one.get("properties", {}))}
+        # A mapping lists its fields by name, so `push` notes their order.
+        self._pushed: dict[str, Json] = {one["name"]: one for one in self.meta.get("fields", ())}
+        found = self.in_order(found)
         self._found, self.schema = found, Schema(m.field for m in found.values())
         texts = [name for name, mapped in found.items() if mapped.texts]
 
@@ -81,11 +86,15 @@ class Mapping:
         """For each searchable name, the field whose text it is."""
         self.has_places = all(PLACE in one.get("properties", {}) for one in mappings)
 
+    def in_order(self, fields: dict[str, Each]) -> dict[str, Each]:
+        return {name: fields[name] for name in self._pushed if name in fields} | fields
+
     def _field(self, mapped: Mapped) -> Field:
         field = mapped.field
+        pushed = self._pushed.get(field.name, {})
         if not mapped.texts:
-            return field
-        boost = self.meta.get("boosts", {}).get(field.name, 1)
+            return replace(field, type="id") if pushed.get("type") == "id" else field
+        boost = pushed.get("boost", 1)
         # Dynamic mapping gives every text a keyword twin, but no one counts titles.
         has_values = bool(mapped.exact) and field.name not in self.roles.values()
         return replace(field, boost=boost or 1, default=bool(boost), values=has_values)

@@ -64,6 +64,10 @@ class Push:
     def load(self, collection: Collection) -> Pushed:
         server, pushed, design = self._server, self._pushed, Design(collection)
         pushed.notes += [*collection.source.notes, *design.notes]
+        if collection.source.layout.topics:
+            pushed.notes.append(
+                _("topics and qrels are not pushed; name them with --topics and --qrels")
+            )
         request, is_complete = design.index(self._shards), False
         try:
             server.request("PUT", server.path(index=self._new), request)

@@ -67,8 +67,8 @@ class RemoteSearcher:
         if literal or not syntax.has_syntax(text, self._mapping):
             return ranked(self._request(self._words(text)))
         try:
-            typed = self._typed(text)
-            return ranked(self._request(typed), written=typed["query_string"]["query"])
+            written = syntax.in_lucene(text, self._mapping)
+            return ranked(self._request(self._typed(text)), written=written)
         except Refused:
             # Half-typed syntax, most likely. If the fault lies elsewhere, it comes up again.
             note = _("the server cannot read this syntax, so it is taken as plain words")
@@ -79,15 +79,24 @@ class RemoteSearcher:
             return {"query": query}
         return {"query": query, "sort": ["_score", PLACE]}
 
-    def _across(self, text: str, fields: list[str]) -> Json:
-        """Each word scores in every field that has it, and may be in any one for `and`."""
-        return {"query": text, "fields": fields, "type": "cross_fields", "tie_breaker": 1}
+    def _across(self, kind: str, text: str, fields: list[str], **options: object) -> Json:
+        """A word scores in every field that has it.
+
+        `cross_fields` would too, but with a df that depends on how documents fall into shards.
+        So it only decides, where all words are required, that each may be in any of the fields.
+        """
+        asked = {"query": text, "fields": fields, **options}
+        scoring = {kind: asked | {"type": "most_fields"}}
+        if self.system.value("operator") == "or":
+            return scoring
+        operator = "operator" if kind == "multi_match" else "default_operator"
+        required = {kind: asked | {"type": "cross_fields", operator: "and"}}
+        return {"bool": {"filter": required, "should": scoring}}
 
     def _words(self, text: str) -> Json:
         clauses: list[Json] = []
         for path, fields in self._fields.items():
-            operator = {"operator": self.system.value("operator")}
-            match = {"multi_match": self._across(text, fields) | operator}
+            match = self._across("multi_match", text, fields)
             clauses.append(
                 {"nested": {"path": path, "query": match, "score_mode": "max"}} if path else match
             )
@@ -96,13 +105,9 @@ class RemoteSearcher:
         return clauses[0] if len(clauses) == 1 else {"bool": {"should": clauses}}
 
     def _typed(self, text: str) -> Json:
-        options = {
-            "default_operator": self.system.value("operator"),
-            # Such a pattern reads every shard's whole dictionary, and would at each key.
-            "allow_leading_wildcard": False,
-        }
-        written = syntax.in_lucene(text, self._mapping)
-        return {"query_string": self._across(written, self._fields.get("", [])) | options}
+        written, fields = syntax.in_lucene(text, self._mapping), self._fields.get("", [])
+        # A leading wildcard reads every shard's whole dictionary, and would at each key.
+        return self._across("query_string", written, fields, allow_leading_wildcard=False)
 
     def _arranged(
         self, body: Json, filter: Selection | None, mask: Selection | None, sort: str | None

@@ -87,7 +87,8 @@ class Server:
                 # The client takes its own options out of the parameters that it is given.
                 answer = self._client.transport.perform_request(method, path, {**parameters}, body)
                 break
-            except opensearchpy.OpenSearchException as error:
+            # Whatever it is, it stops here: its traceback holds the request's headers.
+            except Exception as error:
                 if pause is None or getattr(error, "status_code", None) != 429:
                     raise self._translated(error) from None
                 time.sleep(pause)
@@ -97,7 +98,7 @@ class Server:
 
     def search(self, body: Json) -> Json:
         if may_wait():
-            return self._whole(self.request("POST", self.path("_search"), body, **_SEARCHING))
+            return self._whole(self.request("POST", self.path("_search"), body, **_SEARCHING), body)
         if (answer := self._kept.get(repr(body))) is None:
             raise Pending(partial(self._keep, body))
         return answer
@@ -111,7 +112,7 @@ class Server:
         """Every hit, however many there are."""
         answer = self.request("POST", self.path("_search"), body, scroll="2m", **_SEARCHING)
         try:
-            while hits := self._whole(answer)["hits"]["hits"]:
+            while hits := self._whole(answer, body)["hits"]["hits"]:
                 yield from hits
                 more = {"scroll": "2m", "scroll_id": answer["_scroll_id"]}
                 answer = self.request("POST", "/_search/scroll", more)
@@ -119,7 +120,7 @@ class Server:
             with suppress(ServerError, KeyError):
                 self.request("DELETE", "/_search/scroll", {"scroll_id": answer["_scroll_id"]})
 
-    def _whole(self, answer: Json) -> Json:
+    def _whole(self, answer: Json, body: Json) -> Json:
         if "hits" not in answer or "_shards" not in answer:
             raise self.unrecognised()
         shards = answer["_shards"]
@@ -132,7 +133,10 @@ class Server:
                 all=shards["total"],
             )
             raise self.error(cause + f": {why}" * bool(why))
-        if answer.get("timed_out") or answer.get("terminated_early"):
+        # A server also says that it ended early when it had no need to look further.
+        if answer.get("timed_out") or (
+            answer.get("terminated_early") and "terminate_after" in body
+        ):
             raise self.error(
                 _("the search timed out or was cut short, so the result is partial and is not used")
             )

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +40,8 @@ from tui_ir.workbench.workbench import Workbench
 if TYPE_CHECKING:
     from tui_ir.lessons.staging import Staged
     from tui_ir.tui.teaching import LessonBar
+
+_PATIENCE_SECONDS = 0.5
 
 
 class Explorer(App[Resumption], inherit_bindings=False):
@@ -163,6 +166,7 @@ class Explorer(App[Resumption], inherit_bindings=False):
             if self._heading != heading:
                 self._heading, self.term_count = heading, prepared[0]
                 self.tab_bar.redraw()
+            tab.is_filled = True
             tab.show(prepared[1])
 
         if state.system != self.shown.system or self.system_bar.has_focus:
@@ -170,6 +174,13 @@ class Explorer(App[Resumption], inherit_bindings=False):
         if self.lesson:
             self.lesson.redraw()
         self.drawing.run(prepare, show, self._recover)
+        if workbench.collection.local is None and self.drawing.busy:
+            self.set_timer(_PATIENCE_SECONDS, partial(self._show_waiting, self.shown))
+
+    def _show_waiting(self, shown: State) -> None:
+        if self.drawing.busy and self.shown is shown and not self._progress_shown:
+            self._progress_shown = True
+            self.key_bar.say(_("Waiting for the server"))
 
     def change(self, **changes: Any) -> None:
         self.workbench.change(**changes)

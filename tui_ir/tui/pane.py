@@ -112,7 +112,9 @@ class Pane(Canvas, can_focus=True):
         self.redraw()
 
     def message(self, *texts: str) -> list[Line]:
-        """What an empty pane says instead."""
+        """What an empty pane says instead, once its tab knows that it is empty."""
+        if not getattr(self.parent, "is_filled", True):
+            return []
         lines = paragraphs(texts, self.size.width - 2, FAINT)
         return [span(" ") + line for line in lines]
 

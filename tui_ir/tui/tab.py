@@ -52,7 +52,7 @@ class Tab(Widget):
         """The Tab key visits the `panes` in order, and never the `fixtures`."""
         super().__init__(*panes, *fixtures)
         self.panes = panes
-        self.zoomed = False
+        self.zoomed = self.is_filled = False
         self._featured: list[list[Widget]] = []
         self._by_recency = [*panes, *fixtures]
         self._placed: dict[Widget, Region] = {}

@@ -81,8 +81,10 @@ class SearchView:
         grades, seen = workbench.grades(state), _fed_back(workbench, state)
         ranks, measures = _measured(results, grades, seen)
         if beside := workbench.other_results(state):
-            beside.down_to(DEPTH).fetch(beside.ranking.numbers[:1].tolist())
+            beside.down_to(DEPTH)
             results.down_to(DEPTH)
+        for side in filter(None, (results, beside)):
+            side.ranking.fetch(side.ranking.numbers[:10].tolist())
         countable = workbench.countable_fields
         counted = next(
             (f for f in countable if f.name == state.counted), countable[0] if countable else None
