@@ -136,7 +136,7 @@ def test_filters_sorts_and_counts_are_as_ours(pushed):
 
 def test_only_a_search_that_was_cut_short_is_refused(pushed, template):
     films = tui_ir.open(pushed("films"))
-    assert films.search("*").counts("genres") == tui_ir.open("films").search("year:>0").counts(
+    assert films.search("*").counts("genres") == tui_ir.open("films").search("title:*").counts(
         "genres"
     )
     assert films.search("title:drama").counts("genres") == {}
@@ -211,7 +211,10 @@ def test_an_index_of_another_s_making_behind_an_alias(cluster):
     ],
 )
 def test_text_that_is_mapped_in_other_ways(text, mappings, cluster, command):
-    documents = {"1": {"text": ["red fox", "a hen"]}, "2": {"text": "long " * 210_000 + "fox"}}
+    documents = {
+        "1": {"text": ["red fox", "a hen"]},
+        "2": {"text": "fox" + " " * 1_000_000 + "of a long text"},
+    }
     url = cluster.index(documents, {"text": text}, **mappings)
     for query in "fox hen", '"red fox" hen':
         best = command.json("search", url, query)["hits"][0]
