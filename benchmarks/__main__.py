@@ -1,48 +1,91 @@
-"""`python -m benchmarks FOLDER [--only NAME ...]` prints a Markdown table for each measurement."""
+"""`python -m benchmarks` prints a Markdown table for each measurement, and then a summary."""
 
 import os
-from argparse import ArgumentParser
-from importlib import import_module
+import sys
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from time import perf_counter
 
-from benchmarks.workload import FILES, Workload
+from benchmarks.isolation import measured
+from benchmarks.report import Table, setting, summary
+from benchmarks.workload import LONG, SIZES, SPANISH, Bench
 
-# Each is a module of this package, with a function `measure(workload)` that yields tables.
+# Each is a module of this package, whose `measure(bench)` yields tables and remarks.
 SUBJECTS = [
+    "build",
+    "switching",
     "queries",
+    "batch",
     "forms",
     "models",
-    "build",
+    "memory",
+    "command_line",
     "explorer",
+    "judging",
     "tuning",
     "scoring",
-    "judging",
     "recommending",
 ]
 
 
-def main() -> None:
-    parser = ArgumentParser("python -m benchmarks", description="Time tui-ir beside its peers.")
-    parser.add_argument("folder", type=Path, help="as made by `python -m benchmarks.corpus`")
-    parser.add_argument("--only", nargs="+", choices=SUBJECTS, default=SUBJECTS)
-    parser.add_argument("--cranfield", type=Path, help="the folder of cran.all.1400, for `tuning`")
-    options = parser.parse_args()
-    if "tuning" in options.only and not options.cranfield:
-        parser.error("`tuning` needs --cranfield; name it, or choose subjects with --only")
-    if missing := [name for name in FILES if not (options.folder / name).is_file()]:
-        parser.error(f"{options.folder} lacks {', '.join(missing)}")
-
-    with TemporaryDirectory(prefix="tui-ir-benchmarks-") as scratch:
-        os.environ["TUI_IR_HOME"] = str(Path(scratch, "home"))
+def main() -> int:
+    options = _options()
+    print(setting(options.seed), end="\n\n", flush=True)
+    tables, failed = [], []
+    with TemporaryDirectory(prefix="tui-ir-benchmarks-") as folder:
+        scratch = Path(folder)
+        os.environ["TUI_IR_HOME"] = str(scratch / "home")
+        # The screens are recognised by their English words.
+        os.environ["LANGUAGE"] = "en"
         # An installed program has its bytecode; without it, every start would be timed compiling.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(scratch, "bytecode"))
-        workload = Workload(options.folder.resolve(), Path(scratch), options.cranfield)
+        bench = Bench(
+            options.seed,
+            sorted(set(options.sizes)),
+            options.texts,
+            options.keep or scratch,
+            scratch,
+            options.cranfield,
+            options.movielens,
+        )
         for subject in options.only:
-            for table in import_module(f"benchmarks.{subject}").measure(workload):
-                print(table, end="\n\n", flush=True)
+            started = perf_counter()
+            try:
+                for result in measured(subject, bench):
+                    print(result, end="\n\n", flush=True)
+                    if isinstance(result, Table):
+                        tables.append(result)
+            except ChildProcessError as error:
+                failed.append(subject)
+                print(error, file=sys.stderr)
+                print(f"**`{subject}` failed**, so its tables are incomplete.", end="\n\n")
+            print(f"{subject}: {perf_counter() - started:.0f} s", file=sys.stderr)
+    print(summary(tables, failed))
+    return 1 if failed else 0
+
+
+def _options() -> Namespace:
+    def path(text: str) -> Path:
+        return Path(text).resolve()
+
+    parser = ArgumentParser("python -m benchmarks", description="Time tui-ir beside its peers.")
+    add = parser.add_argument
+    add("--seed", type=int, default=1, help="chooses the documents and the queries")
+    add("--only", nargs="+", choices=SUBJECTS, default=SUBJECTS, help="the subjects to measure")
+    add("--sizes", nargs="+", type=int, default=SIZES, help="of the English workloads")
+    add("--texts", nargs="*", choices=[SPANISH, LONG], default=[SPANISH, LONG], help="the others")
+    add("--keep", type=path, metavar="FOLDER", help="for workloads and peers' indexes, to reuse")
+    add("--cranfield", type=path, metavar="FOLDER", help="with cran.all.1400, for `tuning`")
+    add("--movielens", type=path, metavar="FOLDER", help="its small set, for `recommending`")
+    options = parser.parse_args()
+    if min(options.sizes) < min(SIZES):
+        parser.error(f"a size is at least {min(SIZES)}")
+    for folder in filter(None, (options.cranfield, options.movielens)):
+        if not folder.is_dir():
+            parser.error(f"{folder} is not a folder")
+    return options
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -1,54 +1,62 @@
 """From JSON Lines to a first answer, with the index on disk. Each build is a process of its own."""
 
-import re
 import subprocess
 import sys
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from benchmarks.engines import NAMES, engine_class, english_stop_words
-from benchmarks.timing import Figures, interleaved, table
-from benchmarks.workload import Workload
+from benchmarks.engines import NAMES, OURS, stop_words
+from benchmarks.report import Table
+from benchmarks.scaling import scaling
+from benchmarks.targets import BUILD, MILLION, at_least
+from benchmarks.timing import Figures, interleaved
+from benchmarks.workload import SIZES, Bench, Workload, emptied, mark_complete
 
 ROUNDS = 3
+MOST_MEGABYTES = 1500
+COSTS = ("Seconds", "Peak memory, MB", "Index, MB")
+METHOD = (
+    "From starting a process to its first answer, with the index on disk and all cores available;"
+    f" the median of {ROUNDS} interleaved rounds, and one of bm25s. All three store the text."
+    " tui-ir and tantivy also store positions. bm25s builds without numba, to spare it compiling."
+)
 
 
-def measure(workload: Workload) -> Iterator[str]:
-    figures = interleaved({name: partial(_trial, name, workload) for name in NAMES}, ROUNDS)
-    yield table(
-        "Building",
-        ["Engine", "Seconds", "Peak memory, MB", "Index, MB"],
-        [[name, *figures[name]] for name in NAMES],
-    )
+def measure(bench: Bench) -> Iterator[Table]:
+    # This leaves each engine's bytecode in the cache.
+    for name in NAMES:
+        _trial(name, bench.english(min(SIZES)))
+    rows, costs = [], {}
+    for workload in bench.workloads:
+        trials = {name: partial(_trial, name, workload) for name in NAMES}
+        figures = interleaved(trials, ROUNDS, once=["bm25s"])
+        costs[workload] = dict(zip(COSTS, figures[OURS], strict=True))
+        lead = {name: figures[name][0] / figures[OURS][0] for name in NAMES}
+        verdicts = {
+            OURS: "",
+            "tantivy": BUILD.at_least(1, lead["tantivy"], workload.size),
+            "bm25s": at_least(1, lead["bm25s"]),
+        }
+        rows += [[f"{workload.name}, {name}", *figures[name], verdicts[name]] for name in NAMES]
+    yield Table("Building", ["Workload, engine", *COSTS, "Time ÷ tui-ir's"], rows, METHOD)
+    if MILLION in bench.sizes:
+        million = bench.english(MILLION)
+        peak = BUILD.at_most(MOST_MEGABYTES, costs[million][COSTS[1]])
+        yield Table("Memory while building", ["Workload", COSTS[1]], [[million.name, peak]])
+    yield from scaling("building", bench, costs)
 
 
 def _trial(name: str, workload: Workload) -> Figures:
-    query = workload.query_sets["keywords"][0]
-    with TemporaryDirectory(dir=workload.scratch) as folder:
-        command = [sys.executable, "-m", __name__, name, workload.corpus, folder, query]
-        command += english_stop_words()
-        started = perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-            peak_bytes = int(process.stdout.readline())
-            seconds = perf_counter() - started
-        size = sum(path.stat().st_size for path in Path(folder).rglob("*") if path.is_file())
-    return seconds, peak_bytes / 1e6, size / 1e6
-
-
-def _build_and_answer(name: str, corpus: str, folder: str, query: str, *stop_words: str) -> None:
-    engine = engine_class(name)(Path(corpus), Path(folder), stop_words)
-    engine.build()
-    engine.search_ids(query)
-    print(_peak_bytes(), flush=True)
-
-
-def _peak_bytes() -> int:
-    # `getrusage` would not do: its peak starts from that of the parent process.
-    return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
-
-
-if __name__ == "__main__":
-    _build_and_answer(*sys.argv[1:])
+    """Later subjects search the index that is left, but for tantivy's, which is in pieces."""
+    folder = emptied(workload.index_folder("tantivy-parallel" if name == "tantivy" else name))
+    command = [sys.executable, "-m", "benchmarks.engines", name, workload.corpus, folder]
+    command += [workload.query_sets["keywords"][0], workload.language]
+    command += stop_words(workload.language)
+    started = perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        peak = float(process.stdout.readline())
+        seconds = perf_counter() - started
+    mark_complete(folder)
+    size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    return seconds, peak, size / 1e6

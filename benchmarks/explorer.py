@@ -2,102 +2,206 @@
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from functools import partial
+from itertools import islice
+from shutil import rmtree
 from statistics import median
 
 import tui_ir
-from benchmarks.terminal import Terminal
-from benchmarks.timing import Figures, interleaved, percentile_95, table
-from benchmarks.workload import Workload
+from benchmarks.engines import read_documents
+from benchmarks.query_forms import FORMS, WORST_CASES, samples
+from benchmarks.report import Row, Table
+from benchmarks.targets import KEY_MILLISECONDS, MOVING, START, TYPING, Check, at_most
+from benchmarks.terminal import COLUMNS, ROWS, Terminal
+from benchmarks.timing import Figures, interleaved, percentile_95
+from benchmarks.workload import Bench, Workload
 from tui_ir.render.explanation import headline
 from tui_ir.render.results import match_count
 
-START_ROUNDS = 7
-TYPED_KEYS = 150
-MOVES = 40
+START_ROUNDS = 5
+TYPED_KEYS, TYPED_KEYS_ELSEWHERE = 80, 30
+GRADES, TAB_ROUNDS, MOST_PANES = 20, 4, 12
 
-CLEAR, ENTER, DOWN, F1, F2 = "\x15", "\r", "\x1b[B", "\x1bOP", "\x1bOQ"
+CLEAR, ENTER, TAB = "\x15", "\r", "\t"
+DOWN, PAGE_DOWN, END, HOME = "\x1b[B", "\x1b[6~", "\x1b[F", "\x1b[H"
+SCROLLING = [DOWN] * 12 + [PAGE_DOWN] * 6 + [END, HOME]
+TABS = {
+    "Index": ("\x1bOQ", "Vocabulary"),
+    "Evaluate": ("\x1bOR", "Measures"),
+    "Judge": ("\x1bOS", "Pool"),
+    "Learn": ("\x1b[15~", "Lessons"),
+    "Search": ("\x1bOP", "Results"),
+}
+LISTS = {
+    "Search": ("Results", "Postings", "Corpus"),
+    "Index": ("Vocabulary", "Postings", "Heaviest terms", "Vector"),
+}
 EXPLORER = [sys.executable, "-m", "tui_ir"]
 MINIMAL_APP = [sys.executable, "-m", "benchmarks.minimal_app"]
 MINIMAL_READY = ["0 letters"]
 EXPLORER_READY = ["Why document"]
+METHOD = (
+    f"The explorer runs in a {COLUMNS}×{ROWS} pseudo-terminal. Output is timestamped as it arrives,"
+    " and replayed into pyte once the program is silent and idle. A time ends at the last change to"
+    " the screen; after a letter, that must show the match count and top score that the Python"
+    " interface gives. The minimal app is an input and a label, at the explorer's frame rate."
+)
+
+Delays = dict[str, list[float]]
 
 
-def measure(workload: Workload) -> Iterator[str]:
+def measure(bench: Bench) -> Iterator[Table | str]:
     # The explorer chooses this frame rate for itself; the minimal app gets it too.
     os.environ["TEXTUAL_FPS"] = "240"
-    collection = tui_ir.open(workload.corpus)
-    on_corpus = [*EXPLORER, str(workload.corpus)]
-    yield _starting(on_corpus)
+    yield METHOD
+    largest = bench.largest
+    yield _starting(largest)
+    with _exploring(largest) as (terminal, collection):
+        typed = _typing_every_form(terminal, collection, largest, bench.seed)
+        yield delay_table(
+            f"Typing, {largest.name}", typed, partial(TYPING.at_most, size=largest.size)
+        )
+        moves = _moving_about(terminal, collection, largest)
+        yield delay_table(f"Moving about, {largest.name}", moves, MOVING.at_most)
 
     delays = {}
-    with closing(Terminal(on_corpus, EXPLORER_READY)) as terminal:
-        for name, queries in workload.query_sets.items():
-            delays[f"typing {name}"] = _typing(terminal, collection, queries)
-        delays["Down in the results"] = _moving_down(terminal, collection, workload)
-        delays["changing tab"] = _changing_tab(terminal)
+    for workload in bench.workloads:
+        if workload != largest:
+            with _exploring(workload) as session:
+                sentences = workload.query_sets["sentences"]
+                delays[workload.name] = _typing(*session, sentences, TYPED_KEYS_ELSEWHERE)
     with closing(Terminal(MINIMAL_APP, MINIMAL_READY)) as terminal:
-        delays["typing in the minimal app"] = [
-            terminal.press("a", [f"{count} letters"]) for count in range(1, MOVES + 1)
+        delays["the minimal app"] = [
+            terminal.press("a", [f"{count + 1} letters"]) for count in range(TYPED_KEYS_ELSEWHERE)
         ]
-    yield table(
-        "Key to painted results: ms",
-        ["Action", "Keys", "Median", "95th percentile", "Worst"],
-        [[name, len(ms), median(ms), percentile_95(ms), max(ms)] for name, ms in delays.items()],
-    )
+    yield delay_table("Typing sentences elsewhere", delays, at_most)
 
 
-def _starting(on_corpus: list[str]) -> str:
+def delay_table(
+    title: str,
+    delays: Mapping[str, list[float]],
+    check: Callable[[float, float], Check],
+    method: str = "",
+) -> Table:
+    rows = [
+        [name, len(ms), median(ms), max(ms), check(KEY_MILLISECONDS, percentile_95(ms))]
+        for name, ms in delays.items()
+    ]
+    return Table(title, ["Action", "Keys", "Median, ms", "Worst", "95th percentile"], rows, method)
+
+
+@contextmanager
+def _exploring(workload: Workload) -> Iterator[tuple[Terminal, "tui_ir.Collection"]]:
+    collection = _cached(workload)
+    try:
+        with closing(Terminal([*EXPLORER, str(workload.corpus)], EXPLORER_READY)) as terminal:
+            yield terminal, collection
+    finally:
+        # The grades that were given.
+        rmtree(workload.home / "data", ignore_errors=True)
+
+
+def _cached(workload: Workload) -> "tui_ir.Collection":
+    collection = workload.open()
+    collection.search("sol")
+    return collection
+
+
+def _starting(workload: Workload) -> Table:
     def start(command: list[str], ready: list[str]) -> Figures:
         with closing(Terminal(command, ready)) as terminal:
             return [terminal.start_milliseconds]
 
+    _cached(workload)
     trials = {
-        "minimal Textual app": partial(start, MINIMAL_APP, MINIMAL_READY),
-        "explorer on `classroom`": partial(start, [*EXPLORER, "classroom"], EXPLORER_READY),
-        "explorer on the cached corpus": partial(start, on_corpus, EXPLORER_READY),
+        "the minimal app": partial(start, MINIMAL_APP, MINIMAL_READY),
+        "`classroom`": partial(start, [*EXPLORER, "classroom"], EXPLORER_READY),
+        f"{workload.name}, cached": partial(
+            start, [*EXPLORER, str(workload.corpus)], EXPLORER_READY
+        ),
     }
-    figures = interleaved(trials, START_ROUNDS)
-    [floor] = figures["minimal Textual app"]
-    return table(
-        "Start to first painted results",
-        ["Program", "ms", "÷ minimal app"],
-        [[name, ms, ms / floor] for name, [ms] in figures.items()],
-    )
+    # This leaves bytecode in its cache.
+    interleaved(trials, 1)
+    (minimal, [floor]), *explorers = interleaved(trials, START_ROUNDS).items()
+    rows: list[Row] = [[minimal, floor]]
+    for (name, [ms]), size in zip(explorers, (0, workload.size), strict=True):
+        rows.append([name, ms, START.at_most(2.5, ms / floor, size)])
+    method = f"The median of {START_ROUNDS} interleaved rounds."
+    return Table("Start to first results", ["Program", "ms", "÷ minimal app"], rows, method)
 
 
-def _signs_of(ranking: tui_ir.Ranking, selected: int) -> list[str]:
-    """Texts that are on the screen only once this ranking is, which an echoed letter is not."""
-    if not ranking:
+def _signs_of(collection: "tui_ir.Collection", query: str) -> list[str]:
+    """Texts that are on the screen only once the query's results are, which its echo is not."""
+    try:
+        ranking = collection.search(query)
+    except tui_ir.QueryError:
+        return []
+    if not (ranking and ranking[0].score):
         return [match_count(ranking)]
-    return [match_count(ranking), headline(ranking.explain(ranking[selected].id))]
+    return [match_count(ranking), headline(ranking.explain(ranking[0].id))]
 
 
-def _typing(terminal: Terminal, collection: tui_ir.Collection, queries: list[str]) -> list[float]:
+def _typing(
+    terminal: Terminal, collection: "tui_ir.Collection", queries: list[str], keys: int = 1
+) -> list[float]:
+    """Whole queries, letter by letter, until that many keys have been pressed."""
     delays: list[float] = []
     for query in queries:
-        if len(delays) >= TYPED_KEYS:
+        if len(delays) >= keys:
             break
-        terminal.press(CLEAR)
+        terminal.try_key(CLEAR)
         for length, letter in enumerate(query, 1):
-            delays.append(terminal.press(letter, _signs_of(collection.search(query[:length]), 0)))
+            delays.append(terminal.press(letter, _signs_of(collection, query[:length])))
     return delays
 
 
-def _moving_down(
-    terminal: Terminal, collection: tui_ir.Collection, workload: Workload
-) -> list[float]:
+def _typing_every_form(
+    terminal: Terminal, collection: "tui_ir.Collection", workload: Workload, seed: int
+) -> Delays:
+    typed = partial(_typing, terminal, collection)
+    delays = {name: typed(queries, TYPED_KEYS) for name, queries in workload.query_sets.items()}
+    texts = [text.lower() for _id, text in islice(read_documents(workload.corpus), 1000)]
+    for (name, form), sample in zip(FORMS.items(), samples(texts, seed), strict=False):
+        # The workload has no field of numbers.
+        if "size:" not in form(sample):
+            delays[name] = typed([form(sample)])
+    return delays | {"the worst cases": typed(list(WORST_CASES), sum(map(len, WORST_CASES)))}
+
+
+def _moving_about(
+    terminal: Terminal, collection: "tui_ir.Collection", workload: Workload
+) -> Delays:
     sentences = workload.query_sets["sentences"]
-    query = next(query for query in sentences if collection.search(query).total > MOVES)
-    ranking = collection.search(query, k=MOVES + 1)
-    terminal.press(CLEAR)
-    terminal.press(query, _signs_of(ranking, 0))
+    query = max(sentences[:50], key=lambda text: collection.search(text).total)
+    terminal.try_key(CLEAR)
+    terminal.press(query, _signs_of(collection, query))
     terminal.press(ENTER)
-    return [terminal.press(DOWN, _signs_of(ranking, rank)) for rank in range(1, MOVES + 1)]
+    # Grades also give the Evaluate and Judge tabs something to show.
+    delays = {"grading a result": [terminal.press(str(n % 4)) for n in range(GRADES)]}
+    for name, (key, title) in TABS.items():
+        delays[f"to {name}" + ", the first time" * (name != "Search")] = [
+            terminal.press(key, [title])
+        ]
+    delays["changing tab again"] = delays.pop("to Search") + [
+        terminal.press(key, [title]) for key, title in [*TABS.values()] * TAB_ROUNDS
+    ]
+    for tab, titles in LISTS.items():
+        terminal.try_key(TABS[tab][0])
+        for title in titles:
+            _focus(terminal, title)
+            # At the end of a short list, a key changes nothing.
+            moved = [ms for key in SCROLLING if (ms := terminal.try_key(key)) is not None]
+            if moved:
+                delays[f"scrolling {tab}'s {title}"] = moved
+    return delays
 
 
-def _changing_tab(terminal: Terminal) -> list[float]:
-    there_and_back = [(F2, ["Vocabulary"]), (F1, EXPLORER_READY)]
-    return [terminal.press(key, expected) for key, expected in there_and_back * (MOVES // 2)]
+def _focus(terminal: Terminal, title: str) -> None:
+    """The pane that has the focus is the one whose title is bold."""
+    for _pane in range(MOST_PANES):
+        if terminal.shows_in_bold(title, after="╭─ "):
+            return
+        terminal.press(TAB)
+    raise LookupError(f"Tab does not reach {title}:\n{terminal.text()}")

@@ -2,25 +2,26 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from statistics import median
 
-import tui_ir
-from benchmarks.explorer import EXPLORER
+from benchmarks.explorer import EXPLORER, delay_table
+from benchmarks.report import Table
+from benchmarks.targets import MOVING
 from benchmarks.terminal import Terminal
-from benchmarks.timing import percentile_95, table
-from benchmarks.workload import QUERY_FILES, Workload
+from benchmarks.workload import Bench
 
-GRADES = 60
+GRADES = 40
+METHOD = "From a grade to the next document in the Judge tab, with the log synced to disk."
 
 
-def measure(workload: Workload) -> Iterator[str]:
+def measure(bench: Bench) -> Iterator[Table]:
+    workload = bench.largest
     # Indexing is not what is timed, and could outlast the terminal's patience.
-    tui_ir.open(workload.corpus)
+    workload.open().search("sol")
     sources = {
-        "`classroom`": ["classroom"],
-        "the corpus, with its sentences as topics": [
+        "grading `classroom`": ["classroom"],
+        f"grading {workload.name}, with 1,000 topics": [
             str(workload.corpus),
-            f"--topics={workload.folder / QUERY_FILES['sentences']}",
+            f"--topics={workload.topics('sentences')}",
         ],
     }
     delays = {}
@@ -29,8 +30,4 @@ def measure(workload: Workload) -> Iterator[str]:
             delays[name] = [
                 terminal.press(str(done % 4), [f"· {done}/"]) for done in range(1, GRADES + 1)
             ]
-    yield table(
-        "A grade to the next document: ms",
-        ["Pool of", "Grades", "Median", "95th percentile", "Worst"],
-        [[name, len(ms), median(ms), percentile_95(ms), max(ms)] for name, ms in delays.items()],
-    )
+    yield delay_table("Judging", delays, MOVING.at_most, METHOD)

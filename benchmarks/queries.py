@@ -2,69 +2,71 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
-from tempfile import mkdtemp
 
-import tui_ir
-from benchmarks.engines import NAMES, OURS, PEERS, Engine, engine_class, english_stop_words
-from benchmarks.timing import Figures, interleaved, mean_milliseconds, table
-from benchmarks.workload import Workload
+from benchmarks.agreement import ENOUGH, agreement
+from benchmarks.engines import NAMES, OURS, PEERS, Engine
+from benchmarks.report import Row, Table
+from benchmarks.scaling import scaling
+from benchmarks.targets import QUERIES
+from benchmarks.timing import PASSES, Figures, interleaved, two_passes
+from benchmarks.workload import Bench, Workload
 
-ROUNDS = 5
+ROUNDS = 3
+COMPARED = 300
 READINGS = {"numbers": "search", "ids": "search_ids"}
-# Peers keep scores in 32 bits.
-TIE_TOLERANCE = 1e-5
+METHOD = (
+    "BM25's top 10 from a query string, one query at a time on one thread. Every engine gets the"
+    " title and text as one bag of words, the same stop list and Snowball stemming. tantivy"
+    " searches one segment with `count=False`; bm25s uses numba, already compiled. Each of"
+    f" {ROUNDS} interleaved rounds opens the index afresh and runs 1,000 queries twice: the *first"
+    " time* and *repeated*. No engine caches results. *Numbers* reads scores and internal document"
+    " numbers, and *ids* also reads the documents' ids. A figure is the median round's mean, in ms."
+)
 
 
-def measure(workload: Workload) -> Iterator[str]:
-    for analysis, stop_words in {"removed": english_stop_words(), "kept": []}.items():
-        engines = {}
-        for name in NAMES:
-            folder = Path(mkdtemp(dir=workload.scratch))
-            engines[name] = engine_class(name)(workload.corpus, folder, stop_words)
-            engines[name].build_for_searching()
-        yield table(
-            f"Queries, stop words {analysis}: mean ms",
-            ["Queries, what is read, pass", *NAMES, "tui-ir ÷ faster peer"],
-            _timings(engines, workload.query_sets),
-        )
-        ours = tui_ir.open(workload.corpus, stopwords=stop_words)
-        yield table(
-            f"Agreement, stop words {analysis}: % of a peer's top 10 in tui-ir's, ties allowed",
-            ["Queries", *PEERS],
-            [
-                [name, *(_agreement(ours, engines[peer], queries) for peer in PEERS)]
-                for name, queries in workload.query_sets.items()
-            ],
-        )
+def measure(bench: Bench) -> Iterator[Table | str]:
+    yield METHOD
+    costs = {}
+    for workload in bench.workloads:
+        yield (table := _beside_peers(workload, stopping=True))
+        costs[workload] = {f"{row[0]}: ms": row[1] for row in table.rows if "ids" in row[0]}
+    yield _beside_peers(bench.medium, stopping=False)
+    yield from scaling("searching", bench, costs)
 
 
-def _timings(engines: dict[str, Engine], query_sets: dict[str, list[str]]) -> Iterator[list]:
-    for set_name, queries in query_sets.items():
+def _beside_peers(workload: Workload, stopping: bool) -> Table:
+    engines = {name: workload.engine(name, stopping) for name in NAMES}
+    ours = workload.open(stopwords="default" if stopping else "none")
+    rows: list[Row] = []
+    shares = []
+    for set_name, queries in workload.query_sets.items():
+        agreed = {}
+        for peer in PEERS:
+            engines[peer].open()
+            agreed[peer] = agreement(
+                (ours.search(query), [id_ for id_, _score in engines[peer].search_ids(query)])
+                for query in queries[:COMPARED]
+            )
+            shares.append(f"{peer} {agreed[peer]:.1f}% ({set_name})")
         for reading, method in READINGS.items():
-            trials = {name: partial(_two_passes, engines[name], method, queries) for name in NAMES}
+            trials = {name: partial(_trial, engines[name], method, queries) for name in NAMES}
             figures = interleaved(trials, ROUNDS)
-            for number, pass_name in enumerate(("first time", "repeated")):
+            for number, pass_name in enumerate(PASSES):
                 times = {name: figures[name][number] for name in NAMES}
-                ratio = times[OURS] / min(times[peer] for peer in PEERS)
-                yield [f"{set_name}, {reading}, {pass_name}", *times.values(), ratio]
+                lead = min(times[peer] for peer in PEERS) / times[OURS]
+                check = QUERIES.at_least(2, lead, workload.size, min(agreed.values()) >= ENOUGH)
+                rows.append([f"{set_name}, {reading}, {pass_name}", *times.values(), check])
+    return Table(
+        f"Queries, {workload.name}" + ", stop words kept" * (not stopping),
+        ["Queries, what is read, pass", *NAMES, "Faster peer ÷ tui-ir"],
+        rows,
+        f"Top 10s agree with tui-ir's, ties allowed: {', '.join(sorted(shares))}.",
+    )
 
 
-def _two_passes(engine: Engine, method: str, queries: list[str]) -> Figures:
+def _trial(engine: Engine, method: str, queries: list[str]) -> Figures:
     engine.open()
     search = getattr(engine, method)
     # What is paid once a process, such as compiling, belongs to no query.
-    search("warm")
-    return mean_milliseconds(search, queries), mean_milliseconds(search, queries)
-
-
-def _agreement(ours: tui_ir.Collection, peer: Engine, queries: list[str]) -> str:
-    """Engines break ties differently, so a document agrees if it scores as much as our last."""
-    agreeing = compared = 0
-    for query in queries:
-        ranking, theirs = ours.search(query), peer.search_ids(query)
-        compared += max(len(ranking), len(theirs))
-        if ranking:
-            least = ranking[-1].score * (1 - TIE_TOLERANCE)
-            agreeing += sum(ranking.explain(id_).score >= least for id_, _score in theirs)
-    return f"{100 * agreeing / compared:.2f}"
+    search("sol")
+    return two_passes(search, queries)

@@ -1,21 +1,21 @@
 """Recommenders on MovieLens beside Surprise, and alone at a million ratings.
 
-MovieLens' small set is looked for in the workload's folder, as `movielens/`. Each trial is a
-process of its own, so that its peak memory is its own.
+Each trial is a process of its own, so that its peak memory is its own.
 """
 
 import json
 import subprocess
 import sys
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from time import perf_counter
 
 import numpy as np
 
-from benchmarks.timing import Figures, interleaved, table
-from benchmarks.workload import Workload
+from benchmarks.report import Table
+from benchmarks.targets import at_least
+from benchmarks.timing import Figures, megabytes
+from benchmarks.workload import Bench
 
 _AS_SURPRISE = "user_damping=15,item_damping=10"
 _PEARSON = f"similarity=pearson,shrinkage=100,damping=0,{_AS_SURPRISE}"
@@ -38,14 +38,13 @@ MODELS = [
 SHAPES = [(6_000, 3_700), (20_000, 50_000)]
 
 
-def measure(workload: Workload) -> Iterator[str]:
-    movielens = workload.folder / "movielens"
-    if movielens.is_dir():
-        yield _beside_surprise(movielens / "ratings.csv")
-        yield _quality(movielens)
+def measure(bench: Bench) -> Iterator[Table | str]:
+    if bench.movielens:
+        yield _beside_surprise(bench.movielens / "ratings.csv")
+        yield _quality(bench.movielens)
     else:
-        yield f"Skipped MovieLens, which is not in {movielens}."
-    yield _at_a_million(workload.scratch)
+        yield "MovieLens was not measured: it needs `--movielens`."
+    yield _at_a_million(bench)
 
 
 def _trial(engine: str, model: str, path: Path) -> Figures:
@@ -53,29 +52,30 @@ def _trial(engine: str, model: str, path: Path) -> Figures:
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def _beside_surprise(path: Path) -> str:
+def _beside_surprise(path: Path) -> Table:
     rows = []
     for name, spec in SAME.items():
-        trials = {"ours": partial(_trial, "ours", spec, path)}
-        trials["surprise"] = partial(_trial, "surprise", name, path)
-        ours, theirs = interleaved(trials, 3).values()
+        ours, theirs = _trial("ours", spec, path), _trial("surprise", name, path)
+        # A lower error than Surprise's is no fault.
+        check = at_least(1, theirs[1] / ours[1], ours[0] < theirs[0] + 1e-4)
         errors = f"{ours[0]:.4f}", f"{theirs[0]:.4f}"
-        rows.append([name, *errors, ours[1], theirs[1], theirs[1] / ours[1], ours[2], theirs[2]])
-    return table(
+        rows.append([name, *errors, ours[2], theirs[2], ours[1], theirs[1], check])
+    return Table(
         "Fitting and predicting every fifth rating of MovieLens",
-        ["Algorithm", "RMSE", "Surprise's", "s", "Surprise's", "Times faster", "MB", "Surprise's"],
+        ["Algorithm", "RMSE", "Surprise's", "MB", "Surprise's", "s", "Surprise's", "÷ tui-ir"],
         rows,
+        "With Surprise's settings, timed once. The Pearson correlation is centred differently.",
     )
 
 
-def _quality(folder: Path) -> str:
+def _quality(folder: Path) -> Table:
     from tui_ir.recommend import Recommender, open_ratings
 
     opened = open_ratings(folder)
     training = Recommender(opened.ratings.split()[0], opened.catalogue, [])
     validation = training.evaluate(models=MODELS, users=1).results
     test = opened.evaluate(models=MODELS, users=len(opened.ratings.users)).results
-    return table(
+    return Table(
         "MovieLens: validation is every fifth of the training ratings",
         ["Model", "Validation RMSE", "RMSE", "MAE", *test[0].top],
         [
@@ -89,24 +89,24 @@ def _quality(folder: Path) -> str:
     )
 
 
-def _at_a_million(scratch: Path) -> str:
+def _at_a_million(bench: Bench) -> Table:
     rows = []
     for users, items in SHAPES:
-        path = scratch / "million.csv"
-        _write_random(path, users, items, 1_000_000)
+        path = bench.scratch / "million.csv"
+        _write_random(path, users, items, 1_000_000, bench.seed)
         for model in "baseline", "user-knn", "item-knn":
             _rmse, seconds, peak, reading, top = _trial("ours", model, path)
             rows.append([f"{users:,} × {items:,}", model, reading, seconds, top, peak])
-    return table(
+    return Table(
         "A million random ratings",
         ["Users × items", "Model", "Reading: s", "Fit and a fifth: s", "One top 10: s", "Peak MB"],
         rows,
     )
 
 
-def _write_random(path: Path, users: int, items: int, count: int) -> None:
+def _write_random(path: Path, users: int, items: int, count: int, seed: int) -> None:
     """A few users and items have many of the ratings, as in real data."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
 
     def skewed(size: int) -> np.ndarray:
         weights = random.lognormal(0, 1, size)
@@ -115,12 +115,6 @@ def _write_random(path: Path, users: int, items: int, count: int) -> None:
     cells = random.permutation(np.unique(skewed(users) * items + skewed(items)))[:count]
     rows = np.column_stack([*np.divmod(cells, items), random.integers(1, 6, count)])
     np.savetxt(path, rows, "%d", ",", header="user,item,rating", comments="")
-
-
-def _peak_megabytes() -> float:
-    # `getrusage` would count what the parent held when it forked.
-    status = Path("/proc/self/status").read_text()
-    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def _ours(model: str, path: str) -> Figures:
@@ -134,7 +128,7 @@ def _ours(model: str, path: str) -> Figures:
     predicted = perf_counter()
     recommender.recommend(train.users[0], model)
     rmse, top = float(np.sqrt(np.mean(errors**2))), perf_counter() - predicted
-    return [rmse, predicted - read, _peak_megabytes(), read - started, top]
+    return [rmse, predicted - read, megabytes(), read - started, top]
 
 
 def _surprise(name: str, path: str) -> Figures:
@@ -151,7 +145,7 @@ def _surprise(name: str, path: str) -> Figures:
     started = perf_counter()
     predictions = getattr(surprise, kind)(verbose=False, **options).fit(train).test(test)
     seconds = perf_counter() - started
-    return [surprise.accuracy.rmse(predictions, verbose=False), seconds, _peak_megabytes()]
+    return [surprise.accuracy.rmse(predictions, verbose=False), seconds, megabytes()]
 
 
 if __name__ == "__main__":

@@ -7,15 +7,22 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from random import Random
-from time import perf_counter
 
 from benchmarks.engines import OURS
-from benchmarks.timing import Figures, interleaved, table
-from benchmarks.workload import Workload
+from benchmarks.report import Table
+from benchmarks.targets import at_least
+from benchmarks.timing import Figures, interleaved, seconds
+from benchmarks.workload import Bench
 
 ROUNDS = 3
 TOPICS, DEPTH, JUDGED = 1000, 1000, 50
 MEASURES = ["AP", "nDCG@10", "P@10", "RR"]
+METHOD = (
+    f"A generated run of {TOPICS:,} topics with {DEPTH:,} results each, in rank order and without"
+    f" ties, against {TOPICS * JUDGED:,} judgments. From the start of a process to its exit, with"
+    f" bytecode and ranx's compiled functions cached; the median of {ROUNDS} interleaved rounds,"
+    " and one of ranx."
+)
 _RANX = """
 import sys
 from ranx import Qrels, Run, evaluate
@@ -25,9 +32,9 @@ for value in evaluate(qrels, run, ["map", "ndcg@10", "precision@10", "mrr"]).val
 """
 
 
-def measure(workload: Workload) -> Iterator[str]:
-    qrels, run = workload.scratch / "qrels.txt", workload.scratch / "run.txt"
-    _generate(qrels, run)
+def measure(bench: Bench) -> Iterator[Table]:
+    qrels, run = bench.scratch / "qrels.txt", bench.scratch / "run.txt"
+    _generate(qrels, run, Random(bench.seed))
     ours = ["-m", "tui_ir", "eval", "--qrels", qrels, "--run", run, "--format", "csv"]
     commands = {
         OURS: [*ours, *(f"--measure={name}" for name in MEASURES)],
@@ -36,16 +43,18 @@ def measure(workload: Workload) -> Iterator[str]:
     }
     # This first run also leaves bytecode, and ranx's compiled functions, in their caches.
     means = {name: _means(command) for name, command in commands.items()}
-    figures = interleaved({name: partial(_trial, c) for name, c in commands.items()}, ROUNDS)
-    yield table(
-        "Scoring a million-line run",
-        ["Program", ", ".join(MEASURES), "Seconds", "÷ tui-ir"],
-        [[name, means[name], s, s / figures[OURS][0]] for name, [s] in figures.items()],
-    )
+    trials = {name: partial(_trial, command) for name, command in commands.items()}
+    figures = interleaved(trials, ROUNDS, once=["ranx"])
+    rows = [
+        [name, means[name], taken]
+        + [at_least(2, taken / figures[OURS][0], means[name] == means[OURS])] * (name != OURS)
+        for name, [taken] in figures.items()
+    ]
+    heading = ["Program", ", ".join(MEASURES), "Seconds", "÷ tui-ir"]
+    yield Table("Scoring a run file", heading, rows, METHOD)
 
 
-def _generate(qrels: Path, run: Path) -> None:
-    random = Random(1)
+def _generate(qrels: Path, run: Path, random: Random) -> None:
     with qrels.open("w") as judged, run.open("w") as ranked:
         for topic in range(1, TOPICS + 1):
             ids = [f"D{number}" for number in random.sample(range(9_000_000), DEPTH + JUDGED)]
@@ -63,6 +72,4 @@ def _means(command: list) -> str:
 
 
 def _trial(command: list) -> Figures:
-    started = perf_counter()
-    _means(command)
-    return [perf_counter() - started]
+    return [seconds(partial(_means, command))]

@@ -5,14 +5,16 @@ import pty
 import subprocess
 import termios
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 from select import select
 from time import perf_counter
 
 import pyte
 
 COLUMNS, ROWS = 140, 40
-KEY_QUIET_SECONDS = 0.1
-START_QUIET_SECONDS = 0.5
+KEY_QUIET_SECONDS = 0.06
+START_QUIET_SECONDS = 0.2
 PATIENCE_SECONDS = 30
 REPEAT_SECONDS = 1 / 30
 
@@ -52,6 +54,13 @@ class Terminal:
         os.write(self._ours, key.encode())
         return self._painted(pressed, expected, KEY_QUIET_SECONDS)
 
+    def try_key(self, key: str) -> float | None:
+        """As `press`, for a key that may change nothing."""
+        pressed = perf_counter()
+        os.write(self._ours, key.encode())
+        changed_at = self._last_change(KEY_QUIET_SECONDS)
+        return changed_at and (changed_at - pressed) * 1000
+
     def hold(self, key: str, repeats: int, expected: Sequence[str]) -> float:
         """As `press`, from the last repeat of a key that is held down."""
         backlog = b""
@@ -68,25 +77,52 @@ class Terminal:
     def _painted(
         self, since: float, expected: Sequence[str], quiet_seconds: float, backlog: bytes = b""
     ) -> float:
-        changed_at, cells = None, self._cells()
+        changed_at = None
         while perf_counter() < since + PATIENCE_SECONDS:
-            # Emulating a terminal is slow, so it waits until the program has fallen silent.
-            for arrived_at, output in list(self._output(quiet_seconds)):
-                self._stream.feed(backlog + output)
-                backlog = b""
-                before, cells = cells, self._cells()
-                if cells != before:
-                    changed_at = arrived_at
-            if changed_at and all(text in self._text() for text in expected):
+            changed_at = self._last_change(quiet_seconds, backlog) or changed_at
+            backlog = b""
+            if changed_at and all(text in self.text() for text in expected):
                 return (changed_at - since) * 1000
-        raise TimeoutError(f"expected a change that shows {expected}, but saw:\n{self._text()}")
+        raise TimeoutError(f"expected a change that shows {expected}, but saw:\n{self.text()}")
+
+    def _last_change(self, quiet_seconds: float, backlog: bytes = b"") -> float | None:
+        # Emulating a terminal is slow, so it waits until the program has finished.
+        outputs = list(self._output(quiet_seconds))
+        self._stream.feed(backlog)
+        changed_at, cells = None, self._cells()
+        for arrived_at, output in outputs:
+            self._stream.feed(output)
+            before, cells = cells, self._cells()
+            if cells != before:
+                changed_at = arrived_at
+        return changed_at
 
     def _output(self, quiet_seconds: float) -> Iterator[tuple[float, bytes]]:
-        while select([self._ours], [], [], quiet_seconds)[0]:
-            yield perf_counter(), os.read(self._ours, 1 << 16)
+        deadline = perf_counter() + PATIENCE_SECONDS
+        while perf_counter() < deadline:
+            if select([self._ours], [], [], quiet_seconds)[0]:
+                yield perf_counter(), os.read(self._ours, 1 << 16)
+            elif not (self._is_working() or select([self._ours], [], [], 0.005)[0]):
+                return
+
+    def _is_working(self) -> bool:
+        """Silence is not enough: a thread may still be preparing what is to be shown."""
+        for thread in Path(f"/proc/{self._process.pid}/task").iterdir():
+            # It may have ended since it was listed.
+            with suppress(OSError):
+                if (thread / "stat").read_text().rpartition(") ")[2][0] in "RD":
+                    return True
+        return False
 
     def _cells(self) -> list[dict]:
         return [dict(self._screen.buffer[row]) for row in range(ROWS)]
 
-    def _text(self) -> str:
+    def text(self) -> str:
         return "\n".join(self._screen.display)
+
+    def shows_in_bold(self, text: str, after: str) -> bool:
+        return any(
+            self._screen.buffer[row][line.index(after + text) + len(after)].bold
+            for row, line in enumerate(self._screen.display)
+            if after + text in line
+        )

@@ -1,15 +1,21 @@
-"""How every subject takes its measurements and reports them."""
+"""How every subject takes its measurements."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from math import floor, log10
+import re
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from statistics import median, quantiles
 from time import perf_counter
+from typing import Any
 
 Figures = Sequence[float]
 
+PASSES = ("first time", "repeated")
 
-def interleaved(trials: Mapping[str, Callable[[], Figures]], rounds: int) -> dict[str, Figures]:
-    """The median of each figure of each trial.
+
+def interleaved(
+    trials: Mapping[str, Callable[[], Figures]], rounds: int, once: Sequence[str] = ()
+) -> dict[str, Figures]:
+    """The median of each figure of each trial. Those too slow to repeat are run `once`.
 
     Trials take turns, and another goes first in each round, so a busy spell hits them all alike.
     """
@@ -17,7 +23,8 @@ def interleaved(trials: Mapping[str, Callable[[], Figures]], rounds: int) -> dic
     samples: dict[str, list[Figures]] = {name: [] for name in names}
     for _round in range(rounds):
         for name in names:
-            samples[name].append(trials[name]())
+            if not (name in once and samples[name]):
+                samples[name].append(trials[name]())
         names.append(names.pop(0))
     return {
         name: [median(figure) for figure in zip(*taken, strict=True)]
@@ -25,25 +32,28 @@ def interleaved(trials: Mapping[str, Callable[[], Figures]], rounds: int) -> dic
     }
 
 
-def mean_milliseconds(work: Callable[[str], object], inputs: Sequence[str]) -> float:
+def seconds(work: Callable[[], object]) -> float:
+    started = perf_counter()
+    work()
+    return perf_counter() - started
+
+
+def mean_milliseconds(work: Callable[[Any], object], inputs: Sequence[Any]) -> float:
     started = perf_counter()
     for item in inputs:
         work(item)
     return (perf_counter() - started) * 1000 / len(inputs)
 
 
+def two_passes(work: Callable[[Any], object], inputs: Sequence[Any]) -> Figures:
+    return [mean_milliseconds(work, inputs) for _pass in PASSES]
+
+
 def percentile_95(samples: Sequence[float]) -> float:
-    return quantiles(samples, n=20, method="inclusive")[-1]
+    return quantiles(samples, n=20, method="inclusive")[-1] if len(samples) > 1 else samples[0]
 
 
-def table(title: str, heading: Sequence[str], rows: Iterable[Sequence[str | float]]) -> str:
-    lines = [heading, ["---"] + ["--:"] * (len(heading) - 1), *(map(_cell, row) for row in rows)]
-    return "\n".join([f"### {title}", "", *(f"| {' | '.join(line)} |" for line in lines)])
-
-
-def _cell(value: str | float) -> str:
-    """A measurement gets three significant digits, which is more than its noise deserves."""
-    if not isinstance(value, float):
-        return str(value)
-    decimals = max(2 - floor(log10(value)), 0) if value else 0
-    return f"{value:,.{decimals}f}"
+def megabytes(kind: str = "VmHWM") -> float:
+    """This process's memory; by default its peak. `getrusage` would count its parent's too."""
+    status = Path("/proc/self/status").read_text()
+    return int(re.findall(rf"{kind}:\s*(\d+)", status)[0]) * 1024 / 1e6

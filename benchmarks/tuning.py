@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import count
-from statistics import fmean, median
+from pathlib import Path
+from statistics import fmean
 
 import bm25s
 import numpy as np
@@ -12,11 +13,13 @@ import pytrec_eval
 from Stemmer import Stemmer
 
 import tui_ir
-from benchmarks.engines import OURS, english_stop_words
-from benchmarks.explorer import ENTER, EXPLORER, EXPLORER_READY
+from benchmarks.engines import OURS, stop_words
+from benchmarks.explorer import ENTER, EXPLORER, EXPLORER_READY, TABS, delay_table
+from benchmarks.report import Table
+from benchmarks.targets import TUNING, at_most
 from benchmarks.terminal import Terminal
-from benchmarks.timing import Figures, interleaved, mean_milliseconds, percentile_95, table
-from benchmarks.workload import Workload
+from benchmarks.timing import Figures, interleaved, mean_milliseconds
+from benchmarks.workload import Bench
 from tui_ir.engine.index.schema import text_of
 from tui_ir.experiment import DEPTH
 from tui_ir.render.table import decimal
@@ -24,14 +27,21 @@ from tui_ir.workbench.workbench import Workbench
 
 ROUNDS = 5
 SETTINGS = 5
-PRESSES, HOLDS, REPEATS = 30, 6, 30
-F3 = "\x1bOR"
+PRESSES, HOLDS, REPEATS = 30, 4, 30
+METHOD = (
+    f"From a new `k1` to a new MAP over Cranfield's 225 topics at depth {DEPTH:,}; the median of"
+    f" {ROUNDS} interleaved rounds, in which no value comes twice. bm25s fixes `k1` as it indexes,"
+    " so it indexes again, but its tokens and the evaluator are made beforehand."
+)
 
 MapOf = Callable[[str], float]
 
 
-def measure(workload: Workload) -> Iterator[str]:
-    collection = tui_ir.open(workload.cranfield)
+def measure(bench: Bench) -> Iterator[Table | str]:
+    if not bench.cranfield:
+        yield "Tuning was not measured: it needs `--cranfield`."
+        return
+    collection = tui_ir.open(bench.cranfield)
     contenders = {
         OURS: lambda k1: collection.evaluate(f"bm25:k1={k1}", ["AP"]).mean["AP"],
         "bm25s (numba) with pytrec_eval": _peer(collection, "numba"),
@@ -45,12 +55,12 @@ def measure(workload: Workload) -> Iterator[str]:
         return [mean_milliseconds(map_of, [next(values) for _setting in range(SETTINGS)])]
 
     figures = interleaved({name: partial(trial, f) for name, f in contenders.items()}, ROUNDS)
-    yield table(
-        "A new k1 to a new MAP",
-        ["Program", "MAP at 1.2", "ms", "÷ tui-ir"],
-        [[name, f"{usual[name]:.4f}", ms, ms / figures[OURS][0]] for name, [ms] in figures.items()],
-    )
-    yield _on_screen(collection, workload)
+    rows = [[name, f"{usual[name]:.4f}", ms] for name, [ms] in figures.items()]
+    (_name, own_map, own_ms), *peers = rows
+    for row in peers:
+        row.append(TUNING.at_least(10, row[2] / own_ms, agrees=row[1] == own_map))
+    yield Table("Tuning", ["Program", "MAP at 1.2", "ms", "÷ tui-ir"], rows, METHOD)
+    yield _on_screen(collection, bench.cranfield)
 
 
 def _peer(collection: tui_ir.Collection, backend: str) -> MapOf:
@@ -58,7 +68,7 @@ def _peer(collection: tui_ir.Collection, backend: str) -> MapOf:
     tokenize = partial(
         bm25s.tokenize,
         token_pattern=r"[^\W_]+",
-        stopwords=english_stop_words(),
+        stopwords=stop_words("en"),
         stemmer=Stemmer("english"),
         show_progress=False,
     )
@@ -83,7 +93,7 @@ def _peer(collection: tui_ir.Collection, backend: str) -> MapOf:
     return map_of
 
 
-def _on_screen(collection: tui_ir.Collection, workload: Workload) -> str:
+def _on_screen(collection: tui_ir.Collection, cranfield: Path) -> Table:
     twin = Workbench(collection)
 
     def signs_after(steps: int) -> list[str]:
@@ -92,9 +102,9 @@ def _on_screen(collection: tui_ir.Collection, workload: Workload) -> str:
         system = twin.state.system
         return [str(system), decimal(collection.evaluate(system, ["AP"]).mean["AP"])]
 
-    with closing(Terminal([*EXPLORER, str(workload.cranfield)], EXPLORER_READY)) as terminal:
+    with closing(Terminal([*EXPLORER, str(cranfield)], EXPLORER_READY)) as terminal:
         terminal.press(ENTER)
-        terminal.press(F3, ["mean of 225 topics"])
+        terminal.press(TABS["Evaluate"][0], ["mean of 225 topics"])
         delays = {
             "one press of +": [terminal.press("+", signs_after(1)) for _press in range(PRESSES)],
             "the last repeat of a held key": [
@@ -102,8 +112,5 @@ def _on_screen(collection: tui_ir.Collection, workload: Workload) -> str:
                 for key, steps in [("+", REPEATS), ("-", -REPEATS)] * (HOLDS // 2)
             ],
         }
-    return table(
-        "A key on k1 to a repainted mean curve: ms",
-        ["From", "Times", "Median", "95th percentile", "Worst"],
-        [[name, len(ms), median(ms), percentile_95(ms), max(ms)] for name, ms in delays.items()],
-    )
+    method = "From a key on `k1` to the repainted Evaluate tab. A held key repeats at 30 Hz."
+    return delay_table("Tuning in the explorer", delays, at_most, method)

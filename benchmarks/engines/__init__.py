@@ -1,10 +1,11 @@
 """tui-ir and its peers behind one interface, a module each, so a process loads only its own.
 
 All are given the title and text as one bag of words, cut at anything but letters and digits, in
-lower case, less the same stop words, stemmed by Snowball and ranked by BM25 (k1 1.2, b 0.75).
+lower case, without accents or stop words, stemmed by Snowball and ranked by BM25 (k1 1.2, b 0.75).
 """
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Protocol
@@ -15,10 +16,14 @@ OURS = "tui-ir"
 PEERS = ("tantivy", "bm25s")
 NAMES = (OURS, *PEERS)
 TOP = 10
+LANGUAGES = {"en": "english", "es": "spanish"}
+WORD = re.compile(r"[^\W_]+")
 
 
 class Engine(Protocol):
-    def __init__(self, corpus: Path, folder: Path, stop_words: Sequence[str]) -> None: ...
+    def __init__(
+        self, corpus: Path, folder: Path, language: str, stopped: Sequence[str]
+    ) -> None: ...
 
     def build(self) -> None:
         """Index the corpus into the folder as fast as possible, and be ready to search."""
@@ -40,11 +45,28 @@ def engine_class(name: str) -> type[Engine]:
     return import_module(f"{__name__}.with_{name.replace('-', '_')}").Engine
 
 
-def english_stop_words() -> list[str]:
+def stop_words(language: str) -> list[str]:
     from tui_ir.engine.analysis.languages import function_words
     from tui_ir.engine.analysis.words import words_of
 
-    return words_of(function_words("en"))
+    return words_of(function_words(language))
+
+
+def folded(text: str) -> str:
+    """In lower case, and without the accents of Spanish."""
+    text = text.lower()
+    if not text.isascii():
+        for accented, plain in zip("áéíóúü", "aeiouu", strict=True):
+            text = text.replace(accented, plain)
+    return text
+
+
+def analysis(language: str, stopped: Sequence[str]) -> Callable[[str], list[str]]:
+    """From a text to its terms, for the peers that leave that to their user."""
+    from Stemmer import Stemmer
+
+    stem, unwanted = Stemmer(LANGUAGES[language], 0).stemWords, frozenset(stopped)
+    return lambda text: stem([word for word in WORD.findall(folded(text)) if word not in unwanted])
 
 
 def read_documents(corpus: Path) -> Iterator[tuple[str, str]]:

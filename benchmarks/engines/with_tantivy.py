@@ -5,19 +5,18 @@ from pathlib import Path
 
 from tantivy import Document, Filter, Index, SchemaBuilder, TextAnalyzerBuilder, Tokenizer
 
-from benchmarks.engines import TOP, read_documents
+from benchmarks.engines import LANGUAGES, TOP, read_documents
 
 
 class Engine:
-    def __init__(self, corpus: Path, folder: Path, stop_words: Sequence[str]) -> None:
+    def __init__(self, corpus: Path, folder: Path, language: str, stopped: Sequence[str]) -> None:
         self._corpus, self._folder = corpus, folder
-        self._analyzer = (
-            TextAnalyzerBuilder(Tokenizer.simple())
-            .filter(Filter.lowercase())
-            .filter(Filter.custom_stopword(list(stop_words)))
-            .filter(Filter.stemmer("english"))
-            .build()
-        )
+        analyzer = TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.lowercase())
+        if language == "es":
+            # This takes the tilde from ñ as well, which the others keep.
+            analyzer = analyzer.filter(Filter.ascii_fold())
+        analyzer = analyzer.filter(Filter.custom_stopword(list(stopped)))
+        self._analyzer = analyzer.filter(Filter.stemmer(LANGUAGES[language])).build()
 
     def build(self) -> None:
         self._write(num_threads=0, heap_size=256_000_000)

@@ -9,13 +9,14 @@ from benchmarks.engines import TOP
 
 
 class Engine:
-    def __init__(self, corpus: Path, folder: Path, stop_words: Sequence[str]) -> None:
-        self._corpus, self._folder, self._stop_words = corpus, folder, stop_words
+    def __init__(self, corpus: Path, folder: Path, language: str, stopped: Sequence[str]) -> None:
+        self._corpus, self._folder = corpus, folder
+        self._analysis = {"language": language, "stopwords": stopped}
 
     def open(self) -> None:
         # The environment is the only way to choose where the index goes.
         os.environ["TUI_IR_HOME"] = str(self._folder)
-        self._collection = tui_ir.open(self._corpus, stopwords=self._stop_words)
+        self._collection = tui_ir.open(self._corpus, **self._analysis)
 
     # Opening a source that is not cached yet indexes it.
     build = build_for_searching = open

@@ -109,7 +109,8 @@ def test_unknown_analysis_is_refused(setting):
         tui_ir.open(["sun"], **setting)
 
 
-def test_words_remembered_from_one_batch_are_the_words_of_the_next():
+def test_words_remembered_from_one_batch_are_the_words_of_the_next(monkeypatch):
+    monkeypatch.setattr("tui_ir.engine.analysis.numbering._LOOKUPS_BEFORE_REMEMBERING", 0)
     shapes = ["w{}", "¿Ñandú{}?", "x{}—y", "a_very_long{}", "extraordinarilylong{}", "«"]
     text = " ".join(shape.format(number) for number in range(1500) for shape in shapes)
     numbering = Numbering()

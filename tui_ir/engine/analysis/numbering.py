@@ -9,6 +9,8 @@ import numpy as np
 from tui_ir.engine.arrays import Array
 
 _REMEMBERED_BITS = 21
+# Clearing the table takes as long as this many lookups, so a small corpus goes without.
+_LOOKUPS_BEFORE_REMEMBERING = 50_000
 
 
 def hash_slots(heads: Array, tails: Array, seed: int, bits: int) -> Array:
@@ -29,6 +31,7 @@ class Numbering:
         self._numbers: dict[str, int] = defaultdict(count().__next__)
         self._lock = Lock()
         self._recent: Array | None = None
+        self._lookups = 0
 
     def number(self, strings: list[str]) -> Array:
         return np.fromiter(map(self._numbers.__getitem__, strings), np.int64, len(strings))
@@ -47,7 +50,8 @@ class Numbering:
 
     def remember(self, heads: Array, tails: Array, numbers: Array) -> None:
         """Spare later batches a Python lookup for each of these pieces."""
-        if self._recent is None and len(heads) < 5000:
+        self._lookups += len(heads)
+        if self._lookups < _LOOKUPS_BEFORE_REMEMBERING:
             return
         entries = np.column_stack((heads, tails, numbers.view(np.uint64)))
         with self._lock:
