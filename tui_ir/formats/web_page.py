@@ -18,7 +18,11 @@ _UNSEEN = (
     '[hidden]:not([hidden="until-found"]), [style*="display:none" i], [style*="display: none" i],'
     '[style*="visibility:hidden" i], [style*="visibility: hidden" i]'
 )
-_NAVIGATION = "nav, [role=navigation], [role=search], [role=banner], [role=contentinfo]"
+_NAVIGATION = (
+    "nav, [role=navigation], [role=search], [role=banner], [role=contentinfo],"
+    # DocBook, Texinfo and Doxygen are older than those roles, and mark their menus by class.
+    ".navheader, .navfooter, .nav-panel, .navpath, .navbar, .breadcrumb, .breadcrumbs"
+)
 _BLOCKS = (
     "address, article, aside, blockquote, caption, center, dd, details, dialog, div, dl, dt,"
     "fieldset, figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hgroup, hr,"
