@@ -26,7 +26,7 @@ from benchmarks.timing import (
 )
 from benchmarks.workload import Bench, Workload
 from tui_ir.engine.links import TOLERANCE, Graph
-from tui_ir.engine.svd import truncated_svd
+from tui_ir.engine.vectors.svd import truncated_svd
 
 QUERIES, ROUNDS, DIMENSIONS = 50, 3, 100
 PAGES, LINKS = 100_000, 1_000_000

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING
 from tui_ir.errors import Error, NotFound, QueryError, ServerError, SettingError, SourceError
 
 if TYPE_CHECKING:
-    from tui_ir.collection import Collection
-    from tui_ir.engine.explanation import Explanation
+    from tui_ir.collection.base import Collection
     from tui_ir.engine.ranking import Hit, Ranking
+    from tui_ir.engine.scoring.explanation import Explanation
     from tui_ir.engine.system import System
     from tui_ir.evaluation.comparison import compare
+    from tui_ir.experiments.run_files import evaluate_runs, read_runs
     from tui_ir.opening import open, push
     from tui_ir.recommend import open_ratings
-    from tui_ir.run_files import evaluate_runs, read_runs
     from tui_ir.writer import write
 
 __version__ = "0.1.0"
@@ -46,17 +46,17 @@ __all__ = [
 
 # Imported on first use, so that `tui-ir --help` does not wait for NumPy.
 _HOMES = {
-    "Collection": "collection",
+    "Collection": "collection.base",
     "open": "opening",
     "push": "opening",
-    "Explanation": "engine.explanation",
+    "Explanation": "engine.scoring.explanation",
     "Hit": "engine.ranking",
     "Ranking": "engine.ranking",
     "System": "engine.system",
     "compare": "evaluation.comparison",
-    "evaluate_runs": "run_files",
+    "evaluate_runs": "experiments.run_files",
     "open_ratings": "recommend",
-    "read_runs": "run_files",
+    "read_runs": "experiments.run_files",
     "write": "writer",
 }
 

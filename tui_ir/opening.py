@@ -1,31 +1,65 @@
 """Opens any source, ours or on a server, and pushes ours to a server."""
 
-from functools import wraps
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from tui_ir import collection
-from tui_ir.base_collection import BaseCollection
-from tui_ir.collection import Collection
+from tui_ir.collection.base import Collection, PathLike
+from tui_ir.collection.local import LocalCollection
+from tui_ir.engine.analysis.languages import language_code
 from tui_ir.errors import NeedsLocalIndex
 from tui_ir.extras import require
-from tui_ir.sources.source import Openable
+from tui_ir.sources.choices import Choices, stated_fields
+from tui_ir.sources.source import Openable, open_source
 from tui_ir.urls import is_url
 
 if TYPE_CHECKING:
     from tui_ir.opensearch.pushing import Pushed
 
 
-@wraps(collection.open, ("__doc__",))
-def open(source: Openable, **options: Any) -> BaseCollection:
+def open(
+    source: Openable,
+    *,
+    language: str | None = None,
+    stemmer: str | None = None,
+    stopwords: PathLike | Iterable[str] | None = None,
+    schema: PathLike | Mapping[str, Any] | None = None,
+    id_field: str | None = None,
+    title_field: str | None = None,
+    text_field: str | None = None,
+    paragraphs: bool = False,
+    links: PathLike | None = None,
+) -> Collection:
+    """Open a file, a folder, a bundled corpus by name, or a list of strings or of dicts.
+
+    The URL of an OpenSearch index is a source too, and takes only `title_field` and `text_field`.
+    `language` is detected unless given. `stemmer` is `snowball` (the default), `plural` or `none`.
+    `stopwords` is `default`, `none`, a file or a list of words.
+    `schema` states the types of some fields, as a dict or a TOML file; the others are inferred.
+    The id, title and text fields are found by their names unless given.
+    With `paragraphs`, each paragraph of a document's text is a document.
+    `links` is a from,to table of ids for PageRank, if the documents do not hold their own.
+    """
     if not is_url(source):
-        return collection.open(source, **options)
+        language = language and language_code(language)
+        choices = Choices(stated_fields(schema), id_field, title_field, text_field, paragraphs)
+        return LocalCollection(open_source(source, choices), language, stemmer, stopwords, links)
     require("opensearch")
     from tui_ir.opensearch.collection import RemoteCollection
 
-    roles = {role: options.pop(f"{role}_field", None) for role in ("title", "text")}
-    if others := [name for name, value in options.items() if value]:
-        raise NeedsLocalIndex(", ".join(others))
-    return RemoteCollection(str(source), roles)
+    local_only = {
+        "language": language, "stemmer": stemmer, "stopwords": stopwords, "schema": schema,
+        "id_field": id_field, "paragraphs": paragraphs, "links": links,
+    }  # fmt: skip
+    if given := [name for name, value in local_only.items() if value]:
+        raise NeedsLocalIndex(", ".join(given))
+    return RemoteCollection(str(source), {"title": title_field, "text": text_field})
+
+
+def open_local(source: Openable, **options: Any) -> LocalCollection:
+    """As `open`, for work that needs the postings. No server is asked anything."""
+    if is_url(source):
+        raise NeedsLocalIndex("URL")
+    return open(source, **options).local_for("URL")
 
 
 def push(
@@ -46,9 +80,9 @@ def push(
     from tui_ir.opensearch.pushing import Push
     from tui_ir.opensearch.server import Server
 
-    if is_url(source) or (isinstance(source, BaseCollection) and source.local is None):
+    if is_url(source) or (isinstance(source, Collection) and source.local is None):
         raise NeedsLocalIndex("push")
     pushing = Push(Server(Address.parse(url)), replace, shards)
     return pushing.load(
-        source if isinstance(source, Collection) else collection.open(source, **options)
+        source if isinstance(source, LocalCollection) else open_local(source, **options)
     )

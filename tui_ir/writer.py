@@ -12,7 +12,8 @@ from typing import Any
 import filelock
 import numpy as np
 
-from tui_ir.collection import Collection, PathLike
+from tui_ir.collection.base import PathLike
+from tui_ir.collection.local import LocalCollection
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import detect_language, language_code
 from tui_ir.engine.arrays import NOTHING, Array, union
@@ -212,7 +213,9 @@ class Writer:
         self._flush()
         if not self._index().size:
             return 0
-        searcher = Collection(stored_source(self._folder, self._state)).searcher(None, operator)
+        searcher = LocalCollection(stored_source(self._folder, self._state)).searcher(
+            None, operator
+        )
         # Half a query searches what it can, but must delete nothing.
         clause = searcher.selected(query, _("nothing was deleted"))
         self._mark_deleted(clause.documents)

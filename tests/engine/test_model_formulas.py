@@ -16,7 +16,7 @@ from sklearn.preprocessing import normalize
 
 import tui_ir
 from tui_ir.engine.links import STARTS, Graph
-from tui_ir.engine.svd import truncated_svd
+from tui_ir.engine.vectors.svd import truncated_svd
 
 _random = Random(1)
 WORDS = [f"w{n}" for n in range(30)]

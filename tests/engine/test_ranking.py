@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 import tui_ir
-from tui_ir.engine import topk, weights
+from tui_ir.engine.scoring import topk, weights
 
 WORDS = [f"w{n}" for n in range(400)]
 ZIPF = [1 / rank for rank in range(1, len(WORDS) + 1)]

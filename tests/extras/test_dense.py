@@ -12,7 +12,7 @@ from pytest import approx
 
 import tui_ir
 from tui_ir import extras, progress
-from tui_ir.engine.encoder import Encoder
+from tui_ir.engine.vectors.encoder import Encoder
 from tui_ir.i18n import LANGUAGES
 from tui_ir.lessons.catalogue import bundled_lessons
 from tui_ir.lessons.staging import stage
@@ -280,7 +280,7 @@ async def test_the_lesson_plays_when_the_model_cannot_be_had(explore, monkeypatc
     def refuse(name):
         raise tui_ir.Error("no model today")
 
-    monkeypatch.setattr("tui_ir.engine.encoder.encoder_named", refuse)
+    monkeypatch.setattr("tui_ir.engine.vectors.encoder.encoder_named", refuse)
     staged = mismatch_lesson("en")
     async with explore(staged.beats[0].workbench, (80, 24)) as user:
         await user.app.teach(staged, len(staged.beats) - 2)

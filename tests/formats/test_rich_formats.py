@@ -70,7 +70,8 @@ MESSAGE_FIELDS = {
     "text": "ład\n\nmar",
 }
 PAGE = (
-    "<title>El\n niño</title><style>x</style><nav>x</nav><div class='navheader'>x</div><h1>Faro<a href='#f'>¶</a></h1>"
+    "<title>El\n niño</title><style>x</style><nav>x</nav><div class='navheader'>x</div>"
+    "<h1>Faro<a href='#f'>¶</a></h1>"
     "<p>ca<b>&ntilde;</b>a\n dulce<br>sol<script>x</script><i hidden><i hidden>x</i></i>"
     "<template>x</template><b style='display: none'>x</b><table><td>a<td>b</table><pre>if:\n  c"
 )

@@ -3,6 +3,9 @@
 TUI_IR_FUZZ=50 tries fifty times as many inputs.
 """
 
+# A sample file is easiest to read on one line.
+# ruff: noqa: E501
+
 import os
 import random
 import re
@@ -118,7 +121,10 @@ def test_other_damaged_files(name, folder, write, survives):
 
 @pytest.fixture
 def films():
-    rows = [("sol mar azul", "a|b", "1,5", "2005-11-02", "yes"), ("luz", "b", "3", "2009-01-01", "no")]
+    rows = [
+        ("sol mar azul", "a|b", "1,5", "2005-11-02", "yes"),
+        ("luz", "b", "3", "2009-01-01", "no"),
+    ]
     names = ("title", "genres", "price", "date", "seen")
     return tui_ir.open([dict(zip(names, row, strict=True)) for row in rows], language="es")
 

@@ -8,6 +8,7 @@ from tui_ir.errors import SettingError
 from tui_ir.evaluation.comparison import compare_on_all
 from tui_ir.evaluation.pattern import PATTERN_MEASURES, pattern_outcome
 from tui_ir.evaluation.report import Report, choose_measures
+from tui_ir.experiments.run_files import evaluate_runs, read_runs
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.comparison import difference_table, test_table
 from tui_ir.render.evaluation import (
@@ -20,7 +21,6 @@ from tui_ir.render.evaluation import (
 from tui_ir.render.export import export
 from tui_ir.render.palette import FAINT, ink
 from tui_ir.render.text import Line, span
-from tui_ir.run_files import evaluate_runs, read_runs
 
 
 def evaluate(options: Namespace) -> None:

@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tui_ir import opening
-from tui_ir.base_collection import Spec
 from tui_ir.cli.opening import source_options
 from tui_ir.cli.output import note, showing_progress
+from tui_ir.collection.base import Spec
 from tui_ir.errors import Error, SourceError
+from tui_ir.experiments.run_files import read_runs
 from tui_ir.formats.runs import Run
 from tui_ir.i18n import _
 from tui_ir.lessons.views import FIRST_CORPUS
-from tui_ir.run_files import read_runs
 from tui_ir.urls import is_url
 from tui_ir.workbench.judging import Pooling
 from tui_ir.workbench.workbench import Workbench

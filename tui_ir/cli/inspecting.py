@@ -6,7 +6,7 @@ import numpy as np
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
-from tui_ir.collection import Collection
+from tui_ir.collection.local import LocalCollection
 from tui_ir.engine.inspection import postings_of
 from tui_ir.engine.query.diagnosis import why_unknown
 from tui_ir.i18n import _
@@ -51,7 +51,7 @@ def inspect(options: Namespace) -> None:
             _index(local, width)
 
 
-def _index(collection: Collection, width: int | None) -> None:
+def _index(collection: LocalCollection, width: int | None) -> None:
     searcher = collection.searcher()
     commonest = np.argsort(-searcher.scope.matrix.df, kind="stable")[:10].tolist()
     vocabulary = vocabulary_table(searcher.scope, commonest, idf_formula(searcher), width)
@@ -59,7 +59,7 @@ def _index(collection: Collection, width: int | None) -> None:
     output.show([*segments, [], *vocabulary])
 
 
-def _word(collection: Collection, word: str, as_json: bool) -> None:
+def _word(collection: LocalCollection, word: str, as_json: bool) -> None:
     searcher = collection.searcher()
     term = searcher.term(word)
     if term is None:

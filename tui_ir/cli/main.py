@@ -23,6 +23,8 @@ def main(words: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     parser, commands = build_parser()
+    if "_ARGCOMPLETE" in os.environ:
+        import_module("tui_ir.cli.completion").complete(parser)
     if not words or words[0] not in (*commands, "-h", "--help", "--version"):
         words = ["explore", *words]
     try:

@@ -4,9 +4,9 @@ from argparse import Namespace
 from typing import Any
 
 from tui_ir import opening
-from tui_ir.base_collection import BaseCollection
 from tui_ir.cli.output import note, showing_progress
-from tui_ir.experiment import Experiment
+from tui_ir.collection.base import Collection
+from tui_ir.experiments.experiment import Experiment
 
 
 def source_options(options: Namespace) -> dict[str, Any]:
@@ -16,7 +16,7 @@ def source_options(options: Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value}
 
 
-def opened(options: Namespace) -> BaseCollection:
+def opened(options: Namespace) -> Collection:
     with showing_progress():
         found = opening.open(options.source, **source_options(options))
     note(*found.source.notes)

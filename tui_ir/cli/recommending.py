@@ -1,34 +1,14 @@
-"""`recommend`. It is imported for `--help`, so the rest is imported when it runs."""
+"""`recommend`."""
 
-from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from argparse import Namespace
 
+from tui_ir.cli import output
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
-
-if TYPE_CHECKING:
-    from tui_ir.recommend import Recommender
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("ratings", metavar="RATINGS", help=_("a file of ratings, or a folder or corpus with one"))
-    task = parser.add_mutually_exclusive_group().add_argument
-    task("--user", metavar="ID", help=_("list the best items that this user has not rated"))
-    task("--test", metavar="FILE", help=_("ratings to measure on; default: every fifth"))
-    add("--item", metavar="ID", help=_("take this item's prediction for the user apart"))
-    add("--items", metavar="SOURCE", help=_("the items' titles and texts"))
-    what = _("baseline, user-knn, item-knn, content, or a blend such as item-knn:k=20+content")
-    add("--model", metavar="SPEC", action="append", help=what)
-    add("-k", type=int, default=10, help=_("how many items; default: 10"))
-    what = _("how many users' top items are measured; default: 100")
-    add("--users", metavar="COUNT", type=int, help=what)
-    add("--json", action="store_true", help=_("write JSON"))
+from tui_ir.recommend import Recommender, open_ratings
 
 
 def recommend(options: Namespace) -> None:
-    from tui_ir.cli import output
-    from tui_ir.recommend import open_ratings
 
     if options.user is None and options.item is not None:
         raise SettingError(_("--item needs a --user"))
@@ -44,8 +24,7 @@ def recommend(options: Namespace) -> None:
             (_list if options.item is None else _explain)(recommender, model, options)
 
 
-def _list(recommender: "Recommender", model: str | None, options: Namespace) -> None:
-    from tui_ir.cli import output
+def _list(recommender: Recommender, model: str | None, options: Namespace) -> None:
     from tui_ir.render.ratings import top_table
 
     found = recommender.recommend(options.user, model, options.k)
@@ -56,8 +35,7 @@ def _list(recommender: "Recommender", model: str | None, options: Namespace) -> 
         output.show(top_table(found, output.table_width()))
 
 
-def _explain(recommender: "Recommender", model: str | None, options: Namespace) -> None:
-    from tui_ir.cli import output
+def _explain(recommender: Recommender, model: str | None, options: Namespace) -> None:
     from tui_ir.render.ratings import parts_table
 
     found = recommender.explain(options.user, options.item, model)
@@ -69,8 +47,7 @@ def _explain(recommender: "Recommender", model: str | None, options: Namespace) 
         output.show(parts_table(found, recommender.title, output.table_width()))
 
 
-def _evaluate(recommender: "Recommender", options: Namespace) -> None:
-    from tui_ir.cli import output
+def _evaluate(recommender: Recommender, options: Namespace) -> None:
     from tui_ir.recommend.held_out import USERS_RANKED
     from tui_ir.render.ratings import evaluation_lines
 

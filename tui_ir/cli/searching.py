@@ -3,12 +3,12 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from tui_ir.base_collection import BaseCollection
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
-from tui_ir.engine.ranking import BaseRanking
+from tui_ir.collection.base import Collection
+from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.system import System
-from tui_ir.experiment import DEPTH
+from tui_ir.experiments.experiment import DEPTH
 from tui_ir.i18n import _
 from tui_ir.render.details import detail_lines
 from tui_ir.render.explanation import full_explanation, headline
@@ -20,14 +20,12 @@ from tui_ir.render.results import Inks, hit_lines, legend, match_count, side_by_
 from tui_ir.render.text import harmless, joined, plain, span, wrap
 
 
-def _system(collection: BaseCollection, options: Namespace) -> System:
+def _system(collection: Collection, options: Namespace) -> System:
     system = collection.system(options.model)
     return system.from_grades() if options.relevant or options.irrelevant else system
 
 
-def _searched(
-    collection: BaseCollection, options: Namespace, k: int, system: System
-) -> BaseRanking:
+def _searched(collection: Collection, options: Namespace, k: int, system: System) -> Ranking:
     restrictions = {name: getattr(options, name) for name in ("fields", "filter", "mask", "sort")}
     grades = dict.fromkeys(options.relevant, 1) | dict.fromkeys(options.irrelevant, 0)
     # The system beside learns only if it asks to, so that feedback can be compared with none.
@@ -76,7 +74,7 @@ def similar(options: Namespace) -> None:
     )
 
 
-def _show(ranking: BaseRanking, system: str, json: dict[str, object] | None) -> None:
+def _show(ranking: Ranking, system: str, json: dict[str, object] | None) -> None:
     """As JSON, if the further keys of that are given."""
     if json is not None:
         shares = ranking.shares(ranking.numbers)

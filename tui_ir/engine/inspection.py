@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.formula import Expression
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.terms import Term
-from tui_ir.engine.weights import Statistics
+from tui_ir.engine.scoring.formula import Expression
+from tui_ir.engine.scoring.weights import Statistics
 
 
 class Posting(NamedTuple):

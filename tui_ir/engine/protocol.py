@@ -1,6 +1,6 @@
 """All that front ends, judging and evaluation ask of a search engine, ours or one on a server.
 
-`Index`, `Term` and `Searcher` fit these as they are. A search's answer is a `BaseRanking`.
+`Index`, `Term` and `Searcher` fit these as they are. A search's answer is a `Ranking`.
 """
 
 from collections.abc import Iterable, Mapping
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tui_ir.engine.index.stored import Fields
     from tui_ir.engine.models.model import Formula
     from tui_ir.engine.query.terms import Term
-    from tui_ir.engine.ranking import BaseRanking
+    from tui_ir.engine.ranking import Ranking
     from tui_ir.engine.system import System
 
 
@@ -72,7 +72,7 @@ class AnySearcher(Protocol):
         mask: str | Iterable[str] | None = ...,
         sort: str | None = ...,
         grades: Mapping[int, int] = ...,
-    ) -> "BaseRanking": ...
+    ) -> "Ranking": ...
 
     # Without the postings at hand, these two raise `NeedsLocalIndex`.
     @property

@@ -8,7 +8,6 @@ from typing import overload
 import numpy as np
 
 from tui_ir.engine.arrays import Array, contains, index_of
-from tui_ir.engine.explanation import Explanation
 from tui_ir.engine.facets import count_values, sort_keys
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.index import Index
@@ -17,7 +16,8 @@ from tui_ir.engine.protocol import AnyTerm, Documents
 from tui_ir.engine.query.diagnosis import misspellings, why_empty, why_not
 from tui_ir.engine.query.query import TypedQuery
 from tui_ir.engine.query.terms import Term
-from tui_ir.engine.scorer import Scorer
+from tui_ir.engine.scoring.explanation import Explanation
+from tui_ir.engine.scoring.scorer import Scorer
 
 
 class Hit:
@@ -41,7 +41,7 @@ class Hit:
         return f"Hit(id={self.id!r}, score={self.score:.6g})"
 
 
-class BaseRanking(Sequence[Hit], ABC):
+class Ranking(Sequence[Hit], ABC):
     """What any engine answers with."""
 
     corpus: Documents
@@ -68,7 +68,7 @@ class BaseRanking(Sequence[Hit], ABC):
         return f"<Ranking of {len(self)} hits: {', '.join(map(repr, self[:3]))}>"
 
     @property
-    def local(self) -> "Ranking | None":
+    def local(self) -> "LocalRanking | None":
         """Itself, if it comes with postings, a query tree and a model to look into."""
         return None
 
@@ -78,7 +78,7 @@ class BaseRanking(Sequence[Hit], ABC):
         return None
 
     @property
-    def before(self) -> "BaseRanking | None":
+    def before(self) -> "Ranking | None":
         """The ranking that feedback started from, if there was any."""
         return None
 
@@ -118,7 +118,7 @@ class BaseRanking(Sequence[Hit], ABC):
         """Whether each of these documents matches."""
 
     @abstractmethod
-    def to_depth(self, k: int | None) -> "BaseRanking": ...
+    def to_depth(self, k: int | None) -> "Ranking": ...
 
     @abstractmethod
     def counts(self, field: str, most: int | None = None) -> dict[str, int]:
@@ -132,7 +132,7 @@ class BaseRanking(Sequence[Hit], ABC):
     def explain(self, document_id: str) -> Explanation: ...
 
 
-class Ranking(BaseRanking):
+class LocalRanking(Ranking):
     corpus: Index
 
     def __init__(
@@ -156,7 +156,7 @@ class Ranking(BaseRanking):
         return documents[first], scores[first]
 
     @property
-    def local(self) -> "Ranking":
+    def local(self) -> "LocalRanking":
         return self
 
     @property
@@ -188,13 +188,13 @@ class Ranking(BaseRanking):
         notes = [*self.scorer.notes, *(note.text for note in self.query.binder.notes)]
         return notes + (misspellings if len(self) else why_empty)(self.query)
 
-    def to_depth(self, k: int | None) -> "Ranking":
-        return Ranking(self.scorer, self._scopes, k, self.sort)
+    def to_depth(self, k: int | None) -> "LocalRanking":
+        return LocalRanking(self.scorer, self._scopes, k, self.sort)
 
     @cached_property
-    def before(self) -> "Ranking | None":
+    def before(self) -> "LocalRanking | None":
         first = self.scorer.before
-        return Ranking(first, self._scopes, 1000, self.sort) if first else None
+        return LocalRanking(first, self._scopes, 1000, self.sort) if first else None
 
     def counts(self, field: str, most: int | None = None) -> dict[str, int]:
         return count_values(self._scopes, field, self.query.matches, most)

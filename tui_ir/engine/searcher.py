@@ -8,20 +8,20 @@ import numpy as np
 
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.arrays import NOTHING
-from tui_ir.engine.feedback import Feedback
 from tui_ir.engine.fields import Scopes
-from tui_ir.engine.formula_scorer import FormulaScorer
-from tui_ir.engine.fusion import FusedScorer
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.query.binder import Context
 from tui_ir.engine.query.clauses import Clause, Filter, NoneOf
 from tui_ir.engine.query.lexer import tokenize
 from tui_ir.engine.query.query import Query, QueryTerm, TermsQuery, TypedQuery
 from tui_ir.engine.query.terms import Term, listed_term
-from tui_ir.engine.ranking import Ranking
-from tui_ir.engine.scorer import Scorer
+from tui_ir.engine.ranking import LocalRanking
+from tui_ir.engine.scoring.feedback import Feedback
+from tui_ir.engine.scoring.formula_scorer import FormulaScorer
+from tui_ir.engine.scoring.fusion import FusedScorer
+from tui_ir.engine.scoring.scorer import Scorer
+from tui_ir.engine.scoring.topk import Accumulators
 from tui_ir.engine.system import Fusion, System
-from tui_ir.engine.topk import Accumulators
 from tui_ir.errors import QueryError, SettingError
 from tui_ir.i18n import _
 
@@ -93,11 +93,11 @@ class Searcher:
         k: int | None,
         sort: str | None = None,
         grades: Mapping[int, int] = _NO_GRADES,
-    ) -> Ranking:
+    ) -> LocalRanking:
         """`grades`, by document number, are for feedback that learns from them."""
         if k is not None and not (isinstance(k, (int, Integral)) and k >= 1):
             raise SettingError(_("k must be a whole number from 1, not {k}", k=repr(k)))
-        return Ranking(self.scorer(ask, grades), self.scopes, k, sort)
+        return LocalRanking(self.scorer(ask, grades), self.scopes, k, sort)
 
     def search(
         self,
@@ -108,7 +108,7 @@ class Searcher:
         mask: Selection | None = None,
         sort: str | None = None,
         grades: Mapping[int, int] = _NO_GRADES,
-    ) -> Ranking:
+    ) -> LocalRanking:
         def ask(searcher: Searcher) -> Query:
             query = TypedQuery(text, searcher.context, literal)
             if filter is not None and filter != "":
@@ -139,7 +139,7 @@ class Searcher:
             raise SettingError(f"{role}: {error}") from None
         return query.clause or Filter(f"({role})", NOTHING, (0, 0))
 
-    def similar(self, document: int, k: int | None) -> Ranking:
+    def similar(self, document: int, k: int | None) -> LocalRanking:
         """Search with a document's own terms and counts, leaving the document out."""
 
         def ask(searcher: Searcher) -> Query:

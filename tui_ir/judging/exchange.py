@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.evaluation.report import some
-from tui_ir.experiment import with_own_ids
+from tui_ir.experiments.experiment import with_own_ids
 from tui_ir.formats import delimited, files
 from tui_ir.formats.qrels import COLUMN_NAMES, qrels_lines, twice, whole_grade
 from tui_ir.formats.record import conventional, plain_name

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from tui_ir.engine.formula import number
 from tui_ir.engine.query.terms import Term
+from tui_ir.engine.scoring.formula import number
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _

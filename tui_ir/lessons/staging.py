@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tui_ir import collection, progress
+from tui_ir import progress
 from tui_ir.errors import Error, SourceError
 from tui_ir.i18n import _
 from tui_ir.lessons.figures import with_figures
 from tui_ir.lessons.script import Lesson, Step, Written
 from tui_ir.lessons.views import FIRST_CORPUS, View, first_view, with_setting
+from tui_ir.opening import open_local
 from tui_ir.sources.layout import locate
 from tui_ir.workbench.workbench import Workbench
 
@@ -60,9 +61,7 @@ def stage(lesson: Lesson, opened: Workbench | None = None) -> Staged:
                 path = locate(beside if beside.exists() else source.text)
                 location = opened and opened.collection.source.location
                 is_open = location and Path(location).resolve() == path.resolve()
-                benches[source.text] = (
-                    opened if opened and is_open else Workbench(collection.open(path))
-                )
+                benches[source.text] = opened if opened and is_open else Workbench(open_local(path))
         workbench = benches[source.text]
         view = _view(step, workbench, lesson.path)
 

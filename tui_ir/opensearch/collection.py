@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from tui_ir.base_collection import BaseCollection, Spec
+from tui_ir.collection.base import Collection, Spec
 from tui_ir.engine.index.schema import Field, field_key
 from tui_ir.engine.system import System
 from tui_ir.errors import SourceError
@@ -40,7 +40,7 @@ def mappings_at(server: Server) -> dict[str, Json]:
     return {name: one["mappings"] for name, one in answer.items()}
 
 
-class RemoteCollection(BaseCollection):
+class RemoteCollection(Collection):
     index: RemoteDocuments
     default_system = RemoteSystem(MODEL.name)
     baselines = (default_system,)

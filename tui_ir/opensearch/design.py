@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from tui_ir.collection import Collection
+from tui_ir.collection.local import LocalCollection
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import SNOWBALL_NAMES
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, text_of
@@ -41,7 +41,7 @@ _TYPES: dict[str, Json] = {
 
 
 class Design:
-    def __init__(self, collection: Collection) -> None:
+    def __init__(self, collection: LocalCollection) -> None:
         self._collection = collection
         self._fields = [field for field in collection.index.schema if field.stored]
         self._analyzers: dict[str, Json] = {}

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tui_ir.engine.explanation import Row, Step
-from tui_ir.engine.formula import number
+from tui_ir.engine.scoring.explanation import Row, Step
+from tui_ir.engine.scoring.formula import number
 from tui_ir.i18n import _
 from tui_ir.opensearch.server import Json
 

@@ -14,7 +14,7 @@ from secrets import token_hex
 import orjson
 
 from tui_ir import progress
-from tui_ir.collection import Collection
+from tui_ir.collection.local import LocalCollection
 from tui_ir.errors import ServerError, SettingError
 from tui_ir.i18n import _
 from tui_ir.opensearch.collection import mappings_at
@@ -61,7 +61,7 @@ class Push:
             raise self._server.error(_("the index exists; --replace takes its place"))
         return old
 
-    def load(self, collection: Collection) -> Pushed:
+    def load(self, collection: LocalCollection) -> Pushed:
         server, pushed, design = self._server, self._pushed, Design(collection)
         pushed.notes += [*collection.source.notes, *design.notes]
         if collection.source.layout.topics:

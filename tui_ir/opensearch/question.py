@@ -5,8 +5,8 @@ from itertools import islice
 from threading import Lock
 
 from tui_ir.engine.analysis.words import words_of
-from tui_ir.engine.explanation import Row
 from tui_ir.engine.index.schema import text_of
+from tui_ir.engine.scoring.explanation import Row
 from tui_ir.opensearch.documents import RemoteDocuments
 from tui_ir.opensearch.explanation import rows_of
 from tui_ir.opensearch.mapping import flattened

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.explanation import Explanation, Row
-from tui_ir.engine.ranking import BaseRanking
+from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.scoring.explanation import Explanation, Row
 from tui_ir.i18n import _
 from tui_ir.opensearch.question import Question
 from tui_ir.opensearch.server import WINDOW
@@ -16,7 +16,7 @@ from tui_ir.opensearch.terms import RemoteTerm
 _PAGE, _LONGEST_PAGE = 20, 200
 
 
-class RemoteRanking(BaseRanking):
+class RemoteRanking(Ranking):
     def __init__(self, question: Question, k: int | None, sort: str | None) -> None:
         self._question, self.corpus, self.sort = question, question.documents, sort
         hits, self._total = question.top(k)

@@ -2,7 +2,7 @@
 
 from functools import cache, cached_property
 
-from tui_ir.collection import Collection
+from tui_ir.collection.local import LocalCollection
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.inspection import Vector, vector
 from tui_ir.engine.query.terms import Term, listed_term
@@ -15,7 +15,7 @@ _WEIGHTS = "tfidf:smart=ntc.bnn"
 
 
 class Catalogue:
-    def __init__(self, collection: Collection, items: list[str]) -> None:
+    def __init__(self, collection: LocalCollection, items: list[str]) -> None:
         """Items are matched by id, by a field such as `movieId`, or by title: whichever fits."""
         self.collection = collection
         self.vector, self.title = cache(self._vector), cache(self._title)

@@ -7,11 +7,12 @@ from math import isfinite
 from pathlib import Path
 from typing import NamedTuple
 
-from tui_ir import collection
-from tui_ir.collection import Collection, PathLike
+from tui_ir.collection.base import PathLike
+from tui_ir.collection.local import LocalCollection
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.formats.ratings import read_ratings
 from tui_ir.i18n import _, ngettext
+from tui_ir.opening import open_local
 from tui_ir.recommend import held_out
 from tui_ir.recommend.blend import Blend
 from tui_ir.recommend.catalogue import Catalogue
@@ -28,7 +29,9 @@ class Recommendation(NamedTuple):
     title: str
 
 
-def open_ratings(source: PathLike, items: Openable | Collection | None = None) -> "Recommender":
+def open_ratings(
+    source: PathLike, items: Openable | LocalCollection | None = None
+) -> "Recommender":
     """Open a file of ratings, or a folder or bundled corpus that has one beside its documents.
 
     `items` is any source of the items' titles and texts; by default, those documents.
@@ -44,7 +47,7 @@ def open_ratings(source: PathLike, items: Openable | Collection | None = None) -
     ratings, notes = _read(path)
     if items is None:
         return Recommender(ratings, None, notes)
-    described = items if isinstance(items, Collection) else collection.open(items)
+    described = items if isinstance(items, LocalCollection) else open_local(items)
     catalogue = Catalogue(described, ratings.items)
     if missing := len(ratings.items) - catalogue.count(ratings.items):
         notes.append(

@@ -16,7 +16,7 @@ from tui_ir.render.table import Column, decimal, table
 from tui_ir.render.text import Line, span, wrap
 
 if TYPE_CHECKING:
-    from tui_ir.tuning import Sweep
+    from tui_ir.experiments.tuning import Sweep
 
 
 def p_value(p: float) -> str:

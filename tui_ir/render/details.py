@@ -2,12 +2,12 @@
 
 import json
 
-from tui_ir.engine.ranking import BaseRanking
+from tui_ir.engine.ranking import Ranking
 from tui_ir.render.insights import insight_lines
 from tui_ir.render.text import Line, span, wrap
 
 
-def detail_lines(ranking: BaseRanking, document: int | None, *size: int) -> list[Line]:
+def detail_lines(ranking: Ranking, document: int | None, *size: int) -> list[Line]:
     """`size` is a width and, optionally, a height."""
     if ranking.local is not None:
         return insight_lines(ranking.local, document, *size)

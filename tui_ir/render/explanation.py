@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from tui_ir.engine.explanation import Explanation, Row, Step
-from tui_ir.engine.formula import Aggregate, Factor, number
 from tui_ir.engine.models.model import Formula
+from tui_ir.engine.scoring.explanation import Explanation, Row, Step
+from tui_ir.engine.scoring.formula import Aggregate, Factor, number
 from tui_ir.i18n import _
 from tui_ir.render.bars import bar
 from tui_ir.render.names import spoken

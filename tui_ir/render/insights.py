@@ -5,16 +5,16 @@ from functools import singledispatch
 import numpy as np
 
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.feedback import Rewriting
-from tui_ir.engine.formula import number
-from tui_ir.engine.formula_scorer import FormulaScorer
-from tui_ir.engine.fusion import FusedScorer
 from tui_ir.engine.links import PageRank
 from tui_ir.engine.models import bim
 from tui_ir.engine.models.dense import DenseScorer
 from tui_ir.engine.models.lsa import LatentScorer
-from tui_ir.engine.ranking import Ranking
-from tui_ir.engine.space import CosineScorer
+from tui_ir.engine.ranking import LocalRanking
+from tui_ir.engine.scoring.feedback import Rewriting
+from tui_ir.engine.scoring.formula import number
+from tui_ir.engine.scoring.formula_scorer import FormulaScorer
+from tui_ir.engine.scoring.fusion import FusedScorer
+from tui_ir.engine.vectors.space import CosineScorer
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import bar
 from tui_ir.render.explanation import definition_lines, formula_lines
@@ -30,7 +30,7 @@ _ROOM_FOR_NEIGHBOURS = 36
 
 
 def insight_lines(
-    ranking: Ranking, document: int | None, width: int, height: int = 40
+    ranking: LocalRanking, document: int | None, width: int, height: int = 40
 ) -> list[Line]:
     """All that the model has to show. One that is just a formula shows that.
 
@@ -59,14 +59,14 @@ def _fusion(fused: FusedScorer, inks: Inks, width: int) -> list[Line]:
 
 @singledispatch
 def _lines(
-    insight: object, ranking: Ranking, document: int | None, width: int, height: int
+    insight: object, ranking: LocalRanking, document: int | None, width: int, height: int
 ) -> list[Line]:
     raise NotImplementedError
 
 
 @_lines.register
 def _rewriting(
-    insight: Rewriting, ranking: Ranking, document: int | None, width: int, height: int
+    insight: Rewriting, ranking: LocalRanking, document: int | None, width: int, height: int
 ) -> list[Line]:
     index, inks, last = ranking.scorer.scope.index, Inks(ranking), insight.rounds[-1]
     origin = (
@@ -100,7 +100,7 @@ def _rewriting(
     return lines + table(columns, rows, width)
 
 
-def _rounds(insight: Rewriting, ranking: Ranking, inks: Inks, width: int) -> list[Line]:
+def _rounds(insight: Rewriting, ranking: LocalRanking, inks: Inks, width: int) -> list[Line]:
     size, rows = ranking.scorer.scope.index.size, []
     for count, terms in enumerate([insight.original, *(found.terms for found in insight.rounds)]):
         for entry in terms:
@@ -138,7 +138,7 @@ def _rounds(insight: Rewriting, ranking: Ranking, inks: Inks, width: int) -> lis
 
 @_lines.register
 def _latent(
-    scorer: LatentScorer, ranking: Ranking, document: int | None, width: int, height: int
+    scorer: LatentScorer, ranking: LocalRanking, document: int | None, width: int, height: int
 ) -> list[Line]:
     space, inks = scorer.space, Inks(ranking)
     lines = []
@@ -185,7 +185,7 @@ def _latent(
 
 @_lines.register
 def _dense(
-    scorer: DenseScorer, ranking: Ranking, document: int | None, width: int, height: int
+    scorer: DenseScorer, ranking: LocalRanking, document: int | None, width: int, height: int
 ) -> list[Line]:
     facts = _(
         "{n} dimensions, from the first {most} tokens of {fields}",
@@ -200,7 +200,7 @@ def _dense(
 
 
 def _map(
-    scorer: CosineScorer, ranking: Ranking, document: int | None, width: int, height: int
+    scorer: CosineScorer, ranking: LocalRanking, document: int | None, width: int, height: int
 ) -> list[Line]:
     """Directions from the origin, which is all that a cosine sees."""
     space, point = scorer.space, scorer.space.on_axes(scorer.point)
@@ -236,7 +236,7 @@ def _map(
 
 @_lines.register
 def _links(
-    found: PageRank, ranking: Ranking, document: int | None, width: int, height: int
+    found: PageRank, ranking: LocalRanking, document: int | None, width: int, height: int
 ) -> list[Line]:
     name_of = ranking.scorer.scope.index.id_of
     lines = [] if document is None else [*votes_table(found, document, name_of, width), []]

@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.formula import number
 from tui_ir.engine.links import STARTS, PageRank, short_name
+from tui_ir.engine.scoring.formula import number
 from tui_ir.i18n import _
 from tui_ir.render.bars import bar
 from tui_ir.render.palette import FAINT, STRONG, ink

@@ -1,6 +1,6 @@
 """What was made of a source."""
 
-from tui_ir.base_collection import BaseCollection, Spec
+from tui_ir.collection.base import Collection, Spec
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.searcher import Searcher
@@ -33,7 +33,7 @@ def _analysis_facts(searcher: Searcher) -> dict[str, str]:
     }
 
 
-def overview_lines(collection: BaseCollection, model: Spec, width: int | None) -> list[Line]:
+def overview_lines(collection: Collection, model: Spec, width: int | None) -> list[Line]:
     layout, local = collection.source.layout, collection.local
     facts = {
         _("source"): collection.source.location if local is None else collection.name,

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.formula import Expression, number
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.inspection import Vector, posting
 from tui_ir.engine.query.terms import Term
+from tui_ir.engine.scoring.formula import Expression, number
 from tui_ir.i18n import _
 from tui_ir.render.bars import bar
 from tui_ir.render.palette import CHOSEN, FAINT, RULE, STRONG, Ink, ink

@@ -7,7 +7,7 @@ from itertools import count, zip_longest
 from tui_ir.engine.arrays import index_of
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.protocol import AnyTerm
-from tui_ir.engine.ranking import BaseRanking
+from tui_ir.engine.ranking import Ranking
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import stacked_bar
 from tui_ir.render.capture import Data
@@ -23,7 +23,7 @@ _FEW_PARTS = 6
 class Inks(dict[str, Ink]):
     """Each part of a ranking's scores keeps one ink: the terms, then any other part."""
 
-    def __init__(self, ranking: BaseRanking) -> None:
+    def __init__(self, ranking: Ranking) -> None:
         terms = ranking.terms
         super().__init__({term.label: ink(number) for number, term in enumerate(terms)})
         self._ranking, self._terms = ranking, terms
@@ -52,17 +52,17 @@ def legend(inks: Inks, width: int) -> Line:
     return as_many_as_fit(labels, span("  "), width)
 
 
-def match_count(ranking: BaseRanking) -> str:
+def match_count(ranking: Ranking) -> str:
     return ngettext("{n} match", "{n} matches", ranking.total)
 
 
 def hit_lines(
-    ranking: BaseRanking,
+    ranking: Ranking,
     ranks: range,
     inks: Inks,
     width: int,
     grades: Mapping[str, Line] | None = None,
-    other: BaseRanking | None = None,
+    other: Ranking | None = None,
 ) -> list[Line]:
     """Two lines for each of these ranks.
 
@@ -132,7 +132,7 @@ def _movement(was: int | None, rank: int) -> Line:
     )
 
 
-def _has_titles(ranking: BaseRanking) -> bool:
+def _has_titles(ranking: Ranking) -> bool:
     index = ranking.corpus
     return bool(index.roles.get("title")) and len(index.schema.text_fields) > 1
 
@@ -146,7 +146,7 @@ def _incidence(inks: Inks, document: int) -> Line:
 
 
 def side_by_side(
-    rankings: tuple[BaseRanking, BaseRanking], names: tuple[str, str], depth: int, width: int
+    rankings: tuple[Ranking, Ranking], names: tuple[str, str], depth: int, width: int
 ) -> list[Line]:
     half = (width - 3) // 2
     sides = [
@@ -162,7 +162,7 @@ def side_by_side(
     ]
 
 
-def ranking_data(ranking: BaseRanking, depth: int) -> Data:
+def ranking_data(ranking: Ranking, depth: int) -> Data:
     """The hits as a table for a handout, with a column for each part of the score."""
     labels, shares = ranking.labels, ranking.shares(ranking.numbers[:depth])
     rows: Data = [

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_ir.engine.arrays import Array, union
-from tui_ir.engine.formula import tf
 from tui_ir.engine.models.tfidf import smart_weight
-from tui_ir.engine.weights import Statistics, per_document
+from tui_ir.engine.scoring.formula import tf
+from tui_ir.engine.scoring.weights import Statistics, per_document
 from tui_ir.i18n import _
 from tui_ir.render.palette import KEY, RULE, Ink, ink
 from tui_ir.render.plot import Axis, Series, plot

@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from tui_ir.engine.formula import tf
 from tui_ir.engine.models.tfidf import smart_weight
+from tui_ir.engine.scoring.formula import tf
+from tui_ir.engine.scoring.weights import Statistics
 from tui_ir.engine.system import System
-from tui_ir.engine.weights import Statistics
 from tui_ir.i18n import _
 from tui_ir.render.bars import bar
 from tui_ir.render.palette import ink

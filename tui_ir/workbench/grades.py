@@ -7,10 +7,10 @@ from itertools import count
 import numpy as np
 
 from tui_ir.engine.protocol import expect
-from tui_ir.engine.ranking import BaseRanking
+from tui_ir.engine.ranking import Ranking
 from tui_ir.evaluation.outcome import Outcome, Truth
 from tui_ir.evaluation.report import Report, choose_measures
-from tui_ir.experiment import DEPTH
+from tui_ir.experiments.experiment import DEPTH
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class TopicGrades:
     in_doubt: set[str] = field(default_factory=set)
 
     def measure(
-        self, ranking: BaseRanking, ranked: bool, seen: Collection[str] = ()
+        self, ranking: Ranking, ranked: bool, seen: Collection[str] = ()
     ) -> tuple[dict[str, int], dict[str, float]]:
         """Each judged document's rank, 0 if it has none, and the main measures.
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tui_ir.base_collection import BaseCollection
+from tui_ir.collection.base import Collection
 from tui_ir.engine.protocol import expect
-from tui_ir.experiment import Contender, answer, own_ids
+from tui_ir.experiments.experiment import Contender, answer, own_ids
 from tui_ir.formats.columns import escape_id
 from tui_ir.formats.runs import Run
 from tui_ir.formats.topics import Topic
@@ -24,7 +24,7 @@ class Pooling:
 
 
 def pooled_pairs(
-    collection: BaseCollection,
+    collection: Collection,
     topics: Sequence[Topic],
     systems: Sequence[Contender],
     pooling: Pooling,

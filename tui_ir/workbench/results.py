@@ -3,9 +3,9 @@
 import sys
 from dataclasses import dataclass, field
 
-from tui_ir.engine.formula import Expression, N, df, ln
 from tui_ir.engine.protocol import AnySearcher
-from tui_ir.engine.ranking import BaseRanking
+from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.scoring.formula import Expression, N, df, ln
 from tui_ir.errors import QueryError
 from tui_ir.formats.topics import Topic
 
@@ -15,7 +15,7 @@ FIRST_DEPTH = 40
 @dataclass
 class Results:
     searcher: AnySearcher
-    ranking: BaseRanking
+    ranking: Ranking
     seconds: float
     topic: Topic | None
     error: QueryError | None = None
@@ -28,7 +28,7 @@ class Results:
     def listed(self) -> int:
         return min(self.ranking.total, self.deepest)
 
-    def down_to(self, rank: int) -> BaseRanking:
+    def down_to(self, rank: int) -> Ranking:
         """The ranking, deepened if it does not reach that rank yet."""
         if len(self.ranking) < min(rank, self.listed):
             self.ranking = self.ranking.to_depth(min(2 * rank, self.deepest))

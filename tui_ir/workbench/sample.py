@@ -1,13 +1,13 @@
 """A query to open with, so that there is something to see at once."""
 
-from tui_ir.base_collection import BaseCollection
+from tui_ir.collection.base import Collection
 from tui_ir.engine.analysis.words import TOKEN, fold
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.query.terms import word_term
 from tui_ir.engine.system import System
 
 
-def sample_query(collection: BaseCollection, system: System) -> str:
+def sample_query(collection: Collection, system: System) -> str:
     """Some words of the first documents."""
     index = collection.index
     scope = collection.local.searcher(system).scope if collection.local is not None else None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tui_ir.engine.system import System
-from tui_ir.experiment import Contender
+from tui_ir.experiments.experiment import Contender
 from tui_ir.judging.agreement import Pair
 
 

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache, partial
 from time import perf_counter
 from typing import Any
 
-from tui_ir.base_collection import BaseCollection, PathLike, Spec
+from tui_ir.collection.base import Collection, PathLike, Spec
 from tui_ir.engine.facets import is_countable
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.parameters import Choice, Parameter, Value
@@ -14,7 +14,7 @@ from tui_ir.engine.system import System
 from tui_ir.errors import Error, QueryError
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.report import Report, choose_measures
-from tui_ir.experiment import Contender, Experiment, answer, is_ranked
+from tui_ir.experiments.experiment import Contender, Experiment, answer, is_ranked
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.judging.overlay import overlaid
@@ -30,7 +30,7 @@ from tui_ir.workbench.state import State
 class Workbench:
     def __init__(
         self,
-        collection: BaseCollection,
+        collection: Collection,
         model: Spec = None,
         judge: str | None = None,
         log: PathLike | None = None,
@@ -111,6 +111,8 @@ class Workbench:
                 system.stated(name) or inherited[name] if name in inherited else system.value(name),
             )
             for name, parameter in system.controls.items()
+            # Which network `dense` uses is typed in its SPEC, and not stepped through.
+            if name != "model"
         ]
 
     def adjust(self, name: str, steps: int) -> None:
@@ -181,7 +183,7 @@ class Workbench:
         restrictions: tuple[str, str, str],
         grades: tuple[tuple[str, int], ...],
     ) -> Results:
-        if like is not None and system.name not in ("tfidf", "lsa"):
+        if like is not None and system.name not in ("tfidf", "lsa", "dense"):
             system = system.with_model("tfidf")
         numbered = {self.collection.index.number_of(id): grade for id, grade in grades}
         searcher = self.collection.searcher(system)

@@ -2,9 +2,9 @@
 
 from math import log
 
-from tui_ir.engine.formula import ONE, Factor, N, Symbol, df, ln
 from tui_ir.engine.models.model import Formula, Model
 from tui_ir.engine.query.query import QueryTerm
+from tui_ir.engine.scoring.formula import ONE, Factor, N, Symbol, df, ln
 from tui_ir.i18n import _
 
 R = Symbol("R")

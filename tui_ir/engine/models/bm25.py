@@ -2,9 +2,9 @@
 
 import math
 
-from tui_ir.engine.formula import Constant, Factor, N, df, length, ln, mean_length, qtf, tf
 from tui_ir.engine.models.model import Formula, Model
 from tui_ir.engine.parameters import Choice, Number, evenly
+from tui_ir.engine.scoring.formula import Constant, Factor, N, df, length, ln, mean_length, qtf, tf
 from tui_ir.i18n import _
 
 _IDF = {

@@ -1,7 +1,7 @@
 """Boolean retrieval: a document matches or it does not, and every match scores the same."""
 
-from tui_ir.engine.formula import ONE, Factor
 from tui_ir.engine.models.model import Formula, Model
+from tui_ir.engine.scoring.formula import ONE, Factor
 from tui_ir.i18n import _
 
 MODEL = Model(

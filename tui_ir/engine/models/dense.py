@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from tui_ir.engine.arrays import Array, index_of
-from tui_ir.engine.explanation import Row, Step
-from tui_ir.engine.formula import number
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.index.scope import Scope
@@ -17,13 +15,15 @@ from tui_ir.engine.query.expansion import Stem
 from tui_ir.engine.query.query import Query, TypedQuery
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.query.widening import to_all
-from tui_ir.engine.space import CosineScorer, Space, counts_of
-from tui_ir.engine.wording import wording_of
+from tui_ir.engine.scoring.explanation import Row, Step
+from tui_ir.engine.scoring.formula import number
+from tui_ir.engine.vectors.space import CosineScorer, Space, counts_of
+from tui_ir.engine.vectors.wording import wording_of
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
 if TYPE_CHECKING:
-    from tui_ir.engine.encoder import Encoder
+    from tui_ir.engine.vectors.encoder import Encoder
 
 MAX_DOCUMENTS = 100_000
 # More than a model reads, so that no time goes on cutting a whole book into tokens.
@@ -34,7 +34,7 @@ _AXES = 8
 
 class EncodedSpace(Space):
     def __init__(self, encoder: "Encoder", index: Index, fields: tuple[str, ...]) -> None:
-        from tui_ir.engine.embeddings import embed
+        from tui_ir.engine.vectors.embeddings import embed
 
         def text(document: int) -> str:
             stored = index.fields_of(document)
@@ -86,7 +86,7 @@ class DenseScorer(CosineScorer):
     space: EncodedSpace
 
     def __init__(self, query: Query, scope: Scope, model: str) -> None:
-        from tui_ir.engine.encoder import encoder_named
+        from tui_ir.engine.vectors.encoder import encoder_named
 
         index = scope.index
         if index.size > MAX_DOCUMENTS:

@@ -1,9 +1,9 @@
 """The vector space model with distance in place of angle, to show why length misleads it."""
 
-from tui_ir.engine.formula import Aggregate, Call, Factor, Symbol, qtf, term_sum, tf
 from tui_ir.engine.models.model import Formula, Model
 from tui_ir.engine.models.tfidf import LOG, check_letters, smart_weight
 from tui_ir.engine.parameters import Choice
+from tui_ir.engine.scoring.formula import Aggregate, Call, Factor, Symbol, qtf, term_sum, tf
 from tui_ir.i18n import _
 
 

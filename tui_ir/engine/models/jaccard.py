@@ -1,7 +1,7 @@
 """Jaccard's coefficient, on the query and the document as sets of terms."""
 
-from tui_ir.engine.formula import ONE, Aggregate, Call, Symbol, term_sum
 from tui_ir.engine.models.model import Formula, Model
+from tui_ir.engine.scoring.formula import ONE, Aggregate, Call, Symbol, term_sum
 from tui_ir.i18n import _
 
 _in_query, _in_document = Symbol("|Q|"), Aggregate("|D|", "sum", ONE)

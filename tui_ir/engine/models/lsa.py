@@ -5,8 +5,6 @@ from functools import cached_property, partial
 import numpy as np
 
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.explanation import Row, Step, working
-from tui_ir.engine.formula import Expression, number, qtf, tf
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.models.model import Model
@@ -15,9 +13,11 @@ from tui_ir.engine.parameters import Choice, Number
 from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.query.widening import to_all
-from tui_ir.engine.space import CosineScorer, Space, counts_of, lengths_of
-from tui_ir.engine.svd import truncated_svd
-from tui_ir.engine.weights import document_weights, matrix_statistics, query_statistics
+from tui_ir.engine.scoring.explanation import Row, Step, working
+from tui_ir.engine.scoring.formula import Expression, number, qtf, tf
+from tui_ir.engine.scoring.weights import document_weights, matrix_statistics, query_statistics
+from tui_ir.engine.vectors.space import CosineScorer, Space, counts_of, lengths_of
+from tui_ir.engine.vectors.svd import truncated_svd
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 

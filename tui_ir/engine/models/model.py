@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tui_ir.engine.formula import ONE, Expression, Factor, Symbol
 from tui_ir.engine.parameters import Parameter
-from tui_ir.engine.scorer import Scorer
+from tui_ir.engine.scoring.formula import ONE, Expression, Factor, Symbol
+from tui_ir.engine.scoring.scorer import Scorer
 
 
 @dataclass(frozen=True)

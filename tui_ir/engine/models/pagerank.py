@@ -3,14 +3,14 @@
 from functools import partial
 
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.explanation import Row, Step
-from tui_ir.engine.formula import number
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.links import STARTS, short_name
 from tui_ir.engine.models.model import Model
 from tui_ir.engine.parameters import Choice, Number, evenly
 from tui_ir.engine.query.query import Query
-from tui_ir.engine.scorer import Scorer
+from tui_ir.engine.scoring.explanation import Row, Step
+from tui_ir.engine.scoring.formula import number
+from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.i18n import _
 
 DAMPING = Number(

@@ -1,8 +1,8 @@
 """Query likelihood with Dirichlet smoothing: the score is ln P(query | document)."""
 
-from tui_ir.engine.formula import Aggregate, Constant, Factor, Symbol, length, ln, qtf, tf
 from tui_ir.engine.models.model import Formula, Model
 from tui_ir.engine.parameters import Number
+from tui_ir.engine.scoring.formula import Aggregate, Constant, Factor, Symbol, length, ln, qtf, tf
 from tui_ir.i18n import _
 
 

@@ -3,7 +3,9 @@
 import re
 from functools import cache
 
-from tui_ir.engine.formula import (
+from tui_ir.engine.models.model import Formula, Model
+from tui_ir.engine.parameters import Choice
+from tui_ir.engine.scoring.formula import (
     ONE,
     Aggregate,
     AtLeastOne,
@@ -17,8 +19,6 @@ from tui_ir.engine.formula import (
     qtf,
     tf,
 )
-from tui_ir.engine.models.model import Formula, Model
-from tui_ir.engine.parameters import Choice
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 

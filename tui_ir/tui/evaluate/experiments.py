@@ -11,6 +11,8 @@ from tui_ir.evaluation.comparison import compare, compare_on_all
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.pattern import PATTERN_MEASURES, pattern_outcome
 from tui_ir.evaluation.report import Report, choose_measures
+from tui_ir.experiments.run_files import read_runs
+from tui_ir.experiments.tuning import Sweep
 from tui_ir.formats import files
 from tui_ir.formats.runs import Run
 from tui_ir.i18n import _
@@ -19,12 +21,10 @@ from tui_ir.render.evaluation import pattern_lines
 from tui_ir.render.export import SUFFIXES, export
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import span
-from tui_ir.run_files import read_runs
 from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Overlay, Prompt, Sheet, Suggestion
 from tui_ir.tui.evaluate.view import EvaluationView
 from tui_ir.tui.saving import save_new_file
-from tui_ir.tuning import Sweep
 
 if TYPE_CHECKING:
     from tui_ir.tui.app import Explorer

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from tui_ir.engine.ranking import BaseRanking
+from tui_ir.engine.ranking import Ranking
 from tui_ir.evaluation import curves
 from tui_ir.evaluation.comparison import Comparison, compare
 from tui_ir.evaluation.curves import Cut
 from tui_ir.evaluation.outcome import Array, Outcome
 from tui_ir.evaluation.report import Report
-from tui_ir.experiment import Contender, Experiment, answer
+from tui_ir.experiments.experiment import Contender, Experiment, answer
 from tui_ir.formats.topics import Topic
 from tui_ir.workbench.state import State
 from tui_ir.workbench.workbench import Workbench
@@ -29,7 +29,7 @@ class EvaluationView:
     examined: Topic | None
     traced: Topic
     """The examined topic or, under the mean, the one last searched."""
-    ranking: BaseRanking
+    ranking: Ranking
     outcome: Outcome
     """Of the current system on the traced topic."""
     rank: int

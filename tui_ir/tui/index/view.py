@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from tui_ir.engine.formula import Expression, tf
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.inspection import Vector, vector
 from tui_ir.engine.models.tfidf import smart_weight
 from tui_ir.engine.query.terms import Term, listed_term
+from tui_ir.engine.scoring.formula import Expression, tf
 from tui_ir.render.palette import Ink, ink
 from tui_ir.render.results import Inks
 from tui_ir.workbench.results import idf_formula

@@ -7,7 +7,7 @@ from pathlib import Path
 from textual.binding import Binding
 from textual.geometry import Region
 
-from tui_ir.base_collection import BaseCollection
+from tui_ir.collection.base import Collection
 from tui_ir.errors import Error
 from tui_ir.formats.columns import number
 from tui_ir.i18n import _
@@ -41,7 +41,7 @@ class _Draft:
 
 
 @lru_cache(maxsize=1)
-def _own_ratings(collection: BaseCollection) -> Recommender | str:
+def _own_ratings(collection: Collection) -> Recommender | str:
     """The collection's ratings, or why there are none."""
     path = collection.source.layout.ratings
     try:
@@ -74,7 +74,7 @@ class RecommendTab(Tab):
         self.matrix, self.why = MatrixPane(), WhyPane()
         self.top, self.models, self.item = TopPane(), ModelsPane(), ItemPane()
         self._draft: _Draft | None = None
-        self._collection: BaseCollection | None = None
+        self._collection: Collection | None = None
         """The one that was open when the draft began."""
         super().__init__(self.matrix, self.why, self.top, self.models, self.item)
 

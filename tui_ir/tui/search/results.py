@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from textual.binding import Binding
 
-from tui_ir.engine.ranking import BaseRanking
-from tui_ir.experiment import DEPTH
+from tui_ir.engine.ranking import Ranking
+from tui_ir.experiments.experiment import DEPTH
 from tui_ir.i18n import _
 from tui_ir.render.capture import offer
 from tui_ir.render.palette import BAD, FAINT
@@ -28,7 +28,7 @@ class ResultsPane(ListPane):
     item_height = 2
     view: SearchView | None = None
 
-    def listed(self, view: SearchView) -> tuple[Results, BaseRanking | None]:
+    def listed(self, view: SearchView) -> tuple[Results, Ranking | None]:
         """The results that this pane lists, and the ranking that their movement is told from."""
         return view.results, view.beside.ranking if view.beside else view.results.ranking.before
 
@@ -110,7 +110,7 @@ class BesidePane(ResultsPane):
     TITLE = _("Side by side")
     HELP = _("A second system on the same query. ▲ and ▼ tell each rank from the other side's.")
 
-    def listed(self, view: SearchView) -> tuple[Results, BaseRanking | None]:
+    def listed(self, view: SearchView) -> tuple[Results, Ranking | None]:
         return view.beside or view.results, view.results.ranking
 
     def _inks(self, view: SearchView) -> Inks:

@@ -2,7 +2,7 @@
 
 from textual.binding import Binding
 
-from tui_ir.engine.explanation import Row
+from tui_ir.engine.scoring.explanation import Row
 from tui_ir.i18n import _
 from tui_ir.render.explanation import (
     full_explanation,

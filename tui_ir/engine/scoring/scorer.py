@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from tui_ir.engine import topk
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.explanation import Row
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.query import Query
+from tui_ir.engine.scoring import topk
+from tui_ir.engine.scoring.explanation import Row
 
 
 class Scorer:

@@ -10,10 +10,10 @@ from itertools import chain, pairwise
 import numpy as np
 
 from tui_ir.engine.arrays import NOTHING, Array, offsets_of, ranges
-from tui_ir.engine.formula import Expression
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.query import Query, by_rarity
-from tui_ir.engine.weights import Statistics, query_weights
+from tui_ir.engine.scoring.formula import Expression
+from tui_ir.engine.scoring.weights import Statistics, query_weights
 
 # With more scores than this, searching query by query and pruning is the quicker way.
 MAX_SCORES = 4_000_000

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_ir.engine.arrays import Array, find
-from tui_ir.engine.formula import tf
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.inspection import vector
 from tui_ir.engine.models import bim
@@ -16,7 +15,8 @@ from tui_ir.engine.models.tfidf import smart_weight
 from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import listed_term
 from tui_ir.engine.query.widening import with_terms
-from tui_ir.engine.scorer import Scorer
+from tui_ir.engine.scoring.formula import tf
+from tui_ir.engine.scoring.scorer import Scorer
 
 MAX_ROUNDS = 10
 # Rocchio's pull away from the irrelevant documents, against that towards the relevant ones.

@@ -1,12 +1,11 @@
 """A source that we index ourselves, opened."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import Any
 
-from tui_ir.base_collection import BaseCollection, PathLike, Spec
+from tui_ir.collection.base import Collection, PathLike, Spec
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import detect_language, function_words, language_code
 from tui_ir.engine.facets import clause_for
@@ -16,49 +15,15 @@ from tui_ir.engine.inspection import Posting, postings_of
 from tui_ir.engine.links import Graph
 from tui_ir.engine.models.pagerank import DAMPING
 from tui_ir.engine.models.registry import MODELS
-from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.ranking import LocalRanking
 from tui_ir.engine.searcher import Searcher
 from tui_ir.engine.system import System
-from tui_ir.errors import NeedsLocalIndex, SettingError
+from tui_ir.errors import SettingError
 from tui_ir.formats.record import LINK_NAMES, conventional
 from tui_ir.formats.stop_list import read_stop_list
 from tui_ir.i18n import _
 from tui_ir.judging.identity import LocalIdentities
-from tui_ir.sources.choices import Choices, stated_fields
-from tui_ir.sources.source import Openable, Source, open_source
-from tui_ir.urls import is_url
-
-__all__ = ["Collection", "PathLike", "open"]
-
-
-def open(
-    source: Openable,
-    *,
-    language: str | None = None,
-    stemmer: str | None = None,
-    stopwords: PathLike | Iterable[str] | None = None,
-    schema: PathLike | Mapping[str, Any] | None = None,
-    id_field: str | None = None,
-    title_field: str | None = None,
-    text_field: str | None = None,
-    paragraphs: bool = False,
-    links: PathLike | None = None,
-) -> "Collection":
-    """Open a file, a folder, a bundled corpus by name, or a list of strings or of dicts.
-
-    `tui_ir.open` also takes the URL of an OpenSearch index, with `title_field` and `text_field`.
-    `language` is detected unless given. `stemmer` is `snowball` (the default), `plural` or `none`.
-    `stopwords` is `default`, `none`, a file or a list of words.
-    `schema` states the types of some fields, as a dict or a TOML file; the others are inferred.
-    The id, title and text fields are found by their names unless given.
-    With `paragraphs`, each paragraph of a document's text is a document.
-    `links` is a from,to table of ids for PageRank, if the documents do not hold their own.
-    """
-    if is_url(source):
-        raise NeedsLocalIndex("URL")
-    language = language and language_code(language)
-    choices = Choices(stated_fields(schema), id_field, title_field, text_field, paragraphs)
-    return Collection(open_source(source, choices), language, stemmer, stopwords, links)
+from tui_ir.sources.source import Source
 
 
 def _read_links(index: Index, table: PathLike | None, name: str) -> Graph:
@@ -67,7 +32,7 @@ def _read_links(index: Index, table: PathLike | None, name: str) -> Graph:
     return graph_of_documents(index, Path(table) if table else None, name)
 
 
-class Collection(BaseCollection):
+class LocalCollection(Collection):
     source: Source
     index: Index
     searcher: Callable[..., Searcher]
@@ -110,7 +75,7 @@ class Collection(BaseCollection):
         return list(map(self.index.ids.__getitem__, numbers))
 
     @property
-    def local(self) -> "Collection":
+    def local(self) -> "LocalCollection":
         return self
 
     @property
@@ -163,7 +128,7 @@ class Collection(BaseCollection):
         ranks = self.index.links().pagerank(DAMPING.parse(str(damping))).ranks
         return dict(zip(self.index.ids, ranks.tolist(), strict=True))
 
-    def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> Ranking:
+    def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> LocalRanking:
         """The documents most like one, by TF-IDF cosine unless `model` says otherwise."""
         searcher = self.searcher(model or "tfidf")
         if searcher.system.learns_from_grades:

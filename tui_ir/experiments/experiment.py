@@ -9,23 +9,23 @@ from urllib.parse import unquote
 import numpy as np
 
 from tui_ir.engine.arrays import find
-from tui_ir.engine.batch import MAX_SCORES, Batch, ranks_in
 from tui_ir.engine.protocol import AnySearcher, Documents, expect
 from tui_ir.engine.query.binder import Context
 from tui_ir.engine.query.query import TypedQuery
-from tui_ir.engine.ranking import BaseRanking
+from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.scoring.batch import MAX_SCORES, Batch, ranks_in
 from tui_ir.engine.searcher import Searcher
 from tui_ir.engine.system import System
 from tui_ir.errors import NeedsLocalIndex, QueryError, SettingError, SourceError
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Outcome, Truth
 from tui_ir.evaluation.report import Report, choose_measures, some
+from tui_ir.experiments.run_files import run_report, unjudged_topics
+from tui_ir.experiments.tuning import Sweep, analyses, sweep
 from tui_ir.formats.qrels import Qrels
 from tui_ir.formats.runs import Run
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _, ngettext
-from tui_ir.run_files import run_report, unjudged_topics
-from tui_ir.tuning import Sweep, analyses, sweep
 from tui_ir.waiting import with_progress
 
 DEPTH = 1000
@@ -51,7 +51,7 @@ def _topic_query(topic: Topic, context: Context) -> TypedQuery:
 
 def answer(
     searcher: AnySearcher, topic: Topic, depth: int = DEPTH, seen: Mapping[int, int] | None = None
-) -> BaseRanking:
+) -> Ranking:
     """A topic's results. A set has no best part, so it is never cut.
 
     Feedback may learn from the grades of the documents `seen`, and those are left out.

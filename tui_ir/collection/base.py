@@ -14,12 +14,12 @@ from tui_ir.engine.index.schema import Field
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.inspection import Posting
 from tui_ir.engine.protocol import AnySearcher, Documents
-from tui_ir.engine.ranking import BaseRanking
+from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.searcher import Selection
 from tui_ir.engine.system import System
 from tui_ir.errors import NeedsLocalIndex, SettingError, SourceError
 from tui_ir.evaluation.report import Report
-from tui_ir.experiment import DEPTH, Experiment, answer, with_own_ids
+from tui_ir.experiments.experiment import DEPTH, Experiment, answer, with_own_ids
 from tui_ir.formats.qrels import Qrels
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
@@ -30,7 +30,7 @@ from tui_ir.sources.benchmark import Benchmark, load_benchmark
 from tui_ir.sources.layout import Layout
 
 if TYPE_CHECKING:
-    from tui_ir.collection import Collection
+    from tui_ir.collection.local import LocalCollection
 
 PathLike = str | os.PathLike[str]
 _NO_TOPICS = _("it has no topics; grade a result in the explorer, or name --topics")
@@ -50,7 +50,7 @@ class Origin(Protocol):
     def skipped(self) -> list[tuple[str, str]]: ...
 
 
-class BaseCollection(ABC):
+class Collection(ABC):
     source: Origin
     index: Documents
     name: str
@@ -65,11 +65,11 @@ class BaseCollection(ABC):
     """How far down a ranking is worth listing."""
 
     @property
-    def local(self) -> "Collection | None":
+    def local(self) -> "LocalCollection | None":
         """Itself, if its postings are at hand."""
         return None
 
-    def local_for(self, what: str) -> "Collection":
+    def local_for(self, what: str) -> "LocalCollection":
         """Itself, or else a refusal that names `what` was wanted."""
         if self.local is None:
             raise NeedsLocalIndex(what)
@@ -140,7 +140,7 @@ class BaseCollection(ABC):
         mask: Selection | None = None,
         sort: str | None = None,
         grades: Mapping[str, int] | None = None,
-    ) -> BaseRanking:
+    ) -> Ranking:
         """The `k` best matches, or all if `k` is None. `model` is a SPEC such as `bm25:b=0.5`.
 
         `fields` are those that a plain word searches. Results must be in `filter` and not in
@@ -165,7 +165,7 @@ class BaseCollection(ABC):
     def _numbered(self, grades: Mapping[str, int]) -> dict[int, int]:
         return {self.index.number_of(id): grade for id, grade in grades.items()}
 
-    def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> BaseRanking:
+    def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> Ranking:
         raise NeedsLocalIndex(_("similar documents"))
 
     def postings(self, word: str, model: Spec = None) -> list[Posting]:
@@ -210,7 +210,7 @@ class BaseCollection(ABC):
         topics: PathLike | None = None,
         depth: int = DEPTH,
         judgments: Judgments | None = None,
-    ) -> Iterator[tuple[Topic, BaseRanking]]:
+    ) -> Iterator[tuple[Topic, Ranking]]:
         """Each topic with its results: the user's own, if there are no others or if given.
 
         With `from=grades`, the documents that the user graded feed back and are left out.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tui_ir.engine.formula import Aggregate, Expression, Factor, Statistics
+from tui_ir.engine.scoring.formula import Aggregate, Expression, Factor, Statistics
 
 
 @dataclass(frozen=True)

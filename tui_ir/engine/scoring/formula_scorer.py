@@ -3,17 +3,17 @@
 from functools import partial
 from typing import Any
 
-from tui_ir.engine import topk
 from tui_ir.engine.arrays import Array, find, index_of
-from tui_ir.engine.explanation import Row, Step, working
-from tui_ir.engine.formula import Constant, Expression
-from tui_ir.engine.formula import Statistics as Known
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.models.model import Formula
 from tui_ir.engine.query.query import Query, QueryTerm, by_rarity
-from tui_ir.engine.scorer import Scorer
-from tui_ir.engine.topk import Accumulators, Addend
-from tui_ir.engine.weights import (
+from tui_ir.engine.scoring import topk
+from tui_ir.engine.scoring.explanation import Row, Step, working
+from tui_ir.engine.scoring.formula import Constant, Expression
+from tui_ir.engine.scoring.formula import Statistics as Known
+from tui_ir.engine.scoring.scorer import Scorer
+from tui_ir.engine.scoring.topk import Accumulators, Addend
+from tui_ir.engine.scoring.weights import (
     Statistics,
     document_weights,
     query_aggregates,

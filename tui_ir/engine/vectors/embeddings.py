@@ -9,7 +9,7 @@ import xxhash
 
 from tui_ir import folders, progress
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.encoder import Encoder
+from tui_ir.engine.vectors.encoder import Encoder
 from tui_ir.i18n import _
 
 # Progress is told, and can be cancelled, between batches.

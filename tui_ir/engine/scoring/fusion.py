@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 
 from tui_ir.engine.arrays import Array, find, union
-from tui_ir.engine.explanation import Row, Step, working
-from tui_ir.engine.formula import Constant, Factor, Symbol, number
 from tui_ir.engine.query.widening import to_documents
-from tui_ir.engine.scorer import Scorer
+from tui_ir.engine.scoring.explanation import Row, Step, working
+from tui_ir.engine.scoring.formula import Constant, Factor, Symbol, number
+from tui_ir.engine.scoring.scorer import Scorer
 
 # Ranks are known to this depth whatever k is, so that k changes no score.
 DEPTH = 1000

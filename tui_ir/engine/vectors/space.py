@@ -6,7 +6,7 @@ import numpy as np
 
 from tui_ir.engine.arrays import Array, index_of
 from tui_ir.engine.query.terms import Term
-from tui_ir.engine.scorer import Scorer
+from tui_ir.engine.scoring.scorer import Scorer
 
 
 def lengths_of(points: Array) -> Array:

@@ -7,7 +7,7 @@ first, so a document's score is the same whatever `k` is and however it is reach
 import numpy as np
 
 from tui_ir.engine.arrays import NOTHING, Array, kth_largest, union
-from tui_ir.engine.weights import Weights
+from tui_ir.engine.scoring.weights import Weights
 
 Addend = tuple[float, Weights]
 """One term of the sum: it adds this factor times its weight to a document's score."""

@@ -1,0 +1,52 @@
+"""What the command line accepts. Each command names the function that runs it."""
+
+import argparse
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from typing import NoReturn
+
+from tui_ir import __version__
+from tui_ir.cli.arguments import evaluating, indexing, judging, searching, teaching
+from tui_ir.cli.arguments.shared import Commands
+from tui_ir.i18n import _
+
+# Its own words, such as "usage:", are looked up through this name.
+vars(argparse)["_"] = _
+
+_EXAMPLES = """\
+  tui-ir
+  tui-ir my-notes/
+  tui-ir search classroom "storm wind" --model bm25:k1=1.5
+  tui-ir eval classroom --model bm25 --model tfidf:smart=lnc.ltc
+  tui-ir lesson tfidf
+"""
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        from tui_ir.cli.output import note
+
+        note(_("{why}; see `{command} --help`", why=message, command=self.prog))
+        self.exit(2)
+
+
+def build_parser() -> tuple[ArgumentParser, list[str]]:
+    """The parser, and the names of its commands."""
+    parser = _Parser(
+        prog="tui-ir",
+        description=_("A search engine you can see through. With no command, it explores."),
+        epilog=_("examples:") + "\n" + _EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"tui-ir {__version__}",
+        help=_("show program's version number and exit"),
+    )
+    commands = Commands(parser)
+    for subject in searching, indexing, evaluating, judging, teaching:
+        subject.add_commands(commands)
+    summary = _("write the script that makes Tab complete commands in a shell")
+    completion = commands.add_plain("completion", "completion.script", summary)
+    completion.add_argument("shell", choices=("bash", "zsh", "fish", "powershell"))
+    return parser, list(commands.parsers.choices)

@@ -1,0 +1,69 @@
+"""The commands that search a source and look into its index."""
+
+from argparse import ArgumentParser
+
+from tui_ir.cli.arguments.shared import (
+    Commands,
+    add_json,
+    add_log,
+    add_model,
+    add_runs,
+    add_topics_and_qrels,
+)
+from tui_ir.i18n import _
+
+
+def _add_query(command: ArgumentParser) -> None:
+    command.add_argument("query", metavar="QUERY")
+    what = _("what words side by side mean")
+    command.add_argument("--operator", type=str.lower, choices=("and", "or"), help=what)
+    what = _("which a plain word searches, such as title^2,text")
+    command.add_argument("--fields", metavar="NAMES", help=what)
+    for name in "relevant", "irrelevant":
+        command.add_argument(
+            f"--{name}", metavar="ID", action="append", default=[], help=_("for feedback")
+        )
+    command.add_argument("--filter", metavar="QUERY", help=_("keep only these; no score changes"))
+    command.add_argument("--mask", metavar="QUERY", help=_("leave these out; no score changes"))
+    command.add_argument("--sort", metavar="FIELD", help=_("year, or --sort=-year for falling"))
+    add_model(command)
+
+
+def add_commands(commands: Commands) -> None:
+    explore = commands.add("explore", "explore.explore", _("open the explorer"), nargs="?")
+    add_model(explore)
+    add_runs(explore)
+    add_topics_and_qrels(explore)
+    add_log(explore, judge=_("who is grading (default: your user name)"))
+
+    search = commands.add("search", "searching.search", _("rank documents for a query"))
+    _add_query(search)
+    search.add_argument("--beside", metavar="SPEC", help=_("another model, side by side"))
+    search.add_argument("--details", action="store_true", help=_("show the model at work"))
+    what = _("count a field's values among the matches")
+    search.add_argument("--counts", metavar="FIELD", action="append", default=[], help=what)
+    similar = commands.add("similar", "searching.similar", _("find documents like one"))
+    similar.add_argument("document", metavar="DOC_ID")
+    add_model(similar)
+    for command in search, similar:
+        command.add_argument("-k", type=int, default=10, help=_("how many results (default: 10)"))
+        add_json(command)
+
+    explain = commands.add("explain", "searching.explain", _("take one document's score apart"))
+    _add_query(explain)
+    explain.add_argument("document", metavar="DOC_ID")
+    add_json(explain)
+
+    inspect = commands.add("inspect", "inspecting.inspect", _("show the index, or a posting list"))
+    inspect.add_argument("word", metavar="WORD", nargs="?")
+    inspect.add_argument("--skipped", action="store_true", help=_("list the files left out"))
+    add_json(inspect)
+
+    summary = _("rank pages by their links; SOURCE may be a from,to table")
+    pagerank = commands.add("pagerank", "linking.pagerank", summary)
+    pagerank.add_argument("--damping", default="0.85", help=_("default: 0.85"))
+    pagerank.add_argument("--start", choices=("uniform", "first", "random"), default="uniform")
+    pagerank.add_argument("-k", type=int, default=10, help=_("how many pages (default: 10)"))
+    pagerank.add_argument("--votes", metavar="ID", help=_("show the votes that a page gets"))
+    pagerank.add_argument("--iterations", action="store_true", help=_("show each iteration"))
+    add_json(pagerank)

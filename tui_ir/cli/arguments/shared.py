@@ -1,0 +1,68 @@
+"""Arguments that several commands take."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from tui_ir.i18n import _
+
+
+class Commands:
+    def __init__(self, parent: ArgumentParser) -> None:
+        self.parsers = parent.add_subparsers(title=_("commands"), metavar="COMMAND", required=True)
+
+    def add_plain(self, name: str, handler: str, summary: str) -> ArgumentParser:
+        """A command, run by `module.function` of this package."""
+        command: ArgumentParser = self.parsers.add_parser(name, help=summary, description=summary)
+        command.set_defaults(handler=handler)
+        return command
+
+    def add(self, name: str, handler: str, summary: str, **source: Any) -> ArgumentParser:
+        """A command that opens a SOURCE."""
+        command = self.add_plain(name, handler, summary)
+        what = _("a file, a folder, a stored index, a bundled corpus or an OpenSearch index's URL")
+        command.add_argument("source", metavar="SOURCE", **{"help": what, **source})
+        analysis = command.add_argument_group(_("analysis"))
+        analysis.add_argument("--language", metavar="CODE", help=_("default: detected"))
+        analysis.add_argument("--stemmer", choices=("snowball", "plural", "none"))
+        analysis.add_argument("--stopwords", metavar="default|none|FILE")
+        reading = command.add_argument_group(_("reading"))
+        reading.add_argument("--schema", metavar="FILE", help=_("the types of fields, in TOML"))
+        reading.add_argument("--links", metavar="FILE", help=_("a from,to table, for PageRank"))
+        for role in "id", "title", "text":
+            reading.add_argument(
+                f"--{role}-field", metavar="NAME", help=_("default: found by its name")
+            )
+        reading.add_argument(
+            "--paragraphs", action="store_true", help=_("index each paragraph apart")
+        )
+        return command
+
+
+def add_model(command: ArgumentParser, **options: Any) -> None:
+    what = _("a model and its settings, such as bm25:k1=1.5 or tfidf:smart=lnc.ltc")
+    command.add_argument("--model", metavar="SPEC", help=what, **options)
+
+
+def add_json(command: ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help=_("write JSON"))
+
+
+def add_topics(command: ArgumentParser) -> None:
+    command.add_argument("--topics", metavar="FILE", help=_("instead of the collection's own"))
+
+
+def add_log(command: ArgumentParser, judge: str | None = None) -> None:
+    command.add_argument("--judgments", metavar="FILE", help=_("another judgment log"))
+    if judge:
+        command.add_argument("--judge", metavar="NAME", help=judge)
+
+
+def add_runs(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--run", metavar="FILE", action="extend", nargs="+", help=_("TREC run files")
+    )
+
+
+def add_topics_and_qrels(command: ArgumentParser) -> None:
+    add_topics(command)
+    command.add_argument("--qrels", metavar="FILE", help=_("instead of the collection's own"))

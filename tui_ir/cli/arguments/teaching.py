@@ -1,0 +1,36 @@
+"""The commands for lessons, step-throughs and the recommender."""
+
+from argparse import ArgumentParser
+
+from tui_ir.cli.arguments.shared import Commands
+from tui_ir.i18n import _
+
+
+def add_commands(commands: Commands) -> None:
+    lesson = commands.add_plain("lesson", "teaching.lesson", _("play a lesson, or list them"))
+    lesson.add_argument("name", metavar="NAME", nargs="?", help=_("a bundled lesson, or a file"))
+    lesson.add_argument("--text", action="store_true", help=_("check it, and print its captions"))
+
+    steps = commands.add("steps", "walking.steps", _("print every step of a step-through"))
+    steps.add_argument("name", metavar="NAME", help=_("such as merge, skips or phrase"))
+    steps.add_argument("query", metavar="QUERY", nargs="?", default="")
+    steps.add_argument("--knob", metavar="N", type=int, help=_("such as the skip distance"))
+
+    summary = _("predict ratings, and recommend items")
+    _add_recommending(commands.add_plain("recommend", "recommending.recommend", summary))
+
+
+def _add_recommending(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("ratings", metavar="RATINGS", help=_("a file of ratings, or a folder or corpus with one"))
+    task = parser.add_mutually_exclusive_group().add_argument
+    task("--user", metavar="ID", help=_("list the best items that this user has not rated"))
+    task("--test", metavar="FILE", help=_("ratings to measure on; default: every fifth"))
+    add("--item", metavar="ID", help=_("take this item's prediction for the user apart"))
+    add("--items", metavar="SOURCE", help=_("the items' titles and texts"))
+    what = _("baseline, user-knn, item-knn, content, or a blend such as item-knn:k=20+content")
+    add("--model", metavar="SPEC", action="append", help=what)
+    add("-k", type=int, default=10, help=_("how many items; default: 10"))
+    what = _("how many users' top items are measured; default: 100")
+    add("--users", metavar="COUNT", type=int, help=what)
+    add("--json", action="store_true", help=_("write JSON"))

@@ -1,0 +1,1 @@
+"""From a query and a model to scores, and from a score back to its parts."""

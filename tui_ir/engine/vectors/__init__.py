@@ -1,0 +1,1 @@
+"""Documents as points in a space, for the latent and the dense model."""

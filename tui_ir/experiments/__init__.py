@@ -1,0 +1,1 @@
+"""From topics or run files to reports and sweeps."""
