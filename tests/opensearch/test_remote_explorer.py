@@ -39,7 +39,19 @@ async def test_search_grade_judge_and_evaluate(explore, pushed, bench, template)
 
 @pytest.mark.parametrize(
     "keys",
-    ["f2", "s", "R", "a", "b", "ctrl+r", "f3 w", "f3 A", "f5 tab enter", "= ctrl+u l s a enter"],
+    [
+        "f2",
+        "s",
+        "R",
+        "a",
+        "b",
+        "tab tab tab",
+        "ctrl+r",
+        "f3 w",
+        "f3 A",
+        "f5 tab enter",
+        "= ctrl+u l s a enter",
+    ],
 )
 async def test_what_needs_a_local_index_says_so(keys, explore, pushed, bench):
     async with explore(bench(pushed("classroom"))) as user:

@@ -106,7 +106,6 @@ class SearchTab(Tab):
             reasons = [self.why, self.tree_pane]
         elif self.view and self.view.results.ranking.local is None:
             # With no postings to show, the documents and their values get the room.
-            reasons.append(self.postings)
             main, side = columns(below, 0.7, 0.3) if area.width >= NARROW else (below, None)
             results, why = rows(main, *heights)
             if side is None:
@@ -142,6 +141,7 @@ class SearchTab(Tab):
             self.beside: view and view.beside,
             self.values: view and view.counted,
             self.judged: view and view.grades,
+            self.tree_pane: not view or view.results.ranking.local is not None,
         }
         return not idle.get(pane, True)
 
