@@ -47,7 +47,7 @@ async def test_the_selection_stays_on_its_document(explore):
         await user.press("m", "up", "enter")
         assert user.state.system.name != "tfidf"
         assert user.app.tab.view.explanation.id == chosen
-        await user.press("slash", "ctrl+u", *"pharaoh")
+        await user.press("slash", "end", *" +pharaoh")
         assert f"Why document {chosen} is not retrieved" in user.sees()
 
 

@@ -1,5 +1,6 @@
 """The `tui-ir` command."""
 
+import errno
 import io
 import os
 import sys
@@ -44,7 +45,8 @@ def main(words: list[str] | None = None) -> int:
         # Python would try to flush the output again as it exits, and complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         # A closed pipe only means that whoever was reading has had enough.
-        if not isinstance(error, BrokenPipeError):
+        # Windows calls it an invalid argument.
+        if error.filename or error.errno not in (errno.EPIPE, errno.EINVAL):
             _note(f"{error.filename or _('the output')}: {error.strerror}")
             return 1
     return 0

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from tui_ir import progress
 from tui_ir.render.bars import progress_bar
 from tui_ir.render.glyphs import in_ascii
-from tui_ir.render.text import Line, harmless, json_text, plain
+from tui_ir.render.text import Line, fit, harmless, json_text, plain, span
 
 # Work that ends sooner is not worth a progress bar.
 _PATIENCE_SECONDS = 0.3
@@ -46,9 +46,16 @@ def show_json(value: object) -> None:
 
 
 def note(*texts: str) -> None:
-    clear = "\r\x1b[K" if sys.stderr.isatty() else ""
     for text in texts:
-        print(f"{clear}tui-ir: {harmless(text)}", file=sys.stderr)
+        if sys.stderr.isatty():
+            _overwrite("")
+        print(f"tui-ir: {harmless(text)}", file=sys.stderr)
+
+
+def _overwrite(text: str) -> None:
+    """With spaces, since an older Windows console would print an escape sequence as it is."""
+    line = plain(fit(span(text), shutil.get_terminal_size().columns - 1))
+    print(f"\r{line}\r", end="", file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -61,14 +68,11 @@ def showing_progress() -> Iterator[None]:
         if sys.stderr.isatty() and time.monotonic() > due:
             due, drawn = time.monotonic() + 0.05, True
             bar = plain(progress_bar(fraction, 20))
-            text = f"{bar} {fraction:4.0%} {harmless(activity)}"
-            sys.stderr.write(f"\r\x1b[K{text[: shutil.get_terminal_size().columns - 1]}")
-            sys.stderr.flush()
+            _overwrite(f"{bar} {fraction:4.0%} {activity}")
 
     try:
         with progress.watched_by(draw):
             yield
     finally:
         if drawn:
-            sys.stderr.write("\r\x1b[K")
-            sys.stderr.flush()
+            _overwrite("")

@@ -7,17 +7,18 @@ from itertools import count, zip_longest
 from tui_ir.engine.arrays import index_of
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.protocol import AnyTerm
-from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.ranking import Hit, Ranking
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import stacked_bar
 from tui_ir.render.capture import Data
 from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, STRONG, Ink, ink, own_grade_mark
 from tui_ir.render.passages import id_cell, summary
 from tui_ir.render.table import decimal
-from tui_ir.render.text import Line, as_many_as_fit, clip, fit, span, spread, width_of
+from tui_ir.render.text import Line, as_many_as_fit, clip, fit, joined, span, spread, width_of
 
 _MOVEMENT_WIDTH = max(5, len(_("new")) + 1)
 _FEW_PARTS = 6
+_LEAST_TITLE_WIDTH = 16
 
 
 class Inks(dict[str, Ink]):
@@ -82,7 +83,8 @@ def hit_lines(
     score_width = max(len(decimal(hit.score, places)) for hit in hits)
     was = dict(zip(other.numbers.tolist(), count())) if other is not None else None
     field = index.schema.find(ranking.sort.removeprefix("-")) if ranking.sort else None
-    values = [span(text_of(hit.fields.get(field.name)) or "–", KEY) for hit in hits if field]
+    values = [_value(hit, field.name) for hit in hits if field]
+    asked = [name for name in _filtered_fields(ranking) if not (field and field.name == name)]
     value_width = min(max(map(width_of, values), default=0), 19)
     top = max(sum(map(abs, row.values())) for row in shares)
 
@@ -101,7 +103,13 @@ def hit_lines(
         bar_width = min(len(inks.terms), room // 2) if is_set else max(room * 2 // 5, 0)
         indent = rank_width + 1
         title_width = max(room - bar_width - 1, 0)
-        title, body = summary(index, hit.number, inks.terms, (title_width, width - indent))
+        is_cramped = title_width < _LEAST_TITLE_WIDTH and _has_titles(ranking)
+        lead = joined(span(" · ", FAINT), [_value(hit, name) for name in asked])
+        lead += span("  ") if lead else []
+        widths = width - indent if is_cramped else title_width, width - indent - width_of(lead)
+        title, body = summary(index, hit.number, inks.terms, widths)
+        if is_cramped and title:
+            title, body, bar_width = [], title + span("  ") + body, room
         if is_set:
             line += _incidence(inks, hit.number)[:bar_width]
         else:
@@ -109,13 +117,26 @@ def hit_lines(
             line += stacked_bar(inked, top, bar_width if _has_titles(ranking) else room)
         lines += [
             clip(line + span(" ") + title if title else line, width),
-            span(" " * indent) + body,
+            clip(span(" " * indent) + lead + body, width),
         ]
         cutoff = scorer.cutoff if scorer else None
         below = ranking.scores[rank + 1] if rank + 1 < len(ranking) else cutoff
         if cutoff is not None and below is not None and hit.score > cutoff >= below:
             lines[-1] = spread(lines[-1], span(f" ▁▁▁ {_('odds 1')} ▁▁▁", KEY), width)
     return lines
+
+
+def _value(hit: Hit, name: str) -> Line:
+    return span(text_of(hit.fields.get(name)) or "–", KEY)
+
+
+def _filtered_fields(ranking: Ranking) -> list[str]:
+    """The numbers and dates that the query asks about, which no snippet would show."""
+    query = None if ranking.local is None else ranking.local.query
+    clause = None if not query or query.is_plain else query.clause
+    named = (part.label.partition(":") for _depth, part in (clause.walk() if clause else ()))
+    fields = [ranking.corpus.schema.find(name) for name, colon, _value in named if colon]
+    return list({f.name: None for f in fields if f and f.type in ("number", "date")})
 
 
 def _movement(was: int | None, rank: int) -> Line:
@@ -154,7 +175,7 @@ def side_by_side(
             span(name, STRONG),
             *hit_lines(own, range(min(depth, len(own))), Inks(own), half, None, other),
         ]
-        for name, own, other in zip(names, rankings, rankings[::-1], strict=True)
+        for name, own, other in zip(names, rankings, (None, rankings[0]), strict=True)
     ]
     return [
         fit(left or [], half) + span(" │ ", FAINT) + (right or [])

@@ -1,17 +1,16 @@
 """Wires the tabs, the bars and the workbench together."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from textual import events
-from textual.app import App, ComposeResult, SystemCommand
+from textual.app import App, ComposeResult
 from textual.dom import DOMNode
 from textual.filter import LineFilter
-from textual.screen import Screen
 from textual.widget import Widget
 
 from tui_ir import preferences
@@ -21,13 +20,12 @@ from tui_ir.i18n import _
 from tui_ir.lessons.views import View
 from tui_ir.render.palette import Ink
 from tui_ir.render.text import Line
-from tui_ir.tui import commands
+from tui_ir.tui import commands, playing
 from tui_ir.tui.background import Background
 from tui_ir.tui.bars import KeyBar, TabBar
 from tui_ir.tui.dialogs import Overlay, Prompt, Sheet
 from tui_ir.tui.display import THEMES, Look
 from tui_ir.tui.fetcher import Fetcher
-from tui_ir.tui.help import palette_commands
 from tui_ir.tui.keys import EVERYWHERE, LOCAL_TABS, TAB_TITLES
 from tui_ir.tui.line_input import LineInput
 from tui_ir.tui.reader import Reader
@@ -48,6 +46,7 @@ class Explorer(App[Resumption], inherit_bindings=False):
     CSS_PATH = "app.tcss"
     AUTO_FOCUS = "Prompt LineInput, Overlay > Pane"
     BINDINGS = EVERYWHERE
+    ENABLE_COMMAND_PALETTE = False
 
     def __init__(
         self,
@@ -72,6 +71,7 @@ class Explorer(App[Resumption], inherit_bindings=False):
         self.fetcher = Fetcher(self.call_later, self._complain)
         self._progress_shown = False
         self.lesson: LessonBar | None = None
+        self.before_lesson: Workbench | None = None
         self._first_lesson = lesson, place
         self.recording = "lesson.txt"
         """The file that steps were last recorded in."""
@@ -101,9 +101,10 @@ class Explorer(App[Resumption], inherit_bindings=False):
             await self.teach(staged, place)
             return
         self.update()
-        self.action_return_to_tab()
+        first = self.tab.current
         if self.look.projected:
             self.tab.feature((), projected=True)
+        self.tab.visit(first if isinstance(first, LineInput) else self.tab.current)
         self._announce_notes()
 
     async def on_event(self, event: events.Event) -> None:
@@ -323,14 +324,14 @@ class Explorer(App[Resumption], inherit_bindings=False):
         self.update()
 
     def adopt(self, workbench: Workbench) -> None:
-        self._take(workbench)
+        self.take(workbench)
         if self._can_show(self.tab_name):
             self.update()
         else:
             self.call_later(self.action_show_tab, "search")
         self._announce_notes()
 
-    def _take(self, workbench: Workbench) -> None:
+    def take(self, workbench: Workbench) -> None:
         self.drawing.cancel()
         self.workbench, self.shown, self._trail = workbench, workbench.state, []
         for bar in self.tab_bar, self.system_bar, self.key_bar:
@@ -342,35 +343,22 @@ class Explorer(App[Resumption], inherit_bindings=False):
 
     async def present(self, workbench: Workbench, view: View) -> None:
         workbench.restore(view.state)
-        self._take(workbench)
+        self.take(workbench)
         await self.action_show_tab(view.tab)
         self.tab.feature(view.panes, self.look.projected)
 
     async def teach(self, staged: "Staged", place: int = 0) -> None:
-        """Play a lesson. A single step with nothing to say only sets up its view."""
-        from tui_ir.tui.teaching import LessonBar
-
-        if not staged.lesson.steps[0].title and len(staged.beats) == 1 and not staged.beats[0].text:
-            await self.present(staged.beats[0].workbench, staged.beats[0].view)
-            self.change(own_grades=True)
-            return
-        if self.lesson:
-            await self.lesson.remove()
-        self.lesson = LessonBar(staged, place)
-        await self.screen_stack[0].mount(self.lesson, before=self.key_bar)
-        await self.lesson.step(0)
+        await playing.start(self, staged, place)
 
     async def action_step_lesson(self, steps: int) -> None:
         if self.lesson:
             await self.lesson.step(steps)
 
     async def action_end_lesson(self) -> None:
-        if lesson := self.lesson:
-            self.lesson = None
-            await lesson.remove()
-            self.tab.feature((), self.look.projected)
-            self.workbench.change(own_grades=True)
-            await self.action_show_tab("learn")
+        await playing.end(self)
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        return palette_commands(self)
+    def action_leave(self) -> None:
+        # In class, a question is easily typed without `/` first, and many begin with a q.
+        if self.lesson:
+            raise Error(_("/ types a query, F7 ends the lesson, and Ctrl+C quits"))
+        self.exit()

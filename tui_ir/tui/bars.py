@@ -72,11 +72,7 @@ class TabBar(_Buttons):
         buttons = []
         for number, (name, title) in enumerate(TAB_TITLES.items(), 1):
             active = name == self.active
-            key = (
-                span(f" F{number}", FAINT)
-                if width >= 76 and not (explorer.look.projected and width < 100)
-                else []
-            )
+            key = span(f" F{number}", FAINT) if width >= 76 else []
             label = span(f" {title} ", CHOSEN if active else None)
             buttons.append(
                 (
@@ -148,7 +144,9 @@ class KeyBar(_Buttons):
             )
             for binding in shown.values()
         ][::-1]
-        # The last one leads to all the others, so it stays when some must go.
-        while len(buttons) > 1 and sum(width_of(label) for label, _key in buttons) > width:
-            del buttons[-2]
+        # The last one leads to all the others, and these two lead back, so they go last.
+        ways_back = ("slash", "z") if self.explorer.tab.zoomed else ("slash",)
+        for button in sorted(buttons[-2::-1], key=lambda button: button[1] in ways_back):
+            if sum(width_of(label) for label, _key in buttons) > width:
+                buttons.remove(button)
         return [self.lay_out(buttons)]

@@ -15,11 +15,12 @@ from tui_ir.render.overview import overview_lines
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.text import Line, paragraphs, span
 from tui_ir.sources.layout import locate
-from tui_ir.tui import suggestions
+from tui_ir.tui import palette, suggestions
 from tui_ir.tui.dialogs import Prompt, Suggestion
 from tui_ir.tui.display import THEMES
 from tui_ir.tui.glossary import glossary_lines
 from tui_ir.tui.help import help_lines
+from tui_ir.tui.playing import play as play
 from tui_ir.tui.reader import Reader
 from tui_ir.tui.resumption import Resumption
 from tui_ir.tui.system_bar import SystemBar
@@ -27,7 +28,6 @@ from tui_ir.urls import is_url, refuse_password
 from tui_ir.workbench.workbench import Workbench
 
 if TYPE_CHECKING:
-    from tui_ir.lessons.script import Lesson
     from tui_ir.tui.app import Explorer
 
 
@@ -138,10 +138,8 @@ def show_help(explorer: "Explorer") -> None:
     )
 
 
-def play(explorer: "Explorer", lesson: "Lesson") -> None:
-    from tui_ir.lessons.staging import stage
-
-    explorer.in_background(partial(stage, lesson), partial(explorer.call_later, explorer.teach))
+def show_palette(explorer: "Explorer") -> None:
+    palette.show_palette(explorer)
 
 
 def save_handout(explorer: "Explorer") -> None:

@@ -1,19 +1,13 @@
-"""Help and the command palette, both gathered from the widgets' own bindings."""
+"""Help, gathered from the widgets' own bindings."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Any
 
-from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.dom import DOMNode
 
 from tui_ir.render.palette import FAINT, KEY, STRONG
 from tui_ir.render.text import Line, span, wrap
 from tui_ir.tui.bars import key_name
-
-if TYPE_CHECKING:
-    from tui_ir.tui.app import Explorer
 
 _KEY_WIDTH = 9
 
@@ -39,20 +33,3 @@ def help_lines(sections: Sequence[tuple[str, DOMNode | type[DOMNode]]], width: i
                 lines += wrap(key + text, width, _KEY_WIDTH + 2)
         lines.append([])
     return lines[:-1]
-
-
-def palette_commands(explorer: "Explorer") -> Iterator[SystemCommand]:
-    tab = explorer.tab
-
-    async def run(node: Any, action: str) -> None:
-        if node in tab.panes:
-            tab.visit(node)
-        await explorer.run_action(action, node)
-
-    for node in (tab, *tab.panes, explorer):
-        title = "" if node is explorer else getattr(node, "TITLE", "")
-        for binding in own_bindings(node):
-            if (binding.show or node in (explorer, tab)) and "palette" not in binding.action:
-                text, where = binding.tooltip or binding.description, f" · {title}" * bool(title)
-                action = partial(explorer.call_later, run, node, binding.action)
-                yield SystemCommand(text[0].upper() + text[1:], key_name(binding) + where, action)

@@ -56,8 +56,8 @@ EVERYWHERE: list[BindingType] = [
     ),
     _listed("ctrl+r", "do('record_step')", _("record this view as a lesson's step")),
     _listed("ctrl+t", "do('switch_ascii')", _("draw in ASCII alone, or stop")),
-    Binding("ctrl+p", "command_palette", _("commands"), priority=True),
-    _listed("q", "quit", _("quit")),
+    Binding("ctrl+p", "do('show_palette')", _("commands"), priority=True),
+    _listed("q", "leave", _("quit")),
     Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
     Binding("question_mark", "do('show_help')", _("help")),
 ]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 MOST_SAVED_ROWS = 20_000
+READ = Binding("enter", "open", _("read"), tooltip=_("read the selected document"))
 
 
 def as_text(line: Line) -> Text:

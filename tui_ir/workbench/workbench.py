@@ -27,6 +27,13 @@ from tui_ir.workbench.sample import sample_query
 from tui_ir.workbench.state import State
 
 
+def _is_edit_of(old: str, new: str) -> bool:
+    # To type over a query is to pass through its first letter.
+    if min(len(old.strip()), len(new.strip())) < 2:
+        return False
+    return old.startswith(new) or new.startswith(old) or bool({*old.split()} & {*new.split()})
+
+
 class Workbench:
     def __init__(
         self,
@@ -88,7 +95,9 @@ class Workbench:
         self.revision += 1
 
     def type(self, query: str) -> None:
-        self.change(query=query, like=None)
+        """The selection stays on its document while a query is edited, but not for a new one."""
+        kept = self.state.document if _is_edit_of(self.state.query, query) else None
+        self.change(query=query, like=None, document=kept)
 
     def open_topic(self, topic_id: str) -> None:
         query = self.topics[topic_id].query

@@ -12,13 +12,13 @@ from tui_ir.i18n import _
 # Its own words, such as "usage:", are looked up through this name.
 vars(argparse)["_"] = _
 
-_EXAMPLES = """\
-  tui-ir
-  tui-ir my-notes/
-  tui-ir search classroom "storm wind" --model bm25:k1=1.5
-  tui-ir eval classroom --model bm25 --model tfidf:smart=lnc.ltc
-  tui-ir lesson tfidf
-"""
+_EXAMPLES = (
+    "",
+    _("my-notes/"),
+    _('search classroom "storm wind" --model bm25:k1=1.5'),
+    _("eval classroom --model bm25 --model tfidf:smart=lnc.ltc"),
+    "lesson tfidf",
+)
 
 
 class _Parser(ArgumentParser):
@@ -34,7 +34,7 @@ def build_parser() -> tuple[ArgumentParser, list[str]]:
     parser = _Parser(
         prog="tui-ir",
         description=_("A search engine you can see through. With no command, it explores."),
-        epilog=_("examples:") + "\n" + _EXAMPLES,
+        epilog=_("examples:") + "".join(f"\n  tui-ir {words}" for words in _EXAMPLES),
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument(

@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
-from textual.binding import Binding
 
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, KEY
 from tui_ir.render.passages import caption, id_cell
 from tui_ir.render.text import Line, restyled, span
-from tui_ir.tui.pane import ListPane
+from tui_ir.tui.pane import READ, ListPane
 from tui_ir.tui.search.view import SearchView
 
 
 class CorpusPane(ListPane):
     TITLE = _("Corpus")
     HELP = _("• marks the matches. Select any document to see why it was, or was not, retrieved.")
-    BINDINGS = [Binding("enter", "open", _("read"), tooltip=_("read the selected document"))]
+    BINDINGS = [READ]
     view: SearchView | None = None
 
     def show(self, view: SearchView) -> None:

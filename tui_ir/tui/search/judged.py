@@ -1,12 +1,10 @@
 """All the judged documents of the query's topic, retrieved or not."""
 
-from textual.binding import Binding
-
 from tui_ir.i18n import _
 from tui_ir.render.palette import BAD, FAINT
 from tui_ir.render.passages import caption
 from tui_ir.render.text import Line, span
-from tui_ir.tui.pane import ListPane
+from tui_ir.tui.pane import READ, ListPane
 from tui_ir.tui.search.view import SearchView
 
 
@@ -15,7 +13,7 @@ class JudgedPane(ListPane):
     HELP = _(
         "The topic's judged documents, best grade first, each with its rank; – is not retrieved."
     )
-    BINDINGS = [Binding("enter", "open", _("read"), tooltip=_("read the selected document"))]
+    BINDINGS = [READ]
     view: SearchView | None = None
 
     def __init__(self) -> None:

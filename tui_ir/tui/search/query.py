@@ -67,7 +67,8 @@ class QueryInput(LineInput):
         self.highlighter = self._colours = _Colours()
         self.agreed = ""
         """The text that the workbench last got from here, or gave."""
-        self._untouched = True
+        self._given: str | None = None
+        """The last query that came from elsewhere: an example, a topic or a lesson's."""
         self._title = ""
         self.suggester = self._completions = _Completions()
         self._view: SearchView | None = None
@@ -80,12 +81,10 @@ class QueryInput(LineInput):
         query = None if local is None else local.query
         # Typing runs ahead of the view, so only a query that came from elsewhere is put in.
         if state.query != self.agreed:
-            self.agreed = harmless(state.query)
+            self.agreed = self._given = harmless(state.query)
             self.put(self.agreed)
-            if self._untouched:
-                # The first key replaces the example.
-                self.select_all()
-        self._untouched = False
+            if self.has_focus:
+                self.select_if_given()
 
         title = self.TITLE
         if state.like is not None:
@@ -166,13 +165,22 @@ class QueryInput(LineInput):
     def _history(self) -> History:
         return cast("Explorer", self.app).workbench.history
 
+    def select_if_given(self) -> None:
+        """Typing goes on with the user's own query, and replaces any other."""
+        if self.value == self._given:
+            self.select_all()
+
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        if has_focus:
+            self.select_if_given()
+
     def on_blur(self) -> None:
-        self._recalled = []
+        self._recalled, self.cursor_position = [], len(self.value)
         if self._view and not self._view.results.topic:
             self._history.add(self.value)
 
     async def action_leave(self) -> None:
-        self.cursor_position = len(self.value)
         await self.app.run_action("results", self.parent)
 
     def action_erase(self) -> None:

@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from textual.binding import Binding
 
 from tui_ir.engine.ranking import Ranking
 from tui_ir.experiments.experiment import DEPTH
@@ -12,7 +11,7 @@ from tui_ir.render.capture import offer
 from tui_ir.render.palette import BAD, FAINT
 from tui_ir.render.results import Inks, hit_lines, legend, ranking_data
 from tui_ir.render.text import Line, as_many_as_fit, plain, span, wrap
-from tui_ir.tui.pane import ListPane
+from tui_ir.tui.pane import READ, ListPane
 from tui_ir.tui.search.view import SearchView
 from tui_ir.workbench.results import Results
 
@@ -24,13 +23,13 @@ class ResultsPane(ListPane):
         "* is your grade, and ! one whose document has changed. "
         "Measures marked “unseen” leave out the documents whose grades fed back."
     )
-    BINDINGS = [Binding("enter", "open", _("read"), tooltip=_("read the selected document"))]
+    BINDINGS = [READ]
     item_height = 2
     view: SearchView | None = None
 
     def listed(self, view: SearchView) -> tuple[Results, Ranking | None]:
         """The results that this pane lists, and the ranking that their movement is told from."""
-        return view.results, view.beside.ranking if view.beside else view.results.ranking.before
+        return view.results, None if view.beside else view.results.ranking.before
 
     def show(self, view: SearchView) -> None:
         self.view = view
@@ -55,7 +54,12 @@ class ResultsPane(ListPane):
     def draw(self, width: int, height: int) -> list[Line]:
         lines = super().draw(width, height)
         if self.view and (measures := self._measures(self.view)):
-            figures = [span(f"{name} {value:.2f}") for name, value in measures.items()]
+            figures = [
+                span(f"{name} {value:.2f}")
+                for name, value in measures.items()
+                # That share is a caution, and of a page that is all judged there is none to give.
+                if not (name.startswith("Judged") and value == 1)
+            ]
             if self.view.is_residual:
                 figures[0] = span(_("unseen: {measure}", measure=plain(figures[0])))
             shown = plain(as_many_as_fit(figures, span(" · "), width - len(self.position) - 8))
@@ -108,7 +112,7 @@ class ResultsPane(ListPane):
 
 class BesidePane(ResultsPane):
     TITLE = _("Side by side")
-    HELP = _("A second system on the same query. ▲ and ▼ tell each rank from the other side's.")
+    HELP = _("A second system on the same query. ▲ and ▼ tell how each result has moved.")
 
     def listed(self, view: SearchView) -> tuple[Results, Ranking | None]:
         return view.beside or view.results, view.results.ranking

@@ -9,6 +9,7 @@ from textual.geometry import Region
 from textual.widget import Widget
 from textual.widgets import Input
 
+from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.tui import commands, suggestions
 from tui_ir.tui.dialogs import Prompt, Suggestion
@@ -41,6 +42,7 @@ class SearchTab(Tab):
         *(Binding(str(grade), f"grade({grade})", show=False) for grade in (1, 2, 3)),
         Binding("s", "similar", _("similar"), tooltip=_("find documents like the selected one")),
         Binding("w", "why", _("why"), tooltip=_("show all the arithmetic of the selected score")),
+        Binding("V", "values", _("values"), tooltip=_("count a field's values among the matches")),
         Binding("d", "model", _("details"), tooltip=_("show or hide the model at work")),
         Binding(
             "R",
@@ -168,6 +170,8 @@ class SearchTab(Tab):
 
     def action_results(self) -> None:
         self.visit(self.results)
+        if self.view and self.view.place is None and self.view.state.document is not None:
+            self.explorer.change(document=None)
 
     def action_step_topic(self, steps: int) -> None:
         self.explorer.workbench.step_topic(steps)
@@ -185,6 +189,8 @@ class SearchTab(Tab):
         # A key pressed before the next document is selected was meant for no document.
         if not self.view or self.view.document is None or self.explorer.drawing.busy:
             return
+        if self.results.has_focus and self.view.place is None:
+            raise Error(_("the selected document is not in these results; ↓ selects the first"))
         self.explorer.workbench.grade(self.view.document, grade)
         pane = (
             self.judged
@@ -198,11 +204,18 @@ class SearchTab(Tab):
         else:
             self.explorer.update()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "values" or bool(self.explorer.workbench.countable_fields)
+
+    def action_values(self) -> None:
+        self.visit(self.results if self.values.has_focus else self.values)
+
     def action_judged(self) -> None:
         self.visit(self.results if self.judged.has_focus else self.judged)
 
     def action_need(self) -> None:
         commands.ask_need(self.explorer, self.explorer.workbench.topic_for_grading())
+        self.explorer.update()
 
     def action_tree(self) -> None:
         back = self.results if self.current in (self.why, self.tree_pane) else self.current
