@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from pandas import DataFrame
@@ -77,8 +77,10 @@ def _pisa_index(workload: Workload) -> PisaIndex:
     if not is_complete(folder):
         emptied(folder)
         terms = analysis(workload.language, stop_words(workload.language))
+        # Most of what stands between two spaces has been met before.
+        terms_in = cache(lambda piece: " ".join(terms(piece)))
         opened(threads=os.cpu_count()).index(
-            {"docno": id_, "text": " ".join(terms(text))}
+            {"docno": id_, "text": " ".join(map(terms_in, text.split()))}
             for id_, text in read_documents(workload.corpus)
         )
         mark_complete(folder)

@@ -13,13 +13,14 @@ from benchmarks.targets import BUILD, MILLION, at_least
 from benchmarks.timing import Figures, interleaved
 from benchmarks.workload import SIZES, Bench, Workload, emptied, mark_complete
 
-ROUNDS = 3
+ROUNDS, ROUNDS_AT_A_MILLION = 3, 2
 MOST_MEGABYTES = 1500
 COSTS = ("Seconds", "Peak memory, MB", "Index, MB")
 METHOD = (
     "From starting a process to its first answer, with the index on disk and all cores available;"
-    f" the median of {ROUNDS} interleaved rounds, and one of bm25s. All three store the text."
-    " tui-ir and tantivy also store positions. bm25s builds without numba, to spare it compiling."
+    f" the median of {ROUNDS} interleaved rounds ({ROUNDS_AT_A_MILLION} at a million), and one of"
+    " bm25s. All three store the text. tui-ir and tantivy also store positions. bm25s builds"
+    " without numba, to spare it compiling."
 )
 
 
@@ -30,7 +31,8 @@ def measure(bench: Bench) -> Iterator[Table]:
     rows, costs = [], {}
     for workload in bench.workloads:
         trials = {name: partial(_trial, name, workload) for name in NAMES}
-        figures = interleaved(trials, ROUNDS, once=["bm25s"])
+        rounds = ROUNDS if workload.size < MILLION else ROUNDS_AT_A_MILLION
+        figures = interleaved(trials, rounds, once=["bm25s"])
         costs[workload] = dict(zip(COSTS, figures[OURS], strict=True))
         lead = {name: figures[name][0] / figures[OURS][0] for name in NAMES}
         verdicts = {

@@ -21,7 +21,7 @@ from tui_ir.render.explanation import headline
 from tui_ir.render.results import match_count
 
 START_ROUNDS = 5
-TYPED_KEYS, TYPED_KEYS_ELSEWHERE = 80, 30
+TYPED_KEYS, TYPED_KEYS_ELSEWHERE = 60, 20
 GRADES, TAB_ROUNDS, MOST_PANES = 20, 4, 12
 
 CLEAR, ENTER, TAB = "\x15", "\r", "\t"

@@ -33,7 +33,8 @@ LEADS = {"tantivy": 1, "Whoosh": 20}
 METHOD = (
     "The top 10 on one unstemmed text field with positions and no stop list, and a number field."
     f" Queries are sampled from the text; a figure is the median of {ROUNDS} interleaved rounds'"
-    " means, in ms. *Same* counts the queries for which both engines find as many documents."
+    " means, in ms; Whoosh has one round. *Same* counts the queries for which both engines find as"
+    " many documents."
 )
 TANTIVY_FORMS = (
     "conjunction", "conjunction, common", "phrase", "phrase, common", "prefix", "word range",
@@ -163,7 +164,7 @@ def _beside(
     for form in forms:
         queries = list(map(FORMS[form], chosen))
         trials = {OURS: partial(_trial, ours, queries), name: partial(_trial, peer, queries)}
-        times = interleaved(trials, ROUNDS)
+        times = interleaved(trials, ROUNDS, once=["Whoosh"])
         same = sum(ours.count(query) == peer.count(query) for query in queries)
         for when, own, theirs in zip(PASSES, *times.values(), strict=True):
             check = targets.FORMS.at_least(LEADS[name], theirs / own, agrees=same == len(queries))
