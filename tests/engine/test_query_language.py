@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tui_ir
+from tui_ir.engine.index.sorting import dictionary_of
 from tui_ir.engine.index.strings import Dictionary
 from tui_ir.engine.query import terms, wildcards
 from tui_ir.engine.query.parser import parse
@@ -249,7 +250,7 @@ def test_notes_say_why_nothing_was_found(query, note):
 def test_marking_positions_equals_merging_them(monkeypatch):
     rng = random.Random(1)
     words = [*WORDS * 9, "sol. Mar"]
-    texts = [" ".join(rng.choices(words, k=rng.randint(1, 150))) for _ in range(30)]
+    texts = [" ".join(rng.choices(words, k=rng.randint(1, 150))) for _ in range(29)] + ["sol"]
 
     def located(wide):
         monkeypatch.setattr(terms, "is_wide", lambda *_: wide)
@@ -261,6 +262,9 @@ def test_marking_positions_equals_merging_them(monkeypatch):
             "luz NEAR *a* NEAR/1 rio",
             '"ma* *l *a*"',
             '"sol sol"',
+            "[b TO]",
+            "[b TO] NEAR/2 [TO s]",
+            "sol SENTENCE [b TO]",
             "luz SENTENCE p* NEAR/2 rio",
             *(f"luz NEAR/{distance} rio" for distance in (3, 4, 6, 7, 8, 33, 64, 100, 9999)),
         ):
@@ -309,7 +313,7 @@ def test_patterns_over_many_words_equal_fnmatch(letters, monkeypatch):
     monkeypatch.setattr(wildcards, "FEW", 0)
     rng = random.Random(1)
     words = sorted({"".join(rng.choices(letters, k=rng.randint(1, 6))) for _ in range(200)})
-    dictionary = Dictionary(Dictionary.pack(words))
+    dictionary = Dictionary(dictionary_of(words)[0])
     for _ in range(500):
         pattern = "".join(rng.choices(letters + "**?", k=rng.randint(1, 6)))
         expected = [word for word in words if fnmatchcase(word, pattern)]

@@ -28,6 +28,7 @@ from tui_ir.tui.display import THEMES, Look
 from tui_ir.tui.fetcher import Fetcher
 from tui_ir.tui.keys import EVERYWHERE, LOCAL_TABS, TAB_TITLES
 from tui_ir.tui.line_input import LineInput
+from tui_ir.tui.preloading import preload
 from tui_ir.tui.reader import Reader
 from tui_ir.tui.resumption import Resumption
 from tui_ir.tui.system_bar import SystemBar
@@ -96,6 +97,8 @@ class Explorer(App[Resumption], inherit_bindings=False):
         yield from (self.tab_bar, self.tab, self.system_bar, self.key_bar)
 
     async def on_mount(self) -> None:
+        if not self.is_headless:
+            self.set_timer(0.5, preload)
         staged, place = self._first_lesson
         if staged:
             await self.teach(staged, place)

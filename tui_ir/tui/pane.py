@@ -1,10 +1,12 @@
 """The widgets that everything is drawn with. They draw only what is visible."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
 from rich.text import Text
 from textual import events
 from textual.binding import Binding
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
@@ -76,10 +78,18 @@ class Canvas(Widget):
         if self._is_late:
             self.refresh()
 
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Our colours need no converting, and to look them over takes a tenth of a key's time."""
+        return [f for f in super().get_line_filters() if not isinstance(f, ANSIToTruecolor)]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Textual works out each of these anew whenever it is asked.
+        self._painting = self.lines(), self.size.width, self.rich_style
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        lines, width = self.lines(), self.size.width
-        line = fit(lines[y] if y < len(lines) else [], width)
-        return Strip(restyled(line, self.rich_style), width)
+        lines, width, style = self._painting
+        return Strip(restyled(fit(lines[y] if y < len(lines) else [], width), style), width)
 
 
 class Pane(Canvas, can_focus=True):

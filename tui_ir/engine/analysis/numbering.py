@@ -64,11 +64,3 @@ class Numbering:
         strings = list(self._numbers)
         self._numbers, self._recent = {}, None
         return strings
-
-    def sorted(self) -> tuple[list[str], Array]:
-        """The strings in order, and for each number its string's place among them."""
-        self._recent = None
-        strings = sorted(self._numbers)
-        places = np.empty(len(strings), np.intp)
-        places[self.number(strings)] = np.arange(len(strings))
-        return strings, places

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import Array, offsets_of, rows
 from tui_ir.engine.index.storage import Tree
 
@@ -86,11 +85,6 @@ class Dictionary(Strings):
         super().__init__(tree)
         self._prefixes = memoryview(tree["prefixes"])
 
-    @staticmethod
-    def pack(strings: list[str]) -> Tree:
-        prefixes = np.array([string.encode() for string in strings], "S8").view(">u8")
-        return Strings.pack(strings) | {"prefixes": prefixes.astype(np.uint64)}
-
     def select(self, numbers: Array) -> Tree:
         """The dictionary of these entries alone."""
         data, sizes = rows(self.tree["bytes"], self.tree["offsets"], numbers)
@@ -112,11 +106,3 @@ class Dictionary(Strings):
 
     def starting_with(self, prefix: str) -> Array:
         return np.arange(self.place(prefix), self.place(prefix + LAST_CHARACTER))
-
-
-def merge_dictionaries(lists: list[list[str]]) -> tuple[list[str], list[Array]]:
-    """The sorted union of the lists, and for each list the place of its strings in that union."""
-    numbering = Numbering()
-    numbers = list(map(numbering.number, lists))
-    merged, places = numbering.sorted()
-    return merged, [places[own] for own in numbers]

@@ -27,6 +27,12 @@ def is_wide(slots: Sequence[Array], field: TextField) -> bool:
 
 def bits_of(words: Array, field: TextField) -> Array:
     """A bit for each position, set where any of the words stands."""
+    if 2 * int(field.counts(words).sum()) > len(field.positions):
+        others = np.delete(np.arange(len(field.offsets) - 1), words)
+        # The first position of each document is vacant, and so are those past the end.
+        bits = ~(bits_of(others, field) | field.documents.bits)
+        bits[-1] &= (_ONE << (field.documents.starts[-1] & 31)) - 1
+        return bits
     bits = np.zeros_like(field.documents.bits)
     for positions in _positions(np.sort(words), field):
         # No position comes twice, so adding its bit sets it.
