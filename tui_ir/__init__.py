@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tui_ir.experiments.run_files import evaluate_runs, read_runs
     from tui_ir.opening import open, push
     from tui_ir.recommend import open_ratings
+    from tui_ir.render.plot_files import save_plot
     from tui_ir.writer import write
 
 __version__ = "0.1.0"
@@ -41,6 +42,7 @@ __all__ = [
     "open_ratings",
     "push",
     "read_runs",
+    "save_plot",
     "write",
 ]
 
@@ -57,6 +59,7 @@ _HOMES = {
     "evaluate_runs": "experiments.run_files",
     "open_ratings": "recommend",
     "read_runs": "experiments.run_files",
+    "save_plot": "render.plot_files",
     "write": "writer",
 }
 

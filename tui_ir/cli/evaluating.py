@@ -5,63 +5,58 @@ from argparse import Namespace
 
 from tui_ir.cli import output
 from tui_ir.errors import SettingError
-from tui_ir.evaluation.comparison import compare_on_all
-from tui_ir.evaluation.pattern import PATTERN_MEASURES, pattern_outcome
-from tui_ir.evaluation.report import Report, choose_measures
+from tui_ir.evaluation.comparison import Comparison, compare_on_all
+from tui_ir.evaluation.pattern import pattern_report
+from tui_ir.evaluation.report import Report
 from tui_ir.experiments.run_files import evaluate_runs, read_runs
 from tui_ir.i18n import _, ngettext
-from tui_ir.render.comparison import difference_table, test_table
-from tui_ir.render.evaluation import (
-    arithmetic_lines,
-    measure_table,
-    pattern_lines,
-    precision_recall_plot,
-    topic_table,
-)
+from tui_ir.render.comparison import difference_table, test_table, unjudged_note, verdict_lines
+from tui_ir.render.curves import precision_recall_chart
+from tui_ir.render.evaluation import measure_table, topic_table
 from tui_ir.render.export import export
 from tui_ir.render.palette import FAINT, ink
+from tui_ir.render.plot_files import save_plot
 from tui_ir.render.text import Line, span
+from tui_ir.render.working import arithmetic_lines, exercise_lines
 
 
 def evaluate(options: Namespace) -> None:
     with output.showing_progress():
-        reports = _reports(options)
+        reports, known = _reports_and_queries(options)
         tests = compare_on_all(reports)
+    queries = {topic: known.get(topic, "") for topic in reports[0].topics}
+    if options.explain not in (None, *queries):
+        raise SettingError(_("no judged topic has the id “{id}”", id=options.explain))
     for report in reports:
         if options.measure and len(report.values) < len(report.measures):
             output.note(
                 _("{name} gives a set, so only SetP, SetR and SetF apply", name=report.name)
             )
     output.note(*dict.fromkeys(note for report in reports for note in report.notes))
+    if options.plot:
+        save_plot(reports, options.plot)
     if form := "json" if options.json else options.format:
-        sys.stdout.write(export(form, reports, tests, options.per_topic))
+        sys.stdout.write(export(form, reports, tests, queries if options.per_topic else None))
     elif options.pattern is not None:
-        output.show(pattern_lines(reports[0], output.text_width()))
+        output.show(exercise_lines(reports[0], output.text_width()))
     else:
-        count = ngettext("{n} topic", "mean of {n} topics", len(reports[0].topics))
-        lines = [span(count + _unjudged(reports), FAINT), *measure_table(reports, None)]
-        if tests:
-            lines += [[], *test_table(tests, None)]
+        lines = _summary(reports, tests)
         if options.per_topic:
-            for number, report in enumerate(reports):
-                lines += [[], ink(number).series(report.name), *topic_table(report, None)]
-            for test in tests:
-                if test.measure == tests[0].measure:
-                    lines += [[], *difference_table(test, reports[0].topics, output.table_width())]
+            lines += _by_topic(reports, tests, queries)
         if options.explain is not None:
             lines += _arithmetic(reports, options.explain)
         if width := output.table_width():
-            lines += [[], *precision_recall_plot(reports, min(width, 80), 17)]
+            lines += [[], *precision_recall_chart(reports).lines(min(width, 80), 15)]
         output.show(lines)
 
 
-def _reports(options: Namespace) -> list[Report]:
+def _reports_and_queries(options: Namespace) -> tuple[list[Report], dict[str, str]]:
+    """Only a source knows its topics' queries."""
+    lowest, measures = options.relevant_from, options.measure
     if options.pattern is not None:
         if options.source or options.run or options.qrels or options.model:
             raise SettingError(_("--pattern needs no source, model, run or qrels"))
-        outcome = pattern_outcome(options.pattern, options.relevant, options.relevant_from)
-        measures = choose_measures(options.measure or PATTERN_MEASURES, [True])
-        return [Report(options.pattern, outcome, measures)]
+        return [pattern_report(options.pattern, options.relevant, lowest, measures)], {}
     if options.relevant is not None:
         raise SettingError(_("--relevant goes with --pattern; did you mean --relevant-from?"))
     if options.source:
@@ -69,24 +64,37 @@ def _reports(options: Namespace) -> list[Report]:
         from tui_ir.cli.opening import experiment_of
 
         systems = [*(options.model or ()), *read_runs(options.run or ())]
-        return experiment_of(options).evaluate(systems or [None], options.measure)
+        experiment = experiment_of(options)
+        queries = {topic.id: topic.query for topic in experiment.topics}
+        return experiment.evaluate(systems or [None], measures), queries
     if options.model or not (options.qrels and options.run):
         raise SettingError(_("name a SOURCE, or --qrels with --run, or a --pattern"))
-    return evaluate_runs(options.qrels, options.run, options.measure, options.relevant_from)
+    return evaluate_runs(options.qrels, options.run, measures, lowest), {}
 
 
-def _unjudged(reports: list[Report]) -> str:
-    """The share of unjudged results, unless a column gives it already."""
-    if any(str(measure).startswith("Judged") for measure in reports[0].measures):
-        return ""
-    (judged,) = choose_measures(["Judged@10"], [True])
-    shares = ", ".join(f"{1 - judged.per_topic(report.outcome).mean():.0%}" for report in reports)
-    return " · " + _("unjudged in the top 10: {shares}", shares=shares)
+def _summary(reports: list[Report], tests: list[Comparison]) -> list[Line]:
+    facts = [ngettext("{n} topic", "mean of {n} topics", len(reports[0].topics))]
+    if not any(name.startswith("Judged") for name in reports[0].titles):
+        facts += unjudged_note(reports)
+    lines = [span(" · ".join(facts), FAINT), *measure_table(reports, None)]
+    if tests:
+        lines += [[], *test_table(tests, None), *verdict_lines(tests, output.text_width())]
+    return lines
+
+
+def _by_topic(
+    reports: list[Report], tests: list[Comparison], queries: dict[str, str]
+) -> list[Line]:
+    lines: list[Line] = []
+    for number, report in enumerate(reports):
+        lines += [[], ink(number).series(report.name), *topic_table(report, queries)]
+    for test in tests:
+        if test.measure == tests[0].measure:
+            lines += [[], *difference_table(test, queries, output.table_width())]
+    return lines
 
 
 def _arithmetic(reports: list[Report], topic: str) -> list[Line]:
-    if topic not in reports[0].topics:
-        raise SettingError(_("no judged topic has the id “{id}”", id=topic))
     lines: list[Line] = []
     for number, report in enumerate(reports):
         lines += [[], ink(number).series(report.name) + span(" · " + _("topic {id}", id=topic))]

@@ -1,12 +1,13 @@
 """Is one system really better than another? Paired tests over topics."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
 import numpy as np
 
 from tui_ir.errors import SettingError
+from tui_ir.evaluation.definitions import unjudged_share
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Array
 from tui_ir.evaluation.report import Report
@@ -16,6 +17,8 @@ SHUFFLES = 10_000
 SIGNIFICANCE = 0.05
 # Smaller differences are rounding, not results.
 _TIE = 1e-9
+# Shares of unjudged results further apart than this may decide a comparison by themselves.
+_UNEVEN = 0.15
 
 
 def paired_t(differences: Array) -> float:
@@ -62,6 +65,12 @@ class Comparison:
     differences: Array = field(repr=False)
     t_test: float
     randomisation: float
+    caution: str = ""
+    """Says so if one of the two has far more unjudged results, which count against it."""
+
+    @property
+    def title(self) -> str:
+        return Measure.parse(self.measure).title(len(self.differences))
 
     @property
     def difference(self) -> float:
@@ -85,6 +94,21 @@ class Comparison:
         return max(self.t_test, self.randomisation) < SIGNIFICANCE
 
 
+def _caution(*pair: Report) -> str:
+    if not all(report.outcome.ranked for report in pair):
+        return ""
+    (low, better), (high, worse) = sorted((unjudged_share(r.outcome), r.name) for r in pair)
+    message = _(
+        "{worse} has {high:.0%} of its top 10 unjudged and {better} {low:.0%}, which favours "
+        "{better}: judge a pool of both before you trust the difference"
+    )
+    return message.format(worse=worse, high=high, better=better, low=low) * (high - low > _UNEVEN)
+
+
+def cautions(tests: Iterable[Comparison]) -> list[str]:
+    return list(dict.fromkeys(test.caution for test in tests if test.caution))
+
+
 def compare(reports: Sequence[Report], measure: str = "AP", baseline: int = 0) -> list[Comparison]:
     """Every other report against the baseline. All must cover the same topics."""
     base = reports[baseline]
@@ -101,8 +125,8 @@ def compare(reports: Sequence[Report], measure: str = "AP", baseline: int = 0) -
     t_tests = holm([paired_t(values) for values in differences])
     shuffled = holm([randomisation(values) for values in differences])
     return [
-        Comparison(report.name, base.name, str(chosen), differences[n], t_tests[n], shuffled[n])
-        for n, report in enumerate(others)
+        Comparison(report.name, base.name, str(chosen), values, t, p, _caution(report, base))
+        for report, values, t, p in zip(others, differences, t_tests, shuffled, strict=True)
     ]
 
 

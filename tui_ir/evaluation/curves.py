@@ -25,20 +25,31 @@ def set_point(outcome: Outcome) -> Curve:
     return Curve(np.array([recall.values.mean()]), np.array([precision.values.mean()]))
 
 
-def interpolated_curve(outcome: Outcome, levels: Array = definitions.RECALL_LEVELS) -> Curve:
+def eleven_point_curve(outcome: Outcome) -> Curve:
     if not outcome.ranked:
         return set_point(outcome)
+    levels = definitions.RECALL_LEVELS
     return Curve(levels, definitions.interpolated(outcome, levels).mean(axis=0))
 
 
-def raw_curve(outcome: Outcome) -> Curve:
-    """The saw-tooth of one topic: recall and precision at each hit and just before it."""
+def raw_curve(outcome: Outcome, every_rank: bool = True) -> Curve:
+    """The saw-tooth of one topic: recall and precision at every rank, or only at its corners."""
     if not outcome.ranked:
         return set_point(outcome)
-    ranks = np.union1d(outcome.hit_rank, outcome.hit_rank - 1)
-    ranks = ranks[ranks > 0]
+    last = int(outcome.retrieved[0])
+    ranks = np.arange(1, last + 1)
+    if not every_rank:
+        ranks = np.intersect1d(ranks, [*outcome.hit_rank, *(outcome.hit_rank - 1), last])
     hits = outcome.hit_rank.searchsorted(ranks, "right")
     return Curve(hits / max(outcome.truth.relevant[0], 1), hits / ranks)
+
+
+def staircase(outcome: Outcome) -> Curve:
+    """The corners of one topic's interpolated curve, which is level up to each recall reached."""
+    reached = outcome.hits_so_far / outcome.truth.relevant[outcome.hit_topic]
+    edges = np.union1d(reached, [0, 1])
+    heights = definitions.interpolated(outcome, edges[1:])[0]
+    return Curve(edges.repeat(2)[1:-1], heights.repeat(2))
 
 
 class Cut(NamedTuple):

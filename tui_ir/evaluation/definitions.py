@@ -20,6 +20,7 @@ class Quotient:
     below: Array | float
     addends: Callable[[], list[str]] = list
     """What `above` is the sum of, written out. Only asked of a single topic."""
+    addends_below: Callable[[], list[str]] = list
 
     @property
     def values(self) -> Array:
@@ -64,18 +65,22 @@ def reciprocal_rank(outcome: Outcome, k: float) -> Quotient:
     return Quotient(np.minimum(rank, 1), rank)
 
 
+def discount(ranks: Array) -> Array:
+    return np.log2(ranks + 1)
+
+
 def _dcg(outcome: Outcome, k: float) -> Quotient:
     gains = (outcome.grade > 0) & (outcome.rank <= k)
     grades, ranks = outcome.grade[gains], outcome.rank[gains]
-    total = outcome.truth.per_topic(outcome.topic[gains], grades / np.log2(ranks + 1))
+    total = outcome.truth.per_topic(outcome.topic[gains], grades / discount(ranks))
     return Quotient(
         total, 1, lambda: [f"{g:g}/log₂{r + 1}" for g, r in zip(grades, ranks, strict=True)]
     )
 
 
 def ndcg(outcome: Outcome, k: float) -> Quotient:
-    found = _dcg(outcome, k)
-    return Quotient(found.above, _dcg(outcome.truth.ideal, k).above, found.addends)
+    found, ideal = _dcg(outcome, k), _dcg(outcome.truth.ideal, k)
+    return Quotient(found.above, ideal.above, found.addends, ideal.addends)
 
 
 def bpref(outcome: Outcome, k: float) -> Quotient:
@@ -94,6 +99,12 @@ def bpref(outcome: Outcome, k: float) -> Quotient:
 def judged(outcome: Outcome, k: float) -> Quotient:
     found = outcome.truth.per_topic(outcome.topic, outcome.rank <= k)
     return Quotient(found, np.minimum(outcome.retrieved, k))
+
+
+def unjudged_share(outcome: Outcome) -> float:
+    """Of the top ten, over the topics. A topic with no results has none unjudged."""
+    top = judged(outcome, 10)
+    return float(Quotient(top.below - top.above, top.below).values.mean())
 
 
 def interpolated(outcome: Outcome, levels: Array) -> Array:

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from math import inf
 
+import numpy as np
+
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.definitions import DEFINITIONS, Definition
 from tui_ir.evaluation.outcome import Array, Outcome
@@ -18,8 +20,9 @@ _ALIASES = {
     "map": "ap", "map_cut": "ap", "mrr": "rr", "recip_rank": "rr", "recall": "r", "f": "f1",
     "precision": "p", "ndcg_cut": "ndcg", "set_p": "setp", "set_recall": "setr", "set_f": "setf",
     "iprec_at_recall": "iprec", "11pt_avg": "11pt", "r-prec": "rprec",
+    "juzgados": "judged",
 }  # fmt: skip
-_MOST_ADDENDS_SHOWN = 40
+MOST_ADDENDS = 40
 
 
 @dataclass(frozen=True)
@@ -52,27 +55,46 @@ class Measure:
     def __str__(self) -> str:
         return self.definition.name + (f"@{self.cutoff:.10g}" if self.cutoff != inf else "")
 
+    def title(self, topics: int = 1) -> str:
+        """Its name for a reader, over so many topics. Programs always get `str`."""
+        titles = {"AP": "MAP" if topics > 1 else "AP", "Judged": _("Judged")}
+        name, at, cutoff = str(self).partition("@")
+        return titles.get(name, name) + at + cutoff
+
     def applies_to(self, outcome: Outcome) -> bool:
         return outcome.ranked or not self.definition.needs_order
 
     def per_topic(self, outcome: Outcome) -> Array:
         return self.definition.compute(outcome, self.cutoff).values
 
-    def arithmetic(self, outcome: Outcome) -> str:
-        """How the value comes about: for one topic from its ranks, for several as their mean."""
+    def arithmetic(self, outcome: Outcome, most: int = MOST_ADDENDS) -> str:
+        """How the value comes about: for one topic from its ranks, for several as their mean.
+
+        A sum shows at `most` so many addends; with 0, only its total.
+        """
         quotient = self.definition.compute(outcome, self.cutoff)
         values = quotient.values
         if len(values) > 1:
-            total = _sum([f"{value:.3g}" for value in values])
+            total = _sum([f"{value:.4f}" for value in values], most, values.sum())
             return f"{total} / {len(values)} = {values.mean():.4f}"
-        above = _sum(quotient.addends() or [f"{quotient.above[0]:g}"])
-        below = quotient.below if isinstance(quotient.below, int | float) else quotient.below[0]
-        return f"{above} / {below:.4g} = {values[0]:.4f}"
+        above, below = quotient.above[0], np.ravel(quotient.below)[0]
+        written = _sum(quotient.addends(), most, above)
+        if self.definition.name != "IPrec":
+            written += f" / {_sum(quotient.addends_below(), most, below)}"
+        if most and quotient.addends_below():
+            written += f" = {_figure(above)} / {_figure(below)}"
+        return f"{written} = {values[0]:.4f}"
 
 
-def _sum(addends: list[str]) -> str:
-    if len(addends) > _MOST_ADDENDS_SHOWN:
-        addends = [*addends[: _MOST_ADDENDS_SHOWN - 1], "…", addends[-1]]
+def _figure(value: float) -> str:
+    return f"{value:.3f}".rstrip("0").rstrip(".")
+
+
+def _sum(addends: list[str], most: int, total: float) -> str:
+    if not (addends and most):
+        return _figure(total)
+    if len(addends) > most:
+        addends = [*addends[: most - 1], "…", addends[-1]]
     return f"({' + '.join(addends)})" if len(addends) > 1 else addends[0]
 
 

@@ -83,6 +83,10 @@ class Outcome:
         limit = depth[self.hit_topic] if isinstance(depth, np.ndarray) else depth
         return self.truth.per_topic(self.hit_topic, self.hit_rank <= limit)
 
+    def grades_by_rank(self) -> dict[int, int]:
+        """Of a single topic's judged results."""
+        return dict(zip(self.rank.tolist(), self.grade.astype(int).tolist(), strict=True))
+
     def only(self, topic: str) -> "Outcome":
         """The outcome of one topic."""
         truth, number = self.truth, self.truth.topics.index(topic)

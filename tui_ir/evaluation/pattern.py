@@ -1,15 +1,35 @@
 """An exercise's ranking, written as `RNRRN`, with no documents behind it."""
 
 import re
+from collections.abc import Iterable
 
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.outcome import Outcome, Truth
+from tui_ir.evaluation.report import Report, choose_measures
 from tui_ir.i18n import _
 
-PATTERN_MEASURES = ("AP", "P@5", "P@10", "Rprec", "RR", "nDCG", "11pt", "SetP", "SetR", "SetF")
+_MEASURES = ("SetP", "SetR", "SetF", "AP", "nDCG")
 _GRADES = {"R": 1, "+": 1, "N": 0, "I": 0, "-": 0} | {str(grade): grade for grade in range(10)}
 _UNJUDGED = "?"
 _MOST_RELEVANT = 1_000_000
+
+
+def pattern_report(
+    text: str,
+    relevant: int | None = None,
+    relevant_from: int = 1,
+    measures: Iterable[str] | None = None,
+) -> Report:
+    """`RNRRN/8` is `RNRRN` with 8 `relevant`."""
+    pattern, slash, count = map(str.strip, text.partition("/"))
+    if slash:
+        if not re.fullmatch(r"\d{1,9}", count):
+            raise SettingError(_("after the slash goes the number of relevant documents"))
+        if relevant not in (None, int(count)):
+            raise SettingError(_("give the number of relevant documents only once"))
+        relevant = int(count)
+    outcome = pattern_outcome(pattern, relevant, relevant_from)
+    return Report(text.strip(), outcome, choose_measures(measures or _MEASURES, [True]))
 
 
 def pattern_outcome(pattern: str, relevant: int | None = None, relevant_from: int = 1) -> Outcome:

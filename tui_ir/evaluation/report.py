@@ -1,7 +1,7 @@
 """One system, measured."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from tui_ir.evaluation.measures import DEFAULT_MEASURES, SET_MEASURES, Measure
@@ -36,6 +36,14 @@ class Report:
     @property
     def topics(self) -> list[str]:
         return self.outcome.truth.topics
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """What a reader calls each measure's mean."""
+        return {str(measure): measure.title(len(self.topics)) for measure in self.measures}
+
+    def only(self, topic: str) -> "Report":
+        return replace(self, outcome=self.outcome.only(topic))
 
     @cached_property
     def values(self) -> dict[str, Array]:

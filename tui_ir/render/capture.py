@@ -37,7 +37,9 @@ def _cleaned(data: Data) -> list[list[str | float]]:
         if not isinstance(cell, str):
             return cell
         text = re.sub("^[█▓▒▚▄░●▲■◆×▼] ", "", cell.strip())
-        text = {"✗": "0", "·": "", "–": ""}.get(text, re.sub(r"^✓(?=\d)|(?<=\.\d{4})\*$", "", text))
+        text = {"✗": "0", "·": "", "–": ""}.get(
+            text, re.sub(r"^✓(?=\d)|(?<=\.\d{4})[*?]$", "", text)
+        )
         if not _NUMBER.fullmatch(text):
             return text
         digits = text.replace(",", "")
@@ -48,7 +50,9 @@ def _cleaned(data: Data) -> list[list[str | float]]:
         for n in range(len(data[0]))
         if not all(_DRAWING.fullmatch(str(row[n])) for row in data[1:])
     ]
-    return [[value(row[n]) for n in kept] for row in data]
+    # A heading such as "= share" would be a formula to a spreadsheet.
+    heading = [re.sub("^[=+] ", "", str(title)) for title in data[0]]
+    return [[value(row[n]) for n in kept] for row in (heading, *data[1:])]
 
 
 def as_csv(tables: Sequence[Data]) -> str:

@@ -2,21 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import count, groupby
 
 import numpy as np
 from rich.style import Style
 
 from tui_ir.engine.arrays import Array
 from tui_ir.i18n import _
+from tui_ir.render.axes import Axis, Scale, tick_label
 from tui_ir.render.capture import Data, offer
 from tui_ir.render.palette import FAINT, RULE, Ink
-from tui_ir.render.text import Line, as_many_as_fit, clip, span, spread
+from tui_ir.render.text import Line, as_many_as_fit, clip, joined, span, spread, width_of
+
+__all__ = ["Axis", "Chart", "Series", "plot"]
 
 _DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]], np.uint8)
-_MARKERS_PER_CURVE = 5
+SHORT_CURVE = 30
+"""Up to this many points, each has a marker."""
+_MARKERS_ON_A_LONG_CURVE = 5
 
 Cell = tuple[str, Style | None]
+Place = tuple[int, int]
+"""A column, and a row from the bottom."""
 
 
 @dataclass(frozen=True)
@@ -27,29 +34,31 @@ class Series:
     ink: Ink
     joined: bool = True
     marked: bool = True
+    dashed: bool = False
+
+    @property
+    def key(self) -> Line:
+        """Its entry in the legend."""
+        return (self.ink._replace(marker="⠒") if self.dashed else self.ink).series(self.label)
+
+    def marked_points(self, turn: int) -> range:
+        """A long curve has a few markers, at other points than the curve whose `turn` is next."""
+        points = len(self.x) * self.marked
+        every = points // _MARKERS_ON_A_LONG_CURVE if self.joined and points > SHORT_CURVE else 1
+        return range(turn % every, points, every)
 
 
 @dataclass(frozen=True)
-class Axis:
-    label: str
-    low: float = 0.0
-    high: float = 1.0
-    whole: bool = False
-    """Whether it counts something, so that no tick falls between two numbers."""
+class Chart:
+    """All that a plot shows, for the terminal or for a file."""
 
-    def place(self, values: Array | float, cells: int, dots: int) -> Array:
-        """Values as distances in dots, from the middle of the first cell to that of the last."""
-        fraction = (np.asarray(values) - self.low) / (self.high - self.low or 1)
-        return np.clip(fraction, 0, 1) * (cells - 1) * dots + (dots - 1) / 2
+    series: Sequence[Series]
+    across: Axis
+    up: Axis
+    cursor: tuple[float, float] | None = None
 
-    def ticks(self, most: int) -> list[float]:
-        """Round values along the axis, no more than `most`."""
-        extent = self.high - self.low or 1
-        power = 10 ** np.floor(np.log10(extent / max(most - 1, 1)))
-        step = next(power * n for n in (1, 2, 5, 10, 20) if extent / (power * n) < max(most, 2))
-        step = max(step, 1) if self.whole else step
-        first, last = np.ceil(self.low / step - 1e-9), np.floor(self.high / step + 1e-9)
-        return [round(float(n * step), 10) + 0.0 for n in np.arange(first, last + 1)]
+    def lines(self, width: int, height: int) -> list[Line]:
+        return plot(self.series, self.across, self.up, width, height, self.cursor)
 
 
 def plot(
@@ -61,42 +70,42 @@ def plot(
     cursor: tuple[float, float] | None = None,
 ) -> list[Line]:
     offer(lambda: _data(series, across, up))
-    legend = [one.ink.series(one.label) for one in series if one.label]
-    rows = height - 3
-    y_ticks = up.ticks(rows // 2 + 1)
-    margin = max((len(f"{tick:g}") for tick in y_ticks), default=1)
+    keys = [one.key for one in series if one.label]
+    lines = _heading(up.label, keys, width)[: max(height // 4, 1)]
+    rows = height - len(lines) - 2
+    y = Scale.fitted(up, max(rows, 2), upright=True)
+    margin = y.label_width
     columns = width - margin - 1
     if rows < 2 or columns < 8:
-        return [as_many_as_fit(legend, span("  "), width)]
+        return [as_many_as_fit(keys, span("  "), width)]
+    x = Scale.fitted(across, columns, upright=False)
 
-    def cell_of(x: float, y: float) -> tuple[int, int]:
-        column, row = across.place(x, columns, 2), up.place(y, rows, 4)
-        return rows - 1 - round(float(row)) // 4, round(float(column)) // 2
-
-    cells = _curves(series, across, up, columns, rows)
-    for number, one in enumerate(series):
-        if one.marked:
-            # Each curve is marked at other points than its neighbours, so none hides another.
-            every = max(len(one.x) // _MARKERS_PER_CURVE, min(len(series), len(one.x)), 1)
-            every = every if one.joined else 1
-            for n in range(number % every, len(one.x), every):
-                row, column = cell_of(one.x[n], one.y[n])
-                cells[row][column] = (one.ink.marker, one.ink.style)
+    cells = _curves(series, x, y) | _markers(series, x, y)
     if cursor:
-        row, column = cell_of(*cursor)
-        cells[row][column] = ("◉", Style(bold=True))
-
-    title = span(f"{up.label} ", FAINT)
-    lines = [spread(title, as_many_as_fit(legend, span("  "), width - len(up.label) - 1), width)]
-    labels = {cell_of(across.low, tick)[0]: f"{tick:g}" for tick in y_ticks}
-    for row in range(rows):
+        cells[x.cell(cursor[0]), y.cell(cursor[1])] = ("◉", Style(bold=True))
+    labels = {y.cell(tick): tick_label(tick) for tick in y.ticks}
+    for row in reversed(range(y.cells)):
         line = span(labels.get(row, "").rjust(margin), FAINT)
         line += span("┤" if row in labels else "│", RULE)
-        for style, run in groupby(cells[row], key=lambda cell: cell[1]):
+        drawn = (cells.get((column, row), (" ", None)) for column in range(x.cells))
+        for style, run in groupby(drawn, key=lambda cell: cell[1]):
             line += span("".join(glyph for glyph, _style in run), style)
         lines.append(line)
-    x_ticks = {cell_of(tick, up.low)[1]: f"{tick:,.10g}" for tick in across.ticks(columns // 8 + 1)}
-    return lines + _x_axis(x_ticks, across.label, margin, columns)
+    lines += _x_axis(x, across.label, margin, has_spare_row=y.cells < rows)
+    return [clip(line, width) for line in lines] + [[]] * (height - len(lines))
+
+
+def _heading(label: str, keys: list[Line], width: int) -> list[Line]:
+    """The upright axis's name and the legend, on as many lines as they need."""
+    lines: list[Line] = []
+    left = span(f"{label} ", FAINT)
+    right: Line = []
+    for key in keys:
+        if width_of(left + joined(span("  "), [right, key])) > width:
+            lines.append(spread(left, right, width))
+            left, right = [], []
+        right = joined(span("  "), [right, key])
+    return [*lines, spread(left, right, width)]
 
 
 def _data(series: Sequence[Series], across: Axis, up: Axis) -> Data:
@@ -115,38 +124,54 @@ def _data(series: Sequence[Series], across: Axis, up: Axis) -> Data:
     return [[_("series"), across.label, up.label], *points]
 
 
-def _curves(
-    series: Sequence[Series], across: Axis, up: Axis, columns: int, rows: int
-) -> list[list[Cell]]:
-    layers = np.zeros((len(series), rows, columns), np.uint8)
+def _curves(series: Sequence[Series], across: Scale, up: Scale) -> dict[Place, Cell]:
+    layers = np.zeros((len(series), across.cells, up.cells), np.uint8)
     for layer, one in zip(layers, series, strict=True):
         if one.marked and not one.joined:
             continue
-        x, y = across.place(one.x, columns, 2), up.place(one.y, rows, 4)
+        x, y = across.dots(one.x, 2), up.dots(one.y, 4)
         if one.joined and len(x) > 1:
             along = np.concatenate(([0], np.maximum(abs(np.diff(x)), abs(np.diff(y))).cumsum()))
             steps = np.append(np.arange(0, along[-1], 0.9), along[-1])
             x, y = np.interp(steps, along, x), np.interp(steps, along, y)
-        x, y = x.round().astype(int), 4 * rows - 1 - y.round().astype(int)
-        np.bitwise_or.at(layer, (y // 4, x // 2), _DOT_BITS[y % 4, x % 2])
-    cells: list[list[Cell]] = [[(" ", None)] * columns for _row in range(rows)]
-    for row, column in zip(*np.nonzero(layers.any(axis=0)), strict=True):
-        dots = layers[:, row, column].tolist()
-        # A character has one colour. Curves that share it take turns, and both stay visible.
-        present = [n for n, bits in enumerate(dots) if bits]
-        owner = present[(column + row) % len(present)]
-        cells[row][column] = (chr(0x2800 + dots[owner]), series[owner].ink.style)
+        x, y = x.round().astype(int), y.round().astype(int)
+        np.bitwise_or.at(layer, (x // 2, y // 4), _DOT_BITS[3 - y % 4, x % 2])
+    cells: dict[Place, Cell] = {}
+    for column, row in np.argwhere(layers.any(axis=0)).tolist():
+        dots = layers[:, column, row].tolist()
+        # A character has one colour. The first curve keeps it, so that it reads as one line,
+        # but for every fourth, where those under it show through.
+        owner, *under = (n for n, bits in enumerate(dots) if bits)
+        turn, is_hidden = divmod(column + row, 4)
+        owner = under[turn % len(under)] if under and not is_hidden else owner
+        cells[column, row] = (chr(0x2800 + dots[owner]), series[owner].ink.style)
     return cells
 
 
-def _x_axis(ticks: dict[int, str], label: str, margin: int, columns: int) -> list[Line]:
-    rule = "".join("┬" if column in ticks else "─" for column in range(columns))
+def _markers(series: Sequence[Series], across: Scale, up: Scale) -> dict[Place, Cell]:
+    """Curves whose markers fall on the same cells take turns."""
+    claims: dict[Place, dict[Cell, None]] = {}
+    for number, one in enumerate(series):
+        for n in one.marked_points(number):
+            place = across.cell(one.x[n]), up.cell(one.y[n])
+            claims.setdefault(place, {})[one.ink.marker, one.ink.style] = None
+    turns = count()
+    return {
+        place: list(rivals)[next(turns) % len(rivals) if len(rivals) > 1 else 0]
+        for place, rivals in claims.items()
+    }
+
+
+def _x_axis(scale: Scale, label: str, margin: int, has_spare_row: bool) -> list[Line]:
+    ticks = {scale.cell(tick): tick_label(tick) for tick in scale.ticks}
+    rule = " " * margin + "└" + "".join("┬" if n in ticks else "─" for n in range(scale.cells))
     numbers = ""
     for column, text in ticks.items():
-        start = min(margin + 1 + column - len(text) // 2, margin + 1 + columns - len(text))
+        start = min(margin + 1 + column - len(text) // 2, len(rule) - len(text))
         if start > len(numbers):
             numbers = numbers.ljust(start) + text
-    name = f" {label} "
-    axis = span(" " * margin + "└" + rule[: max(columns - len(name) - 1, 0)], RULE)
-    axis += span(name, FAINT) + span(rule[-1], RULE)
-    return [clip(axis, margin + 1 + columns), span(numbers, FAINT)]
+    if has_spare_row:
+        name = " " * (margin + 1) + label.center(scale.cells)
+        return [span(rule, RULE), span(numbers, FAINT), span(name, FAINT)]
+    before = span(rule[: max(len(rule) - len(label) - 3, margin + 1)], RULE)
+    return [before + span(f" {label} ", FAINT) + span(rule[-1], RULE), span(numbers, FAINT)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from tui_ir.render.capture import offer
 from tui_ir.render.palette import FAINT
@@ -46,6 +47,11 @@ def table(
             line += (gap if line else []) + fit(row[n], size, right=not columns[n].text)
         lines.append(line)
     return lines
+
+
+def beside(left: list[Line], right: list[Line], gap: int = 3) -> list[Line]:
+    width = max(map(width_of, left), default=0) + gap
+    return [fit(one or [], width) + (other or []) for one, other in zip_longest(left, right)]
 
 
 def _squeezed(columns: Sequence[Column], wanted: dict[int, int], width: int) -> dict[int, int]:

@@ -9,7 +9,9 @@ from rich.console import Console
 from rich.segment import SegmentLines
 from rich.terminal_theme import TerminalTheme
 from textual.color import Color
+from textual.content import Content
 from textual.screen import Screen
+from textual.theme import Theme
 from textual.widget import Widget
 
 from tui_ir import folders
@@ -19,8 +21,11 @@ from tui_ir.i18n import _
 from tui_ir.lessons.script import read_lesson, step_text
 from tui_ir.lessons.views import settings_of
 from tui_ir.render.capture import as_csv, as_dat, capturing
-from tui_ir.tui.dialogs import Prompt
-from tui_ir.tui.pane import Canvas
+from tui_ir.render.palette import STRONG
+from tui_ir.render.text import Line, span, width_of
+from tui_ir.tui.dialogs import Overlay, Prompt
+from tui_ir.tui.display import Look
+from tui_ir.tui.pane import MOST_SAVED_ROWS, Canvas, TextPane
 from tui_ir.tui.saving import save_new_file
 
 if TYPE_CHECKING:
@@ -38,15 +43,31 @@ font-size: {char_height}px; line-height: {line_height}px; }}
 """
 
 
-def picture(screen: Screen[object], suffix: str) -> str:
-    lines = [list(strip) for strip in screen._compositor.render_strips()]
+def _screen_lines(screen: Screen[object]) -> list[Line]:
+    """All but the last, whose keys are of no use on paper."""
+    return [list(strip) for strip in screen._compositor.render_strips()][:-1]
+
+
+def _sheet_lines(pane: TextPane) -> list[Line]:
+    """Its title and all of its text, however little of it is in view."""
+    text = pane.text(pane.size.width - 2)
+    if len(text) > MOST_SAVED_ROWS:
+        raise Error(_("a handout takes at most {n:,} rows", n=MOST_SAVED_ROWS))
+    title = span(Content.from_markup(pane.border_title or "").plain, STRONG)
+    return [title, [], *(text[number] for number in range(len(text)))]
+
+
+def _picture(lines: list[Line], theme: Theme, suffix: str) -> str:
     console = Console(
-        width=screen.size.width, record=True, file=io.StringIO(), color_system="truecolor"
+        width=max(map(width_of, lines)),
+        record=True,
+        file=io.StringIO(),
+        color_system="truecolor",
+        legacy_windows=False,
     )
     console.print(SegmentLines(lines, new_lines=True))
     if suffix == ".txt":
         return "".join(f"{line.rstrip()}\n" for line in console.export_text().splitlines())
-    theme = screen.app.current_theme
     paper, ink = (Color.parse(str(colour)).rgb for colour in (theme.background, theme.foreground))
     colours = TerminalTheme(paper, ink, [paper, *[ink] * 7])
     if suffix == ".html":
@@ -66,16 +87,25 @@ def _data(pane: Widget | None, suffix: str) -> str:
 def ask_handout(explorer: "Explorer") -> None:
     screen, pane = explorer.screen, explorer.focused
     # The prompt is about to take the focus and dim the screen.
-    pictures = {suffix: picture(screen, suffix) for suffix in _PICTURES}
+    shown = _screen_lines(screen)
 
     def text_for(suffix: str) -> str:
-        return pictures.get(suffix) or _data(pane, suffix)
+        if suffix in _DATA:
+            return _data(pane, suffix)
+        lines = shown
+        if isinstance(screen, Overlay):
+            look, paper = explorer.look, Color(0, 0, 0)
+            lines = _sheet_lines(screen.pane)
+            lines = lines if look == Look() else [look.apply(line, paper) for line in lines]
+        return _picture(lines, explorer.current_theme, suffix)
 
     accept = partial(save_new_file, explorer, (*_PICTURES, *_DATA), text_for)
     hint = _(
         ".svg, .html or .txt saves the screen; .csv or .dat, this pane's data. No file is replaced."
     )
-    explorer.push_screen(Prompt(_("Save a handout as"), accept, "handout.svg", hint=hint))
+    if any(active.binding.action == "save_plot" for active in screen.active_bindings.values()):
+        hint += " " + _("For the plot alone, cancel and press e.")
+    explorer.push_screen(Prompt(_("Save a handout as"), accept, _("handout") + ".svg", hint=hint))
 
 
 def recorded_step(explorer: "Explorer", title: str, caption: str, folder: Path) -> str:

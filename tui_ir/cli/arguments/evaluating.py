@@ -1,6 +1,6 @@
 """The commands that run topics and measure the results."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 
 from tui_ir.cli.arguments.shared import (
     Commands,
@@ -24,6 +24,13 @@ def _add_judged_topics(command: ArgumentParser) -> None:
     add_json(command)
 
 
+def _svg_name(name: str) -> str:
+    """Checked here too, since a sweep may take minutes to reach its plot."""
+    if not name.lower().endswith(".svg"):
+        raise ArgumentTypeError(_("end the name in one of {suffixes}", suffixes=".svg"))
+    return name
+
+
 def add_commands(commands: Commands) -> None:
     run = commands.add("run", "experimenting.run", _("write a TREC run of every topic"))
     add_topics(run)
@@ -41,7 +48,9 @@ def add_commands(commands: Commands) -> None:
     evaluate.add_argument("--per-topic", action="store_true", help=_("also list each topic"))
     evaluate.add_argument("--explain", metavar="TOPIC", help=_("show the arithmetic for a topic"))
     evaluate.add_argument("--format", choices=("markdown", "csv", "latex", "json"))
-    evaluate.add_argument("--pattern", metavar="RNRRN", help=_("an exercise's ranking"))
+    evaluate.add_argument(
+        "--pattern", metavar="RNRRN", help=_("an exercise: RNRRN, RNRRN/8 or 30210")
+    )
     what = _("how many documents are relevant in all, with --pattern")
     evaluate.add_argument("--relevant", metavar="COUNT", type=int, help=what)
 
@@ -50,6 +59,9 @@ def add_commands(commands: Commands) -> None:
     )
     what = _("k1, k1=1,2 or k1=0.5:3:0.25")
     sweep.add_argument("ranges", metavar="PARAMETER", nargs="+", help=what)
+    for command in evaluate, sweep:
+        what = _("also save the plot, as a picture for a report")
+        command.add_argument("--plot", metavar="FILE.svg", type=_svg_name, help=what)
     summary = _("compare no analysis, stop words, stemming and both")
     for command in sweep, commands.add("analyses", "experimenting.analyses", summary):
         add_model(command)

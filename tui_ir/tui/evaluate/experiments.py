@@ -1,4 +1,4 @@
-"""The Evaluate tab's questions that open a dialog: sweeps, analyses, patterns, runs, export."""
+"""The Evaluate tab's questions that open a dialog: sweeps, analyses, runs, export."""
 
 from functools import partial
 from pathlib import Path
@@ -6,43 +6,45 @@ from typing import TYPE_CHECKING
 
 from textual.binding import Binding
 
-from tui_ir.errors import SettingError
 from tui_ir.evaluation.comparison import compare, compare_on_all
 from tui_ir.evaluation.measures import Measure
-from tui_ir.evaluation.pattern import PATTERN_MEASURES, pattern_outcome
-from tui_ir.evaluation.report import Report, choose_measures
+from tui_ir.evaluation.report import Report
 from tui_ir.experiments.run_files import read_runs
 from tui_ir.experiments.tuning import Sweep
 from tui_ir.formats import files
 from tui_ir.formats.runs import Run
 from tui_ir.i18n import _
 from tui_ir.render.comparison import bar_chart, sweep_lines
-from tui_ir.render.evaluation import pattern_lines
 from tui_ir.render.export import SUFFIXES, export
 from tui_ir.render.palette import FAINT
+from tui_ir.render.plot_files import sweep_heading, sweep_svg
 from tui_ir.render.text import span
 from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Overlay, Prompt, Sheet, Suggestion
+from tui_ir.tui.evaluate.curves import CurvePane
 from tui_ir.tui.evaluate.view import EvaluationView
-from tui_ir.tui.saving import save_new_file
+from tui_ir.tui.saving import ask_plot, save_new_file
 
 if TYPE_CHECKING:
     from tui_ir.tui.app import Explorer
 
 
 class _SweepSheet(Sheet):
-    BINDINGS = [Binding("enter", "use", _("use the best"))]
+    BINDINGS = [
+        Binding("enter", "use", _("use the best")),
+        Binding("e", "save_plot", _("save the plot")),
+    ]
 
     def __init__(self, sweep: Sweep) -> None:
-        super().__init__(
-            _("{measure} by {axes}", measure=sweep.measure, axes=" × ".join(sweep.axes)),
-            partial(sweep_lines, sweep),
-        )
-        self._best = sweep.best
+        super().__init__(sweep_heading(sweep), partial(sweep_lines, sweep))
+        self._sweep = sweep
 
     def action_use(self) -> None:
-        self.explorer.change(system=self._best)
+        self.explorer.change(system=self._sweep.best)
         self.screen.dismiss()
+
+    def action_save_plot(self) -> None:
+        ask_plot(self.explorer, sweep_svg(self._sweep))
 
 
 def ask_sweep(explorer: "Explorer", view: EvaluationView) -> None:
@@ -79,19 +81,6 @@ def show_analyses(explorer: "Explorer", view: EvaluationView) -> None:
     explorer.in_background(partial(view.experiment.analyses, system, view.measure), show)
 
 
-def ask_pattern(explorer: "Explorer") -> None:
-    def accept(text: str) -> None:
-        pattern, slash, count = text.partition("/")
-        if slash and not count.strip().isdecimal():
-            raise SettingError(_("after the slash goes the number of relevant documents"))
-        outcome = pattern_outcome(pattern, int(count) if slash else None)
-        report = Report(text, outcome, choose_measures(PATTERN_MEASURES, [True]))
-        explorer.show_sheet(text, partial(pattern_lines, report))
-
-    hint = _("Such as RNRRN, or RNRRN/8 if the collection has 8 relevant documents.")
-    explorer.push_screen(Prompt(_("An exercise's ranking"), accept, hint=hint))
-
-
 def ask_measure(explorer: "Explorer") -> None:
     def accept(name: str) -> None:
         explorer.change(measure=str(Measure.parse(name)))
@@ -117,11 +106,13 @@ def ask_run(explorer: "Explorer", view: EvaluationView) -> None:
     explorer.push_screen(Prompt(_("Compare with a run file"), accept, suggest=suggestions.paths))
 
 
-def ask_export(explorer: "Explorer", view: EvaluationView) -> None:
+def ask_export(explorer: "Explorer", view: EvaluationView, plot: CurvePane, name: str) -> None:
     def text_for(suffix: str) -> str:
+        if suffix == ".svg":
+            return plot.svg(view)
         reports = [*view.overall[1:], view.overall[0]]
         return export(SUFFIXES[suffix], reports, compare_on_all(reports))
 
-    accept = partial(save_new_file, explorer, SUFFIXES, text_for)
-    hint = _("The ending chooses the format: .md, .csv, .tex or .json. No file is replaced.")
-    explorer.push_screen(Prompt(_("Save the measures as"), accept, "measures.md", hint=hint))
+    accept = partial(save_new_file, explorer, (".svg", *SUFFIXES), text_for)
+    hint = _(".svg saves the plot; .md, .csv, .tex or .json, the measures. No file is replaced.")
+    explorer.push_screen(Prompt(_("Save as"), accept, name, hint=hint))

@@ -5,10 +5,12 @@ from functools import partial
 from textual.binding import Binding
 
 from tui_ir.engine.system import System
-from tui_ir.i18n import _, ngettext
-from tui_ir.render.evaluation import arithmetic_lines, measure_table
+from tui_ir.i18n import _
+from tui_ir.render.comparison import caution_lines, test_table, verdict_lines
+from tui_ir.render.evaluation import measure_table
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, span
+from tui_ir.render.working import arithmetic_lines
 from tui_ir.tui.evaluate.view import EvaluationView
 from tui_ir.tui.pane import ListPane
 
@@ -38,14 +40,8 @@ class MeasuresPane(ListPane):
         return list(map(str, self.view.reports[0].measures)).index(self.view.measure)
 
     def show(self, view: EvaluationView | None) -> None:
-        self.view, subject = view, ""
-        if view:
-            subject = ngettext(" · {n} topic", " · mean of {n} topics", len(view.topics))
-            if view.examined:
-                subject = " · " + _(
-                    "topic {id}: {query}", id=view.examined.id, query=view.examined.query
-                )
-        self.entitle(span(self.TITLE) + span(subject, FAINT))
+        self.view = view
+        self.entitle(span(self.TITLE) + span(view.subject if view else "", FAINT))
         self.show_items(len(view.reports) if view else 0, self.cursor)
 
     def items(self, visible: range, width: int) -> list[Line]:
@@ -54,6 +50,17 @@ class MeasuresPane(ListPane):
         tests = [] if self.view.examined else self.view.tests
         heading, *rows = measure_table(self.view.reports, width, chosen, tests)
         return [heading, *rows[visible.start : visible.stop]]
+
+    def footing(self, width: int, height: int) -> list[Line]:
+        """The tests in full if there is room, since the rows drop their p-values first."""
+        assert self.view
+        if not (tests := self.view.tests):
+            return []
+        whole = [[], *test_table(tests, width), *verdict_lines(tests, width)]
+        room = height - self.heading_height - self.count
+        if len(whole) <= room and not self.view.examined:
+            return whole
+        return caution_lines(tests, width)[: max(room, 0)]
 
     def empty(self) -> list[Line]:
         return self.message(_("Measures need judged topics."))
@@ -68,7 +75,7 @@ class MeasuresPane(ListPane):
             report = self.view.reports[self.cursor or 0]
             measure = report.measures[self.column]
             lines = partial(arithmetic_lines, measure, report.outcome)
-            self.explorer.show_sheet(f"{measure} · {report.name}", lines)
+            self.explorer.show_sheet(f"{report.titles[str(measure)]} · {report.name}", lines)
 
     def action_use(self) -> None:
         if self.view and isinstance(system := self.view.systems[self.cursor or 0], System):

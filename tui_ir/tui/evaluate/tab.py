@@ -1,5 +1,6 @@
 """Measures and curves of several systems, for one topic or the mean."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from textual.binding import Binding
@@ -7,13 +8,16 @@ from textual.geometry import Region
 
 from tui_ir.errors import Error
 from tui_ir.i18n import _
+from tui_ir.render.comparison import caution_lines
 from tui_ir.render.text import paragraphs
 from tui_ir.tui.evaluate import experiments
 from tui_ir.tui.evaluate.curves import PrecisionAtKPane, PrecisionRecallPane
+from tui_ir.tui.evaluate.exercise import ask_exercise
 from tui_ir.tui.evaluate.measures import MeasuresPane
 from tui_ir.tui.evaluate.topics import TopicsPane
 from tui_ir.tui.evaluate.trace import TracePane
 from tui_ir.tui.evaluate.view import EvaluationView
+from tui_ir.tui.saving import plot_name
 from tui_ir.tui.tab import NARROW, SHORT, WIDE, Plan, Tab, columns, rows
 from tui_ir.workbench.state import State
 from tui_ir.workbench.workbench import Workbench
@@ -23,20 +27,24 @@ class EvaluateTab(Tab):
     TITLE = _("Evaluate")
     PROJECTED = "curve"
     BINDINGS = [
+        Binding("p", "exercise", _("exercise"), tooltip=_("work an exercise, such as RNRRN")),
         Binding(
-            "c", "keep", _("keep"), tooltip=_("keep the current system, to compare others with it")
+            "e",
+            "save_plot",
+            _("save"),
+            tooltip=_("save the plot as SVG, or the measures as a table"),
         ),
         Binding(
-            "r", "raw", _("raw"), tooltip=_("switch between a topic's raw and interpolated curve")
+            "r",
+            "interpolate",
+            _("interpolate"),
+            tooltip=_("show or hide a topic's interpolated curve"),
         ),
         Binding("w", "ask('sweep')", _("sweep"), tooltip=_("sweep one or two parameters")),
+        Binding("c", "keep", _("keep the current system, to compare others with it"), False),
         Binding("A", "analyses", _("compare no analysis, stop words, stemming and both"), False),
         Binding("n", "measure", _("choose any measure by name"), False),
         Binding("f", "ask('run')", _("compare with a run file"), False),
-        Binding(
-            "e", "ask('export')", _("save the measures as Markdown, CSV, LaTeX or JSON"), False
-        ),
-        Binding("p", "pattern", _("evaluate an exercise, such as RNRRN"), False),
         Binding("N", "notes", _("name the topics and documents that are missing"), False),
     ]
 
@@ -46,16 +54,21 @@ class EvaluateTab(Tab):
         super().__init__(self.topics, self.trace, self.curve, self.at_k, self.measures)
         self.view: EvaluationView | None = None
 
+    def feature(self, names: Sequence[Sequence[str]], projected: bool = False) -> None:
+        """A curve says little without its measures, so a projector gets the usual panes too."""
+        super().feature(names)
+
     def plan(self, area: Region) -> Plan:
         if area.width < NARROW or area.height < SHORT:
             return {}
         systems = len(self.view.systems) if self.view else 2
-        measures, below = rows(area, min(systems + 3, area.height // 3), 1.0)
+        cautions = len(caution_lines(self.view.tests, area.width - 3)) if self.view else 0
+        measures, below = rows(area, min(systems + cautions + 3, area.height // 3), 1.0)
         plan: Plan = {measures: [self.measures]}
         if area.width < WIDE:
-            left, right = columns(below, 0.43, 0.57)
+            left, right = columns(below, 0.5, 0.5)
             return plan | {left: [self.topics, self.trace], right: [self.curve, self.at_k]}
-        topics, middle, trace = columns(below, 0.33, 0.39, 0.28)
+        topics, middle, trace = columns(below, 0.33, 0.34, 0.33)
         plan |= {topics: [self.topics], trace: [self.trace]}
         if middle.height < 24:
             return plan | {middle: [self.curve, self.at_k]}
@@ -75,13 +88,14 @@ class EvaluateTab(Tab):
         self.curve.obstacle = self.topics.obstacle = "" if self.view else str(prepared)
         self._mark()
         self.place_panes()
+        self.refresh_bindings()
 
     def _mark(self) -> None:
         """Show on the curves where the trace's cursor is."""
         view = self.view
         at = (
             view.cut((self.trace.cursor or 0) + 1)
-            if view and view.examined and self.trace.count
+            if view and view.examined and (self.trace.cursor or 0) < len(view.ranking)
             else None
         )
         self.curve.mark(at)
@@ -95,12 +109,22 @@ class EvaluateTab(Tab):
         self.explorer.key_bar.say(_("{system} is kept; change the model to compare", system=system))
         self.explorer.update()
 
-    def action_raw(self) -> None:
-        self.curve.raw = not self.curve.raw
-        self.curve.show(self.view)
-        if self.view and not self.view.examined:
-            self.curve.raw = True
-            self.explorer.change(examined=self.view.traced.id)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """The mean has no raw curve to interpolate."""
+        return action != "interpolate" or bool(self.view and len(self.view.reports[0].topics) == 1)
+
+    def action_interpolate(self) -> None:
+        self.curve.interpolated = not (self.curve.interpolated and self.curve.display)
+        self.curve.redraw()
+        if not self.curve.display:
+            self.visit(self.curve)
+
+    def action_save_plot(self) -> None:
+        if self.view:
+            is_at_k = self.current is self.at_k or (self.at_k.display and not self.curve.display)
+            plot = self.at_k if is_at_k else self.curve
+            name = _("measures") + ".md" if self.current is self.measures else plot_name()
+            experiments.ask_export(self.explorer, self.view, plot, name)
 
     def action_ask(self, what: str) -> None:
         if self.view:
@@ -118,5 +142,5 @@ class EvaluateTab(Tab):
     def action_measure(self) -> None:
         experiments.ask_measure(self.explorer)
 
-    def action_pattern(self) -> None:
-        experiments.ask_pattern(self.explorer)
+    def action_exercise(self) -> None:
+        ask_exercise(self.explorer)

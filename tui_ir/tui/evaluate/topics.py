@@ -3,6 +3,7 @@
 import numpy as np
 from textual.binding import Binding
 
+from tui_ir.evaluation.measures import Measure
 from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.render.bars import bar, diverging_bar
@@ -49,12 +50,16 @@ class TopicsPane(ListPane):
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
         values, gains = self.view.per_topic, self.view.gains
+        measure = Measure.parse(self.view.listed_measure)
+        own, of_all = measure.title(), measure.title(len(values))
+        mean = _("mean") + f" ({of_all})" * (of_all != own)
         rows = []
         for row in visible:
             topic, chosen = self._topic(row), self._order[row - 1] if row else slice(None)
             value = float(values[chosen].mean())
             cells = [
-                span(topic.id, FAINT) if topic else span(_("mean"), STRONG),
+                span(topic.id if topic else "", FAINT),
+                span(topic.query) if topic else span(mean, STRONG),
                 span(decimal(value)),
             ]
             if gains is None:
@@ -62,13 +67,13 @@ class TopicsPane(ListPane):
             else:
                 gain = float(gains[chosen].mean())
                 cells += [span(f"{gain:+.3f}", FAINT), diverging_bar(gain, abs(gains).max(), 4)]
-            rows.append([*cells, span(topic.query if topic else "")])
+            rows.append(cells)
         columns = [
             Column(_("id"), text=True, least=4),
-            Column(self.view.listed_measure),
+            Column(_("query"), text=True, least=12),
+            Column(own),
             Column("" if gains is None else "Δ", optional=2),
             Column("", optional=1),
-            Column(_("query"), text=True, least=9, optional=3),
         ]
         return table(columns, rows, width)
 

@@ -1,15 +1,16 @@
 """What the Evaluate tab's panes draw."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tui_ir.engine.ranking import Ranking
 from tui_ir.evaluation import curves
-from tui_ir.evaluation.comparison import Comparison, compare
+from tui_ir.evaluation.comparison import Comparison, cautions, compare
 from tui_ir.evaluation.curves import Cut
 from tui_ir.evaluation.outcome import Array, Outcome
 from tui_ir.evaluation.report import Report
 from tui_ir.experiments.experiment import Contender, Experiment, answer
 from tui_ir.formats.topics import Topic
+from tui_ir.i18n import _, ngettext
 from tui_ir.workbench.state import State
 from tui_ir.workbench.workbench import Workbench
 
@@ -43,9 +44,7 @@ class EvaluationView:
         examined = judged.get(state.examined or "")
         reports = overall
         if examined:
-            reports = [
-                replace(report, outcome=report.outcome.only(examined.id)) for report in overall
-            ]
+            reports = [report.only(examined.id) for report in overall]
         traced = examined or judged.get(state.topic or "", topics[0])
         ranking = answer(
             workbench.collection.searcher(state.system), traced, seen=experiment.seen.get(traced.id)
@@ -67,13 +66,21 @@ class EvaluationView:
         )
 
     @property
+    def subject(self) -> str:
+        """What is examined, to follow a title."""
+        if topic := self.examined:
+            return " · " + _("topic {id}: {query}", id=topic.id, query=topic.query)
+        return ngettext(" · {n} topic", " · mean of {n} topics", len(self.topics))
+
+    @property
     def listed_measure(self) -> str:
         """The chosen measure or, if the current system gives sets, one that it has."""
         return self.measure if self.measure in self.overall[0].values else "SetF"
 
     @property
     def notes(self) -> list[str]:
-        return list(dict.fromkeys(note for report in self.overall for note in report.notes))
+        notes = dict.fromkeys(note for report in self.overall for note in report.notes)
+        return [*cautions(self.tests), *notes]
 
     @property
     def per_topic(self) -> Array:

@@ -1,0 +1,167 @@
+"""Charts and heat maps as SVG, on white, for a report."""
+
+from collections.abc import Iterable, Sequence
+from math import ceil
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from rich.cells import cell_len
+
+from tui_ir.engine.arrays import Array
+from tui_ir.render.axes import Axis, tick_label
+from tui_ir.render.plot import Chart, Series
+from tui_ir.render.text import harmless
+
+# Okabe and Ito's own colours, which are meant for paper; the palette lightens them for a screen.
+_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#000000", "#d55e00", "#56b4e9")
+_CIRCLE = "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z"
+_SHAPES = (
+    _CIRCLE,
+    "m0-5.5l5 9h-10z",
+    "m-4-4h8v8h-8z",
+    "m0-5.5l5.5 5.5l-5.5 5.5l-5.5-5.5z",
+    "m-4-4l8 8m0-8l-8 8",
+    "m0 5.5l5-9h-10z",
+)
+_INK, _GRID = "#222222", "#e3e3e3"
+_WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 640, 84, 616, 44, 384
+_LINE_HEIGHT, _LETTER_WIDTH = 22, 8
+_MOST_TICKS = 7
+
+
+class _Drawing:
+    """Text enters only as an element's content, which the serialiser escapes."""
+
+    def __init__(self, title: str, across: str, up: str) -> None:
+        self._root = Element("svg", xmlns="http://www.w3.org/2000/svg")
+        self._root.attrib |= {"font-family": "Helvetica, Arial, sans-serif", "font-size": "14"}
+        self.add("rect", width="100%", height="100%", fill="white")
+        middle = (_LEFT + _RIGHT) / 2
+        self.text(middle, 22, title, font_weight="bold")
+        self.text(middle, _BOTTOM + 40, across)
+        self.text(-(_TOP + _BOTTOM) / 2, 16, up, transform="rotate(-90)")
+
+    def add(self, tag: str, **attributes: str | float) -> Element:
+        written = {
+            name.replace("_", "-"): value if isinstance(value, str) else f"{value:.6g}"
+            for name, value in attributes.items()
+        }
+        return SubElement(self._root, tag, written)
+
+    def text(
+        self, x: float, y: float, text: str, anchor: str = "middle", **style: str | float
+    ) -> None:
+        """`y` is the middle of the letters."""
+        element = self.add("text", x=x, y=y + 5, text_anchor=anchor, **{"fill": _INK, **style})
+        # XML has no way to write these two.
+        element.text = harmless(text).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
+
+    def line(
+        self, points: Iterable[tuple[float, float]], colour: str, **style: str | float
+    ) -> None:
+        written = " ".join(f"{x:.6g},{y:.6g}" for x, y in points)
+        self.add("polyline", points=written, fill="none", stroke=colour, **style)
+
+    def marker(self, x: float, y: float, number: int) -> None:
+        """All but the first are hollow, so that none hides another."""
+        colour, shape = _COLOURS[number % len(_COLOURS)], _SHAPES[number % len(_SHAPES)]
+        fill = "none" if number else colour
+        self.add("path", d=f"M{x:.6g} {y:.6g}{shape}", fill=fill, stroke=colour, stroke_width=1.6)
+
+    def curve(self, points: Sequence[tuple[float, float]], one: Series, number: int) -> None:
+        if one.joined:
+            colour, dashes = _COLOURS[number % len(_COLOURS)], "7 4" if one.dashed else "none"
+            self.line(
+                points, colour, stroke_width=2, stroke_dasharray=dashes, stroke_linejoin="round"
+            )
+
+    def finished(self, width: float, height: float) -> str:
+        size = {"width": str(ceil(width)), "height": str(ceil(height))}
+        self._root.attrib |= size | {"viewBox": "0 0 {width} {height}".format(**size)}
+        indent(self._root)
+        return tostring(self._root, encoding="unicode") + "\n"
+
+
+def _ticks(axis: Axis) -> list[float]:
+    return next((ticks for ticks in axis.tickings() if len(ticks) <= _MOST_TICKS), axis.ends)
+
+
+def chart_svg(chart: Chart, title: str) -> str:
+    across, up = chart.across, chart.up
+    drawing = _Drawing(title, across.label, up.label)
+
+    def at(x: float, y: float) -> tuple[float, float]:
+        return (
+            _LEFT + (x - across.low) / across.extent * (_RIGHT - _LEFT),
+            _BOTTOM - (y - up.low) / up.extent * (_BOTTOM - _TOP),
+        )
+
+    for tick in _ticks(across):
+        x, _y = at(tick, up.low)
+        drawing.line([(x, _TOP), (x, _BOTTOM + 5)], _GRID)
+        drawing.text(x, _BOTTOM + 17, tick_label(tick))
+    for tick in _ticks(up):
+        _x, y = at(across.low, tick)
+        drawing.line([(_LEFT - 5, y), (_RIGHT, y)], _GRID)
+        drawing.text(_LEFT - 9, y, tick_label(tick), "end")
+    drawing.line([(_LEFT, _TOP), (_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)], _INK)
+
+    for number, one in enumerate(chart.series):
+        points = list(map(at, one.x, one.y))
+        drawing.curve(points, one, number)
+        for n in one.marked_points(number):
+            drawing.marker(*points[n], number)
+    if chart.cursor:
+        x, y = at(*chart.cursor)
+        drawing.add("circle", cx=x, cy=y, r=9, fill="none", stroke=_INK, stroke_width=1.6)
+    return drawing.finished(*_legend(drawing, chart.series))
+
+
+def _legend(drawing: _Drawing, series: Sequence[Series]) -> tuple[float, float]:
+    """Under the plot, where it covers no curve. Gives the size that the picture then needs."""
+    x, y, width = _LEFT, _BOTTOM + 46, _WIDTH
+    for number, one in enumerate(series):
+        if not one.label:
+            continue
+        size = 56 + _LETTER_WIDTH * cell_len(one.label)
+        if x == _LEFT or x + size > _WIDTH:
+            x, y = _LEFT, y + _LINE_HEIGHT
+        drawing.curve([(x, y), (x + 30, y)], one, number)
+        if one.marked:
+            drawing.marker(x + 15, y, number)
+        drawing.text(x + 37, y, one.label, "start")
+        x += size
+        width = max(width, x)
+    return width, y + _LINE_HEIGHT
+
+
+def heat_map_svg(
+    title: str,
+    down: tuple[str, list[str]],
+    across: tuple[str, list[str]],
+    values: Array,
+    fills: Sequence[Sequence[tuple[str, str]]],
+    key: str,
+) -> str:
+    """`down` and `across` are a name and its labels. A fill is a cell's colour and its text's."""
+    drawing = _Drawing(title, across[0], down[0])
+    rows, columns = values.shape
+    width, height = (_RIGHT - _LEFT) / columns, (_BOTTOM - _TOP) / rows
+    for row in range(rows):
+        for column in range(columns):
+            x, y, (paper, ink) = _LEFT + column * width, _TOP + row * height, fills[row][column]
+            drawing.add("rect", x=x, y=y, width=width, height=height, fill=paper, stroke=paper)
+            if width >= 36 and height >= 14:
+                figure = f"{values[row, column]:.3f}"
+                drawing.text(x + width / 2, y + height / 2, figure, fill=ink, font_size=12)
+    row, column = divmod(int(values.argmax()), columns)
+    x, y = _LEFT + column * width, _TOP + row * height
+    drawing.add(
+        "rect", x=x, y=y, width=width, height=height, fill="none", stroke="black", stroke_width=2.5
+    )
+    for row in range(0, rows, ceil(16 / height)):
+        drawing.text(_LEFT - 6, _TOP + (row + 0.5) * height, down[1][row], "end", font_size=12)
+    widest = _LETTER_WIDTH * max(map(cell_len, across[1])) + 4
+    for column in range(0, columns, ceil(widest / width)):
+        drawing.text(_LEFT + (column + 0.5) * width, _BOTTOM + 14, across[1][column], font_size=12)
+    drawing.text((_LEFT + _RIGHT) / 2, _BOTTOM + 66, key, font_size=12)
+    return drawing.finished(_WIDTH, _BOTTOM + 86)

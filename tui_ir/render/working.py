@@ -1,0 +1,176 @@
+"""One topic's measures, worked out as on a blackboard."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from rich.style import Style
+
+from tui_ir.evaluation import curves
+from tui_ir.evaluation.curves import Cut
+from tui_ir.evaluation.definitions import discount
+from tui_ir.evaluation.measures import MOST_ADDENDS, Measure
+from tui_ir.evaluation.outcome import Outcome
+from tui_ir.evaluation.report import Report
+from tui_ir.i18n import _
+from tui_ir.render.curves import precision_recall_chart
+from tui_ir.render.palette import BAD, CHOSEN, FAINT, GOOD, STRONG, grade_mark
+from tui_ir.render.table import Column, beside, decimal, table
+from tui_ir.render.text import Line, as_many_as_fit, restyled, span, width_of, wrap
+
+ROOMY = 56
+"""From this width, headings are written in full."""
+_PLOT_HEIGHT, _PLOT_WIDTHS = 14, range(26, 56)
+# An exercise has one list and no cut, so its set measures need no other names.
+_CLASSROOM_NAMES = {"SetP": "P", "SetR": "R", "SetF": "F1"}
+
+Titles = Mapping[int, Line]
+"""The documents at some ranks."""
+
+
+def _with_titles(
+    columns: list[Column], rows: dict[int, list[Line]], titles: Titles | None, width: int
+) -> list[Line]:
+    if titles is not None:
+        columns = [*columns, Column(_("document"), text=True, optional=9, least=7)]
+        rows = {rank: [*row, titles.get(rank, [])] for rank, row in rows.items()}
+    return table(columns, list(rows.values()), width)
+
+
+def trace_table(
+    outcome: Outcome, ranks: Iterable[int], width: int, titles: Titles | None = None
+) -> list[Line]:
+    """Where the ranking stands after each result. The precisions that AP adds up are bold."""
+    names = (_("precision"), _("recall")) if width >= ROOMY else ("P", "R")
+    grades, hits = outcome.grades_by_rank(), set(outcome.hit_rank.tolist())
+    rows = {}
+    for rank in ranks:
+        cut = curves.cut(outcome, rank, 0)
+        precision = span(decimal(cut.precision), STRONG if rank in hits else None)
+        rows[rank] = [
+            span(rank),
+            grade_mark(grades.get(rank)),
+            precision,
+            span(decimal(cut.recall)),
+        ]
+    return _with_titles(list(map(Column, (_("rank"), _("grade"), *names))), rows, titles, width)
+
+
+def gain_depth(outcome: Outcome, cutoff: float) -> int:
+    """The ranks that nDCG reads. The ideal order may be longer than the results."""
+    return int(min(max(outcome.retrieved[0], (outcome.truth.grade > 0).sum()), cutoff))
+
+
+def gain_table(
+    outcome: Outcome, ranks: Iterable[int], width: int, titles: Titles | None = None
+) -> list[Line]:
+    """nDCG's working: each rank's gain, beside that of the ideal order."""
+    orders = outcome.grades_by_rank(), outcome.truth.ideal.grades_by_rank()
+    gain, is_roomy = _("gain") if width >= ROOMY else "DCG", width >= ROOMY
+    columns = [
+        Column(_("rank")),
+        Column(_("discount") if is_roomy else "log₂", optional=1),
+        *map(Column, (_("grade"), gain, _("ideal grade") if is_roomy else _("ideal"), gain)),
+    ]
+    rows = {}
+    for rank in ranks:
+        divisor = float(discount(np.array(rank)))
+        rows[rank] = [span(rank), span(decimal(divisor))]
+        for grades, last in zip(orders, (outcome.retrieved[0], np.inf), strict=True):
+            grade = grades.get(rank)
+            earned = decimal(grade / divisor) if grade and grade > 0 else "0"
+            rows[rank] += [grade_mark(grade), span(earned)] if rank <= last else [[], []]
+    return _with_titles(columns, rows, titles, width)
+
+
+def four_cells(cut: Cut, width: int, read: str = "") -> list[Line]:
+    """Retrieved against relevant, and the measures that follow. The one to `read` is marked."""
+    is_roomy = width >= ROOMY
+    names = (_("relevant"), _("not relevant")) if is_roomy else (_("rel."), _("not rel."))
+    left_out, irrelevant = cut.misses + cut.rejections, cut.false_alarms + cut.rejections
+    counts = [
+        [(cut.hits, GOOD), (cut.false_alarms, BAD), (cut.rank, FAINT)],
+        [(cut.misses, BAD), (cut.rejections, None), (left_out, FAINT)],
+        [(cut.relevant, FAINT), (irrelevant, FAINT), (cut.rank + left_out, FAINT)],
+    ]
+    rows = []
+    for y, label in enumerate((_("retrieved"), _("left out"), _("total"))):
+        rows.append([span(label, FAINT)])
+        for x, (count, style) in enumerate(counts[y]):
+            is_read = (read, y) == ("P", 0) or (read, x) == ("R", 0)
+            rows[-1].append(
+                span(f" {count:,} " if is_roomy else f"{count:,}", CHOSEN if is_read else style)
+            )
+    columns = [
+        Column(_("cut at {rank}", rank=cut.rank), text=True, least=11),
+        *map(Column, names),
+        Column(_("total"), optional=1),
+    ]
+    cells = table(columns, rows, width)
+    sums = {
+        "P": (f"{cut.hits}/{cut.rank}", cut.precision),
+        "R": (f"{cut.hits}/{cut.relevant}", cut.recall),
+        "F1": ("2PR/(P+R)", cut.f1),
+    }
+    worked = [
+        restyled(
+            span(name, STRONG) + span(f" = {how} = {decimal(value)}"),
+            CHOSEN if name == read else Style(),
+        )
+        for name, (how, value) in sums.items()
+    ]
+    if max(map(width_of, whole := beside(cells, [[], *worked]))) <= width:
+        return whole
+    brief = [f"P {sums['P'][0]}", f"R {sums['R'][0]}", f"F1 {decimal(cut.f1)}"]
+    return [*cells, as_many_as_fit(list(map(span, brief)), span(" · ", FAINT), width)]
+
+
+def equation(
+    measure: Measure, outcome: Outcome, width: int, most: int = MOST_ADDENDS, name: str = ""
+) -> list[Line]:
+    """`AP = (1/1 + 2/3) / 4 = 0.4167`, with at `most` so many addends in a sum."""
+    name = name or measure.title(len(outcome.truth.topics))
+    working, _equals, value = measure.arithmetic(outcome, most).rpartition(" = ")
+    return wrap(span(name, STRONG) + span(f" = {working} = ") + span(value, STRONG), width, 2)
+
+
+def arithmetic_lines(measure: Measure, outcome: Outcome, width: int) -> list[Line]:
+    """A measure's definition, and then its working."""
+    meaning = span(measure.title(), STRONG) + span(f" = {measure.definition.meaning}", FAINT)
+    lines, topics = wrap(meaning, width, 2), len(outcome.truth.topics)
+    if not measure.applies_to(outcome):
+        return lines + wrap(span(_("A set has no order, so it has no such value.")), width)
+    if topics > 1:
+        lines += wrap(span(_("The mean over {n} topics:", n=topics), FAINT), width)
+    elif measure.definition.name == "nDCG":
+        depth = gain_depth(outcome, measure.cutoff)
+        if depth <= MOST_ADDENDS:
+            gains = gain_table(outcome, range(1, depth + 1), width - 2)
+            lines += [span("  ") + line for line in gains]
+            return lines + equation(measure, outcome, width, most=0)
+    return lines + equation(measure, outcome, width)
+
+
+def exercise_lines(report: Report, width: int) -> list[Line]:
+    """A pattern's table beside its curves, over its measures. Grades make it an nDCG exercise."""
+    outcome, room = report.outcome, min(width, max(width - _PLOT_WIDTHS.stop, 41))
+    is_graded = outcome.truth.grade.max(initial=0) > 1
+    size = int(outcome.retrieved[0])
+    if is_graded:
+        depth = gain_depth(outcome, max(size, MOST_ADDENDS))
+        left = gain_table(outcome, range(1, depth + 1), room)
+    else:
+        left = trace_table(outcome, range(1, size + 1), room)
+    under: list[Line] = []
+    brief: list[Line] = []
+    for measure in report.measures:
+        if name := _CLASSROOM_NAMES.get(str(measure)):
+            brief += equation(measure, outcome, room, name=name)
+        else:
+            under += equation(measure, outcome, width)
+    left += [[]] * (len(left) + len(brief) < _PLOT_HEIGHT) + brief
+    chart, rest = precision_recall_chart([report]), width - max(map(width_of, left)) - 3
+    if rest < _PLOT_WIDTHS.start:
+        return [*left, *under, [], *chart.lines(width, _PLOT_HEIGHT)]
+    # A narrow plot needs a second line for its legend.
+    drawn = chart.lines(min(rest, _PLOT_WIDTHS.stop), _PLOT_HEIGHT + 1)
+    return beside(left, drawn) + under
