@@ -84,8 +84,12 @@ def test_curves_of_a_worked_example():
     outcome = pattern("RNRNN", relevant=4)
     assert Measure.parse("AP").arithmetic(outcome) == "(1/1 + 2/3) / 4 = 0.4167"
     assert curves.precision_at_k(outcome, 4).y == pytest.approx([1, 1 / 2, 2 / 3, 2 / 4])
-    assert curves.interpolated_curve(outcome).y == pytest.approx([1] * 3 + [2 / 3] * 3 + [0] * 5)
-    assert np.allclose(curves.raw_curve(outcome), [[1 / 4, 1 / 4, 2 / 4], [1, 1 / 2, 2 / 3]])
+    assert curves.eleven_point_curve(outcome).y == pytest.approx([1] * 3 + [2 / 3] * 3 + [0] * 5)
+    every_rank = [[1 / 4, 1 / 4, 2 / 4, 2 / 4, 2 / 4], [1, 1 / 2, 2 / 3, 2 / 4, 2 / 5]]
+    assert np.allclose(curves.raw_curve(outcome), every_rank)
+    assert np.allclose(curves.raw_curve(outcome, every_rank=False), np.delete(every_rank, 3, 1))
+    steps = [[0, 1 / 4, 1 / 4, 2 / 4, 2 / 4, 1], [1, 1, 2 / 3, 2 / 3, 0, 0]]
+    assert np.allclose(curves.staircase(outcome), steps)
     cut = curves.cut(outcome, 3, documents=10)
     assert (cut.hits, cut.false_alarms, cut.misses, cut.rejections) == (2, 1, 2, 5)
     assert (cut.precision, cut.recall, cut.f1) == pytest.approx((2 / 3, 1 / 2, 4 / 7))
@@ -93,12 +97,12 @@ def test_curves_of_a_worked_example():
 
 def test_a_set_is_one_point():
     outcome = pattern("RNRNN", relevant=4, ranked=False)
-    assert np.allclose(curves.interpolated_curve(outcome), [[2 / 4], [2 / 5]])
+    assert np.allclose(curves.eleven_point_curve(outcome), [[2 / 4], [2 / 5]])
 
 
 def test_mean_curves_are_the_means_of_the_measures():
     assert curves.precision_at_k(OUTCOME, 5).y[4] == pytest.approx(np.mean(values("P@5")))
-    assert curves.interpolated_curve(OUTCOME).y.mean() == pytest.approx(np.mean(values("11pt")))
+    assert curves.eleven_point_curve(OUTCOME).y.mean() == pytest.approx(np.mean(values("11pt")))
 
 
 @given(st.lists(st.floats(-1e9, 1e9) | st.sampled_from([0.0, 1.0, 1 + 1e-9, -1.0])))

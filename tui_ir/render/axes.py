@@ -82,7 +82,8 @@ class Scale:
         """In cells, from the middle of the first."""
         first, per_unit = self.ticks[0], self.pitch / (self.ticks[1] - self.ticks[0])
         before = floor((first - self.axis.low) * per_unit + 0.5)
-        return (np.clip(values, *self.axis.ends) - first) * per_unit + before
+        low, high = self.axis.ends
+        return (np.clip(values, low, high) - first) * per_unit + before
 
     def cell(self, value: float) -> int:
         return max(floor(self._place(value) + 0.5), 0)

@@ -1,7 +1,8 @@
 """Systems' curves as charts, which the terminal and a saved plot both draw."""
 
 from collections.abc import Sequence
-from math import ceil
+from dataclasses import replace
+from math import ceil, floor
 
 from tui_ir.evaluation import curves
 from tui_ir.evaluation.curves import Cut
@@ -17,6 +18,13 @@ def _precision_axis(label: str, series: Sequence[Series], reports: Sequence[Repo
     """Mean curves lie low and close together, so the axis ends just above them."""
     highest = max((float(one.y.max(initial=0)) for one in series), default=1)
     return Axis(label, 0, 1 if len(reports[0].topics) == 1 else max(ceil(highest * 5), 1) / 5)
+
+
+def close_up(chart: Chart) -> Chart:
+    """From just under the lowest point: a terminal has too few rows to part two mean curves."""
+    lowest = min((float(one.y.min(initial=1)) for one in chart.series), default=0)
+    low = min(floor(lowest * 5), round(chart.up.high * 5) - 1) / 5
+    return replace(chart, up=replace(chart.up, low=low))
 
 
 def precision_recall_chart(

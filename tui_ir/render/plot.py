@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import count, groupby
+from operator import or_
 
 import numpy as np
 from rich.style import Style
@@ -140,11 +142,11 @@ def _curves(series: Sequence[Series], across: Scale, up: Scale) -> dict[Place, C
     for column, row in np.argwhere(layers.any(axis=0)).tolist():
         dots = layers[:, column, row].tolist()
         # A character has one colour. The first curve keeps it, so that it reads as one line,
-        # but for every fourth, where those under it show through.
+        # but for every fourth, where the colour of another shows through.
         owner, *under = (n for n, bits in enumerate(dots) if bits)
         turn, is_hidden = divmod(column + row, 4)
         owner = under[turn % len(under)] if under and not is_hidden else owner
-        cells[column, row] = (chr(0x2800 + dots[owner]), series[owner].ink.style)
+        cells[column, row] = (chr(0x2800 + reduce(or_, dots)), series[owner].ink.style)
     return cells
 
 

@@ -17,9 +17,11 @@ from tui_ir.render.palette import BAD, CHOSEN, FAINT, GOOD, STRONG, grade_mark
 from tui_ir.render.table import Column, beside, decimal, table
 from tui_ir.render.text import Line, as_many_as_fit, restyled, span, width_of, wrap
 
-ROOMY = 56
-"""From this width, headings are written in full."""
-_PLOT_HEIGHT, _PLOT_WIDTHS = 14, range(26, 56)
+# From this width, headings are written in full.
+_ROOMY = 56
+# Eleven rows for precision's tenths, two for the axis and two for the legend.
+_PLOT_HEIGHT = 15
+_NARROWEST_PLOT, _WIDEST_PLOT, _BRIEF_TABLE = 26, 56, 42
 # An exercise has one list and no cut, so its set measures need no other names.
 _CLASSROOM_NAMES = {"SetP": "P", "SetR": "R", "SetF": "F1"}
 
@@ -40,7 +42,7 @@ def trace_table(
     outcome: Outcome, ranks: Iterable[int], width: int, titles: Titles | None = None
 ) -> list[Line]:
     """Where the ranking stands after each result. The precisions that AP adds up are bold."""
-    names = (_("precision"), _("recall")) if width >= ROOMY else ("P", "R")
+    names = (_("precision"), _("recall")) if width >= _ROOMY else ("P", "R")
     grades, hits = outcome.grades_by_rank(), set(outcome.hit_rank.tolist())
     rows = {}
     for rank in ranks:
@@ -65,12 +67,13 @@ def gain_table(
 ) -> list[Line]:
     """nDCG's working: each rank's gain, beside that of the ideal order."""
     orders = outcome.grades_by_rank(), outcome.truth.ideal.grades_by_rank()
-    gain, is_roomy = _("gain") if width >= ROOMY else "DCG", width >= ROOMY
-    columns = [
-        Column(_("rank")),
-        Column(_("discount") if is_roomy else "log₂", optional=1),
-        *map(Column, (_("grade"), gain, _("ideal grade") if is_roomy else _("ideal"), gain)),
-    ]
+    divided, gain, ideal = (
+        (_("discount"), _("disc. gain"), _("ideal grade"))
+        if width >= _ROOMY
+        else (_("disc."), _("gain"), _("ideal"))
+    )
+    columns = [Column(_("rank")), Column(divided, optional=1)]
+    columns += map(Column, (_("grade"), gain, ideal, gain))
     rows = {}
     for rank in ranks:
         divisor = float(discount(np.array(rank)))
@@ -84,10 +87,10 @@ def gain_table(
 
 def four_cells(cut: Cut, width: int, read: str = "") -> list[Line]:
     """Retrieved against relevant, and the measures that follow. The one to `read` is marked."""
-    is_roomy = width >= ROOMY
+    is_roomy = width >= _ROOMY
     names = (_("relevant"), _("not relevant")) if is_roomy else (_("rel."), _("not rel."))
     left_out, irrelevant = cut.misses + cut.rejections, cut.false_alarms + cut.rejections
-    counts = [
+    counts: list[list[tuple[int, Style | None]]] = [
         [(cut.hits, GOOD), (cut.false_alarms, BAD), (cut.rank, FAINT)],
         [(cut.misses, BAD), (cut.rejections, None), (left_out, FAINT)],
         [(cut.relevant, FAINT), (irrelevant, FAINT), (cut.rank + left_out, FAINT)],
@@ -152,7 +155,7 @@ def arithmetic_lines(measure: Measure, outcome: Outcome, width: int) -> list[Lin
 
 def exercise_lines(report: Report, width: int) -> list[Line]:
     """A pattern's table beside its curves, over its measures. Grades make it an nDCG exercise."""
-    outcome, room = report.outcome, min(width, max(width - _PLOT_WIDTHS.stop, 41))
+    outcome, room = report.outcome, min(width, max(width - _WIDEST_PLOT, _BRIEF_TABLE))
     is_graded = outcome.truth.grade.max(initial=0) > 1
     size = int(outcome.retrieved[0])
     if is_graded:
@@ -166,11 +169,10 @@ def exercise_lines(report: Report, width: int) -> list[Line]:
         if name := _CLASSROOM_NAMES.get(str(measure)):
             brief += equation(measure, outcome, room, name=name)
         else:
-            under += equation(measure, outcome, width)
+            is_tabled = is_graded and measure.definition.name == "nDCG"
+            under += equation(measure, outcome, width, 0 if is_tabled else MOST_ADDENDS)
     left += [[]] * (len(left) + len(brief) < _PLOT_HEIGHT) + brief
     chart, rest = precision_recall_chart([report]), width - max(map(width_of, left)) - 3
-    if rest < _PLOT_WIDTHS.start:
+    if rest < _NARROWEST_PLOT:
         return [*left, *under, [], *chart.lines(width, _PLOT_HEIGHT)]
-    # A narrow plot needs a second line for its legend.
-    drawn = chart.lines(min(rest, _PLOT_WIDTHS.stop), _PLOT_HEIGHT + 1)
-    return beside(left, drawn) + under
+    return beside(left, chart.lines(min(rest, _WIDEST_PLOT), _PLOT_HEIGHT)) + under

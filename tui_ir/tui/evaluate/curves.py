@@ -3,7 +3,7 @@
 from tui_ir.evaluation.curves import Cut
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
-from tui_ir.render.curves import precision_at_k_chart, precision_recall_chart
+from tui_ir.render.curves import close_up, precision_at_k_chart, precision_recall_chart
 from tui_ir.render.palette import FAINT
 from tui_ir.render.plot import Chart
 from tui_ir.render.svg import chart_svg
@@ -34,7 +34,9 @@ class CurvePane(Pane):
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.view:
             return self.message(self.obstacle)
-        return self.chart(self.view, self.at).lines(width - 1, height)
+        chart = self.chart(self.view, self.at)
+        is_mean = len(self.view.reports[0].topics) > 1
+        return (close_up(chart) if is_mean else chart).lines(width - 1, height)
 
     def svg(self, view: EvaluationView) -> str:
         return chart_svg(self.chart(view, None), self.TITLE + view.subject)

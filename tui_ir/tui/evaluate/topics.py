@@ -53,7 +53,7 @@ class TopicsPane(ListPane):
         measure = Measure.parse(self.view.listed_measure)
         own, of_all = measure.title(), measure.title(len(values))
         mean = _("mean") + f" ({of_all})" * (of_all != own)
-        rows = []
+        half, rows = min(max((width - 56) // 2, 4), 16), []
         for row in visible:
             topic, chosen = self._topic(row), self._order[row - 1] if row else slice(None)
             value = float(values[chosen].mean())
@@ -63,10 +63,10 @@ class TopicsPane(ListPane):
                 span(decimal(value)),
             ]
             if gains is None:
-                cells += [[], bar(value, 1, 9, ink(0).style)]
+                cells += [[], bar(value, 1, 2 * half + 1, ink(0).style)]
             else:
                 gain = float(gains[chosen].mean())
-                cells += [span(f"{gain:+.3f}", FAINT), diverging_bar(gain, abs(gains).max(), 4)]
+                cells += [span(f"{gain:+.3f}", FAINT), diverging_bar(gain, abs(gains).max(), half)]
             rows.append(cells)
         columns = [
             Column(_("id"), text=True, least=4),
