@@ -9,13 +9,13 @@ from rich.cells import cell_len
 from tui_ir.engine.arrays import Array
 from tui_ir.render.axes import Axis, tick_label
 from tui_ir.render.plot import Chart, Series
-from tui_ir.render.text import harmless
+from tui_ir.render.text import clip, harmless, plain, span
 
 # Okabe and Ito's own colours, which are meant for paper; the palette lightens them for a screen.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#000000", "#d55e00", "#56b4e9")
-_CIRCLE = "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z"
+# The palette's ●▲■◆×▼, as paths from their middles.
 _SHAPES = (
-    _CIRCLE,
+    "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z",
     "m0-5.5l5 9h-10z",
     "m-4-4h8v8h-8z",
     "m0-5.5l5.5 5.5l-5.5 5.5l-5.5-5.5z",
@@ -25,7 +25,7 @@ _SHAPES = (
 _INK, _GRID = "#222222", "#e3e3e3"
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 640, 84, 616, 44, 384
 _LINE_HEIGHT, _LETTER_WIDTH = 22, 8
-_MOST_TICKS = 7
+_MOST_TICKS, _LONGEST_TITLE = 7, 66
 
 
 class _Drawing:
@@ -36,7 +36,7 @@ class _Drawing:
         self._root.attrib |= {"font-family": "Helvetica, Arial, sans-serif", "font-size": "14"}
         self.add("rect", width="100%", height="100%", fill="white")
         middle = (_LEFT + _RIGHT) / 2
-        self.text(middle, 22, title, font_weight="bold")
+        self.text(middle, 22, plain(clip(span(title), _LONGEST_TITLE)), font_weight="bold")
         self.text(middle, _BOTTOM + 40, across)
         self.text(-(_TOP + _BOTTOM) / 2, 16, up, transform="rotate(-90)")
 

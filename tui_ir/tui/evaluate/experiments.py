@@ -60,10 +60,11 @@ def ask_sweep(explorer: "Explorer", view: EvaluationView) -> None:
         )
 
     def suggest(typed: str) -> list[Suggestion]:
+        """Enter takes the first, so what was typed in full goes there."""
         kinds = (_("a line"), _("a heat map"))
         return [
             (text, span(f"{text:<20}") + span(kinds[" " in text], FAINT))
-            for text in offered
+            for text in sorted(offered, key=typed.__ne__)
             if text.startswith(typed)
         ]
 
