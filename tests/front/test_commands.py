@@ -82,8 +82,3 @@ def test_output_holds_no_control_characters(command, write):
 )
 def test_refusals_name_their_cause(command, words, cause):
     assert cause in command.refusal(*words)
-
-
-def test_other_topics_cannot_take_the_ids_of_the_collections_own(command, write):
-    topics = write("topics.tsv", "1\tsomething else\n")
-    assert "topic 1 asks something else" in command.refusal("judge", "aula", "--topics", topics)

@@ -54,7 +54,7 @@ async def test_judging_is_blind_and_settling_is_not(explore):
     async with explore(bench("ben"), tab="judge") as user:
         topic, document = user.app.tab.view.pair
         untouched = user.sees().splitlines()[1:]
-        assert not any(word in user.sees() for word in ("bm25", "tfidf", "score", "rank", "✓", "✗"))
+        assert not any(word in user.sees() for word in ("score", "rank", "✓", "✗"))
         bench("zoe").judgments.grade(topic, document, 3)
         await user.press("right", "left")
         assert user.sees().splitlines()[1:] == untouched

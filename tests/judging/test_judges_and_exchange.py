@@ -114,10 +114,10 @@ def test_a_failed_import_changes_nothing(write, text, cause):
 
 def test_a_pools_order_depends_on_the_seed_and_not_on_ranks():
     ids = [f"d{n}" for n in range(30)]
-    pooled = pool("1", [ids, ids[10:]], 20, seed=0)
+    pooled = pool("1", [ids[:20], ids[10:]], seed=0)
     assert sorted(pooled) == sorted(ids) and pooled != ids
-    assert pooled == pool("1", [ids[::-1]], 30, seed=0) != pool("1", [ids], 30, seed=1)
-    assert pool("1", [ids], 5, seed=0) == [id for id in pooled if id in ids[:5]]
+    assert pooled == pool("1", [ids[::-1]], seed=0) != pool("1", [ids], seed=1)
+    assert pool("1", [ids[:5]], seed=0) == [id for id in pooled if id in ids[:5]]
 
 
 def test_systems_and_run_files_share_a_pool(write):

@@ -139,7 +139,7 @@ def test_a_log_of_a_newer_format_is_refused():
     judgments = tui_ir.open(LINES).judgments()
     judgments.add_topic("apple")
     with closing(sqlite3.connect(judgments.path)) as connection:
-        assert connection.execute("PRAGMA user_version").fetchone() == (1,)
-        connection.execute("PRAGMA user_version = 2")
+        assert connection.execute("PRAGMA user_version").fetchone() == (2,)
+        connection.execute("PRAGMA user_version = 3")
     with pytest.raises(tui_ir.Error, match="newer"):
         judgments.add_topic("plum")

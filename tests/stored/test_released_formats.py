@@ -40,3 +40,13 @@ def test_a_judgment_log_opens_whole(released):
         "algo sobre el sol",
     )
     assert not judgments.notes
+
+
+def test_a_judgment_log_stays_whole_as_it_takes_changes(released):
+    collection, path = tui_ir.open(released / "index"), released / "judgments.sqlite"
+    judgments = collection.judgments("uno", path)
+    before = judgments.export("csv")
+    judgments.drop("u1")
+    assert not collection.judgments("uno", path).topics
+    judgments.restore("u1")
+    assert collection.judgments("uno", path).export("csv") == before

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import experiment_of, opened
+from tui_ir.collection.trials import Trial
 from tui_ir.evaluation.comparison import compare
 from tui_ir.formats.runs import run_lines
 from tui_ir.render.comparison import bar_chart, sweep_lines
@@ -13,8 +14,9 @@ from tui_ir.render.export import export
 def run(options: Namespace) -> None:
     collection = opened(options)
     judgments = collection.judgments(path=options.judgments) if options.judgments else None
-    results = collection.run(options.model, options.topics, options.k, judgments)
-    output.note(*collection.load_benchmark(options.topics).notes)
+    trial = Trial(collection, options.topics, None, judgments)
+    results = trial.run(options.model, options.k)
+    output.note(*trial.run_notes)
     tag = str(collection.system(options.model))
     # Nothing is written until every topic is answered: half a run would pass for a whole one.
     answers = [(topic.id, ranking.numbers, ranking.scores) for topic, ranking in results]

@@ -13,7 +13,7 @@ from tui_ir import opening
 from tui_ir.cli.opening import source_options
 from tui_ir.cli.output import note, showing_progress
 from tui_ir.collection.base import Spec
-from tui_ir.errors import Error, SourceError
+from tui_ir.errors import Error
 from tui_ir.experiments.run_files import read_runs
 from tui_ir.formats.runs import Run
 from tui_ir.i18n import _
@@ -51,18 +51,8 @@ def judge(options: Namespace) -> None:
 
 def _workbench(options: Namespace, model: Spec, qrels: str | None = None) -> Workbench:
     opened = opening.open(options.source or FIRST_CORPUS, **source_options(options))
-    if (topics := options.topics) or qrels:
-        other = opened.load_benchmark(topics, qrels)
-        known = opened.judgments(path=options.judgments).topics
-        # Grades are filed by topic id, so one id must never stand for two queries.
-        if clash := [id for id, t in other.topics.items() if known.get(id, t).query != t.query]:
-            cause = _(
-                "topic {id} asks something else in this collection; "
-                "give the file's topics other ids",
-                id=clash[0],
-            )
-            raise SourceError.at(topics, None, cause)
-        opened.benchmark = other
+    if options.topics or qrels:
+        opened.benchmark = opened.load_benchmark(options.topics, qrels)
     workbench = Workbench(opened, model, options.judge, options.judgments)
     for run in read_runs(options.run or ()):
         workbench.compare(run)

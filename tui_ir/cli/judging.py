@@ -1,19 +1,29 @@
-"""`judgments import`, `export`, `agreement` and `list`."""
+"""The `judgments` commands."""
 
 import sys
 from argparse import Namespace
+from collections import Counter
+from dataclasses import replace
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
+from tui_ir.experiments.experiment import answer
 from tui_ir.i18n import _, ngettext
-from tui_ir.judging.agreement import SETTLED, merged
+from tui_ir.judging.agreement import SETTLED, Pair, merged
 from tui_ir.judging.judgments import Judgments
-from tui_ir.render.judging import agreement_table, grades_table
-from tui_ir.render.text import harmless, span
+from tui_ir.render.judging import agreement_table, grades_table, topics_table
+from tui_ir.render.text import Line, harmless, span
+
+
+def _open_log(options: Namespace) -> Judgments:
+    judgments = opened(options).judgments(None, options.judgments, options.topics)
+    if options.judgments:
+        judgments.require_log()
+    return judgments
 
 
 def _judgments(options: Namespace) -> Judgments:
-    judgments = opened(options).judgments(path=options.judgments)
+    judgments = _open_log(options)
     output.note(*judgments.notes)
     if not judgments.verdicts:
         output.note(_("{path} has no judgments of this source", path=judgments.path))
@@ -22,11 +32,12 @@ def _judgments(options: Namespace) -> Judgments:
 
 def import_(options: Namespace) -> None:
     judgments = opened(options).judgments(options.judge, options.judgments)
-    count, notes = judgments.import_file(options.file, options.judge)
+    count, notes = judgments.import_file(options.file, options.judge, options.topics)
     added = ngettext(
         "added {n} judgment to {path}", "added {n} judgments to {path}", count, path=judgments.path
     )
-    output.note(*notes, *judgments.notes, added)
+    graded = ngettext("; {n} pair has a grade", "; {n} pairs have a grade", len(judgments.grades()))
+    output.note(*notes, *judgments.notes, added + graded)
 
 
 def export(options: Namespace) -> None:
@@ -57,7 +68,7 @@ def agreement(options: Namespace) -> None:
                 "{n} disagreements; `tui-ir judge --settle` settles them",
                 len(unsettled),
             )
-            lines += [[], span(count), *grades_table(unsettled, output.table_width())]
+            lines += [[], span(count), *_table(judgments, unsettled)]
         output.show(lines)
 
 
@@ -78,4 +89,44 @@ def list_(options: Namespace) -> None:
         output.show_json({"path": str(judgments.path), "judgments": listed})
     elif grades:
         output.note(_("the log is {path}", path=judgments.path))
-        output.show(grades_table(grades, output.table_width()))
+        output.show(_table(judgments, grades))
+
+
+def _table(judgments: Judgments, grades: dict[Pair, dict[str, int]]) -> list[Line]:
+    return grades_table(grades, judgments.topics, judgments.doubt, output.table_width())
+
+
+def topics(options: Namespace) -> None:
+    judgments = _open_log(options)
+    output.note(*judgments.notes)
+    counts = Counter(topic for topic, _document in judgments.grades())
+    if options.json:
+        listed = [
+            {"id": id, "query": t.query, "grades": counts[id], "dropped": id in judgments.dropped}
+            for id, t in (judgments.topics | judgments.dropped).items()
+        ]
+        output.show_json({"topics": listed})
+    else:
+        output.show(topics_table(judgments.topics, judgments.dropped, counts, output.table_width()))
+
+
+def reword(options: Namespace) -> None:
+    collection = opened(options)
+    judgments = collection.judgments(None, options.judgments, options.topics)
+    before = judgments.own_topic(options.topic)
+    # A query that cannot be read would stop every run.
+    answer(collection.searcher(collection.baselines[0]), replace(before, query=options.query), 1)
+    after = judgments.reword(before, options.query)
+    note = _("topic {id} now asks “{new}” instead of “{old}”, and keeps its grades")
+    output.note(note.format(id=before.id, new=after.query, old=before.query))
+
+
+def drop(options: Namespace) -> None:
+    _open_log(options).drop(*options.ids)
+    note = _("dropped {ids}; `tui-ir judgments restore` undoes it", ids=", ".join(options.ids))
+    output.note(note)
+
+
+def restore(options: Namespace) -> None:
+    _open_log(options).restore(*options.ids)
+    output.note(_("restored {ids}", ids=", ".join(options.ids)))

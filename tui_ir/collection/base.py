@@ -1,5 +1,7 @@
 """What can be done with any collection, whether its index is ours or on a server."""
 
+from __future__ import annotations
+
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -17,23 +19,22 @@ from tui_ir.engine.protocol import AnySearcher, Documents
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.searcher import Selection
 from tui_ir.engine.system import System
-from tui_ir.errors import NeedsLocalIndex, SettingError, SourceError
-from tui_ir.evaluation.report import Report
-from tui_ir.experiments.experiment import DEPTH, Experiment, answer, with_own_ids
-from tui_ir.formats.qrels import Qrels
-from tui_ir.formats.topics import Topic
+from tui_ir.errors import NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
-from tui_ir.judging.identity import Identities
-from tui_ir.judging.judgments import Judgments
-from tui_ir.judging.overlay import with_user_grades
-from tui_ir.sources.benchmark import Benchmark, load_benchmark
 from tui_ir.sources.layout import Layout
 
+# A search needs none of these, so the methods that do import them.
 if TYPE_CHECKING:
     from tui_ir.collection.local import LocalCollection
+    from tui_ir.evaluation.report import Report
+    from tui_ir.experiments.experiment import Experiment
+    from tui_ir.formats.qrels import Qrels
+    from tui_ir.formats.topics import Topic
+    from tui_ir.judging.identity import Identities
+    from tui_ir.judging.judgments import Judgments
+    from tui_ir.sources.benchmark import Benchmark
 
 PathLike = str | os.PathLike[str]
-_NO_TOPICS = _("it has no topics; grade a result in the explorer, or name --topics")
 Spec = str | System | None
 
 
@@ -65,11 +66,11 @@ class Collection(ABC):
     """How far down a ranking is worth listing."""
 
     @property
-    def local(self) -> "LocalCollection | None":
+    def local(self) -> LocalCollection | None:
         """Itself, if its postings are at hand."""
         return None
 
-    def local_for(self, what: str) -> "LocalCollection":
+    def local_for(self, what: str) -> LocalCollection:
         """Itself, or else a refusal that names `what` was wanted."""
         if self.local is None:
             raise NeedsLocalIndex(what)
@@ -155,14 +156,15 @@ class Collection(ABC):
             return searcher.search(query, k, False, filter, mask, sort)
         searcher = self.searcher(searcher.system.from_grades())
         given = self.judgments().grades_for(query) if grades is None else grades
-        numbered = self._numbered(given)
+        numbered = self.numbered(given)
         if not any(grade > 0 for grade in numbered.values()):
             raise SettingError(
                 _("feedback from grades needs a document graded relevant for this query")
             )
         return searcher.search(query, k, False, filter, mask, sort, numbered)
 
-    def _numbered(self, grades: Mapping[str, int]) -> dict[int, int]:
+    def numbered(self, grades: Mapping[str, int]) -> dict[int, int]:
+        """Grades by id, as a searcher takes them."""
         return {self.index.number_of(id): grade for id, grade in grades.items()}
 
     def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> Ranking:
@@ -185,6 +187,9 @@ class Collection(ABC):
         self, topics: PathLike | None = None, qrels: PathLike | None = None
     ) -> Benchmark:
         """The collection's topics and qrels, with either replaced by a file."""
+        from tui_ir.experiments.experiment import with_own_ids
+        from tui_ir.sources.benchmark import load_benchmark
+
         layout = self.source.layout
         read = load_benchmark(
             layout, Path(topics) if topics else None, Path(qrels) if qrels else None
@@ -199,37 +204,38 @@ class Collection(ABC):
     def qrels(self) -> Qrels:
         return self.benchmark.qrels
 
-    def judgments(self, judge: str | None = None, path: PathLike | None = None) -> Judgments:
-        """The user's own topics and grades. New ones are given in the name of `judge`."""
+    def judgments(
+        self, judge: str | None = None, path: PathLike | None = None, topics: PathLike | None = None
+    ) -> Judgments:
+        """The user's own topics and grades. New ones are given in the name of `judge`.
+
+        With a file of `topics`, just those, under its ids, each with the grades of its query.
+        """
+        benchmark = self.load_benchmark(topics) if topics else self.benchmark
+        return self.judgments_on(benchmark, judge, path)
+
+    def judgments_on(
+        self, benchmark: Benchmark, judge: str | None = None, path: PathLike | None = None
+    ) -> Judgments:
+        from tui_ir.judging.judgments import Judgments
+
         log = Path(path).expanduser() if path else folders.data_folder() / "judgments.sqlite"
-        return Judgments(log, self._identities(), self.topics, judge)
+        return Judgments(log, self._identities(), benchmark, judge)
 
     def run(
         self,
         model: Spec = None,
         topics: PathLike | None = None,
-        depth: int = DEPTH,
+        depth: int | None = None,
         judgments: Judgments | None = None,
     ) -> Iterator[tuple[Topic, Ranking]]:
-        """Each topic with its results: the user's own, if there are no others or if given.
+        """Each topic with its results, to `depth` or 1,000. Topics are as for `experiment`.
 
         With `from=grades`, the documents that the user graded feed back and are left out.
         """
-        asked = self.load_benchmark(topics).topics if topics else self.topics
-        if not topics and (judgments or not asked):
-            asked = (judgments or self.judgments()).topics
-        if not asked:
-            raise SourceError.at(self.name, None, _NO_TOPICS)
-        searcher = self.searcher(model)
-        seen: dict[str, dict[int, int]] = {}
-        if searcher.system.learns_from_grades:
-            grades_for = (judgments or self.judgments()).grades_for
-            seen = {topic.id: self._numbered(grades_for(topic.query)) for topic in asked.values()}
-            if not any(grade > 0 for grades in seen.values() for grade in grades.values()):
-                raise SettingError(
-                    _("feedback from grades needs a document graded relevant for some topic")
-                )
-        return ((t, answer(searcher, t, depth, seen.get(t.id))) for t in asked.values())
+        from tui_ir.collection.trials import Trial
+
+        return Trial(self, topics, None, judgments).run(model, depth)
 
     def experiment(
         self,
@@ -243,24 +249,12 @@ class Collection(ABC):
         """Topics with judgments, to evaluate, compare and sweep systems on.
 
         `grades` is `collection`, `mine` or `both`. By default the collection's are used, unless
-        it has none, or `judgments` or a `judge` is named.
+        it has none, or `judgments` or a `judge` is named. A file of `topics` gives the only
+        topics: each has the grades of its query, unless `qrels` give them by id.
         """
-        benchmark = self.load_benchmark(topics, qrels) if topics or qrels else self.benchmark
-        asked = judgments is not None or judge is not None
-        grades = grades or ("mine" if asked or not benchmark.qrels else "collection")
-        if grades != "collection":
-            benchmark = with_user_grades(benchmark, judgments or self.judgments(), grades, judge)
-        elif not benchmark.topics:
-            # Qrels that the user exported speak of the user's topics.
-            benchmark = replace(benchmark, topics=(judgments or self.judgments()).topics)
-        if not benchmark.topics:
-            raise SourceError.at(self.name, None, _NO_TOPICS)
-        if not benchmark.qrels:
-            cause = _("it has no judgments; make some with `tui-ir judge`, or name --qrels")
-            raise SourceError.at(self.name, None, cause)
-        experiment = Experiment(self.searcher, benchmark.topics, benchmark.qrels, relevant_from)
-        experiment.notes[:0] = benchmark.notes
-        return experiment
+        from tui_ir.collection.trials import Trial
+
+        return Trial(self, topics, qrels, judgments).experiment(grades, judge, relevant_from)
 
     @cached_property
     def _own_experiment(self) -> Experiment:

@@ -1,6 +1,6 @@
 """Topics and their judgments, set against an index, ready to measure any system on them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, product
@@ -36,6 +36,15 @@ Contender = System | Run
 
 def is_ranked(system: Contender) -> bool:
     return isinstance(system, Run) or system.model.ranked
+
+
+def queryless_topics(ids: list[str]) -> str:
+    return ngettext(
+        "{n} judged topic has no query and is left out: {ids}",
+        "{n} judged topics have no query and are left out: {ids}",
+        len(ids),
+        ids=some(ids),
+    )
 
 
 def _faulty(topic: Topic, error: QueryError) -> SourceError:
@@ -83,7 +92,9 @@ class Experiment:
         topics: Mapping[str, Topic],
         qrels: Qrels,
         relevant_from: int = 1,
+        flagged: Container[str] = (),
     ) -> None:
+        """The `flagged` documents are known to be missing, and need no second note."""
         self._searcher_of = searcher_of
         self._index = index = searcher_of(None).index
         self.topics = [topic for topic in topics.values() if qrels.get(topic.id)]
@@ -107,15 +118,8 @@ class Experiment:
         if ids := [topic for topic in topics if not qrels.get(topic)]:
             self.notes.append(unjudged_topics(ids))
         if ids := [topic for topic in qrels if topic not in topics]:
-            self.notes.append(
-                ngettext(
-                    "{n} judged topic has no query and is left out: {ids}",
-                    "{n} judged topics have no query and are left out: {ids}",
-                    len(ids),
-                    ids=some(ids),
-                )
-            )
-        if ids := list(dict.fromkeys(absent)):
+            self.notes.append(queryless_topics(ids))
+        if ids := [id for id in dict.fromkeys(absent) if id not in flagged]:
             self.notes.append(
                 ngettext(
                     "{n} judged document is not in the collection, and counts as missed: {ids}",

@@ -1,7 +1,7 @@
 """Topics: the queries of a test collection."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +26,23 @@ class Topic:
     """What the searcher wants, in full: it guides the judge and is never searched."""
     typed: bool = False
     """Whether the query is in the query language. Otherwise it is plain words."""
+
+
+def same_queries(topics: Iterable[Topic], known: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """For each of these topics, the one of the `known` ids and queries that asks the same.
+
+    An id decides only between topics that share a query, and each known one is used once.
+    """
+    asking: dict[str, list[str]] = {}
+    for id, query in known:
+        asking.setdefault(query, []).append(id)
+    found: dict[str, str] = {}
+    used: set[str] = set()
+    for topic in sorted(topics, key=lambda topic: topic.id not in asking.get(topic.query, ())):
+        if free := [id for id in asking.get(topic.query, ()) if id not in used]:
+            found[topic.id] = topic.id if topic.id in free else free[0]
+            used.add(found[topic.id])
+    return found
 
 
 def read_topics(path: Path) -> dict[str, Topic]:

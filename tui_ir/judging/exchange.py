@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.evaluation.report import some
-from tui_ir.experiments.experiment import with_own_ids
+from tui_ir.experiments.experiment import queryless_topics, with_own_ids
 from tui_ir.formats import delimited, files
 from tui_ir.formats.qrels import COLUMN_NAMES, qrels_lines, twice, whole_grade
 from tui_ir.formats.record import conventional, plain_name
@@ -19,9 +19,9 @@ from tui_ir.formats.spreadsheet import csv_text, restore
 from tui_ir.formats.topics import SYNTAX, Topic
 from tui_ir.i18n import _
 from tui_ir.judging.agreement import Pair
-from tui_ir.judging.identity import free_topic_id
+from tui_ir.judging.filing import dropped_note
 from tui_ir.judging.verdict import LATER, UNSURE, Verdict, judge_name
-from tui_ir.sources.benchmark import load_qrels, matching_topic_ids
+from tui_ir.sources.benchmark import load_qrels, load_topics, matching_topic_ids
 from tui_ir.sources.manifest import Manifest
 
 if TYPE_CHECKING:
@@ -55,8 +55,8 @@ def export(judgments: Judgments, form: str, judge: str | None) -> str:
             for t in judgments.topics.values()
         )
         return "".join(f"{line}\n" for line in lines)
-    if form != "trec":
-        raise SettingError(_("the format must be trec, csv or topics, not “{text}”", text=form))
+    if form != "qrels":
+        raise SettingError(_("the format must be qrels, csv or topics, not “{text}”", text=form))
     return "".join(f"{line}\n" for line in qrels_lines(judgments.qrels(judge)))
 
 
@@ -72,16 +72,22 @@ def _csv_rows(judgments: Judgments, only: str | None) -> Iterator[list[object]]:
                 mentioned.add(topic)
                 said = ["" if value is None else value, judge, note]
                 yield [topic, document, *said, *about(topic), fingerprint and f"x{fingerprint}"]
-    for own in judgments.topics.values():
-        if own.typed and own.id not in mentioned:
+    for own in judgments.own_topics.values():
+        if own.id not in mentioned:
             yield [own.id, "", "", "", "", *about(own.id), ""]
 
 
-def import_file(judgments: Judgments, path: Path, judge: str | None) -> Imported:
+def import_file(
+    judgments: Judgments, path: Path, judge: str | None, queries: Path | None
+) -> Imported:
     """Add a file's judgments to the log, all or none. It can change a verdict, but erases none."""
     notes: list[str] = []
     judgments.refresh()
-    said, topics = _read_csv(path, judgments) or _read_qrels(path, judgments, notes)
+    asked = load_topics(queries, Manifest(), notes) if queries else {}
+    said, own = _read_csv(path, judgments) or _read_qrels(path, judgments, list(asked), notes)
+    topics = list((asked | own).values())
+    if asked:
+        said = _of_topics(said, asked | own, path, notes)
     named = {name for _pair, name in said}
     if judge and len(named) > 1:
         notes.append(
@@ -90,14 +96,25 @@ def import_file(judgments: Judgments, path: Path, judge: str | None) -> Imported
     elif judge:
         said = {(pair, judge): verdict for (pair, _name), verdict in said.items()}
 
-    renamed = _local_topic_ids(topics, judgments, notes)
+    # Two people's `u1` may ask different things, and their `u1` and `u2` the same.
+    renamed = judgments.ledger.filing.place(topics)
+    notes += [
+        _("topic {old} of the file is topic {new} here", old=old, new=new)
+        for old, new in renamed.items()
+        if old != new
+    ]
     said = {((renamed.get(t, t), d), name): verdict for ((t, d), name), verdict in said.items()}
+    if dropped := sorted(judgments.dropped.keys() & {topic for (topic, _id), _judge in said}):
+        notes.append(dropped_note(dropped))
+        said = {key: verdict for key, verdict in said.items() if key[0][0] not in dropped}
     _check_topics(said, {*judgments.topics, *renamed.values()}, path, notes)
     new = list(_new_verdicts(said, judgments, path))
 
     changed = []
     for topic in topics:
         here = judgments.topics.get(renamed[topic.id])
+        if renamed[topic.id] in judgments.dropped:
+            continue
         if here is None:
             changed.append(replace(topic, id=renamed[topic.id]))
         elif topic.need not in ("", here.need):
@@ -110,7 +127,8 @@ def _new_verdicts(
     said: Said, judgments: Judgments, path: Path
 ) -> Iterator[tuple[Pair, str, Verdict]]:
     # The file's ids may be from before the documents were sorted or renamed.
-    found = judgments.identities.trace((pair[1], v.fingerprint) for (pair, _j), v in said.items())
+    mentions = ((pair[1], verdict.fingerprint) for (pair, _judge), verdict in said.items())
+    found = judgments.identities.trace(mentions, judgments.ledger.outlines)
     if found and all(doubt == "missing" for _id, doubt in found.values()):
         ids = some([document for document, _fingerprint in found])
         raise SourceError.at(
@@ -126,17 +144,31 @@ def _new_verdicts(
             yield pair, judge, after
 
 
-def _read_qrels(path: Path, judgments: Judgments, notes: list[str]) -> tuple[Said, list[Topic]]:
-    qrels = matching_topic_ids(load_qrels(path, Manifest(), notes), list(judgments.topics), notes)
+def _of_topics(said: Said, topics: dict[str, Topic], path: Path, notes: list[str]) -> Said:
+    """Any other id of the file could stand for any query, so its judgments are left out."""
+    _check_topics(said, set(topics), path, [])
+    if ids := list({topic: None for (topic, _id), _judge in said if topic not in topics}):
+        notes.append(queryless_topics(ids))
+    return {key: verdict for key, verdict in said.items() if key[0][0] in topics}
+
+
+def _read_qrels(
+    path: Path, judgments: Judgments, asked: list[str], notes: list[str]
+) -> tuple[Said, dict[str, Topic]]:
+    if re.match(r'\s*\{.*"query"', files.head(path)):
+        cause = _("it holds topics; import their qrels, and name it with --topics")
+        raise SourceError.at(path, None, cause)
+    qrels = load_qrels(path, Manifest(), notes)
+    qrels = matching_topic_ids(qrels, asked or list(judgments.topics), notes)
     said = {
         ((topic, document), judgments.judge): Verdict(grade)
         for topic, grades in with_own_ids(qrels, judgments.identities.index, notes).items()
         for document, grade in grades.items()
     }
-    return said, []
+    return said, {}
 
 
-def _read_csv(path: Path, judgments: Judgments) -> tuple[Said, list[Topic]] | None:
+def _read_csv(path: Path, judgments: Judgments) -> tuple[Said, dict[str, Topic]] | None:
     """None unless the file has the columns that `export` writes, or at least the first four."""
     head = files.head(path)
     if "judge" not in head.lower():
@@ -173,7 +205,7 @@ def _read_csv(path: Path, judgments: Judgments) -> tuple[Said, list[Topic]] | No
         said[key] = Verdict(value, row["note"], fingerprint[1] if fingerprint else "")
     if not (said or topics):
         raise SourceError.at(path, None, _("it holds no judgments"))
-    return said, list(topics.values())
+    return said, topics
 
 
 def _column_names(header: list[str]) -> list[str]:
@@ -181,23 +213,6 @@ def _column_names(header: list[str]) -> list[str]:
     usual = zip(COLUMN_NAMES, _COLUMNS, strict=False)
     known = {conventional(header, names): name for names, name in usual}
     return [known.get(cell, plain_name(cell)) for cell in header]
-
-
-def _local_topic_ids(topics: list[Topic], judgments: Judgments, notes: list[str]) -> dict[str, str]:
-    """Two people's `u1` may ask different things, and their `u1` and `u2` the same."""
-    by_query = {topic.query: topic.id for topic in judgments.topics.values()}
-    taken = {*judgments.topics, *(topic.id for topic in topics)}
-    renamed = {}
-    for topic in topics:
-        here = judgments.topics.get(topic.id)
-        name = topic.id if here and here.query == topic.query else by_query.get(topic.query)
-        if name is None:
-            name = free_topic_id(taken) if here else topic.id
-            taken.add(name)
-        if name != topic.id:
-            notes.append(_("topic {old} of the file is topic {new} here", old=topic.id, new=name))
-        renamed[topic.id] = name
-    return renamed
 
 
 def _check_topics(said: Said, known_topics: set[str], path: Path, notes: list[str]) -> None:
@@ -209,4 +224,5 @@ def _check_topics(said: Said, known_topics: set[str], path: Path, notes: list[st
         ours = some(sorted(known_topics))
         raise SourceError.at(path, None, cause.format(theirs=some(topics), ours=ours))
     if unknown:
-        notes.append(_("these topics have no query yet: {ids}", ids=some(unknown)))
+        note = _("these topics have no query yet: {ids}; import again with --topics FILE")
+        notes.append(note.format(ids=some(unknown)))

@@ -2,24 +2,28 @@
 
 import getpass
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
-from secrets import token_hex
 from threading import RLock
+from typing import Any
 
-from tui_ir.errors import NotFound, SettingError
-from tui_ir.evaluation.report import some
+from tui_ir.errors import NotFound, SettingError, SourceError
 from tui_ir.formats.qrels import Qrels
 from tui_ir.formats.topics import Topic
-from tui_ir.i18n import _, ngettext
+from tui_ir.i18n import _
 from tui_ir.judging import exchange
 from tui_ir.judging.agreement import Agreement, Pair, agreements, disputed, merged
-from tui_ir.judging.identity import Identities, free_topic_id
-from tui_ir.judging.log import Sighting, TopicEntry, Transaction, VerdictEntry, transaction
+from tui_ir.judging.doubts import doubt_notes
+from tui_ir.judging.filing import Filed, free_topic_id
+from tui_ir.judging.identity import Identities
+from tui_ir.judging.ledger import Ledger, Writer
 from tui_ir.judging.verdict import LATER, UNSURE, Verdict, judge_name
+from tui_ir.sources.benchmark import Benchmark
+
+PathLike = str | os.PathLike[str]
 
 
 def default_judge() -> str:
@@ -29,108 +33,173 @@ def default_judge() -> str:
         return "me"
 
 
+def _tidy(query: str) -> str:
+    if not query.split():
+        raise SettingError(_("a topic needs a query"))
+    return " ".join(query.split())
+
+
 class Judgments:
+    topics: dict[str, Topic]
+    """The collection's and then the user's own, or else a file's."""
+    dropped: dict[str, Topic]
+    verdicts: dict[Pair, dict[str, Verdict]]
+    """For each pair, what each judge said last. Replaced on a change, never altered."""
+
     def __init__(
-        self, path: Path, identities: Identities, topics: Mapping[str, Topic], judge: str | None
+        self, path: Path, identities: Identities, benchmark: Benchmark, judge: str | None
     ) -> None:
-        self.path, self.identities = path, identities
+        self.path, self.identities, self._benchmark = path, identities, benchmark
         self.judge = judge_name(judge) or default_judge()
-        self._given_topics = topics
-        self.topics = dict(topics)
-        """The collection's topics, then the user's own."""
-        self.verdicts: dict[Pair, dict[str, Verdict]] = {}
-        """For each pair, what each judge said last. Replaced on a change, never altered."""
-        self.revision = 0
-        self._collection: str | None = None
-        self._logged_topics: dict[str, TopicEntry] = {}
-        self._last_entry = 0
-        self._is_sighted = False
+        given = benchmark.topics if benchmark.replaced is None else benchmark.replaced
+        self.ledger = Ledger(path, identities, given)
+        self._asked = None if benchmark.replaced is None else dict(benchmark.topics)
+        self.revision = -1
         self._lock = RLock()
         self.refresh()
 
+    def on(self, benchmark: Benchmark) -> "Judgments":
+        """The same log, as it bears on other topics."""
+        return Judgments(self.path, self.identities, benchmark, self.judge)
+
+    def require_log(self) -> None:
+        if not self.path.exists():
+            raise SourceError.at(self.path, None, _("no such judgment log"))
+
     def refresh(self) -> None:
         """Take in what any process has added."""
-        with self._lock, transaction(self.path) as log:
-            self._read(log)
+        with self._lock:
+            self.ledger.refresh()
+            self._follow_ledger()
 
-    def _read(self, log: Transaction) -> None:
-        def same_topics(collection: str) -> bool:
-            return not any(map(self._is_reworded, log.topics(collection)))
-
-        self._collection = self._collection or self.identities.recognise(
-            log.sightings(), same_topics
-        )
-        if self._collection is None:
+    def _follow_ledger(self) -> None:
+        if self.revision == self.ledger.revision:
             return
-        logged = {entry.topic: entry for entry in log.topics(self._collection)}
-        entries = log.verdicts(self._collection, self._last_entry)
-        if not entries and logged == self._logged_topics:
-            return
-        self._logged_topics, topics = logged, dict(self._given_topics)
-        for _collection, name, query, need, typed, _own in logged.values():
-            given = topics.get(name, Topic(name, query, need, bool(typed)))
-            topics[name] = replace(given, need=need or given.need)
-
-        found = self.identities.trace((entry.document, entry.fingerprint) for _n, entry in entries)
-        verdicts = dict(self.verdicts)
-        for number, entry in entries:
-            self._last_entry = number
-            document, doubt = found[entry.document, entry.fingerprint]
-            value = int(entry.verdict) if entry.verdict[-1:].isdigit() else entry.verdict or None
-            verdict = Verdict(value, entry.note, entry.fingerprint, doubt)
-            pair = (entry.topic, document)
-            verdicts[pair] = verdicts.get(pair, {}) | {entry.judge: verdict}
-        self.topics, self.verdicts = topics, verdicts
-        self.revision += 1
-
-    def _is_reworded(self, entry: TopicEntry) -> bool:
-        given = self._given_topics.get(entry.topic)
-        return given is not None and given.query != entry.query
+        filing = self.ledger.filing
+        if self._asked is None:
+            filed, self.topic_notes = filing.known, filing.notes
+            ids = {key: key for key in filing.unasked}
+        else:
+            (filed, self.topic_notes), ids = filing.only(self._asked), {}
+        ids |= {f.key: id for id, f in filed.items() if not f.is_dropped}
+        self._filed = filed
+        self.topics = {id: f.topic for id, f in filed.items() if not f.is_dropped}
+        self.dropped = {id: f.topic for id, f in filed.items() if f.is_dropped}
+        self.verdicts = {
+            (ids[key], document): given
+            for (key, document), given in self.ledger.verdicts.items()
+            if key in ids
+        }
+        self.revision = self.ledger.revision
 
     @contextmanager
-    def _writing(self) -> Iterator[tuple[Transaction, str]]:
+    def _writing(self) -> Iterator[Writer]:
         with self._lock:
-            with transaction(self.path, writing=True) as log:
-                self._read(log)
-                collection = self._collection or token_hex(8)
-                if not self._is_sighted:
-                    log.append(
-                        [Sighting(collection, self.identities.location, self.identities.sample)]
-                    )
-                yield log, collection
-            self._collection, self._is_sighted = collection, True
+            with self.ledger.writing() as writer:
+                self._follow_ledger()
+                # A file's topics are there to be judged, so a later sitting must have them all.
+                for id, filed in self._filed.items() if self._asked else ():
+                    if filed.is_own and not filed.is_logged and id not in self._benchmark.qrels:
+                        writer.topic(filed)
+                yield writer
             self.refresh()
 
-    def _topic_entry(self, collection: str, topic: Topic) -> TopicEntry:
-        own = topic.id not in self._given_topics
-        return TopicEntry(collection, topic.id, topic.query, topic.need, topic.typed, own)
-
     def add_topic(self, query: str, need: str = "") -> Topic:
-        """The topic that asks this typed query: a new one, unless there is one already."""
-        query = " ".join(query.split())
-        if not query:
-            raise SettingError(_("a topic needs a query"))
-        with self._writing() as (log, collection):
-            topic = next((t for t in self.topics.values() if t.query == query and t.typed), None)
-            if topic is None:
-                taken = self.topics.keys() | {topic for topic, _document in self.verdicts}
-                topic = Topic(free_topic_id(taken), query, " ".join(need.split()), typed=True)
-                log.append([self._topic_entry(collection, topic)])
+        """The topic that asks this typed query: a new one, unless there is or was one."""
+        query = _tidy(query)
+        with self._writing() as writer:
+            filing = self.ledger.filing
+            every = [*self._filed.values(), *filing.known.values()]
+            asking = [f for f in every if f.topic.query == query and f.topic.typed]
+            taken = filing.taken | self._filed.keys() | {f.key for f in self._filed.values()}
+            filed = min(asking, key=lambda filed: filed.is_dropped, default=None)
+            if filed is None:
+                id = free_topic_id(taken)
+                filed = Filed(Topic(id, query, " ".join(need.split()), typed=True), id)
+                writer.topic(filed)
+            elif filed.is_dropped:
+                writer.drop(filed, False)
+            topic = filed.topic
+            if self._asked is not None and self._filed.get(topic.id) is not filed:
+                topic = (
+                    replace(topic, id=free_topic_id(taken)) if topic.id in self._asked else topic
+                )
+                self._asked[topic.id], self.revision = topic, -1
         return topic
 
     @property
     def own_topics(self) -> dict[str, Topic]:
-        return {id: topic for id, topic in self.topics.items() if id not in self._given_topics}
+        return {id: f.topic for id, f in self._filed.items() if f.is_own and not f.is_dropped}
+
+    def _find(self, topic: str | Topic) -> Filed:
+        name = topic.id if isinstance(topic, Topic) else str(topic)
+        if name not in self._filed:
+            raise NotFound(_("no topic has the id “{id}”", id=name))
+        return self._filed[name]
 
     def topic(self, topic: str | Topic) -> Topic:
-        name = topic.id if isinstance(topic, Topic) else str(topic)
-        if name not in self.topics:
-            raise NotFound(_("no topic has the id “{id}”", id=name))
-        return self.topics[name]
+        if (filed := self._find(topic)).is_dropped:
+            cause = _("topic {id} is dropped; `tui-ir judgments restore` brings it back")
+            raise NotFound(cause.format(id=filed.topic.id))
+        return filed.topic
+
+    def _own(self, topic: str | Topic) -> Filed:
+        if not (filed := self._find(topic)).is_own:
+            cause = _("topic {id} is the collection's own; change it in the collection's file")
+            raise SettingError(cause.format(id=filed.topic.id))
+        return filed
+
+    def own_topic(self, topic: str | Topic) -> Topic:
+        """The topic, or a refusal if it is not the user's to change."""
+        return self._own(self.topic(topic)).topic
+
+    def reword(self, topic: str | Topic, query: str) -> Topic:
+        """Correct a topic's query. It keeps its id, its need and its grades."""
+        query = _tidy(query)
+        with self._writing() as writer:
+            filed = self._own(self.topic(topic))
+            judged = {
+                key
+                for (key, _document), given in self.ledger.verdicts.items()
+                if any(verdict.value is not None for verdict in given.values())
+            }
+            others = {f.key: f for f in [*self.ledger.filing.known.values(), *self._filed.values()]}
+            for other in others.values():
+                if other.topic.query != query or other.key == filed.key or other.is_dropped:
+                    continue
+                if other.key in judged:
+                    cause = _("topic {id} asks that already, and has grades", id=other.topic.id)
+                    raise SettingError(cause)
+                if other.is_own or other.is_logged:
+                    # It is the same correction, made first in a file.
+                    writer.drop(other, True)
+            self._amend(writer, filed, query=query)
+        return replace(filed.topic, query=query)
+
+    def drop(self, *topics: str | Topic) -> None:
+        """Leave topics and their grades out of everything, until they are restored."""
+        self._set_dropped(topics, True)
+
+    def restore(self, *topics: str | Topic) -> None:
+        self._set_dropped(topics, False)
+
+    def _set_dropped(self, topics: Iterable[str | Topic], dropped: bool) -> None:
+        topics = [self._own(topic).topic for topic in topics]
+        with self._writing() as writer:
+            for topic in topics:
+                writer.drop(self._own(topic), dropped)
 
     def describe(self, topic: str | Topic, need: str) -> None:
         """State what the searcher wants. The query is left as it is."""
-        self.record([], [replace(self.topic(topic), need=" ".join(need.split()))])
+        with self._writing() as writer:
+            self._amend(writer, self._find(self.topic(topic)), need=" ".join(need.split()))
+
+    def _amend(self, writer: Writer, filed: Filed, **changes: Any) -> None:
+        # A file may give the same words without the syntax that the log has for them.
+        logged = next((f for f in self.ledger.filing.known.values() if f.key == filed.key), filed)
+        if not logged.is_logged:
+            writer.topic(logged)
+        writer.topic(logged, replace(logged.topic, **changes))
 
     def grade(
         self, topic: str | Topic, document: str, value: int | str | None, note: str | None = None
@@ -147,31 +216,41 @@ class Judgments:
         self.record([(pair, self.judge, Verdict(value, note))])
 
     def import_file(
-        self, path: str | os.PathLike[str], judge: str | None = None
+        self, path: PathLike, judge: str | None = None, topics: PathLike | None = None
     ) -> exchange.Imported:
-        """Add qrels or an exported CSV, all or nothing. A file of several judges keeps them."""
-        return exchange.import_file(self, Path(path).expanduser(), judge_name(judge))
+        """Add qrels or an exported CSV, all or nothing. A file of several judges keeps them.
 
-    def export(self, format: str = "trec", judge: str | None = None) -> str:
-        """The text of a `trec`, `csv` or `topics` file: of one judge, or of all."""
+        `topics` is a file with the queries that its topic ids stand for.
+        """
+        given = self._benchmark.replaced
+        whole = self if given is None else self.on(Benchmark(given))
+        queries = Path(topics).expanduser() if topics else None
+        imported = exchange.import_file(whole, Path(path).expanduser(), judge_name(judge), queries)
+        self.refresh()
+        return imported
+
+    def export(self, format: str = "qrels", judge: str | None = None) -> str:
+        """The text of a `qrels`, `csv` or `topics` file: of one judge, or of all."""
         return exchange.export(self, format, judge and judge_name(judge))
 
     def record(
         self, verdicts: Iterable[tuple[Pair, str, Verdict]], topics: Iterable[Topic] = ()
     ) -> None:
         """Log topics, and verdicts with their judges: all of them or none."""
-        with self._writing() as (log, collection):
+        with self._writing() as writer:
             changed = {topic.id: topic for topic in topics}
-            for (topic, document), judge, verdict in verdicts:
-                if topic in self.topics and topic not in self._logged_topics:
-                    changed.setdefault(topic, self.topics[topic])
-                fingerprint = verdict.fingerprint or self.identities.fingerprint(document)
-                value = "" if verdict.value is None else str(verdict.value)
-                note = " ".join(verdict.note.split())
-                log.append(
-                    [VerdictEntry(collection, topic, document, fingerprint, judge, value, note)]
-                )
-            log.append(self._topic_entry(collection, topic) for topic in changed.values())
+            for (id, document), judge, verdict in verdicts:
+                filed = self._filed.get(id)
+                if filed and not filed.is_logged:
+                    changed.setdefault(id, filed.topic)
+                writer.verdict(filed.key if filed else id, document, judge, verdict)
+            for id, topic in changed.items():
+                writer.topic(self._filed.get(id) or Filed(topic, id), topic)
+
+    @property
+    def has_grades(self) -> bool:
+        """Whether any grade is in force: one that is not withdrawn, of a topic not dropped."""
+        return any(v.grade is not None for given in self.verdicts.values() for v in given.values())
 
     def verdict(self, pair: Pair, judge: str | None = None) -> Verdict:
         return self.verdicts.get(pair, {}).get(judge or self.judge, Verdict())
@@ -230,38 +309,4 @@ class Judgments:
     @property
     def notes(self) -> list[str]:
         """Flags on grades whose document or topic is no longer what was judged."""
-
-        def documents(doubt: str) -> list[str]:
-            return list({pair[1]: None for pair in self.verdicts if self.doubt(pair) == doubt})
-
-        notes = []
-        if ids := documents("changed"):
-            notes.append(
-                ngettext(
-                    "document {ids} has changed since it was graded",
-                    "{n} documents have changed since they were graded: {ids}",
-                    len(ids),
-                    ids=some(ids),
-                )
-            )
-        if ids := documents("missing"):
-            notes.append(
-                ngettext(
-                    "graded document {ids} is not in the collection",
-                    "{n} graded documents are not in the collection: {ids}",
-                    len(ids),
-                    ids=some(ids),
-                )
-            )
-        if ids := [
-            entry.topic for entry in self._logged_topics.values() if self._is_reworded(entry)
-        ]:
-            notes.append(
-                ngettext(
-                    "the query of topic {ids} has changed since it was judged",
-                    "the queries of {n} topics have changed since they were judged: {ids}",
-                    len(ids),
-                    ids=some(ids),
-                )
-            )
-        return notes
+        return [*filter(None, [self.ledger.note]), *self.topic_notes, *doubt_notes(self)]

@@ -13,14 +13,17 @@ def overlaid(below: Qrels, above: Qrels) -> Qrels:
     return {topic: below.get(topic, {}) | above.get(topic, {}) for topic in below | above}
 
 
-def with_user_grades(
+def with_grades(
     benchmark: Benchmark, judgments: Judgments, grades: str, judge: str | None = None
 ) -> Benchmark:
+    """The topics of `judgments`, with the chosen grades."""
     if grades not in CHOICES:
         raise SettingError(_("grades must be collection, mine or both, not “{text}”", text=grades))
+    given = {id: each for id, each in benchmark.qrels.items() if id not in judgments.dropped}
+    if grades == "collection":
+        return Benchmark(judgments.topics, given, benchmark.notes + judgments.topic_notes)
     mine = judgments.qrels(judge)
     count = sum(map(len, mine.values()))
-    notes = [*benchmark.notes, _("using {n} grades from {path}", n=count, path=judgments.path)]
-    qrels = overlaid(benchmark.qrels, mine) if grades == "both" else mine
-    own = {id: topic for id, topic in judgments.own_topics.items() if id not in benchmark.topics}
-    return Benchmark(benchmark.topics | own, qrels, notes + judgments.notes)
+    used = [_("using {n} grades from {path}", n=count, path=judgments.path)] * bool(count)
+    qrels = overlaid(given, mine) if grades == "both" else mine
+    return Benchmark(judgments.topics, qrels, benchmark.notes + used + judgments.notes)

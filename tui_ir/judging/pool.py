@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import xxhash
 
 
-def pool(topic: str, rankings: Iterable[Sequence[str]], depth: int, seed: int) -> list[str]:
-    """The top of each ranking, once each.
+def pool(topic: str, tops: Iterable[Sequence[str]], seed: int) -> list[str]:
+    """The systems' top documents, once each.
 
     A document's place comes from a hash of its id, not from shuffling, so the order says nothing
     of ranks or systems, and stays as it is when another system or more depth is added.
@@ -15,4 +15,4 @@ def pool(topic: str, rankings: Iterable[Sequence[str]], depth: int, seed: int) -
     def place(document: str) -> int:
         return xxhash.xxh3_64_intdigest(ascii((seed, topic, document)).encode())
 
-    return sorted({document for ids in rankings for document in ids[:depth]}, key=place)
+    return sorted({document for ids in tops for document in ids}, key=place)

@@ -1,10 +1,10 @@
 """Finds a server's index again in the judgment log."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from tui_ir.engine.index.stored import fingerprint
-from tui_ir.judging.identity import Identities, Mention, Whereabouts
-from tui_ir.judging.log import Sighting
+from tui_ir.judging.identity import Identities, Mention, Recognition, Whereabouts, replaced_note
+from tui_ir.judging.log import Outline, Transaction
 from tui_ir.opensearch.documents import RemoteDocuments
 
 
@@ -20,18 +20,20 @@ class RemoteIdentities(Identities):
         place = f"{host}:{address.port}{address.prefix}/{address.index}"
         return fingerprint(place.encode()).to_bytes(8, "little")
 
-    def recognise(self, sightings: list[Sighting], fits: Callable[[str], bool]) -> str | None:
+    def recognise(self, log: Transaction, fits: Callable[[str], bool]) -> Recognition:
         sample = self.sample
-        return next((seen.collection for seen in sightings if seen.sample == sample), None)
+        here = {seen.collection: None for seen in log.sightings()[::-1] if seen.sample == sample}
+        alike = {collection: self.resembles(log.outlines(collection)) for collection in here}
+        best = next((c for sure in (True, None) for c in here if alike[c] is sure), None)
+        return Recognition(best, replaced_note() if here and not best else "")
 
     def fingerprint(self, document_id: str) -> str:
         found = self.index.fingerprints([document_id]).get(document_id)
         return "" if found is None else f"{found:016x}"
 
-    def trace(self, mentions: Iterable[Mention]) -> dict[Mention, Whereabouts]:
+    def trace(
+        self, mentions: Iterable[Mention], outlines: Mapping[str, Outline]
+    ) -> dict[Mention, Whereabouts]:
         mentions = list(mentions)
         self.index.fingerprints(id for id, _then in mentions)
-        return super().trace(mentions)
-
-    def _with_fingerprint(self, fingerprint: str) -> list[str]:
-        return []
+        return super().trace(mentions, outlines)

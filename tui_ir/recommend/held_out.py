@@ -86,11 +86,8 @@ def evaluate(
 
 
 def _doubts(train: Ratings, test: Ratings) -> list[str]:
-    def cells(ratings: Ratings) -> Array:
-        return ratings.user.astype(np.int64) << 32 | ratings.item
-
     notes = []
-    if seen := int(np.isin(cells(test), cells(train)).sum()):
+    if seen := int(np.isin(test.cells, train.cells).sum()):
         notes.append(_("test ratings that were also learnt from, which flatters: {n:,}", n=seen))
     if new := int((train.user_counts[test.user] == 0).sum()):
         notes.append(_("test ratings of users with no others, given the baseline: {n:,}", n=new))

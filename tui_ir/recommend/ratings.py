@@ -25,7 +25,7 @@ class Ratings:
         """Of a pair that is rated twice, the later rating is kept."""
         user, item = np.asarray(rows.user), np.asarray(rows.item)
         every = cls(list(rows.users), list(rows.items), user, item, np.asarray(rows.value))
-        from_the_end = np.unique((user.astype(np.int64) << 32 | item)[::-1], return_index=True)[1]
+        from_the_end = np.unique(every.cells[::-1], return_index=True)[1]
         return every.only(np.sort(len(user) - 1 - from_the_end))
 
     def __len__(self) -> int:
@@ -36,6 +36,11 @@ class Ratings:
         return replace(
             self, user=self.user[chosen], item=self.item[chosen], value=self.value[chosen]
         )
+
+    @property
+    def cells(self) -> Array:
+        """Each rating's user and item, as one number."""
+        return self.user.astype(np.int64) << 32 | self.item
 
     @cached_property
     def scale(self) -> tuple[float, float]:

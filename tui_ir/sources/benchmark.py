@@ -4,8 +4,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
+from tui_ir.errors import Error
+from tui_ir.evaluation.report import some
 from tui_ir.formats.qrels import Qrels, read_qrels
-from tui_ir.formats.topics import Topic, read_topics
+from tui_ir.formats.topics import Topic, read_topics, same_queries
 from tui_ir.i18n import _
 from tui_ir.sources.layout import Layout
 from tui_ir.sources.manifest import Manifest, built_in_manifest
@@ -18,6 +20,8 @@ class Benchmark:
     topics: dict[str, Topic] = field(default_factory=dict)
     qrels: Qrels = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    replaced: dict[str, Topic] | None = None
+    """The collection's own topics, if `topics` are a file's."""
 
 
 def load_topics(path: Path, manifest: Manifest, notes: list[str]) -> dict[str, Topic]:
@@ -63,7 +67,36 @@ def matching_topic_ids(qrels: dict[str, Each], ids: list[str], notes: list[str])
 def load_benchmark(
     layout: Layout, other_topics: Path | None, other_qrels: Path | None
 ) -> Benchmark:
-    """The source's own topics and qrels, or others in their place."""
+    """The source's own topics and qrels, or others in their place.
+
+    Other qrels go with the topics by id. The source's own go only to a topic of the same query.
+    """
+    read = _read(layout, other_topics, other_qrels)
+    if not other_topics:
+        return read
+    try:
+        own = _read(layout, None, None) if layout.topics or layout.dataset else Benchmark()
+    except Error:
+        # Naming both files is the way round faulty ones.
+        if not other_qrels and layout.qrels:
+            raise
+        own = Benchmark()
+    qrels = read.qrels
+    if own.topics and not other_qrels:
+        same = same_queries(read.topics.values(), ((t.id, t.query) for t in own.topics.values()))
+        qrels = {id: own.qrels[same[id]] for id in read.topics if same.get(id) in own.qrels}
+        if ids := [id for id in read.topics if id not in same and id in own.qrels]:
+            note = _(
+                "the collection's qrels are for other queries than the file's {ids}; "
+                "to use them all the same, name them with --qrels"
+            )
+            read.notes.append(note.format(ids=some(ids)))
+    asked = {id: grades for id, grades in qrels.items() if id in read.topics}
+    # Qrels that fit no topic are kept, for the error that sets their ids beside the topics'.
+    return Benchmark(read.topics, asked or qrels, read.notes, own.topics)
+
+
+def _read(layout: Layout, other_topics: Path | None, other_qrels: Path | None) -> Benchmark:
     topics_path, qrels_path = other_topics or layout.topics, other_qrels or layout.qrels
 
     def manifest(path: Path, own: Path | None) -> Manifest:

@@ -1,6 +1,6 @@
 """A sitting at the Judge tab: the queue of pairs, the cursor in it, and undo."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tui_ir.collection.base import Collection
@@ -22,19 +22,29 @@ class Pooling:
     depth: int = 10
     seed: int = 0
 
+    def summary(self, systems: Sequence[Contender]) -> str:
+        names = " · ".join(map(str, systems))
+        return _("pool: top {depth} of {systems}", depth=self.depth, systems=names)
+
 
 def pooled_pairs(
     collection: Collection,
     topics: Sequence[Topic],
     systems: Sequence[Contender],
     pooling: Pooling,
+    judgments: Judgments | None = None,
 ) -> list[Pair]:
+    """A system with `from=grades` adds the documents that it learns from, and its best others."""
     index = collection.index
+    learners = [s for s in systems if not isinstance(s, Run) and s.learns_from_grades]
+    teacher = (judgments or collection.judgments()) if learners else None
 
     def top(system: Contender, topic: Topic) -> list[str]:
         if not isinstance(system, Run):
-            ranking = answer(collection.searcher(system), topic, pooling.depth)
-            return [hit.id for hit in ranking[: pooling.depth]]
+            seen = teacher.grades_for(topic.query) if teacher and system in learners else {}
+            searcher = collection.searcher(system)
+            ranking = answer(searcher, topic, pooling.depth, collection.numbered(seen))
+            return [*seen, *(hit.id for hit in ranking[: pooling.depth])]
         ids = system.results.get(topic.id) or system.results.get(escape_id(topic.id), [])
         respelled = own_ids(ids[: pooling.depth], index)
         own = [respelled.get(id, id) for id in ids[: pooling.depth]]
@@ -43,45 +53,67 @@ def pooled_pairs(
 
     pairs = []
     for topic in with_progress(topics, _("Pooling")):
-        rankings = [top(system, topic) for system in systems]
-        pairs += [(topic.id, id) for id in pool(topic.id, rankings, pooling.depth, pooling.seed)]
+        tops = [top(system, topic) for system in systems]
+        pairs += [(topic.id, id) for id in pool(topic.id, tops, pooling.seed)]
     return pairs
 
 
+Step = Callable[[], tuple[Pair, "Step | None"]]
+"""Takes back one change. It says where that was, and gives the step that makes it again."""
+
+
 class Grader:
-    """Records verdicts so that they can be undone. Undoing adds to the log too."""
+    """Makes changes that can be undone. Undoing adds to the log too."""
 
     def __init__(self, judgments: Judgments) -> None:
         self._judgments = judgments
-        self._done: list[tuple[Pair, str, Verdict]] = []
-        self._undone: list[tuple[Pair, str, Verdict]] = []
+        self._done: list[Step] = []
+        self._undone: list[Step] = []
+        self.has_graded = False
 
-    @property
-    def has_graded(self) -> bool:
-        return bool(self._done or self._undone)
-
-    def _swap(self, pair: Pair, judge: str, verdict: Verdict) -> tuple[Pair, str, Verdict]:
+    def _put(self, pair: Pair, judge: str, verdict: Verdict) -> Step:
+        self._judgments.topic(pair[0])
         before = self._judgments.verdict(pair, judge)
         self._judgments.record([(pair, judge, verdict)])
-        return pair, judge, before
+        return lambda: (pair, self._put(pair, judge, before))
 
-    def give(self, pair: Pair, judge: str, value: int | str) -> None:
-        note = self._judgments.verdict(pair, judge).note
-        self._done.append(self._swap(pair, judge, Verdict(value, note)))
+    def _word(self, topic: str, query: str) -> Step:
+        before = self._judgments.topic(topic).query
+        self._judgments.reword(topic, query)
+        return lambda: ((topic, ""), self._word(topic, before))
+
+    def _did(self, undo: Step) -> None:
+        self._done.append(undo)
         self._undone.clear()
+        self.has_graded = True
+
+    def give(self, pair: Pair, judge: str, value: int | str | None) -> None:
+        self._did(self._put(pair, judge, Verdict(value, self._judgments.verdict(pair, judge).note)))
 
     def annotate(self, pair: Pair, judge: str, note: str) -> None:
-        noted = self._judgments.verdict(pair, judge)._replace(note=note)
-        self._done.append(self._swap(pair, judge, noted))
-        self._undone.clear()
+        self._did(self._put(pair, judge, self._judgments.verdict(pair, judge)._replace(note=note)))
+
+    def reword(self, topic: str, query: str) -> None:
+        self._did(self._word(topic, query))
+
+    def drop(self, topic: str) -> None:
+        def restore() -> tuple[Pair, None]:
+            # There is no redoing it: that would lead to a topic that cannot be shown.
+            self._judgments.restore(topic)
+            return (topic, ""), None
+
+        self._judgments.drop(topic)
+        self._did(restore)
 
     def step(self, back: bool) -> Pair | None:
-        """Undo or redo one verdict, and say which pair's."""
+        """Undo or redo one change, and say where."""
         source, target = (self._done, self._undone) if back else (self._undone, self._done)
         if not source:
             return None
-        target.append(self._swap(*source[-1]))
-        return source.pop()[0]
+        pair, reverse = source[-1]()
+        source.pop()
+        target += [reverse] if reverse else []
+        return pair
 
 
 class Queue:

@@ -15,17 +15,31 @@ def add_commands(commands: Commands) -> None:
     judge.add_argument("--seed", type=int, default=0, help=_("of the blind order"))
     judge.add_argument("--settle", action="store_true", help=_("go through the disagreements"))
 
-    summary = _("import, export and compare your judgments")
+    summary = _("import, export and compare your judgments; reword and drop topics")
     judgments = Commands(commands.parsers.add_parser("judgments", help=summary))
     importing = judgments.add("import", "judging.import_", _("add qrels or an exported CSV"))
     importing.add_argument("file", metavar="FILE")
+    what = _("the queries that its topic ids stand for")
+    importing.add_argument("--topics", metavar="FILE", help=what)
     add_log(importing, judge=_("whose judgments they are"))
     exporting = judgments.add("export", "judging.export", _("write qrels, a CSV or the topics"))
-    exporting.add_argument("--format", choices=("trec", "csv", "topics"), default="trec")
+    exporting.add_argument("--format", choices=("qrels", "csv", "topics"), default="qrels")
     add_log(exporting, judge=_("this judge's grades, instead of everyone's merged"))
     agreement = judgments.add("agreement", "judging.agreement", _("kappa, and the disagreements"))
     listing = judgments.add("list", "judging.list_", _("list the graded documents"))
     listing.add_argument("topic", metavar="TOPIC", nargs="?")
-    for command in agreement, listing:
-        add_log(command)
+    topics = judgments.add("topics", "judging.topics", _("list the topics, dropped ones too"))
+    for command in agreement, listing, topics:
         add_json(command)
+
+    reword = judgments.add("reword", "judging.reword", _("correct the query, and keep its grades"))
+    reword.add_argument("topic", metavar="TOPIC")
+    reword.add_argument("query", metavar="QUERY")
+    drop = judgments.add("drop", "judging.drop", _("leave topics and their grades out"))
+    restore = judgments.add("restore", "judging.restore", _("bring dropped topics back"))
+    for command in drop, restore:
+        command.add_argument("ids", metavar="TOPIC", nargs="+")
+    for command in agreement, listing, topics, reword, drop, restore:
+        add_log(command)
+    for command in exporting, agreement, listing, topics, reword, drop, restore:
+        add_topics(command)

@@ -31,11 +31,16 @@ class TopicPane(TextPane):
             if topic.need
             else span(_("Press e to state what the searcher needs."), FAINT)
         )
-        return wrap(span(topic.query, STRONG), width) + wrap(need, width)
+        query = span(topic.query, STRONG)
+        if self.view.reading:
+            query += span(f"   = {self.view.reading}", KEY)
+        if self.view.pair is None:
+            need = span(_("No system finds anything for it. r rewords it, and D drops it."), BAD)
+        return wrap(query, width) + wrap(need, width)
 
 
 class VerdictPane(Pane, can_focus=False):
-    """The scale, with the verdict given, and the progress."""
+    """The scale, with the judgment given, and the progress."""
 
     view: JudgeView | None = None
 
@@ -44,11 +49,12 @@ class VerdictPane(Pane, can_focus=False):
         judgments = self.explorer.workbench.judgments
         settling = view and view.queue.settling
         who = _("Settling") if settling else _("Judge {name}", name=judgments.judge)
-        self.entitle(span(who) + span(f" · {judgments.path}", FAINT))
+        about = view and view.pooling
+        self.entitle(span(who) + span(f" · {about}" if about else "", FAINT))
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if not (view := self.view):
+        if not (view := self.view) or view.pair is None:
             return []
         verdict = view.queue.verdict(view.pair)
         scale: list[tuple[str, object, str]] = [
@@ -75,9 +81,9 @@ class VerdictPane(Pane, can_focus=False):
             done=view.done,
             all=total,
         )
-        status = progress_bar(view.done / total, min(max(width - len(counts) - 3, 0), 30)) + span(
-            counts
-        )
+        status = progress_bar(
+            here / len(view.pool), min(max(width - len(counts) - 3, 0), 30)
+        ) + span(counts)
         if view.done == total:
             status = span(_("All {n:,} are judged. F3 evaluates.", n=total), GOOD)
         remarks = [
@@ -101,7 +107,8 @@ class PoolPane(ListPane):
     def show(self, view: JudgeView | None) -> None:
         self.view = view
         self.entitle(span(_("Disagreements") if view and view.queue.settling else self.TITLE))
-        self.show_items(len(view.pool) if view else 0, view.pool.index(view.pair) if view else 0)
+        place = view.pool.index(view.pair) if view and view.pair else 0
+        self.show_items(len(view.pool) if view else 0, place)
 
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view

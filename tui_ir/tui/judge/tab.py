@@ -1,5 +1,7 @@
 """One topic and one document at a time: a key grades, saves and advances."""
 
+from dataclasses import replace
+
 from textual.binding import Binding
 from textual.geometry import Region
 
@@ -19,30 +21,34 @@ from tui_ir.workbench.workbench import Workbench
 
 class JudgeTab(Tab):
     TITLE = _("Judge")
-    HELP = _("Every verdict is on disk before the next document shows.")
+    HELP = _("Every judgment is on disk before the next document shows.")
     SHOWS_SYSTEM = False
     BINDINGS = [
         Binding("0", "give(0)", _("grade and advance"), False, "0-3"),
         *(Binding(str(grade), f"give({grade})", show=False) for grade in (1, 2, 3)),
         Binding("l", f"give('{LATER}')", _("leave it for later; no grade"), False),
         Binding("x", f"give('{UNSURE}')", _("can't tell; no grade"), False),
+        Binding("backspace,delete", "give(None)", _("clear your judgment"), False, "Del"),
         Binding(
             "left", "move(-1)", _("move"), key_display="←→", tooltip=_("previous or next document")
         ),
         Binding("right", "move(1)", show=False),
-        Binding("u", "app.do('undo')", _("undo")),
-        Binding("c", "note", _("note"), tooltip=_("write a note on this document")),
-        Binding("e", "need", _("need"), tooltip=_("state what the searcher needs")),
-        Binding("w", "write_topic", _("new topic"), tooltip=_("write a new topic")),
         Binding(
-            "d",
-            "settle",
-            _("disagreements"),
-            tooltip=_("switch between the pool and the disagreements"),
+            "full_stop",
+            "step_topic(1)",
+            _("topics"),
+            key_display=", .",
+            tooltip=_("previous or next topic"),
         ),
+        Binding("comma", "step_topic(-1)", show=False),
+        Binding("u", "app.do('undo')", _("undo")),
+        Binding("w", "write_topic", _("new topic"), tooltip=_("write a new topic")),
+        Binding("r", "reword", _("reword"), tooltip=_("correct the query, and keep its grades")),
+        Binding("D", "drop", _("drop"), tooltip=_("drop the topic; u brings it back")),
+        Binding("e", "need", _("need"), tooltip=_("state what the searcher needs")),
+        Binding("c", "note", _("note"), tooltip=_("write a note on this document")),
+        Binding("d", "settle", _("switch between the pool and the disagreements"), False),
         Binding("p", "pool", _("pool the systems of the Evaluate tab"), False),
-        Binding("full_stop", "step_topic(1)", _("next topic"), False, "."),
-        Binding("comma", "step_topic(-1)", _("previous topic"), False, ","),
     ]
 
     def __init__(self) -> None:
@@ -74,42 +80,68 @@ class JudgeTab(Tab):
         self.view, self.topic.obstacle = view, "" if view else str(prepared)
         for pane in self.topic, self.pool, self.verdict:
             pane.show(view)
-        if view is None:
+        if view is None or view.pair is None:
             self.reader.clear()
-        elif not before or (before.index, before.pair) != (view.index, view.pair):
+        elif not before or before.subject != view.subject:
             self.reader.read(
                 view.index, view.index.number_of(view.pair[1]), view.terms, from_top=True
             )
         self.place_panes()
 
-    def action_give(self, value: int | str) -> None:
+    def action_give(self, value: int | str | None) -> None:
         # A key pressed before the next document shows was meant for no document.
-        if (view := self.view) and not self.explorer.drawing.busy:
+        if (view := self.view) and view.pair and not self.explorer.drawing.busy:
             self.explorer.workbench.grader.give(view.pair, view.queue.judge, value)
-            self.explorer.change(judging=view.queue.next_open(view.pair) or view.pair)
+            following = None if value is None else view.queue.next_open(view.pair)
+            self.explorer.change(judging=following or view.pair)
 
     def action_move(self, steps: int) -> None:
-        if view := self.view:
+        if (view := self.view) and view.pair:
             pairs = view.queue.pairs
             self.explorer.change(judging=pairs[(view.queue.place[view.pair] + steps) % len(pairs)])
+        else:
+            self.action_step_topic(steps)
 
     def action_step_topic(self, steps: int) -> None:
         if view := self.view:
-            topics = list(dict.fromkeys(topic for topic, _document in view.queue.pairs))
-            self.explorer.change(
-                judging=(topics[(topics.index(view.topic.id) + steps) % len(topics)], "")
-            )
+            queued = dict.fromkeys(topic for topic, _document in view.queue.pairs)
+            topics = list(queued if view.queue.settling else self.explorer.workbench.topics)
+            at = topics.index(view.topic.id) + steps if view.topic.id in topics else 0
+            self.explorer.change(judging=(topics[at % len(topics)], "") if topics else None)
 
     def action_note(self) -> None:
-        if not (view := self.view):
+        if not ((view := self.view) and (pair := view.pair)):
             return
 
         def accept(note: str) -> None:
-            self.explorer.workbench.grader.annotate(view.pair, view.queue.judge, note)
-            self.explorer.change(judging=view.pair)
+            self.explorer.workbench.grader.annotate(pair, view.queue.judge, note)
+            self.explorer.change(judging=pair)
 
-        title, hint = _("Note on document {id}", id=view.pair[1]), _("It goes out with the CSV.")
-        self.app.push_screen(Prompt(title, accept, view.queue.verdict(view.pair).note, hint=hint))
+        title, hint = _("Note on document {id}", id=pair[1]), _("It goes out with the CSV.")
+        self.app.push_screen(Prompt(title, accept, view.queue.verdict(pair).note, hint=hint))
+
+    def action_reword(self) -> None:
+        if not self.view:
+            return
+        workbench = self.explorer.workbench
+        topic = workbench.judgments.own_topic(self.view.topic)
+
+        def accept(query: str) -> None:
+            workbench.baseline_ranking(replace(topic, query=query))
+            workbench.grader.reword(topic.id, query)
+            if workbench.state.topic == topic.id:
+                workbench.open_topic(topic.id)
+            self.explorer.change(judging=(topic.id, ""))
+
+        title = _("The query of topic {id}", id=topic.id)
+        hint = _("It keeps its grades. For another need, write a new topic.")
+        self.app.push_screen(Prompt(title, accept, topic.query, hint=hint))
+
+    def action_drop(self) -> None:
+        if (view := self.view) and not self.explorer.drawing.busy:
+            self.explorer.workbench.grader.drop(view.topic.id)
+            self.explorer.change(judging=None)
+            self.explorer.key_bar.say(_("dropped topic {id}; u brings it back", id=view.topic.id))
 
     def action_need(self) -> None:
         if self.view:
@@ -133,6 +165,4 @@ class JudgeTab(Tab):
 
     def action_pool(self) -> None:
         workbench = self.explorer.workbench
-        systems = workbench.systems(workbench.state)
-        self.explorer.change(pooled=tuple(systems), settling=False)
-        self.explorer.key_bar.say(_("pooling {systems}", systems=", ".join(map(str, systems))))
+        self.explorer.change(pooled=tuple(workbench.systems(workbench.state)), settling=False)

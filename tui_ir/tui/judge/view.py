@@ -1,6 +1,6 @@
-"""What the Judge tab's panes draw. Nothing in it tells a rank, a score or a system."""
+"""What the Judge tab's panes draw. Nothing in it tells a rank, a score or who found a document."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from tui_ir.engine.protocol import AnyTerm, Documents
 from tui_ir.errors import Error
@@ -18,32 +18,48 @@ from tui_ir.workbench.workbench import Workbench
 class JudgeView:
     index: Documents
     queue: Queue
-    pair: Pair
     topic: Topic
-    terms: list[tuple[AnyTerm, Ink]]
-    pool: list[Pair]
-    """This topic's part of the queue."""
+    reading: str
+    """The query as it is understood, if it has operators."""
+    pooling: str
     done: int
     """Of the whole queue."""
-    others: dict[str, int]
+    pair: Pair | None = None
+    """None if no system finds anything for the topic."""
+    pool: list[Pair] = field(default_factory=list)
+    """This topic's part of the queue."""
+    terms: list[tuple[AnyTerm, Ink]] = field(default_factory=list)
+    others: dict[str, int] = field(default_factory=dict)
     """The judges' grades, which are seen only while settling."""
+
+    @property
+    def subject(self) -> object:
+        """All that decides what the reader shows."""
+        return self.index, self.pair, self.topic.query
 
     @classmethod
     def of(cls, workbench: Workbench, state: State) -> "JudgeView":
         queue, index = workbench.queue(state), workbench.collection.index
-        if not queue.pairs:
-            if state.settling:
-                raise Error(_("The judges disagree on nothing. Press d to return to the pool."))
-            if workbench.topics:
-                raise Error(_("The pool is empty: no topic finds anything. Press w to write one."))
+        if state.settling and not queue.pairs:
+            raise Error(_("The judges disagree on nothing. Press d to return to the pool."))
+        if not workbench.topics:
             raise Error(_("No topics yet. Press w to write one, or grade a result in Search."))
-        pair = queue.resolve(state.judging)
-        topic = workbench.topics[pair[0]]
-        ranking, document = workbench.baseline_ranking(topic), index.number_of(pair[1])
+        pair = queue.resolve(state.judging) if queue.pairs else None
+        topic = workbench.topics[pair[0] if pair else next(iter(workbench.topics))]
+        if state.judging and not state.settling:
+            topic = workbench.topics.get(state.judging[0], topic)
+        ranking = workbench.baseline_ranking(topic)
+        as_words = workbench.baseline_ranking(replace(topic, typed=False))
+        reading = ranking.understood if ranking.understood != as_words.understood else ""
+        pooling = "" if state.settling else workbench.pooling.summary(state.pooled)
+        view = cls(index, queue, topic, reading, pooling, queue.count_done())
+        if pair is None or pair[0] != topic.id:
+            return view
+        document = index.number_of(pair[1])
         ranking.fetch([document])
         terms = [(term, ink(number)) for number, term in enumerate(ranking.terms)]
         marks_in(document, terms)
         index.fields_of(document)
         pool = [other for other in queue.pairs if other[0] == topic.id]
         others = workbench.judgments.grades(topic.id).get(pair, {}) if state.settling else {}
-        return cls(index, queue, pair, topic, terms, pool, queue.count_done(), others)
+        return replace(view, pair=pair, pool=pool, terms=terms, others=others)

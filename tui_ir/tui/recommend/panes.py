@@ -64,10 +64,7 @@ class WhyPane(ListPane):
     view: RecommendView | None = None
 
     def show(self, view: RecommendView) -> None:
-        same = self.view is not None and (self.view.cell, self.view.model) == (
-            view.cell,
-            view.model,
-        )
+        same = self.view and self.view.cell == view.cell and self.view.model == view.model
         self.view, prediction = view, view.prediction
         title = f"{prediction.user} · {view.title(view.cell[1])}"
         self.entitle(span(_("Why {score}", score=decimal(prediction.score))) + span(f" · {title}"))

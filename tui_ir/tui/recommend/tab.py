@@ -126,10 +126,8 @@ class RecommendTab(Tab):
         self.place_panes()
 
     def _begin(self, name: str, recommender: Recommender) -> None:
-        self._draft, self._collection = (
-            _Draft(name, recommender, recommender.ratings.scale),
-            self.explorer.workbench.collection,
-        )
+        self._draft = _Draft(name, recommender, recommender.ratings.scale)
+        self._collection = self.explorer.workbench.collection
         self.refresh_bindings()
         if recommender.notes:
             self.explorer.key_bar.say("; ".join(recommender.notes))

@@ -1,0 +1,130 @@
+"""Which topic of the log each topic is. A query decides that, because an id can be reused."""
+
+from collections.abc import Collection, Container, Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import count
+
+from tui_ir.evaluation.report import some
+from tui_ir.formats.topics import Topic, same_queries
+from tui_ir.i18n import _
+from tui_ir.judging.log import TopicEntry
+
+
+def free_topic_id(taken: Container[str]) -> str:
+    return next(f"u{n}" for n in count(1) if f"u{n}" not in taken)
+
+
+@dataclass(frozen=True)
+class Filed:
+    topic: Topic
+    key: str
+    """The id under which the log has it, or will."""
+    is_logged: bool = False
+    is_dropped: bool = False
+    is_own: bool = True
+    """Whether it is the user's to reword or drop, and not the collection's."""
+
+
+class Filing:
+    """The collection's topics, then the log's others, dropped ones included."""
+
+    def __init__(
+        self,
+        given: Mapping[str, Topic],
+        entries: list[TopicEntry],
+        dropped: Container[str],
+        judged: Collection[str],
+    ) -> None:
+        latest = {entry.topic: entry for entry in entries}
+        live = [(key, entry.query) for key, entry in latest.items() if key not in dropped]
+        keys = same_queries(given.values(), live)
+        self.taken = {*given, *latest, *judged}
+        """Every id that means something, here or in the log."""
+        self.known: dict[str, Filed] = {}
+        self.notes: list[str] = []
+        for id, topic in given.items():
+            if entry := latest.get(keys.get(id, "")):
+                topic = replace(topic, need=entry.need or topic.need)
+            else:
+                keys[id] = free_topic_id(self.taken) if id in latest else id
+                self.taken.add(keys[id])
+            self.known[id] = Filed(topic, keys[id], bool(entry), is_own=False)
+
+        ids = {key: id for id, key in keys.items()}
+        displaced = []
+        for key, entry in latest.items():
+            if key not in ids:
+                id = ids[key] = f"{key}-old" if key in given else key
+                topic = Topic(id, entry.query, entry.need, bool(entry.typed))
+                self.known[id] = Filed(topic, key, True, key in dropped)
+                displaced += [id] * (id != key and key not in dropped)
+        if displaced:
+            note = _(
+                "the collection's topics have changed, so earlier queries keep their grades as "
+                "{ids}; `tui-ir judgments reword` gives those to a new wording"
+            )
+            self.notes.append(note.format(ids=some(displaced)))
+        self.taken |= self.known.keys()
+        self.unasked = {key for key in judged if key not in ids and key not in given}
+        """Those that have imported grades, and no query yet."""
+        self._wordings = [(ids[e.topic], e.query) for e in reversed(entries)]
+
+    def place(self, topics: Collection[Topic]) -> dict[str, str]:
+        """The id that each of a file's topics has here, or would have if it were added."""
+        live = [(id, f.topic.query) for id, f in self.known.items() if not f.is_dropped]
+        ids = same_queries(topics, live)
+        used = set(ids.values())
+        # A file may still have a topic that was dropped, or as it was before it was reworded.
+        ids |= same_queries(
+            [topic for topic in topics if topic.id not in ids],
+            [(id, query) for id, query in self._wordings if id not in used],
+        )
+        reserved = self.taken - self.unasked
+        taken = self.taken | {topic.id for topic in topics}
+        for topic in topics:
+            if topic.id not in ids:
+                ids[topic.id] = free_topic_id(taken) if topic.id in reserved else topic.id
+                taken.add(ids[topic.id])
+        return ids
+
+    def only(self, asked: Mapping[str, Topic]) -> tuple[dict[str, Filed], list[str]]:
+        """A file's topics, under its ids, with notes on how they differ from those known."""
+        ids, chosen = self.place(asked.values()), {}
+        for id, topic in asked.items():
+            if (filed := self.known.get(ids[id])) is None:
+                chosen[id] = Filed(topic, ids[id])
+                continue
+            is_reworded = filed.is_own and filed.topic.query != topic.query
+            need = filed.topic.need or topic.need
+            topic = replace(filed.topic if is_reworded else topic, id=id, need=need)
+            chosen[id] = replace(filed, topic=topic)
+        return chosen, list(self._differences(asked, ids, chosen))
+
+    def _differences(
+        self, asked: Mapping[str, Topic], ids: Mapping[str, str], chosen: Mapping[str, Filed]
+    ) -> Iterable[str]:
+        moved = [id for id in asked if ids[id] != id and ids[id] in self.known]
+        if moved:
+            yield _(
+                "topics have other ids without this file ({ids}), "
+                "so give the same --topics to `run` and `judgments export`",
+                ids=some([f"{id}→{ids[id]}" for id in moved]),
+            )
+        for id in asked:
+            other = self.known.get(id)
+            if other and other.is_own and not other.is_dropped and ids[id] not in self.known:
+                yield _(
+                    "topic {id} was judged as “{query}”, so the file's has none of its grades; "
+                    "if it is a correction, `tui-ir judgments reword` keeps them",
+                    id=id,
+                    query=other.topic.query,
+                )
+                break
+        if reworded := [id for id in asked if chosen[id].topic.query != asked[id].query]:
+            yield _("topics of the file are asked as you reworded them: {ids}", ids=some(reworded))
+        if dropped := [id for id in asked if chosen[id].is_dropped]:
+            yield dropped_note(dropped)
+
+
+def dropped_note(ids: list[str]) -> str:
+    return _("topics that you dropped are left out: {ids}", ids=some(ids))
