@@ -94,8 +94,9 @@ class Identities(ABC):
         is_unique = is_a_row and self._by_gist.get(gist) == document_id
         return " ".join((title or text)[:40].split()), " ".join(words), gist if is_unique else ""
 
-    def resembles(self, outlines: Mapping[str, Outline]) -> bool | None:
+    def resembles(self, log: Transaction, collection: str) -> bool | None:
         """Whether the judged documents keep half of their words. None if they are all gone."""
+        outlines = {outline.fingerprint: outline for outline in log.outlines(collection).values()}
         compared = {(o.document, o.fingerprint): o for o in outlines.values() if o.words}
         if not compared:
             return True
@@ -174,7 +175,7 @@ class LocalIdentities(Identities):
             is_here = bool(self.location) and seen.location == self.location
             shared = self._shared_with(seen)
             if is_here and shared < 0.5:
-                alike = self.resembles(log.outlines(seen.collection))
+                alike = self.resembles(log, seen.collection)
                 if not (shared > 0 if alike is None else alike):
                     note = note or replaced_note()
                     continue

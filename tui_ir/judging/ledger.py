@@ -29,12 +29,13 @@ class Ledger:
         self.filing = Filing(given, [], (), ())
         self.verdicts: dict[Pair, dict[str, Verdict]] = {}
         self.outlines: dict[str, Outline] = {}
+        """By fingerprint."""
         self.note = ""
         """Why the log has nothing, if it has something like it."""
         self.revision = 0
         self._collection: str | None = None
         self._topics: tuple[list[TopicEntry], set[str]] = ([], set())
-        self._last_entry = 0
+        self._last_entry = self._last_outline = 0
         self._is_sighted = False
 
     def refresh(self) -> None:
@@ -54,7 +55,8 @@ class Ledger:
         entries = log.verdicts(self._collection, self._last_entry)
         if not entries and topics == self._topics:
             return
-        self.outlines = log.outlines(self._collection)
+        for number, outline in log.outlines(self._collection, self._last_outline).items():
+            self._last_outline, self.outlines[outline.fingerprint] = number, outline
         mentions = ((entry.document, entry.fingerprint) for _number, entry in entries)
         found = self._identities.trace(mentions, self.outlines)
         for number, entry in entries:

@@ -111,10 +111,10 @@ class Transaction:
         latest = {topic: dropped for _number, _collection, topic, dropped in rows}
         return {topic for topic, dropped in latest.items() if dropped}
 
-    def outlines(self, collection: str) -> dict[str, Outline]:
-        """By fingerprint."""
-        rows = self._rows(Outline, "collection = ?", collection)
-        return {row[3]: Outline(*row[1:]) for row in rows}
+    def outlines(self, collection: str, after: int = 0) -> dict[int, Outline]:
+        """Those added since outline number `after`, by their own numbers."""
+        rows = self._rows(Outline, "rowid > ? AND collection = ?", after, collection)
+        return {row[0]: Outline(*row[1:]) for row in rows}
 
     def verdicts(self, collection: str, after: int) -> list[tuple[int, VerdictEntry]]:
         """Those added since entry number `after`, each with its own number."""

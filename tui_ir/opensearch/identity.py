@@ -23,7 +23,7 @@ class RemoteIdentities(Identities):
     def recognise(self, log: Transaction, fits: Callable[[str], bool]) -> Recognition:
         sample = self.sample
         here = {seen.collection: None for seen in log.sightings()[::-1] if seen.sample == sample}
-        alike = {collection: self.resembles(log.outlines(collection)) for collection in here}
+        alike = {collection: self.resembles(log, collection) for collection in here}
         best = next((c for sure in (True, None) for c in here if alike[c] is sure), None)
         return Recognition(best, replaced_note() if here and not best else "")
 

@@ -81,6 +81,7 @@ class JudgeTab(Tab):
         for pane in self.topic, self.pool, self.verdict:
             pane.show(view)
         if view is None or view.pair is None:
+            self.reader.position = ""
             self.reader.clear()
         elif not before or before.subject != view.subject:
             self.reader.read(
