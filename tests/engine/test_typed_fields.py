@@ -82,7 +82,7 @@ def test_declarations(values, stated, query, found):
         (["2024-01-02"], None, "x:01/02/2024", "write the year first"),
         (["1", "many"], "number", "sun", "document 1: “many” does not fit"),
         ([1, 2], None, "sun x:many", r"“many” is not one \(at character 7\)"),
-        (["9", "10", "about 11", "12"], None, "x:>9", "because of the value “about 11”"),
+        (["9", "10", "about 11", "12"], None, "x:>9", "because of “about 11”"),
         ([True], None, "x:maybe", "yes or no"),
         (["a"], "stored", "x:a", "not searchable"),
         (["a b"], {"positions": False}, 'x:"a b"', "no positions"),
@@ -99,7 +99,7 @@ def test_refusals(values, stated, query, cause):
 
 def test_dates_with_a_stray_value_are_not_sorted_as_words():
     values = ["13/02/2024", "01/03/2024", "soon", "02/01/2025"]
-    with pytest.raises(tui_ir.Error, match="because of the value “soon”"):
+    with pytest.raises(tui_ir.Error, match="because of “soon”"):
         column(values).search("sun", sort="x")
     assert ids(column(values, "text"), "sun", sort="x") == [1, 3, 0, 2]
 

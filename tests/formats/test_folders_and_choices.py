@@ -104,5 +104,5 @@ def test_the_options_reach_the_reader(write, capsys):
     assert '"k7#2"' in capsys.readouterr().out
 
 
-def test_a_row_of_totals_is_pointed_out(write):
-    assert "“Total”" in tui_ir.open(write("a.csv", "id,n\na,1\nTotal,1\n")).source.notes[0]
+def test_a_row_of_totals_is_left_out(write):
+    assert "line 3: left out" in tui_ir.open(write("a.csv", "id,n\na,1\nTotal,1\n")).source.notes[0]

@@ -13,7 +13,9 @@ from tui_ir.writer import write
 
 
 def index(options: Namespace) -> None:
-    if not options.source and not (options.optimise and is_stored_index(Path(options.into))):
+    if not options.source and not (
+        options.optimise and is_stored_index(Path(options.into).expanduser())
+    ):
         raise SettingError(_("name a SOURCE to add, or --optimise an index"))
     if any(map(is_url, [*options.source, options.into])):
         raise NeedsLocalIndex("index")
@@ -21,7 +23,7 @@ def index(options: Namespace) -> None:
         raise SettingError(_("--links is not kept in an index; give it when searching"))
     with output.showing_progress(), write(options.into, **source_options(options)) as writer:
         for source in options.source:
-            writer.add_source(source)
+            writer.add_source(source, options.gone)
         if options.optimise:
             writer.optimise()
     skipped = [_("skipped {name}: {why}", name=name, why=why) for name, why in writer.skipped]
@@ -32,6 +34,8 @@ def index(options: Namespace) -> None:
         replaced=writer.replaced,
     )
     output.note(*writer.notes, *skipped, counts)
+    if writer.deleted:
+        output.note(_deleted(writer.deleted))
 
 
 def delete(options: Namespace) -> None:
@@ -43,4 +47,8 @@ def delete(options: Namespace) -> None:
         )
     with output.showing_progress(), write(options.folder) as writer:
         count = writer.delete_matching(options.query, options.operator)
-    output.note(*writer.notes, ngettext("deleted {n} document", "deleted {n} documents", count))
+    output.note(*writer.notes, _deleted(count))
+
+
+def _deleted(count: int) -> str:
+    return ngettext("deleted {n} document", "deleted {n} documents", count)

@@ -5,13 +5,13 @@ from argparse import Namespace
 import numpy as np
 
 from tui_ir.cli import output
-from tui_ir.cli.opening import opened
+from tui_ir.cli.opening import opened, opened_quietly
 from tui_ir.collection.local import LocalCollection
 from tui_ir.engine.inspection import postings_of
 from tui_ir.engine.query.diagnosis import why_unknown
 from tui_ir.i18n import _
 from tui_ir.render.analysis import trace_table
-from tui_ir.render.overview import overview_lines, segments_table
+from tui_ir.render.overview import notes_on, overview_lines, segments_table
 from tui_ir.render.palette import ink
 from tui_ir.render.postings import postings_table, term_heading, vocabulary_table
 from tui_ir.render.text import harmless
@@ -19,7 +19,9 @@ from tui_ir.workbench.results import idf_formula
 
 
 def inspect(options: Namespace) -> None:
-    collection = opened(options)
+    # The overview has all the notes in it.
+    is_overview = options.word is None and not (options.json or options.skipped)
+    collection = opened_quietly(options) if is_overview else opened(options)
     local = collection.local
     with output.showing_progress():
         terms = None if local is None else len(local.searcher().scope.matrix.terms)
@@ -38,6 +40,7 @@ def inspect(options: Namespace) -> None:
                     {"documents": len(p.segment), "deleted": len(p.deleted)} for p in parts
                 ],
                 "skipped": dict(collection.source.skipped),
+                "notes": notes_on(collection),
             }
         )
     elif options.skipped:

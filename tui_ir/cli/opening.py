@@ -16,9 +16,13 @@ def source_options(options: Namespace) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value}
 
 
-def opened(options: Namespace) -> Collection:
+def opened_quietly(options: Namespace) -> Collection:
     with showing_progress():
-        found = opening.open(options.source, **source_options(options))
+        return opening.open(options.source, **source_options(options))
+
+
+def opened(options: Namespace) -> Collection:
+    found = opened_quietly(options)
     note(*found.source.notes)
     return found
 

@@ -1,23 +1,24 @@
 """`search`, `similar` and `explain`."""
 
 from argparse import Namespace
+from collections.abc import Iterable
 from dataclasses import asdict
 
-from tui_ir.cli import output
+from tui_ir.cli import hits, output
 from tui_ir.cli.opening import opened
 from tui_ir.collection.base import Collection
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.system import System
+from tui_ir.errors import SettingError
 from tui_ir.experiments.experiment import DEPTH
 from tui_ir.i18n import _
 from tui_ir.render.details import detail_lines
 from tui_ir.render.explanation import full_explanation, headline
 from tui_ir.render.facets import counts_table
 from tui_ir.render.palette import FAINT, STRONG
-from tui_ir.render.passages import summary
 from tui_ir.render.query_tree import branches, tree_table
 from tui_ir.render.results import Inks, hit_lines, legend, match_count, side_by_side
-from tui_ir.render.text import harmless, joined, plain, span, wrap
+from tui_ir.render.text import plain, span, wrap
 
 
 def _system(collection: Collection, options: Namespace) -> System:
@@ -35,6 +36,8 @@ def _searched(collection: Collection, options: Namespace, k: int, system: System
 
 
 def search(options: Namespace) -> None:
+    if options.csv and (options.json or options.beside or options.details or options.counts):
+        raise SettingError(_("--csv writes the hits alone, and goes with no other output"))
     collection = opened(options)
     system = _system(collection, options)
     ranking = _searched(collection, options, options.k, system)
@@ -47,20 +50,25 @@ def search(options: Namespace) -> None:
         beside = collection.system(options.beside)
         other = _searched(collection, options, max(options.k, DEPTH), beside)
         more["beside"] = [{"id": hit.id, "score": hit.score} for hit in other[: options.k]]
-    if options.beside and not options.json:
+    if options.json:
+        _show_json(ranking, more)
+        return
+    if options.csv:
+        output.note(*ranking.notes)
+        output.write([hits.as_csv(ranking).removesuffix("\n")])
+        return
+    if options.beside:
         output.note(*dict.fromkeys(ranking.notes + other.notes))
-        rankings, names = (
-            (ranking.to_depth(max(options.k, DEPTH)), other),
-            (str(system), str(beside)),
-        )
+        rankings = (ranking.to_depth(max(options.k, DEPTH)), other)
+        names = (str(system), str(beside))
         output.show(side_by_side(rankings, names, options.k, output.text_width()))
     else:
-        _show(ranking, facts, more if options.json else None)
-    if options.details and not options.json:
+        _show(ranking, facts, filter(None, (options.query, options.filter, options.mask)))
+    if options.details:
         first = int(ranking.numbers[0]) if len(ranking) else None
         output.show([[], *detail_lines(ranking, first, output.text_width())])
     for field, found in counts.items():
-        if found and not options.json:
+        if found:
             top = max(found.values())
             output.show([[], *counts_table(field, list(found.items()), top, output.table_width())])
 
@@ -69,42 +77,29 @@ def similar(options: Namespace) -> None:
     collection = opened(options)
     with output.showing_progress():
         ranking = collection.similar(options.document, options.model, options.k)
-    _show(
-        ranking, f"{options.model or 'tfidf'} · {collection.language}", {} if options.json else None
-    )
+    if options.json:
+        _show_json(ranking, {})
+    else:
+        _show(ranking, f"{options.model or 'tfidf'} · {collection.language}", ())
 
 
-def _show(ranking: Ranking, system: str, json: dict[str, object] | None) -> None:
-    """As JSON, if the further keys of that are given."""
-    if json is not None:
-        shares = ranking.shares(ranking.numbers)
-        hits = [
-            {"id": hit.id, "score": hit.score, "contributions": parts}
-            for hit, parts in zip(ranking, shares, strict=True)
-        ]
-        output.show_json({"total": ranking.total, "hits": hits, "notes": ranking.notes, **json})
-        return
+def _show_json(ranking: Ranking, more: dict[str, object]) -> None:
+    found = hits.as_json(ranking)
+    output.show_json({"total": ranking.total, "hits": found, "notes": ranking.notes, **more})
+
+
+def _show(ranking: Ranking, system: str, queries: Iterable[str]) -> None:
     output.note(*ranking.notes)
-    inks, width = Inks(ranking), output.text_width()
     if output.table_width() is None:
-        ranking.fetch(ranking.numbers.tolist())
-        for rank, hit in enumerate(ranking, 1):
-            parts = summary(ranking.corpus, hit.number, inks.terms, (80, 120))
-            text = plain(joined(span(": "), parts))
-            output.write([f"{rank}\t{harmless(hit.id)}\t{hit.score:.6g}\t{text}"])
+        output.write(hits.as_lines(ranking, queries))
     elif len(ranking):
+        inks, width = Inks(ranking), output.text_width()
         heading = span(match_count(ranking), STRONG) + span(f" · {system}   ", FAINT)
-        heading += legend(inks, width - len(plain(heading)))
-        understood = wrap(span(f"= {ranking.understood}", FAINT), width, 2) * bool(
-            ranking.understood
-        )
-        output.show(
-            [
-                heading,
-                *understood,
-                *hit_lines(ranking, range(len(ranking)), inks, width, None, ranking.before),
-            ]
-        )
+        lines = [heading + legend(inks, width - len(plain(heading)))]
+        if ranking.understood:
+            lines += wrap(span(f"= {ranking.understood}", FAINT), width, 2)
+        lines += hit_lines(ranking, range(len(ranking)), inks, width, None, ranking.before)
+        output.show(lines)
 
 
 def explain(options: Namespace) -> None:

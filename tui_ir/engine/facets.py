@@ -14,6 +14,8 @@ from tui_ir.engine.query.lexer import QUOTES
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
+_DIGITS = re.compile(r"\d+")
+
 
 def _field(index: Index, name: str) -> Field:
     if field := index.schema.find(name):
@@ -81,7 +83,9 @@ def sort_keys(index: Index, order: str) -> Array:
 
     def places_in_dictionary() -> Tree:
         texts = [text_of(index.fields_of(n).get(field.name))[:100] for n in range(index.size)]
-        texts = [dictionary_order(exact_key(text)) for text in texts]
+        # With its number padded, `90 min` comes before `100 min`.
+        texts = [_DIGITS.sub(lambda run: run[0].zfill(20), exact_key(text)) for text in texts]
+        texts = list(map(dictionary_order, texts))
         place = {text: float(n) for n, text in enumerate(sorted(set(texts)))} | {"": np.nan}
         return {"places": np.array([place[text] for text in texts])}
 
@@ -89,9 +93,8 @@ def sort_keys(index: Index, order: str) -> Array:
         if field.type in MEASURED_TYPES:
             values = index.measured(field.name)
         else:
-            values = index.cache.on_disk(f"order {index.key} {field.name}", places_in_dictionary)[
-                "places"
-            ]
+            key = f"order {index.key} {field.name}"
+            values = index.cache.on_disk(key, places_in_dictionary)["places"]
         return np.where(np.isnan(values), np.inf, -values if order.startswith("-") else values)
 
     return index.cache.get(("order", index.key, order), derive)

@@ -119,7 +119,8 @@ class Searcher:
 
         return self.rank(ask, k, sort, grades)
 
-    def selected(self, selection: Selection, role: str) -> Clause:
+    def selected(self, selection: Selection, role: str, is_final: bool = False) -> Clause:
+        """A doubtful query is refused. If it `is_final`, operators must be in capitals."""
         if not isinstance(selection, str):
             numbers = np.unique(np.array([self.index.number_of(id) for id in selection], np.uint32))
             return Filter(f"({role})", numbers, (0, 0))
@@ -128,7 +129,11 @@ class Searcher:
             # A name that is no field would quietly let the wrong documents through.
             if query.binder.notes:
                 raise QueryError(query.binder.notes[0].text, query.binder.notes[0].span)
-            # So would a stop word that drops out of an AND or a NOT.
+            # So would a word that was meant as an operator, or the reverse.
+            for connective in query.connectives:
+                if is_final or connective.beside_words or not connective.acts:
+                    raise QueryError(connective.advice, connective.span)
+            # And so would a stop word that drops out of an AND or a NOT.
             narrows = query.context.all_words or any(
                 t.kind in _NARROWING for t in tokenize(selection)
             )

@@ -1,7 +1,7 @@
 """Excel and OpenDocument workbooks. Each sheet is a table."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import time, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,9 +30,11 @@ def recognises(path: Path, head: str) -> bool:
     return files.suffix(path) in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
-def records(path: Path) -> Iterator[Record]:
-    """Of every sheet. If there are several, a `sheet` field says which."""
-    filled = sheets(path)
+def records(
+    path: Path, trimmed: Callable[[list[Record]], Iterable[Record]] = iter
+) -> Iterator[Record]:
+    """Of every sheet, once `trimmed`. If there are several, a `sheet` field says which."""
+    filled = {name: list(trimmed(rows)) for name, rows in sheets(path).items()}
     taken: set[str] = set()
     for name, rows in filled.items():
         if len(filled) == 1:

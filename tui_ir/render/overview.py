@@ -18,7 +18,17 @@ def _describe(field: Field) -> str:
         _("unread") * bool(field.doubt),
     ]
     facts += [_("decimal comma") * (field.decimal == ","), _("not stored") * (not field.stored)]
-    return f"{field.name} ({', '.join(filter(None, facts))})"
+    return f"{field.query_name} ({', '.join(filter(None, facts))})"
+
+
+def notes_on(collection: Collection) -> list[str]:
+    """All that there is to say of how the source was read."""
+    schema, local = collection.index.schema, collection.local
+    return [
+        *(collection.source.notes if local is None else local.source.all_notes),
+        *(field.why_unread() for field in schema if field.doubt),
+        *(field.why_unordered() for field in schema if field.stray),
+    ]
 
 
 def _analysis_facts(searcher: Searcher) -> dict[str, str]:
@@ -48,10 +58,11 @@ def overview_lines(collection: Collection, model: Spec, width: int | None) -> li
         _("topics"): layout.topics.name if layout.topics else "",
         _("qrels"): layout.qrels.name if layout.qrels else "",
     }
+    notes = [("" if n else _("notes"), note) for n, note in enumerate(notes_on(collection))]
     margin = max(map(len, facts)) + 2
     return [
         line
-        for name, value in facts.items()
+        for name, value in [*facts.items(), *notes]
         if value
         for line in wrap(span(name.ljust(margin), FAINT) + span(value), width or 10_000, margin)
     ]

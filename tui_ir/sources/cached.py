@@ -14,6 +14,8 @@ from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.storage import Tree
 
 MAX_CACHE_BYTES = 10 << 30
+# Raised when the same files come to be read another way.
+_READERS = 2
 
 
 def _folder_for(source: Path, options: object) -> Path:
@@ -42,9 +44,8 @@ def cached_tree(
         time.sleep(min(max(settled - time.time(), 0), 2))
         tree = build()
         # All that is there was made from the source as it used to be.
-        with suppress(OSError):
-            for stale in _folder_for(source, options).iterdir():
-                stale.unlink()
+        for stale in _folder_for(source, options).glob("*"):
+            _delete(stale)
         return tree
 
     cache = cache_for(source, options)
@@ -57,7 +58,7 @@ def _stamp(source: Path, files: list[Path]) -> tuple[str, float]:
     File times advance in ticks. Reading only after the tick of the last change has passed means
     that a later edit cannot leave the same times behind.
     """
-    stamp = xxhash.xxh3_64(f"{__version__} {storage.FORMAT_VERSION}".encode())
+    stamp = xxhash.xxh3_64(f"{__version__} {storage.FORMAT_VERSION} {_READERS}".encode())
     settled, skip = 0.0, len(source.parts)
     for file in files:
         stamp.update(ascii(file.parts[skip:]).encode())
@@ -80,4 +81,10 @@ def _evict(root: Path) -> None:
         for status, file in sorted(found, key=lambda entry: -entry[0].st_atime):
             total += status.st_size
             if total > MAX_CACHE_BYTES and total > status.st_size:
-                file.unlink()
+                _delete(file)
+
+
+def _delete(file: Path) -> None:
+    # Windows will not delete a file that is mapped, and that must not spare the others.
+    with suppress(OSError):
+        file.unlink()

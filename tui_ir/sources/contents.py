@@ -1,11 +1,13 @@
 """What one file of a source holds: many records, one document, or nothing to read."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from tui_ir.engine.index.builder import Declarations
 from tui_ir.engine.index.schema import Field, Schema
+from tui_ir.engine.index.stored import Incidental
 from tui_ir.errors import SourceError
 from tui_ir.formats import (
     delimited,
@@ -20,8 +22,10 @@ from tui_ir.formats import (
 )
 from tui_ir.formats.record import ID_NAMES, TEXT_NAMES, Record, conventional
 from tui_ir.formats.registry import RecordFormat, document_format, record_format
-from tui_ir.i18n import _, ngettext
+from tui_ir.i18n import _
 from tui_ir.sources.layout import Layout
+from tui_ir.sources.margins import without_margins
+from tui_ir.sources.notes import Notes
 from tui_ir.sources.site import Site
 
 _DRAWINGS = (".svg", ".svgz", ".eps", ".ps")
@@ -33,12 +37,12 @@ _PAGE_TITLE_BOOST = 20
 
 
 class Contents:
-    def __init__(self, layout: Layout, declared: Declarations, notes: list[str]) -> None:
+    def __init__(self, layout: Layout, declared: Declarations, notes: Notes) -> None:
         self._layout, self._declared, self._notes = layout, declared, notes
         self.names = {path: layout.name_of(path) for path in layout.documents}
         self.ids_are_places = False
         self._site = Site(self.names.values())
-        self._pages = self._assets = 0
+        self.has_pages = False
         if self._site.is_mostly_pages:
             self._favour_titles()
 
@@ -55,8 +59,8 @@ class Contents:
             self._declared.defaults |= getattr(whole, "FIELD_TYPES", {})
             fields = whole.document(path)
             if "links" in fields:
-                fields["links"] = self._site.linked_pages(name, fields["links"])
-                self._pages += 1
+                fields["links"] = Incidental(self._site.linked_pages(name, fields["links"]))
+                self.has_pages = True
             if fields.get("title") == "":
                 del fields["title"]
             return [Record(name, fields, None)]
@@ -70,26 +74,16 @@ class Contents:
         self.ids_are_places = True
         return plain.records(path)
 
-    def omissions(self) -> Iterator[str]:
-        """What was left out of the web pages read so far."""
-        if self._pages:
-            yield _("web pages are indexed without their menus and tables of contents")
-        if self._assets:
-            yield ngettext(
-                "left out {n} file that serves the web site: a script, a style or in a “_” folder",
-                "left out {n} files that serve the web site: scripts, styles and “_” folders",
-                self._assets,
-            )
-
     def _favour_titles(self) -> None:
         declared = self._declared
         if declared.field_named("title") is None:
             declared.schema = Schema([*declared.schema, Field("title", boost=_PAGE_TITLE_BOOST)])
-            self._notes.append(_("a word in a page's title counts {n} times", n=_PAGE_TITLE_BOOST))
+            self._notes.remarks.append(
+                _("a word in a page's title counts {n} times", n=_PAGE_TITLE_BOOST)
+            )
 
     def _require_readable(self, path: Path) -> None:
         if not self._layout.manifest.documents and self._site.serves(self.names[path]):
-            self._assets += 1
             raise files.NoText.at(path, None, _("it serves the web site, and is not a page of it"))
         if files.suffix(path) in _DRAWINGS:
             raise files.NoText.at(path, None, _("an image"))
@@ -102,8 +96,11 @@ class Contents:
     def _records(self, known: RecordFormat, path: Path, head: str) -> Iterable[Record]:
         name = self.names[path]
         self._declared.defaults |= getattr(known, "FIELD_TYPES", {})
-        if known is tables and delimited.separator(head)[0] == ";":
-            self._declared.may_be_decimal_comma = True
+        if known is tables:
+            self._declared.may_be_decimal_comma |= delimited.separator(head)[0] == ";"
+            return self._rows(name, tables.records(path))
+        if known is workbooks:
+            return workbooks.records(path, partial(self._rows, name))
         notes: list[str] = []
         records = xml_records.records(path, notes) if known is xml_records else known.records(path)
         if known is mbox:
@@ -120,8 +117,18 @@ class Contents:
             if len(sample) == 1 and not conventional(sample[0].fields, ID_NAMES):
                 sample = [sample[0]._replace(id=name)]
             records = chain(sample, records)
-        self._notes += notes
+        self._notes.warnings += notes
         return records
+
+    def _rows(self, name: str, table: Iterable[Record]) -> Iterator[Record]:
+        def left_out(row: Record, what: str) -> None:
+            cause = _("left out as a row of {what}", what=what)
+            self._notes.remarks.append(str(SourceError.at(name, row.line, cause)))
+
+        lines = self._declared.lines if len(self.names) == 1 else []
+        for row in without_margins(table, left_out):
+            lines.append(row.line or 0)
+            yield row
 
 
 def _are_documents(sample: list[Record]) -> bool:

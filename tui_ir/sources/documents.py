@@ -1,6 +1,7 @@
 """Reads a source's documents, and gives each an id that no other has."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
@@ -18,6 +19,7 @@ from tui_ir.i18n import _, ngettext
 from tui_ir.sources.choices import Choices
 from tui_ir.sources.contents import Contents
 from tui_ir.sources.layout import Layout
+from tui_ir.sources.notes import Notes
 from tui_ir.sources.paragraphs import paragraphs
 
 if TYPE_CHECKING:
@@ -25,8 +27,9 @@ if TYPE_CHECKING:
 
 Document = tuple[str, Fields]
 
+CONTENT_ID = re.compile(r"[0-9a-f]{10}(-\d+)?(#\d+)?")
+"""What the id of a record that has none looks like."""
 _SURELY_PROSE = ("title", "titulo")
-_TOTALS = {"Total", "TOTAL", "Totals", "Totales"}
 # A file that breaks within this many records is skipped whole. Holding more would cost memory.
 _RECORDS_HELD = 10_000
 
@@ -37,15 +40,14 @@ class Reading:
     def __init__(self, choices: Choices, declared: Declarations) -> None:
         self._choices, self.declared = choices, declared
         self.id_field: str | None = None
-        self.notes: list[str] = []
-        self.skipped: list[tuple[str, str]] = []
-        """Files that gave no document, or broke partway, each with the reason."""
+        self.notes = Notes()
         self.ids_are_places = False
         """Whether ids are line or list numbers, which an edit hands to other documents."""
         self._ids: set[str] = set()
         self._ids_of_last_file: set[str] = set()
         self._renamed: Counter[str] = Counter()
         self._repeats: Counter[int] = Counter()
+        self._first_repeat = ""
 
     @property
     def has_content_ids(self) -> bool:
@@ -96,8 +98,10 @@ class Reading:
             else:
                 yield self._unless_skipped(contents, path, layout.is_collection)
         self.ids_are_places |= contents.ids_are_places
-        self.notes += contents.omissions()
-        self._note_renamed_ids()
+        if contents.has_pages:
+            remark = _("web pages are indexed without their menus and tables of contents")
+            self.notes.remarks.append(remark)
+        self._note_ids()
         self._require_documents(layout.path)
 
     def _unless_skipped(self, contents: Contents, path: Path, strict: bool) -> Iterator[Document]:
@@ -115,10 +119,10 @@ class Reading:
             if kept:
                 self._ids |= self._ids_of_last_file
                 reason += _("; the {n} records before it are kept", n=f"{kept:,}")
-            self.skipped.append((name, reason))
+            self.notes.skip(name, reason, is_broken=not isinstance(error, NoText))
         else:
             if not kept:
-                self.skipped.append((name, _("it holds no documents")))
+                self.notes.skip(name, _("it holds no documents"), is_broken=False)
 
     def _identified(
         self, records: Iterable[Record], place: object, name: str = ""
@@ -146,9 +150,14 @@ class Reading:
                         )
                     stays = bool(id_field and self._is_also_a_field(id_field))
                 value = (fields[id_field] if stays else fields.pop(id_field)) if id_field else None
-                document_id = as_id(value) or self._id_from_content(fields)
+                document_id = as_id(value) or self._id_from_content(fields, name, line)
             if document_id in here:
-                raise SourceError.at(place, line, _("the id “{id}” appears twice", id=document_id))
+                cause = _("the id “{id}” appears twice", id=document_id)
+                if self._choices.id_field:
+                    cause += "; " + _(
+                        "choose a column whose values all differ, or add one named id"
+                    )
+                raise SourceError.at(place, line, cause)
             here.add(document_id)
             while document_id in taken:
                 document_id, renamed = f"{name}#{document_id}", renamed + 1
@@ -158,17 +167,21 @@ class Reading:
             self._ids |= here
         else:
             self._ids = here
-        for total in sorted(here & _TOTALS):
-            note = _(
-                "the row “{id}” of {name} is indexed as a document; is it a sum of the others?"
-            )
-            self.notes.append(note.format(id=total, name=name or place))
         if renamed:
             self._renamed[name] = renamed
 
-    def _note_renamed_ids(self) -> None:
+    def _note_ids(self) -> None:
+        if self._first_repeat:
+            self.notes.remarks.append(
+                ngettext(
+                    "{n} record is a copy of an earlier one, and is indexed too: {place}",
+                    "{n} records are copies of earlier ones, and are indexed too; first: {place}",
+                    self._repeats.total() - len(self._repeats),
+                    place=self._first_repeat,
+                )
+            )
         if self._renamed:
-            self.notes.append(
+            self.notes.remarks.append(
                 ngettext(
                     "{n} id is taken by another file, so it now begins with “{name}#”",
                     "{n} ids are taken by other files, so each now begins with its own: “{name}#”",
@@ -188,22 +201,23 @@ class Reading:
 
     def _declare_prose(self, fields: Fields) -> None:
         """A title or a text is text, even if all its values are numbers: think of *1917*."""
-        chosen = {
-            field_key(name or "") for name in (self._choices.title_field, self._choices.text_field)
-        }
+        stated = (self._choices.title_field, self._choices.text_field)
+        chosen = {field_key(name) for name in stated if name}
         for name in fields:
-            if conventional([name], (*_SURELY_PROSE, *TEXT_NAMES)) or field_key(name) in chosen - {
-                ""
-            }:
+            if conventional([name], (*_SURELY_PROSE, *TEXT_NAMES)) or field_key(name) in chosen:
                 self.declared.defaults.setdefault(name, "text")
 
-    def _id_from_content(self, fields: Fields) -> str:
+    def _id_from_content(self, fields: Fields, name: str, line: int | None) -> str:
         """An id that stays with the document when the table is sorted."""
         short = fingerprint(encode(fields)) >> 24
         self._repeats[short] += 1
-        return f"{short:010x}" + (f"-{self._repeats[short]}" if self._repeats[short] > 1 else "")
+        if self._repeats[short] == 1:
+            return f"{short:010x}"
+        if not self._first_repeat:
+            self._first_repeat = f"{name}, {_('line {n}', n=line)}" if line else name
+        return f"{short:010x}-{self._repeats[short]}"
 
     def _require_documents(self, place: object) -> None:
         if not self._ids:
-            reasons = "".join(f"; {name}: {why}" for name, why in self.skipped[:3])
+            reasons = "".join(f"; {name}: {why}" for name, why in self.notes.skipped[:3])
             raise SourceError.at(place, None, _("it holds no documents") + reasons)

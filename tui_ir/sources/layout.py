@@ -46,6 +46,8 @@ class Layout:
     ratings: Path | None = None
     manifest: Manifest = field(default_factory=Manifest)
     notes: list[str] = field(default_factory=list)
+    """What bears on the results, and so is said each time."""
+    remarks: list[str] = field(default_factory=list)
     dataset: str = ""
     """Its name in ir_datasets, if it comes from there and so has no files."""
 
@@ -95,7 +97,7 @@ def find_layout(path: Path) -> Layout:
     layout = Layout(name, path)
     if (path / MANIFEST_NAME).is_file():
         layout.manifest = read_manifest(path / MANIFEST_NAME)
-    found = {file: layout.name_of(file).lower() for file in _walk(path, layout.notes)}
+    found = {file: layout.name_of(file).lower() for file in _walk(path, layout)}
     found.pop(path / MANIFEST_NAME, None)
 
     def named(convention: re.Pattern[str]) -> list[Path]:
@@ -124,7 +126,7 @@ def find_layout(path: Path) -> Layout:
         left = sorted(set(others) - set(layout.documents))
         if left and not manifest.documents:
             names = _first_few([file.name for file in left])
-            layout.notes.append(_("not part of the collection: {names}", names=names))
+            layout.remarks.append(_("not part of the collection: {names}", names=names))
     if manifest.documents:
         layout.documents = _stated_documents(layout)
     return layout
@@ -142,14 +144,14 @@ def _set_ratings_apart(
         found.pop(file, None)
     if others and not layout.manifest.documents:
         names = ", ".join(file.name for file in others)
-        layout.notes.append(_("not part of the collection: {names}", names=names))
+        layout.remarks.append(_("not part of the collection: {names}", names=names))
 
 
-def _walk(folder: Path, notes: list[str]) -> list[Path]:
+def _walk(folder: Path, layout: Layout) -> list[Path]:
     def unreadable(error: OSError) -> None:
         if Path(error.filename) == folder:
             raise SourceError.at(folder, None, str(error.strerror))
-        notes.append(_("skipped {name}: {why}", name=error.filename, why=error.strerror))
+        layout.notes.append(_("skipped {name}: {why}", name=error.filename, why=error.strerror))
 
     ours = (folders.cache_folder().absolute(), folders.data_folder().absolute())
     found, left_out = [], []
@@ -158,12 +160,12 @@ def _walk(folder: Path, notes: list[str]) -> list[Path]:
         children.clear()
         for child in visible:
             if why := _why_not_entered(child):
-                left_out.append(f"{child.relative_to(folder)} ({why})")
+                left_out.append(f"{child.relative_to(folder).as_posix()} ({why})")
             elif child.absolute() not in ours:
                 children.append(child.name)
         found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
     if left_out:
-        notes.append(
+        layout.remarks.append(
             ngettext(
                 "left out {n} folder: {names}",
                 "left out {n} folders: {names}",
@@ -226,6 +228,6 @@ def _stated_documents(layout: Layout) -> list[Path]:
             cause = _("no file matches “{pattern}”", pattern=pattern)
             raise SourceError.at(layout.path / MANIFEST_NAME, None, cause)
         for match in matches:
-            documents += _walk(match, layout.notes) if match.is_dir() else [match]
+            documents += _walk(match, layout) if match.is_dir() else [match]
     apart = (layout.topics, layout.qrels, layout.ratings, layout.path / MANIFEST_NAME)
     return [file for file in dict.fromkeys(documents) if file not in apart]

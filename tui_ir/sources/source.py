@@ -2,22 +2,23 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.schema import field_key
+from tui_ir.engine.index.schema import Schema, field_key
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.storage import Tree
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.formats.record import TEXT_NAMES, TITLE_NAMES, conventional
-from tui_ir.i18n import _, ngettext
+from tui_ir.i18n import _
 from tui_ir.sources import stored
 from tui_ir.sources.cached import cache_for, cached_tree
 from tui_ir.sources.choices import Choices
 from tui_ir.sources.layout import Layout, find_layout, locate
+from tui_ir.sources.notes import Notes
 
 Openable = str | os.PathLike[str] | Iterable[str | Mapping[str, Any]]
 
@@ -31,6 +32,8 @@ class Source:
     ids_are_places: bool = False
     analysis: dict[str, str] = field(default_factory=dict)
     """What a stored index was told of its analysis."""
+    all_notes: list[str] = field(default_factory=list)
+    """`notes` are those that are due now: all if it was just indexed, and else the warnings."""
 
     @property
     def is_stored(self) -> bool:
@@ -76,32 +79,55 @@ def open_source(source: Openable, choices: Choices) -> Source:
         return opened
     layout = layout_of(source)
     choices = choices.over(layout.manifest)
+    is_fresh = False
+
+    def build() -> Tree:
+        nonlocal is_fresh
+        is_fresh = True
+        return _build(source, layout, choices)
+
     if layout.dataset:
         from tui_ir.sources import irds
 
-        tree, cache = irds.cached(layout, choices, lambda: _build(source, layout, choices))
+        tree, cache = irds.cached(layout, choices, build)
     elif isinstance(source, str | os.PathLike):
         # Beside topics, a lone text file may be read as `id<TAB>text`.
         options = (choices, bool(layout.topics))
-        tree, cache = cached_tree(
-            layout.path, layout.documents, options, lambda: _build(source, layout, choices)
-        )
+        tree, cache = cached_tree(layout.path, layout.documents, options, build)
     else:
-        tree, cache = _build(source, layout, choices), Cache()
+        tree, cache = build(), Cache()
     index = Index([Segment(tree["segment"])], cache)
     assign_roles(index, tree["id_field"], choices)
-    skipped = [(name, why) for name, why in tree["skipped"]]
-    notes = [*layout.notes, *tree["notes"], *skipped_note(skipped)]
-    notes += [field.why_unread() for field in index.schema if field.doubt]
-    notes += [field.why_unordered() for field in index.schema if field.stray]
-    notes += [
+    read = Notes(**tree["notes"])
+    warnings = [*layout.notes, *read.warnings, *_unused_declarations(index, choices)]
+    remarks = [*layout.remarks, *read.remarks]
+    return Source(
+        layout,
+        index,
+        (remarks + field_remarks(index.schema)) * is_fresh + warnings,
+        [(name, why) for name, why in read.skipped],
+        tree["ids_are_places"],
+        all_notes=remarks + warnings,
+    )
+
+
+def _unused_declarations(index: Index, choices: Choices) -> list[str]:
+    return [
         _("the schema's “{name}” is in no document", name=field.name)
         for field in choices.schema
         if "*" not in field.name
         and not index.schema.find(field.name)
         and field_key(field.name) not in index.id_names
     ]
-    return Source(layout, index, notes, skipped, tree["ids_are_places"])
+
+
+def field_remarks(schema: Schema) -> list[str]:
+    """A query that such a field would get wrong is refused, and then hears the whole reason."""
+    return [
+        _("“{name}” cannot be compared or sorted; `tui-ir inspect SOURCE` says why", name=f.name)
+        for f in schema
+        if f.doubt or f.stray
+    ]
 
 
 def stored_source(folder: Path, commit: stored.Commit) -> Source:
@@ -109,15 +135,6 @@ def stored_source(folder: Path, commit: stored.Commit) -> Source:
     assign_roles(index, commit.id_field, commit.choices)
     layout = Layout(folder.resolve().name, folder, [folder / stored.COMMIT_NAME])
     return Source(layout, index, analysis={"language": commit.detected_language} | commit.analysis)
-
-
-def skipped_note(skipped: list[tuple[str, str]]) -> list[str]:
-    note = ngettext(
-        "skipped {n} file; `tui-ir inspect --skipped` says why",
-        "skipped {n} files; `tui-ir inspect --skipped` says why",
-        len(skipped),
-    )
-    return [note] if skipped else []
 
 
 def assign_roles(index: Index, id_field: str | None, choices: Choices) -> None:
@@ -145,11 +162,12 @@ def _build(source: Openable, layout: Layout, choices: Choices) -> Tree:
     from tui_ir.sources.documents import Reading
 
     reading = Reading(choices, Declarations(choices.schema))
-    documents = reading.of(readable(source, layout, reading.notes), layout)
+    documents = reading.of(readable(source, layout, reading.notes.remarks), layout)
+    segment = build_segment(documents, reading.declared)
+    reading.notes.count_skipped()
     return {
-        "segment": build_segment(documents, reading.declared),
-        "notes": reading.notes,
-        "skipped": reading.skipped,
+        "segment": segment,
+        "notes": asdict(reading.notes),
         "id_field": reading.id_field,
         "ids_are_places": reading.ids_are_places,
     }

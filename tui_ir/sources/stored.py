@@ -1,7 +1,9 @@
 """A stored index: a folder of immutable segments, and one commit file that names them."""
 
+import gc
 import os
 import re
+import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -19,7 +21,7 @@ from tui_ir.sources.choices import Choices
 
 COMMIT_NAME = "tui-ir.commit"
 LOCK_NAME = "tui-ir.lock"
-_DATA_FILE = re.compile(r"[0-9a-f]{16}(\.segment|-\d+\.deleted)|tmp\w{8}\.partial")
+_DATA_FILE = re.compile(r"[0-9a-f]{16}(\.segment|\.roster|-\d+\.deleted)|tmp\w{8}\.partial")
 
 
 @dataclass
@@ -34,6 +36,8 @@ class Commit:
     id_field: str | None = None
     segments: list[Segment] = field(default_factory=list)
     deleted: list[Array] = field(default_factory=list)
+    rosters: dict[str, str] = field(default_factory=dict)
+    """For each source that was added, the name of the file that lists its ids."""
 
     def index(self, cache: Cache, start: int = 0) -> Index:
         return Index(self.segments[start:], cache, self.deleted[start:], self.schema)
@@ -41,6 +45,10 @@ class Commit:
 
 def segment_path(folder: Path, name: str) -> Path:
     return folder / f"{name}.segment"
+
+
+def roster_path(folder: Path, name: str) -> Path:
+    return folder / f"{name}.roster"
 
 
 def _deleted_path(folder: Path, name: str, count: int) -> Path:
@@ -52,6 +60,10 @@ def is_stored_index(path: Path) -> bool:
     return (path / COMMIT_NAME).exists() or (path / LOCK_NAME).exists()
 
 
+def has_history(folder: Path) -> bool:
+    return (folder / COMMIT_NAME).exists() or any(folder.glob("*.segment"))
+
+
 def check_writable(folder: Path) -> None:
     """Refuse a place where writing would mix our files with someone's."""
     with reading(folder):
@@ -59,10 +71,9 @@ def check_writable(folder: Path) -> None:
             return
         if not folder.is_dir():
             raise SourceError.at(folder, None, _("an index is a folder, and this is a file"))
+        harmless = (LOCK_NAME, COMMIT_NAME, ".DS_Store", "desktop.ini", "Thumbs.db")
         for entry in folder.iterdir():
-            if entry.name not in (LOCK_NAME, COMMIT_NAME, ".DS_Store") and not _DATA_FILE.fullmatch(
-                entry.name
-            ):
+            if entry.name not in harmless and not _DATA_FILE.fullmatch(entry.name):
                 cause = _("it holds other files, such as {name}; name a new or empty folder")
                 raise SourceError.at(folder, None, cause.format(name=entry.name))
 
@@ -95,6 +106,7 @@ def read_commit(folder: Path) -> Commit:
             tree["id_field"],
             segments,
             deleted,
+            tree.get("rosters", {}),
         )
 
 
@@ -114,8 +126,16 @@ def write_commit(folder: Path, commit: Commit) -> None:
         "detected_language": commit.detected_language,
         "id_field": commit.id_field,
         "segments": [(name, len(gone)) for name, gone in named],
+        "rosters": commit.rosters,
     }
-    storage.save(folder / COMMIT_NAME, tree)
+    for pause in 0.01, 0.1, 1:
+        # Windows will not replace the file in the instant that a reader has it mapped.
+        with suppress(PermissionError):
+            storage.save(folder / COMMIT_NAME, tree)
+            break
+        time.sleep(pause)
+    else:
+        storage.save(folder / COMMIT_NAME, tree)
     _sync(folder)
     _sync(folder.absolute().parent)
 
@@ -123,18 +143,27 @@ def write_commit(folder: Path, commit: Commit) -> None:
 def sweep(folder: Path) -> None:
     """Delete our files that the commit does not name. Readers that have them open keep them."""
     path = folder / COMMIT_NAME
-    named = storage.load(path)["segments"] if path.exists() else []
-    needed = {segment_path(folder, name) for name, _gone in named}
-    needed |= {_deleted_path(folder, name, gone) for name, gone in named}
+    tree = storage.load(path) if path.exists() else {"segments": []}
+    needed = {segment_path(folder, name) for name, _gone in tree["segments"]}
+    needed |= {_deleted_path(folder, name, gone) for name, gone in tree["segments"]}
+    needed |= {roster_path(folder, name) for name in tree.get("rosters", {}).values()}
     for file in folder.iterdir():
         if _DATA_FILE.fullmatch(file.name) and file not in needed:
-            # Windows will not delete a file in use. The next writer tries again.
+            # Windows will not delete a file that a reader has mapped. The next writer tries again.
             with suppress(OSError):
-                file.unlink()
+                try:
+                    file.unlink()
+                except PermissionError:
+                    # The reader may be one of ours that is done, but not yet collected.
+                    gc.collect()
+                    file.unlink()
 
 
 def remove_empty(folder: Path, with_folder: bool) -> None:
     """Leave no trace of an index whose first commit never came."""
+    if any(folder.glob("*.segment")):
+        # They could not be swept, and without their commit file they would look like a lost index.
+        return
     with suppress(OSError):
         for name in COMMIT_NAME, LOCK_NAME:
             (folder / name).unlink(missing_ok=True)

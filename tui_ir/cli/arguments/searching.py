@@ -42,6 +42,8 @@ def add_commands(commands: Commands) -> None:
     search.add_argument("--details", action="store_true", help=_("show the model at work"))
     what = _("count a field's values among the matches")
     search.add_argument("--counts", metavar="FIELD", action="append", default=[], help=what)
+    what = _("write the hits with their fields, for a spreadsheet")
+    search.add_argument("--csv", action="store_true", help=what)
     similar = commands.add("similar", "searching.similar", _("find documents like one"))
     similar.add_argument("document", metavar="DOC_ID")
     add_model(similar)

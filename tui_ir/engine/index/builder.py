@@ -18,12 +18,14 @@ from tui_ir.engine.analysis.bulk import tokenize, whole_values
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import inference
+from tui_ir.engine.index.columns import Place, read_column, resolve_decimal_doubts, settle
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, exact_key, field_key, text_of
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.index.stored import (
     Compressed,
     Fields,
+    Incidental,
     Shelf,
     compress,
     encode,
@@ -48,13 +50,15 @@ class Declarations:
     may_be_decimal_comma: bool = False
     indexed: Schema = field(default_factory=Schema)
     """The fields of the index that the documents are joining."""
+    lines: list[int] = field(default_factory=list)
+    """Where each document stands, if they are the rows of one table."""
 
     def field_named(self, name: str) -> Field | None:
         if stated := self.schema.covering(name):
             return replace(stated, name=name)
         if (known := self.indexed.find(name)) and not known.undecided:
             # Another file may spell its numbers and dates another way.
-            return replace(known, decimal="", order="")
+            return replace(known, decimal="", order="", mixed=False)
         return Field(name, self.defaults[name]) if name in self.defaults else None
 
 
@@ -81,9 +85,8 @@ class _Builder:
         keys = list(dict.fromkeys(chain.from_iterable(documents)))
         # `Título` in the index and `titulo` in a new file are one field.
         names = {key: self._names.get(field_key(key), key) for key in keys}
-        if any(key != name for key, name in names.items()) and len(set(names.values())) == len(
-            keys
-        ):
+        is_one_to_one = len(set(names.values())) == len(keys)
+        if is_one_to_one and any(key != name for key, name in names.items()):
             documents = [
                 {names[key]: value for key, value in fields.items()} for fields in documents
             ]
@@ -98,7 +101,8 @@ class _Builder:
             values = columns[name] = [document.get(name) for document in documents]
             if stated.type == "text" and not stated.values if stated else _holds_prose(values):
                 columns[name] = self._invert_text(values)
-        fingerprints = np.fromiter(map(fingerprint, lines), np.uint64, len(lines))
+        contents = map(_content, documents, lines) if "links" in keys else lines
+        fingerprints = np.fromiter(map(fingerprint, contents), np.uint64, len(lines))
         unstored = {name for name, stated in known.items() if stated and not stated.stored}
         if unstored or len(known) < len(keys):
             lines = [encode(_as_stored(document, unstored)) for document in documents]
@@ -112,17 +116,17 @@ class _Builder:
         keys = [list(map(exact_key, kind.values_of(value))) for value in values]
         return invert(whole_values(keys, self._numbering))
 
-    def _field(self, name: str, pieces: list[Inverted | list[Any]]) -> Field:
+    def _field(self, name: str, pieces: list[Inverted | list[Any]], place: Place) -> Field:
         stated = self._declared.field_named(name)
         waiting = [piece for piece in pieces if isinstance(piece, list)]
         if len(waiting) < len(pieces):
             return stated or Field(name)
         values = list(chain.from_iterable(waiting))
         if stated is None:
-            return inference.infer(name, values)
+            return inference.infer(name, values, place)
         if stated.type not in MEASURED_TYPES:
             return stated
-        settled, known = inference.settle(stated, values), self._declared.indexed.find(name)
+        settled, known = settle(stated, values), self._declared.indexed.find(name)
         is_silent = settled.doubt or not (settled.decimal or settled.order)
         return known if is_silent and known and (known.decimal or known.order) else settled
 
@@ -133,8 +137,14 @@ class _Builder:
             name: [batch.columns.pop(name, [None] * len(batch.ids)) for batch in batches]
             for name in names
         }
-        fields = [self._field(name, pieces) for name, pieces in columns.items()]
-        fields = inference.resolve_decimal_doubts(fields, self._declared.may_be_decimal_comma)
+
+        def place(document: int) -> str:
+            if len(self._declared.lines) == len(ids):
+                return _("line {n}", n=self._declared.lines[document])
+            return _("document {id}", id=ids[document])
+
+        fields = [self._field(name, pieces, place) for name, pieces in columns.items()]
+        fields = resolve_decimal_doubts(fields, self._declared.may_be_decimal_comma)
 
         inverted: dict[str, list[Inverted]] = {}
         measured: dict[str, Array] = {}
@@ -144,7 +154,7 @@ class _Builder:
             if kind.exact_name:
                 inverted[kind.exact_name] = [self._invert_values(kind, piece) for piece in waiting]
             if kind.type in MEASURED_TYPES:
-                measured[kind.name] = inference.read_column(kind, list(chain(*waiting)), ids)
+                measured[kind.name] = read_column(kind, list(chain(*waiting)), place)
             elif kind.type == "text":
                 inverted[kind.name] = [
                     self._invert_text(piece) if isinstance(piece, list) else piece
@@ -172,6 +182,12 @@ def build_segment(documents: Iterable[tuple[str, Fields]], declared: Declaration
 
 def _holds_prose(values: list[Any]) -> bool:
     return any(type(value) is str and len(value) > inference.PROSE_CHARACTERS for value in values)
+
+
+def _content(document: Fields, line: bytes) -> bytes:
+    """What the fingerprint is taken of."""
+    own = {name: value for name, value in document.items() if type(value) is not Incidental}
+    return line if len(own) == len(document) else encode(own)
 
 
 def _as_stored(document: Fields, unstored: set[str]) -> Fields:

@@ -28,13 +28,17 @@ _OPTIONS = {
     "keyword": ("split", "scored", "boost"),
     "id": ("unique",),
     "stored": (),
-    "number": ("decimal",),
-    "date": ("order",),
-    "boolean": (),
+    "number": ("decimal", "strict"),
+    "date": ("order", "strict"),
+    "boolean": ("strict",),
 }
-_SPLITTERS = {"": None, "comma": re.compile("[,;|]"), "space": re.compile(r"[\s,]+")}
+_SPLITTERS = {
+    "comma": re.compile(r"[,;|]|\s/\s"),
+    "slash": re.compile(r"[,;|]|(?!(?<=\b[Nn])/[AaDd]\b)/"),  # But not that of N/A.
+    "space": re.compile(r"[\s,]+"),
+}
 _CHOICES = {
-    "split": ("comma", "space", "none"),
+    "split": (*_SPLITTERS, "none"),
     "decimal": (".", ","),
     "order": ("day-first", "month-first"),
     "stemmer": STEMMERS,
@@ -82,12 +86,28 @@ class Field:
     unique: bool = False
     decimal: str = ""
     order: str = ""
+    strict: bool = True
+    """Whether a value that does not fit its type is an error, rather than no value."""
     undecided: bool = False
     """Whether it has had no value yet, so that later documents will tell its type."""
     doubt: str = ""
     """A value that can be read two ways. Until the schema settles it, none is indexed."""
+    mixed: bool = False
+    """Whether its numbers have both decimal marks, so that no other field can settle a doubt."""
     stray: str = ""
-    """A value that made text of a column of numbers or dates, and so spoils their order."""
+    """The values that made text of a column of numbers or dates, each with its place."""
+    nearly: str = "number"
+    """The type that it would have without those."""
+
+    @property
+    def query_name(self) -> str:
+        """How to type its name: `Año de Estreno` is `año_de_estreno`."""
+        return "_".join(words_of(self.name)) or self.name
+
+    @property
+    def holds_prose(self) -> bool:
+        """Whether a clause on it ranks, as words do. On labels or amounts, it is a filter."""
+        return self.type == "text" and not (self.values or self.stray)
 
     @property
     def exact_name(self) -> str | None:
@@ -101,19 +121,23 @@ class Field:
     def values_of(self, value: object) -> list[str]:
         if isinstance(value, list | tuple | set):
             pieces = list(map(text_of, value))
+        elif splitter := _SPLITTERS.get(self.split):
+            pieces = splitter.split(text := text_of(value))
+            if text.startswith("[") and text.endswith("]"):
+                # A list, as pandas writes one in a table's cell.
+                pieces = [piece.strip("[]'\" ") for piece in pieces]
         else:
-            splitter = _SPLITTERS.get(self.split)
-            pieces = splitter.split(text_of(value)) if splitter else [text_of(value)]
+            pieces = [text_of(value)]
         return [piece for piece in map(str.strip, pieces) if piece]
 
+    def how_to_pass_over(self, kind: str) -> str:
+        fix = f'{field_key(self.name)} = {{ type = "{kind}", strict = false }}'
+        return _("correct the source, or count such values as missing in a schema: {fix}", fix=fix)
+
     def why_unordered(self) -> str:
-        return _(
-            "“{name}” was read as text because of the value “{value}”, so it has no order of"
-            ' numbers or dates; correct that value, or say in a schema: {key} = "text"',
-            name=self.name,
-            value=self.stray,
-            key=field_key(self.name),
-        )
+        cause = _("“{name}” has no order of numbers or dates because of {values}")
+        why = cause.format(name=self.name, values=self.stray)
+        return f"{why}; {self.how_to_pass_over(self.nearly)}"
 
     def why_unread(self) -> str:
         if self.type == "date":

@@ -1,6 +1,6 @@
 """The documents themselves: JSON, a line each, compressed in blocks."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +22,10 @@ _ENCODING = orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEN
 
 fingerprint = xxhash.xxh3_64_intdigest
 """Of an encoded document: it tells the same content again wherever it has moved."""
+
+
+class Incidental(list[str]):
+    """A value that is stored but is no part of the fingerprint, since other documents shape it."""
 
 
 def encode(fields: Fields) -> bytes:
@@ -71,14 +75,16 @@ class Shelf:
         }
 
 
+def _decompress(tree: Tree, block: int) -> list[bytes]:
+    start, stop = tree["offsets"][block : block + 2]
+    return zstandard.decompress(tree["bytes"][start:stop].data).split(b"\n")
+
+
 class StoredDocuments:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._block = lru_cache(maxsize=32)(self._decompress)
-
-    def _decompress(self, block: int) -> list[bytes]:
-        start, stop = self._tree["offsets"][block : block + 2]
-        return zstandard.decompress(self._tree["bytes"][start:stop].data).split(b"\n")
+        # No reference back to itself: a mapped file is let go of with its last user.
+        self._block = lru_cache(maxsize=32)(partial(_decompress, tree))
 
     def line(self, number: int) -> bytes:
         first = self._tree["first"]

@@ -21,7 +21,8 @@ from tui_ir.engine.query.expansion import (
     Within,
     has_wildcard,
 )
-from tui_ir.engine.query.filters import as_range, id_clause, measured_clause
+from tui_ir.engine.query.filters import as_range, check_order_of_words, id_clause, measured_clause
+from tui_ir.engine.query.near_misses import nearest_field
 from tui_ir.engine.query.parser import Note
 from tui_ir.engine.query.shapes import MAX_EDITS, label_of, shape_of
 from tui_ir.engine.query.syntax import Node, Span
@@ -118,8 +119,8 @@ class Binder:
             return measured_clause(
                 field, node, self.index, self.context.scope.analyzers[0].language
             )
-        if field.stray and isinstance(node, syntax.Range) and (node.low or node.high):
-            raise QueryError(field.why_unordered(), node.span)
+        if field.type == "text" and isinstance(node, syntax.Range):
+            check_order_of_words(field, node)
         if field.type != "text" or place.exact:
             return self._whole_value(node, field, place)
         return self._text(node, self.context.scopes.of_text(field), place)
@@ -154,7 +155,7 @@ class Binder:
             field = _DOCUMENT_ID
         name_span = (node.span[0], node.span[0] + len(node.name))
         if field is None:
-            self.notes.append(Note(self._no_field(node.name), name_span))
+            self.notes.append(self._no_field(node, name_span))
             words = (syntax.Word(node.name, span=name_span), node.child)
             return self._side_by_side(words, place, node.span)
         if field.type == "stored":
@@ -170,14 +171,11 @@ class Binder:
             return self._bind(node.child, inside._replace(keeps_stop_words=True))
         return clause
 
-    def _no_field(self, name: str) -> str:
-        from difflib import get_close_matches
-
-        message = _("“{name}” is not a field, so it was searched as a word", name=name)
-        known = [field_key(field.name) for field in self.index.schema]
-        if nearest := get_close_matches(field_key(name), known, 1):
-            message += "; " + _("the nearest field is {field}", field=nearest[0])
-        return message
+    def _no_field(self, node: syntax.InField, name_span: Span) -> Note:
+        message = _("“{name}” is not a field, so it was searched as a word", name=node.name)
+        if nearest := nearest_field(node.name, self.index.schema):
+            message += "; " + _("the nearest field is {field}", field=nearest)
+        return Note(message, name_span, meant=node.span if nearest else None)
 
     def _text(self, node: Node, scope: Scope, place: _Place) -> Clause | None:
         if isinstance(node, syntax.Range) and node == syntax.Range("", ""):
@@ -203,7 +201,8 @@ class Binder:
         return None
 
     def _mention(self, term: Term, place: _Place, span: Span) -> Clause:
-        self.mentions.append(Mention(term, place.boost, span, place.excluded))
+        if place.field is None or place.field.holds_prose:
+            self.mentions.append(Mention(term, place.boost, span, place.excluded))
         return HasTerm(term, span)
 
     def _whole_value(self, node: Node, field: Field, place: _Place) -> Clause:

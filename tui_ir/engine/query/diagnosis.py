@@ -48,15 +48,34 @@ def _values_holding(word: str, scope: Scope) -> list[str]:
     return scope.matrix.terms.take(scope.matrix.terms.containing(word)[:3])
 
 
+def _second_thoughts(query: TypedQuery) -> list[str]:
+    doubtful = [c for c in query.connectives if c.may_mislead(query.context.all_words)]
+    return list(dict.fromkeys(connective.advice for connective in doubtful))
+
+
+def _explained(query: TypedQuery) -> list[Term]:
+    """The terms that come of a slip with a note of its own. Their spelling is not at fault."""
+    slips = [note.meant for note in query.binder.notes if note.meant]
+    return [
+        mention.term
+        for mention in query.binder.mentions
+        if any(mention.span[0] < stop and start < mention.span[1] for start, stop in slips)
+    ]
+
+
 def misspellings(query: TypedQuery) -> list[str]:
-    """On words that find nothing while others do."""
+    """On words that find nothing while others do, or that may have been meant another way."""
     unknown = [entry.term for entry in query.terms if not entry.term.df]
-    return list(map(why_unknown, unknown[:3]))
+    explained = _explained(query) if unknown else []
+    unknown = [term for term in unknown if term not in explained]
+    return [*_second_thoughts(query), *map(why_unknown, unknown[:3])]
 
 
 def why_empty(query: TypedQuery) -> list[str]:
+    if _explained(query):
+        return misspellings(query)
     if query.clause is not None:
-        return list(dict.fromkeys(_why_empty(query.clause)))
+        return [*_second_thoughts(query), *dict.fromkeys(_why_empty(query.clause))]
     if stopped := list(dict.fromkeys(word for word, _span in query.binder.stop_words)):
         return [
             ngettext(

@@ -2,11 +2,12 @@
 
 import math
 import re
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import numpy as np
 
 from tui_ir.engine.arrays import Array
+from tui_ir.engine.index.columns import parser_of
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import Field, exact_key, field_key
 from tui_ir.engine.index.strings import Strings
@@ -14,16 +15,17 @@ from tui_ir.engine.query import syntax
 from tui_ir.engine.query.clauses import Clause, Filter
 from tui_ir.engine.query.expansion import has_wildcard
 from tui_ir.engine.query.lexer import QUOTES
+from tui_ir.engine.query.near_misses import range_meant
 from tui_ir.engine.query.syntax import Node, Range, Span
 from tui_ir.engine.query.wildcards import fitting
 from tui_ir.engine.values.dates import (
     AmbiguousDate,
     completed_start,
+    moment_at,
     parse_period,
     parse_span,
     seconds,
 )
-from tui_ir.engine.values.numbers import parse_boolean, parse_number
 from tui_ir.errors import QueryError
 from tui_ir.i18n import _
 
@@ -57,6 +59,18 @@ def as_range(node: Node) -> Node:
         return Range("", "", span=node.span)
     compared = re.fullmatch(r"([<>]=?)(.+)", node.text)
     return syntax.comparison(compared[1], compared[2], node.span) if compared else node
+
+
+def check_order_of_words(field: Field, node: Range) -> None:
+    """Refuse a range of a text field that asks for the order of numbers: as words, 9 > 10."""
+    ends = [end.strip(_QUOTES) for end in (node.low, node.high) if end]
+    if field.stray and ends:
+        raise QueryError(field.why_unordered(), node.span)
+    # Among numbers of one length, such as years, the two orders agree.
+    agrees = node.low.isdigit() and node.high.isdigit() and len(node.low) == len(node.high)
+    if not agrees and any(re.match(r"\W?\d", end) for end in ends):
+        cause = _("{name} holds text, which has no order of numbers or dates", name=field.name)
+        raise QueryError(cause, node.span)
 
 
 def measured_clause(field: Field, node: Node, index: Index, language: str) -> Clause:
@@ -93,17 +107,18 @@ def _interval(field: Field, text: str, span: Span, language: str, alone: bool) -
             raise _misfit(field, text, span)
         return seconds(period.start), seconds(period.end)
     # A query may spell a number either way. Only `1.250` needs the field to say which it is.
-    marks = ",." if field.decimal == "," else ".,"
-    readings = [parse_number(text, mark) for mark in marks]
-    if field.type == "boolean":
-        readings = [parse_boolean(text)]
-    value = next((reading for reading in readings if reading is not None), None)
+    value = parser_of(field)(text)
     if value is None:
         raise _misfit(field, text, span)
     return value, math.nextafter(value, math.inf)
 
 
 def _misfit(field: Field, text: str, span: Span) -> QueryError:
+    if field.type != "boolean" and (ends := range_meant(text)):
+        meant = f"{field.query_name}:{ends}"
+        return QueryError(
+            _("“{typed}” is no syntax here; write {meant}", typed=text, meant=meant), span
+        )
     wanted = {
         "number": _("{name} holds numbers, and “{text}” is not one"),
         "boolean": _("{name} holds yes or no, not “{text}”"),
@@ -133,7 +148,7 @@ def _describe(field: Field, low: float, high: float) -> str:
 def _moment(value: float) -> str:
     if not -62e9 < value < 253e9:
         return ""
-    return str(datetime(1970, 1, 1) + timedelta(seconds=value)).removesuffix(" 00:00:00")
+    return str(moment_at(value)).removesuffix(" 00:00:00")
 
 
 def id_clause(node: Node, index: Index) -> Clause:

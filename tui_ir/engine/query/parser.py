@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import cast
 
 from tui_ir.engine.index.schema import Schema
-from tui_ir.engine.query.lexer import Token, tokenize
+from tui_ir.engine.query.connectives import read_connectives
+from tui_ir.engine.query.lexer import Token
+from tui_ir.engine.query.near_misses import near_misses
 from tui_ir.engine.query.syntax import (
     And,
     Boost,
@@ -25,6 +27,7 @@ from tui_ir.i18n import _
 
 MAX_CHARACTERS = 10_000
 MAX_NESTING = 32
+_NO_FIELDS = Schema()
 # Whoosh has these operators too.
 _SPELLED_OTHERWISE = {"ANDMAYBE": "+a b", "REQUIRE": "a AND b^0"}
 
@@ -35,6 +38,8 @@ class Note:
 
     text: str
     span: Span
+    meant: Span | None = None
+    """The words that were searched, though a field's clause seems to have been meant."""
 
 
 def check_length(text: str) -> None:
@@ -48,7 +53,13 @@ def parse(
 ) -> tuple[Node | None, list[Note]]:
     """The tree, or None if there is nothing to search, and notes on what was unfinished."""
     check_length(text)
-    parser = _Parser(text, list(tokenize(text, lower_case_operators)), schema)
+    schema = schema or _NO_FIELDS
+    tokens, _connectives = read_connectives(text, lower_case_operators, schema)
+    parser = _Parser(text, tokens, schema)
+    for span, meant in near_misses(text, schema):
+        typed = text[slice(*span)].strip()
+        cause = _("“{typed}” is no syntax here; write {meant}", typed=typed, meant=meant)
+        parser.notes.append(Note(cause, span, meant=span))
     return parser.side_by_side(in_brackets=False), parser.notes
 
 
@@ -59,7 +70,7 @@ def _join(kind: Callable[..., Node], nodes: list[Node]) -> Node | None:
 
 
 class _Parser:
-    def __init__(self, text: str, tokens: list[Token], schema: Schema | None) -> None:
+    def __init__(self, text: str, tokens: list[Token], schema: Schema) -> None:
         self.text, self.schema = text, schema
         self.tokens = [Token("end", (len(text), len(text))), *reversed(tokens)]
         self.notes: list[Note] = []
@@ -178,7 +189,7 @@ class _Parser:
 
     def in_field(self, token: Token) -> Node | None:
         name = cast(str, token.value)
-        field = self.schema.find(name) if self.schema else None
+        field = self.schema.find(name)
         child = self.nested(self.primary, token)
         if child is None and field:
             self.dangling(token)

@@ -10,6 +10,7 @@ from tui_ir.engine.arrays import NOTHING, Array, union
 from tui_ir.engine.query import syntax
 from tui_ir.engine.query.binder import Binder, Context, Mention
 from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, combine
+from tui_ir.engine.query.connectives import Connective, read_connectives
 from tui_ir.engine.query.parser import check_length, parse
 from tui_ir.engine.query.terms import Term, word_term
 from tui_ir.i18n import _
@@ -92,6 +93,13 @@ class TypedQuery(Query):
             return Binder(context, *parse(self.text, context.lower_case_operators, schema))
         words = [syntax.Word(token[0], span=token.span()) for token in TOKEN.finditer(self.text)]
         return Binder(self.context, syntax.SideBySide(tuple(words)), [])
+
+    @property
+    def connectives(self) -> list[Connective]:
+        if self.literal:
+            return []
+        schema = self.context.scope.index.schema
+        return read_connectives(self.text, self.context.lower_case_operators, schema)[1]
 
     @property
     def clause(self) -> Clause | None:

@@ -54,6 +54,9 @@ _TIME = re.compile(
 _SPAN = re.compile(r"(?:(?:from|desde|del?) )?(.+?) (?:to|hasta|al|a(?! las? \d)) (.+)")
 _EPOCH = datetime(1970, 1, 1)
 
+_DAY_NUMBER = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?", re.ASCII)
+_DAY_ZERO = datetime(1899, 12, 30)
+
 
 class AmbiguousDate(ValueError):
     """Such as `01/02/2024`, when nothing says whether the day or the month comes first."""
@@ -68,6 +71,10 @@ class Period(NamedTuple):
 def seconds(moment: datetime) -> float:
     """Time as the clock on the wall showed it: a zone, if one is given, is left aside."""
     return (moment.replace(tzinfo=None) - _EPOCH).total_seconds()
+
+
+def moment_at(seconds: float) -> datetime:
+    return datetime(1970, 1, 1) + timedelta(seconds=seconds)
 
 
 def _shifted(moment: datetime, unit: str, amount: int) -> datetime:
@@ -137,6 +144,12 @@ def completed_start(first: str, last: str) -> str:
     return first
 
 
+def is_day_number(value: object) -> bool:
+    """Whether it may be a date from 1927 to 2099, as a spreadsheet counts: 38415 is 2005-03-04."""
+    text = str(value)
+    return bool(_DAY_NUMBER.fullmatch(text)) and text < "73051"
+
+
 def parse_moment(value: object, day_first: bool | None) -> float | None:
     """A document's date, as seconds."""
     if isinstance(value, date):
@@ -147,6 +160,8 @@ def parse_moment(value: object, day_first: bool | None) -> float | None:
             return seconds(datetime.fromisoformat(text))
         except ValueError:
             pass
+    if is_day_number(text):
+        return seconds(_DAY_ZERO) + round(float(text.replace(",", ".")) * 86400)
     period = parse_period(text, None, day_first)
     return period and seconds(period.start)
 

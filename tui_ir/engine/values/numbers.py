@@ -43,6 +43,12 @@ def parse_boolean(value: object) -> float | None:
     return float(value) if isinstance(value, Real) and value in (0, 1) else None
 
 
+def parse_amount(value: object, mark: str) -> float | None:
+    """With the decimal mark that the value shows. `mark` settles only such as `1.250`."""
+    number = parse_number(value, mark)
+    return parse_number(value, "," if mark == "." else ".") if number is None else number
+
+
 def parse_number(value: object, mark: str = ".") -> float | None:
     """`mark` is the decimal mark; the other of `.` and `,` may group thousands."""
     if not isinstance(value, str):

@@ -1,0 +1,93 @@
+import pytest
+
+import tui_ir
+
+ROWS = [
+    {"title": "Love and war", "genre": ["drama"], "price": 4, "Release Date": "1999-01-01"},
+    {"title": "Dr No", "genre": ["spy"], "price": 10, "Release Date": "1962-10-05"},
+    {"title": "Love in space", "genre": ["drama", "space"], "price": 20},
+    {"title": "War games", "genre": ["space"], "price": 8},
+]
+
+
+@pytest.fixture(scope="module")
+def films():
+    return tui_ir.open(ROWS, language="en")
+
+
+def found(ranking):
+    return "".join(sorted(hit.id for hit in ranking))
+
+
+@pytest.mark.parametrize("model", ["bm25", "boolean"])
+@pytest.mark.parametrize(
+    ("query", "ids"),
+    [
+        ("not genre:drama", "13"),
+        ("No genre:drama", "13"),
+        ("price:<5 or price:>15", "02"),
+        ("price:<5 o price:>15", "02"),
+        ("genre:space y no genre:drama", "3"),
+        ("genre:spy or not price:>5", "01"),
+        ("not (genre:drama or genre:spy)", "3"),
+        ("genre:(drama y space)", "2"),
+        ("genre:(space and not drama)", "3"),
+        ("title:love and title:war", "0"),
+    ],
+)
+def test_beside_a_field_they_are_operators(films, model, query, ids):
+    assert found(films.search(query, model)) == ids
+    if "title" not in query:
+        assert found(films.search("*", model, filter=query)) == ids
+        assert found(films.search("*", model, mask=query)) == "".join(sorted({*"0123"} - {*ids}))
+
+
+@pytest.mark.parametrize(
+    ("query", "ids", "note"),
+    [
+        ("love games and price:<9", "03", None),
+        ("love and war", "023", None),
+        ("title:(games or not love)", "023", "“not” is a word here; write NOT"),
+        ("love not war", "023", "“not” is a word here; write NOT"),
+        ("without genre:drama", "02", "“without” is a word here; write NOT"),
+        ("love no genre:space", "0", "“no” was read as NOT"),
+        ('dr "no" genre:spy', "1", None),
+        ("price<10", "", "write price:<10"),
+        ("price >= 10", "", "write price:>=10"),
+        ("price = 10", "", "write price:10"),
+        ("price :<10", "", "write price:<10"),
+        ("genre != drama", "", "write NOT genre:drama"),
+        ("genre:-drama", "", "write NOT genre:drama"),
+        ("- genre:drama", "02", "write NOT"),
+        ("price:<5 | price:>15", "", "write OR"),
+        ('"Release Date":>1990', "", "write release_date:>1990"),
+        ("release date:>1990", "", "the nearest field is release_date"),
+        ('love price:>-5 -"price<10"', "02", None),
+    ],
+)
+def test_what_is_in_doubt_gets_a_note_and_chooses_nothing(films, query, ids, note):
+    ranking = films.search(query)
+    assert found(ranking) == ids
+    if note is None:
+        assert not ranking.notes
+        return
+    assert note in ranking.notes[0]
+    with pytest.raises(tui_ir.Error, match=r"^mask: "):
+        films.search("*", mask=query)
+
+
+@pytest.mark.parametrize("ends", ["price:5-10", "price:5..10", "release_date:1990-1999"])
+def test_a_dash_between_two_ends_is_pointed_to_a_range(films, ends):
+    with pytest.raises(tui_ir.QueryError, match=r"write \w+:\[\d+ TO \d+\]"):
+        films.search(ends)
+
+
+@pytest.mark.parametrize(
+    "query", ["not genre:drama", "no genre:drama", "love y war", "not love", "price < 10"]
+)
+def test_a_deletion_takes_operators_only_in_capitals(tmp_path, query):
+    with tui_ir.write(tmp_path) as writer:
+        writer.add_source(ROWS)
+        with pytest.raises(tui_ir.Error, match="nothing was deleted"):
+            writer.delete_matching(query)
+        assert writer.delete_matching("NOT genre:drama") == 2

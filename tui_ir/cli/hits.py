@@ -1,0 +1,63 @@
+"""Hits for other programs: as JSON, as CSV, and a line each in a pipe."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+
+from tui_ir.engine.index.schema import Field, text_of
+from tui_ir.engine.index.stored import Fields
+from tui_ir.engine.query.lexer import tokenize
+from tui_ir.engine.ranking import Hit, Ranking
+from tui_ir.engine.typed import typed_fields
+from tui_ir.formats.spreadsheet import csv_text
+from tui_ir.render.passages import summary
+from tui_ir.render.results import Inks
+from tui_ir.render.text import harmless, joined, plain, span
+
+
+def _fields(ranking: Ranking, hit: Hit) -> Fields:
+    """As they are searched, but for the main text, which may be a whole book."""
+    return {
+        name: value.isoformat() if isinstance(value, date) else value
+        for name, value in typed_fields(ranking.corpus, hit.number).items()
+        if name != ranking.corpus.roles.get("text")
+    }
+
+
+def as_json(ranking: Ranking) -> list[dict[str, object]]:
+    ranking.fetch(ranking.numbers.tolist())
+    return [
+        {"id": hit.id, "score": hit.score, "contributions": parts, "fields": _fields(ranking, hit)}
+        for hit, parts in zip(ranking, ranking.shares(ranking.numbers), strict=True)
+    ]
+
+
+def as_csv(ranking: Ranking) -> str:
+    ranking.fetch(ranking.numbers.tolist())
+    found = [_fields(ranking, hit) for hit in ranking]
+    names = list(dict.fromkeys(name for fields in found for name in fields))
+
+    def cell(value: object) -> object:
+        return value if type(value) in (int, float) else harmless(text_of(value))
+
+    rows = [
+        [rank, cell(hit.id), hit.score, *(cell(fields.get(name)) for name in names)]
+        for rank, (hit, fields) in enumerate(zip(ranking, found, strict=True), 1)
+    ]
+    return csv_text([["rank", "id", "score", *map(cell, names)], *rows])
+
+
+def as_lines(ranking: Ranking, queries: Iterable[str]) -> Iterator[str]:
+    """Rank, id, score and summary; then each field that the `queries` or the order go by."""
+    ranking.fetch(ranking.numbers.tolist())
+    terms, asked = Inks(ranking).terms, _asked(ranking, queries)
+    for rank, hit in enumerate(ranking, 1):
+        text = plain(joined(span(": "), summary(ranking.corpus, hit.number, terms, (80, 120))))
+        fields = _fields(ranking, hit) if asked else {}
+        values = [harmless(f"{f.query_name}={text_of(fields.get(f.name))}") for f in asked]
+        yield "\t".join([str(rank), harmless(hit.id), f"{hit.score:.6g}", text, *values])
+
+
+def _asked(ranking: Ranking, queries: Iterable[str]) -> list[Field]:
+    names = [str(t.value) for query in queries for t in tokenize(query) if t.kind == "field"]
+    fields = map(ranking.corpus.schema.find, [*names, *filter(None, [ranking.sort])])
+    return [field for field in dict.fromkeys(fields) if field and not field.holds_prose]
