@@ -24,7 +24,7 @@ def test_no_match_is_no_error_and_says_why(command):
 def test_explain_shows_the_arithmetic_even_of_a_document_not_retrieved(command, write):
     source = write("lines.txt", "sol sol mar\npan\n")
     text = command("explain", source, "sol", "1", "--model", "tfidf:smart=ntn.bnn")
-    assert "tf·idf = 2·0.693 = 1.39" in text and "rank 1 of 1" in text
+    assert "tf·idf = 2·0.693 ≈ 1.386" in text and "rank 1 of 1" in text
     assert "excluded by NOT mar" in command("explain", source, "sol -mar", "1")
     assert command.json("explain", source, "sol", "2")["rank"] is None
 

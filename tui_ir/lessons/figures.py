@@ -72,10 +72,12 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
             return str(ranking.rank_of(chosen(ids)) or "–")
         case ["length", *ids] if len(ids) < 2:
             return number(float(searcher.scope.lengths[index.number_of(chosen(ids))]))
+        case ["distinct", *ids] if len(ids) < 2:
+            return f"{len(searcher.scope.vectors[index.number_of(chosen(ids))][0]):,}"
         case ["df", word]:
             return f"{term(word).df:,}"
         case ["idf", word] if term(word).df:
-            return f"{idf_formula(searcher).evaluate({'N': index.size, 'df': term(word).df}):.2f}"
+            return figure(idf_formula(searcher).evaluate({"N": index.size, "df": term(word).df}))
         case ["tf", word, *ids] if len(ids) < 2:
             found = term(word)
             return number(float(found.tf[found.documents == index.number_of(chosen(ids))].sum()))

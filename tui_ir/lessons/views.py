@@ -27,7 +27,7 @@ PANES = {
     "evaluate": ("topics", "trace", "curve", "at_k", "measures"),
     "judge": (),
     "learn": (),
-    "walk": (),
+    "walk": ("picture",),
     "recommend": (),
 }
 _AS_WRITTEN = {

@@ -17,7 +17,7 @@ from tui_ir.engine.scoring.fusion import FusedScorer
 from tui_ir.engine.vectors.space import CosineScorer
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import bar
-from tui_ir.render.explanation import definition_lines, formula_lines
+from tui_ir.render.formulas import definition_lines, formula_lines
 from tui_ir.render.links import convergence_plot, iterations_table, votes_table
 from tui_ir.render.palette import FAINT, GOOD, Ink, ink
 from tui_ir.render.plot import Axis, Series, plot
@@ -47,9 +47,9 @@ def insight_lines(
 
 
 def _fusion(fused: FusedScorer, inks: Inks, width: int) -> list[Line]:
-    name = fused.scaled.name
+    name = fused.scaled.show()
     shares = [f"{number(weight)}·{name}({label})" for label, (weight, _s) in fused.parts.items()]
-    definitions = {_("score"): " + ".join(shares), name: fused.scaled.definition.show()}
+    definitions = [(_("score"), " + ".join(shares)), (name, fused.scaled.definition.show())]
     lines = [*definition_lines(definitions, width), []]
     for label, (_weight, part) in fused.parts.items():
         if isinstance(part, FormulaScorer):

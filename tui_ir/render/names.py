@@ -1,8 +1,9 @@
 """Programs read the parts of a score by their English names, so these are translated when drawn."""
 
+from tui_ir.engine.scoring.formula import SPOKEN
 from tui_ir.i18n import _
 
-_SPOKEN = {
+_SPOKEN = SPOKEN | {
     "(match)": _("(match)"),
     "(smoothing)": _("(smoothing)"),
     "(votes)": _("(votes)"),
@@ -10,8 +11,9 @@ _SPOKEN = {
     "(dead ends)": _("(dead ends)"),
     "(rest)": _("(rest)"),
     "document": _("document"),
+    "links": _("links"),
     "query": _("query"),
-    "score": _("score"),
+    "score/sum": _("score/sum"),
     "share": _("share"),
 }
 

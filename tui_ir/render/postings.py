@@ -16,7 +16,7 @@ from tui_ir.render.palette import CHOSEN, FAINT, RULE, STRONG, Ink, ink
 from tui_ir.render.passages import snippet
 from tui_ir.render.plot import Axis, Series, plot
 from tui_ir.render.table import Column, decimal, table
-from tui_ir.render.text import Line, as_many_as_fit, clip, joined, span, spread, width_of
+from tui_ir.render.text import Line, clip, joined, span, spread, width_of
 
 
 def idf_of(idf: Expression, df: Array | int, scope: Scope) -> Array:
@@ -26,11 +26,21 @@ def idf_of(idf: Expression, df: Array | int, scope: Scope) -> Array:
 def term_heading(term: Term, own: Ink, idf: Expression, width: int) -> Line:
     figures = [span(" df ", FAINT) + span(f"{term.df:,}")]
     if term.df:
-        figures.append(
-            span(" idf ", FAINT) + span(decimal(float(idf_of(idf, term.df, term.scope)), 2))
-        )
-    room = width - min(len(term.label) + 2, 12)
-    return spread(own.label(term.label), as_many_as_fit(figures, [], room), width)
+        figures.append(span(" idf ", FAINT) + span(_idf_text(term, idf)))
+    return spread(own.label(term.label), joined([], figures), width)
+
+
+def _idf_text(term: Term, idf: Expression) -> str:
+    return decimal(float(idf_of(idf, term.df, term.scope)) if term.df else None)
+
+
+def term_rows(terms: Sequence[tuple[Term, Ink]], idf: Expression, width: int) -> list[Line]:
+    """A heading, then each term with its df and idf."""
+    columns = [Column(_("term"), text=True), Column("df"), Column("idf", optional=1)]
+    cells: list[list[Line | str]] = [
+        [own.label(term.label), f"{term.df:,}", _idf_text(term, idf)] for term, own in terms
+    ]
+    return table(columns, cells, width)
 
 
 def posting_flow(term: Term, own: Ink, selected: int | None, width: int, height: int) -> list[Line]:
@@ -91,7 +101,7 @@ def vocabulary_table(
     cells = []
     for row in rows:
         tf = matrix.row(row).tf
-        rarity = decimal(float(idf_of(idf, len(tf), scope)), 2)
+        rarity = decimal(float(idf_of(idf, len(tf), scope)))
         total = f"{tf.sum(dtype=float):,.10g}"
         cells.append(
             [span(matrix.terms[row]), span(f"{len(tf):,}"), span(total, FAINT), span(rarity)]
@@ -157,11 +167,18 @@ def heaviest_terms(scope: Scope, vector: Vector, width: int, count: int = 3) -> 
     return line if width_of(line) <= width else clip(joined(span(", ", FAINT), names), width)
 
 
-def idf_plot(scope: Scope, idf: Expression, df: int | None, width: int, height: int) -> list[Line]:
+def idf_plot(
+    scope: Scope, idf: Expression, terms: Sequence[tuple[Term, Ink]], width: int, height: int
+) -> list[Line]:
+    """The curve, with each of `terms` marked on it. The first is the selected one."""
     size = scope.index.size
     across = np.unique(np.geomspace(1, size, 200).round())
     values = np.broadcast_to(idf_of(idf, across, scope), across.shape)
-    curve = Series(idf.show(), across, values, ink(0), marked=False)
+    series = [Series("", across, values, Ink(FAINT, "", ""), marked=False)]
+    for place, (term, own) in enumerate(terms):
+        df, label = np.array([term.df]), f"{term.label} {_idf_text(term, idf)}"
+        own = own if place else own._replace(marker="◉")
+        series.append(Series(label, df, idf_of(idf, df, scope), own, joined=False))
     up = Axis("idf", min(float(values.min()), 0), max(float(values.max()), 1))
-    cursor = (df, float(idf_of(idf, df, scope))) if df else None
-    return plot([curve], Axis("df", 0, size, whole=True), up, width, height, cursor)
+    cursor = (series[1].x[0], series[1].y[0]) if terms else None
+    return plot(series, Axis("df", 0, size, whole=True), up, width, height, cursor)

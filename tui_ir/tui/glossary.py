@@ -8,16 +8,18 @@ _ENTRIES = (
     (_("term"), _("what a word becomes after folding and stemming; the index lists terms")),
     (_("stop word"), _("a function word, such as “the”, that is left out of searches")),
     (_("posting list"), _("the documents that hold a term, with its count and positions in each")),
+    (_("posting"), _("one entry of a posting list: a term in a document, however often")),
     ("tf", _("term frequency: how often a term occurs in a document")),
     ("df", _("document frequency: how many documents hold a term")),
     ("idf", _("inverse document frequency: a weight that is higher for rarer terms")),
+    ("SMART", _("letters for the weights of document.query: tf, then idf, then the norm")),
     (_("topic"), _("a need for information, with the query that states it")),
     (_("judgment"), _("a grade given to one document for one topic; a file of them is qrels")),
     (_("pool"), _("the top results of several systems, gathered to be judged")),
     (_("run"), _("a system's results for all the topics")),
     (_("precision"), _("the share of the results that is relevant")),
     (
-        _("recall"),
+        _("recall, R"),
         _(
             "the share of the relevant documents that is found; "
             "in Spanish books, exhaustividad, memoria or cobertura"

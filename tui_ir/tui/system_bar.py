@@ -1,19 +1,53 @@
 """The model, its parameters and the analysis: always in view, and changed in place."""
 
+import math
+
 from rich.style import Style
 from textual import events
 from textual.binding import Binding
 
+from tui_ir.engine.models.tfidf import in_short
+from tui_ir.engine.parameters import Value
 from tui_ir.engine.specs import show_value
 from tui_ir.i18n import _
 from tui_ir.render.analysis import trace_table
-from tui_ir.render.explanation import formula_lines
+from tui_ir.render.formulas import packed_formula, smart_lines
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, STRONG
 from tui_ir.render.text import Line, clip, joined, span, width_of
 from tui_ir.tui.pane import Canvas
 
 _ANALYSIS = ("stemmer", "stopwords")
-_OPEN_HEIGHT = 6
+_MOST_LINES = 7
+# A SPEC is always written in English. The bar says it in the user's language.
+_NAMES = {
+    "model": _("model"),
+    "stemmer": _("stemmer"),
+    "stopwords": _("stopwords"),
+    "operator": _("operator"),
+    "fields": _("fields"),
+    "feedback": _("feedback"),
+    "terms": _("terms"),
+    "damping": _("damping"),
+    "weight": _("weight"),
+}
+_PHRASES = {
+    ("stemmer", "none"): _("stemmer none"),
+    ("stopwords", "default"): _("stopwords default"),
+    ("stopwords", "none"): _("stopwords none"),
+    ("feedback", "none"): _("feedback none"),
+    ("from", "top"): _("from top"),
+    ("from", "grades"): _("from grades"),
+}
+
+
+def _label(name: str, value: Value, style: Style) -> Line:
+    part, dot, own = name.rpartition(".")
+    said, text = _NAMES.get(own, own), "∞" if value == math.inf else show_value(value)
+    if phrase := _PHRASES.get((own, text)):
+        said, _space, text = phrase.rpartition(" ")
+    label = [] if name == "model" else span(f"{part}{dot}{said} ", FAINT)
+    gloss = span(f" ({in_short(text[:3])})", FAINT) if own == "smart" else []
+    return label + clip(span(text, style), 24) + gloss
 
 
 class SystemBar(Canvas, can_focus=True):
@@ -33,6 +67,7 @@ class SystemBar(Canvas, can_focus=True):
     def __init__(self) -> None:
         super().__init__()
         self._chosen = ""
+        self._height = 1
         self._ends: list[tuple[int, str]] = []
 
     @property
@@ -53,12 +88,20 @@ class SystemBar(Canvas, can_focus=True):
         self.choose(names[(names.index(self.chosen) + steps) % len(names)])
 
     def on_focus(self) -> None:
-        self.styles.height = _OPEN_HEIGHT if self.app.size.height >= 20 else 2
+        self._height = 2
         self.redraw()
 
     def on_blur(self) -> None:
-        self.styles.height = 1
+        self.styles.height = self._height = 1
         self.redraw()
+
+    def redraw(self) -> None:
+        if self._height > 1:
+            # While it is open it only grows, so that the panes above hold still.
+            wanted = 1 + len(self._meaning(self.app.size.width - 2))
+            most = _MOST_LINES if self.app.size.height >= 20 else 2
+            self.styles.height = self._height = min(max(self._height, wanted), most)
+        super().redraw()
 
     def on_click(self, event: events.Click) -> None:
         if event.y == 0 and (name := next((n for end, n in self._ends if event.x < end), None)):
@@ -70,15 +113,12 @@ class SystemBar(Canvas, can_focus=True):
     def draw(self, width: int, height: int) -> list[Line]:
         workbench, chosen = self.explorer.workbench, self.chosen
         labels: dict[str, Line] = {}
-        meaning = ""
         for parameter, value in workbench.settings():
-            name, text = parameter.name, show_value(value).replace("inf", "∞")
+            name = parameter.name
             style = KEY if name == "model" else STRONG
             if name == chosen:
-                meaning = parameter.meaning
                 style += CHOSEN if self.has_focus else Style(underline=True)
-            label = [] if name == "model" else span(f"{name} ", FAINT)
-            labels[name] = label + clip(span(text, style), 24)
+            labels[name] = _label(name, value, style)
 
         def too_wide() -> bool:
             return sum(width_of(label) + 2 for label in labels.values()) > width
@@ -98,11 +138,18 @@ class SystemBar(Canvas, can_focus=True):
             self._ends.append((end, name))
 
         lines = [joined(span("  "), labels.values())]
-        if height > 1:
-            lines.append(span(f"{chosen}: {meaning}", FAINT))
-            if chosen in _ANALYSIS:
-                analyzer = workbench.collection.analyzer(system)
-                lines += trace_table(analyzer, workbench.state.query[:300], width - 1)
-            elif system.formula:
-                lines += formula_lines(system.formula, width - 1)
+        lines += self._meaning(width - 2) if height > 1 else []
         return [span(" ") + line for line in lines]
+
+    def _meaning(self, width: int) -> list[Line]:
+        """What the chosen setting does."""
+        workbench, chosen = self.explorer.workbench, self.chosen
+        system = workbench.state.system
+        parameter, value = next(entry for entry in workbench.settings() if entry[0].name == chosen)
+        lines = [span(f"{_NAMES.get(chosen, chosen)}: {parameter.meaning}", FAINT)]
+        if chosen in _ANALYSIS:
+            analyzer = workbench.collection.analyzer(system)
+            return lines + trace_table(analyzer, workbench.state.query[:300], width)
+        if chosen.rpartition(".")[2] == "smart":
+            lines = smart_lines(str(value), width)
+        return lines + (packed_formula(system.formula, width) if system.formula else [])

@@ -16,6 +16,11 @@ class LessonBar(Canvas):
     def beat(self) -> Beat:
         return self.staged.beats[self.place]
 
+    @property
+    def is_on_script(self) -> bool:
+        view, explorer = self.beat.view, self.explorer
+        return (explorer.workbench.state, explorer.tab_name) == (view.state, view.tab)
+
     async def step(self, steps: int) -> None:
         """With 0, return to the script from wherever the class has wandered."""
         self.place = max(min(self.place + steps, len(self.staged.beats) - 1), 0)
@@ -34,13 +39,13 @@ class LessonBar(Canvas):
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
-        beat, lesson, explorer = self.beat, self.staged.lesson, self.explorer
-        if (explorer.workbench.state, explorer.tab_name) != (beat.view.state, beat.view.tab):
+        beat, lesson = self.beat, self.staged.lesson
+        if not self.is_on_script:
             key, action = "F6", _("back to the lesson")
         elif self.place == len(self.staged.beats) - 1:
             key, action = "F7", _("end")
         else:
-            key, action = "PgDn", _("reveal") if beat.is_question else _("next")
+            key, action = _("PgDn"), _("reveal") if beat.is_question else _("next")
         title = span(f" {beat.step}/{len(lesson.steps)} ", CHOSEN) + span(
             f" {beat.title}", KEY if beat.is_question else STRONG
         )

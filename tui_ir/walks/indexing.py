@@ -187,6 +187,6 @@ class Indexing(Walk):
             rows.append(
                 [self._term(term), span(len(counts)), span("→ ", RULE) + span(" ".join(entries))]
             )
-        columns = [Column(_("term"), True), Column("df"), Column(_("postings"), True)]
+        columns = [Column(_("term"), True), Column("df"), Column(_("posting list"), True)]
         wanted = [sum(tf.values()) > 1 or term in self._asked for term, tf in postings.items()]
         return folded(table(columns, rows, width), wanted, width, height)

@@ -160,11 +160,11 @@ class DenseScorer(CosineScorer):
 
 def _steps(length: float, boost: float, product: float) -> list[Step]:
     cosine = product / (length or 1)
-    weighed = (
-        ("|part|·boost", f"{number(length)}·{number(boost)}") if boost != 1 else ("|part|", "")
-    )
+    weighed = (_("|part|"), "")
+    if boost != 1:
+        weighed = (_("|part|·boost"), f"{number(length)}·{number(boost)}")
     return [
-        Step("document", "(part·d)/|part|", f"{number(product)}/{number(length)}", cosine),
+        Step("document", _("(part·d)/|part|"), f"{number(product)}/{number(length)}", cosine),
         Step("query", *weighed, boost * length),
     ]
 

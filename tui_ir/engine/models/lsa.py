@@ -15,6 +15,7 @@ from tui_ir.engine.query.terms import Term
 from tui_ir.engine.query.widening import to_all
 from tui_ir.engine.scoring.explanation import Row, Step, working
 from tui_ir.engine.scoring.formula import Expression, number, qtf, tf
+from tui_ir.engine.scoring.totals import total
 from tui_ir.engine.scoring.weights import document_weights, matrix_statistics, query_statistics
 from tui_ir.engine.vectors.space import CosineScorer, Space, counts_of, lengths_of
 from tui_ir.engine.vectors.svd import truncated_svd
@@ -157,16 +158,17 @@ class LatentScorer(CosineScorer):
     def _steps(self, entry: QueryTerm, document: int, nearness: float) -> list[Step]:
         length, weight = float(self.space.lengths[document]), self._weights[entry]
         product = float(self._places[entry] @ self.space.documents[document])
-        boost = ("·boost", f"·{number(entry.boost)}") if entry.boost != 1 else ("", "")
+        of_query = partial(total, terms=list(self._statistics), scope=self.scope)
+        boost = ("·" + _("boost"), f"·{number(entry.boost)}") if entry.boost != 1 else ("", "")
         return [
-            Step("document", "(term·d)/|d|", f"{number(product)}/{number(length)}", nearness),
+            Step("document", _("(term·d)/|d|"), f"{number(product)}/{number(length)}", nearness),
             Step(
                 "query",
-                f"weight{boost[0]}/|qₖ|",
+                _("weight") + f"{boost[0]}/|qₖ|",
                 f"{number(weight)}{boost[1]}/{number(self._length)}",
                 self._factor(entry),
             ),
-            *working("weight", self._in_query, self._statistics[entry]),
+            *working("weight", self._in_query, self._statistics[entry], of_query),
         ]
 
 

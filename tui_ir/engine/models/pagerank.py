@@ -41,7 +41,7 @@ class LinkScorer(Scorer):
         stranded = found.from_dangling * size / (found.damping or 1)
         jumping = Step("share", "(1 − d)/N", f"(1 − {d})/{size}", found.from_boredom)
         spreading = Step(
-            "share", "d·stranded/N", f"{d}·{number(stranded)}/{size}", found.from_dangling
+            "share", _("d·stranded/N"), f"{d}·{number(stranded)}/{size}", found.from_dangling
         )
         voters, passed = found.votes(document)
         return [
@@ -56,7 +56,7 @@ class LinkScorer(Scorer):
         steps = [
             Step(
                 short_name(self.scope.index.id_of(voter), 24),
-                "d·rank/links",
+                _("d·rank/links"),
                 f"{number(found.damping)}·{number(found.ranks[voter])}/{found.graph.links_out[voter]}",
                 vote,
             )

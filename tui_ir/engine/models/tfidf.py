@@ -22,7 +22,18 @@ from tui_ir.engine.scoring.formula import (
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
-LETTERS = "[nlabL][ntp][ncu]"
+_MEANINGS = (
+    {
+        "n": "tf",
+        "l": _("log tf"),
+        "a": _("augmented tf"),
+        "b": _("binary tf"),
+        "L": _("log tf over its mean"),
+    },
+    {"n": _("no idf"), "t": "idf", "p": _("probabilistic idf")},
+    {"n": _("no norm"), "c": _("cosine"), "u": _("pivoted norm")},
+)
+LETTERS = "".join(f"[{''.join(meanings)}]" for meanings in _MEANINGS)
 LOGARITHMS = {"e": "ln", "10": "log₁₀", "2": "log₂"}
 LOG = Choice("log", _("base of the logarithms"), tuple(LOGARITHMS))
 _PIVOT_SLOPE = 0.2
@@ -36,16 +47,15 @@ def smart_weight(letters: str, base: str, count: Symbol, norm_name: str) -> Expr
         return Call(LOGARITHMS[base], argument)
 
     of_query = count is qtf
+    wf, norm = ("qwf", "qnorm") if of_query else ("wf", "norm")
     unique = Aggregate("unique" + "_q" * of_query, "sum", ONE, of_query)
     mean_count = Aggregate(f"Σ{count.name}", "sum", count, of_query) / unique
     frequency = {
         "n": count,
-        "l": Factor("wf", 1 + log(AtLeastOne(count))),
-        "a": Factor(
-            "wf", 0.5 + 0.5 * count / Aggregate(f"max_{count.name}", "max", count, of_query)
-        ),
+        "l": Factor(wf, 1 + log(AtLeastOne(count))),
+        "a": Factor(wf, 0.5 + 0.5 * count / Aggregate(f"max_{count.name}", "max", count, of_query)),
         "b": ONE,
-        "L": Factor("wf", (1 + log(AtLeastOne(count))) / (1 + log(AtLeastOne(mean_count)))),
+        "L": Factor(wf, (1 + log(AtLeastOne(count))) / (1 + log(AtLeastOne(mean_count)))),
     }
     rarity = {
         "n": ONE,
@@ -56,8 +66,20 @@ def smart_weight(letters: str, base: str, count: Symbol, norm_name: str) -> Expr
     return {
         "n": weight,
         "c": weight / Aggregate(norm_name, "norm", weight, of_query),
-        "u": weight / Factor("norm", (1 - _PIVOT_SLOPE) * mean_unique + _PIVOT_SLOPE * unique),
+        "u": weight / Factor(norm, (1 - _PIVOT_SLOPE) * mean_unique + _PIVOT_SLOPE * unique),
     }[letters[2]]
+
+
+def in_words(letters: str) -> list[str]:
+    """What each of three letters stands for."""
+    return [meanings[letter] for meanings, letter in zip(_MEANINGS, letters, strict=True)]
+
+
+def in_short(letters: str) -> str:
+    """The same, less the letters that do nothing."""
+    frequency, *others = in_words(letters)
+    used = [word for word, letter in zip(others, letters[1:], strict=True) if letter != "n"]
+    return "·".join([frequency, *used])
 
 
 def check_letters(text: str) -> None:

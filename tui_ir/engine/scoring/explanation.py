@@ -17,8 +17,28 @@ class Step:
     value: float
 
 
-def working(name: str, expression: Expression, statistics: Statistics) -> list[Step]:
-    """The step that defines `name`, then one for each named part that it uses."""
+@dataclass(frozen=True)
+class Total(Step):
+    """A vector's length, with the table that it comes from."""
+
+    terms: dict[str, dict[str, float]]
+    """The heaviest terms, each with its counts, its factors and its weight."""
+    weight: str
+    """The name of the weight among those."""
+    count: int
+    """How many terms there are in all."""
+
+
+def working(
+    name: str,
+    expression: Expression,
+    statistics: Statistics,
+    total: Callable[[Aggregate, float], Step] | None = None,
+) -> list[Step]:
+    """The step that defines `name`, then one for each named part that it uses.
+
+    An expression that has aggregates needs a `total` to work those out.
+    """
 
     def step(name: str, definition: Expression) -> Step:
         value = float(definition.evaluate(statistics))
@@ -28,9 +48,8 @@ def working(name: str, expression: Expression, statistics: Statistics) -> list[S
     for part in expression.walk(into_aggregates=False):
         if isinstance(part, Factor):
             steps[part.name] = step(part.name, part.definition)
-        elif isinstance(part, Aggregate):
-            value = float(part.evaluate(statistics))
-            steps[part.name] = Step(part.name, part.show_definition(), "", value)
+        elif isinstance(part, Aggregate) and total:
+            steps[part.name] = total(part, float(part.evaluate(statistics)))
     return list(steps.values())
 
 

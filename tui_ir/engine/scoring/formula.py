@@ -8,10 +8,12 @@ import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import isfinite
+from math import isclose, isfinite
 from typing import Any
 
 import numpy as np
+
+from tui_ir.i18n import _
 
 Statistics = Mapping[str, Any]
 
@@ -32,13 +34,43 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
 }
 
 
+SPOKEN = {
+    "boost": _("boost"),
+    "distance": _("distance"),
+    "high": _("high"),
+    "length": _("length"),
+    "low": _("low"),
+    "mean": _("mean"),
+    "pivot": _("pivot"),
+    "rank": _("rank"),
+    "scaled": _("scaled"),
+    "score": _("score"),
+    "sum": _("sum"),
+    "unique": _("unique"),
+    "unique_q": _("unique_q"),
+    "weight": _("weight"),
+}
+"""The symbols that are words, in the user's language."""
+
+
+def rounded(value: float) -> str:
+    """Three decimals, or more if those would say next to nothing."""
+    size = abs(value)
+    if 0 < size < 1e-4:
+        return f"{value:.1e}"
+    return f"{value + 0.0:.{0 if size >= 1000 else 5 if 0 < size < 0.02 else 3}f}"
+
+
+def is_exact(value: float) -> bool:
+    """Whether rounding loses nothing but the noise of arithmetic."""
+    return isclose(float(rounded(value)), value, rel_tol=1e-7)
+
+
 def number(value: float) -> str:
-    """A value as formulas print it: whole if it is, otherwise to three figures or more."""
+    """A value as formulas print it: as tables do, less the zeros that end an exact one."""
     if not isfinite(value):
         return "∞"
-    if value % 1 == 0 or abs(value) >= 1000:
-        return f"{value + 0.0:.0f}"
-    return f"{value:.{4 if abs(value) >= 10 else 3}g}"
+    return f"{float(rounded(value)):.15g}" if is_exact(value) else rounded(value)
 
 
 class Expression:
@@ -128,7 +160,9 @@ class Symbol(Expression):
         return statistics[self.name]
 
     def show(self, statistics: Statistics | None = None) -> str:
-        return self.name if statistics is None else number(self.evaluate(statistics))
+        if statistics is None:
+            return SPOKEN.get(self.name, self.name)
+        return number(self.evaluate(statistics))
 
 
 @dataclass(frozen=True)

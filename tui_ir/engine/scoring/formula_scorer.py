@@ -13,6 +13,7 @@ from tui_ir.engine.scoring.formula import Constant, Expression
 from tui_ir.engine.scoring.formula import Statistics as Known
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.topk import Accumulators, Addend
+from tui_ir.engine.scoring.totals import total
 from tui_ir.engine.scoring.weights import (
     Statistics,
     document_weights,
@@ -82,20 +83,18 @@ class FormulaScorer(Scorer):
         rows = [self._row(entry, document, scored.get(entry)) for entry in self.query.terms]
         if (part := self.formula.part) is not None:
             statistics = self._known(part, document)
-            work_out = partial(working, part.name, part.definition, statistics)
+            work_out = partial(self._working, part.name, part.definition, statistics)
             rows.append(Row(part.name, float(part.evaluate(statistics)), {}, work_out))
         return rows if self.formula.finish is None else self._finished(rows, document)
 
     def _finished(self, rows: list[Row], document: int) -> list[Row]:
         """When the score is a function of the sum, each part has its proportion of the score."""
-        finish, total = self.formula.finish, sum(row.share or 0 for row in rows)
+        finish, added = self.formula.finish, sum(row.share or 0 for row in rows)
         assert finish
-        statistics = self._known(finish, document, sum=total)
-        score, last = (
-            float(finish.evaluate(statistics)),
-            partial(working, "score", finish, statistics),
-        )
-        if not total:
+        statistics = self._known(finish, document, sum=added)
+        score = float(finish.evaluate(statistics))
+        last = partial(self._working, "score", finish, statistics)
+        if not added:
             return [
                 *(Row(row.label, None, row.columns) for row in rows),
                 Row("(rest)", score, {}, last),
@@ -104,10 +103,14 @@ class FormulaScorer(Scorer):
         def scaled(row: Row) -> Row:
             if row.share is None:
                 return row
-            columns = row.columns | {"score/sum": score / total}
-            return Row(row.label, row.share * score / total, columns, lambda: last() + row.steps)
+            columns = row.columns | {"score/sum": score / added}
+            return Row(row.label, row.share * score / added, columns, lambda: last() + row.steps)
 
         return list(map(scaled, rows))
+
+    def _working(self, name: str, expression: Expression, known: Statistics) -> list[Step]:
+        of_both = partial(total, terms=self._terms, scope=known.scope, document=known.documents)
+        return working(name, expression, known, of_both)
 
     def _row(self, entry: QueryTerm, document: int, scored: tuple[Known, Addend] | None) -> Row:
         term, expression = entry.term, self.formula.document
@@ -131,8 +134,9 @@ class FormulaScorer(Scorer):
         def work_out() -> list[Step]:
             boost = Constant("boost", entry.boost)
             boosted = self.formula.query * boost if entry.boost != 1 else self.formula.query
-            steps = working("document", expression, in_document) if weight is not None else []
-            steps += working("query", boosted, in_query)
+            steps = [] if weight is None else self._working("document", expression, in_document)
+            of_query = partial(total, terms=self._terms, scope=self.scope)
+            steps += [s for s in working("query", boosted, in_query, of_query) if s not in steps]
             # "document = 1" explains the least, so it comes last.
             return sorted(steps, key=lambda step: step.symbols == "1")
 

@@ -51,7 +51,7 @@ class DocumentsPane(ListPane):
 class VectorPane(ListPane):
     TITLE = _("Vector")
     HELP = _("The selected document's weights. Every other term of the vocabulary weighs 0.")
-    BINDINGS = [Binding("enter", "open", _("postings"), tooltip=_("open this term's postings"))]
+    BINDINGS = [Binding("enter", "open", _("posting list"), tooltip=_("open this term's postings"))]
     heading_height = 1
     view: IndexView | None = None
     _vector: Vector
@@ -59,7 +59,8 @@ class VectorPane(ListPane):
     def show(self, view: IndexView) -> None:
         same = self.view is not None and self.view.document == view.document
         self.view, self._vector = view, view.vector(view.document)
-        size = f" · {len(self._vector.terms):,}/{len(view.scope.matrix.terms):,}"
+        used, known = len(self._vector.terms), len(view.scope.matrix.terms)
+        size = " · " + _("{n:,} of {total:,} terms", n=used, total=known)
         title = _("Vector of {id}", id=view.scope.index.id_of(view.document))
         self.entitle(span(title) + span(size, FAINT))
         self.show_items(len(self._vector.terms), self.cursor if same else 0)

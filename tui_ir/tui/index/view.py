@@ -22,6 +22,8 @@ class IndexView:
     term: Term | None
     ink: Ink
     document: int
+    asked: list[tuple[Term, Ink]]
+    """The query's terms that some document has."""
 
     @classmethod
     def of(cls, workbench: Workbench, state: State) -> "IndexView":
@@ -51,6 +53,7 @@ class IndexView:
             term,
             inks.get(term.label, ink(0)) if term else ink(0),
             document,
+            [(each, inks[label]) for label, each in asked.items()],
         )
         # Both derive something large the first time, which must happen in the background.
         view.vector(document)

@@ -21,7 +21,7 @@ class VocabularyPane(ListPane):
     TITLE = _("Vocabulary")
     HELP = _("df counts a term's documents, and cf all its occurrences.")
     BINDINGS = [
-        Binding("enter", "open", _("postings"), tooltip=_("go to this term's postings")),
+        Binding("enter", "open", _("posting list"), tooltip=_("go to this term's postings")),
         Binding("s", "sort", _("sort"), tooltip=_("sort the vocabulary another way")),
         Binding(
             "f", "filter", _("filter"), tooltip=_("list only the terms that hold some letters")
@@ -91,16 +91,17 @@ class VocabularyPane(ListPane):
 
 class IdfPane(Pane):
     TITLE = _("idf against df")
-    HELP = _("The rarer a term, the more it weighs. ◉ is the selected term.")
+    HELP = _("The rarer a term, the more it weighs. ◉ is the selected term; the rest, the query's.")
     view: IndexView | None = None
 
     def show(self, view: IndexView) -> None:
         self.view = view
+        self.entitle(span(self.TITLE) + span(f" · {view.idf.show()}", FAINT))
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not (view := self.view):
             return []
-        return idf_plot(
-            view.scope, view.idf, view.term.df if view.term else None, width - 1, height
-        )
+        terms = [(view.term, view.ink)] if view.term else []
+        terms += [(t, own) for t, own in view.asked if not terms or t.label != terms[0][0].label]
+        return idf_plot(view.scope, view.idf, terms, width - 1, height)

@@ -8,7 +8,7 @@ from tui_ir.engine.query.terms import Term
 from tui_ir.errors import NeedsLocalIndex
 from tui_ir.i18n import _
 from tui_ir.render.palette import Ink
-from tui_ir.render.postings import neighbours, posting_flow, term_heading
+from tui_ir.render.postings import neighbours, posting_flow, term_rows
 from tui_ir.render.text import Line
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.search.view import SearchView
@@ -21,6 +21,7 @@ class PostingsPane(ListPane):
     TITLE = _("Postings")
     HELP = _("The documents that hold each term, as id×tf. The selected one is in brackets.")
     BINDINGS = [Binding("enter", "open", _("positions"), tooltip=_("open this term's postings"))]
+    heading_height = 1
     view: SearchView | None = None
     _terms: Sequence[tuple[Term, Ink]] = ()
 
@@ -32,24 +33,29 @@ class PostingsPane(ListPane):
     def draw(self, width: int, height: int) -> list[Line]:
         if self.view and self.count:
             longest = max(term.df for term, _ink in self._terms)
-            room = height - (_DICTIONARY_LINES if height > 20 else 0)
+            room = height - 1 - (_DICTIONARY_LINES if height > 20 else 0)
             self.item_height = max(min(room // self.count, 3 + longest * 7 // width), 2)
-        return super().draw(width, height)
+        lines = super().draw(width, height)
+        if self.count:
+            self.position = " · ".join(filter(None, (_("document×tf"), self.position)))
+        return lines
 
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
-        idf, lines = idf_formula(self.view.results.searcher), []
-        for term, ink in self._terms[visible.start : visible.stop]:
+        terms = self._terms[visible.start : visible.stop]
+        heading, *rows = term_rows(terms, idf_formula(self.view.results.searcher), width)
+        lines = [heading]
+        for row, (term, ink) in zip(rows, terms, strict=True):
             # The last line is left blank, if there are enough to spare one.
             height = self.item_height - (2 if self.item_height > 3 else 1)
-            item = [term_heading(term, ink, idf, width)]
-            item += posting_flow(term, ink, self.view.document, width, height)
+            item = [row, *posting_flow(term, ink, self.view.document, width, height)]
             lines += item + [[]] * (self.item_height - len(item))
         return lines
 
     def footing(self, width: int, height: int) -> list[Line]:
         assert self.view
-        room = max(height - self.count * self.item_height, _DICTIONARY_LINES if height > 20 else 0)
+        spare = height - 1 - self.count * self.item_height
+        room = max(spare, _DICTIONARY_LINES if height > 20 else 0)
         term, _ink = self._terms[(self.cursor or 0) if self.has_focus else -1]
         label = term.label.removeprefix(term.scope.label).strip('"*')
         return neighbours(term.scope, label, width, room) if room > 2 else []

@@ -15,7 +15,7 @@ from tui_ir.tui.search.view import SearchView
 class TreePane(ListPane):
     TITLE = _("Query tree")
     HELP = _("How many documents each clause holds, and whether the selected one is among them.")
-    BINDINGS = [Binding("enter", "open", _("postings"), tooltip=_("open this term's postings"))]
+    BINDINGS = [Binding("enter", "open", _("posting list"), tooltip=_("open this term's postings"))]
     heading_height = 1
     view: SearchView | None = None
 

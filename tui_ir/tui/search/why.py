@@ -20,7 +20,7 @@ from tui_ir.tui.search.view import SearchView
 class WhyPane(ListPane):
     TITLE = _("Why")
     HELP = _("Query weight × document weight = share; the shares add up to the score.")
-    BINDINGS = [Binding("enter", "open", _("postings"), tooltip=_("open this term's postings"))]
+    BINDINGS = [Binding("enter", "open", _("posting list"), tooltip=_("open this term's postings"))]
     heading_height = 1
     view: SearchView | None = None
 

@@ -1,16 +1,19 @@
 """One step of a walk: its sentence, its picture, and what it was run on."""
 
 from tui_ir.i18n import _
-from tui_ir.render.palette import FAINT, STRONG
-from tui_ir.render.text import Line, clip, paragraphs, span
+from tui_ir.render.palette import FAINT, RULE, STRONG
+from tui_ir.render.text import Line, clip, paragraphs, span, wrap
 from tui_ir.tui.pane import Pane
 from tui_ir.walks.walk import Walk
 
 _TRACK = 16
 _LEAST_PICTURE = 9
+_TALL = 26
 
 
 class StagePane(Pane):
+    """A lesson's step that shows the `picture` alone speaks in place of the sentence."""
+
     def __init__(self) -> None:
         super().__init__()
         self.walk: Walk | None = None
@@ -26,6 +29,8 @@ class StagePane(Pane):
         if walk is None:
             return []
         self.position = _position(walk, step, width)
+        if (lesson := self.explorer.lesson) and lesson.is_on_script and lesson.beat.view.panes:
+            return [span(" ") + line for line in walk.draw(step, width, height)]
         lines = paragraphs([walk.sentence(step)], width, STRONG)
         # Room for the longest sentence keeps the picture still from step to step.
         longest = max(map(walk.sentence, range(len(walk))), key=len)
@@ -38,8 +43,20 @@ class StagePane(Pane):
         room = max(height - top - len(notes), 0)
         lines += [[]] * (top - len(lines))
         lines += walk.draw(step, width, room)
-        lines += [[]] * (top + room - len(lines))
-        return [span(" ") + line for line in lines + notes]
+        trail = _trail(walk, step, width, top + room - len(lines) - 1) if height >= _TALL else []
+        lines += [[]] * (top + room - len(lines) - len(trail))
+        return [span(" ") + line for line in lines + trail + notes]
+
+
+def _trail(walk: Walk, step: int, width: int, room: int) -> list[Line]:
+    """The sentences of the steps before, as many of the latest as there is room for."""
+    lines: list[Line] = []
+    for earlier in reversed(range(step)):
+        said = wrap(span(f"{earlier + 1:>2}  {walk.sentence(earlier)}", FAINT), width, 4)
+        if len(lines) + len(said) >= room:
+            break
+        lines = said + lines
+    return [span("─" * width, RULE), *lines] if lines else []
 
 
 def _position(walk: Walk, step: int, width: int) -> str:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from textual.binding import Binding
 from textual.geometry import Region
 from textual.timer import Timer
+from textual.widget import Widget
 
 from tui_ir.engine.searcher import Searcher
 from tui_ir.i18n import _
@@ -31,8 +32,14 @@ class WalkTab(Tab):
         Binding("left", "advance(-1)", _("the step before"), False, "←"),
         Binding("home", "jump(0)", _("the first step"), False),
         Binding("end", "jump(-1)", _("the last step"), False),
-        Binding("space", "play", _("play"), tooltip=_("play the steps, or pause")),
-        Binding("space", "pause", _("pause")),
+        Binding(
+            "space",
+            "play",
+            _("play"),
+            key_display=_("space"),
+            tooltip=_("play the steps, or pause"),
+        ),
+        Binding("space", "pause", _("pause"), key_display=_("space")),
         Binding("up", "turn(1)", _("adjust"), key_display="↑↓", tooltip=_("raise the setting")),
         Binding("down", "turn(-1)", _("lower the setting"), False, "↓"),
         Binding("e", "edit", _("edit query"), tooltip=_("run the steps on another query")),
@@ -43,6 +50,10 @@ class WalkTab(Tab):
         super().__init__(self.stage)
         self._walk_for = lru_cache(maxsize=4)(_build)
         self._player: Timer | None = None
+
+    @property
+    def named_panes(self) -> dict[str, Widget]:
+        return {"picture": self.stage}
 
     def plan(self, area: Region) -> Plan:
         return {area: [self.stage]}
