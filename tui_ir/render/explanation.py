@@ -51,7 +51,7 @@ def share_table(rows: Sequence[Row], inks: Inks, width: int | None) -> list[Line
     columns = [
         Column(_("term") if "tf" in names else _("part"), text=True, least=12),
         *(Column(titles[name], optional=optional.get(name, 3)) for name in names),
-        Column(_("= share")),
+        Column(_("share")),
         Column("", optional=5),
     ]
     top = max((abs(row.share or 0) for row in rows), default=0)
