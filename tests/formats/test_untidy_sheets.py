@@ -188,3 +188,7 @@ def test_a_page_is_the_same_page_whatever_becomes_of_its_links(folder):
     (path / "a.html").rename(path / "a2.html")
     (path / "b.html").unlink()
     assert tui_ir.open(path).index.fingerprints.tolist() == [before[0], before[2]]
+
+
+def test_a_label_has_postings(write):
+    assert len(tui_ir.open(write("a.csv", FILMS)).postings("generos:horror")) == 2

@@ -11,7 +11,7 @@ from tui_ir.engine.arrays import NOTHING
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.query.binder import Context
-from tui_ir.engine.query.clauses import Clause, Filter, NoneOf
+from tui_ir.engine.query.clauses import Clause, Filter, HasTerm, NoneOf
 from tui_ir.engine.query.lexer import tokenize
 from tui_ir.engine.query.query import Query, QueryTerm, TermsQuery, TypedQuery
 from tui_ir.engine.query.terms import Term, listed_term
@@ -159,7 +159,11 @@ class Searcher:
 
     def term(self, text: str) -> Term | None:
         """The one term that `text` names, or None if it is a stop word."""
-        terms = TypedQuery(text, self.context).terms
+        query = TypedQuery(text, self.context)
+        terms = query.terms
+        if not terms and isinstance(query.clause, HasTerm):
+            # A filter's term has postings too, though it adds no score.
+            return query.clause.term
         if len(terms) > 1:
             raise SettingError(_("“{text}” is more than one term", text=text))
         return terms[0].term if terms else None

@@ -45,27 +45,26 @@ def _analysis_facts(searcher: Searcher) -> dict[str, str]:
 
 def overview_lines(collection: Collection, model: Spec, width: int | None) -> list[Line]:
     layout, local = collection.source.layout, collection.local
-    facts = {
+    facts: dict[str, str | list[str]] = {
         _("source"): collection.source.location if local is None else collection.name,
         _("about"): layout.manifest.description,
         _("documents"): f"{len(collection):,}",
         **({} if local is None else _analysis_facts(local.searcher(model))),
         _("language"): collection.language,
-        _("fields"): ", ".join(map(_describe, collection.index.schema)),
+        _("fields"): list(map(_describe, collection.index.schema)),
         _("shown as"): ", ".join(
             f"{role} = {name}" for role, name in collection.index.roles.items() if name
         ),
         _("topics"): layout.topics.name if layout.topics else "",
         _("qrels"): layout.qrels.name if layout.qrels else "",
+        _("notes"): notes_on(collection),
     }
-    notes = [("" if n else _("notes"), note) for n, note in enumerate(notes_on(collection))]
-    margin = max(map(len, facts)) + 2
-    return [
-        line
-        for name, value in [*facts.items(), *notes]
-        if value
-        for line in wrap(span(name.ljust(margin), FAINT) + span(value), width or 10_000, margin)
-    ]
+    margin, lines = max(map(len, facts)) + 2, []
+    for name, value in facts.items():
+        for n, text in enumerate(filter(None, [value] if isinstance(value, str) else value)):
+            label = span(("" if n else name).ljust(margin), FAINT)
+            lines += wrap(label + span(text), width or 10_000, margin)
+    return lines
 
 
 def segments_table(index: Index, width: int | None) -> list[Line]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tui_ir.engine.index.builder import Declarations
 from tui_ir.engine.index.schema import Field, Schema
-from tui_ir.engine.index.stored import Incidental
+from tui_ir.engine.index.stored import PageLinks
 from tui_ir.errors import SourceError
 from tui_ir.formats import (
     delimited,
@@ -59,7 +59,7 @@ class Contents:
             self._declared.defaults |= getattr(whole, "FIELD_TYPES", {})
             fields = whole.document(path)
             if "links" in fields:
-                fields["links"] = Incidental(self._site.linked_pages(name, fields["links"]))
+                fields["links"] = PageLinks(self._site.linked_pages(name, fields["links"]))
                 self.has_pages = True
             if fields.get("title") == "":
                 del fields["title"]

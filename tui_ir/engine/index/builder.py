@@ -25,7 +25,7 @@ from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.index.stored import (
     Compressed,
     Fields,
-    Incidental,
+    PageLinks,
     Shelf,
     compress,
     encode,
@@ -186,8 +186,9 @@ def _holds_prose(values: list[Any]) -> bool:
 
 def _content(document: Fields, line: bytes) -> bytes:
     """What the fingerprint is taken of."""
-    own = {name: value for name, value in document.items() if type(value) is not Incidental}
-    return line if len(own) == len(document) else encode(own)
+    if type(document.get("links")) is not PageLinks:
+        return line
+    return encode({name: value for name, value in document.items() if name != "links"})
 
 
 def _as_stored(document: Fields, unstored: set[str]) -> Fields:

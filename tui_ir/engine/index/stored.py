@@ -24,8 +24,8 @@ fingerprint = xxhash.xxh3_64_intdigest
 """Of an encoded document: it tells the same content again wherever it has moved."""
 
 
-class Incidental(list[str]):
-    """A value that is stored but is no part of the fingerprint, since other documents shape it."""
+class PageLinks(list[str]):
+    """A page's `links`: stored, but no part of its fingerprint, since other files shape them."""
 
 
 def encode(fields: Fields) -> bytes:

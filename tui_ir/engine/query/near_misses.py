@@ -20,12 +20,13 @@ _SLIP = re.compile(
     """,
     re.VERBOSE,
 )
+_SIGN = re.compile("[:<>=]")
 _TWO_ENDS = re.compile(r"(\d[\d.,]*?) *(?:-|–|\.\.+) *(\d[\d.,]*)")
 
 
 def near_misses(text: str, schema: Schema) -> Iterator[tuple[Span, str]]:
     """Where a field is named in a way that is no clause, and the clause that was meant."""
-    for slip in _SLIP.finditer(text):
+    for slip in _SLIP.finditer(text) if _SIGN.search(text) else ():
         name = slip["name"] or slip["next"] or (slip["quoted_value"] and slip["quoted"])
         field = schema.find(name) if name else None
         if field is None:

@@ -6,7 +6,7 @@ from typing import cast
 
 from tui_ir.engine.index.schema import Schema
 from tui_ir.engine.query.connectives import read_connectives
-from tui_ir.engine.query.lexer import Token
+from tui_ir.engine.query.lexer import Token, tokenize
 from tui_ir.engine.query.near_misses import near_misses
 from tui_ir.engine.query.syntax import (
     And,
@@ -54,7 +54,10 @@ def parse(
     """The tree, or None if there is nothing to search, and notes on what was unfinished."""
     check_length(text)
     schema = schema or _NO_FIELDS
-    tokens, _connectives = read_connectives(text, lower_case_operators, schema)
+    if ":" in text:
+        tokens, _connectives = read_connectives(text, lower_case_operators, schema)
+    else:
+        tokens = list(tokenize(text, lower_case_operators))
     parser = _Parser(text, tokens, schema)
     for span, meant in near_misses(text, schema):
         typed = text[slice(*span)].strip()
