@@ -7,7 +7,7 @@ from tui_ir.engine.searcher import Searcher
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.table import Column, table
-from tui_ir.render.text import Line, span, wrap
+from tui_ir.render.text import Line, paragraphs, span
 
 
 def _describe(field: Field) -> str:
@@ -61,9 +61,9 @@ def overview_lines(collection: Collection, model: Spec, width: int | None) -> li
     }
     margin, lines = max(map(len, facts)) + 2, []
     for name, value in facts.items():
-        for n, text in enumerate(filter(None, [value] if isinstance(value, str) else value)):
-            label = span(("" if n else name).ljust(margin), FAINT)
-            lines += wrap(label + span(text), width or 10_000, margin)
+        texts = filter(None, [value] if isinstance(value, str) else value)
+        for n, line in enumerate(paragraphs(texts, max((width or 10_000) - margin, 10))):
+            lines.append(span(("" if n else name).ljust(margin), FAINT) + line)
     return lines
 
 
