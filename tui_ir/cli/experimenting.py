@@ -9,6 +9,7 @@ from tui_ir.evaluation.comparison import compare
 from tui_ir.formats.runs import run_lines
 from tui_ir.render.comparison import bar_chart, sweep_lines
 from tui_ir.render.export import export
+from tui_ir.render.plot_files import save_plot
 
 
 def run(options: Namespace) -> None:
@@ -29,6 +30,8 @@ def sweep(options: Namespace) -> None:
     with output.showing_progress():
         found = experiment.sweep(options.model, *options.ranges, measure=options.measure)
     output.note(*experiment.notes)
+    if options.plot:
+        save_plot(found, options.plot)
     if not options.json:
         output.show(sweep_lines(found, output.text_width()))
         return

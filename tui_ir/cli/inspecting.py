@@ -26,7 +26,7 @@ def inspect(options: Namespace) -> None:
     with output.showing_progress():
         terms = None if local is None else len(local.searcher().scope.matrix.terms)
     if options.word is not None:
-        _word(collection.local_for(_("postings")), options.word, options.json)
+        _word(collection.local_for(_("posting list")), options.word, options.json)
     elif options.json:
         parts = [] if local is None else local.index.parts
         output.show_json(

@@ -28,6 +28,10 @@ def main(words: list[str] | None = None) -> int:
         import_module("tui_ir.cli.completion").complete(parser)
     if not words or words[0] not in (*commands, "-h", "--help", "--version"):
         words = ["explore", *words]
+    if "--sort" in words[:-1]:
+        # argparse would take the `-year` of `--sort -year` for an option.
+        at = words.index("--sort")
+        words = [*words[:at], "=".join(words[at : at + 2]), *words[at + 2 :]]
     try:
         # Before parsing, whose complaints repeat the words at fault.
         for word in words:

@@ -1,12 +1,14 @@
 """Opens the SOURCE of a command."""
 
 from argparse import Namespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tui_ir import opening
 from tui_ir.cli.output import note, showing_progress
 from tui_ir.collection.base import Collection
-from tui_ir.experiments.experiment import Experiment
+
+if TYPE_CHECKING:
+    from tui_ir.experiments.experiment import Experiment
 
 
 def source_options(options: Namespace) -> dict[str, Any]:
@@ -27,7 +29,7 @@ def opened(options: Namespace) -> Collection:
     return found
 
 
-def experiment_of(options: Namespace) -> Experiment:
+def experiment_of(options: Namespace) -> "Experiment":
     source = opened(options)
     judgments = source.judgments(path=options.judgments) if options.judgments else None
     return source.experiment(

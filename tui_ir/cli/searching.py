@@ -10,7 +10,6 @@ from tui_ir.collection.base import Collection
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.system import System
 from tui_ir.errors import SettingError
-from tui_ir.experiments.experiment import DEPTH
 from tui_ir.i18n import _
 from tui_ir.render.details import detail_lines
 from tui_ir.render.explanation import full_explanation, headline
@@ -19,6 +18,9 @@ from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.query_tree import branches, tree_table
 from tui_ir.render.results import Inks, hit_lines, legend, match_count, side_by_side
 from tui_ir.render.text import plain, span, wrap
+
+# Side by side, a result is “new” if the other system does not have it this far down.
+_MOVEMENT_DEPTH = 1000
 
 
 def _system(collection: Collection, options: Namespace) -> System:
@@ -48,7 +50,7 @@ def search(options: Namespace) -> None:
         more["expanded"] = {e.term.label: e.count * e.boost for e in ranking.local.query.terms}
     if options.beside:
         beside = collection.system(options.beside)
-        other = _searched(collection, options, max(options.k, DEPTH), beside)
+        other = _searched(collection, options, max(options.k, _MOVEMENT_DEPTH), beside)
         more["beside"] = [{"id": hit.id, "score": hit.score} for hit in other[: options.k]]
     if options.json:
         _show_json(ranking, more)
@@ -59,7 +61,7 @@ def search(options: Namespace) -> None:
         return
     if options.beside:
         output.note(*dict.fromkeys(ranking.notes + other.notes))
-        rankings = (ranking.to_depth(max(options.k, DEPTH)), other)
+        rankings = (ranking.to_depth(max(options.k, _MOVEMENT_DEPTH)), other)
         names = (str(system), str(beside))
         output.show(side_by_side(rankings, names, options.k, output.text_width()))
     else:

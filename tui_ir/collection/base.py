@@ -171,7 +171,7 @@ class Collection(ABC):
         raise NeedsLocalIndex(_("similar documents"))
 
     def postings(self, word: str, model: Spec = None) -> list[Posting]:
-        raise NeedsLocalIndex(_("postings"))
+        raise NeedsLocalIndex(_("posting list"))
 
     def analyzer(self, model: Spec = None) -> Analyzer:
         raise NeedsLocalIndex(_("analysis"))

@@ -18,6 +18,7 @@ from tui_ir.engine.query.query import TypedQuery
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.explanation import Explanation
 from tui_ir.engine.scoring.scorer import Scorer
+from tui_ir.engine.typed import typed_fields
 
 
 class Hit:
@@ -36,6 +37,11 @@ class Hit:
     @property
     def fields(self) -> Fields:
         return self._index.fields_of(self.number)
+
+    @property
+    def values(self) -> Fields:
+        """The fields as they are searched: numbers, dates, booleans and lists of labels."""
+        return typed_fields(self._index, self.number)
 
     def __repr__(self) -> str:
         return f"Hit(id={self.id!r}, score={self.score:.6g})"

@@ -33,10 +33,10 @@ class RemoteSearcher:
 
     @property
     def scope(self) -> NoReturn:
-        raise NeedsLocalIndex(_("postings"))
+        raise NeedsLocalIndex(_("posting list"))
 
     def term(self, text: str) -> NoReturn:
-        raise NeedsLocalIndex(_("postings"))
+        raise NeedsLocalIndex(_("posting list"))
 
     def search(
         self,

@@ -2,6 +2,7 @@
 
 import re
 
+from tui_ir.engine.query.connectives import read_connectives
 from tui_ir.opensearch.mapping import Mapping
 
 _OPERATOR = r"\b(?:AND|OR|NOT|TO)\b"
@@ -48,4 +49,7 @@ def in_lucene(text: str, mapping: Mapping) -> str:
             return re.sub(r"[^\w.]", r"\\\g<0>", name) + ":"
         return escaped(piece[0])
 
+    for word in reversed(read_connectives(text, False, mapping.schema)[1]):
+        if word.acts:
+            text = text[: word.span[0]] + word.operator + text[word.span[1] :]
     return _PIECE.sub(respelled, text)

@@ -80,6 +80,9 @@ def hit_lines(
     rank_width = len(str(ranks.stop))
     id_width = min(max(map(width_of, ids)), max(width // 4, 6))
     places = 3 if not 0 < abs(ranking.scores[0]) < 0.1 else 5
+    if not (ranking.scores[: max(ranks.stop, 10)] % 1).any():
+        # Counts need no decimals, and in Spanish 29.000 is twenty-nine thousand.
+        places = 0
     score_width = max(len(decimal(hit.score, places)) for hit in hits)
     was = dict(zip(other.numbers.tolist(), count())) if other is not None else None
     field = index.schema.find(ranking.sort.removeprefix("-")) if ranking.sort else None

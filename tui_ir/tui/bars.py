@@ -19,8 +19,8 @@ _KEY_NAMES = {
     "down": "↓",
     "left": "←",
     "right": "→",
-    "pagedown": "PgDn",
-    "pageup": "PgUp",
+    "pagedown": _("PgDn"),
+    "pageup": _("PgUp"),
     "backspace": "⌫",
 }
 
@@ -87,7 +87,7 @@ class TabBar(_Buttons):
             span(ngettext("{n} document", "{n} documents", len(collection)), FAINT),
             *[span(collection.language, FAINT)] * bool(collection.language),
         ]
-        if workbench.judgments.verdicts:
+        if workbench.judgments.has_grades:
             own = _("* your grades") if workbench.state.own_grades else _("your grades are off")
             facts.insert(1, span(own, KEY))
         if explorer.term_count is not None:

@@ -20,7 +20,6 @@ from tui_ir.tui.dialogs import Prompt, Suggestion
 from tui_ir.tui.display import THEMES
 from tui_ir.tui.glossary import glossary_lines
 from tui_ir.tui.help import help_lines
-from tui_ir.tui.playing import play as play
 from tui_ir.tui.reader import Reader
 from tui_ir.tui.resumption import Resumption
 from tui_ir.tui.system_bar import SystemBar
@@ -140,6 +139,12 @@ def show_help(explorer: "Explorer") -> None:
 
 def show_palette(explorer: "Explorer") -> None:
     palette.show_palette(explorer)
+
+
+def work_exercise(explorer: "Explorer") -> None:
+    from tui_ir.tui.evaluate.exercise import ask_exercise
+
+    ask_exercise(explorer)
 
 
 def save_handout(explorer: "Explorer") -> None:

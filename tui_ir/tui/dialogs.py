@@ -38,7 +38,7 @@ class Overlay(ModalScreen[None]):
         width = min(self.size.width, _WIDEST)
         lines = len(self.pane.text(width - 4))
         self.pane.styles.width = width
-        self.pane.styles.height = min(max(lines, 3) + 2, self.size.height - 2)
+        self.pane.styles.height = min(max(lines, 3) + 2, self.size.height - 1)
 
 
 class Sheet(TextPane):

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MOST_SAVED_ROWS = 20_000
 READ = Binding("enter", "open", _("read"), tooltip=_("read the selected document"))
+OPEN_POSTINGS = Binding("enter", "open", _("posting list"), tooltip=_("open this term's postings"))
 
 
 def as_text(line: Line) -> Text:

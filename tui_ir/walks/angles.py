@@ -12,9 +12,9 @@ from tui_ir.engine.scoring.formula import tf
 from tui_ir.engine.scoring.weights import Statistics, per_document
 from tui_ir.i18n import _
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, Ink, ink
-from tui_ir.render.table import Column, decimal, table
+from tui_ir.render.table import Column, beside, decimal, table
 from tui_ir.render.text import Line, clip, span, width_of
-from tui_ir.walks.layout import GAP, beside
+from tui_ir.walks.layout import GAP
 from tui_ir.walks.plane import Plane, scale_for
 from tui_ir.walks.subject import Unsuited
 from tui_ir.walks.walk import Step, Walk

@@ -9,9 +9,9 @@ from tui_ir.engine.arrays import contains, union
 from tui_ir.i18n import _
 from tui_ir.render.palette import ink
 from tui_ir.render.plot import Axis, Series, plot
-from tui_ir.render.table import Column, table
+from tui_ir.render.table import Column, beside, table
 from tui_ir.render.text import Line, span, width_of
-from tui_ir.walks.layout import GAP, beside, pointer, scrolled
+from tui_ir.walks.layout import GAP, pointer, scrolled
 from tui_ir.walks.walk import Step, Walk
 
 

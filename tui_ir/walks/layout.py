@@ -6,7 +6,7 @@ from tui_ir.i18n import _
 from tui_ir.render.bars import bar
 from tui_ir.render.palette import FAINT, KEY, ink
 from tui_ir.render.table import Column, table
-from tui_ir.render.text import Line, as_many_as_fit, fit, joined, span, width_of
+from tui_ir.render.text import Line, as_many_as_fit, joined, span, width_of
 
 GAP = 3
 
@@ -21,14 +21,6 @@ def around(focus: int, count: int, room: int) -> range:
 def scrolled(lines: list[Line], focus: int, height: int) -> list[Line]:
     """A table's heading, and the rows around one."""
     return lines[:1] + [lines[1 + row] for row in around(focus, len(lines) - 1, height - 1)]
-
-
-def beside(left: list[Line], right: list[Line]) -> list[Line]:
-    width = max(map(width_of, left), default=0) + GAP
-    return [
-        fit(left[y] if y < len(left) else [], width) + (right[y] if y < len(right) else [])
-        for y in range(max(len(left), len(right)))
-    ]
 
 
 def folded(lines: list[Line], wanted: list[bool], width: int, height: int) -> list[Line]:

@@ -14,9 +14,9 @@ from tui_ir.i18n import _
 from tui_ir.render.bars import bar
 from tui_ir.render.palette import ink
 from tui_ir.render.plot import Axis, Series, plot
-from tui_ir.render.table import Column, decimal, table
+from tui_ir.render.table import Column, beside, decimal, table
 from tui_ir.render.text import Line, width_of
-from tui_ir.walks.layout import GAP, beside
+from tui_ir.walks.layout import GAP
 from tui_ir.walks.walk import Step, Walk
 
 _COUNTS = np.arange(21.0)

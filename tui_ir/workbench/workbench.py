@@ -58,7 +58,9 @@ class Workbench:
         self._report = lru_cache(maxsize=16)(
             lambda experiment, system: experiment.report(system, [])
         )
-        self._pool = lru_cache(maxsize=1)(partial(pooled_pairs, collection))
+        self._pool = lru_cache(maxsize=1)(
+            partial(pooled_pairs, collection, judgments=self.judgments)
+        )
         self.baseline_ranking = lru_cache(maxsize=2)(
             lambda topic: answer(collection.searcher(collection.baselines[0]), topic, 1)
         )

@@ -48,7 +48,8 @@ def add_json(command: ArgumentParser) -> None:
 
 
 def add_topics(command: ArgumentParser) -> None:
-    command.add_argument("--topics", metavar="FILE", help=_("instead of the collection's own"))
+    what = _("just these topics, each with the grades of its query")
+    command.add_argument("--topics", metavar="FILE", help=what)
 
 
 def add_log(command: ArgumentParser, judge: str | None = None) -> None:

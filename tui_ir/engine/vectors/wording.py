@@ -42,12 +42,12 @@ def _said(node: syntax.Node, index: Index, excluded: bool) -> Iterator[tuple[str
             yield from _said(child, index, not excluded)
         case syntax.Must(child) | syntax.Boost(child):
             yield from _said(child, index, excluded)
-        case syntax.InField(name, child, exact):
+        case syntax.InField(name, child):
             field = index.schema.find(name)
             is_no_field = field is None and field_key(name) not in index.id_names
             if is_no_field and not excluded:
                 yield f"{name}:", node.span[0]
-            if is_no_field or (field and field.type == "text" and not exact):
+            if is_no_field or (field and field.holds_prose):
                 yield from _said(child, index, excluded)
         case syntax.SideBySide() | syntax.And() | syntax.Or() | syntax.Near():
             for child in node.children:

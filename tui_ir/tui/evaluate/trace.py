@@ -1,7 +1,5 @@
 """One topic's ranking, rank by rank, with the working of the chosen measure."""
 
-from textual.binding import Binding
-
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, RULE
@@ -10,7 +8,7 @@ from tui_ir.render.results import Inks
 from tui_ir.render.text import Line, span, width_of
 from tui_ir.render.working import equation, four_cells, gain_depth, gain_table, trace_table
 from tui_ir.tui.evaluate.view import EvaluationView
-from tui_ir.tui.pane import ListPane
+from tui_ir.tui.pane import READ, ListPane
 
 # What each of these reads in the four cells is marked there, and needs no other working.
 _IN_THE_CELLS = {"P": "P", "R": "R", "F1": "F1", "SetP": "P", "SetR": "R", "SetF": "F1"}
@@ -23,7 +21,7 @@ class TracePane(ListPane):
         "Precision and recall after each result; below, the ranking cut at the cursor and the "
         "working of the chosen measure. Choose nDCG to see the gains beside the ideal order's."
     )
-    BINDINGS = [Binding("enter", "open", _("read"), tooltip=_("read the selected document"))]
+    BINDINGS = [READ]
     heading_height = 1
     view: EvaluationView | None = None
 

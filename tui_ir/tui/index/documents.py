@@ -9,14 +9,14 @@ from tui_ir.render.passages import id_cell
 from tui_ir.render.postings import heaviest_terms, vector_table
 from tui_ir.render.text import Line, span
 from tui_ir.tui.index.view import IndexView
-from tui_ir.tui.pane import ListPane
+from tui_ir.tui.pane import OPEN_POSTINGS, READ, ListPane
 
 
 class DocumentsPane(ListPane):
     TITLE = _("Heaviest terms")
     HELP = _("Each document's three heaviest terms, as the current model weighs them.")
     BINDINGS = [
-        Binding("enter", "open", _("read"), tooltip=_("read the selected document")),
+        READ,
         Binding("s", "similar", _("similar"), tooltip=_("find documents like the selected one")),
     ]
     view: IndexView | None = None
@@ -51,7 +51,7 @@ class DocumentsPane(ListPane):
 class VectorPane(ListPane):
     TITLE = _("Vector")
     HELP = _("The selected document's weights. Every other term of the vocabulary weighs 0.")
-    BINDINGS = [Binding("enter", "open", _("posting list"), tooltip=_("open this term's postings"))]
+    BINDINGS = [OPEN_POSTINGS]
     heading_height = 1
     view: IndexView | None = None
     _vector: Vector

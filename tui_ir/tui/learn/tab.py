@@ -10,7 +10,7 @@ from tui_ir.lessons.catalogue import bundled_lessons, find_lesson
 from tui_ir.lessons.script import Lesson
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, clip, span, wrap
-from tui_ir.tui import commands, suggestions
+from tui_ir.tui import playing, suggestions
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.tab import NARROW, Plan, Tab, columns
@@ -65,7 +65,7 @@ class LessonsPane(_Menu):
         return [*summary, [], *titles] if len(summary) + len(titles) < room else summary
 
     def action_open(self) -> None:
-        commands.play(self.explorer, self.lessons[self.cursor or 0])
+        playing.play(self.explorer, self.lessons[self.cursor or 0])
 
 
 class WalksPane(_Menu):
@@ -91,6 +91,7 @@ class LearnTab(Tab):
     SHOWS_SYSTEM = False
     BINDINGS = [
         Binding("left,right", "app.step_pane(1)", show=False),
+        Binding("p", "app.do('work_exercise')", _("exercise")),
         Binding("l", "own_lesson", _("your lesson"), tooltip=_("play a lesson from a file")),
     ]
 
@@ -112,6 +113,6 @@ class LearnTab(Tab):
 
     def action_own_lesson(self) -> None:
         def accept(name: str) -> None:
-            self.call_after_refresh(commands.play, self.explorer, find_lesson(name.strip()))
+            self.call_after_refresh(playing.play, self.explorer, find_lesson(name.strip()))
 
         self.app.push_screen(Prompt(_("Play the lesson in"), accept, suggest=suggestions.paths))

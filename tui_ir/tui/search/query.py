@@ -14,8 +14,9 @@ from tui_ir.engine.query.lexer import tokenize
 from tui_ir.engine.query.query import TypedQuery
 from tui_ir.i18n import _
 from tui_ir.render.palette import BAD, FAINT, RULE
+from tui_ir.render.passages import caption
 from tui_ir.render.results import match_count
-from tui_ir.render.text import as_many_as_fit, clip, harmless, span, width_of
+from tui_ir.render.text import as_many_as_fit, clip, harmless, plain, span, width_of
 from tui_ir.tui.line_input import LineInput
 from tui_ir.tui.pane import as_text
 from tui_ir.tui.search.view import SearchView
@@ -63,7 +64,7 @@ class QueryInput(LineInput):
     ]
 
     def __init__(self) -> None:
-        super().__init__(placeholder=_("Type some words"))
+        super().__init__()
         self.highlighter = self._colours = _Colours()
         self.agreed = ""
         """The text that the workbench last got from here, or gave."""
@@ -86,8 +87,9 @@ class QueryInput(LineInput):
             if self.has_focus:
                 self.select_if_given()
 
-        title = self.TITLE
+        title, self.placeholder = self.TITLE, _("Type some words")
         if state.like is not None:
+            self.placeholder = plain(caption(results.searcher.index, state.like, 70))
             title = _(
                 "Documents like {id} · esc goes back", id=results.searcher.index.id_of(state.like)
             )
@@ -114,6 +116,7 @@ class QueryInput(LineInput):
                 () if query.literal else tokenize(query.text, query.context.lower_case_operators)
             )
             spans += [(_SYNTAX, *token.span) for token in tokens if token.kind != "atom"]
+            spans += [(_SYNTAX, *word.span) for word in query.connectives if word.acts]
             spans += [(FAINT, *where) for _word, where in binder.stop_words]
             for term, _boost, where, excluded in binder.mentions:
                 style = BAD if excluded else view.inks[term.label].style + Style(bold=True)

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from tui_ir.engine.models.tfidf import in_short
 from tui_ir.engine.ranking import Ranking
 from tui_ir.experiments.experiment import DEPTH
 from tui_ir.i18n import _
@@ -38,9 +39,15 @@ class ResultsPane(ListPane):
 
     def on_resize(self) -> None:
         if view := self.view:
-            title = str(self.listed(view)[0].searcher.system) if view.beside else self.TITLE
+            title = self._side_name(view) if view.beside else self.TITLE
             terms = legend(self._inks(view), self.size.width - len(title) - 6)
             self.entitle(span(title) + (span("  ") + terms if terms else []))
+
+    def _side_name(self, view: SearchView) -> str:
+        """Two weightings are told apart by words sooner than by one of their letters."""
+        own, both = self.listed(view)[0].searcher.system, (view.state.system, view.state.beside)
+        words = {s: in_short(str(s.value("smart"))[:3]) for s in both if s and s.name == "tfidf"}
+        return words.get(own, str(own)) if len(set(words.values())) == 2 else str(own)
 
     def _inks(self, view: SearchView) -> Inks:
         return view.inks

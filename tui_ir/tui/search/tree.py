@@ -1,21 +1,19 @@
 """The query as a tree of sets."""
 
-from textual.binding import Binding
-
 from tui_ir.engine.query.clauses import Clause, HasTerm
 from tui_ir.errors import NeedsLocalIndex
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.query_tree import branches, tree_table
 from tui_ir.render.text import Line, span
-from tui_ir.tui.pane import ListPane
+from tui_ir.tui.pane import OPEN_POSTINGS, ListPane
 from tui_ir.tui.search.view import SearchView
 
 
 class TreePane(ListPane):
     TITLE = _("Query tree")
     HELP = _("How many documents each clause holds, and whether the selected one is among them.")
-    BINDINGS = [Binding("enter", "open", _("posting list"), tooltip=_("open this term's postings"))]
+    BINDINGS = [OPEN_POSTINGS]
     heading_height = 1
     view: SearchView | None = None
 

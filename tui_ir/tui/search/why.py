@@ -1,7 +1,5 @@
 """The selected document's score, taken apart."""
 
-from textual.binding import Binding
-
 from tui_ir.engine.scoring.explanation import Row
 from tui_ir.i18n import _
 from tui_ir.render.explanation import (
@@ -13,14 +11,14 @@ from tui_ir.render.explanation import (
 )
 from tui_ir.render.palette import BAD
 from tui_ir.render.text import Line, span, wrap
-from tui_ir.tui.pane import ListPane
+from tui_ir.tui.pane import OPEN_POSTINGS, ListPane
 from tui_ir.tui.search.view import SearchView
 
 
 class WhyPane(ListPane):
     TITLE = _("Why")
     HELP = _("Query weight × document weight = share; the shares add up to the score.")
-    BINDINGS = [Binding("enter", "open", _("posting list"), tooltip=_("open this term's postings"))]
+    BINDINGS = [OPEN_POSTINGS]
     heading_height = 1
     view: SearchView | None = None
 
