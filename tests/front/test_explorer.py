@@ -1,4 +1,3 @@
-import random
 import threading
 
 import pytest
@@ -133,20 +132,6 @@ async def test_markup_and_escape_sequences_stay_text(explore):
         for screen in screens:
             assert "[bold]x[/etc]" in screen
             assert not {"\x1b", "\x07", "\u202e"} & set(screen)
-
-
-@pytest.mark.parametrize("source", ["aula", ["", "the"], [{"n": 1}, {"text": "a\n\nb " * 90}]])
-async def test_random_keys_and_sizes_break_nothing(explore, source):
-    keys = [*'aemszwrtcxuif?/+-=.,[]*("n', "enter", "escape", "escape", "tab", "tab", "down", "up"]
-    keys += ["f1", "f2", "f3", "end", "pagedown", "left", "backspace", "space"]
-    chance = random.Random(1)
-    async with explore(source) as user:
-        for step in range(120):
-            await user.press(chance.choice(keys))
-            if step % 15 == 0:
-                await user.pilot.resize_terminal(chance.randint(40, 150), chance.randint(12, 45))
-            assert user.sees().strip()
-        assert user.app.is_running
 
 
 def test_only_the_latest_job_is_delivered_and_a_cancelled_one_stops():

@@ -14,6 +14,8 @@ from tui_ir.tui.keys import TAB_TITLES
 from tui_ir.tui.pane import Canvas
 
 SEEDS = range(int(os.environ.get("TUI_IR_FUZZ", "1")))
+CORPORA = {name: name for name in folders.bundled_corpora()}
+CORPORA |= {"wordless": ["", "the"], "uneven": [{"n": 1}, {"text": "a\n\nb " * 90}]}
 MOVES = 30
 SIZES = [(40, 12), (40, 40), (63, 13), (80, 24), (119, 14), (140, 40), (200, 12)]
 USUAL = ["down", "down", "up", "enter", "enter", "tab", "tab", "escape", "left", "right"]
@@ -44,13 +46,13 @@ async def assert_fresh(user):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("tab", [*TAB_TITLES, "walk", "recommend"])
-@pytest.mark.parametrize("corpus", folders.bundled_corpora())
+@pytest.mark.parametrize("corpus", CORPORA)
 async def test_random_keys(corpus, tab, seed, explore, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # With the extras, a key could start a download.
     monkeypatch.setattr(extras, "find_spec", lambda _library: None)
     rng = random.Random(f"{corpus} {tab} {seed}")
-    async with explore(corpus, rng.choice(SIZES), tab=tab) as user:
+    async with explore(CORPORA[corpus], rng.choice(SIZES), tab=tab) as user:
         for move in range(1, MOVES + 1):
             chance, (width, height) = rng.random(), user.app.size
             if chance < 0.12:

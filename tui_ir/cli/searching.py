@@ -1,8 +1,7 @@
-"""`search`, `similar` and `explain`."""
+"""`search` and `similar`."""
 
 from argparse import Namespace
 from collections.abc import Iterable
-from dataclasses import asdict
 
 from tui_ir.cli import hits, output
 from tui_ir.cli.opening import opened
@@ -11,11 +10,8 @@ from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.system import System
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
-from tui_ir.render.details import detail_lines
-from tui_ir.render.explanation import full_explanation, headline
 from tui_ir.render.facets import counts_table
 from tui_ir.render.palette import FAINT, STRONG
-from tui_ir.render.query_tree import branches, tree_table
 from tui_ir.render.results import Inks, hit_lines, legend, match_count, side_by_side
 from tui_ir.render.text import plain, span, wrap
 
@@ -23,12 +19,12 @@ from tui_ir.render.text import plain, span, wrap
 _MOVEMENT_DEPTH = 1000
 
 
-def _system(collection: Collection, options: Namespace) -> System:
+def chosen_system(collection: Collection, options: Namespace) -> System:
     system = collection.system(options.model)
     return system.from_grades() if options.relevant or options.irrelevant else system
 
 
-def _searched(collection: Collection, options: Namespace, k: int, system: System) -> Ranking:
+def searched(collection: Collection, options: Namespace, k: int, system: System) -> Ranking:
     restrictions = {name: getattr(options, name) for name in ("fields", "filter", "mask", "sort")}
     grades = dict.fromkeys(options.relevant, 1) | dict.fromkeys(options.irrelevant, 0)
     # The system beside learns only if it asks to, so that feedback can be compared with none.
@@ -41,8 +37,8 @@ def search(options: Namespace) -> None:
     if options.csv and (options.json or options.beside or options.details or options.counts):
         raise SettingError(_("--csv writes the hits alone, and goes with no other output"))
     collection = opened(options)
-    system = _system(collection, options)
-    ranking = _searched(collection, options, options.k, system)
+    system = chosen_system(collection, options)
+    ranking = searched(collection, options, options.k, system)
     counts = {field: ranking.counts(field) for field in options.counts}
     facts = " · ".join(filter(None, (str(system), collection.language)))
     more: dict[str, object] = {"query": ranking.understood, "counts": counts}
@@ -50,7 +46,7 @@ def search(options: Namespace) -> None:
         more["expanded"] = {e.term.label: e.count * e.boost for e in ranking.local.query.terms}
     if options.beside:
         beside = collection.system(options.beside)
-        other = _searched(collection, options, max(options.k, _MOVEMENT_DEPTH), beside)
+        other = searched(collection, options, max(options.k, _MOVEMENT_DEPTH), beside)
         more["beside"] = [{"id": hit.id, "score": hit.score} for hit in other[: options.k]]
     if options.json:
         _show_json(ranking, more)
@@ -67,6 +63,9 @@ def search(options: Namespace) -> None:
     else:
         _show(ranking, facts, filter(None, (options.query, options.filter, options.mask)))
     if options.details:
+        # It brings the plots, which every other search would wait for.
+        from tui_ir.render.details import detail_lines
+
         first = int(ranking.numbers[0]) if len(ranking) else None
         output.show([[], *detail_lines(ranking, first, output.text_width())])
     for field, found in counts.items():
@@ -102,42 +101,3 @@ def _show(ranking: Ranking, system: str, queries: Iterable[str]) -> None:
             lines += wrap(span(f"= {ranking.understood}", FAINT), width, 2)
         lines += hit_lines(ranking, range(len(ranking)), inks, width, None, ranking.before)
         output.show(lines)
-
-
-def explain(options: Namespace) -> None:
-    collection = opened(options)
-    system = _system(collection, options)
-    ranking = _searched(collection, options, 1, system)
-    explanation, rank = ranking.explain(options.document), ranking.rank_of(options.document)
-    if options.json:
-        rows = [
-            {
-                "term": row.label,
-                "share": row.share,
-                **row.columns,
-                "steps": list(map(asdict, row.steps)),
-            }
-            for row in explanation.rows
-        ]
-        output.show_json(
-            {
-                "id": explanation.id,
-                "rank": rank,
-                "score": explanation.score,
-                "contributions": explanation.contributions,
-                "mismatch": explanation.mismatch,
-                "rows": rows,
-                "notes": ranking.notes,
-            }
-        )
-        return
-    output.note(*ranking.notes)
-    facts = str(system)
-    if rank:
-        facts += " · " + _("rank {rank} of {total}", rank=rank, total=ranking.total)
-    heading = [span(headline(explanation), STRONG), span(facts, FAINT), []]
-    inks, width = Inks(ranking), output.text_width()
-    if ranking.local is not None:
-        number = collection.index.number_of(options.document)
-        heading += [*tree_table(branches(ranking.local.query), inks, number, width), []]
-    output.show([*heading, *full_explanation(explanation, inks, width)])

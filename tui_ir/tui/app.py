@@ -110,6 +110,12 @@ class Explorer(App[Resumption], inherit_bindings=False):
         self.tab.visit(first if isinstance(first, LineInput) else self.tab.current)
         self._announce_notes()
 
+    def on_resize(self) -> None:
+        """These two take more lines in a taller terminal."""
+        self.call_later(self.system_bar.redraw)
+        if self.lesson:
+            self.call_later(self.lesson.on_resize)
+
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
             if not self._progress_shown:

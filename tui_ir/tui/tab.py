@@ -155,6 +155,7 @@ class Tab(Widget):
         if placed == self._placed:
             return
         self._placed = placed
+        self.explorer.key_bar.redraw()
         for pane in self._by_recency:
             pane.display = pane in placed
             if region := placed.get(pane):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tui_ir.i18n import _
 from tui_ir.render.bars import bar
 from tui_ir.render.palette import FAINT, KEY, ink
-from tui_ir.render.table import Column, table
+from tui_ir.render.table import Column, beside, table
 from tui_ir.render.text import Line, as_many_as_fit, joined, span, width_of
 
 GAP = 3

@@ -51,7 +51,7 @@ def add_commands(commands: Commands) -> None:
         command.add_argument("-k", type=int, default=10, help=_("how many results (default: 10)"))
         add_json(command)
 
-    explain = commands.add("explain", "searching.explain", _("take one document's score apart"))
+    explain = commands.add("explain", "explaining.explain", _("take one document's score apart"))
     _add_query(explain)
     explain.add_argument("document", metavar="DOC_ID")
     add_json(explain)

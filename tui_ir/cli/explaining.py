@@ -1,0 +1,53 @@
+"""`explain`."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from tui_ir.cli import output
+from tui_ir.cli.opening import opened
+from tui_ir.cli.searching import chosen_system, searched
+from tui_ir.i18n import _
+from tui_ir.render.explanation import full_explanation, headline
+from tui_ir.render.palette import FAINT, STRONG
+from tui_ir.render.query_tree import branches, tree_table
+from tui_ir.render.results import Inks
+from tui_ir.render.text import span
+
+
+def explain(options: Namespace) -> None:
+    collection = opened(options)
+    system = chosen_system(collection, options)
+    ranking = searched(collection, options, 1, system)
+    explanation, rank = ranking.explain(options.document), ranking.rank_of(options.document)
+    if options.json:
+        rows = [
+            {
+                "term": row.label,
+                "share": row.share,
+                **row.columns,
+                "steps": list(map(asdict, row.steps)),
+            }
+            for row in explanation.rows
+        ]
+        output.show_json(
+            {
+                "id": explanation.id,
+                "rank": rank,
+                "score": explanation.score,
+                "contributions": explanation.contributions,
+                "mismatch": explanation.mismatch,
+                "rows": rows,
+                "notes": ranking.notes,
+            }
+        )
+        return
+    output.note(*ranking.notes)
+    facts = str(system)
+    if rank:
+        facts += " · " + _("rank {rank} of {total}", rank=rank, total=ranking.total)
+    heading = [span(headline(explanation), STRONG), span(facts, FAINT), []]
+    inks, width = Inks(ranking), output.text_width()
+    if ranking.local is not None:
+        number = collection.index.number_of(options.document)
+        heading += [*tree_table(branches(ranking.local.query), inks, number, width), []]
+    output.show([*heading, *full_explanation(explanation, inks, width)])
