@@ -1,3 +1,3 @@
-from tui_ir.cli.main import main
+from tui_ir.cli.main import run
 
-raise SystemExit(main())
+run()

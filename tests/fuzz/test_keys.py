@@ -34,6 +34,9 @@ def key_for(app, rng):
 
 async def assert_fresh(user):
     app = user.app
+    # Textual lets the dimmed panes behind a dialog wait until it closes.
+    while len(app.screen_stack) > 1:
+        await user.press("escape")
     assert app.shown == app.workbench.state
     before = user.sees()
     app.update()

@@ -64,13 +64,10 @@ def run_explorer(workbench: Workbench, tab: str, lesson: "Staged | None" = None)
         raise Error(_("the explorer needs a terminal; in a pipe, use `tui-ir search`"))
     # Textual reads this as it is imported. Waiting for the next frame is most of a key's delay.
     os.environ.setdefault("TEXTUAL_FPS", "240")
-    gc.disable()
     from tui_ir.tui.app import Explorer
 
     # Otherwise each full collection of garbage walks all that was imported, and stalls a key.
     gc.freeze()
-    gc.enable()
-    gc.set_threshold(30_000, 20, 50)
     place = 0
     if resumed := os.environ.pop(_RESUMPTION, None):
         step, path, place = json.loads(resumed)

@@ -1,10 +1,12 @@
 """The `tui-ir` command."""
 
 import errno
+import gc
 import io
 import os
 import sys
 from importlib import import_module
+from typing import NoReturn
 
 from tui_ir.cli.arguments import build_parser
 from tui_ir.errors import Error
@@ -16,6 +18,16 @@ def _note(text: str) -> None:
     from tui_ir.cli.output import note
 
     note(text)
+
+
+def run() -> NoReturn:
+    """As a process of its own."""
+    # Importing makes many objects and no garbage; by default Python would look for some all along.
+    gc.set_threshold(100_000, 20, 50)
+    status = main()
+    # And once more as it exits.
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(words: list[str] | None = None) -> int:

@@ -70,7 +70,6 @@ class Explorer(App[Resumption], inherit_bindings=False):
         self.drawing = Background(self.call_later, self._show_progress)
         self.working = Background(self.call_later, self._show_progress)
         self.fetcher = Fetcher(self.call_later, self._complain)
-        self._progress_shown = False
         self.lesson: LessonBar | None = None
         self.before_lesson: Workbench | None = None
         self._first_lesson = lesson, place
@@ -118,8 +117,7 @@ class Explorer(App[Resumption], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
-            if not self._progress_shown:
-                self.key_bar.say("")
+            self.key_bar.clear_message()
             if self.look.projected:
                 self.tab_bar.echo(event)
         await super().on_event(event)
@@ -150,14 +148,14 @@ class Explorer(App[Resumption], inherit_bindings=False):
             return name == "quit" or not isinstance(self.screen, Prompt)
         unavailable = {
             "choose_topic": not self.workbench.topics,
-            **dict.fromkeys(("set", "adjust", "type_system"), not self.tab.SHOWS_SYSTEM),
+            **dict.fromkeys(("choose_setting", "adjust", "type_system"), not self.tab.SHOWS_SYSTEM),
             **dict.fromkeys(("query", "show_help"), isinstance(self.focused, LineInput)),
             **dict.fromkeys(("step_lesson", "end_lesson"), self.lesson is None),
         }
         return len(self.screen_stack) == 1 and not unavailable.get(str(name))
 
-    def action_do(self, command: str) -> None:
-        getattr(commands, command)(self)
+    def action_do(self, command: str, *arguments: object) -> None:
+        getattr(commands, command)(self, *arguments)
 
     def update(self) -> None:
         """Bring the screen into line with the workbench."""
@@ -171,7 +169,7 @@ class Explorer(App[Resumption], inherit_bindings=False):
 
         def show(prepared: tuple[int | None, Any]) -> None:
             self.shown = state
-            self._clear_progress()
+            self.key_bar.clear_progress()
             heading = (prepared[0], workbench.judgments.revision, state.own_grades)
             if self._heading != heading:
                 self._heading, self.term_count = heading, prepared[0]
@@ -188,9 +186,8 @@ class Explorer(App[Resumption], inherit_bindings=False):
             self.set_timer(_PATIENCE_SECONDS, partial(self._show_waiting, self.shown))
 
     def _show_waiting(self, shown: State) -> None:
-        if self.drawing.busy and self.shown is shown and not self._progress_shown:
-            self._progress_shown = True
-            self.key_bar.say(_("Waiting for the server"))
+        if self.drawing.busy and self.shown is shown:
+            self.key_bar.show_waiting(_("Waiting for the server"))
 
     def change(self, **changes: Any) -> None:
         self.workbench.change(**changes)
@@ -200,25 +197,18 @@ class Explorer(App[Resumption], inherit_bindings=False):
         """Run long work that typing and moving must not replace."""
 
         def finish(result: Any) -> None:
-            self._clear_progress()
+            self.key_bar.clear_progress()
             deliver(result)
 
         self.working.run(work, finish, self._complain)
 
     def _show_progress(self, activity: str, fraction: float) -> None:
         if self.drawing.busy or self.working.busy:
-            self._progress_shown = True
             self.key_bar.show_progress(activity, fraction)
-
-    def _clear_progress(self) -> None:
-        if self._progress_shown:
-            self._progress_shown = False
-            self.key_bar.say("")
 
     def _complain(self, error: Exception) -> None:
         if not isinstance(error, Error):
             raise error
-        self._progress_shown = False
         self.key_bar.say(str(error), is_error=True)
 
     def _recover(self, error: Exception | None = None) -> None:
@@ -274,7 +264,7 @@ class Explorer(App[Resumption], inherit_bindings=False):
         if self.working.busy or self.drawing.busy:
             self.working.cancel()
             self.drawing.cancel()
-            self._clear_progress()
+            self.key_bar.clear_progress()
             self._recover()
         elif self.tab.zoomed:
             self.action_zoom()
@@ -318,20 +308,6 @@ class Explorer(App[Resumption], inherit_bindings=False):
         await self.action_show_tab("search")
         self.tab.visit(self.tab.panes[0])
 
-    def action_set(self, name: str) -> None:
-        """Open the system bar at a setting; the same key again changes it."""
-        if name == "stemmer":
-            self.workbench.collection.local_for(_("analysis"))
-        if self.system_bar.has_focus and self.system_bar.chosen == name:
-            self.action_adjust(1)
-        self.system_bar.choose(name)
-        self.system_bar.focus()
-
-    def action_adjust(self, steps: int) -> None:
-        self.workbench.adjust(self.system_bar.chosen, steps)
-        self.system_bar.redraw()
-        self.update()
-
     def adopt(self, workbench: Workbench) -> None:
         self.take(workbench)
         if self._can_show(self.tab_name):
@@ -365,9 +341,3 @@ class Explorer(App[Resumption], inherit_bindings=False):
 
     async def action_end_lesson(self) -> None:
         await playing.end(self)
-
-    def action_leave(self) -> None:
-        # In class, a question is easily typed without `/` first, and many begin with a q.
-        if self.lesson:
-            raise Error(_("/ types a query, F7 ends the lesson, and Ctrl+C quits"))
-        self.exit()

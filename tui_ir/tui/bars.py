@@ -112,19 +112,34 @@ class KeyBar(_Buttons):
     def __init__(self) -> None:
         super().__init__()
         self._status: Line = []
+        self._shows_work = False
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _screen: self.redraw())
 
     def say(self, text: str, is_error: bool = False) -> None:
         status = span(f" {'✗' if is_error else '•'} {text}", BAD if is_error else STRONG)
-        self._set_status(status if text else [])
+        self._set_status(status if text else [], shows_work=False)
+
+    def show_waiting(self, text: str) -> None:
+        if not self._shows_work:
+            self._set_status(span(f" • {text}", STRONG), shows_work=True)
 
     def show_progress(self, activity: str, fraction: float) -> None:
         status = span(" ") + progress_bar(fraction, 16) + span(f" {fraction:4.0%} {activity}   ")
-        self._set_status(status + span("esc", KEY) + span(f" {_('cancel')}", FAINT))
+        status += span("esc", KEY) + span(f" {_('cancel')}", FAINT)
+        self._set_status(status, shows_work=True)
 
-    def _set_status(self, status: Line) -> None:
+    def clear_message(self) -> None:
+        if not self._shows_work:
+            self.say("")
+
+    def clear_progress(self) -> None:
+        if self._shows_work:
+            self.say("")
+
+    def _set_status(self, status: Line, shows_work: bool) -> None:
+        self._shows_work = shows_work
         if status != self._status:
             self._status = status
             self.redraw()

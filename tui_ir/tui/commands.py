@@ -53,6 +53,28 @@ def type_system(explorer: "Explorer") -> None:
     ask_system(explorer, title, now, lambda system: explorer.change(system=system))
 
 
+def choose_setting(explorer: "Explorer", name: str) -> None:
+    """Open the system bar at a setting; the same key again changes it."""
+    bar = explorer.system_bar
+    if name == "stemmer":
+        explorer.workbench.collection.local_for(_("analysis"))
+    if bar.has_focus and bar.chosen == name:
+        adjust(explorer, 1)
+    bar.choose(name)
+    bar.focus()
+
+
+def adjust(explorer: "Explorer", steps: int) -> None:
+    explorer.system_bar.action_adjust(steps)
+
+
+def leave(explorer: "Explorer") -> None:
+    # In class, a question is easily typed without `/` first, and many begin with a q.
+    if explorer.lesson:
+        raise Error(_("/ types a query, F7 ends the lesson, and Ctrl+C quits"))
+    explorer.exit()
+
+
 def choose_topic(explorer: "Explorer") -> None:
     topics = explorer.workbench.topics
 

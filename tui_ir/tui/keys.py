@@ -25,10 +25,20 @@ def _listed(
 EVERYWHERE: list[BindingType] = [
     Binding("tab", "step_pane(1)", _("next pane"), priority=True),
     Binding("slash", "query", _("query"), tooltip=_("type a query")),
-    Binding("m", "set('model')", _("model"), tooltip=_("change the model or its parameters")),
-    Binding("a", "set('stemmer')", _("analysis"), tooltip=_("change stemming or stop words")),
-    _listed("plus", "adjust(1)", _("raise the underlined setting"), "+"),
-    _listed("minus", "adjust(-1)", _("lower the underlined setting"), "-"),
+    Binding(
+        "m",
+        "do('choose_setting', 'model')",
+        _("model"),
+        tooltip=_("change the model or its parameters"),
+    ),
+    Binding(
+        "a",
+        "do('choose_setting', 'stemmer')",
+        _("analysis"),
+        tooltip=_("change stemming or stop words"),
+    ),
+    _listed("plus", "do('adjust', 1)", _("raise the underlined setting"), "+"),
+    _listed("minus", "do('adjust', -1)", _("lower the underlined setting"), "-"),
     _listed("equals_sign", "do('type_system')", _("type a model as a SPEC"), "="),
     Binding("t", "do('choose_topic')", _("topic"), tooltip=_("choose one of the topics")),
     Binding("z", "zoom", _("zoom"), tooltip=_("give this pane the screen, or give it back")),
@@ -58,7 +68,7 @@ EVERYWHERE: list[BindingType] = [
     _listed("ctrl+r", "do('record_step')", _("record this view as a lesson's step")),
     _listed("ctrl+t", "do('switch_ascii')", _("draw in ASCII alone, or stop")),
     Binding("ctrl+p", "do('show_palette')", _("commands"), priority=True),
-    _listed("q", "leave", _("quit")),
+    _listed("q", "do('leave')", _("quit")),
     Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
     Binding("question_mark", "do('show_help')", _("help")),
 ]

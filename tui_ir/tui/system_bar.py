@@ -58,8 +58,8 @@ class SystemBar(Canvas, can_focus=True):
     BINDINGS = [
         Binding("left", "choose(-1)", _("choose"), key_display="←→"),
         Binding("right", "choose(1)", show=False),
-        Binding("up", "app.adjust(1)", _("change"), key_display="↑↓"),
-        Binding("down", "app.adjust(-1)", show=False),
+        Binding("up", "adjust(1)", _("change"), key_display="↑↓"),
+        Binding("down", "adjust(-1)", show=False),
         Binding("equals_sign", "app.do('type_system')", _("type a SPEC"), key_display="="),
         Binding("enter,escape", "app.return_to_tab", _("done")),
     ]
@@ -87,6 +87,11 @@ class SystemBar(Canvas, can_focus=True):
         names = self.names
         self.choose(names[(names.index(self.chosen) + steps) % len(names)])
 
+    def action_adjust(self, steps: int) -> None:
+        self.explorer.workbench.adjust(self.chosen, steps)
+        self.redraw()
+        self.explorer.update()
+
     def on_focus(self) -> None:
         self._height = 2
         self.redraw()
@@ -108,7 +113,7 @@ class SystemBar(Canvas, can_focus=True):
             again = name == self.chosen and event.chain > 1
             self.choose(name)
             if again:
-                self.explorer.action_adjust(1)
+                self.action_adjust(1)
 
     def draw(self, width: int, height: int) -> list[Line]:
         workbench, chosen = self.explorer.workbench, self.chosen
