@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -19,13 +21,14 @@ class Shot(NamedTuple):
     corpus: str
     size: tuple[int, int]
     keys: list[str]
+    language: str = "en"
 
 
 SHOTS = [
     Shot("search", "classroom", (120, 34), ["enter"]),
     Shot("index", "classroom", (120, 34), ["f2"]),
     Shot("evaluate", "classroom", (120, 34), ["f3"]),
-    Shot("search-aula", "aula", (80, 24), ["enter"]),
+    Shot("search-aula", "aula", (120, 34), ["enter"], "es"),
 ]
 
 
@@ -50,13 +53,19 @@ async def settle(app: Explorer, pilot: Pilot[None]) -> None:
     await pilot.pause()
 
 
-def main() -> None:
-    os.environ.pop("NO_COLOR", None)
-    with TemporaryDirectory() as home:
-        os.environ["TUI_IR_HOME"] = home
+def main(language: str | None = None) -> None:
+    if language:
         for shot in SHOTS:
-            print(asyncio.run(take(shot)))
+            if shot.language == language:
+                print(asyncio.run(take(shot)))
+        return
+    # Messages are translated as they are imported, so each language takes a process.
+    for language in dict.fromkeys(shot.language for shot in SHOTS):
+        with TemporaryDirectory() as home:
+            settings = {"LANGUAGE": language, "TUI_IR_HOME": home}
+            environment = {k: v for k, v in os.environ.items() if k != "NO_COLOR"} | settings
+            subprocess.run([sys.executable, __file__, language], env=environment, check=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -16,6 +16,7 @@ FILES = {
     **dict.fromkeys(("theirs.run", "a.run", "b.run"), "1 Q0 45 1 2.5 t\n1 Q0 28 2 1.5 t\n"),
     "qrels.txt": "1 0 45 1\n",
     "topics.tsv": "1\tstorm\n2\tcastle\n",
+    "topics.txt": "storm\ncastle\n",
     "frases.txt": "El gato come pescado.\nEl perro come carne.\n",
     "films.csv": "id,title,genres,year,price\n1,Alien,horror|space,1979,4\n2,Gilda,drama,1946,12\n",
     "movies.csv": "id,title\na,Sun\nb,Sea\nc,Sun at sea\n",
