@@ -114,3 +114,31 @@ async def test_a_failure_keeps_the_query_and_shows_no_stale_result(explore, push
         relay.meddle = lambda *_request: None
         await user.press("f1")
         assert "Why document" in user.sees()
+
+
+async def test_values_the_list_of_commands_and_an_exercise(explore, pushed):
+    async with explore(pushed("films")) as user:
+        await user.type("love not genres:drama")
+        await user.press("enter", "V")
+        tab = user.app.tab
+        ours = tui_ir.open("films").search("love not genres:drama")
+        assert dict(tab.view.counts) == ours.counts("genres")
+        _value, count = tab.view.counts[0]
+        await user.press("x")
+        assert tab.view.results.ranking.total == ours.total - count
+        await user.press("ctrl+p", *"work an exercise", "enter", *"RNR", "enter")
+        assert "0.833" in user.sees()
+
+
+async def test_a_topic_is_reworded_dropped_and_brought_back(explore, cluster):
+    url = cluster.pushed("classroom")
+    async with explore(url) as user:
+        judgments = user.app.workbench.judgments
+        await user.type("storm")
+        await user.press("enter", "3", "f4", "r", *" wind", "enter")
+        assert [topic.query for topic in judgments.topics.values()] == ["storm wind"]
+        assert "Wind turbines" in user.sees()
+        await user.press("D")
+        assert not judgments.topics
+        await user.press("u")
+    assert list(tui_ir.open(url).judgments().qrels()["u1"].values()) == [3]

@@ -146,9 +146,10 @@ def test_only_a_search_that_was_cut_short_is_refused(pushed, template):
         )
 
 
-def test_half_typed_syntax_is_taken_as_words(pushed):
+@pytest.mark.parametrize("query", ["*storm wind", "storm NEAR/2 wind -bread"])
+def test_syntax_that_the_server_lacks_is_taken_as_words(query, pushed):
     collection = tui_ir.open(pushed("classroom"))
-    ranking = collection.search('(storm AND "wind')
+    ranking = collection.search(query)
     assert ids(ranking) == ids(collection.search("storm wind")) and "plain" in ranking.notes[0]
 
 
@@ -196,6 +197,9 @@ def test_an_index_of_another_s_making_behind_an_alias(cluster):
         name: list(marks)
         for name, marks in marks_in(shop.index.find("a/1"), Inks(ranking).terms).items()
     } == {"name": [0]}
+    assert ids(shop.search("reviews.says:heavy")) == ["b 2"]
+    with pytest.raises(tui_ir.SettingError, match="cannot filter"):
+        shop.search("red", mask="reviews.says:heavy")
     assert ids(shop.search("rust")) == ids(shop.search("k")) == ["a/1"]
     assert shop.search("maker.town:lugo").counts("maker.town") == {"Lugo": 2}
 

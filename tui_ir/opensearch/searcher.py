@@ -30,6 +30,7 @@ class RemoteSearcher:
             raise SettingError(_("a template chooses its own operator and fields"))
         self._template = Template(Path(path).expanduser()) if path else None
         self._fields = self._mapping.searched(system.stated("fields"))
+        self._all_words = system.value("operator") == "and"
 
     @property
     def scope(self) -> NoReturn:
@@ -64,39 +65,42 @@ class RemoteSearcher:
             return ranked(None)
         if self._template:
             return ranked(self._template.filled(text))
-        if literal or not syntax.has_syntax(text, self._mapping):
+        if literal:
             return ranked(self._request(self._words(text)))
-        try:
-            written = syntax.in_lucene(text, self._mapping)
-            return ranked(self._request(self._typed(text)), written=written)
-        except Refused:
-            # Half-typed syntax, most likely. If the fault lies elsewhere, it comes up again.
-            note = _("the server cannot read this syntax, so it is taken as plain words")
-            return ranked(self._request(self._words(text)), note)
+        typed = syntax.Typed(text, self._mapping, self._all_words)
+        if not typed.is_plain:
+            try:
+                written = typed.in_lucene()
+                return ranked(self._request(self._typed(written)), *typed.notes, written=written)
+            except (Refused, syntax.Unwritable):
+                # If the fault lies elsewhere than in the syntax, it comes up again.
+                typed.notes.append(
+                    _("the server cannot read this syntax, so it is taken as plain words")
+                )
+        return ranked(self._request(self._words(typed.words)), *typed.notes)
 
     def _request(self, query: Json) -> Json:
         if not self._mapping.has_places:
             return {"query": query}
         return {"query": query, "sort": ["_score", PLACE]}
 
-    def _across(self, kind: str, text: str, fields: list[str], **options: object) -> Json:
+    def _across(self, text: str, fields: list[str]) -> Json:
         """A word scores in every field that has it.
 
         `cross_fields` would too, but with a df that depends on how documents fall into shards.
         So it only decides, where all words are required, that each may be in any of the fields.
         """
-        asked = {"query": text, "fields": fields, **options}
-        scoring = {kind: asked | {"type": "most_fields"}}
-        if self.system.value("operator") == "or":
+        asked = {"query": text, "fields": fields}
+        scoring = {"multi_match": asked | {"type": "most_fields"}}
+        if not self._all_words:
             return scoring
-        operator = "operator" if kind == "multi_match" else "default_operator"
-        required = {kind: asked | {"type": "cross_fields", operator: "and"}}
+        required = {"multi_match": asked | {"type": "cross_fields", "operator": "and"}}
         return {"bool": {"filter": required, "should": scoring}}
 
     def _words(self, text: str) -> Json:
         clauses: list[Json] = []
         for path, fields in self._fields.items():
-            match = self._across("multi_match", text, fields)
+            match = self._across(text, fields)
             clauses.append(
                 {"nested": {"path": path, "query": match, "score_mode": "max"}} if path else match
             )
@@ -104,10 +108,10 @@ class RemoteSearcher:
             raise SettingError(_("the index has no text field; search it with a template"))
         return clauses[0] if len(clauses) == 1 else {"bool": {"should": clauses}}
 
-    def _typed(self, text: str) -> Json:
-        written, fields = syntax.in_lucene(text, self._mapping), self._fields.get("", [])
+    def _typed(self, written: str) -> Json:
+        asked = {"query": written, "fields": self._fields.get("", []), "type": "most_fields"}
         # A leading wildcard reads every shard's whole dictionary, and would at each key.
-        return self._across("query_string", written, fields, allow_leading_wildcard=False)
+        return {"query_string": asked | {"allow_leading_wildcard": False}}
 
     def _arranged(
         self, body: Json, filter: Selection | None, mask: Selection | None, sort: str | None
@@ -126,7 +130,14 @@ class RemoteSearcher:
         if not isinstance(selection, str):
             expect(self.index, ids := list(map(str, selection)))
             return {"ids": {"values": [self.index.id_of(self.index.number_of(id)) for id in ids]}}
+        typed = syntax.Typed(selection, self._mapping, self._all_words)
         # A name that is no field would quietly let the wrong documents through.
-        for name in syntax.unknown_fields(selection, self._mapping):
+        for name in typed.unknown_fields:
             self._mapping.named(name)
-        return self._typed(selection)
+        if typed.doubts:
+            raise SettingError(typed.doubts[0])
+        try:
+            return self._typed(typed.in_lucene())
+        except syntax.Unwritable:
+            cause = _("the server cannot filter by “{query}”", query=selection)
+            raise SettingError(cause) from None
