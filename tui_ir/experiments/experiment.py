@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, product
 from urllib.parse import unquote
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tui_ir.engine.arrays import find
+from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.protocol import AnySearcher, Documents, expect
 from tui_ir.engine.query.binder import Context
 from tui_ir.engine.query.query import TypedQuery
@@ -32,6 +33,9 @@ DEPTH = 1000
 
 
 Contender = System | Run
+
+# Each new grade makes a new experiment, but changes none of a server's answers.
+_ANSWERED: WeakKeyDictionary[AnySearcher, dict[tuple[str, bool], Array]] = WeakKeyDictionary()
 
 
 def is_ranked(system: Contender) -> bool:
@@ -239,11 +243,19 @@ class Experiment:
         queries = [_topic_query(topic, context) for topic in self.topics]
         return Batch(queries, context.scope) if Batch.suits(queries, context.scope) else None
 
+    def _results(self, searcher: AnySearcher, topic: Topic) -> Array:
+        if isinstance(searcher, Searcher):
+            return answer(searcher, topic, DEPTH, self.seen.get(topic.id)).numbers
+        known, asked = _ANSWERED.setdefault(searcher, {}), (topic.query, topic.typed)
+        if asked not in known:
+            known[asked] = answer(searcher, topic).numbers
+        return known[asked]
+
     def _one_by_one(self, searcher: AnySearcher) -> Outcome:
         ranks = np.zeros(len(self.documents), np.int64)
         retrieved = np.zeros(len(self.topics), np.int64)
         for number, topic in enumerate(with_progress(self.topics, _("Running topics"))):
-            results = answer(searcher, topic, DEPTH, self.seen.get(topic.id)).numbers
+            results = self._results(searcher, topic)
             if len(results):
                 judged = slice(*self.offsets[number : number + 2])
                 order = results.argsort()
