@@ -110,6 +110,12 @@ def test_shares_add_up_under_filters(corpus, spec):
         insight_lines(ranking, 0, 40)
 
 
+def test_a_word_that_no_document_has_is_a_fault_only_where_it_must_occur(corpus):
+    assert corpus.search("motorcar repairs", DENSE).notes == []
+    for query, spec in ("+motorcar", DENSE), ("motorcar race", "bm25"):
+        assert corpus.search(query, spec).notes == ["no document has “motorcar”"]
+
+
 def test_a_words_share_is_that_of_its_tokens(corpus, library):
     tokens = library.encode("the mending cars", output_value="token_embeddings").numpy()
     words = library.tokenizer("the mending cars").word_ids()

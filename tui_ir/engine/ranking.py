@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from typing import overload
 
@@ -12,6 +13,7 @@ from tui_ir.engine.facets import count_values, sort_keys
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.stored import Fields
+from tui_ir.engine.models.dense import DenseScorer
 from tui_ir.engine.protocol import AnyTerm, Documents
 from tui_ir.engine.query.diagnosis import misspellings, why_empty, why_not
 from tui_ir.engine.query.query import TypedQuery
@@ -187,12 +189,23 @@ class LocalRanking(Ranking):
     def total(self) -> int:
         return len(self.query.matches)
 
+    @property
+    def reads_any_word(self) -> bool:
+        """Whether a word counts even if no document has it."""
+        return isinstance(self.scorer, DenseScorer)
+
     @cached_property
     def notes(self) -> list[str]:
         if not isinstance(self.query, TypedQuery):
             return [*self.scorer.notes]
         notes = [*self.scorer.notes, *(note.text for note in self.query.binder.notes)]
-        return notes + (misspellings if len(self) else why_empty)(self.query)
+        if not len(self):
+            return notes + why_empty(self.query)
+        query = self.query
+        if self.reads_any_word:
+            query = copy(query)
+            query.terms = [entry for entry in query.terms if entry.term.df]
+        return notes + misspellings(query)
 
     def to_depth(self, k: int | None) -> "LocalRanking":
         return LocalRanking(self.scorer, self._scopes, k, self.sort)
