@@ -6,8 +6,14 @@ from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
 _URL = re.compile(r"\s*https?://", re.IGNORECASE)
+# A mistyped or forgotten scheme makes it a path, which an error would repeat.
 _WITH_PASSWORD = re.compile(
-    r"(--[\w-]+=)?\s*https?://([^/\s:]*:.*|[^/\s]*)@", re.IGNORECASE | re.DOTALL
+    r"""(--[\w-]+=)? \s* (
+          https?:// ( [^/\s:]*:.* | [^/\s]* ) @
+        | [a-z]{2,} (:/+|//) [^/\s:]+ : \S* @
+        | [^/\s:]+ : \S+ @ [\w.-]+ : \d+ /
+    )""",
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
 
 
