@@ -1,13 +1,12 @@
 """A collection's fields and analysis as an index's mapping, and its documents to fit that."""
 
-import math
 from collections.abc import Iterator
-from datetime import datetime, timedelta
 
 from tui_ir.collection.local import LocalCollection
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import SNOWBALL_NAMES
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, text_of
+from tui_ir.engine.typed import typed_fields
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 from tui_ir.opensearch.mapping import META, PLACE
@@ -15,7 +14,6 @@ from tui_ir.opensearch.server import Json
 
 _NOT_IN_LUCENE = ("cs", "eo", "fa", "pl", "st")
 _LETTER = r"[\p{L}\p{N}\p{M}&&[^\p{IsHan}]]"
-_EPOCH = datetime(1970, 1, 1)
 
 
 def _replacing(pattern: str, replacement: str) -> Json:
@@ -115,28 +113,15 @@ class Design:
     def documents(self) -> Iterator[tuple[str, Json]]:
         """Each id with its content, where numbers and dates are as we read them."""
         index = self._collection.index
-        measured = {
-            field.name: index.measured(field.name)
-            for field in self._fields
-            if field.type in MEASURED_TYPES and not field.doubt
-        }
         for number in range(index.size):
-            stored, content = index.fields_of(number), Json()
+            stored, typed, content = index.fields_of(number), typed_fields(index, number), Json()
             for field in self._fields:
-                if field.name in measured:
-                    if not math.isnan(value := float(measured[field.name][number])):
-                        content[field.name] = _measure(field, value)
+                if field.type in MEASURED_TYPES and not field.doubt:
+                    if typed[field.name] is not None:
+                        content[field.name] = typed[field.name]
                 elif field.name in stored:
                     content[field.name] = _written(field, stored[field.name])
             yield index.id_of(number), content | {PLACE: number}
-
-
-def _measure(field: Field, value: float) -> object:
-    if field.type == "date":
-        return (_EPOCH + timedelta(seconds=value)).isoformat().removesuffix("T00:00:00")
-    if field.type == "boolean":
-        return bool(value)
-    return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
 def _written(field: Field, value: object) -> object:
