@@ -41,7 +41,7 @@ async def test_the_explorer_says_what_to_install_and_goes_on(explore):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_mismatch_lesson_is_whole(language):
     (lesson,) = (lesson for lesson in bundled_lessons(language) if lesson.name == "lsa")
-    assert stage(lesson).beats[-1].title in ("Try it", "Pruébalo")
+    assert stage(lesson).beats[-1].title in ("Your turn", "Te toca")
 
 
 def test_a_lesson_with_nothing_left_says_what_to_install(command, write):
