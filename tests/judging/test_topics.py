@@ -100,7 +100,7 @@ def test_an_edit_of_the_collections_topics_moves_no_grade(write):
 def test_a_corrected_file_gets_its_grades_by_rewording(command, judged, write):
     corrected = write("new.txt", "apples\nplum\n")
     assert per_topic(command, judged, "--topics", corrected) == {"2": 1}
-    assert "topic 1 was judged as “apple”" in command.notes
+    assert "“apples” has no grades; if it corrects topic 1, “apple”" in command.notes
     tui_ir.open(judged).judgments(topics=corrected).grade("2", "fig", 0)
     command("judgments", "reword", judged, "1", "apples")
     for file in corrected, write("old.txt", "apple\nplum\n"):
@@ -108,6 +108,18 @@ def test_a_corrected_file_gets_its_grades_by_rewording(command, judged, write):
         assert next(tui_ir.open(judged).run(topics=file))[0].query == "apples"
     assert list(tui_ir.open(judged).judgments().topics) == ["1", "2", "3", "4"]
     assert "topic 2 asks that" in command.refusal("judgments", "reword", judged, "1", "plum")
+
+
+def test_a_correction_is_known_by_its_words_and_not_by_its_line(command, judged, write):
+    per_topic(command, judged, "--topics", write("shifted.txt", "plum\npears\n"))
+    assert "if it corrects topic 3, “pear”" in command.notes
+
+
+def test_given_topics_and_qrels_are_evaluated_as_written(command, judged, write):
+    command("judgments", "drop", judged, "1")
+    command("judgments", "reword", judged, "2", "lime")
+    files = "--topics", write("t.txt", "apple\nplum\n"), "--qrels", write("q", "1 apple\n2 plum\n")
+    assert per_topic(command, judged, *files) == {"1": 1, "2": 1}
 
 
 def test_a_dropped_topic_is_left_out_until_it_is_restored(command, judged, write):

@@ -26,8 +26,10 @@ class Trial:
         self._given = collection.load_benchmark(topics, qrels) if is_other else collection.benchmark
         if judgments:
             judgments.require_log()
-        # A test collection's own figures never depend on the log.
-        self._is_self_contained = bool(self._given.topics) and self._given.replaced is None
+        # The log changes neither a test collection's own figures, nor those of two given files.
+        self._is_self_contained = bool(self._given.topics) and bool(
+            (topics and qrels) or self._given.replaced is None
+        )
 
     @cached_property
     def _judgments(self) -> Judgments:

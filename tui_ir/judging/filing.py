@@ -2,12 +2,16 @@
 
 from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from itertools import count
 
 from tui_ir.evaluation.report import some
 from tui_ir.formats.topics import Topic, same_queries
 from tui_ir.i18n import _
 from tui_ir.judging.log import TopicEntry
+
+# Each is compared with every known query.
+_MOST_CORRECTIONS_SOUGHT = 8
 
 
 def free_topic_id(taken: Container[str]) -> str:
@@ -110,16 +114,21 @@ class Filing:
                 "so give the same --topics to `run` and `judgments export`",
                 ids=some([f"{id}→{ids[id]}" for id in moved]),
             )
-        for id in asked:
-            other = self.known.get(id)
-            if other and other.is_own and not other.is_dropped and ids[id] not in self.known:
+        unasked = {
+            filed.topic.query: id
+            for id, filed in self.known.items()
+            if filed.is_own and not filed.is_dropped and id not in ids.values()
+        }
+        new = [topic for id, topic in asked.items() if ids[id] not in self.known]
+        for topic in new[:_MOST_CORRECTIONS_SOUGHT]:
+            for query in get_close_matches(topic.query, unasked, 1):
                 yield _(
-                    "topic {id} was judged as “{query}”, so the file's has none of its grades; "
-                    "if it is a correction, `tui-ir judgments reword` keeps them",
-                    id=id,
-                    query=other.topic.query,
+                    "“{new}” has no grades; if it corrects topic {id}, “{query}”, "
+                    "`tui-ir judgments reword` keeps that one's",
+                    new=topic.query,
+                    id=unasked[query],
+                    query=query,
                 )
-                break
         if reworded := [id for id in asked if chosen[id].topic.query != asked[id].query]:
             yield _("topics of the file are asked as you reworded them: {ids}", ids=some(reworded))
         if dropped := [id for id in asked if chosen[id].is_dropped]:

@@ -301,7 +301,7 @@ class Explorer(App[Resumption], inherit_bindings=False):
         self.tab.step(0 if self.system_bar.has_focus else steps)
 
     def action_zoom(self) -> None:
-        self.tab.zoomed = not self.tab.zoomed
+        self.tab.zoom(not self.tab.zoomed)
         self.tab.place_panes()
 
     async def action_query(self) -> None:

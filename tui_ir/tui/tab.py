@@ -109,13 +109,18 @@ class Tab(Widget):
     def feature(self, names: Sequence[Sequence[str]], projected: bool = False) -> None:
         """Show just these rows of panes, until the user goes to another."""
         self._featured = [[self.named_panes[name] for name in row] for row in names]
-        self.zoomed = bool(projected and self.PROJECTED and not names)
+        self.zoom(bool(projected and self.PROJECTED and not names))
         first = names[0][0] if names else self.PROJECTED
         self.visit(
             self.named_panes[first]
             if first and (names or projected or self.current is self.named_panes.get("input"))
             else self.current
         )
+
+    def zoom(self, zoomed: bool) -> None:
+        self.zoomed = zoomed
+        # It keeps the way back in view.
+        self.explorer.key_bar.redraw()
 
     def around(self, area: Region) -> tuple[Plan, Region]:
         """What stays in view whichever panes are chosen, and the room that is left for those."""
@@ -155,7 +160,6 @@ class Tab(Widget):
         if placed == self._placed:
             return
         self._placed = placed
-        self.explorer.key_bar.redraw()
         for pane in self._by_recency:
             pane.display = pane in placed
             if region := placed.get(pane):

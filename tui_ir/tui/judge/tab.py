@@ -136,6 +136,8 @@ class JudgeTab(Tab):
 
         title = _("The query of topic {id}", id=topic.id)
         hint = _("It keeps its grades. For another need, write a new topic.")
+        if not topic.typed:
+            hint += " " + _("This one came from a file, so it is plain words, with no operators.")
         self.app.push_screen(Prompt(title, accept, topic.query, hint=hint))
 
     def action_drop(self) -> None:

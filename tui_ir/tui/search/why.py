@@ -40,6 +40,10 @@ class WhyPane(ListPane):
         largest = max(range(len(self.rows)), key=lambda n: abs(self.rows[n].share or 0), default=0)
         self.show_items(len(self.rows), self.cursor if self.has_focus else largest)
 
+    def on_blur(self) -> None:
+        if self.view:
+            self.show(self.view)
+
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
         return share_table(self.rows[visible.start : visible.stop], self.view.inks, width)
