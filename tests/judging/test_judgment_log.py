@@ -1,5 +1,4 @@
 import shutil
-import signal
 import sqlite3
 import subprocess
 import sys
@@ -11,7 +10,7 @@ import tui_ir
 
 LINES = ["red apple pie", "green apple tart", "plum jam", "pear cider", "fig roll"]
 GRADER = """
-import os, signal, sys, tui_ir
+import os, sys, tui_ir
 collection = tui_ir.open("classroom")
 judgments = collection.judgments(sys.argv[1])
 print("ready", flush=True)
@@ -19,7 +18,7 @@ sys.stdin.readline()
 topic = judgments.add_topic(sys.argv[1])
 for document in list(collection)[:20]:
     judgments.grade(topic, document, 2)
-os.kill(os.getpid(), signal.SIGKILL)
+os.kill(os.getpid(), 9)
 """
 
 
@@ -51,7 +50,7 @@ def test_two_processes_judge_at_once_and_their_grades_survive_a_kill():
         print(file=judge.stdin, flush=True)
     for judge in judges:
         judge.communicate()
-        assert judge.returncode == -signal.SIGKILL
+        assert abs(judge.returncode) == 9
     judgments = tui_ir.open("classroom").judgments()
     assert len(judgments.own_topics) == 2
     for topic in judgments.own_topics.values():

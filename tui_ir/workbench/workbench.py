@@ -250,6 +250,8 @@ class Workbench:
         if not (self.topics and qrels):
             raise Error(_("No judged topics yet. In Search, 0 to 3 grades a result."))
         topics = self.benchmark.topics if revision is None else self.topics
+        dropped = self.benchmark.topics.keys() - topics.keys()
+        qrels = {topic: grades for topic, grades in qrels.items() if topic not in dropped}
         return Experiment(self.collection.searcher, topics, qrels)
 
     def systems(self, state: State) -> list[Contender]:
