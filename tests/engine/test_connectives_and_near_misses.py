@@ -24,19 +24,19 @@ def found(ranking):
     ("query", "ids"),
     [
         ("not genre:drama", "13"),
-        ("No genre:drama", "13"),
         ("price:<5 or price:>15", "02"),
-        ("price:<5 o price:>15", "02"),
-        ("genre:space y no genre:drama", "3"),
+        ("genre:space and not genre:drama", "3"),
         ("genre:spy or not price:>5", "01"),
         ("not (genre:drama or genre:spy)", "3"),
-        ("genre:(drama y space)", "2"),
+        ("genre:(drama and space)", "2"),
         ("genre:(space and not drama)", "3"),
         ("title:love and title:war", "0"),
     ],
 )
 def test_beside_a_field_they_are_operators(films, model, query, ids):
-    assert found(films.search(query, model)) == ids
+    ranking = films.search(query, model)
+    assert found(ranking) == ids
+    assert model == "boolean" or "was read as" in ranking.notes[0]
     if "title" not in query:
         assert found(films.search("*", model, filter=query)) == ids
         assert found(films.search("*", model, mask=query)) == "".join(sorted({*"0123"} - {*ids}))
@@ -50,7 +50,13 @@ def test_beside_a_field_they_are_operators(films, model, query, ids):
         ("title:(games or not love)", "023", "“not” is a word here; write NOT"),
         ("love not war", "023", "“not” is a word here; write NOT"),
         ("without genre:drama", "02", "“without” is a word here; write NOT"),
-        ("love no genre:space", "0", "“no” was read as NOT"),
+        ("dr no price:10", "1", "“no” is a word here"),
+        ("price:<5 o price:>15", "", "“o” is a word here; write OR"),
+        ("games or not genre:space", "3", "“not” is a word here"),
+        ("games or genre:space", "3", "“or” is a word here"),
+        ("love and not genre:space", "0", "“not” was read as NOT"),
+        ("genre:drama not war", "2", "“not” was read as NOT"),
+        ("genre:drama and not war", "2", "“and” was read as AND"),
         ('dr "no" genre:spy', "1", None),
         ("price<10", "", "write price:<10"),
         ("price >= 10", "", "write price:>=10"),
@@ -74,6 +80,21 @@ def test_what_is_in_doubt_gets_a_note_and_chooses_nothing(films, query, ids, not
     assert note in ranking.notes[0]
     with pytest.raises(tui_ir.Error, match=r"^mask: "):
         films.search("*", mask=query)
+
+
+@pytest.mark.parametrize(
+    ("query", "ids"),
+    [
+        ("No genre:drama", "13"),
+        ("price:<5 o price:>15", "02"),
+        ("genre:space y no genre:drama", "3"),
+        ("genre:(drama y space)", "2"),
+        ("genre:drama no war", "2"),
+        ("dr no price:10", "1"),
+    ],
+)
+def test_spanish_ones_act_in_a_spanish_collection(query, ids):
+    assert found(tui_ir.open(ROWS, language="es").search(query)) == ids
 
 
 @pytest.mark.parametrize("ends", ["price:5-10", "price:5..10", "release_date:1990-1999"])

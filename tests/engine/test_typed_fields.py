@@ -39,7 +39,8 @@ def column(values, stated=None, **options):
         ([date(2005, 3, 23), "23 de marzo de 2005", "n/a"], "date", "x:20050323", [0, 1]),
         ([["Ciencia Ficción", "b"], ["ciencia"], []], "keyword", 'x:"ciencia ficcion"', [0]),
         (["12", "twelve"], "text", "x:12", [0]),
-        (["dark comedy", "comedy"] * 2, "text", "x:comedy", [0, 1, 2, 3]),
+        (["dark comedy", "comedy"] * 2, "text", "x:dark", [0, 2]),
+        (["dark comedy", "comedy"] * 2, "text", "x:comedy", [1, 3]),
         (["dark comedy", "comedy"] * 2, "text", "x:=comedy", [1, 3]),
     ],
 )

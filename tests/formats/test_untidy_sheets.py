@@ -112,13 +112,75 @@ def test_what_separates_labels(cells, counts):
     [
         ("Release Date", [38415, "25569", ""], [date(2005, 3, 4), date(1970, 1, 1), None]),
         ("fecha", ["20050304"], [date(2005, 3, 4)]),
-        ("x", ["2005-03-05", "38415", "2005-03-06"], [date(2005, 3, n) for n in (5, 4, 6)]),
+        *(
+            (name, [53496, 30878], [53496, 30878])
+            for name in ("Sales to date", "Released copies", "Importe a la fecha", "Date ID")
+        ),
         ("postcode", [38415, 25569], [38415, 25569]),
         ("date", [1999, 2005], [1999, 2005]),
     ],
 )
 def test_day_numbers_are_dates_where_the_column_is_plainly_of_dates(name, cells, expected):
     assert values(column(name, cells), name) == expected
+
+
+def test_day_numbers_are_noted_and_a_slip_among_dates_is_not_one():
+    assert "were read as dates" in column("Fecha", [38415]).source.notes[0]
+    cells = ["2005-03-01", "20110", "2010-05-05"]
+    with pytest.raises(tui_ir.QueryError, match="“20110”"):
+        column("date", cells).search("date:<2000")
+    assert values(column("date", cells, {"type": "date", "strict": False}), "date")[1] is None
+
+
+TAGS = ["Science Fiction", "Non-Fiction, History", "Fiction", "C, Code", "C++, Code", "C#, Code"]
+
+
+@pytest.mark.parametrize(
+    ("value", "ids"),
+    [("C#", "5"), ("c", "3"), ("fiction", "2"), ("science", "0"), ("*fiction", "012")],
+)
+def test_a_label_matches_itself_alone(value, ids):
+    assert sorted(hit.id for hit in column("tags", TAGS).search(f"tags:{value}")) == list(ids)
+
+
+def test_deleting_a_label_twice_spares_those_like_it(tmp_path):
+    with tui_ir.write(tmp_path) as writer:
+        writer.add_source([{"tags": tags} for tags in TAGS])
+        assert writer.delete_matching("tags:C#") == 1
+        with pytest.raises(tui_ir.Error, match="only part of a label"):
+            writer.delete_matching("tags:C#")
+    assert len(tui_ir.open(tmp_path)) == 5
+
+
+@pytest.mark.parametrize("mark", [", ", "/"])
+def test_a_label_is_found_in_a_list_too(mark):
+    cells = ["Horror", mark.join(["Horror", "Drama", "War"])] * 4
+    assert column("kind", cells).search("kind:horror").total == 8
+
+
+ALBUMS = [f"Album {n},Band,{1990 + n},{10 + n}" for n in range(8)]
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "kept"),
+    [
+        ([], ["Total,,1996,8"], 9),
+        ([], ["Total,,,20"], 9),
+        ([], ["Total Recall,,,13.5"], 9),
+        ([], ["Box set,Band,2000,108"], 9),
+        (["[REC],,unknown,free"], [], 9),
+        ([",,TBA,free"], [], 9),
+        ([], ["Precio total,,,108"], 8),
+        ([], [",,,108"], 8),
+        ([], ["Total,,,104"], 8),
+        ([], ["Total,,8,13.5"], 8),
+        ([], ["TOTAL:,,,108", "Fuente: a shop,,,"], 8),
+        ([], ["Total,,,108", "Album 9,Band,2001,9"], 9),
+    ],
+)
+def test_totals_are_known_by_arithmetic_and_units_by_name(write, first, last, kept):
+    lines = ["title,artist,year,price", *first, *ALBUMS, *last]
+    assert len(tui_ir.open(write("a.csv", "\n".join(lines)))) == kept
 
 
 BODY = ["1,Alien,In space,4", "2,Up,A house,6"]
@@ -148,7 +210,9 @@ def test_units_and_totals_are_left_out_and_films_are_not(write, above, below, le
 
 def test_a_long_table_loses_only_its_total(write):
     rows = [f"film {n},a plot,{n}" for n in range(4001)]
-    table = tui_ir.open(write("a.csv", "\n".join(["title,text,n", *rows, "Total,,1"])))
+    table = tui_ir.open(
+        write("a.csv", "\n".join(["title,text,n", *rows, f"Total,,{sum(range(4001))}"]))
+    )
     assert values(table, "n") == list(range(4001))
 
 

@@ -32,6 +32,15 @@ def test_an_edited_row_with_no_id_is_never_doubled_unasked(
     assert contents(index, "price") == list(prices)
 
 
+def test_the_same_path_is_the_same_source_however_much_changed(tmp_path, write, command):
+    index = tmp_path / "index"
+    command("index", write("films.csv", TABLE), "--into", index)
+    edited = write("films.csv", "title,price\nAlien,1\nUp,2\nHeat,3\n")
+    assert "3 rows are edited or gone" in command.refusal("index", edited, "--into", index)
+    command("index", edited, "--into", index, "--gone", "delete")
+    assert contents(index, "price") == list("123")
+
+
 def test_rows_may_be_added_and_overlapping_tables_joined(tmp_path, write, command):
     index = tmp_path / "index"
     tables = write("a.csv", TABLE), write("b.csv", TABLE.replace("Alien,4", "Her,7"))

@@ -21,7 +21,9 @@ _UNSEEN = (
 _NAVIGATION = (
     "nav, [role=navigation], [role=search], [role=banner], [role=contentinfo],"
     # DocBook, Texinfo and Doxygen are older than those roles, and mark their menus by class.
-    ".navheader, .navfooter, .nav-panel, .navpath, .navbar, .breadcrumb, .breadcrumbs"
+    ".navheader, .navfooter, .nav-panel, .navpath, .navbar, .breadcrumb, .breadcrumbs,"
+    # What a site keeps from its own search engine. A mere `.menu` may be a restaurant's.
+    ".nosearch, .noindex"
 )
 _BLOCKS = (
     "address, article, aside, blockquote, caption, center, dd, details, dialog, div, dl, dt,"

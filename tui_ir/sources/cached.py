@@ -15,7 +15,7 @@ from tui_ir.engine.index.storage import Tree
 
 MAX_CACHE_BYTES = 10 << 30
 # Raised when the same files come to be read another way.
-_READERS = 2
+_READERS = 3
 
 
 def _folder_for(source: Path, options: object) -> Path:

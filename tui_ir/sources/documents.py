@@ -99,7 +99,7 @@ class Reading:
                 yield self._unless_skipped(contents, path, layout.is_collection)
         self.ids_are_places |= contents.ids_are_places
         if contents.has_pages:
-            remark = _("web pages are indexed without their menus and tables of contents")
+            remark = _("web pages are indexed without marked navigation and long lists of links")
             self.notes.remarks.append(remark)
         self._note_ids()
         self._require_documents(layout.path)

@@ -8,7 +8,7 @@ from typing import Any
 
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.schema import Schema, field_key
+from tui_ir.engine.index.schema import DAY_NUMBERS, Schema, field_key
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.storage import Tree
 from tui_ir.errors import SettingError, SourceError
@@ -127,6 +127,10 @@ def field_remarks(schema: Schema) -> list[str]:
         _("“{name}” cannot be compared or sorted; `tui-ir inspect SOURCE` says why", name=f.name)
         for f in schema
         if f.doubt or f.stray
+    ] + [
+        _("the numbers of “{name}” were read as dates, as a spreadsheet counts days", name=f.name)
+        for f in schema
+        if f.order == DAY_NUMBERS
     ]
 
 

@@ -61,17 +61,13 @@ class Roster:
             for place, ids in self._others.items()
             if place not in added_with
             and (self._ids_are_content or not Path(place).exists())
-            and self._has_most_of(ids)
+            and 2 * np.isin(ids, self._ids).sum() >= len(ids)
         ]
-
-    def _has_most_of(self, ids: Array) -> bool:
-        return bool(2 * np.isin(ids, self._ids).sum() >= len(ids))
 
     def refuse_edits(self) -> None:
         """With no id, an edited row is a new one and one that is gone: only the user can tell."""
         is_edited = self._ids_are_content and any(
-            self._has_most_of(old) and not np.isin(self._ids, old).all()
-            for old in self._versions.values()
+            not np.isin(self._ids, old).all() for old in self._versions.values()
         )
         index = self._draft.index()
         rows = self._departed()[0].tolist() if is_edited else []

@@ -20,6 +20,7 @@ from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, field_key
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.stored import Fields, encode
 from tui_ir.engine.query.lexer import QUOTES
+from tui_ir.engine.query.query import TypedQuery
 from tui_ir.engine.typed import typed_fields
 from tui_ir.errors import Error, SettingError, SourceError
 from tui_ir.i18n import _
@@ -164,6 +165,12 @@ class Writer:
         searcher = collection.searcher(None, operator)
         # Half a query searches what it can, but must delete nothing.
         clause = searcher.selected(query, _("nothing was deleted"), is_final=True)
+        # Once the last `Fiction` has gone, the same query would go on to `Non-Fiction`.
+        if len(clause.documents) and (
+            parts := TypedQuery(query, searcher.context).binder.parts_of_labels
+        ):
+            cause = _("{clause} is only part of a label; name whole ones", clause=parts[0])
+            raise SettingError(f"{_('nothing was deleted')}: {cause}")
         self._delete(clause.documents)
         if not len(clause.documents):
             self.notes += searcher.search(query, 1).notes

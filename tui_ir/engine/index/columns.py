@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.index.schema import Field, text_of
-from tui_ir.engine.values.dates import AmbiguousDate, parse_moment
+from tui_ir.engine.index.schema import DAY_NUMBERS, Field, text_of
+from tui_ir.engine.values.dates import AmbiguousDate, is_day_number, parse_day_number, parse_moment
 from tui_ir.engine.values.numbers import is_missing, parse_amount, parse_boolean, parse_number
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
@@ -32,6 +32,8 @@ def parser_of(field: Field) -> Parser:
         return parse_boolean
     if field.type == "number":
         return partial(parse_amount, mark=field.decimal or ".")
+    if field.order == DAY_NUMBERS:
+        return parse_day_number
     return partial(parse_moment, day_first=field.day_first)
 
 
@@ -61,6 +63,9 @@ def _readings(
 
 def spelled(field: Field, distinct: list[Any]) -> Field | None:
     """The field with the one spelling that fits, or with a doubt; None if none fits."""
+    if field.type == "date" and distinct and all(map(is_day_number, distinct)):
+        # Only if all are: among written dates, 20110 is as likely a slip.
+        return replace(field, order=DAY_NUMBERS)
     ways = [field]
     if field.type == "date" and not field.order:
         ways = [replace(field, order=order) for order in ("day-first", "month-first")]

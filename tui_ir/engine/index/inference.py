@@ -1,5 +1,6 @@
 """Tells a field's type from all its values."""
 
+import re
 from dataclasses import replace
 from datetime import date
 from itertools import islice
@@ -16,7 +17,8 @@ _MOST_LABELS = 200
 _LABEL_CHARACTERS = 40
 _SAMPLE = 40
 _STRAYS_NAMED = 3
-_DATE_WORDS = {"date", "fecha", "released", "estreno", "dob", "birthday", "nacimiento"}
+# The name of a date, and not one that merely mentions a date, as `Sales to date` does.
+_DATE_NAME = re.compile(r"((?!to_)[^_]+_)?date|date_of_.+|fecha(_del?_.+)?|dob|birthday")
 _LABEL_NAMES = {
     "genre", "genres", "genero", "generos", "tag", "tags", "etiqueta", "etiquetas", "labels",
     "category", "categories", "categoria", "categorias",
@@ -37,7 +39,7 @@ def infer(name: str, values: list[Any], place: Place) -> Field:
         return Field(name, "text" if any(map(text_of, values)) else "stored", undecided=True)
     if _are_booleans(distinct):
         return Field(name, "boolean")
-    is_named_date = not _DATE_WORDS.isdisjoint(field_key(name).split("_"))
+    is_named_date = bool(_DATE_NAME.fullmatch(field_key(name)))
     if is_named_date and all(is_day_number(v) or len(str(v)) == 8 for v in distinct):
         # Numbers such as 38415 and 20050304 are dates only under a name that says so.
         kinds = ["date", "number"]
@@ -59,9 +61,8 @@ def _are_booleans(distinct: list[Any]) -> bool:
 
 
 def _are_written_dates(distinct: list[Any]) -> bool:
-    """A spreadsheet may have left a few of them as day numbers."""
     sample = _spread(distinct)
-    return 2 * sum(isinstance(v, str | date) and not is_day_number(v) for v in sample) > len(sample)
+    return 2 * sum(isinstance(v, str | date) for v in sample) > len(sample)
 
 
 def _spread(values: list[Any]) -> list[Any]:
@@ -109,12 +110,20 @@ def _text_or_labels(name: str, values: list[Any]) -> Field:
         field = Field(name, split=split)
         return {exact_key(piece) for text in cells for piece in field.values_of(text)}
 
-    # A mark separates labels if cutting at it leaves no more of them: not so in `AC/DC`.
+    def lists_another(split: str, wholes: set[str]) -> bool:
+        """Whether one of them is also a piece of another, as in `Drama` and `Drama/War`."""
+        cut = map(Field(name, split=split).values_of, wholes)
+        return any(len(pieces) > 1 and not wholes.isdisjoint(pieces) for pieces in cut)
+
+    # A mark also separates labels if cutting at it leaves no more of them: not so in `AC/DC`.
     is_named = field_key(name) in _LABEL_NAMES
     split, found = "comma", labels("comma")
-    if any("/" in text for text in found) and len(slashed := labels("slash")) < len(found):
-        split, found = "slash", slashed
-    if len(found) > len(cells) and not (is_named or any("|" in text for text in cells)):
+    if any("/" in text for text in found):
+        slashed = labels("slash")
+        if len(slashed) < len(found) or lists_another("slash", found):
+            split, found = "slash", slashed
+    is_list = is_named or any("|" in text for text in cells)
+    if len(found) > len(cells) and not (is_list or lists_another(split, cells)):
         split, found = "", labels("")
     if max(map(len, found), default=0) > _LABEL_CHARACTERS:
         return Field(name)

@@ -13,6 +13,8 @@ from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
 MEASURED_TYPES = ("number", "date", "boolean")
+DAY_NUMBERS = "day-numbers"
+"""The `order` of a date field whose values are all a spreadsheet's counts of days."""
 # What may be stated of each type, beside `type` and `stored`.
 _OPTIONS = {
     "text": (
@@ -116,7 +118,7 @@ class Field:
 
     @property
     def day_first(self) -> bool | None:
-        return self.order == "day-first" if self.order else None
+        return {"day-first": True, "month-first": False}.get(self.order)
 
     def values_of(self, value: object) -> list[str]:
         if isinstance(value, list | tuple | set):

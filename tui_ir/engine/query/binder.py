@@ -51,6 +51,10 @@ class Context:
     """Whether words side by side must all occur."""
     lower_case_operators: bool
 
+    @property
+    def language(self) -> str:
+        return next((analyzer.language for analyzer in self.scope.analyzers), "")
+
 
 class Mention(NamedTuple):
     """One place where the query names a term."""
@@ -81,6 +85,8 @@ class Binder:
         self.notes = notes
         self.mentions: list[Mention] = []
         self.stop_words: list[tuple[str, Span]] = []
+        self.parts_of_labels: list[str] = []
+        """The clauses that name no label of their field, and so match labels by their words."""
         self.clause = self._bind(tree, _TOP) if tree else None
         """None if nothing is left to search."""
 
@@ -116,14 +122,26 @@ class Binder:
         if field is _DOCUMENT_ID:
             return id_clause(node, self.index)
         if field.type in MEASURED_TYPES:
-            return measured_clause(
-                field, node, self.index, self.context.scope.analyzers[0].language
-            )
+            return measured_clause(field, node, self.index, self.context.language)
         if field.type == "text" and isinstance(node, syntax.Range):
             check_order_of_words(field, node)
         if field.type != "text" or place.exact:
             return self._whole_value(node, field, place)
+        if field.values and isinstance(node, syntax.Word | syntax.Phrase):
+            # As words, `C#` is `C++`, and `Fiction` is in `Non-Fiction`.
+            if label := self._label(node, field, place):
+                return label
+            self.parts_of_labels += [f"{field.query_name}:{node}"] * (not has_wildcard(node.text))
         return self._text(node, self.context.scopes.of_text(field), place)
+
+    def _label(
+        self, node: syntax.Word | syntax.Phrase, field: Field, place: _Place
+    ) -> Clause | None:
+        """None unless some document has just that value."""
+        if isinstance(node, syntax.Phrase) and node.slop > 1:
+            return None
+        clause = self._whole_value(syntax.Phrase(node.text, span=node.span), field, place)
+        return clause if len(clause.documents) else None
 
     def _side_by_side(self, children: Sequence[Node], place: _Place, span: Span) -> Clause | None:
         wanted, required, constraints = [], [], []

@@ -1,4 +1,4 @@
-"""Small words such as `not` and `o`: operators beside a field's clause, and words elsewhere."""
+"""Small words such as `not` and `o`: operators where fields' clauses make that plain."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from tui_ir.i18n import _
 _OPERATORS = {"and": "AND", "y": "AND", "or": "OR", "o": "OR", "not": "NOT", "no": "NOT"}
 # Too often part of a title to act on, but worth a word of warning.
 _NEGATIONS = dict.fromkeys(("without", "except", "nor", "sin", "excepto", "menos", "ni"), "NOT")
+_SPANISH = ("y", "o", "no")
 _MEANINGS = _OPERATORS | _NEGATIONS
 _STARTS_OPERAND = ("atom", "field", "(")
 _ENDS_OPERAND = ("atom", "boost", ")")
@@ -23,6 +24,7 @@ class Connective(NamedTuple):
     acts: bool
     """Whether it was read as that operator."""
     beside_field: bool
+    """Whether a field's clause is near, whose part in the answer turns on the reading."""
     beside_words: bool
 
     @property
@@ -34,25 +36,26 @@ class Connective(NamedTuple):
         return message.format(word=self.word, operator=self.operator)
 
     def may_mislead(self, all_words: bool) -> bool:
-        """Whether the user may well have meant the other reading, with another answer."""
-        if self.acts:
-            return self.beside_words and self.operator != "AND"
-        if self.operator == "NOT":
-            return self.beside_field or all_words or self.word.lower() == "not"
-        return self.operator == "OR" and all_words
+        """Whether the user should hear which reading was taken."""
+        if self.acts or self.beside_field or self.word.lower() == "not":
+            return True
+        return all_words and self.operator != "AND"
 
 
 def read_connectives(
-    text: str, lower_case_operators: bool, schema: Schema
+    text: str, lower_case_operators: bool, schema: Schema, language: str = ""
 ) -> tuple[list[Token], list[Connective]]:
-    """The tokens, in which the connectives that act are operators; and all the connectives."""
+    """The tokens, in which the connectives that act are operators; and all the connectives.
+
+    Spanish ones do not act if the collection is known to be in another `language`.
+    """
     tokens = list(tokenize(text, lower_case_operators))
     places = [n for n in range(len(tokens)) if _is_connective(tokens, n)]
     fields = _fields_of(tokens, schema) if places else []
     found = []
     # Last first, so that in `and not` the first sees an operator after it.
     for n in reversed(places):
-        if connective := _connective(tokens, fields, n):
+        if connective := _connective(tokens, fields, n, language):
             found.append(connective)
             if connective.acts:
                 tokens[n] = Token(connective.operator, connective.span)
@@ -65,29 +68,48 @@ def _is_connective(tokens: list[Token], at: int) -> bool:
     return isinstance(value, Word) and value.text.lower() in _MEANINGS and not is_value
 
 
-def _connective(tokens: list[Token], fields: list[Field | None], at: int) -> Connective | None:
+def _meaning(tokens: list[Token], at: int) -> str:
+    """The token's kind, or the operator that it may stand for."""
+    is_connective = _is_connective(tokens, at)
+    return _MEANINGS[str(tokens[at].value).lower()] if is_connective else tokens[at].kind
+
+
+def _connective(
+    tokens: list[Token], fields: list[Field | None], at: int, language: str
+) -> Connective | None:
     """None if there is nothing for the word to join or to negate."""
-    word = str(tokens[at].value)
-    operator = _MEANINGS[word.lower()]
+    word, operator = str(tokens[at].value), _meaning(tokens, at)
     later = (n for n in range(at + 1, len(tokens)) if tokens[n].kind not in ("NOT", "+", "-"))
     following = next(later, None)
     if following is None or tokens[following].kind not in _STARTS_OPERAND:
         return None
-    sides = [fields[following]]
-    is_and_not = at and operator == "NOT" and _is_connective(tokens, at - 1)
-    if at and tokens[at - 1].kind in _ENDS_OPERAND and not is_and_not:
-        sides.append(fields[at - 1])
-    elif operator != "NOT":
+    # In `and not` and `or not`, what counts is the operand before both.
+    joint = _meaning(tokens, at - 1) if at and operator == "NOT" else ""
+    before = at - 1 - (joint in ("AND", "OR"))
+    has_left = before >= 0 and tokens[before].kind in _ENDS_OPERAND
+    if not has_left and operator != "NOT":
         return None
-    if word.lower() in _NEGATIONS or ((within := fields[at]) and within.holds_prose):
-        acts = False
-    elif operator == "AND":
-        # A filter narrows all the words beside it already, and AND would bind it to one.
-        acts = all(sides) or any(field and field.holds_prose for field in sides)
+    left, right = fields[before] if has_left else None, fields[following]
+
+    if operator != "NOT":
+        acts = bool(left and (right or (operator == "AND" and tokens[at + 1].kind == "NOT")))
+    elif left:
+        acts = bool(right) or joint != "OR"
     else:
-        acts = any(sides) if operator == "OR" else bool(sides[0])
-    beside_words = any(not field or field.holds_prose for field in sides[operator == "NOT" :])
-    return Connective(word, tokens[at].span, operator, acts, any(sides), beside_words)
+        # After a loose word it may end a title: *Dr. No*, *Ready or Not*.
+        acts = bool(right) and (not has_left or joint == "AND" or tokens[at - 1].kind == "OR")
+    is_foreign = word.lower() in _SPANISH and language not in ("es", "")
+    in_prose = bool((within := fields[at]) and within.holds_prose)
+    if is_foreign or in_prose or word.lower() in _NEGATIONS:
+        acts = False
+
+    # A filter narrows the words beside it with or without `and`.
+    beside_field = any(f and (operator != "AND" or f.holds_prose) for f in (left, right))
+    operands = [right] if operator == "NOT" else [left, right]
+    beside_words = any(not field or field.holds_prose for field in operands)
+    return Connective(
+        word, tokens[at].span, operator, acts, beside_field and not in_prose, beside_words
+    )
 
 
 def _fields_of(tokens: list[Token], schema: Schema) -> list[Field | None]:

@@ -97,7 +97,7 @@ def measured_clause(field: Field, node: Node, index: Index, language: str) -> Cl
 def _interval(field: Field, text: str, span: Span, language: str, alone: bool) -> Interval:
     text = text.strip(_QUOTES)
     if field.type == "date":
-        day_first = field.day_first if field.order else True if language == "es" else None
+        day_first = True if field.day_first is None and language == "es" else field.day_first
         try:
             period = (parse_span if alone else parse_period)(text, datetime.now(), day_first)
         except AmbiguousDate:

@@ -49,13 +49,13 @@ def check_length(text: str) -> None:
 
 
 def parse(
-    text: str, lower_case_operators: bool = False, schema: Schema | None = None
+    text: str, lower_case_operators: bool = False, schema: Schema | None = None, language: str = ""
 ) -> tuple[Node | None, list[Note]]:
     """The tree, or None if there is nothing to search, and notes on what was unfinished."""
     check_length(text)
     schema = schema or _NO_FIELDS
     if ":" in text:
-        tokens, _connectives = read_connectives(text, lower_case_operators, schema)
+        tokens, _connectives = read_connectives(text, lower_case_operators, schema, language)
     else:
         tokens = list(tokenize(text, lower_case_operators))
     parser = _Parser(text, tokens, schema)

@@ -90,7 +90,8 @@ class TypedQuery(Query):
     def binder(self) -> Binder:
         if not self.literal:
             context, schema = self.context, self.context.scope.index.schema
-            return Binder(context, *parse(self.text, context.lower_case_operators, schema))
+            tree, notes = parse(self.text, context.lower_case_operators, schema, context.language)
+            return Binder(context, tree, notes)
         words = [syntax.Word(token[0], span=token.span()) for token in TOKEN.finditer(self.text)]
         return Binder(self.context, syntax.SideBySide(tuple(words)), [])
 
@@ -98,8 +99,10 @@ class TypedQuery(Query):
     def connectives(self) -> list[Connective]:
         if self.literal:
             return []
-        schema = self.context.scope.index.schema
-        return read_connectives(self.text, self.context.lower_case_operators, schema)[1]
+        context, schema = self.context, self.context.scope.index.schema
+        return read_connectives(self.text, context.lower_case_operators, schema, context.language)[
+            1
+        ]
 
     @property
     def clause(self) -> Clause | None:

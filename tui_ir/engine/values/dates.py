@@ -150,6 +150,13 @@ def is_day_number(value: object) -> bool:
     return bool(_DAY_NUMBER.fullmatch(text)) and text < "73051"
 
 
+def parse_day_number(value: object) -> float | None:
+    """A date, as seconds, in a column that is known to hold day numbers."""
+    if not is_day_number(value):
+        return parse_moment(value, None)
+    return seconds(_DAY_ZERO) + round(float(str(value).replace(",", ".")) * 86400)
+
+
 def parse_moment(value: object, day_first: bool | None) -> float | None:
     """A document's date, as seconds."""
     if isinstance(value, date):
@@ -160,8 +167,6 @@ def parse_moment(value: object, day_first: bool | None) -> float | None:
             return seconds(datetime.fromisoformat(text))
         except ValueError:
             pass
-    if is_day_number(text):
-        return seconds(_DAY_ZERO) + round(float(text.replace(",", ".")) * 86400)
     period = parse_period(text, None, day_first)
     return period and seconds(period.start)
 
