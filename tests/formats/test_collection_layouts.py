@@ -1,4 +1,6 @@
+import gc
 import os
+import sys
 
 import pytest
 
@@ -112,6 +114,7 @@ def test_an_unchanged_source_is_not_read_again(write, monkeypatch):
     assert tui_ir.open(path).search("sun")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps no time of change")
 def test_an_edit_that_keeps_size_and_date_is_seen(write):
     path = write("a.txt", "sun")
     before = path.stat()
@@ -146,6 +149,8 @@ def test_a_damaged_cache_is_rebuilt(write, private_home, damage, kind):
         return [(hit.id, hit.score) for hit in tui_ir.open(path).search("sun sky", "tfidf")]
 
     expected, files = answer(), list(private_home.rglob(kind))
+    # Windows lets no one write to a file that is still mapped.
+    gc.collect()
     for file in files:
         file.write_bytes(damage(file.read_bytes()))
     assert files and answer() == expected

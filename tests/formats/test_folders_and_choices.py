@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 import tui_ir
@@ -29,6 +31,7 @@ def test_a_folder_of_anything_opens_and_says_what_it_left(folder):
     assert "node_modules" in collection.source.notes[0]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a link takes special rights")
 def test_links_to_files_are_read_and_others_are_named(folder):
     path = folder({"a.txt": "sol"})
     try:

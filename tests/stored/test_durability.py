@@ -63,6 +63,7 @@ def test_a_reader_keeps_its_snapshot(index):
     assert not tui_ir.open(index).search("sun")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows deletes a mapped file only later")
 @pytest.mark.parametrize("files_that_fit", range(3))
 def test_a_full_disk_changes_nothing(index, monkeypatch, files_that_fit):
     before = {file.name: file.read_bytes() for file in index.iterdir()}
@@ -106,6 +107,7 @@ def test_a_newer_format_is_refused_by_name(index):
         tui_ir.open(index)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows deletes a mapped file only later")
 def test_no_trace_is_left_among_other_files_or_of_a_failed_start(tmp_path, write):
     write("work/thesis.partial", "mine")
     with pytest.raises(tui_ir.Error, match=r"thesis\.partial"):
@@ -115,6 +117,7 @@ def test_no_trace_is_left_among_other_files_or_of_a_failed_start(tmp_path, write
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["thesis.partial", "work"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows deletes a mapped file only later")
 def test_the_cache_is_bounded_and_keeps_what_was_used_last(private_home, write, monkeypatch):
     monkeypatch.setattr(cached, "MAX_CACHE_BYTES", 12_000)
     for number in range(8):

@@ -78,7 +78,7 @@ class Changes(RuleBasedStateMachine):
             assert stored[id] | {"id": id} == document
 
     def teardown(self):
-        shutil.rmtree(self.folder.parent)
+        shutil.rmtree(self.folder.parent, ignore_errors=True)
 
 
 TestChanges = Changes.TestCase

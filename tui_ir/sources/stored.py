@@ -57,7 +57,9 @@ def _deleted_path(folder: Path, name: str, count: int) -> Path:
 
 
 def is_stored_index(path: Path) -> bool:
-    return (path / COMMIT_NAME).exists() or (path / LOCK_NAME).exists()
+    """Also one whose commit file is lost. On Windows, the lock file does not outlast a writer."""
+    has_segments = any(_DATA_FILE.fullmatch(file.name) for file in path.glob("*.segment"))
+    return (path / COMMIT_NAME).exists() or (path / LOCK_NAME).exists() or has_segments
 
 
 def has_history(folder: Path) -> bool:
