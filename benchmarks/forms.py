@@ -16,6 +16,7 @@ import tantivy
 import whoosh.fields
 import whoosh.index
 import whoosh.qparser
+import whoosh.query
 from whoosh.analysis import RegexTokenizer
 
 import tui_ir
@@ -125,6 +126,9 @@ class Whoosh:
         self._parser.add_plugin(whoosh.qparser.FuzzyTermPlugin())
 
     def _parse(self, query: str) -> object:
+        if ends := re.fullmatch(r"\[(\w+) TO (\w+)]", query):
+            # Its parser would take the “to” of `[sto TO stom]` for the separator.
+            return whoosh.query.TermRange("body", *ends.groups())
         either_order = re.sub(r"(\w+) NEAR/(\d+) (\w+)", r'"\1 \3"~\2 OR "\3 \1"~\2', query)
         return self._parser.parse(either_order)
 

@@ -10,10 +10,10 @@ import networkx
 import numpy as np
 from scipy.sparse import csc_array
 from sklearn.decomposition import TruncatedSVD
-from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
 import tui_ir
-from benchmarks.engines import OURS, TOP
+from benchmarks.engines import OURS, TOP, analysis, stop_words
 from benchmarks.report import Row, Table
 from benchmarks.targets import COSINE, KEY_MILLISECONDS, at_least, at_most
 from benchmarks.timing import (
@@ -89,18 +89,14 @@ def _cosines(workload: Workload, counts: Any, queries: Mapping[str, list[str]]) 
     documents = weigher.transform(counts).tocsr()
     by_term = documents.T.tocsr()
 
-    def vector_of(query: str) -> Any:
-        row = np.zeros((1, len(matrix.terms)))
-        for entry in collection.search(query, k=1).query.terms:
-            if (column := matrix.terms.find(entry.term.label)) is not None:
-                row[0, column] = entry.count
-        return weigher.transform(row)
+    terms_of = analysis(workload.language, stop_words(workload.language))
+    counter = CountVectorizer(analyzer=terms_of, vocabulary=matrix.terms.tolist())
 
-    def product(vector: Any, skipped: int) -> tuple[Any, Any]:
-        scores, k = vector @ by_term, TOP + skipped
-        best = np.argpartition(-scores.data, k)[:k] if scores.nnz > k else np.arange(scores.nnz)
-        best = best[np.argsort(-scores.data[best])][skipped:]
-        return scores.indices[best], scores.data[best]
+    def best(scores: Any, skipped: int) -> tuple[Any, Any]:
+        k = TOP + skipped
+        top = np.argpartition(-scores.data, k)[:k] if scores.nnz > k else np.arange(scores.nnz)
+        top = top[np.argsort(-scores.data[top])][skipped:]
+        return scores.indices[top], scores.data[top]
 
     def afresh(method: str, keys: list[str]) -> Figures:
         fresh = workload.open()
@@ -108,30 +104,45 @@ def _cosines(workload: Workload, counts: Any, queries: Mapping[str, list[str]]) 
         fresh.similar(fresh.index.id_of(len(fresh) - 1))
         return two_passes(partial(getattr(fresh, method), model="tfidf", k=TOP), keys)
 
-    tasks = {name: ("search", {q: vector_of(q) for q in texts}) for name, texts in queries.items()}
-    vectors = {collection.index.id_of(number): documents[[number]] for number in range(QUERIES)}
-    tasks["similar documents"] = "similar", vectors
+    def of_text(query: str) -> Any:
+        return weigher.transform(counter.transform([query]))
+
+    def of_id(id_: str) -> Any:
+        return documents[numbers[id_]]
+
+    numbers = {collection.index.id_of(number): number for number in range(QUERIES)}
+    tasks = {name: ("search", of_text, texts) for name, texts in queries.items()}
+    tasks["similar documents"] = "similar", of_id, list(numbers)
     rows: list[Row] = []
-    for name, (method, vectors) in tasks.items():
+    for name, (method, vector_of, keys) in tasks.items():
         # A document is the one most like itself, and is left out.
-        theirs = partial(product, skipped=int(method == "similar"))
-        agrees = all(
-            _are_close(getattr(collection, method)(key, "tfidf", TOP).scores, theirs(vector)[1])
-            for key, vector in vectors.items()
+        top, vectors = (
+            partial(best, skipped=int(method == "similar")),
+            {k: vector_of(k) for k in keys},
         )
-        trials = {
-            OURS: partial(afresh, method, list(vectors)),
-            "scikit-learn": partial(two_passes, theirs, list(vectors.values())),
+        peers = {
+            "as usual": lambda key, f=vector_of, top=top: top((documents @ f(key).T).T.tocsr()),
+            "by term": lambda key, f=vector_of, top=top: top(f(key) @ by_term),
+            "product alone": lambda key, v=vectors, top=top: top(v[key] @ by_term),
         }
-        for when, own, peer in zip(PASSES, *interleaved(trials, ROUNDS).values(), strict=True):
-            check = COSINE.at_least(10, peer / own, agrees=agrees)
-            rows.append([f"{name}, {when}", own, peer, check])
+        agrees = all(
+            _are_close(getattr(collection, method)(key, "tfidf", TOP).scores, peer(key)[1])
+            for key in keys[:10]
+            for peer in peers.values()
+        )
+        trials = {OURS: partial(afresh, method, keys)}
+        trials |= {who: partial(two_passes, peer, keys) for who, peer in peers.items()}
+        for when, own, *theirs in zip(PASSES, *interleaved(trials, ROUNDS).values(), strict=True):
+            check = COSINE.at_least(10, theirs[1] / own, agrees=agrees)
+            rows.append([f"{name}, {when}", own, *theirs, check])
     return Table(
         f"TF-IDF cosine, {workload.name}",
-        ["Task, pass", OURS, "scikit-learn", "÷ tui-ir"],
+        ["Task, pass", OURS, "scikit-learn", "By term", "Product alone", "By term ÷ tui-ir"],
         rows,
-        "The top 10, in ms, with the same weights; the scores are checked. scikit-learn is given"
-        " its queries as vectors, and its matrix by term, which is quickest; tui-ir gets strings.",
+        "From a query's text or a document's id to the top 10, in ms, with the same weights; the"
+        " scores are checked. scikit-learn usually multiplies its matrix of documents by the query."
+        " The target is set against its best, a transposed copy that is kept *by term*; the"
+        " *product alone* leaves out making the query's vector.",
     )
 
 

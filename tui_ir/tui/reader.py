@@ -69,7 +69,8 @@ class Reader(TextPane):
         if 0 <= (y := row - self.first) < len(lines) and len(page) > height:
             lines[y] = restyled(fit(span("▸", KEY) + lines[y][1:], width), CURSOR)
         where = _("match {n} of {all}", n=self._match + 1, all=len(page.matches))
-        self.position = " · ".join(filter(None, (where, f"{field} {place}", self.position)))
+        word = _("{field}, position {n}", field=field, n=place)
+        self.position = " · ".join(filter(None, (where, word, self.position)))
         return lines
 
     def action_match(self, steps: int) -> None:

@@ -139,10 +139,16 @@ class TextField:
         """How often each of these words occurs in this field."""
         return self.offsets.take(words + 1) - self.offsets.take(words)
 
+    def total(self, words: Array) -> int:
+        if len(words) == 1:
+            return len(self.positions_of(words))
+        return int(self.counts(words).sum())
+
     def positions_of(self, words: Array) -> Array:
         """Every position of any of these words, in order."""
         if len(words) == 1:
-            return self.positions[self.offsets[words[0]] : self.offsets[words[0] + 1]]
+            word = words.item()
+            return self.positions[self.offsets.item(word) : self.offsets.item(word + 1)]
         positions, _sizes = rows(self.positions, self.offsets, words)
         positions.sort()
         return positions

@@ -19,7 +19,7 @@ _ONE = np.uint32(1)
 
 def is_wide(slots: Sequence[Array], field: TextField) -> bool:
     """Whether these lists of words are sooner marked than merged and searched."""
-    counts = [int(field.counts(words).sum()) for words in slots]
+    counts = list(map(field.total, slots))
     merged = sum(count for count, words in zip(counts, slots, strict=True) if len(words) > 1)
     searched = min(counts) * (len(slots) - 1)
     return (merged + searched) * 64 > len(field.positions)
@@ -27,7 +27,7 @@ def is_wide(slots: Sequence[Array], field: TextField) -> bool:
 
 def bits_of(words: Array, field: TextField) -> Array:
     """A bit for each position, set where any of the words stands."""
-    if 2 * int(field.counts(words).sum()) > len(field.positions):
+    if 2 * field.total(words) > len(field.positions):
         others = np.delete(np.arange(len(field.offsets) - 1), words)
         # The first position of each document is vacant, and so are those past the end.
         bits = ~(bits_of(others, field) | field.documents.bits)

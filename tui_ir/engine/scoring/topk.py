@@ -86,12 +86,13 @@ def contenders(
         return documents, score(addends, documents, accumulators)
     threshold *= _SLACK
 
-    # Common terms that together fall short of the threshold cannot admit a document on their own.
-    essential, looked_up = len(addends), 0.0
-    for factor, weights in reversed(addends):
-        if not weights.is_common or looked_up + factor * weights.highest >= threshold:
-            break
-        essential, looked_up = essential - 1, looked_up + factor * weights.highest
+    essential, looked_up = _essential(addends, threshold)
+    if addends[essential - 1][1].is_common:
+        # Before reading so long a list, see what the rare terms reach together.
+        rare = [addend for addend in addends if not addend[1].is_common]
+        if len(rare) > 1 and len(scores := contenders(rare, k, accumulators)[1]) >= k:
+            threshold = max(threshold, kth_largest(scores, k) * _SLACK)
+            essential, looked_up = _essential(addends, threshold)
 
     if essential == 1:
         factor, weights = addends[0]
@@ -106,6 +107,19 @@ def contenders(
         scores += scaled(weights.dense.take(documents), factor)
         looked_up -= factor * weights.highest
     return documents, scores
+
+
+def _essential(addends: list[Addend], threshold: float) -> tuple[int, float]:
+    """How many terms must be read through, and the most that the others can add.
+
+    Common terms that together fall short of the threshold cannot admit a document on their own.
+    """
+    essential, looked_up = len(addends), 0.0
+    for factor, weights in reversed(addends):
+        if not weights.is_common or looked_up + factor * weights.highest >= threshold:
+            break
+        essential, looked_up = essential - 1, looked_up + factor * weights.highest
+    return essential, looked_up
 
 
 def _survivors(
