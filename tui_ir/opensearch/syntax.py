@@ -83,13 +83,14 @@ class Typed:
 
     def __init__(self, text: str, mapping: Mapping, all_words: bool) -> None:
         self._text, self._mapping, self._all_words = text, mapping, all_words
-        self._tree, unfinished = parse(text, False, mapping.schema)
+        language = mapping.meta.get("language", "")
+        self._tree, unfinished = parse(text, False, mapping.schema, language)
         self._nodes = list(_nodes(self._tree)) if self._tree else []
         names = [node.name for node in self._nodes if isinstance(node, syntax.InField)]
         self.unknown_fields = [name for name in names if not self._field(name)]
         slips = [note.text for note in unfinished]
         slips += [_no_field(name, mapping.schema) for name in self.unknown_fields]
-        connectives = read_connectives(text, False, mapping.schema)[1]
+        connectives = read_connectives(text, False, mapping.schema, language)[1]
         advice = [word.advice for word in connectives if word.may_mislead(all_words)]
         self.notes = list(dict.fromkeys(slips + advice))
         self.doubts = slips + [w.advice for w in connectives if w.beside_words or not w.acts]

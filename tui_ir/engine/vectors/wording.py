@@ -24,7 +24,8 @@ def wording_of(query: TypedQuery) -> Wording:
     if query.literal:
         return Wording(query.text, owners)
     index = query.context.scope.index
-    tree, _notes = parse(query.text, query.context.lower_case_operators, index.schema)
+    context = query.context
+    tree, _notes = parse(query.text, context.lower_case_operators, index.schema, context.language)
     said = [(text, at) for text, at in (_said(tree, index, False) if tree else ()) if text.strip()]
     return Wording(
         " ".join(text for text, _at in said),
