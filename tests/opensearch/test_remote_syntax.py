@@ -47,7 +47,7 @@ def both(pushed):
         "love year:>2000",
         "love space and price:<10",
         "genres:space genres:drama",
-        "genres:drama o genres:comedy",
+        "genres:drama or genres:comedy",
         "genres:drama or not year:>2000",
         "love AND space OR ghost",
         "love OR NOT space",
