@@ -1,6 +1,5 @@
 """`tui-ir [SOURCE]`."""
 
-import gc
 import json
 import os
 import subprocess
@@ -66,8 +65,6 @@ def run_explorer(workbench: Workbench, tab: str, lesson: "Staged | None" = None)
     os.environ.setdefault("TEXTUAL_FPS", "240")
     from tui_ir.tui.app import Explorer
 
-    # Otherwise each full collection of garbage walks all that was imported, and stalls a key.
-    gc.freeze()
     place = 0
     if resumed := os.environ.pop(_RESUMPTION, None):
         step, path, place = json.loads(resumed)

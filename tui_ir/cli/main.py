@@ -23,7 +23,7 @@ def _note(text: str) -> None:
 def run() -> NoReturn:
     """As a process of its own."""
     # Importing makes many objects and no garbage; by default Python would look for some all along.
-    gc.set_threshold(100_000, 20, 50)
+    gc.set_threshold(500_000)
     status = main()
     # And once more as it exits.
     gc.freeze()

@@ -15,7 +15,7 @@ from tui_ir.render.overview import overview_lines
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.text import Line, paragraphs, span
 from tui_ir.sources.layout import locate
-from tui_ir.tui import palette, suggestions
+from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Prompt, Suggestion
 from tui_ir.tui.display import THEMES
 from tui_ir.tui.glossary import glossary_lines
@@ -160,6 +160,8 @@ def show_help(explorer: "Explorer") -> None:
 
 
 def show_palette(explorer: "Explorer") -> None:
+    from tui_ir.tui import palette
+
     palette.show_palette(explorer)
 
 

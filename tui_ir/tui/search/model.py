@@ -1,7 +1,6 @@
 """The model at work."""
 
 from tui_ir.i18n import _
-from tui_ir.render.details import detail_lines
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, span
 from tui_ir.tui.pane import TextPane
@@ -24,6 +23,9 @@ class ModelPane(TextPane):
     def text(self, width: int) -> list[Line]:
         if self.view is None:
             return []
+        # It brings the plots, which the first screen does without.
+        from tui_ir.render.details import detail_lines
+
         size = width, self.content_size.height
         if self._drawn_text is None or self._drawn_text[0] != size:
             lines = detail_lines(self.view.results.ranking, self.view.document, *size)
