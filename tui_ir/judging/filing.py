@@ -114,10 +114,11 @@ class Filing:
                 "so give the same --topics to `run` and `judgments export`",
                 ids=some([f"{id}→{ids[id]}" for id in moved]),
             )
+        placed = set(ids.values())
         unasked = {
             filed.topic.query: id
             for id, filed in self.known.items()
-            if filed.is_own and not filed.is_dropped and id not in ids.values()
+            if filed.is_own and not filed.is_dropped and id not in placed
         }
         new = [topic for id, topic in asked.items() if ids[id] not in self.known]
         for topic in new[:_MOST_CORRECTIONS_SOUGHT]:

@@ -17,7 +17,7 @@ from tui_ir.i18n import _
 from tui_ir.judging import exchange
 from tui_ir.judging.agreement import Agreement, Pair, agreements, disputed, merged
 from tui_ir.judging.doubts import doubt_notes
-from tui_ir.judging.filing import Filed, free_topic_id
+from tui_ir.judging.filing import Filed, Filing, free_topic_id
 from tui_ir.judging.identity import Identities
 from tui_ir.judging.ledger import Ledger, Writer
 from tui_ir.judging.verdict import LATER, UNSURE, Verdict, judge_name
@@ -75,22 +75,27 @@ class Judgments:
     def _follow_ledger(self) -> None:
         if self.revision == self.ledger.revision:
             return
-        filing = self.ledger.filing
-        if self._asked is None:
-            filed, self.topic_notes = filing.known, filing.notes
-            ids = {key: key for key in filing.unasked}
-        else:
-            (filed, self.topic_notes), ids = filing.only(self._asked), {}
-        ids |= {f.key: id for id, f in filed.items() if not f.is_dropped}
-        self._filed = filed
-        self.topics = {id: f.topic for id, f in filed.items() if not f.is_dropped}
-        self.dropped = {id: f.topic for id, f in filed.items() if f.is_dropped}
+        if self.revision < 0 or self._filing is not self.ledger.filing:
+            self._follow_filing()
+        ids = self._ids_by_key
         self.verdicts = {
             (ids[key], document): given
             for (key, document), given in self.ledger.verdicts.items()
             if key in ids
         }
         self.revision = self.ledger.revision
+
+    def _follow_filing(self) -> None:
+        self._filing: Filing = self.ledger.filing
+        if self._asked is None:
+            filed, self.topic_notes = self._filing.known, self._filing.notes
+            ids = {key: key for key in self._filing.unasked}
+        else:
+            (filed, self.topic_notes), ids = self._filing.only(self._asked), {}
+        self._ids_by_key = ids | {f.key: id for id, f in filed.items() if not f.is_dropped}
+        self._filed = filed
+        self.topics = {id: f.topic for id, f in filed.items() if not f.is_dropped}
+        self.dropped = {id: f.topic for id, f in filed.items() if f.is_dropped}
 
     @contextmanager
     def _writing(self) -> Iterator[Writer]:

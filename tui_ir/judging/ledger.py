@@ -35,6 +35,7 @@ class Ledger:
         self.revision = 0
         self._collection: str | None = None
         self._topics: tuple[list[TopicEntry], set[str]] = ([], set())
+        self._judged: set[str] = set()
         self._last_entry = self._last_outline = 0
         self._is_sighted = False
 
@@ -66,8 +67,10 @@ class Ledger:
             verdict = Verdict(value, entry.note, entry.fingerprint, doubt)
             pair = (entry.topic, document)
             self.verdicts[pair] = self.verdicts.get(pair, {}) | {entry.judge: verdict}
-        self._topics = topics
-        self.filing = Filing(self._given, *topics, {key for key, _document in self.verdicts})
+        judged = {key for key, _document in self.verdicts}
+        if (topics, judged) != (self._topics, self._judged):
+            self._topics, self._judged = topics, judged
+            self.filing = Filing(self._given, *topics, judged)
         self.note = ""
         self.revision += 1
 

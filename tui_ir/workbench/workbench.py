@@ -1,7 +1,7 @@
 """Commands change the state at once; what follows from a state is computed on request."""
 
 from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from time import perf_counter
 from typing import Any
 
@@ -58,9 +58,7 @@ class Workbench:
         self._report = lru_cache(maxsize=16)(
             lambda experiment, system: experiment.report(system, [])
         )
-        self._pool = lru_cache(maxsize=1)(
-            partial(pooled_pairs, collection, judgments=self.judgments)
-        )
+        self._pool = lru_cache(maxsize=1)(self._pooled)
         self.baseline_ranking = lru_cache(maxsize=2)(
             lambda topic: answer(collection.searcher(collection.baselines[0]), topic, 1)
         )
@@ -276,6 +274,11 @@ class Workbench:
                 for p in self.judgments.disagreements()
                 if p[0] in self.topics and found(p[1]) is not None
             ]
-        else:
-            pairs = self._pool(tuple(self.topics.values()), state.pooled, self.pooling)
-        return Queue(self.judgments, pairs, state.settling)
+            return Queue(self.judgments, pairs, settling=True)
+        return self._pool(tuple(self.topics.values()), state.pooled, self.pooling)
+
+    def _pooled(
+        self, topics: tuple[Topic, ...], systems: tuple[Contender, ...], pooling: Pooling
+    ) -> Queue:
+        pairs = pooled_pairs(self.collection, topics, systems, pooling, judgments=self.judgments)
+        return Queue(self.judgments, pairs, settling=False)
