@@ -134,10 +134,9 @@ class QueryInput(LineInput):
             return
         results, room = self._view.results, self.outer_size.width - 6
         understood = span(f"= {text} ") if (text := results.ranking.understood) else []
-        facts = [
-            span(match_count(results.ranking), FAINT),
-            span(f"{results.seconds * 1000:.1f} ms", FAINT),
-        ]
+        seconds = results.seconds
+        took = f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.1f} s"
+        facts = [span(match_count(results.ranking), FAINT), span(took, FAINT)]
         if self._view.failed:
             facts = [span(_("no answer"), BAD)]
         right = span(" ") + as_many_as_fit(
