@@ -18,12 +18,10 @@ _DIGITS = re.compile(r"\d+")
 
 
 def _field(index: Index, name: str) -> Field:
-    if field := index.schema.find(name):
-        if field.doubt:
-            raise SettingError(field.why_unread())
-        return field
-    known = ", ".join(field.name for field in index.schema)
-    raise SettingError(_("no field is named “{name}”; there are {known}", name=name, known=known))
+    field = index.schema.named(name)
+    if field.doubt:
+        raise SettingError(field.why_unread())
+    return field
 
 
 def is_countable(field: Field) -> bool:

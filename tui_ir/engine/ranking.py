@@ -13,7 +13,6 @@ from tui_ir.engine.facets import count_values, sort_keys
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.stored import Fields
-from tui_ir.engine.models.dense import DenseScorer
 from tui_ir.engine.protocol import AnyTerm, Documents
 from tui_ir.engine.query.diagnosis import misspellings, why_empty, why_not
 from tui_ir.engine.query.query import TypedQuery
@@ -189,11 +188,6 @@ class LocalRanking(Ranking):
     def total(self) -> int:
         return len(self.query.matches)
 
-    @property
-    def reads_any_word(self) -> bool:
-        """Whether a word counts even if no document has it."""
-        return isinstance(self.scorer, DenseScorer)
-
     @cached_property
     def notes(self) -> list[str]:
         if not isinstance(self.query, TypedQuery):
@@ -202,7 +196,7 @@ class LocalRanking(Ranking):
         if not len(self):
             return notes + why_empty(self.query)
         query = self.query
-        if self.reads_any_word:
+        if self.scorer.reads_any_word:
             query = copy(query)
             query.terms = [entry for entry in query.terms if entry.term.df]
         return notes + misspellings(query)

@@ -34,6 +34,11 @@ _NARROWING = ("AND", "NOT", "BUT", "+", "-")
 _NO_GRADES: Mapping[int, int] = MappingProxyType({})
 
 
+def check_depth(k: int | None) -> None:
+    if k is not None and not (isinstance(k, (int, Integral)) and k >= 1):
+        raise SettingError(_("k must be a whole number from 1, not {k}", k=repr(k)))
+
+
 def _feedback_of(system: System) -> Feedback | None:
     if system.stated("feedback") in (None, "none"):
         return None
@@ -95,8 +100,7 @@ class Searcher:
         grades: Mapping[int, int] = _NO_GRADES,
     ) -> LocalRanking:
         """`grades`, by document number, are for feedback that learns from them."""
-        if k is not None and not (isinstance(k, (int, Integral)) and k >= 1):
-            raise SettingError(_("k must be a whole number from 1, not {k}", k=repr(k)))
+        check_depth(k)
         return LocalRanking(self.scorer(ask, grades), self.scopes, k, sort)
 
     def search(

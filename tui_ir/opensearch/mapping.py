@@ -104,12 +104,7 @@ class Mapping:
         return self._found[field.name] if field else None
 
     def named(self, name: str) -> Mapped:
-        if mapped := self.find(name):
-            return mapped
-        known = ", ".join(self._found)
-        raise SettingError(
-            _("no field is named “{name}”; there are {known}", name=name, known=known)
-        )
+        return self._found[self.schema.named(name).name]
 
     def exact(self, name: str) -> str:
         if exact := self.named(name).exact:

@@ -1,13 +1,12 @@
 """Turns a query, under a system, into a search request."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Integral
 from pathlib import Path
 from typing import NoReturn
 
 from tui_ir.engine.protocol import expect
 from tui_ir.engine.query.parser import check_length
-from tui_ir.engine.searcher import Selection
+from tui_ir.engine.searcher import Selection, check_depth
 from tui_ir.engine.system import System
 from tui_ir.errors import NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
@@ -49,8 +48,7 @@ class RemoteSearcher:
         sort: str | None = None,
         grades: Mapping[int, int] | None = None,
     ) -> RemoteRanking:
-        if k is not None and not (isinstance(k, Integral) and k >= 1):
-            raise SettingError(_("k must be a whole number from 1, not {k}", k=repr(k)))
+        check_depth(k)
         if not literal:
             check_length(text)
         # A terminal can hand over bytes that are no text.

@@ -145,14 +145,7 @@ def assign_roles(index: Index, id_field: str | None, choices: Choices) -> None:
     """Tell the index which fields hold its documents' ids, titles and text."""
 
     def role(stated: str | None, names: list[str], usual: tuple[str, ...]) -> str | None:
-        if stated is None:
-            return conventional(names, usual)
-        if found := index.schema.find(stated):
-            return found.name
-        known = ", ".join(field.name for field in index.schema)
-        raise SettingError(
-            _("no field is named “{name}”; there are {known}", name=stated, known=known)
-        )
+        return conventional(names, usual) if stated is None else index.schema.named(stated).name
 
     texts = [field.name for field in index.schema.text_fields]
     text = role(choices.text_field, texts, TEXT_NAMES)

@@ -196,6 +196,13 @@ class Schema:
         """The field of that name, whatever its case and accents."""
         return self._fields.get(name) or self._by_key.get(field_key(name))
 
+    def named(self, name: str) -> Field:
+        """The same, or a refusal that lists the fields."""
+        if field := self.find(name):
+            return field
+        cause = _("no field is named “{name}”; there are {known}")
+        raise SettingError(cause.format(name=name, known=", ".join(self._fields)))
+
     def is_text(self, name: str) -> bool:
         return name in self._fields and self._fields[name].type == "text"
 

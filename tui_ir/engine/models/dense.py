@@ -84,6 +84,7 @@ def _fields_read(scope: Scope) -> tuple[str, ...]:
 
 class DenseScorer(CosineScorer):
     space: EncodedSpace
+    reads_any_word = True
 
     def __init__(self, query: Query, scope: Scope, model: str) -> None:
         from tui_ir.engine.vectors.encoder import encoder_named

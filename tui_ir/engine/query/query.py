@@ -100,9 +100,10 @@ class TypedQuery(Query):
         if self.literal:
             return []
         context, schema = self.context, self.context.scope.index.schema
-        return read_connectives(self.text, context.lower_case_operators, schema, context.language)[
-            1
-        ]
+        _tokens, found = read_connectives(
+            self.text, context.lower_case_operators, schema, context.language
+        )
+        return found
 
     @property
     def clause(self) -> Clause | None:

@@ -14,6 +14,8 @@ class Scorer:
     """The query as it was run, which feedback or the model may have widened."""
     scope: Scope
     ranked = True
+    reads_any_word = False
+    """Whether a word counts even if no document has it."""
     notes: Sequence[str] = ()
     insights: Sequence[object] = ()
     """What else there is to see of the model at work, such as its rounds or its dimensions."""

@@ -120,7 +120,7 @@ class QueryInput(LineInput):
             spans += [(FAINT, *where) for _word, where in binder.stop_words]
             for term, _boost, where, excluded in binder.mentions:
                 style = BAD if excluded else view.inks[term.label].style + Style(bold=True)
-                is_idle = not (term.df or (local is not None and local.reads_any_word))
+                is_idle = not (term.df or (local is not None and local.scorer.reads_any_word))
                 spans.append((style + Style(strike=is_idle), *where))
             spans += [(_FAULT, *note.span) for note in binder.notes]
         elif query:
