@@ -21,9 +21,9 @@ from benchmarks.terminal import Terminal
 from benchmarks.timing import Figures, interleaved, mean_milliseconds
 from benchmarks.workload import Bench
 from tui_ir.engine.index.schema import text_of
-from tui_ir.experiments.experiment import DEPTH
+from tui_ir.evaluation.experiment import DEPTH
 from tui_ir.render.table import decimal
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.workbench import Workbench
 
 ROUNDS = 5
 SETTINGS = 5

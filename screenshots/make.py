@@ -13,7 +13,7 @@ from textual.pilot import Pilot
 
 import tui_ir
 from tui_ir.tui.app import Explorer
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.workbench import Workbench
 
 
 class Shot(NamedTuple):

@@ -13,7 +13,7 @@ import tui_ir
 from tui_ir.cli.main import main
 from tui_ir.render.text import plain
 from tui_ir.tui.app import Explorer
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.workbench import Workbench
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -13,15 +13,15 @@ from tui_ir.errors import Error, NotFound, QueryError, ServerError, SettingError
 
 if TYPE_CHECKING:
     from tui_ir.collection.base import Collection
+    from tui_ir.collection.opening import open, push
+    from tui_ir.collection.stored.session import write
     from tui_ir.engine.ranking import Hit, Ranking
     from tui_ir.engine.scoring.explanation import Explanation
     from tui_ir.engine.system import System
     from tui_ir.evaluation.comparison import compare
-    from tui_ir.experiments.run_files import evaluate_runs, read_runs
-    from tui_ir.opening import open, push
+    from tui_ir.evaluation.run_files import evaluate_runs, read_runs
     from tui_ir.recommend import open_ratings
     from tui_ir.render.plot_files import save_plot
-    from tui_ir.writer import write
 
 __version__ = "0.1.0"
 __all__ = [
@@ -49,18 +49,18 @@ __all__ = [
 # Imported on first use, so that `tui-ir --help` does not wait for NumPy.
 _HOMES = {
     "Collection": "collection.base",
-    "open": "opening",
-    "push": "opening",
+    "open": "collection.opening",
+    "push": "collection.opening",
     "Explanation": "engine.scoring.explanation",
     "Hit": "engine.ranking",
     "Ranking": "engine.ranking",
     "System": "engine.system",
     "compare": "evaluation.comparison",
-    "evaluate_runs": "experiments.run_files",
+    "evaluate_runs": "evaluation.run_files",
     "open_ratings": "recommend",
-    "read_runs": "experiments.run_files",
+    "read_runs": "evaluation.run_files",
     "save_plot": "render.plot_files",
-    "write": "writer",
+    "write": "collection.stored.session",
 }
 
 

@@ -3,9 +3,10 @@
 import gettext
 import locale
 import os
+from functools import cache
 from pathlib import Path
 
-from tui_ir import preferences
+from tui_ir.plumbing import preferences
 
 LANGUAGES = {"en": "English", "es": "español"}
 
@@ -19,18 +20,36 @@ def _spoken() -> str:
     return next((name[:2] for name in names.split(":") if name[:2] in LANGUAGES), "en")
 
 
-LANGUAGE = _spoken()
-_catalogue = gettext.translation(
-    "tui_ir", Path(__file__).with_name("locale"), [LANGUAGE], fallback=True
-)
+@cache
+def _catalogue(code: str) -> gettext.NullTranslations:
+    return gettext.translation("tui_ir", Path(__file__).with_name("locale"), [code], fallback=True)
+
+
+_language = _spoken()
+
+
+def language() -> str:
+    """The code of the language that messages are in."""
+    return _language
+
+
+def speak(code: str) -> None:
+    """Give every message from now on in this language."""
+    global _language
+    _language = code
 
 
 def _(message: str, /, **values: object) -> str:
     """Translate `message`, then fill in its `{placeholders}`."""
-    translated = _catalogue.gettext(message)
+    translated = _catalogue(_language).gettext(message)
     return translated.format(**values) if values else translated
+
+
+def N_(message: str, /) -> str:
+    """Mark a message that is kept, such as a constant. Whoever shows it passes it to `_`."""
+    return message
 
 
 def ngettext(singular: str, plural: str, n: int, /, **values: object) -> str:
     """Like `_`, for a message whose form depends on the count `{n}`."""
-    return _catalogue.ngettext(singular, plural, n).format(n=f"{n:,}", **values)
+    return _catalogue(_language).ngettext(singular, plural, n).format(n=f"{n:,}", **values)

@@ -4,7 +4,7 @@ import pytest
 
 from tui_ir.engine.index.stored import encode
 from tui_ir.errors import SourceError
-from tui_ir.formats import files, json_records
+from tui_ir.reading.formats import files, json_records
 
 
 def test_short_documents_take_little_room_once_encoded():

@@ -3,7 +3,8 @@ import random
 import numpy as np
 
 import tui_ir
-from tui_ir.engine.index import builder, matrix
+from tui_ir.engine.index import builder
+from tui_ir.engine.index import inverted_index as matrix
 
 
 def documents():

@@ -10,7 +10,7 @@ import tui_ir
 from tui_ir.evaluation import curves
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Outcome, Truth
-from tui_ir.formats.runs import run_lines
+from tui_ir.reading.formats.runs import run_lines
 
 _rng = random.Random(1)
 IDS = [f"d{n}" for n in range(30)]

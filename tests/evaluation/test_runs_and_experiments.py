@@ -11,9 +11,9 @@ from scipy import stats
 
 import tui_ir
 from tui_ir.evaluation.comparison import holm, paired_t, randomisation
-from tui_ir.experiments.experiment import Experiment
-from tui_ir.experiments.tuning import Sweep
-from tui_ir.formats.topics import Topic
+from tui_ir.evaluation.experiment import Experiment
+from tui_ir.evaluation.tuning import Sweep
+from tui_ir.reading.formats.topics import Topic
 from tui_ir.render.export import export
 
 TREC_NAMES = {"AP": "map", "nDCG@10": "ndcg_cut_10", "RR": "recip_rank", "Bpref": "bpref"}

@@ -9,7 +9,7 @@ import tui_ir
 from tui_ir.engine.system import System
 from tui_ir.judging.agreement import SETTLED, agreements, merged
 from tui_ir.judging.pool import pool
-from tui_ir.workbench.judging import Pooling, pooled_pairs
+from tui_ir.tui.workbench.judging import Pooling, pooled_pairs
 
 TEXTS = ["red apple pie", "green apple tart", "plum jam", "pear cider"]
 HEADER = "topic,document,grade,judge\n"

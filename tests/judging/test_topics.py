@@ -6,8 +6,8 @@ import pytest
 
 import tui_ir
 from tui_ir.engine.system import System
-from tui_ir.workbench.judging import Pooling, pooled_pairs
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.judging import Pooling, pooled_pairs
+from tui_ir.tui.workbench.workbench import Workbench
 
 WORDS = ["apple", "plum", "pear", "fig", "lime"]
 

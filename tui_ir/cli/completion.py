@@ -8,8 +8,8 @@ from typing import Any
 from argcomplete import autocomplete, shellcode
 from argcomplete.completers import BaseCompleter
 
-from tui_ir import folders
 from tui_ir.cli import output
+from tui_ir.plumbing import folders
 
 
 def script(options: Namespace) -> None:

@@ -8,7 +8,7 @@ from tui_ir.errors import SettingError
 from tui_ir.evaluation.comparison import Comparison, compare_on_all
 from tui_ir.evaluation.pattern import pattern_report
 from tui_ir.evaluation.report import Report
-from tui_ir.experiments.run_files import evaluate_runs, read_runs
+from tui_ir.evaluation.run_files import evaluate_runs, read_runs
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.comparison import difference_table, test_table, unjudged_note, verdict_lines
 from tui_ir.render.curves import precision_recall_chart

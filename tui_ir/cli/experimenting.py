@@ -6,7 +6,7 @@ from tui_ir.cli import output
 from tui_ir.cli.opening import experiment_of, opened
 from tui_ir.collection.trials import Trial
 from tui_ir.evaluation.comparison import compare
-from tui_ir.formats.runs import run_lines
+from tui_ir.reading.formats.runs import run_lines
 from tui_ir.render.comparison import bar_chart, sweep_lines
 from tui_ir.render.export import export
 from tui_ir.render.plot_files import save_plot

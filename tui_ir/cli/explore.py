@@ -8,21 +8,21 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tui_ir import opening
 from tui_ir.cli.opening import source_options
 from tui_ir.cli.output import note, showing_progress
+from tui_ir.collection import opening
 from tui_ir.collection.base import Spec
 from tui_ir.errors import Error
-from tui_ir.experiments.run_files import read_runs
-from tui_ir.formats.runs import Run
+from tui_ir.evaluation.run_files import read_runs
 from tui_ir.i18n import _
-from tui_ir.lessons.views import FIRST_CORPUS
-from tui_ir.urls import is_url
-from tui_ir.workbench.judging import Pooling
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.plumbing.urls import is_url
+from tui_ir.reading.formats.runs import Run
+from tui_ir.teaching.lessons.views import FIRST_CORPUS
+from tui_ir.tui.workbench.judging import Pooling
+from tui_ir.tui.workbench.workbench import Workbench
 
 if TYPE_CHECKING:
-    from tui_ir.lessons.staging import Staged
+    from tui_ir.teaching.lessons.staging import Staged
 
 _RESUMPTION = "TUI_IR_RESUMPTION"
 
@@ -87,9 +87,9 @@ def run_explorer(workbench: Workbench, tab: str, lesson: "Staged | None" = None)
 
 def _resume(workbench: Workbench, step: str, path: str | None, place: int) -> tuple["Staged", int]:
     """The view or the lesson that was open before the language changed."""
-    from tui_ir.lessons.catalogue import in_this_language
-    from tui_ir.lessons.script import parse_lesson
-    from tui_ir.lessons.staging import stage
+    from tui_ir.teaching.lessons.catalogue import in_this_language
+    from tui_ir.teaching.lessons.script import parse_lesson
+    from tui_ir.teaching.lessons.staging import stage
 
     lesson = in_this_language(Path(path)) if path else parse_lesson(step, Path("view"))
     staged = stage(lesson, workbench)

@@ -8,7 +8,7 @@ from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.query.lexer import tokenize
 from tui_ir.engine.ranking import Hit, Ranking
 from tui_ir.engine.typed import typed_fields
-from tui_ir.formats.spreadsheet import csv_text
+from tui_ir.reading.formats.spreadsheet import csv_text
 from tui_ir.render.passages import summary
 from tui_ir.render.results import Inks
 from tui_ir.render.text import harmless, joined, plain, span

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import source_options
+from tui_ir.collection.stored.commit import is_stored_index
+from tui_ir.collection.stored.session import write
 from tui_ir.errors import NeedsLocalIndex, SettingError, SourceError
 from tui_ir.i18n import _, ngettext
-from tui_ir.sources.stored import is_stored_index
-from tui_ir.urls import is_url
-from tui_ir.writer import write
+from tui_ir.plumbing.urls import is_url
 
 
 def index(options: Namespace) -> None:

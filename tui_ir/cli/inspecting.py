@@ -15,7 +15,7 @@ from tui_ir.render.overview import notes_on, overview_lines, segments_table
 from tui_ir.render.palette import ink
 from tui_ir.render.postings import postings_table, term_heading, vocabulary_table
 from tui_ir.render.text import harmless
-from tui_ir.workbench.results import idf_formula
+from tui_ir.tui.workbench.results import idf_formula
 
 
 def inspect(options: Namespace) -> None:

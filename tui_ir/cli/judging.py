@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
-from tui_ir.experiments.experiment import answer
+from tui_ir.evaluation.experiment import answer
 from tui_ir.i18n import _, ngettext
 from tui_ir.judging.agreement import SETTLED, Pair, merged
 from tui_ir.judging.judgments import Judgments

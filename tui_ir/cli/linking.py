@@ -10,12 +10,12 @@ from tui_ir.cli.opening import opened
 from tui_ir.engine.links import Graph
 from tui_ir.engine.models.pagerank import DAMPING
 from tui_ir.errors import NotFound
-from tui_ir.formats import files
 from tui_ir.i18n import _
+from tui_ir.reading.formats import files
+from tui_ir.reading.links import graph_of_table, read_link_table
 from tui_ir.render.links import convergence_plot, iterations_table, ranks_table, votes_table
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import span
-from tui_ir.sources.links import graph_of_table, read_link_table
 
 
 def _graph(options: Namespace) -> tuple[list[str], Graph]:

@@ -11,7 +11,7 @@ from typing import NoReturn
 from tui_ir.cli.arguments import build_parser
 from tui_ir.errors import Error
 from tui_ir.i18n import _
-from tui_ir.urls import refuse_password
+from tui_ir.plumbing.urls import refuse_password
 
 
 def _note(text: str) -> None:

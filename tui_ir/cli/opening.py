@@ -3,12 +3,12 @@
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
-from tui_ir import opening
 from tui_ir.cli.output import note, showing_progress
+from tui_ir.collection import opening
 from tui_ir.collection.base import Collection
 
 if TYPE_CHECKING:
-    from tui_ir.experiments.experiment import Experiment
+    from tui_ir.evaluation.experiment import Experiment
 
 
 def source_options(options: Namespace) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from tui_ir import progress
+from tui_ir.plumbing import progress
 from tui_ir.render.bars import progress_bar
 from tui_ir.render.glyphs import in_ascii
 from tui_ir.render.text import Line, fit, harmless, json_text, plain, span

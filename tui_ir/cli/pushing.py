@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from tui_ir import opening
 from tui_ir.cli import output
 from tui_ir.cli.opening import source_options
+from tui_ir.collection import opening
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 

@@ -5,10 +5,10 @@ from argparse import Namespace
 
 from tui_ir.cli import output
 from tui_ir.cli.explore import run_explorer
-from tui_ir.lessons.catalogue import bundled_lessons, find_lesson
-from tui_ir.lessons.staging import stage
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.text import paragraphs, span
+from tui_ir.teaching.lessons.catalogue import bundled_lessons, find_lesson
+from tui_ir.teaching.lessons.staging import stage
 
 
 def lesson(options: Namespace) -> None:

@@ -7,7 +7,7 @@ from tui_ir.cli.opening import opened
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, KEY, STRONG
 from tui_ir.render.text import paragraphs, span, wrap
-from tui_ir.walks.registry import walk_named
+from tui_ir.teaching.steps.registry import walk_named
 
 _HEIGHT = 14
 

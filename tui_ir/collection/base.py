@@ -10,29 +10,29 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from tui_ir import folders
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.inspection import Posting
 from tui_ir.engine.protocol import AnySearcher, Documents
 from tui_ir.engine.ranking import Ranking
-from tui_ir.engine.searcher import Selection
+from tui_ir.engine.search import Selection
 from tui_ir.engine.system import System
 from tui_ir.errors import NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
-from tui_ir.sources.layout import Layout
+from tui_ir.plumbing import folders
+from tui_ir.reading.layout import Layout
 
 # A search needs none of these, so the methods that do import them.
 if TYPE_CHECKING:
     from tui_ir.collection.local import LocalCollection
+    from tui_ir.evaluation.experiment import Experiment
     from tui_ir.evaluation.report import Report
-    from tui_ir.experiments.experiment import Experiment
-    from tui_ir.formats.qrels import Qrels
-    from tui_ir.formats.topics import Topic
     from tui_ir.judging.identity import Identities
     from tui_ir.judging.judgments import Judgments
-    from tui_ir.sources.benchmark import Benchmark
+    from tui_ir.reading.benchmark import Benchmark
+    from tui_ir.reading.formats.qrels import Qrels
+    from tui_ir.reading.formats.topics import Topic
 
 PathLike = str | os.PathLike[str]
 Spec = str | System | None
@@ -187,8 +187,8 @@ class Collection(ABC):
         self, topics: PathLike | None = None, qrels: PathLike | None = None
     ) -> Benchmark:
         """The collection's topics and qrels, with either replaced by a file."""
-        from tui_ir.experiments.experiment import with_own_ids
-        from tui_ir.sources.benchmark import load_benchmark
+        from tui_ir.evaluation.experiment import with_own_ids
+        from tui_ir.reading.benchmark import load_benchmark
 
         layout = self.source.layout
         read = load_benchmark(

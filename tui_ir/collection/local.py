@@ -6,6 +6,7 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from tui_ir.collection.base import Collection, PathLike, Spec
+from tui_ir.collection.source import Source
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import detect_language, function_words, language_code
 from tui_ir.engine.facets import clause_for
@@ -16,18 +17,17 @@ from tui_ir.engine.links import Graph
 from tui_ir.engine.models.pagerank import DAMPING
 from tui_ir.engine.models.registry import MODELS
 from tui_ir.engine.ranking import LocalRanking
-from tui_ir.engine.searcher import Searcher
+from tui_ir.engine.search import Searcher
 from tui_ir.engine.system import System
 from tui_ir.errors import SettingError
-from tui_ir.formats.record import LINK_NAMES, conventional
-from tui_ir.formats.stop_list import read_stop_list
 from tui_ir.i18n import _
 from tui_ir.judging.identity import LocalIdentities
-from tui_ir.sources.source import Source
+from tui_ir.reading.formats.record import LINK_NAMES, conventional
+from tui_ir.reading.formats.stop_list import read_stop_list
 
 
 def _read_links(index: Index, table: PathLike | None, name: str) -> Graph:
-    from tui_ir.sources.links import graph_of_documents
+    from tui_ir.reading.links import graph_of_documents
 
     return graph_of_documents(index, Path(table) if table else None, name)
 

@@ -6,11 +6,11 @@ from functools import cached_property
 from tui_ir.collection.base import Collection, PathLike, Spec
 from tui_ir.engine.ranking import Ranking
 from tui_ir.errors import SettingError, SourceError
-from tui_ir.experiments.experiment import DEPTH, Experiment, answer
-from tui_ir.formats.topics import Topic
+from tui_ir.evaluation.experiment import DEPTH, Experiment, answer
 from tui_ir.i18n import _
 from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.overlay import with_grades
+from tui_ir.reading.formats.topics import Topic
 
 
 class Trial:

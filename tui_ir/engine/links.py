@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from tui_ir import progress
 from tui_ir.engine.arrays import Array, run_starts
 from tui_ir.i18n import _
+from tui_ir.plumbing import progress
 
 TOLERANCE = 1e-10
 """Iteration stops when the ranks, which add up to 1, move by less than this in all."""

@@ -10,19 +10,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tui_ir.errors import SettingError, SourceError
+from tui_ir.evaluation.experiment import queryless_topics, with_own_ids
 from tui_ir.evaluation.report import some
-from tui_ir.experiments.experiment import queryless_topics, with_own_ids
-from tui_ir.formats import delimited, files
-from tui_ir.formats.qrels import COLUMN_NAMES, qrels_lines, twice, whole_grade
-from tui_ir.formats.record import conventional, plain_name
-from tui_ir.formats.spreadsheet import csv_text, restore
-from tui_ir.formats.topics import SYNTAX, Topic
 from tui_ir.i18n import _
 from tui_ir.judging.agreement import Pair
 from tui_ir.judging.filing import dropped_note
 from tui_ir.judging.verdict import LATER, UNSURE, Verdict, judge_name
-from tui_ir.sources.benchmark import load_qrels, load_topics, matching_topic_ids
-from tui_ir.sources.manifest import Manifest
+from tui_ir.reading.benchmark import load_qrels, load_topics, matching_topic_ids
+from tui_ir.reading.formats import delimited, files
+from tui_ir.reading.formats.qrels import COLUMN_NAMES, qrels_lines, twice, whole_grade
+from tui_ir.reading.formats.record import conventional, plain_name
+from tui_ir.reading.formats.spreadsheet import csv_text, restore
+from tui_ir.reading.formats.topics import SYNTAX, Topic
+from tui_ir.reading.manifest import Manifest
 
 if TYPE_CHECKING:
     from tui_ir.judging.judgments import Judgments

@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from itertools import count
 
 from tui_ir.evaluation.report import some
-from tui_ir.formats.topics import Topic, same_queries
 from tui_ir.i18n import _
 from tui_ir.judging.log import TopicEntry
+from tui_ir.reading.formats.topics import Topic, same_queries
 
 # Each is compared with every known query.
 _MOST_CORRECTIONS_SOUGHT = 8

@@ -11,8 +11,6 @@ from threading import RLock
 from typing import Any
 
 from tui_ir.errors import NotFound, SettingError, SourceError
-from tui_ir.formats.qrels import Qrels
-from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.judging import exchange
 from tui_ir.judging.agreement import Agreement, Pair, agreements, disputed, merged
@@ -21,7 +19,9 @@ from tui_ir.judging.filing import Filed, Filing, free_topic_id
 from tui_ir.judging.identity import Identities
 from tui_ir.judging.ledger import Ledger, Writer
 from tui_ir.judging.verdict import LATER, UNSURE, Verdict, judge_name
-from tui_ir.sources.benchmark import Benchmark
+from tui_ir.reading.benchmark import Benchmark
+from tui_ir.reading.formats.qrels import Qrels
+from tui_ir.reading.formats.topics import Topic
 
 PathLike = str | os.PathLike[str]
 

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
 
-from tui_ir.formats.topics import Topic
 from tui_ir.judging.agreement import Pair
 from tui_ir.judging.filing import Filed, Filing
 from tui_ir.judging.identity import OUTLINES_COMPARED, Identities
@@ -19,6 +18,7 @@ from tui_ir.judging.log import (
     transaction,
 )
 from tui_ir.judging.verdict import Verdict
+from tui_ir.reading.formats.topics import Topic
 
 
 class Ledger:

@@ -1,10 +1,10 @@
 """Which grades count: the collection's, the user's, or the user's over the collection's."""
 
 from tui_ir.errors import SettingError
-from tui_ir.formats.qrels import Qrels
 from tui_ir.i18n import _
 from tui_ir.judging.judgments import Judgments
-from tui_ir.sources.benchmark import Benchmark
+from tui_ir.reading.benchmark import Benchmark
+from tui_ir.reading.formats.qrels import Qrels
 
 CHOICES = ("collection", "mine", "both")
 

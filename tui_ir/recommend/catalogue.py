@@ -6,9 +6,9 @@ from tui_ir.collection.local import LocalCollection
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.inspection import Vector, vector
 from tui_ir.engine.query.terms import Term, listed_term
-from tui_ir.engine.searcher import Searcher
-from tui_ir.formats.ratings import ITEM_KEYS
-from tui_ir.formats.record import as_id, conventional
+from tui_ir.engine.search import Searcher
+from tui_ir.reading.formats.ratings import ITEM_KEYS
+from tui_ir.reading.formats.record import as_id, conventional
 
 # Unit vectors for the documents, and nothing but its boost for a term of the query.
 _WEIGHTS = "tfidf:smart=ntc.bnn"

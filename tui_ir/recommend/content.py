@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from tui_ir import progress
 from tui_ir.engine.arrays import Array, offsets_of
 from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import listed_term
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.i18n import _
+from tui_ir.plumbing import progress
 from tui_ir.recommend.catalogue import Catalogue
 from tui_ir.recommend.prediction import Part, Predictor
 from tui_ir.recommend.ratings import Ratings

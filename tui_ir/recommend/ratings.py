@@ -7,8 +7,8 @@ import numpy as np
 
 from tui_ir.engine.arrays import Array, offsets_of
 from tui_ir.errors import NotFound
-from tui_ir.formats.ratings import RatingRows
 from tui_ir.i18n import _
+from tui_ir.reading.formats.ratings import RatingRows
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 from tui_ir.collection.base import PathLike
 from tui_ir.collection.local import LocalCollection
+from tui_ir.collection.opening import open_local
+from tui_ir.collection.source import Openable
 from tui_ir.errors import SettingError, SourceError
-from tui_ir.formats.ratings import read_ratings
 from tui_ir.i18n import _, ngettext
-from tui_ir.opening import open_local
+from tui_ir.reading.formats.ratings import read_ratings
+from tui_ir.reading.layout import find_layout, locate
 from tui_ir.recommend import held_out
 from tui_ir.recommend.blend import Blend
 from tui_ir.recommend.catalogue import Catalogue
 from tui_ir.recommend.prediction import Prediction
 from tui_ir.recommend.ratings import Ratings
 from tui_ir.recommend.spec import default_spec, parse_blend
-from tui_ir.sources.layout import find_layout, locate
-from tui_ir.sources.source import Openable
 
 
 class Recommendation(NamedTuple):

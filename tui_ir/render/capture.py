@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from tui_ir.formats.spreadsheet import csv_text
+from tui_ir.reading.formats.spreadsheet import csv_text
 
 Data = Sequence[Sequence[str | float]]
 """A heading, then rows."""

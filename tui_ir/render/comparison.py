@@ -19,7 +19,7 @@ from tui_ir.render.table import Column, decimal, table
 from tui_ir.render.text import Line, paragraphs, span, wrap
 
 if TYPE_CHECKING:
-    from tui_ir.experiments.tuning import Sweep
+    from tui_ir.evaluation.tuning import Sweep
 
 
 def p_value(p: float) -> str:

@@ -7,8 +7,8 @@ from typing import Any
 
 from tui_ir.evaluation.comparison import Comparison, cautions
 from tui_ir.evaluation.report import Report
-from tui_ir.formats.spreadsheet import csv_text
 from tui_ir.i18n import _, ngettext
+from tui_ir.reading.formats.spreadsheet import csv_text
 from tui_ir.render.table import decimal
 from tui_ir.render.text import harmless, json_text
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.judging.agreement import SETTLED, Agreement, Pair, merged
 from tui_ir.judging.verdict import LATER, UNSURE, Verdict
+from tui_ir.reading.formats.topics import Topic
 from tui_ir.render.palette import BAD, FAINT, KEY, STRONG, grade_mark
 from tui_ir.render.table import Column, decimal, table
 from tui_ir.render.text import Line, joined, span

@@ -3,7 +3,7 @@
 from tui_ir.collection.base import Collection, Spec
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import Field
-from tui_ir.engine.searcher import Searcher
+from tui_ir.engine.search import Searcher
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.table import Column, table

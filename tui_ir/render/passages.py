@@ -13,7 +13,7 @@ from tui_ir.engine.arrays import index_of
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.protocol import AnyTerm, Documents
-from tui_ir.formats.record import TITLE_NAMES, conventional
+from tui_ir.reading.formats.record import TITLE_NAMES, conventional
 from tui_ir.render.palette import FAINT, STRONG, Ink
 from tui_ir.render.text import Line, breaks, clip, fit, span
 

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.report import Report
-from tui_ir.formats import files
 from tui_ir.i18n import _, ngettext
+from tui_ir.reading.formats import files
 from tui_ir.render.comparison import heat_colour, heat_of, sweep_chart, sweep_title, value_label
 from tui_ir.render.curves import precision_recall_chart
 from tui_ir.render.svg import chart_svg, heat_map_svg
 
 if TYPE_CHECKING:
-    from tui_ir.experiments.tuning import Sweep
+    from tui_ir.evaluation.tuning import Sweep
 
 
 def save_plot(subject: "Report | Sequence[Report] | Sweep", path: str | PathLike[str]) -> None:

@@ -13,13 +13,13 @@ from textual.dom import DOMNode
 from textual.filter import LineFilter
 from textual.widget import Widget
 
-from tui_ir import preferences
 from tui_ir.engine.protocol import AnyTerm
 from tui_ir.errors import Error, NeedsLocalIndex
 from tui_ir.i18n import _
-from tui_ir.lessons.views import View
+from tui_ir.plumbing import preferences
 from tui_ir.render.palette import Ink
 from tui_ir.render.text import Line
+from tui_ir.teaching.lessons.views import View
 from tui_ir.tui import commands, playing
 from tui_ir.tui.background import Background
 from tui_ir.tui.bars import KeyBar, TabBar
@@ -33,11 +33,11 @@ from tui_ir.tui.reader import Reader
 from tui_ir.tui.resumption import Resumption
 from tui_ir.tui.system_bar import SystemBar
 from tui_ir.tui.tab import Tab
-from tui_ir.workbench.state import State
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
 
 if TYPE_CHECKING:
-    from tui_ir.lessons.staging import Staged
+    from tui_ir.teaching.lessons.staging import Staged
     from tui_ir.tui.teaching import LessonBar
 
 _PATIENCE_SECONDS = 0.5

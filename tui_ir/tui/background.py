@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from threading import Condition, Event, Thread
 from typing import Any
 
-from tui_ir import progress
+from tui_ir.plumbing import progress
 
 # Work that ends within this is shown in the same frame as the key that caused it.
 _SAME_FRAME_SECONDS = 0.04

@@ -6,15 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tui_ir import opening, preferences
+from tui_ir.collection import opening
 from tui_ir.engine.system import System
 from tui_ir.errors import Error
-from tui_ir.formats.topics import Topic
-from tui_ir.i18n import LANGUAGE, LANGUAGES, _
+from tui_ir.i18n import LANGUAGES, _, language
+from tui_ir.plumbing import preferences
+from tui_ir.plumbing.urls import is_url, refuse_password
+from tui_ir.reading.formats.topics import Topic
+from tui_ir.reading.layout import locate
 from tui_ir.render.overview import overview_lines
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.text import Line, paragraphs, span
-from tui_ir.sources.layout import locate
 from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Prompt, Suggestion
 from tui_ir.tui.display import THEMES
@@ -23,8 +25,7 @@ from tui_ir.tui.help import help_lines
 from tui_ir.tui.reader import Reader
 from tui_ir.tui.resumption import Resumption
 from tui_ir.tui.system_bar import SystemBar
-from tui_ir.urls import is_url, refuse_password
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.workbench import Workbench
 
 if TYPE_CHECKING:
     from tui_ir.tui.app import Explorer
@@ -202,7 +203,7 @@ def switch_language(explorer: "Explorer") -> None:
     collection = explorer.workbench.collection
     is_remote = collection.local is None
     step = collection.source.location if is_remote else recorded_step(explorer, "", "", Path())
-    preferences.remember(language=next(code for code in LANGUAGES if code != LANGUAGE))
+    preferences.remember(language=next(code for code in LANGUAGES if code != language()))
     lesson = None if is_remote else explorer.lesson
     explorer.exit(
         Resumption(

@@ -5,7 +5,7 @@ from threading import Thread
 from typing import Any
 
 from tui_ir.errors import Error
-from tui_ir.waiting import Pending, without_waiting
+from tui_ir.plumbing.waiting import Pending, without_waiting
 
 
 class Fetcher:

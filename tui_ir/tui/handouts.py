@@ -14,15 +14,15 @@ from textual.screen import Screen
 from textual.theme import Theme
 from textual.widget import Widget
 
-from tui_ir import folders
 from tui_ir.errors import Error
-from tui_ir.formats import files
 from tui_ir.i18n import _
-from tui_ir.lessons.script import read_lesson, step_text
-from tui_ir.lessons.views import settings_of
+from tui_ir.plumbing import folders
+from tui_ir.reading.formats import files
 from tui_ir.render.capture import as_csv, as_dat, capturing
 from tui_ir.render.palette import STRONG
 from tui_ir.render.text import Line, span, width_of
+from tui_ir.teaching.lessons.script import read_lesson, step_text
+from tui_ir.teaching.lessons.views import settings_of
 from tui_ir.tui.dialogs import Overlay, Prompt
 from tui_ir.tui.display import Look
 from tui_ir.tui.pane import MOST_SAVED_ROWS, Canvas, TextPane

@@ -4,13 +4,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tui_ir.lessons.script import Lesson
-    from tui_ir.lessons.staging import Staged
+    from tui_ir.teaching.lessons.script import Lesson
+    from tui_ir.teaching.lessons.staging import Staged
     from tui_ir.tui.app import Explorer
 
 
 def play(explorer: "Explorer", lesson: "Lesson") -> None:
-    from tui_ir.lessons.staging import stage
+    from tui_ir.teaching.lessons.staging import stage
 
     def begin(staged: "Staged") -> None:
         if explorer.lesson is None:

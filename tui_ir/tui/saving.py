@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tui_ir.errors import Error
-from tui_ir.formats import files
 from tui_ir.i18n import _
+from tui_ir.reading.formats import files
 from tui_ir.tui.bars import KeyBar
 from tui_ir.tui.dialogs import Prompt
 

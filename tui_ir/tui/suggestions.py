@@ -5,17 +5,17 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from tui_ir import extras, folders
 from tui_ir.engine.analysis.words import fold, words_of
 from tui_ir.engine.index.schema import MEASURED_TYPES, Schema
 from tui_ir.engine.models.registry import MODELS
 from tui_ir.evaluation.definitions import DEFINITIONS
 from tui_ir.evaluation.measures import example
-from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
+from tui_ir.plumbing import extras, folders
+from tui_ir.reading.formats.topics import Topic
+from tui_ir.reading.layout import IRDS
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.text import span
-from tui_ir.sources.layout import IRDS
 from tui_ir.tui.dialogs import Suggestion
 
 _MOST_FILES = 2000

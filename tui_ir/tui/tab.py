@@ -7,8 +7,8 @@ from textual import events
 from textual.geometry import Region
 from textual.widget import Widget
 
-from tui_ir.workbench.state import State
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
 
 if TYPE_CHECKING:
     from tui_ir.tui.app import Explorer

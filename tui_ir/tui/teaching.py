@@ -1,9 +1,9 @@
 """Plays a lesson: a caption under the real panes, which the class may leave and return to."""
 
 from tui_ir.i18n import _
-from tui_ir.lessons.staging import Beat, Staged
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, STRONG
 from tui_ir.render.text import Line, span, spread, wrap
+from tui_ir.teaching.lessons.staging import Beat, Staged
 from tui_ir.tui.pane import Canvas
 
 

@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 
-from tui_ir import progress
 from tui_ir.engine.analysis.bulk import tokenize, whole_values
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import Array
@@ -34,6 +33,7 @@ from tui_ir.engine.index.stored import (
 from tui_ir.engine.index.text_field import Inverted, invert
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.i18n import _
+from tui_ir.plumbing import progress
 
 BATCH_BYTES = 2 << 20
 STORED_PREFIX = "_stored_"

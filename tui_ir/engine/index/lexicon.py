@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tui_ir import progress
 from tui_ir.engine.analysis.analyzer import STOPPED, Analyzer
 from tui_ir.engine.arrays import NOTHING, Array, offsets_of
 from tui_ir.engine.index.cache import Cache
@@ -13,6 +12,7 @@ from tui_ir.engine.index.sorting import dictionary_of
 from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.index.strings import Dictionary
 from tui_ir.i18n import _
+from tui_ir.plumbing import progress
 
 
 class Lexicon:

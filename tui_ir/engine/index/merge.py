@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tui_ir import progress
 from tui_ir.engine.analysis.bulk import whole_values
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import Array, blocks, offsets_of
 from tui_ir.engine.index.index import Index, Part
-from tui_ir.engine.index.matrix import BLOCK
+from tui_ir.engine.index.inverted_index import BLOCK
 from tui_ir.engine.index.schema import MEASURED_TYPES
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.index.stored import Shelf, compress, encode, fingerprint
 from tui_ir.engine.index.text_field import Inverted, invert
 from tui_ir.i18n import _
+from tui_ir.plumbing import progress
 
 _DOCUMENTS_AT_ONCE = 4096
 

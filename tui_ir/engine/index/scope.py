@@ -9,8 +9,14 @@ from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.arrays import Array, add_up
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.index import Index, Part
+from tui_ir.engine.index.inverted_index import (
+    InvertedIndex,
+    Postings,
+    Vectors,
+    count_terms,
+    merge_matrices,
+)
 from tui_ir.engine.index.lexicon import Lexicon
-from tui_ir.engine.index.matrix import Matrix, Postings, Vectors, count_terms, merge_matrices
 from tui_ir.engine.index.text_field import TextField
 
 
@@ -54,17 +60,17 @@ class Scope:
     def _recipe(self, analyzer: Analyzer) -> str:
         return f"{analyzer.key} {sorted(self._boosts[analyzer].items())}"
 
-    def _count(self, part: Part, analyzer: Analyzer) -> Matrix:
+    def _count(self, part: Part, analyzer: Analyzer) -> InvertedIndex:
         cache, boosts = self.index.cache, self._boosts[analyzer]
         key = f"matrix {part.segment.name} {self._recipe(analyzer)}"
-        return Matrix(
+        return InvertedIndex(
             cache.on_disk(
                 key, lambda: count_terms(Lexicon.of(part.segment, analyzer, cache), boosts)
             )
         )
 
     @cached_property
-    def _pieces(self) -> list[tuple[int, Part, Matrix]]:
+    def _pieces(self) -> list[tuple[int, Part, InvertedIndex]]:
         return [
             (group, part, self._count(part, analyzer))
             for group, analyzer in enumerate(self.analyzers)
@@ -99,12 +105,12 @@ class Scope:
         return float(self.lengths.sum()) / max(self.index.size, 1)
 
     @cached_property
-    def matrix(self) -> Matrix:
+    def matrix(self) -> InvertedIndex:
         """All the terms at once, for whatever needs more than a query's few."""
         if self._is_one_piece:
             return self._pieces[0][2]
         pieces = [(part, matrix) for _group, part, matrix in self._pieces]
-        return Matrix(
+        return InvertedIndex(
             self.index.cache.on_disk(
                 f"merged {self.key}", lambda: merge_matrices(pieces, self.lengths)
             )

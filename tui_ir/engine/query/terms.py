@@ -8,7 +8,7 @@ import numpy as np
 
 from tui_ir.engine.analysis.analyzer import STOPPED
 from tui_ir.engine.arrays import NOTHING, Array, add_up, count_runs, union
-from tui_ir.engine.index.matrix import Postings
+from tui_ir.engine.index.inverted_index import Postings
 from tui_ir.engine.index.scope import Scope, Site
 from tui_ir.engine.index.text_field import TextField
 from tui_ir.engine.query.expansion import Like, Slot, Stem

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from tui_ir import progress
 from tui_ir.engine.arrays import Array, blocks, find, kth_largest
-from tui_ir.engine.index.matrix import BLOCK
+from tui_ir.engine.index.inverted_index import BLOCK
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.query.query import QueryTerm
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.formula import Aggregate, Constant, Expression, Symbol, qtf
 from tui_ir.i18n import _
+from tui_ir.plumbing import progress
 
 # A term in more than this share of the documents is looked up where others are read through.
 COMMON_SHARE = 1 / 16

@@ -7,10 +7,10 @@ from contextlib import closing, suppress
 import numpy as np
 import xxhash
 
-from tui_ir import folders, progress
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.vectors.encoder import Encoder
 from tui_ir.i18n import _
+from tui_ir.plumbing import folders, progress
 
 # Progress is told, and can be cancelled, between batches.
 _BATCH = 16

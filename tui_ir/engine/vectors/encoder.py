@@ -16,10 +16,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import xxhash
 
-from tui_ir import extras, progress
 from tui_ir.engine.arrays import Array
 from tui_ir.errors import Error, SettingError
 from tui_ir.i18n import _
+from tui_ir.plumbing import extras, progress
 
 # Every model has one of these.
 _DESCRIPTIONS = ("modules.json", "config.json")

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from tui_ir import progress
 from tui_ir.engine.arrays import Array
 from tui_ir.i18n import _
+from tui_ir.plumbing import progress
 
 _EXACT_UP_TO = 500
 _SPARE_VECTORS = 10

@@ -9,11 +9,11 @@ from textual.binding import Binding
 from tui_ir.evaluation.comparison import compare, compare_on_all
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.report import Report
-from tui_ir.experiments.run_files import read_runs
-from tui_ir.experiments.tuning import Sweep
-from tui_ir.formats import files
-from tui_ir.formats.runs import Run
+from tui_ir.evaluation.run_files import read_runs
+from tui_ir.evaluation.tuning import Sweep
 from tui_ir.i18n import _
+from tui_ir.reading.formats import files
+from tui_ir.reading.formats.runs import Run
 from tui_ir.render.comparison import bar_chart, sweep_lines
 from tui_ir.render.export import SUFFIXES, export
 from tui_ir.render.palette import FAINT

@@ -19,8 +19,8 @@ from tui_ir.tui.evaluate.trace import TracePane
 from tui_ir.tui.evaluate.view import EvaluationView
 from tui_ir.tui.saving import plot_name
 from tui_ir.tui.tab import NARROW, SHORT, WIDE, Plan, Tab, columns, rows
-from tui_ir.workbench.state import State
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
 
 
 class EvaluateTab(Tab):

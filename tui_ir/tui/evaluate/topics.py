@@ -4,8 +4,8 @@ import numpy as np
 from textual.binding import Binding
 
 from tui_ir.evaluation.measures import Measure
-from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
+from tui_ir.reading.formats.topics import Topic
 from tui_ir.render.bars import bar, diverging_bar
 from tui_ir.render.palette import FAINT, STRONG, ink
 from tui_ir.render.table import Column, decimal, table

@@ -6,13 +6,13 @@ from tui_ir.engine.ranking import Ranking
 from tui_ir.evaluation import curves
 from tui_ir.evaluation.comparison import Comparison, cautions, compare
 from tui_ir.evaluation.curves import Cut
+from tui_ir.evaluation.experiment import Contender, Experiment, answer
 from tui_ir.evaluation.outcome import Array, Outcome
 from tui_ir.evaluation.report import Report
-from tui_ir.experiments.experiment import Contender, Experiment, answer
-from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _, ngettext
-from tui_ir.workbench.state import State
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.reading.formats.topics import Topic
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
 
 
 @dataclass(frozen=True)

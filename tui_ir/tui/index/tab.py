@@ -9,8 +9,8 @@ from tui_ir.tui.index.segments import SegmentsPane
 from tui_ir.tui.index.view import IndexView
 from tui_ir.tui.index.vocabulary import IdfPane, VocabularyPane
 from tui_ir.tui.tab import NARROW, SHORT, WIDE, Plan, Tab, columns, rows
-from tui_ir.workbench.state import State
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
 
 
 class IndexTab(Tab):

@@ -9,9 +9,9 @@ from tui_ir.engine.query.terms import Term, listed_term
 from tui_ir.engine.scoring.formula import Expression, tf
 from tui_ir.render.palette import Ink, ink
 from tui_ir.render.results import Inks
-from tui_ir.workbench.results import idf_formula
-from tui_ir.workbench.state import State
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.results import idf_formula
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
 
 
 @dataclass(frozen=True)

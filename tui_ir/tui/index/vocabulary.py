@@ -5,7 +5,7 @@ from textual.binding import Binding
 
 from tui_ir.engine.analysis.words import fold
 from tui_ir.engine.arrays import NOTHING, Array
-from tui_ir.engine.index.matrix import Matrix
+from tui_ir.engine.index.inverted_index import InvertedIndex
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.postings import idf_plot, vocabulary_table
@@ -33,7 +33,7 @@ class VocabularyPane(ListPane):
     def __init__(self) -> None:
         super().__init__()
         self._order, self._filter = 0, ""
-        self._listed: Matrix | None = None
+        self._listed: InvertedIndex | None = None
         self._rows: Array = NOTHING
 
     def show(self, view: IndexView) -> None:
@@ -44,7 +44,7 @@ class VocabularyPane(ListPane):
         places = (self._rows == row).nonzero()[0]
         self.show_items(len(self._rows), int(places[0]) if len(places) else self.cursor)
 
-    def _list(self, matrix: Matrix) -> None:
+    def _list(self, matrix: InvertedIndex) -> None:
         rows = (
             matrix.terms.containing(self._filter) if self._filter else np.arange(len(matrix.terms))
         )

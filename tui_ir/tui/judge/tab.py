@@ -6,17 +6,17 @@ from textual.binding import Binding
 from textual.geometry import Region
 
 from tui_ir.errors import Error
-from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.judging.verdict import LATER, UNSURE
+from tui_ir.reading.formats.topics import Topic
 from tui_ir.tui import commands
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.judge.panes import PoolPane, TopicPane, VerdictPane
 from tui_ir.tui.judge.view import JudgeView
 from tui_ir.tui.reader import Reader
 from tui_ir.tui.tab import NARROW, Plan, Tab, columns, rows
-from tui_ir.workbench.state import State
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
 
 
 class JudgeTab(Tab):

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field, replace
 
 from tui_ir.engine.protocol import AnyTerm, Documents
 from tui_ir.errors import Error
-from tui_ir.formats.topics import Topic
 from tui_ir.i18n import _
 from tui_ir.judging.agreement import Pair
+from tui_ir.reading.formats.topics import Topic
 from tui_ir.render.palette import Ink, ink
 from tui_ir.render.passages import marks_in
-from tui_ir.workbench.judging import Queue
-from tui_ir.workbench.state import State
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.judging import Queue
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
 
 
 @dataclass(frozen=True)

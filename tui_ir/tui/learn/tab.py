@@ -6,17 +6,17 @@ from textual.binding import Binding
 from textual.geometry import Region
 
 from tui_ir.i18n import _
-from tui_ir.lessons.catalogue import bundled_lessons, find_lesson
-from tui_ir.lessons.script import Lesson
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, clip, span, wrap
+from tui_ir.teaching.lessons.catalogue import bundled_lessons, find_lesson
+from tui_ir.teaching.lessons.script import Lesson
+from tui_ir.teaching.steps.registry import WALKS
 from tui_ir.tui import playing, suggestions
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.tab import NARROW, Plan, Tab, columns
-from tui_ir.walks.registry import WALKS
-from tui_ir.workbench.state import State
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
 
 _ABOUT_LINES = 4
 

@@ -9,19 +9,19 @@ from textual.geometry import Region
 
 from tui_ir.collection.base import Collection
 from tui_ir.errors import Error
-from tui_ir.formats.columns import number
 from tui_ir.i18n import _
+from tui_ir.reading.formats.columns import number
+from tui_ir.reading.layout import locate
 from tui_ir.recommend import Recommender, open_ratings
 from tui_ir.render.ratings import evaluation_lines
-from tui_ir.sources.layout import locate
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.recommend import suggestions
 from tui_ir.tui.recommend.matrix import MatrixPane
 from tui_ir.tui.recommend.panes import ItemPane, ModelsPane, TopPane, WhyPane
 from tui_ir.tui.recommend.view import Cell, RecommendView, cell_of, usual_models
 from tui_ir.tui.tab import NARROW, SHORT, WIDE, Plan, Tab, columns, rows
-from tui_ir.workbench.state import State
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
 
 _BORDER_AND_HEADING = 3
 _MATRIX_WIDTH = 47

@@ -7,7 +7,7 @@ from tui_ir.recommend import Recommender
 from tui_ir.recommend.prediction import Prediction
 from tui_ir.recommend.ratings import Ratings
 from tui_ir.recommend.spec import MODELS
-from tui_ir.workbench.state import State
+from tui_ir.tui.workbench.state import State
 
 Cell = tuple[int, int]
 """A user and an item, by number."""

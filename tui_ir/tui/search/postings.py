@@ -12,7 +12,7 @@ from tui_ir.render.postings import neighbours, posting_flow, term_rows
 from tui_ir.render.text import Line
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.search.view import SearchView
-from tui_ir.workbench.results import idf_formula
+from tui_ir.tui.workbench.results import idf_formula
 
 _DICTIONARY_LINES = 8
 

@@ -20,7 +20,7 @@ from tui_ir.render.text import as_many_as_fit, clip, harmless, plain, span, widt
 from tui_ir.tui.line_input import LineInput
 from tui_ir.tui.pane import as_text
 from tui_ir.tui.search.view import SearchView
-from tui_ir.workbench.history import History
+from tui_ir.tui.workbench.history import History
 
 if TYPE_CHECKING:
     from tui_ir.tui.app import Explorer

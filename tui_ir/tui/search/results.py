@@ -6,7 +6,7 @@ import numpy as np
 
 from tui_ir.engine.models.tfidf import in_short
 from tui_ir.engine.ranking import Ranking
-from tui_ir.experiments.experiment import DEPTH
+from tui_ir.evaluation.experiment import DEPTH
 from tui_ir.i18n import _
 from tui_ir.render.capture import offer
 from tui_ir.render.palette import BAD, FAINT
@@ -14,7 +14,7 @@ from tui_ir.render.results import Inks, hit_lines, legend, ranking_data
 from tui_ir.render.text import Line, as_many_as_fit, plain, span, wrap
 from tui_ir.tui.pane import READ, ListPane
 from tui_ir.tui.search.view import SearchView
-from tui_ir.workbench.results import Results
+from tui_ir.tui.workbench.results import Results
 
 
 class ResultsPane(ListPane):

@@ -24,8 +24,8 @@ from tui_ir.tui.search.values import ValuesPane
 from tui_ir.tui.search.view import SearchView
 from tui_ir.tui.search.why import WhyPane
 from tui_ir.tui.tab import NARROW, SHORT, WIDE, Plan, Tab, columns, rows
-from tui_ir.workbench.state import State
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
 
 
 class SearchTab(Tab):

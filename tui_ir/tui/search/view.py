@@ -6,15 +6,15 @@ from functools import cached_property
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.scoring.explanation import Explanation
 from tui_ir.errors import ServerError
-from tui_ir.experiments.experiment import DEPTH
+from tui_ir.evaluation.experiment import DEPTH
 from tui_ir.render.palette import own_grade_mark
 from tui_ir.render.passages import marks_in
 from tui_ir.render.results import Inks
 from tui_ir.render.text import Line
-from tui_ir.workbench.grades import TopicGrades
-from tui_ir.workbench.results import Results
-from tui_ir.workbench.state import State
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.grades import TopicGrades
+from tui_ir.tui.workbench.results import Results
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
 
 # A selected document that has sunk below this rank is explained, but not scrolled to.
 _FOLLOWED_RANKS = 1000

@@ -3,8 +3,8 @@
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, RULE, STRONG
 from tui_ir.render.text import Line, clip, paragraphs, span, wrap
+from tui_ir.teaching.steps.walk import Walk
 from tui_ir.tui.pane import Pane
-from tui_ir.walks.walk import Walk
 
 _TRACK = 16
 _LEAST_PICTURE = 9

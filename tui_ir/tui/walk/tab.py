@@ -7,15 +7,15 @@ from textual.geometry import Region
 from textual.timer import Timer
 from textual.widget import Widget
 
-from tui_ir.engine.searcher import Searcher
+from tui_ir.engine.search import Searcher
 from tui_ir.i18n import _
+from tui_ir.teaching.steps.registry import WALKS, walk_named
+from tui_ir.teaching.steps.walk import Walk
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.tab import Plan, Tab
 from tui_ir.tui.walk.stage import StagePane
-from tui_ir.walks.registry import WALKS, walk_named
-from tui_ir.walks.walk import Walk
-from tui_ir.workbench.state import State
-from tui_ir.workbench.workbench import Workbench
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
 
 _LETTERS_PER_SECOND = 30
 

@@ -1,0 +1,144 @@
+import threading
+
+import pytest
+
+import tui_ir
+from tui_ir.tui.workbench.workbench import Workbench
+
+
+@pytest.fixture
+def bench(topics):
+    def bench(url):
+        collection = tui_ir.open(url)
+        collection.benchmark = collection.load_benchmark(*topics[1::2])
+        return Workbench(collection)
+
+    return bench
+
+
+async def test_search_grade_judge_and_evaluate(explore, pushed, bench, template):
+    url = pushed("classroom")
+    async with explore(bench(url)) as user:
+        await user.type("storm wind")
+        best = tui_ir.open(url).search("storm wind")[0]
+        assert f"Why document {best.id} scores {best.score:.3f}" in user.sees()
+        await user.press("enter", "enter")
+        assert "match 1 of" in user.sees()
+        await user.press(
+            "escape", "3", "c", *template({"query": {"match": {"title": "{{query}}"}}})
+        )
+        await user.press("enter")
+        assert "opensearch:template" in user.sees()
+        await user.press("f4", "2")
+        assert "2/" in user.sees(user.app.tab.verdict)
+        await user.press("f3")
+        assert "nDCG@10" in user.sees() and "opensearch" in user.sees(user.app.tab.measures)
+    grades = tui_ir.open(url).judgments().qrels()
+    assert grades["u1"] == {best.id: 3} and list(grades["1"].values()) == [2]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "f2",
+        "s",
+        "R",
+        "a",
+        "b",
+        "tab tab tab",
+        "ctrl+r",
+        "f3 w",
+        "f3 A",
+        "f5 tab enter",
+        "= ctrl+u l s a enter",
+    ],
+)
+async def test_what_needs_a_local_index_says_so(keys, explore, pushed, bench):
+    async with explore(bench(pushed("classroom"))) as user:
+        await user.press("enter", *keys.split())
+        assert "local index" in user.sees()
+
+
+@pytest.mark.parametrize("size", [(60, 20), (80, 24), (140, 40)])
+async def test_every_pane_can_be_visited(size, explore, pushed):
+    async with explore(pushed("films"), size) as user:
+        await user.type("love")
+        await user.press("enter", "d", "d", "m", "up", "right", "up", "escape", "i", "escape")
+        for _pane in user.app.tab.panes:
+            await user.press("tab", "end")
+        await user.press("f1", "slash", "enter", "right_square_bracket")
+        assert user.app.tab_name == "evaluate"
+
+
+async def test_a_value_filters_and_a_url_opens_from_the_dialog(explore, pushed):
+    async with explore("classroom", tab="index") as user:
+        await user.press("o", *pushed("films"), "enter")
+        assert user.app.tab_name == "search" and "40 documents" in user.sees()
+        await user.press("slash", "ctrl+u", *"love space", "enter")
+        tab = user.app.tab
+        tab.visit(tab.values)
+        await user.settle()
+        _value, count = tab.view.counts[0]
+        await user.press("enter")
+        assert tab.view.results.ranking.total == count
+
+
+async def test_the_screen_never_waits_for_the_server(explore, cluster, relay):
+    url = cluster.index({str(n): {"text": f"word n{n}"} for n in range(300)})
+    awake, answered = threading.Event(), []
+
+    def sleep(*_request):
+        answered.append(awake.wait(20))
+
+    async with explore(relay.to(url)) as user:
+        tab, relay.meddle = user.app.tab, sleep
+        tab.visit(tab.corpus)
+        for key in "end", "slash", *"word":
+            await user.pilot.pause(0.02)
+            await user.pilot.press(key)
+        while "Waiting for the server" not in user.sees() and not answered:
+            await user.pilot.pause(0.05)
+        assert "│ word " in user.sees() and not answered
+        awake.set()
+        await user.settle()
+        assert "300/300" in user.sees() and "300 matches" in user.sees()
+
+
+async def test_a_failure_keeps_the_query_and_shows_no_stale_result(explore, pushed, relay, bench):
+    async with explore(bench(relay.to(pushed("classroom")))) as user:
+        relay.meddle = lambda *_request: (429, {})
+        await user.type("storm")
+        assert user.app.tab.input.value == "storm" and "too busy" in user.sees()
+        await user.press("enter", "3", "f3")
+        assert not user.app.workbench.judgments.verdicts and "nDCG" not in user.sees()
+        relay.meddle = lambda *_request: None
+        await user.press("f1")
+        assert "Why document" in user.sees()
+
+
+async def test_values_the_list_of_commands_and_an_exercise(explore, pushed):
+    async with explore(pushed("films")) as user:
+        await user.type("love not genres:drama")
+        await user.press("enter", "V")
+        tab = user.app.tab
+        ours = tui_ir.open("films").search("love not genres:drama")
+        assert dict(tab.view.counts) == ours.counts("genres")
+        _value, count = tab.view.counts[0]
+        await user.press("x")
+        assert tab.view.results.ranking.total == ours.total - count
+        await user.press("ctrl+p", *"work an exercise", "enter", *"RNR", "enter")
+        assert "0.833" in user.sees()
+
+
+async def test_a_topic_is_reworded_dropped_and_brought_back(explore, cluster):
+    url = cluster.pushed("classroom")
+    async with explore(url) as user:
+        judgments = user.app.workbench.judgments
+        await user.type("storm")
+        await user.press("enter", "3", "f4", "r", *" wind", "enter")
+        assert [topic.query for topic in judgments.topics.values()] == ["storm wind"]
+        assert "Wind turbines" in user.sees()
+        await user.press("D")
+        assert not judgments.topics
+        await user.press("u")
+    assert list(tui_ir.open(url).judgments().qrels()["u1"].values()) == [3]

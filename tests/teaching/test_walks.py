@@ -1,0 +1,127 @@
+"""Each step-through ends in the engine's own answer, and every step fits its room."""
+
+import random
+from collections import Counter
+
+import pytest
+
+import tui_ir
+from tui_ir.engine.analysis.words import words_of
+from tui_ir.render.text import width_of
+from tui_ir.teaching.steps import compression
+from tui_ir.teaching.steps.merge import NO_SKIPS, intersect
+from tui_ir.teaching.steps.ordering import merge_cost
+from tui_ir.teaching.steps.registry import WALKS
+
+
+def generated():
+    chance = random.Random(1)
+    words, odds = [f"w{n}" for n in range(300)], [1 / (n + 1) for n in range(300)]
+    return [" ".join(chance.choices(words, odds, k=chance.randint(1, 14))) for _ in range(400)]
+
+
+CASES = [
+    ("classroom", "storm wind rain"),
+    ("classroom", '(storm OR rain) AND wind AND NOT snow AND "storm cloud"'),
+    ("classroom", "zzz sto* ("),
+    ("aula", '"de la" leche'),
+    (generated(), "w0 w7 w2"),
+    (generated(), ""),
+]
+
+
+@pytest.fixture(params=CASES, ids=lambda case: case[1])
+def case(request):
+    source, query = request.param
+    collection = tui_ir.open(source)
+    return collection, lambda name, knob=None: WALKS[name](collection.searcher(), query, knob)
+
+
+def scores(collection, query, model):
+    return {hit.number: hit.score for hit in collection.searcher(model).search(query, None)}
+
+
+def every(terms):
+    return set.intersection(*(set(term.documents.tolist()) for term in terms))
+
+
+def test_boolean_walks_end_in_the_engines_matches(case):
+    collection, walk = case
+    incidence, ordering, phrase, chains = map(walk, ("incidence", "ordering", "phrase", "chains"))
+    assert incidence.answer == incidence.clause.documents.tolist()
+    assert ordering.answer == sorted(every(ordering.clauses))
+    matches = scores(collection, phrase.phrase, "boolean")
+    assert phrase.answer == [document for document in phrase.documents if document in matches]
+    some = {document for term in chains.terms for document in term.documents.tolist()}
+    assert chains.answer[-1] == (len(every(chains.terms)), len(some))
+    for merge in walk("merge"), walk("skips"), walk("skips", 2), walk("skips", 7):
+        assert merge.answer == sorted(d for d in every(merge.terms) if d in merge.window)
+    lists = [term.documents for term in merge.terms]
+    comparisons = list(intersect([found.tolist() for found in lists], NO_SKIPS))
+    assert merge_cost(*lists, len(every(merge.terms))) == len(comparisons)
+
+
+def test_index_walks_end_in_the_engines_index(case):
+    collection, walk = case
+    scope, indexing = collection.searcher().scope, walk("indexing", 2)
+    built = {(t, d, tf) for t, counts in indexing.answer.items() for d, tf in counts.items()}
+    held = {
+        (scope.matrix.terms[row], document, tf)
+        for document in indexing.documents
+        for row, tf in zip(*scope.vectors[document], strict=True)
+    }
+    assert built <= held if any("cut" in note for note in indexing.notes) else built == held
+    terms = scope.matrix.terms
+    for found in map(walk, ["dictionary"] * 3, (3, 5, 8)):
+        assert found.answer == (
+            terms.find(found.word),
+            terms.take(terms.starting_with(found.prefix)),
+        )
+    coded = walk("compression")
+    assert coded.answer == [coded.term.documents[:8].tolist()] * 2
+    texts = [text for n in range(len(collection)) for text in coded.subject.texts(n).values()]
+    counts = Counter(scope.analyzers[0].spell(words_of(" ".join(texts))))
+    assert walk("zipf").answer.tolist() == sorted(counts.values(), reverse=True)
+    assert walk("heaps").answer == (counts.total(), len(counts))
+
+
+@pytest.mark.parametrize(
+    ("source", "a", "b"),
+    [("classroom", "storm", "wind"), ("aula", "leche", "azúcar"), (generated(), "w0", "w3")],
+)
+def test_weights_are_the_engines_scores(source, a, b):
+    collection = tui_ir.open(source)
+    for name, knob, query, model in [
+        ("angles", None, f"{a} {b}", "tfidf"),
+        ("tf", None, a, "bm25"),
+        ("tf", 20, a, "bm25:k1=2"),
+    ]:
+        answer = WALKS[name](collection.searcher(), query, knob).answer
+        engine = scores(collection, query, model)
+        assert answer and answer == pytest.approx({d: engine[d] for d in answer}, rel=1e-5)
+
+
+def test_the_textbook_codes():
+    assert compression.variable_bytes(824) == ["00000110", "10111000"]
+    assert compression.gamma(13) == ("1110", "101")
+
+
+@pytest.mark.parametrize(
+    ("source", "query"),
+    [*CASES[1:5], (["the"], "the"), (["cat"], "dog"), (["", "cat dog", "猫 cat\x1b[2J"], "cat 猫")],
+)
+def test_every_step_fits(source, query):
+    searcher = tui_ir.open(source).searcher()
+    for kind in WALKS.values():
+        walk = kind(searcher, query)
+        for step in range(len(walk)):
+            assert 0 < len(walk.sentence(step)) <= 190
+            for width, height in (76, 10), ((136, 32) if step % 2 else (20, 3)):
+                lines = walk.draw(step, width, height)
+                assert len(lines) <= height and all(width_of(line) <= width for line in lines)
+
+
+def test_a_query_that_does_not_suit_is_made_up_and_says_so():
+    walk = WALKS["merge"](tui_ir.open("classroom").searcher(), "storm zzz")
+    assert walk.terms[0].label == "storm" and walk.answer
+    assert walk.terms[1].label in walk.notes[0]

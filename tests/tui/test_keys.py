@@ -1,0 +1,76 @@
+"""Random keys, clicks and sizes: the explorer never crashes, and no pane shows an older state.
+
+TUI_IR_FUZZ=20 tries twenty times as many seeds.
+"""
+
+import os
+import random
+
+import pytest
+
+from tui_ir.plumbing import extras, folders
+from tui_ir.tui.dialogs import Prompt
+from tui_ir.tui.keys import TAB_TITLES
+from tui_ir.tui.pane import Canvas
+
+SEEDS = range(int(os.environ.get("TUI_IR_FUZZ", "1")))
+CORPORA = {name: name for name in folders.bundled_corpora()}
+CORPORA |= {"wordless": ["", "the"], "uneven": [{"n": 1}, {"text": "a\n\nb " * 90}]}
+MOVES = 30
+SIZES = [(40, 12), (40, 40), (63, 13), (80, 24), (119, 14), (140, 40), (200, 12)]
+USUAL = ["down", "down", "up", "enter", "enter", "tab", "tab", "escape", "left", "right"]
+TYPED = [*'aest1 *"(:-', "backspace"]
+# These end the program.
+LEAVING = {"q", "ctrl+c", "ctrl+q", "f9"}
+
+
+def key_for(app, rng):
+    """One that does something here, as often as not."""
+    bound = sorted(app.screen.active_bindings.keys() - LEAVING)
+    # A slash or a dot could make a prompt open the whole disk.
+    keys = [USUAL, TYPED] if isinstance(app.screen, Prompt) else [USUAL, TYPED, bound, bound]
+    return rng.choice(rng.choice(keys))
+
+
+async def assert_fresh(user):
+    app = user.app
+    # Textual lets the dimmed panes behind a dialog wait until it closes.
+    while len(app.screen_stack) > 1:
+        await user.press("escape")
+    assert app.shown == app.workbench.state
+    before = user.sees()
+    app.update()
+    await user.settle()
+    for canvas in app.screen.query(Canvas):
+        canvas.redraw()
+    await user.settle()
+    assert user.sees() == before
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("tab", [*TAB_TITLES, "walk", "recommend"])
+@pytest.mark.parametrize("corpus", CORPORA)
+async def test_random_keys(corpus, tab, seed, explore, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    # With the extras, a key could start a download.
+    monkeypatch.setattr(extras, "find_spec", lambda _library: None)
+    rng = random.Random(f"{corpus} {tab} {seed}")
+    async with explore(CORPORA[corpus], rng.choice(SIZES), tab=tab) as user:
+        for move in range(1, MOVES + 1):
+            chance, (width, height) = rng.random(), user.app.size
+            if chance < 0.12:
+                print(size := rng.choice(SIZES))
+                await user.pilot.resize_terminal(*size)
+            elif chance < 0.2:
+                # The bottom line's buttons are keys, and one of them quits.
+                print("click", spot := (rng.randrange(width), rng.randrange(height - 1)))
+                await user.pilot.click(offset=spot)
+            else:
+                print(key := key_for(user.app, rng))
+                await user.pilot.press(key)
+            # Some keys come before the screen has caught up with the last.
+            if rng.random() < 0.6 or move % 10 == 0:
+                await user.settle()
+            if move % 10 == 0:
+                await assert_fresh(user)
+        assert user.app.is_running

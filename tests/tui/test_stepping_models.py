@@ -1,0 +1,11 @@
+import tui_ir
+from tui_ir.engine.models.registry import MODELS
+from tui_ir.tui.workbench.workbench import Workbench
+
+
+def test_stepping_passes_over_the_models_that_stand_on_an_extra():
+    bench, met = Workbench(tui_ir.open("site")), set()
+    for _step in MODELS:
+        bench.adjust("model", 1)
+        met.add(bench.state.system.name)
+    assert MODELS.keys() - met == {"dense"}

@@ -1,0 +1,184 @@
+import csv
+import html
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+
+import tui_ir
+from tui_ir.i18n import LANGUAGES
+from tui_ir.plumbing import preferences
+from tui_ir.render.glyphs import in_ascii
+from tui_ir.render.text import span, wrap
+from tui_ir.teaching.lessons.catalogue import bundled_lessons
+from tui_ir.teaching.lessons.script import read_lesson
+from tui_ir.teaching.lessons.staging import stage
+from tui_ir.teaching.lessons.views import PANES
+
+EVERY_LESSON = [lesson for language in LANGUAGES for lesson in bundled_lessons(language)]
+
+OWN_LESSON = """# Mine
+source: notes.txt
+
+## One
+query: sun
+show: results | postings
+
+Note: {matches} of {documents} match, and `sun` has df {df sun}.
+
+## Two
+ask: And the sea?
+query: sea
+
+Document {top} scores {score}.
+"""
+
+
+@pytest.fixture
+def own_lesson(write):
+    write("notes.txt", "sun sea\nsun\nbread\n")
+    return write("mine.txt", OWN_LESSON)
+
+
+def test_both_languages_have_the_same_lessons():
+    english, spanish = (
+        [(x.name, len(x.steps)) for x in bundled_lessons(code)] for code in LANGUAGES
+    )
+    assert english == spanish and len(english) >= 12
+    assert all(5 <= steps <= 10 for _name, steps in english)
+
+
+@pytest.mark.parametrize("lesson", EVERY_LESSON, ids=lambda x: f"{x.path.parent.name}-{x.name}")
+async def test_every_lesson_plays_on_a_projector(explore, lesson):
+    staged = stage(replace(lesson, steps=[step for step in lesson.steps if not step.needs]))
+    async with explore(staged.beats[0].workbench, (80, 24)) as user:
+        await user.app.teach(staged)
+        await user.settle()
+        for beat in staged.beats:
+            assert (user.app.shown, user.app.tab_name) == (beat.view.state, beat.view.tab)
+            assert not beat.view.panes or user.app.tab.featured == beat.view.panes
+            caption = beat.text.replace("`", "")
+            assert " ".join(caption.split()) in " ".join(user.sees().split())
+            assert len(wrap(span(caption), 78)) <= 4
+            await user.press("pagedown")
+
+
+async def test_the_class_predicts_wanders_off_and_returns(explore, own_lesson):
+    best = tui_ir.open(own_lesson.with_name("notes.txt")).search("sea")[0]
+    async with explore(size=(80, 24)) as user:
+        await user.press("f5", "l", *str(own_lesson), "enter")
+        await user.settle()
+        assert "Note: 2 of 3 match, and sun has df 2." in user.sees()
+        await user.press("pagedown")
+        assert "And the sea?" in user.sees() and user.state.query == "sun"
+        await user.press("pagedown", "slash", *" bread")
+        assert f"Document 1 scores {best.score:.3f}" in user.sees() and "F6" in user.sees()
+        await user.press("f6")
+        assert user.state.query == "sea"
+        await user.press("f7")
+        assert user.app.tab_name == "learn" and user.app.lesson is None
+
+
+@pytest.mark.parametrize(
+    "right, wrong, line, cause",
+    [
+        ("query: sun", "qeury: sun", 5, "try query"),
+        ("results | postings", "results | curve", 6, "this tab has"),
+        ("{df sun}", "{open('x')}", 8, "open"),
+        ("query: sea", "model: bm25:b=7", 12, "b must be"),
+        ("query: sea", "document: 9", 12, "“9”"),
+        ("notes.txt", "gone.txt", 2, "no such file"),
+        ("query: sea", "needs: magic", 12, "is no extra"),
+        ("{top}", "{top 7}", 14, "rank 7"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_line(command, own_lesson, right, wrong, line, cause):
+    own_lesson.write_text(OWN_LESSON.replace(right, wrong))
+    message = command.refusal("lesson", own_lesson)
+    assert f"mine.txt, line {line}:" in message and cause in message
+
+
+def test_lessons_are_listed_one_a_line(command):
+    names = [line.split()[0] for line in command("lesson").splitlines()]
+    assert names == [lesson.name for lesson in bundled_lessons()]
+
+
+async def test_a_recorded_view_plays_back_the_same(explore, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with explore() as user:
+        await user.press(*"castle -wall", "enter", "down", "a", "a", "enter", "z")
+        await user.press("ctrl+r", "enter", *"{matches} found", "enter")
+        first = user.app.view
+        await user.press("f3", "down", "ctrl+r", "enter", "enter")
+        second = user.app.view
+    one, two = stage(read_lesson(tmp_path / "lesson.txt")).beats
+    for name in "query", "system", "document", "examined":
+        assert getattr(one.view.state, name) == getattr(first.state, name)
+        assert getattr(two.view.state, name) == getattr(second.state, name)
+    assert (one.view.panes, two.view.tab) == ((("results",),), "evaluate")
+    assert (
+        one.text
+        == f"{tui_ir.open('classroom').search('castle -wall', first.state.system).total} found"
+    )
+
+
+async def test_the_panes_that_lessons_name_exist(explore):
+    async with explore() as user:
+        for tab, names in PANES.items():
+            await user.app.action_show_tab(tab)
+            assert set(names) <= user.app.tab.named_panes.keys()
+
+
+async def test_projector_and_ascii_modes_are_remembered(explore):
+    async with explore(size=(80, 24)) as user:
+        await user.press("f8", "f8", "down", "ctrl+t")
+        screen = user.sees()
+        assert screen.isascii() and "Postings" not in screen and "^t" in screen.splitlines()[0]
+    assert preferences.recall() == {"theme": "light", "glyphs": "ascii"}
+    async with explore(size=(80, 24)) as user:
+        assert user.app.theme == "light" and user.sees().isascii()
+        await user.press("f8", "ctrl+t")
+        assert "Postings" in user.sees() and "█" in user.sees()
+
+
+def test_ascii_keeps_products_and_shades_apart():
+    assert in_ascii("3·2.48 − ñ") == "3*2.48 - n"
+    assert len(set(in_ascii("█▓▒▚▄░"))) == len(set(in_ascii("●▲■◆×▼"))) == 6
+
+
+async def test_handouts(explore, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    records = [{"id": "=1+1", "text": "sun <script>alert(1)</script>"}, {"id": "b", "text": "sea"}]
+    async with explore(records) as user:
+        await user.press(*"sun", "enter")
+        for name in "a.svg", "a.html", "a.txt", "a.csv", "a.txt":
+            await user.press("ctrl+s", "ctrl+u", *name, "enter")
+        assert "File exists" in user.sees()
+    svg = (tmp_path / "a.svg").read_text("utf-8")
+    assert "<script>alert" in "".join(ElementTree.fromstring(svg).itertext()) and "cdn" not in svg
+    page = (tmp_path / "a.html").read_text("utf-8")
+    assert "<script>" not in page and "<script>" in html.unescape(page)
+    assert "Why document =1+1" in (tmp_path / "a.txt").read_text("utf-8")
+    heading, row = csv.reader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
+    score = tui_ir.open(records).search("sun")[0].score
+    assert dict(zip(heading, row, strict=True)).items() >= {("id", "'=1+1"), ("score", repr(score))}
+
+
+async def test_a_curve_saves_for_pgfplots(explore, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with explore() as user:
+        await user.press("f3", "tab", "tab", "ctrl+s", "ctrl+u", *"pr.dat", "enter")
+    heading, *rows = (line.split() for line in (tmp_path / "pr.dat").read_text().splitlines())
+    expected = tui_ir.open("classroom").evaluate("tfidf", ["IPrec@0.5"]).mean["IPrec@0.5"]
+    assert heading == ["recall", "tfidf", "bm25"] and len(rows) == 11
+    assert float(rows[5][1]) == pytest.approx(expected)
+
+
+async def test_tab_moves_among_a_steps_panes_before_it_leaves_them(explore, own_lesson):
+    staged = stage(read_lesson(own_lesson))
+    async with explore(staged.beats[0].workbench, (80, 24)) as user:
+        await user.app.teach(staged)
+        await user.settle()
+        await user.press("tab")
+        assert user.app.focused is user.app.tab.named_panes["postings"]
+        assert user.app.tab.featured == (("results", "postings"),)

@@ -1,0 +1,28 @@
+import tui_ir
+from tui_ir.cli.main import main
+from tui_ir.tui.workbench.workbench import Workbench
+
+
+async def test_the_keys(explore):
+    bench = Workbench(tui_ir.open("classroom"))
+    bench.change(walk="skips", frame=999)
+    async with explore(bench, (80, 24), tab="walk") as user:
+        tab = user.app.tab
+        assert "step 12 of 12" in user.sees()
+        await user.press("home", "left", "right", "right", "left")
+        assert user.state.frame == 1 and "11 = 11" in user.sees()
+        await user.press("space")
+        assert "pause" in user.sees()
+        tab.play_on()
+        await user.press("space")
+        assert user.state.frame == 3 and "play" in user.sees()
+        await user.press("end", "down", "up")
+        assert (user.state.knob, user.state.frame) == (3, -1)
+        await user.press("e", "ctrl+u", *"ball", "enter")
+        assert user.state.frame == 0 and "ball AND" in user.sees()
+
+
+def test_the_command_prints_every_step(capsys):
+    assert main(["steps", "classroom", "merge", "storm wind"]) == 0
+    out = capsys.readouterr().out
+    assert "1/11" in out and "11/11" in out and "answer → 11 20 45 48" in out

@@ -1,0 +1,58 @@
+"""The URL of one index."""
+
+import re
+from dataclasses import dataclass
+from ipaddress import ip_address
+from urllib.parse import quote, unquote, urlsplit
+
+from tui_ir.errors import SourceError
+from tui_ir.i18n import _
+from tui_ir.plumbing.urls import refuse_password
+
+# What OpenSearch allows in a name. That leaves out patterns, lists, `_all` and its own endpoints.
+_NAME = re.compile(r'(?![-_+]|\.\.?$)[^\\/*?"<>|,#:\s\x00-\x1f\ud800-\udfff]+')
+
+
+@dataclass(frozen=True)
+class Address:
+    scheme: str
+    host: str
+    port: int
+    prefix: str
+    """The path under which a proxy serves the server."""
+    index: str
+
+    @staticmethod
+    def parse(url: str) -> "Address":
+        """No refusal repeats the URL, since what is wrong with it may be a secret."""
+        refuse_password(url)
+        refusal = SourceError(
+            _("a URL names one index or alias and nothing else, as in http://localhost:9200/notes")
+        )
+        try:
+            parts = urlsplit(url.strip())
+            port = parts.port or (443 if parts.scheme == "https" else 80)
+        except ValueError:
+            raise refusal from None
+        *prefix, index = names = [unquote(name) for name in parts.path.strip("/").split("/")]
+        has_more = "@" in parts.netloc or "?" in url or "#" in url
+        is_named = parts.hostname and all(map(_NAME.fullmatch, names))
+        if has_more or not is_named or parts.scheme not in ("http", "https"):
+            raise refusal
+        path = "".join(f"/{quote(name)}" for name in prefix)
+        return Address(parts.scheme, str(parts.hostname), port, path, index)
+
+    @property
+    def server(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{self.scheme}://{host}:{self.port}{self.prefix}"
+
+    def __str__(self) -> str:
+        return f"{self.server}/{self.index}"
+
+    @property
+    def is_loopback(self) -> bool:
+        try:
+            return self.host == "localhost" or ip_address(self.host).is_loopback
+        except ValueError:
+            return False

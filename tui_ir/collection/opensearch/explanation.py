@@ -1,0 +1,161 @@
+"""Lucene's explanation, a tree of prose, as rows whose shares add up to the score."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tui_ir.collection.opensearch.server import Json
+from tui_ir.engine.scoring.explanation import Row, Step
+from tui_ir.engine.scoring.formula import number
+from tui_ir.i18n import _
+
+_WEIGHT = re.compile(r"weight\((.*) in \d+\)", re.DOTALL)
+_COMBINED = re.compile(r"CombinedFieldQuery\(\((.*?)\)\((.*)\)\)")
+_FIELDED = re.compile(r'([^:()"*]+):(.+)')
+_TIE_BREAKER = re.compile(r"max plus (\S+) times others")
+_COMPUTED = re.compile(r"computed as (.*?)(?: from:?)?$")
+# Lucene works in single precision.
+_ROUNDING = 1e-5
+
+
+class Part(NamedTuple):
+    """A leaf of the tree."""
+
+    label: str
+    field: str
+    node: Json
+    factor: float
+    """What the nodes above it multiply its value by."""
+
+    @property
+    def share(self) -> float:
+        return self.factor * self.node["value"]
+
+
+def _has_terms(node: Json) -> bool:
+    return bool(_WEIGHT.match(node["description"])) or any(map(_has_terms, node["details"]))
+
+
+def _leaf(node: Json, factor: float) -> Part:
+    description = node["description"]
+    if weight := _WEIGHT.match(description):
+        description = weight[1]
+    elif node["details"] or "function" in description.lower():
+        return Part("(function)", "", node, factor)
+    if combined := _COMBINED.fullmatch(description):
+        return Part(combined[2], "", node, factor)
+    if description.startswith("Synonym("):
+        field = description.removeprefix("Synonym(").partition(":")[0]
+        words = description.removeprefix(f"Synonym({field}:").removesuffix(")")
+        return Part(words.replace(f" {field}:", "|"), field, node, factor)
+    description = re.sub(
+        r"^ConstantScore\((\S+)\)$", r"\1", re.sub(r"\^[\d.E-]+$", "", description)
+    )
+    if fielded := _FIELDED.fullmatch(description):
+        return Part(fielded[2], fielded[1], node, factor)
+    return Part("(match)", "", node, factor)
+
+
+def _weights(description: str, children: list[Json]) -> list[float]:
+    """How much each child counts towards its parent, up to a common factor."""
+    values = [child["value"] for child in children]
+    tie = _TIE_BREAKER.match(description)
+    if tie or description.startswith(("max of", "min of")):
+        chosen = values.index((min if description.startswith("min") else max)(values))
+        return [1 if n == chosen else float(tie[1]) if tie else 0 for n in range(len(values))]
+    if description.startswith(("sum of", "avg of")):
+        return [1] * len(children)
+    # A product, or the like: the other children only scale those that hold terms.
+    return [float(_has_terms(child)) for child in children]
+
+
+def _parts(node: Json, factor: float) -> Iterator[Part]:
+    description, children = node["description"], node["details"]
+    if not node["value"] or not factor:
+        return
+    is_open = description.startswith(("sum of", "max ")) or _has_terms(node)
+    weights = _weights(description, children) if is_open and children else []
+    total = sum(w * child["value"] for w, child in zip(weights, children, strict=False))
+    if _WEIGHT.match(description) or not total:
+        yield _leaf(node, factor)
+        return
+    scale = node["value"] / total
+    if description.startswith("script score"):
+        # Nothing tells what a script does with the terms' score, so it gets the difference.
+        scale = 1
+        yield Part("(function)", "", node | {"value": node["value"] - total, "details": []}, factor)
+    elif math.isclose(scale, 1, rel_tol=_ROUNDING):
+        scale = 1
+    for weight, child in zip(weights, children, strict=True):
+        yield from _parts(child, factor * scale * weight)
+
+
+def _named_values(node: Json) -> dict[str, float]:
+    """The children of a formula, each by the symbol that its description starts with."""
+    return {re.split("[,=]", child["description"])[0]: child["value"] for child in node["details"]}
+
+
+def _working(name: str, node: Json) -> Iterator[Step]:
+    if formula := _COMPUTED.search(node["description"]):
+        values = _named_values(node)
+        # Lucene leaves out a boost of 1, and may give `freq` a longer name.
+        known = {"boost": 1, "freq": values.get("phraseFreq", values.get("termFreq"))} | values
+        numbers = re.sub(
+            r"[A-Za-z]\w*",
+            lambda word: word[0] if (value := known.get(word[0])) is None else number(value),
+            formula[1],
+        )
+        yield Step(name, formula[1].replace(" * ", "·"), numbers.replace(" * ", "·"), node["value"])
+        for symbol, child in zip(values, node["details"], strict=False):
+            if child["details"]:
+                yield from _working(symbol, child)
+    elif _WEIGHT.match(node["description"]) and len(node["details"]) == 1:
+        yield from _working(name, node["details"][0])
+    else:
+        yield Step(name, " ".join(node["description"].split()).rstrip(":"), "", node["value"])
+        for child in node["details"]:
+            if child["description"] != "maxBoost":
+                yield from _working("", child)
+
+
+def _frequency(node: Json) -> float:
+    if re.match("freq,|phraseFreq=|termFreq=", node["description"]):
+        return node["value"]
+    return sum(map(_frequency, node["details"]))
+
+
+def _row(label: str, parts: list[Part], correction: float) -> Row:
+    share = correction * sum(part.share for part in parts)
+    columns: dict[str, float | None] = {}
+    if frequency := sum(_frequency(part.node) for part in parts if _has_terms(part.node)):
+        columns["tf"] = frequency
+    for field in dict.fromkeys(part.field for part in parts if part.field):
+        columns[f"{field}:"] = correction * sum(p.share for p in parts if p.field == field)
+
+    def work_out() -> list[Step]:
+        names = [f"{part.field}:{label}" if part.field else label for part in parts]
+        steps = [s for name, p in zip(names, parts, strict=True) for s in _working(name, p.node)]
+        if len(parts) == 1 and parts[0].factor == 1:
+            return steps
+        times = [f"{number(part.factor)}·" * (part.factor != 1) for part in parts]
+        symbols = " + ".join(map(str.__add__, times, names))
+        numbers = " + ".join(t + number(p.node["value"]) for t, p in zip(times, parts, strict=True))
+        return [Step("share", symbols, numbers, share), *steps]
+
+    return Row(label, share, columns, work_out)
+
+
+def rows_of(explanation: Json, score: float) -> list[Row]:
+    """A row for each term, whichever fields it is in, and for each part that is no term."""
+    grouped: dict[str, list[Part]] = {}
+    for part in _parts(explanation, 1):
+        grouped.setdefault(part.label, []).append(part)
+    total = sum(part.share for parts in grouped.values() for part in parts)
+    is_whole = math.isclose(total, score, rel_tol=10 * _ROUNDING)
+    correction = score / total if is_whole and total else 1
+    rows = [_row(label, parts, correction) for label, parts in grouped.items()]
+    if not is_whole:
+        step = Step("(rest)", _("what the server's explanation leaves out"), "", score - total)
+        rows.append(Row("(rest)", score - total, {}, lambda: [step]))
+    return rows

@@ -1,0 +1,170 @@
+"""Opens whatever the user names, and indexes it if that has not been done."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from tui_ir.collection.cached import cache_for, cached_tree
+from tui_ir.collection.stored import commit as stored
+from tui_ir.engine.index.cache import Cache
+from tui_ir.engine.index.index import Index
+from tui_ir.engine.index.schema import DAY_NUMBERS, Schema, field_key
+from tui_ir.engine.index.segment import Segment
+from tui_ir.engine.index.storage import Tree
+from tui_ir.errors import SettingError, SourceError
+from tui_ir.i18n import _
+from tui_ir.reading.choices import Choices
+from tui_ir.reading.formats.record import TEXT_NAMES, TITLE_NAMES, conventional
+from tui_ir.reading.layout import Layout, find_layout, locate
+from tui_ir.reading.notes import Notes
+
+Openable = str | os.PathLike[str] | Iterable[str | Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Source:
+    layout: Layout
+    index: Index
+    notes: list[str] = field(default_factory=list)
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    ids_are_places: bool = False
+    analysis: dict[str, str] = field(default_factory=dict)
+    """What a stored index was told of its analysis."""
+    all_notes: list[str] = field(default_factory=list)
+    """`notes` are those that are due now: all if it was just indexed, and else the warnings."""
+
+    @property
+    def is_stored(self) -> bool:
+        return bool(self.analysis)
+
+    @property
+    def location(self) -> str:
+        """Where it is, as printable text; empty for a list."""
+        if self.layout.dataset:
+            return self.layout.name
+        path = os.fsencode(self.layout.path.resolve())
+        return path.decode("utf-8", "replace") if self.layout.documents else ""
+
+
+def layout_of(source: Openable) -> Layout:
+    if isinstance(source, str | os.PathLike):
+        if stored.is_stored_index(path := locate(source)):
+            raise SourceError.at(path, None, _("this is a stored index; add its sources instead"))
+        return find_layout(path)
+    if isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
+        return Layout(_("list"), Path())
+    raise SourceError(_("a source is a path, or a list of strings or of dicts"))
+
+
+def readable(source: Openable, layout: Layout, notes: list[str]) -> Openable:
+    """The source itself or, if it has no files to read, its records."""
+    if not layout.dataset:
+        return source
+    from tui_ir.reading import irds
+
+    return irds.documents(layout, notes)
+
+
+def open_source(source: Openable, choices: Choices) -> Source:
+    if isinstance(source, str | os.PathLike) and stored.is_stored_index(path := locate(source)):
+        if choices != Choices():
+            raise SettingError(
+                _("a stored index is read already; its fields are set by `tui-ir index`")
+            )
+        opened = stored_source(path, stored.read_commit(path))
+        if not opened.index.size:
+            raise SourceError.at(path, None, _("it holds no documents"))
+        return opened
+    layout = layout_of(source)
+    choices = choices.over(layout.manifest)
+    is_fresh = False
+
+    def build() -> Tree:
+        nonlocal is_fresh
+        is_fresh = True
+        return _build(source, layout, choices)
+
+    if layout.dataset:
+        from tui_ir.reading import irds
+
+        tree, cache = irds.cached(layout, choices, build)
+    elif isinstance(source, str | os.PathLike):
+        # Beside topics, a lone text file may be read as `id<TAB>text`.
+        options = (choices, bool(layout.topics))
+        tree, cache = cached_tree(layout.path, layout.documents, options, build)
+    else:
+        tree, cache = build(), Cache()
+    index = Index([Segment(tree["segment"])], cache)
+    assign_roles(index, tree["id_field"], choices)
+    read = Notes(**tree["notes"])
+    warnings = [*layout.notes, *read.warnings, *_unused_declarations(index, choices)]
+    remarks = [*layout.remarks, *read.remarks]
+    return Source(
+        layout,
+        index,
+        (remarks + field_remarks(index.schema)) * is_fresh + warnings,
+        [(name, why) for name, why in read.skipped],
+        tree["ids_are_places"],
+        all_notes=remarks + warnings,
+    )
+
+
+def _unused_declarations(index: Index, choices: Choices) -> list[str]:
+    return [
+        _("the schema's “{name}” is in no document", name=field.name)
+        for field in choices.schema
+        if "*" not in field.name
+        and not index.schema.find(field.name)
+        and field_key(field.name) not in index.id_names
+    ]
+
+
+def field_remarks(schema: Schema) -> list[str]:
+    """A query that such a field would get wrong is refused, and then hears the whole reason."""
+    return [
+        _("“{name}” cannot be compared or sorted; `tui-ir inspect SOURCE` says why", name=f.name)
+        for f in schema
+        if f.doubt or f.stray
+    ] + [
+        _("the numbers of “{name}” were read as dates, as a spreadsheet counts days", name=f.name)
+        for f in schema
+        if f.order == DAY_NUMBERS
+    ]
+
+
+def stored_source(folder: Path, commit: stored.Commit) -> Source:
+    index = commit.index(cache_for(folder, "stored"))
+    assign_roles(index, commit.id_field, commit.choices)
+    layout = Layout(folder.resolve().name, folder, [folder / stored.COMMIT_NAME])
+    return Source(layout, index, analysis={"language": commit.detected_language} | commit.analysis)
+
+
+def assign_roles(index: Index, id_field: str | None, choices: Choices) -> None:
+    """Tell the index which fields hold its documents' ids, titles and text."""
+
+    def role(stated: str | None, names: list[str], usual: tuple[str, ...]) -> str | None:
+        return conventional(names, usual) if stated is None else index.schema.named(stated).name
+
+    texts = [field.name for field in index.schema.text_fields]
+    text = role(choices.text_field, texts, TEXT_NAMES)
+    title = role(choices.title_field, [name for name in texts if name != text], TITLE_NAMES)
+    index.roles = {"id": id_field, "title": title, "text": text}
+
+
+def _build(source: Openable, layout: Layout, choices: Choices) -> Tree:
+    # A source that is in the cache opens without these.
+    from tui_ir.engine.index.builder import Declarations, build_segment
+    from tui_ir.reading.documents import Reading
+
+    reading = Reading(choices, Declarations(choices.schema))
+    documents = reading.of(readable(source, layout, reading.notes.remarks), layout)
+    segment = build_segment(documents, reading.declared)
+    reading.notes.count_skipped()
+    return {
+        "segment": segment,
+        "notes": asdict(reading.notes),
+        "id_field": reading.id_field,
+        "ids_are_places": reading.ids_are_places,
+    }

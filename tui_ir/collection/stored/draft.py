@@ -1,0 +1,79 @@
+"""The next commit of a stored index, while its segments are added, thinned out and merged."""
+
+from pathlib import Path
+
+import numpy as np
+
+from tui_ir.collection.stored import commit as stored
+from tui_ir.engine.analysis.languages import detect_language
+from tui_ir.engine.arrays import NOTHING, Array
+from tui_ir.engine.index import storage
+from tui_ir.engine.index.cache import Cache
+from tui_ir.engine.index.index import Index
+from tui_ir.engine.index.merge import due_for_merging, merge
+from tui_ir.engine.index.schema import Schema
+from tui_ir.engine.index.segment import Segment
+from tui_ir.engine.index.storage import Tree
+from tui_ir.reading.formats.files import reading
+
+
+class Draft:
+    def __init__(self, folder: Path) -> None:
+        """The caller holds the folder's lock."""
+        self.folder = folder
+        self.is_open = True
+        self.state = stored.Commit()
+        with reading(folder):
+            if stored.has_history(folder):
+                self.state = stored.read_commit(folder)
+            else:
+                # From here on, segments without a commit file can only mean that it was lost.
+                stored.write_commit(folder, self.state)
+            stored.sweep(folder)
+
+    def index(self) -> Index:
+        return self.state.index(Cache())
+
+    def append(self, tree: Tree) -> None:
+        segment = self._saved(tree)
+        self.state.schema = Schema([*self.state.schema, *segment.schema])
+        self.state.segments.append(segment)
+        self.state.deleted.append(NOTHING)
+
+    def mark_deleted(self, numbers: Array) -> None:
+        for place, part in enumerate(self.index().parts):
+            own = numbers[(numbers >= part.first) & (numbers < part.first + len(part))]
+            if len(own):
+                local = part.is_live.nonzero()[0][own - part.first]
+                self.state.deleted[place] = np.union1d(part.deleted, local).astype(np.uint32)
+
+    def merge(self, start: int = 0) -> None:
+        state = self.state
+        for segment in state.segments[start:]:
+            # Damage would otherwise be copied into a new file, under a sound checksum.
+            with reading(path := stored.segment_path(self.folder, segment.name)):
+                storage.load(path, thoroughly=True)
+        index = state.index(Cache(), start)
+        merged = [self._saved(merge(index))] if index.size else []
+        state.segments[start:], state.deleted[start:] = merged, [NOTHING] * len(merged)
+
+    def commit(self) -> None:
+        state = self.state
+        live = [part for part in self.index().parts if len(part)]
+        state.segments, state.deleted = [p.segment for p in live], [p.deleted for p in live]
+        if count := due_for_merging(list(map(len, live))):
+            self.merge(len(live) - count)
+        if "language" not in state.analysis:
+            state.detected_language = detect_language(self.index().occurrences)
+        with reading(self.folder):
+            stored.write_commit(self.folder, state)
+
+    def close(self) -> None:
+        """Let go of the mapped files, which Windows would not let the next sweep delete."""
+        self.is_open, self.state = False, stored.Commit()
+
+    def _saved(self, tree: Tree) -> Segment:
+        path = stored.segment_path(self.folder, tree["name"])
+        with reading(path):
+            storage.save(path, tree)
+            return Segment(storage.load(path))

@@ -1,0 +1,289 @@
+"""Topics and their judgments, set against an index, ready to measure any system on them."""
+
+from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, product
+from urllib.parse import unquote
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from tui_ir.engine.arrays import Array, find
+from tui_ir.engine.protocol import AnySearcher, Documents, expect
+from tui_ir.engine.query.binder import Context
+from tui_ir.engine.query.query import TypedQuery
+from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.scoring.batch import MAX_SCORES, Batch, ranks_in
+from tui_ir.engine.search import Searcher
+from tui_ir.engine.system import System
+from tui_ir.errors import NeedsLocalIndex, QueryError, SettingError, SourceError
+from tui_ir.evaluation.measures import Measure
+from tui_ir.evaluation.outcome import Outcome, Truth
+from tui_ir.evaluation.report import Report, choose_measures, some
+from tui_ir.evaluation.run_files import run_report, unjudged_topics
+from tui_ir.evaluation.tuning import Sweep, analyses, sweep
+from tui_ir.i18n import _, ngettext
+from tui_ir.plumbing.waiting import with_progress
+from tui_ir.reading.formats.qrels import Qrels
+from tui_ir.reading.formats.runs import Run
+from tui_ir.reading.formats.topics import Topic
+
+DEPTH = 1000
+
+
+Contender = System | Run
+
+# Each new grade makes a new experiment, but changes none of a server's answers.
+_ANSWERED: WeakKeyDictionary[AnySearcher, dict[tuple[str, bool], Array]] = WeakKeyDictionary()
+
+
+def is_ranked(system: Contender) -> bool:
+    return isinstance(system, Run) or system.model.ranked
+
+
+def queryless_topics(ids: list[str]) -> str:
+    return ngettext(
+        "{n} judged topic has no query and is left out: {ids}",
+        "{n} judged topics have no query and are left out: {ids}",
+        len(ids),
+        ids=some(ids),
+    )
+
+
+def _faulty(topic: Topic, error: QueryError) -> SourceError:
+    return SourceError(_("topic {id}: {why}", id=topic.id, why=error))
+
+
+def _topic_query(topic: Topic, context: Context) -> TypedQuery:
+    try:
+        return TypedQuery(topic.query, context, literal=not topic.typed)
+    except QueryError as error:
+        raise _faulty(topic, error) from None
+
+
+def answer(
+    searcher: AnySearcher, topic: Topic, depth: int = DEPTH, seen: Mapping[int, int] | None = None
+) -> Ranking:
+    """A topic's results. A set has no best part, so it is never cut.
+
+    Feedback may learn from the grades of the documents `seen`, and those are left out.
+    """
+    k = depth if searcher.system.model.ranked else None
+    shown = list(map(searcher.index.id_of, seen)) if seen else None
+    try:
+        return searcher.search(topic.query, k, not topic.typed, None, shown, None, seen or {})
+    except QueryError as error:
+        raise _faulty(topic, error) from None
+
+
+def with_own_ids(qrels: Qrels, index: Documents, notes: list[str]) -> Qrels:
+    respelled = own_ids(chain.from_iterable(qrels.values()), index)
+    own = {id: respelled.get(id, id) for id in chain.from_iterable(qrels.values())}
+    if padded := next((id for id in own if id.isdigit() and own[id] != id), None):
+        message = _("document {old} of the qrels is taken as document {new}, and so on")
+        notes.append(message.format(old=padded, new=own[padded]))
+    return {
+        topic: {own[document]: grade for document, grade in grades.items()}
+        for topic, grades in qrels.items()
+    }
+
+
+class Experiment:
+    def __init__(
+        self,
+        searcher_of: Callable[[str | System | None], AnySearcher],
+        topics: Mapping[str, Topic],
+        qrels: Qrels,
+        relevant_from: int = 1,
+        flagged: Container[str] = (),
+    ) -> None:
+        """The `flagged` documents are known to be missing, and need no second note."""
+        self._searcher_of = searcher_of
+        self._index = index = searcher_of(None).index
+        self.topics = [topic for topic in topics.values() if qrels.get(topic.id)]
+        if not self.topics:
+            cause = _("no topic in common: the topics are {asked}, but the judged ones {judged}")
+            raise SourceError(cause.format(asked=some(list(topics)), judged=some(list(qrels))))
+        self.truth = Truth({topic.id: qrels[topic.id] for topic in self.topics}, relevant_from)
+        expect(index, self.truth.documents)
+        numbers = [index.find(document) for document in self.truth.documents]
+        # A judged document that the collection lacks gets a number that no result has.
+        self.documents = np.array([index.size if n is None else n for n in numbers])
+        self._is_present = np.array([n is not None for n in numbers])
+        self.offsets = self.truth.topic.searchsorted(np.arange(len(self.topics) + 1))
+
+        self.notes: list[str] = []
+        absent = [id for id, n in zip(self.truth.documents, numbers, strict=True) if n is None]
+        if len(absent) == len(numbers):
+            cause = _("no judged document is in the collection: the qrels have {ids}, and it {own}")
+            own = [index.id_of(number) for number in range(min(index.size, 3))]
+            raise SourceError(cause.format(ids=some(absent, 3), own=", ".join(own)))
+        if ids := [topic for topic in topics if not qrels.get(topic)]:
+            self.notes.append(unjudged_topics(ids))
+        if ids := [topic for topic in qrels if topic not in topics]:
+            self.notes.append(queryless_topics(ids))
+        if ids := [id for id in dict.fromkeys(absent) if id not in flagged]:
+            self.notes.append(
+                ngettext(
+                    "{n} judged document is not in the collection, and counts as missed: {ids}",
+                    "{n} judged documents are not in the collection, and count as missed: {ids}",
+                    len(ids),
+                    ids=some(ids),
+                )
+            )
+        self._batch = lru_cache(maxsize=4)(self._prepare_batch)
+        self._residual = lru_cache(maxsize=2)(self._without_top_of)
+        self.seen: dict[str, dict[int, int]] = {}
+        """For each topic, the graded documents that feedback may use and no system may return."""
+
+    def fair_to(self, systems: Iterable[Contender]) -> "Experiment":
+        """This experiment or, if any of the systems learns from grades, its residual one."""
+        learners = tuple(s for s in systems if isinstance(s, System) and s.learns_from_grades)
+        return self._residual(learners) if learners and not self.seen else self
+
+    def _without_top_of(self, learners: tuple[System, ...]) -> "Experiment":
+        """As if a user had graded each system's first page, and asked again for something new."""
+        seen: dict[str, dict[int, int]] = {topic.id: {} for topic in self.topics}
+        qrels = {topic: dict(grades) for topic, grades in self.truth.qrels.items()}
+        for system, topic in product(learners, self.topics):
+            page = max(
+                int(float(system.value(name)))
+                for name in system.parameters
+                if name.split(".")[-1] == "docs"
+            )
+            for hit in answer(self._searcher_of(system), topic, page):
+                if (grade := qrels[topic.id].pop(hit.id, None)) is not None:
+                    seen[topic.id][hit.number] = (
+                        grade if grade >= self.truth.relevant_from else min(grade, 0)
+                    )
+        left = {
+            t: grades
+            for t, grades in qrels.items()
+            if max(grades.values(), default=0) >= self.truth.relevant_from
+        }
+        if not left:
+            raise SourceError(
+                _("feedback would use every relevant document, and leave none to find")
+            )
+        residual = Experiment(
+            self._searcher_of,
+            {t.id: t for t in self.topics if t.id in left},
+            left,
+            self.truth.relevant_from,
+        )
+        note = _(
+            "{n} graded top results feed back, and are left out of every ranking; "
+            "{topics} topics still have something to find"
+        )
+        residual.notes = [
+            *self.notes,
+            note.format(n=sum(map(len, seen.values())), topics=len(left)),
+        ]
+        residual.seen = seen
+        return residual
+
+    def evaluate(
+        self, systems: Iterable[Contender | str | None], measures: Iterable[str] | None = None
+    ) -> list[Report]:
+        """A report for each SPEC or run."""
+        systems = [systems] if isinstance(systems, str) else systems
+        named = [s if isinstance(s, Run) else self._searcher_of(s).system for s in systems]
+        chosen = choose_measures(measures, list(map(is_ranked, named)))
+        return [self.fair_to(named).report(system, chosen) for system in named]
+
+    def report(self, system: Contender, measures: list[Measure]) -> Report:
+        if isinstance(system, Run):
+            results = _own_results(system, self._index)
+            for topic, seen in self.seen.items():
+                shown = set(map(self._index.id_of, seen))
+                results[topic] = [id for id in results.get(topic, ()) if id not in shown]
+            run = replace(system, results=results)
+            report = run_report(run, self.truth, measures)
+            return replace(report, notes=self.notes + report.notes)
+        return Report(str(system), self.outcome(system), measures, self.notes)
+
+    def _local_searcher(self, system: str | System | None, what: str) -> Searcher:
+        if not isinstance(searcher := self._searcher_of(system), Searcher):
+            raise NeedsLocalIndex(what)
+        return searcher
+
+    def sweep(self, system: str | System | None, *ranges: str, measure: str = "AP") -> Sweep:
+        """Try the values of one or two parameters: `k1`, `k1=1,2` or `k1=0.5:3:0.25`."""
+        start = self._local_searcher(system, _("sweeps")).system
+        return sweep(start, ranges, Measure.parse(measure), self.fair_to([start]).outcome)
+
+    def analyses(self, system: str | System | None = None, measure: str = "AP") -> list[Report]:
+        """One model with no analysis, with stop words, with stemming, and with both."""
+        searcher = self._local_searcher(system, _("analysis"))
+        variants = analyses(searcher.system, searcher.analyzer)
+        reports = self.evaluate(variants.values(), [measure])
+        if not reports[0].values:
+            raise SettingError(
+                _("{name} gives a set, so only SetP, SetR and SetF apply", name=system)
+            )
+        return [replace(report, name=name) for name, report in zip(variants, reports, strict=True)]
+
+    def outcome(self, system: System) -> Outcome:
+        searcher = self._searcher_of(system)
+        formula, batch = searcher.formula, None
+        is_worth_a_batch = len(self.topics) > 1 and not self.seen
+        if is_worth_a_batch and isinstance(searcher, Searcher) and searcher.is_plain_sum:
+            batch = self._batch(searcher.context)
+        if batch is None or formula is None or formula.document is None:
+            return self._one_by_one(searcher)
+        ranks = ranks_in(
+            batch.scores(formula.query, formula.document), self.offsets, self.documents
+        )
+        return Outcome(self.truth, ranks * (ranks <= DEPTH), np.minimum(batch.matches, DEPTH))
+
+    def _prepare_batch(self, context: Context) -> Batch | None:
+        if len(self.topics) * self._index.size > MAX_SCORES:
+            return None
+        queries = [_topic_query(topic, context) for topic in self.topics]
+        return Batch(queries, context.scope) if Batch.suits(queries, context.scope) else None
+
+    def _results(self, searcher: AnySearcher, topic: Topic) -> Array:
+        if isinstance(searcher, Searcher):
+            return answer(searcher, topic, DEPTH, self.seen.get(topic.id)).numbers
+        known, asked = _ANSWERED.setdefault(searcher, {}), (topic.query, topic.typed)
+        if asked not in known:
+            known[asked] = answer(searcher, topic).numbers
+        return known[asked]
+
+    def _one_by_one(self, searcher: AnySearcher) -> Outcome:
+        ranks = np.zeros(len(self.documents), np.int64)
+        retrieved = np.zeros(len(self.topics), np.int64)
+        for number, topic in enumerate(with_progress(self.topics, _("Running topics"))):
+            results = self._results(searcher, topic)
+            if len(results):
+                judged = slice(*self.offsets[number : number + 2])
+                order = results.argsort()
+                places, found = find(results[order], self.documents[judged])
+                ranks[judged] = (order.take(places, mode="clip") + 1) * found
+                retrieved[number] = len(results)
+        return Outcome(
+            self.truth, ranks * self._is_present, retrieved, searcher.system.model.ranked
+        )
+
+
+def own_ids(written: Iterable[str], index: Documents) -> dict[str, str]:
+    """Those of these ids that the index may spell otherwise, each as the index has it.
+
+    A TREC file must write `my notes.txt` as `my%20notes.txt`, and CACM's pads 756 to `0756`.
+    """
+    spellings = {
+        id: (id, unquote(id), id.lstrip("0") or "0")
+        for id in set(written)
+        if "%" in id or (id.startswith("0") and id.isdigit())
+    }
+    expect(index, chain.from_iterable(spellings.values()))
+    return {
+        id: next((own for own in spelled if index.find(own) is not None), id)
+        for id, spelled in spellings.items()
+    }
+
+
+def _own_results(run: Run, index: Documents) -> dict[str, list[str]]:
+    own = own_ids(chain.from_iterable(run.results.values()), index)
+    return {topic: [own.get(id, id) for id in ids] for topic, ids in run.results.items()}

@@ -1,1 +1,0 @@
-"""From topics or run files to reports and sweeps."""

@@ -1,0 +1,1 @@
+"""What any program needs: folders, preferences, progress and optional libraries."""

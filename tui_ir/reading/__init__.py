@@ -1,0 +1,1 @@
+"""From a path to its documents, topics, qrels and runs."""

@@ -1,0 +1,223 @@
+"""Reads a source's documents, and gives each an id that no other has."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tui_ir.engine.index.builder import Declarations
+from tui_ir.engine.index.schema import field_key
+from tui_ir.engine.index.stored import Fields, encode, fingerprint
+from tui_ir.errors import SourceError
+from tui_ir.i18n import _, ngettext
+from tui_ir.plumbing import progress
+from tui_ir.reading.choices import Choices
+from tui_ir.reading.contents import Contents
+from tui_ir.reading.formats.files import NoText
+from tui_ir.reading.formats.record import ID_NAMES, TEXT_NAMES, Record, as_id, conventional
+from tui_ir.reading.layout import Layout
+from tui_ir.reading.notes import Notes
+from tui_ir.reading.paragraphs import paragraphs
+
+if TYPE_CHECKING:
+    from tui_ir.collection.source import Openable
+
+Document = tuple[str, Fields]
+
+CONTENT_ID = re.compile(r"[0-9a-f]{10}(-\d+)?(#\d+)?")
+"""What the id of a record that has none looks like."""
+_SURELY_PROSE = ("title", "titulo")
+# A file that breaks within this many records is skipped whole. Holding more would cost memory.
+_RECORDS_HELD = 10_000
+
+
+class Reading:
+    """One pass over a source. What it met on the way can be asked afterwards."""
+
+    def __init__(self, choices: Choices, declared: Declarations) -> None:
+        self._choices, self.declared = choices, declared
+        self.id_field: str | None = None
+        self.notes = Notes()
+        self.ids_are_places = False
+        """Whether ids are line or list numbers, which an edit hands to other documents."""
+        self._ids: set[str] = set()
+        self._ids_of_last_file: set[str] = set()
+        self._renamed: Counter[str] = Counter()
+        self._repeats: Counter[int] = Counter()
+        self._first_repeat = ""
+
+    @property
+    def has_content_ids(self) -> bool:
+        """Whether any record had no id, and got one from its content."""
+        return bool(self._repeats)
+
+    @property
+    def file_with_taken_ids(self) -> str | None:
+        return next(iter(self._renamed), None)
+
+    def of(self, source: "Openable", layout: Layout) -> Iterator[Document]:
+        if isinstance(source, str | os.PathLike):
+            documents: Iterator[Document] = chain.from_iterable(self._of_files(layout))
+        else:
+            documents = self._of_values(source)
+        self.ids_are_places |= self._choices.paragraphs
+        return (
+            paragraphs(documents, self._choices.text_field)
+            if self._choices.paragraphs
+            else documents
+        )
+
+    def _of_values(self, values: Iterable[object]) -> Iterator[Document]:
+        def record(number: int, value: object) -> Record:
+            if isinstance(value, str):
+                value = {"text": value}
+            if not isinstance(value, Mapping):
+                kind = type(value).__name__
+                cause = _("item {n} is {kind}, not a string or a dict", n=number, kind=kind)
+                raise SourceError(cause)
+            fields = {str(name): item for name, item in value.items()}
+            named = self._id_field_of(fields)
+            self.ids_are_places |= not named
+            return Record(None if named else str(number), fields, None)
+
+        yield from self._identified(map(record, range(2**63), values), _("the list"))
+        self._require_documents(_("the list"))
+
+    def _of_files(self, layout: Layout) -> Iterator[Iterable[Document]]:
+        contents = Contents(layout, self.declared, self.notes)
+        for count, (path, name) in enumerate(contents.names.items()):
+            if count % 16 == 15:
+                progress.report(_("Indexing {name}", name=layout.name), count / len(contents.names))
+            if len(contents.names) == 1:
+                records = contents.of(path)
+                self.ids_are_places |= contents.ids_are_places
+                yield self._identified(records, path, name)
+            else:
+                yield self._unless_skipped(contents, path, layout.is_collection)
+        self.ids_are_places |= contents.ids_are_places
+        if contents.has_pages:
+            remark = _("web pages are indexed without marked navigation and long lists of links")
+            self.notes.remarks.append(remark)
+        self._note_ids()
+        self._require_documents(layout.path)
+
+    def _unless_skipped(self, contents: Contents, path: Path, strict: bool) -> Iterator[Document]:
+        """One broken file must not stop a folder, but it would falsify a collection's scores."""
+        name, kept = contents.names[path], 0
+        try:
+            documents = self._identified(contents.of(path), path, name)
+            for document in chain(list(islice(documents, _RECORDS_HELD)), documents):
+                kept += 1
+                yield document
+        except SourceError as error:
+            if strict and not isinstance(error, NoText):
+                raise
+            reason = str(error).removeprefix(str(path)).lstrip(":, ")
+            if kept:
+                self._ids |= self._ids_of_last_file
+                reason += _("; the {n} records before it are kept", n=f"{kept:,}")
+            self.notes.skip(name, reason, is_broken=not isinstance(error, NoText))
+        else:
+            if not kept:
+                self.notes.skip(name, _("it holds no documents"), is_broken=False)
+
+    def _identified(
+        self, records: Iterable[Record], place: object, name: str = ""
+    ) -> Iterator[Document]:
+        here = self._ids_of_last_file = set()
+        taken = self._ids
+        id_field: str | None = None
+        names: set[str] = set()
+        renamed, stays = 0, False
+        for document_id, fields, line in records:
+            if not names.issuperset(fields):
+                # New names are rare, and only they need a closer look.
+                names.update(fields)
+                self._declare_prose(fields)
+            if document_id is None:
+                if id_field not in fields:
+                    id_field = self._id_field_of(fields)
+                    self.id_field = self.id_field or id_field
+                    if self._choices.id_field and not id_field:
+                        cause = _("this record has no “{name}”, but {known}")
+                        raise SourceError.at(
+                            place,
+                            line,
+                            cause.format(name=self._choices.id_field, known=", ".join(fields)),
+                        )
+                    stays = bool(id_field and self._is_also_a_field(id_field))
+                value = (fields[id_field] if stays else fields.pop(id_field)) if id_field else None
+                document_id = as_id(value) or self._id_from_content(fields, name, line)
+            if document_id in here:
+                cause = _("the id “{id}” appears twice", id=document_id)
+                if self._choices.id_field:
+                    cause += "; " + _(
+                        "choose a column whose values all differ, or add one named id"
+                    )
+                raise SourceError.at(place, line, cause)
+            here.add(document_id)
+            while document_id in taken:
+                document_id, renamed = f"{name}#{document_id}", renamed + 1
+                here.add(document_id)
+            yield document_id, fields
+        if self._ids:
+            self._ids |= here
+        else:
+            self._ids = here
+        if renamed:
+            self._renamed[name] = renamed
+
+    def _note_ids(self) -> None:
+        if self._first_repeat:
+            self.notes.remarks.append(
+                ngettext(
+                    "{n} record is a copy of an earlier one, and is indexed too: {place}",
+                    "{n} records are copies of earlier ones, and are indexed too; first: {place}",
+                    self._repeats.total() - len(self._repeats),
+                    place=self._first_repeat,
+                )
+            )
+        if self._renamed:
+            self.notes.remarks.append(
+                ngettext(
+                    "{n} id is taken by another file, so it now begins with “{name}#”",
+                    "{n} ids are taken by other files, so each now begins with its own: “{name}#”",
+                    self._renamed.total(),
+                    name=next(iter(self._renamed)),
+                )
+            )
+
+    def _id_field_of(self, fields: Fields) -> str | None:
+        if stated := self._choices.id_field:
+            return next((name for name in fields if field_key(name) == field_key(stated)), None)
+        return conventional(fields, ID_NAMES)
+
+    def _is_also_a_field(self, id_field: str) -> bool:
+        """A column that is chosen as the key, such as a title, stays searchable."""
+        return not conventional([id_field], ID_NAMES) or bool(self.declared.schema.find(id_field))
+
+    def _declare_prose(self, fields: Fields) -> None:
+        """A title or a text is text, even if all its values are numbers: think of *1917*."""
+        stated = (self._choices.title_field, self._choices.text_field)
+        chosen = {field_key(name) for name in stated if name}
+        for name in fields:
+            if conventional([name], (*_SURELY_PROSE, *TEXT_NAMES)) or field_key(name) in chosen:
+                self.declared.defaults.setdefault(name, "text")
+
+    def _id_from_content(self, fields: Fields, name: str, line: int | None) -> str:
+        """An id that stays with the document when the table is sorted."""
+        short = fingerprint(encode(fields)) >> 24
+        self._repeats[short] += 1
+        if self._repeats[short] == 1:
+            return f"{short:010x}"
+        if not self._first_repeat:
+            self._first_repeat = f"{name}, {_('line {n}', n=line)}" if line else name
+        return f"{short:010x}-{self._repeats[short]}"
+
+    def _require_documents(self, place: object) -> None:
+        if not self._ids:
+            reasons = "".join(f"; {name}: {why}" for name, why in self.notes.skipped[:3])
+            raise SourceError.at(place, None, _("it holds no documents") + reasons)

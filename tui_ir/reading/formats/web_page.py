@@ -1,0 +1,131 @@
+"""HTML: a page's title, the text that a reader sees, and where its links lead."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urljoin
+
+from tui_ir.reading.formats import files
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+SUFFIXES = (".html", ".htm", ".xhtml")
+FIELD_TYPES = {"links": "stored"}
+
+_UNSEEN = (
+    "script, style, template, noscript, iframe, noframes, title, desc, dialog:not([open]),"
+    '[hidden]:not([hidden="until-found"]), [style*="display:none" i], [style*="display: none" i],'
+    '[style*="visibility:hidden" i], [style*="visibility: hidden" i]'
+)
+_NAVIGATION = (
+    "nav, [role=navigation], [role=search], [role=banner], [role=contentinfo],"
+    # DocBook, Texinfo and Doxygen are older than those roles, and mark their menus by class.
+    ".navheader, .navfooter, .nav-panel, .navpath, .navbar, .breadcrumb, .breadcrumbs,"
+    # What a site keeps from its own search engine. A mere `.menu` may be a restaurant's.
+    ".nosearch, .noindex"
+)
+_BLOCKS = (
+    "address, article, aside, blockquote, caption, center, dd, details, dialog, div, dl, dt,"
+    "fieldset, figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hgroup, hr,"
+    "legend, li, main, menu, nav, ol, p, section, summary, table, tr, ul"
+)
+_BOXES = "td, th, button, img, input, label, option, rt, select, svg, text, textarea"
+_LISTED_LINKS = ':is(li, li > p) > a[href]:not([href*="//"])'
+_SHORTEST_MENU = 10
+_PERMALINK_SIGNS = ("¶", "#", "§", "\uf0c1")
+# Marks put into the tree, so that one call can take out all of its text. They are Unicode's
+# noncharacters, which no text holds.
+_BLOCK_END, _LINE_END, _PREFORMATTED = "\ufdd0", "\ufdd1", "\ufdd2"
+
+
+def recognises(path: Path, head: str) -> bool:
+    if files.suffix(path) in SUFFIXES:
+        return True
+    if files.suffix(path) in (".txt", ".md") and not re.search(r"<(body|head|title)\b", head, re.I):
+        # A note about HTML may well begin with one of its tags.
+        return False
+    return bool(re.match(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html[\s>])", head, re.I))
+
+
+def document(path: Path) -> dict[str, Any]:
+    """`links` are as the page writes them: only its source knows what they lead to."""
+    page = _parse(files.read_markup(path, files.MAX_DOCUMENT_BYTES))
+    links = [link.attrs.sget("href") for link in page.css("a[href], area[href]")]
+    if base := page.css_first("base[href]"):
+        links = [_under(base.attrs.sget("href"), link) for link in links]
+    title = _line(page.css_first("title:not(svg title)"))
+    _remove(page.css(_UNSEEN))
+    _remove([link for link in page.css('a[href^="#"]') if link.text() in _PERMALINK_SIGNS])
+    marked = page.css("main, [role=main]")
+    content = marked[0] if len(marked) == 1 and marked[0].text().strip() else page.body
+    if content is None:
+        return {"title": title, "text": "", "links": links}
+    _remove([part for part in content.css(_NAVIGATION) if part.mem_id != content.mem_id])
+    _remove(_contents_entries(content))
+    text = _text(content)
+    return {"title": title or _line(content.css_first("h1")), "text": text, "links": links}
+
+
+def visible_text(markup: str) -> str:
+    """Of HTML that comes inside something else, such as a message or a feed."""
+    page = _parse(markup)
+    _remove(page.css(_UNSEEN))
+    return _text(page.body) if page.body else ""
+
+
+def _parse(markup: str) -> "LexborHTMLParser":
+    from selectolax.lexbor import LexborHTMLParser
+
+    # In XHTML these close themselves. As HTML, they would swallow the rest of the page.
+    return LexborHTMLParser(re.sub(r"<(script|title|iframe|textarea)\b[^<>]*/>", "", markup))
+
+
+def _under(base: str, link: str) -> str:
+    try:
+        return urljoin(base, link)
+    except ValueError:
+        return ""
+
+
+def _contents_entries(content: "LexborNode") -> list["LexborNode"]:
+    """A table of contents or an index repeats the words of the pages that it leads to."""
+    entries = [
+        link
+        for link in content.css(_LISTED_LINKS)
+        if link.parent and not re.search(r"\w", link.parent.text(deep=False))
+    ]
+    return entries if len(entries) >= _SHORTEST_MENU else []
+
+
+def _remove(nodes: list["LexborNode"]) -> None:
+    # Last first, so that no node is touched after the one that holds it has gone.
+    for node in reversed(nodes):
+        if node.tag not in ("html", "body"):  # Scripts hide a whole page only while it loads.
+            node.decompose()
+
+
+def _line(node: "LexborNode | None") -> str:
+    marks = f"[{_BLOCK_END}{_LINE_END}{_PREFORMATTED}]"
+    return " ".join(re.sub(marks, " ", node.text()).split()) if node else ""
+
+
+def _text(content: "LexborNode") -> str:
+    """With a blank line between blocks, and nothing between inline elements."""
+    for selector, before, after in (
+        (_BLOCKS, _BLOCK_END, _BLOCK_END),
+        (_BOXES, " ", " "),
+        ("br", "", _LINE_END),
+        ("pre", _BLOCK_END + _PREFORMATTED, _BLOCK_END),
+    ):
+        for node in content.css(selector):
+            node.insert_before(before)
+            node.insert_after(after)
+    blocks = content.text().replace("\N{SOFT HYPHEN}", "").split(_BLOCK_END)
+    return "\n\n".join(filter(None, map(_spaced, filter(str.strip, blocks))))
+
+
+def _spaced(block: str) -> str:
+    if block.startswith(_PREFORMATTED):
+        return block[1:].replace(_LINE_END, "\n").strip("\n").rstrip()
+    return "\n".join(" ".join(line.split()) for line in block.split(_LINE_END)).strip()

@@ -1,0 +1,98 @@
+"""`collection.toml` states what a collection's files cannot tell."""
+
+import tomllib
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import xxhash
+
+from tui_ir.engine.analysis.languages import language_code
+from tui_ir.engine.system import System
+from tui_ir.errors import SettingError, SourceError
+from tui_ir.i18n import _
+from tui_ir.reading.formats import files
+
+MANIFEST_NAME = "collection.toml"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    description: str = ""
+    example: str = ""
+    """The query that the explorer opens with."""
+    documents: list[str] = field(default_factory=list)
+    """Files, folders or glob patterns, relative to the manifest."""
+    topics: str = ""
+    qrels: str = ""
+    ratings: str = ""
+    language: str = ""
+    model: str = ""
+    topic_ids: str = ""
+    """`position` if the qrels count topics 1, 2, 3 … instead of using their ids."""
+    grades: dict[str, int] = field(default_factory=dict)
+    """What grades of the qrels stand for, on a scale where more is better and 0 is irrelevant."""
+    fields: dict[str, Any] = field(default_factory=dict)
+    """The type or the options of each field that should not be inferred."""
+    id_field: str = ""
+    title_field: str = ""
+    text_field: str = ""
+    paragraphs: bool = False
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(files.read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise SourceError.at(path, None, str(error)) from None
+
+
+def read_manifest(path: Path) -> Manifest:
+    stated, blank = read_toml(path), Manifest()
+    if isinstance(stated.get("documents"), str):
+        stated["documents"] = [stated["documents"]]
+    known = [entry.name for entry in fields(Manifest)]
+    for key, value in stated.items():
+        if key not in known:
+            cause = _("unknown key “{key}”; use {known}", key=key, known=", ".join(known))
+            raise SourceError.at(path, None, cause)
+        if not isinstance(value, type(getattr(blank, key))) or not _is_sound(key, value):
+            cause = _("{key} cannot be {value}", key=key, value=repr(value))
+            raise SourceError.at(path, None, cause)
+    manifest = Manifest(**stated)
+    try:
+        language_code(manifest.language or "en")
+        System.parse(manifest.model or "bm25")
+    except SettingError as error:
+        raise SourceError.at(path, None, str(error)) from None
+    return manifest
+
+
+def _is_sound(key: str, value: Any) -> bool:
+    if key == "documents":
+        return all(isinstance(pattern, str) and _is_relative_glob(pattern) for pattern in value)
+    if key == "grades":
+        return all(g.removeprefix("-").isdigit() and type(to) is int for g, to in value.items())
+    return key != "topic_ids" or value == "position"
+
+
+def _is_relative_glob(pattern: str) -> bool:
+    path = Path(pattern)
+    return bool(pattern) and not path.anchor and all(p == "**" or "**" not in p for p in path.parts)
+
+
+CRANFIELD_GRADES = {"1": 4, "2": 3, "3": 2, "4": 1, "-1": 0}
+# Files of public collections that mislead when taken as they are, by `checksum`.
+_BUILT_IN = {
+    "77bfe2ecdfe00ace": Manifest(topic_ids="position"),  # cran.qry
+    "8d6b116c7384eda7": Manifest(grades=CRANFIELD_GRADES),  # cranqrel
+}
+
+
+def checksum(path: Path) -> str:
+    """Blind to spacing, line ends and encoding, which differ between copies of one collection."""
+    return xxhash.xxh3_64_hexdigest(" ".join(files.read_text(path).split()).encode())
+
+
+def built_in_manifest(path: Path) -> Manifest:
+    return _BUILT_IN.get(checksum(path), Manifest())

@@ -1,0 +1,34 @@
+"""What there is to say of how a source was read."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tui_ir.i18n import ngettext
+from tui_ir.reading.formats import files
+
+# Left out, these take with them text that the user would expect to find.
+_WRITINGS = (".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".odp", ".epub", ".xls", ".xlsx")
+
+
+@dataclass
+class Notes:
+    remarks: list[str] = field(default_factory=list)
+    """Said as the source is indexed, and to whoever inspects it."""
+    warnings: list[str] = field(default_factory=list)
+    """Said each time that it is opened, since results may be wrong or incomplete."""
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    """Files that gave no document, or broke partway, each with the reason."""
+    has_lost_text: bool = False
+
+    def skip(self, name: str, reason: str, is_broken: bool) -> None:
+        self.skipped.append((name, reason))
+        self.has_lost_text |= is_broken or files.suffix(Path(name)) in _WRITINGS
+
+    def count_skipped(self) -> None:
+        note = ngettext(
+            "skipped {n} file; `tui-ir inspect SOURCE --skipped` says why",
+            "skipped {n} files; `tui-ir inspect SOURCE --skipped` says why",
+            len(self.skipped),
+        )
+        if self.skipped:
+            (self.warnings if self.has_lost_text else self.remarks).append(note)

@@ -1,0 +1,33 @@
+"""Long documents, cut into their paragraphs."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from tui_ir.engine.index.schema import field_key
+from tui_ir.engine.index.stored import Fields
+from tui_ir.reading.formats.record import TEXT_NAMES, conventional
+
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+
+
+def paragraphs(
+    documents: Iterable[tuple[str, Fields]], text_field: str | None
+) -> Iterator[tuple[str, Fields]]:
+    """`id#1`, `id#2` … each with one paragraph of the text and all the other fields."""
+    for document_id, fields in documents:
+        texts = [name for name, value in fields.items() if isinstance(value, str)]
+        if text_field:
+            name = next((name for name in texts if field_key(name) == field_key(text_field)), None)
+        else:
+            name = conventional(texts, TEXT_NAMES) or max(
+                texts, key=lambda n: len(fields[n]), default=None
+            )
+        pieces = list(filter(None, map(str.strip, _BLANK_LINE.split(fields[name])))) if name else []
+        if not (name and pieces):
+            yield f"{document_id}#1", fields
+            continue
+        for number, piece in enumerate(pieces, 1):
+            yield f"{document_id}#{number}", fields | {name: piece}
+            if number == 1 and isinstance(fields.get("links"), list):
+                # A page's links, repeated in each paragraph, would outweigh its text.
+                fields = {key: value for key, value in fields.items() if key != "links"}

@@ -1,0 +1,1 @@
+"""Step-throughs and lessons, with no terminal."""

@@ -1,0 +1,102 @@
+"""The numbers in a caption, such as `{df storm}`, come from the engine as the step is shown."""
+
+import re
+from dataclasses import replace
+
+from tui_ir.engine.query.terms import Term
+from tui_ir.engine.scoring.formula import number
+from tui_ir.errors import SettingError
+from tui_ir.evaluation.measures import Measure
+from tui_ir.i18n import _
+from tui_ir.render.explanation import figure
+from tui_ir.render.passages import caption
+from tui_ir.render.text import plain
+from tui_ir.tui.workbench.results import idf_formula
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
+
+_FIGURE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+
+
+def with_figures(text: str, workbench: Workbench, state: State) -> str:
+    return _FIGURE.sub(
+        lambda found: (
+            found[0][0] if found[1] is None else _figure(found[1].split(), workbench, state)
+        ),
+        text,
+    )
+
+
+def _figure(words: list[str], workbench: Workbench, state: State) -> str:
+    results = workbench.results(state)
+    searcher, ranking, index = results.searcher, results.ranking, results.searcher.index
+
+    def term(word: str) -> Term:
+        if (found := searcher.term(word)) is None:
+            raise SettingError(_("“{words}” is a stop word, so it is not searched", words=word))
+        return found
+
+    def at_rank(rank: str) -> str:
+        if not (rank.isdecimal() and 0 < int(rank) <= ranking.total):
+            raise SettingError(_("the query has no result at rank {rank}", rank=rank))
+        return results.down_to(int(rank))[int(rank) - 1].id
+
+    def chosen(ids: list[str]) -> str:
+        """The document named, or else the selected one."""
+        return (
+            ids[0]
+            if ids
+            else at_rank("1")
+            if state.document is None
+            else index.id_of(state.document)
+        )
+
+    match words:
+        case ["documents"]:
+            return f"{index.size:,}"
+        case ["terms"]:
+            return f"{len(searcher.scope.matrix.terms):,}"
+        case ["postings"]:
+            return f"{len(searcher.scope.matrix.documents):,}"
+        case ["matches"]:
+            return f"{ranking.total:,}"
+        case ["matches", *query]:
+            return f"{searcher.search(' '.join(query), 1).total:,}"
+        case ["top", *rank] if len(rank) < 2:
+            return at_rank(rank[0] if rank else "1")
+        case ["title", *ids] if len(ids) < 2:
+            return plain(caption(index, index.number_of(chosen(ids)), 50))
+        case ["score", *ids] if len(ids) < 2:
+            return figure(ranking.explain(chosen(ids)).score)
+        case ["rank", *ids] if len(ids) < 2:
+            return str(ranking.rank_of(chosen(ids)) or "–")
+        case ["length", *ids] if len(ids) < 2:
+            return number(float(searcher.scope.lengths[index.number_of(chosen(ids))]))
+        case ["distinct", *ids] if len(ids) < 2:
+            return f"{len(searcher.scope.vectors[index.number_of(chosen(ids))][0]):,}"
+        case ["df", word]:
+            return f"{term(word).df:,}"
+        case ["idf", word] if term(word).df:
+            return figure(idf_formula(searcher).evaluate({"N": index.size, "df": term(word).df}))
+        case ["tf", word, *ids] if len(ids) < 2:
+            found = term(word)
+            return number(float(found.tf[found.documents == index.number_of(chosen(ids))].sum()))
+        case ["share", word, *ids] if len(ids) < 2:
+            return figure(ranking.explain(chosen(ids)).contributions.get(term(word).label, 0.0))
+        case ["mean", name]:
+            return _measure(name, workbench, replace(state, examined=None))
+        case [name] if not name.islower():
+            return _measure(name, workbench, state)
+    raise SettingError(
+        _("{figure} is no figure that a lesson can show", figure=f"{{{' '.join(words)}}}")
+    )
+
+
+def _measure(name: str, workbench: Workbench, state: State) -> str:
+    """Of the current system, on the step's topic if it has one."""
+    measure = str(Measure.parse(name))
+    report = workbench.experiment_and_reports(replace(state, measure=measure))[1][0]
+    values = report.per_topic.get(state.examined, {}) if state.examined else report.mean
+    if measure not in values:
+        raise SettingError(_("{measure} has no value here", measure=measure))
+    return f"{values[measure]:.2f}"

@@ -1,0 +1,143 @@
+"""Reads and writes a lesson's text. It holds settings and captions, and never code."""
+
+import re
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+from tui_ir.errors import SourceError
+from tui_ir.i18n import _
+from tui_ir.plumbing import extras
+from tui_ir.reading.formats import files
+
+SETTINGS = (
+    "source", "tab", "show", "query", "topic", "model", "beside", "compare", "document", "similar",
+    "term", "filter", "mask", "sort", "counts", "measure", "rank", "walk", "frame", "knob",
+    "recommender", "cell", "needs",
+)  # fmt: skip
+# A new value of one of these makes the others meaningless, unless the step states them too.
+_RESETS = {
+    "source": tuple(key for key in SETTINGS if key != "needs"),
+    "tab": ("show",),
+    "query": ("topic", "document", "similar", "term", "frame"),
+    "topic": ("query", "document", "similar", "term", "rank"),
+    "walk": ("tab", "show", "frame", "knob"),
+}
+_SETTING = re.compile(r"([A-Za-z]+)\s*:(?:\s+(.*))?")
+_MAX_BYTES = 1 << 20
+
+
+class Written(NamedTuple):
+    text: str
+    line: int
+
+
+@dataclass
+class Step:
+    title: str
+    line: int
+    settings: dict[str, Written]
+    """Its own, over those of the steps before it."""
+    question: Written | None = None
+    """Asked before the step is shown."""
+    caption: list[Written] = field(default_factory=list)
+
+    @property
+    def needs(self) -> str:
+        """The extra without which the step is left out, if there is one."""
+        return self.settings["needs"].text if "needs" in self.settings else ""
+
+
+@dataclass
+class Lesson:
+    path: Path
+    title: str = ""
+    summary: str = ""
+    steps: list[Step] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return re.sub(r"^\d+-", "", self.path.stem)
+
+
+def read_lesson(path: Path) -> Lesson:
+    return parse_lesson(files.read_text(path, _MAX_BYTES), path)
+
+
+def parse_lesson(text: str, path: Path) -> Lesson:
+    lesson, step = Lesson(path), Step("", 0, {})
+    stated: dict[str, Written] = {}
+    in_caption = False
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        setting = None if in_caption else _SETTING.fullmatch(line)
+        if line.startswith("##"):
+            step = Step(line.lstrip("# "), number, dict(step.settings))
+            lesson.steps.append(step)
+            stated, in_caption = {}, False
+        elif line.startswith("#") and not lesson.title and not lesson.steps:
+            lesson.title = line.lstrip("# ")
+        elif setting and _is_setting(setting[1], path, number):
+            key, value = setting[1].lower(), Written(setting[2] or "", number)
+            if key in stated:
+                raise SourceError.at(path, number, _("“{key}” is set twice in this step", key=key))
+            stated[key] = value
+            if key == "ask":
+                step.question = value
+                continue
+            kept = {
+                k: v
+                for k, v in step.settings.items()
+                if k not in _RESETS.get(key, ()) or k in stated
+            }
+            step.settings = kept | {key: value}
+        elif line and lesson.steps:
+            step.caption.append(Written(line, number))
+            in_caption = True
+        elif line:
+            lesson.summary = f"{lesson.summary} {line}".strip()
+        elif stated and lesson.steps:
+            in_caption = True
+    written, lesson.steps = lesson.steps, [s for s in lesson.steps if _is_possible(s, path)]
+    if written and not lesson.steps:
+        extras.require(written[0].needs)
+    if not lesson.steps:
+        raise SourceError.at(
+            path, None, _("a lesson needs steps, each under a line like “## Title”")
+        )
+    lesson.title = lesson.title or lesson.name
+    return lesson
+
+
+def _is_possible(step: Step, path: Path) -> bool:
+    if step.needs and step.needs not in extras.NAMES:
+        cause = _("“{name}” is no extra; use {known}")
+        line = step.settings["needs"].line
+        raise SourceError.at(
+            path, line, cause.format(name=step.needs, known=", ".join(extras.NAMES))
+        )
+    return not step.needs or extras.is_installed(step.needs)
+
+
+def _is_setting(word: str, path: Path, line: int) -> bool:
+    """A caption may begin like `Note: …`, but a word in lower case is meant as a setting."""
+    known = (*SETTINGS, "ask")
+    if word.lower() in known or not word.islower():
+        return word.lower() in known
+    nearest = ", ".join(get_close_matches(word, known) or known)
+    raise SourceError.at(
+        path, line, _("“{key}” is no setting; try {known}", key=word, known=nearest)
+    )
+
+
+def step_text(title: str, settings: dict[str, str], caption: str) -> str:
+    """A step as `parse_lesson` reads it. Each value stays on its line, and the caption as typed."""
+
+    def one_line(text: str) -> str:
+        return " ".join(text.split())
+
+    lines = [
+        f"## {one_line(title)}",
+        *(f"{k}: {one_line(v)}".rstrip() for k, v in settings.items()),
+    ]
+    return "\n".join([*lines, "", one_line(caption).lstrip("# "), ""])

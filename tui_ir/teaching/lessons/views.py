@@ -1,0 +1,159 @@
+"""A step's settings as the explorer's state, and a state as settings."""
+
+import re
+from dataclasses import dataclass, replace
+
+from tui_ir.engine.system import System
+from tui_ir.errors import NotFound, SettingError
+from tui_ir.evaluation.measures import Measure
+from tui_ir.i18n import _, language
+from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.workbench import Workbench
+
+FIRST_CORPUS = "aula" if language() == "es" else "classroom"
+PANES = {
+    "search": (
+        "results",
+        "beside",
+        "why",
+        "model",
+        "tree",
+        "postings",
+        "values",
+        "corpus",
+        "judged",
+    ),
+    "index": ("vocabulary", "positions", "documents", "vector", "idf", "segments"),
+    "evaluate": ("topics", "trace", "curve", "at_k", "measures"),
+    "judge": (),
+    "learn": (),
+    "walk": ("picture",),
+    "recommend": (),
+}
+_AS_WRITTEN = {
+    "query": "query",
+    "filter": "filter",
+    "mask": "mask",
+    "sort": "sort",
+    "counts": "counted",
+    "recommender": "recommender",
+}
+
+
+@dataclass(frozen=True)
+class View:
+    state: State
+    tab: str = "search"
+    panes: tuple[tuple[str, ...], ...] = ()
+    """Rows of panes to show instead of the tab's usual ones."""
+
+
+def first_view(workbench: Workbench) -> View:
+    """What a lesson starts from. It must come out the same whatever the user has graded."""
+    return View(State(workbench.collection.default_system, own_grades=False))
+
+
+def with_setting(view: View, key: str, text: str, workbench: Workbench) -> View:
+    if key == "tab":
+        if text not in PANES:
+            raise SettingError(
+                _("“{name}” is no tab; use {known}", name=text, known=", ".join(PANES))
+            )
+        return replace(view, tab=text)
+    if key == "show":
+        panes = tuple(
+            tuple(row.replace("|", " ").split()) for row in text.split("/") if row.strip(" |")
+        )
+        names = [name for row in panes for name in row]
+        if len(set(names)) < len(names) or not set(names) <= set(PANES[view.tab]):
+            known = ", ".join(PANES[view.tab]) or _("none")
+            raise SettingError(_("name each pane once; this tab has {known}", known=known))
+        return replace(view, panes=panes)
+    state = _changed(view.state, key, text, workbench)
+    return replace(view, state=state, tab="walk" if key == "walk" else view.tab)
+
+
+def _changed(state: State, key: str, text: str, workbench: Workbench) -> State:
+    collection = workbench.collection
+
+    def system(spec: str) -> System:
+        return collection.searcher(spec or None).system
+
+    def whole() -> int:
+        if not re.fullmatch(r"[0-9]{1,9}", text) or not int(text):
+            raise SettingError(
+                _("{name} must be a whole number, not “{text}”", name=key, text=text)
+            )
+        return int(text)
+
+    document = collection.index.number_of(text) if text and key in ("document", "similar") else None
+    match key:
+        case "topic" if text:
+            if text not in workbench.topics:
+                raise NotFound(_("no topic has the id “{id}”", id=text))
+            return replace(
+                state, topic=text, examined=text, query=state.query or workbench.topics[text].query
+            )
+        case "model":
+            return replace(state, system=system(text))
+        case "beside":
+            return replace(state, beside=system(text) if text else None)
+        case "compare":
+            return replace(
+                state, compared=tuple(system(s) for s in re.split(r"\s+\|\s+", text) if s)
+            )
+        case "document":
+            return replace(state, document=document)
+        case "similar":
+            return replace(state, like=document)
+        case "term":
+            term = collection.searcher(state.system).term(text) if text else None
+            is_listed = collection.searcher(state.system).scope.matrix.terms.find(text) is not None
+            return replace(state, term=text if is_listed else term.label if term else None)
+        case "measure":
+            return replace(state, measure=str(Measure.parse(text or "AP")))
+        case "rank":
+            return replace(state, rank=whole())
+        case "walk":
+            from tui_ir.teaching.steps.registry import WALKS
+
+            if text not in WALKS:
+                raise SettingError(
+                    _("“{name}” is no step-through; use {known}", name=text, known=", ".join(WALKS))
+                )
+            return replace(state, walk=text)
+        case "frame":
+            return replace(state, frame=-1 if text == "last" else whole() - 1)
+        case "knob":
+            return replace(state, knob=whole() if text else None)
+        case "cell":
+            user, bar, item = map(str.strip, text.partition("|"))
+            if text and not bar:
+                raise SettingError(_("write a cell as user | item"))
+            return replace(state, cell=(user, item) if text else None)
+    return replace(state, **{_AS_WRITTEN[key]: text}) if key in _AS_WRITTEN else state  # type: ignore[arg-type]
+
+
+def settings_of(view: View, workbench: Workbench) -> dict[str, str]:
+    """All that differs from a lesson's first view."""
+    state, index = view.state, workbench.collection.index
+    is_walk = view.tab == "walk"
+    settings = {
+        "tab": view.tab,
+        "show": " / ".join(" | ".join(row) for row in view.panes),
+        "model": str(state.system),
+        **{key: getattr(state, name) for key, name in _AS_WRITTEN.items()},
+        "topic": state.examined if view.tab == "evaluate" else None,
+        "beside": state.beside,
+        "compare": " | ".join(str(s) for s in state.compared if isinstance(s, System)),
+        "document": None if state.document is None else index.id_of(state.document),
+        "similar": None if state.like is None else index.id_of(state.like),
+        "term": state.term,
+        "measure": state.measure if state.measure != "AP" else None,
+        "rank": state.rank if state.rank > 1 else None,
+        "walk": state.walk if is_walk else None,
+        "frame": is_walk and (state.frame + 1 or "last"),
+        "knob": is_walk and state.knob,
+        "cell": state.cell and " | ".join(state.cell),
+    }
+    return {key: str(value) for key, value in settings.items() if value}

@@ -1,0 +1,221 @@
+"""Documents and a query as vectors in the plane of two terms: angle against distance."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_ir.engine.arrays import Array, union
+from tui_ir.engine.models.tfidf import smart_weight
+from tui_ir.engine.scoring.formula import tf
+from tui_ir.engine.scoring.weights import Statistics, per_document
+from tui_ir.i18n import _
+from tui_ir.render.palette import CHOSEN, FAINT, KEY, Ink, ink
+from tui_ir.render.table import Column, beside, decimal, table
+from tui_ir.render.text import Line, clip, span, width_of
+from tui_ir.teaching.steps.layout import GAP
+from tui_ir.teaching.steps.plane import Plane, scale_for
+from tui_ir.teaching.steps.subject import Unsuited
+from tui_ir.teaching.steps.walk import Step, Walk
+
+# None is orange, like the query.
+_INKS = [ink(n)._replace(marker=name) for name, n in zip("ABCDE", (2, 4, 0, 6, 5), strict=True)]
+_DOUBLE = ink(3)._replace(marker="Z")
+_LEAST_DOTS, _LEAST_DEGREES = 6, 10
+_WEIGHT = smart_weight("ntn", "e", tf, "|d|")
+_NORM = smart_weight("ntc", "e", tf, "|d|").aggregates["|d|"]
+
+
+class Arrow(NamedTuple):
+    name: str
+    tip: Array
+    ink: Ink
+    document: int | None = None
+
+    @property
+    def length(self) -> float:
+        return float(np.hypot(*self.tip))
+
+    @property
+    def direction(self) -> float:
+        return float(np.arctan2(self.tip[1], self.tip[0]))
+
+    def cosine(self, other: "Arrow") -> float:
+        return min(float(self.tip @ other.tip) / (self.length * other.length), 1.0)
+
+    def angle(self, other: "Arrow") -> float:
+        return float(np.degrees(np.arccos(self.cosine(other))))
+
+    def distance(self, other: "Arrow") -> float:
+        return float(np.hypot(*(self.tip - other.tip)))
+
+
+def _draw(plane: Plane, arrows: list[Arrow]) -> None:
+    # The longest go first, so that none covers a shorter one of its direction.
+    for arrow in sorted(arrows, key=lambda arrow: round(arrow.length, 6))[::-1]:
+        plane.ray(arrow.tip, arrow.ink.style)
+    for arrow in arrows:
+        same = [other for other in arrows if np.allclose(other.tip, arrow.tip)]
+        if same[0] is arrow:
+            names = "=".join(other.ink.marker for other in same)
+            plane.write(arrow.tip, f" {names} ", arrow.ink.style + CHOSEN)
+
+
+def _draw_angle(plane: Plane, query: Arrow, arrow: Arrow) -> None:
+    radius = min(query.length, arrow.length)
+    middle = (query.direction + arrow.direction) / 2
+    plane.sector(radius, (query.direction, arrow.direction), span("░", FAINT))
+    place = 1.3 * radius * np.array([np.cos(middle), np.sin(middle)])
+    plane.write(place, f"{query.angle(arrow):.0f}°", CHOSEN, shift=-1)
+
+
+class Angles(Walk):
+    """The answer maps the documents shown to their tf·idf cosine with the two `terms`."""
+
+    TITLE = _("Angle against distance")
+    SUMMARY = _("Two terms as axes: why documents are compared by the cosine.")
+
+    def run(self) -> Iterator[Step]:
+        self.terms = self.subject.terms(2)
+        scope, df = self.subject.scope, np.array([term.df for term in self.terms])
+        idf = _WEIGHT.evaluate(Statistics(_WEIGHT, scope, None, tf=np.ones(2), df=df))
+        if not idf.all():
+            raise Unsuited(_("A term that is in every document weighs 0. Choose two others."))
+        self._query = query = Arrow("", idf, Ink(KEY, "", "q"))
+        arrows = self._documents(idf)
+        sentence = _(
+            "Each term is an axis, measured in tf·idf. The query q has {a} and {b} once each.",
+            a=self.terms[0].label,
+            b=self.terms[1].label,
+        )
+        self._all = [query, *arrows]
+        yield Step(sentence, partial(self._picture, [], "weights"))
+        yield Step(
+            _("A document is a vector too: the more it uses a term, the further along that axis."),
+            partial(self._picture, arrows, "weights"),
+        )
+        nearest = min(arrows, key=query.distance)
+        sentence = _(
+            "One way to rank is by the distance between the tips. The nearest is {name}.",
+            name=nearest.ink.marker,
+        )
+        yield Step(sentence, partial(self._picture, arrows, "distance"))
+
+        # The nearest in direction, unless its angle would be too narrow to see.
+        visible = [arrow for arrow in arrows if query.angle(arrow) >= _LEAST_DEGREES] or arrows
+        best = min(visible, key=lambda arrow: (round(query.angle(arrow), 3), arrow.length))
+        twice = Arrow(f"2×{best.ink.marker}", 2 * best.tip, _DOUBLE)
+        sentence = _(
+            "Z is {name} pasted twice. It says nothing new, yet its distance goes from "
+            "{before:.3f} to {after:.3f}: distance confuses length with subject.",
+            name=best.ink.marker,
+            before=query.distance(best),
+            after=query.distance(twice),
+        )
+        yield Step(sentence, partial(self._picture, [best, twice], "distance"))
+        sentence = _(
+            "The angle ignores length: {name} and Z are both at {angle:.0f}° from q. "
+            "Its cosine is 1 for the same direction and 0 for a right angle.",
+            name=best.ink.marker,
+            angle=query.angle(best),
+        )
+        yield Step(sentence, partial(self._picture, [best, twice], "angle"))
+        yield Step(
+            _(
+                "Divide each vector by its length and all end on one circle. "
+                "Now distance and angle give the same order."
+            ),
+            partial(self._picture, [*arrows, twice], "unit"),
+        )
+        self._norms = per_document(_NORM, scope)
+        self.answer = {arrow.document: self._score(arrow) for arrow in arrows}
+        yield Step(
+            _(
+                "A real document has an axis for each of its terms. They lengthen it, and "
+                "dividing by the whole length |d| gives the tf·idf cosine that ranks."
+            ),
+            partial(self._picture, arrows, "score"),
+        )
+
+    def _documents(self, idf: Array) -> list[Arrow]:
+        """One document for each of a few different pairs of counts."""
+        documents = union([term.documents for term in self.terms])
+        counts = np.zeros((len(documents), 2))
+        for axis, term in enumerate(self.terms):
+            counts[documents.searchsorted(term.documents), axis] = term.tf
+        _pairs, rows = np.unique(counts[:, 0] + 1j * counts[:, 1], return_index=True)
+        # Those with both terms lie off the axes, but one on each axis is kept for contrast.
+        ordered = sorted(rows.tolist(), key=lambda row: counts[row].sum())
+        on_axis = [[row for row in ordered if not counts[row, axis]][:1] for axis in (0, 1)]
+        ordered.sort(key=lambda row: not counts[row].all())
+        chosen = sorted([*dict.fromkeys(on_axis[0] + on_axis[1] + ordered)][: len(_INKS)])
+        if len(chosen) < len(documents):
+            shown, total = len(chosen), len(documents)
+            self.notes.append(_("Showing {n} of {total:,} documents.", n=shown, total=total))
+        return [
+            Arrow(
+                self.subject.name(int(documents[row])),
+                counts[row] * idf,
+                _INKS[n],
+                int(documents[row]),
+            )
+            for n, row in enumerate(chosen)
+        ]
+
+    def _score(self, arrow: Arrow) -> float:
+        product = float(arrow.tip @ self._query.tip)
+        return product / (self._query.length * float(self._norms[arrow.document]) or 1)
+
+    def _picture(self, documents: list[Arrow], view: str, width: int, height: int) -> list[Line]:
+        arrows = [self._query, *documents]
+        if view == "unit":
+            arrows = [arrow._replace(tip=arrow.tip / arrow.length) for arrow in arrows]
+        # The first steps leave room for what is to come, so that the picture holds still.
+        coming = (self._all, "distance") if view == "weights" else (arrows, view)
+        extent = np.max([arrow.tip for arrow in coming[0]], axis=0)
+        extent = np.ones(2) if view == "unit" else extent
+        whole = self._table(*coming, width)
+        aside = scale_for(extent, width - width_of(whole[0]) - GAP, height)
+        above = scale_for(extent, width, height - len(whole))
+        figures = self._table(arrows, view, width)
+        if max(aside, above) * extent.max() < _LEAST_DOTS:
+            return figures
+
+        plane = Plane(extent, max(aside, above))
+        _draw(plane, arrows)
+        if view == "unit":
+            plane.circle(1, span("·", FAINT))
+        elif view == "angle":
+            _draw_angle(plane, self._query, documents[-1])
+        elif view == "distance":
+            for arrow in documents:
+                plane.dotted(self._query.tip, arrow.tip, arrow.ink.style)
+        drawing = plane.lines(*(term.label for term in self.terms))
+        return beside(drawing, figures) if aside >= above else drawing + figures
+
+    def _table(self, arrows: list[Arrow], view: str, width: int) -> list[Line]:
+        query = arrows[0]
+        measures: dict[str, Callable[[Arrow], str]] = {
+            _("distance"): lambda arrow: decimal(query.distance(arrow)),
+            _("angle"): lambda arrow: f"{query.angle(arrow):.0f}°",
+            "cos": lambda arrow: decimal(query.cosine(arrow)),
+        }
+        if view == "score":
+            measures = {
+                "cos": measures["cos"],
+                "|d|": lambda arrow: decimal(float(self._norms[arrow.document])),
+                _("score"): lambda arrow: decimal(self._score(arrow)),
+            }
+        shown = list(measures.items())[: {"weights": 0, "distance": 1, "unit": 2}.get(view)]
+        of_query = {"|d|": decimal(query.length)}
+        rows: list[list[Line | str]] = [
+            [
+                clip(arrow.ink.series(arrow.name), 10),
+                *map(decimal, arrow.tip.tolist()),
+                *(of_query.get(title, "") if arrow is query else of(arrow) for title, of in shown),
+            ]
+            for arrow in arrows
+        ]
+        columns = [Column("", text=True), *(Column(term.label[:8]) for term in self.terms)]
+        return table(columns + [Column(title) for title, _measure in shown], rows, width)

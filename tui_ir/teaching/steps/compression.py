@@ -1,0 +1,170 @@
+"""A posting list as gaps, in variable-byte and gamma codes."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from tui_ir.i18n import _
+from tui_ir.render.palette import FAINT, GOOD, KEY
+from tui_ir.render.table import Column, table
+from tui_ir.render.text import Line, joined, span, wrap
+from tui_ir.teaching.steps.layout import amounts, pointer, scrolled
+from tui_ir.teaching.steps.walk import Step, Walk
+
+_WINDOW = 8
+
+
+def variable_bytes(gap: int) -> list[str]:
+    """Seven bits a byte; the first bit is set in the last byte alone."""
+    groups = [f"1{gap & 127:07b}"]
+    while gap := gap >> 7:
+        groups.insert(0, f"0{gap & 127:07b}")
+    return groups
+
+
+def read_variable_bytes(groups: list[str]) -> Iterator[int]:
+    gap = 0
+    for group in groups:
+        gap = gap << 7 | int(group[1:], 2)
+        if group[0] == "1":
+            yield gap
+            gap = 0
+
+
+def gamma(gap: int) -> tuple[str, str]:
+    """The offset's length in unary, and the offset: the gap in binary, less its leading 1."""
+    offset = f"{gap:b}"[1:]
+    return "1" * len(offset) + "0", offset
+
+
+def read_gamma(bits: str) -> Iterator[int]:
+    while bits:
+        length = bits.index("0")
+        yield int("1" + bits[length + 1 : 2 * length + 1], 2)
+        bits = bits[2 * length + 1 :]
+
+
+class Compression(Walk):
+    """The answer is the start of `term`'s list, decoded from each of the two codes."""
+
+    TITLE = _("Compressing a posting list")
+    SUMMARY = _("Store the gaps between documents, in variable-byte or gamma code.")
+
+    def run(self) -> Iterator[Step]:
+        (self.term,) = self.subject.terms(1)
+        # Gamma has no code for 0, so documents count from 1 whatever their ids are.
+        if not self.subject.first_number:
+            self.notes.append(_("Documents are numbered from 1, in corpus order."))
+        if self.term.df > _WINDOW:
+            self.notes.append(
+                _("Showing {n} of {total:,} postings.", n=_WINDOW, total=self.term.df)
+            )
+        self._numbers = [document + 1 for document in self.term.documents[:_WINDOW].tolist()]
+        self._gaps = gaps = [after - before for before, after in pairwise([0, *self._numbers])]
+        sentence = _(
+            "The posting list of {term}. As plain integers, each document takes 32 bits, "
+            "most of them 0.",
+            term=self.term.label,
+        )
+        yield Step(sentence, partial(self._table, "plain", len(gaps), None))
+        yield Step(
+            _("The list is in order, so the gap from the document before says as much, in less."),
+            partial(self._table, "gaps", len(gaps), None),
+        )
+        widest = gaps.index(max(gaps))
+        sentence = _(
+            "Variable-byte code puts 7 bits of a gap in each byte, and sets the first bit of "
+            "its last byte. Bytes for {gap:,}: {n}.",
+            gap=gaps[widest],
+            n=len(variable_bytes(gaps[widest])),
+        )
+        yield Step(sentence, partial(self._table, "bytes", len(gaps), widest))
+        for row, gap in enumerate(gaps):
+            length, offset = gamma(gap)
+            sentence = _(
+                "Gamma code: {gap:,} is {gap:b} in binary. Drop the leading 1 to get {offset}, "
+                "and put its length first, in unary: {length}.",
+                gap=gap,
+                offset=offset,
+                length=length,
+            )
+            if not offset:
+                sentence = _("Gamma code: 1 has nothing after its leading 1, so it is just 0.")
+            yield Step(sentence, partial(self._table, "gamma", row + 1, row))
+
+        groups = [group for gap in gaps for group in variable_bytes(gap)]
+        bits = "".join(part for gap in gaps for part in gamma(gap))
+        decoded = [
+            list(accumulate(read_variable_bytes(groups))),
+            list(accumulate(read_gamma(bits))),
+        ]
+        self.answer = [[number - 1 for number in numbers] for numbers in decoded]
+        yield Step(
+            _(
+                "No separators are needed. To decode, count the 1s up to a 0, read that many "
+                "bits, put a 1 in front, and add up the gaps."
+            ),
+            partial(self._decoding, decoded[1]),
+        )
+        yield self._sizes()
+
+    def _code(self, kind: str, row: int) -> Line:
+        gap, style = self._gaps[row], self.subject.ink(self.term.label).style
+        if kind == "bytes":
+            groups = [span(g[0], KEY) + span(g[1:], style) for g in variable_bytes(gap)]
+            return joined(span(" "), groups)
+        if kind == "gamma":
+            length, offset = gamma(gap)
+            return span(length, KEY) + span(f" {offset}", style)
+        digits = f"{self._numbers[row] if kind == 'plain' else gap:b}"
+        return span("0" * (32 - len(digits)) * (kind == "plain"), FAINT) + span(digits, style)
+
+    def _table(self, kind: str, done: int, at: int | None, width: int, height: int) -> list[Line]:
+        titles = {"bytes": _("variable-byte"), "gamma": _("gamma")}
+        columns = [Column(_("document"), optional=1), Column("" if kind == "plain" else _("gap"))]
+        columns += [Column(_("binary"), optional=2)] * (kind in titles)
+        columns += [Column(titles.get(kind, _("binary")), kind == "gamma", least=20)]
+        columns += [Column(_("bits"))]
+        rows = []
+        for row, (number, gap) in enumerate(zip(self._numbers, self._gaps, strict=True)):
+            code = self._code(kind, row) if row < done else []
+            size = sum(len(part.text.strip()) for part in code)
+            cells = [pointer(row == at) + span(number), span("" if kind == "plain" else gap)]
+            cells += [span(f"{gap:b}", FAINT)] * (kind in titles)
+            rows.append([*cells, code, span(size or "")])
+        return scrolled(table(columns, rows, width), at or 0, height)
+
+    def _decoding(self, numbers: list[int], width: int, height: int) -> list[Line]:
+        style = self.subject.ink(self.term.label).style
+        codes = [gamma(gap) for gap in self._gaps]
+        stream = [p for length, offset in codes for p in span(length, KEY) + span(offset, style)]
+        rows = [
+            [self._code("gamma", row), span(f"1{offset}"), span(f"+{gap}"), span(number, GOOD)]
+            for row, ((_length, offset), gap, number) in enumerate(
+                zip(codes, self._gaps, numbers, strict=True)
+            )
+        ]
+        columns = [Column(_("gamma"), True, least=40), Column(_("binary"), optional=1)]
+        columns += [Column(_("gap")), Column(_("document"))]
+        lines = wrap(stream, width)
+        spacing: list[Line] = [[]] * (height > len(lines) + len(rows) + 1)
+        return lines + spacing + table(columns, rows, width)
+
+    def _sizes(self) -> Step:
+        gaps = np.diff(self.term.documents.astype(np.int64), prepend=-1)
+        lengths = np.frexp(gaps)[1]
+        fixed = self.subject.index.size.bit_length()
+        sizes = [
+            (_("32-bit integers"), 32 * len(gaps)),
+            (_("{n}-bit integers", n=fixed), fixed * len(gaps)),
+            (_("variable-byte"), 8 * int(((lengths + 6) // 7).sum())),
+            (_("gamma"), int((2 * lengths - 1).sum())),
+        ]
+        sentence = _(
+            "The whole list of {term}, in each code. Gamma is shortest when gaps are small, "
+            "as a common term's are; whole bytes are faster to read.",
+            term=self.term.label,
+        )
+        return Step(sentence, lambda width, _height: amounts(_("bits"), sizes, width))

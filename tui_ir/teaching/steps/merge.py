@@ -1,0 +1,263 @@
+"""Intersecting two posting lists with two pointers, with or without skip pointers."""
+
+from collections.abc import Iterator
+from functools import partial
+from math import isqrt
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tui_ir.engine.arrays import Array
+from tui_ir.i18n import _
+from tui_ir.render.palette import FAINT, GOOD, KEY, RULE, STRONG, ink
+from tui_ir.render.plot import Axis, Series, plot
+from tui_ir.render.table import Column, table
+from tui_ir.render.text import Line, fit, span, spread
+from tui_ir.teaching.steps.layout import around, listed, scrolled
+from tui_ir.teaching.steps.walk import Step, Walk
+
+_WINDOW = 36
+NO_SKIPS = (0, 0)
+
+
+class Comparison(NamedTuple):
+    at: tuple[int, int]
+    """Where the two pointers are."""
+    outcome: Literal["match", "advance", "skip", "overshoot"]
+    side: int = 0
+    """The list that is behind."""
+
+
+def intersect(lists: list[list[int]], strides: tuple[int, int]) -> Iterator[Comparison]:
+    """A list has a skip pointer at every `stride` entries, or none if that is 0."""
+    at = [0, 0]
+    while at[0] < len(lists[0]) and at[1] < len(lists[1]):
+        first, second = lists[0][at[0]], lists[1][at[1]]
+        if first == second:
+            yield Comparison((at[0], at[1]), "match")
+            at = [at[0] + 1, at[1] + 1]
+            continue
+        side = int(second < first)
+        behind, stride, start = lists[side], strides[side], at[side]
+        yield Comparison((at[0], at[1]), "advance", side)
+        while _has_skip(at[side], stride, len(behind)):
+            if behind[at[side] + stride] > max(first, second):
+                yield Comparison((at[0], at[1]), "overshoot", side)
+                break
+            yield Comparison((at[0], at[1]), "skip", side)
+            at[side] += stride
+        if at[side] == start:
+            at[side] += 1
+
+
+def _has_skip(entry: int, stride: int, length: int) -> bool:
+    return stride > 0 and entry % stride == 0 and entry + stride < length
+
+
+class Merge(Walk):
+    """The answer is the documents of `window` that have both `terms`."""
+
+    TITLE = _("Merging two posting lists")
+    SUMMARY = _("An AND with two pointers, one comparison at a time.")
+
+    def run(self) -> Iterator[Step]:
+        self.terms = self.subject.terms(2)
+        self.window = self._window([term.documents for term in self.terms])
+        bounds = [self.window.start, self.window.stop]
+        self.lists = [
+            term.documents[slice(*term.documents.searchsorted(bounds))].tolist()
+            for term in self.terms
+        ]
+        self.strides = self.choose_strides()
+        self.comparisons = list(intersect(self.lists, self.strides))
+        self.answer = self._found(len(self.comparisons))
+        yield Step(self.opening(), partial(self._picture, 0, True))
+        for done, comparison in enumerate(self.comparisons, 1):
+            yield Step(self._explain(comparison), partial(self._picture, done, True))
+        yield from self.closing()
+
+    def choose_strides(self) -> tuple[int, int]:
+        return NO_SKIPS
+
+    def opening(self) -> str:
+        return _(
+            "{a} AND {b}: both lists are in order, so one pass will do. "
+            "A pointer starts at the head of each.",
+            a=self.terms[0].label,
+            b=self.terms[1].label,
+        )
+
+    def closing(self) -> Iterator[Step]:
+        sentence = _(
+            "A list has run out, so nothing more can match. Comparisons: {n}, which can never "
+            "pass {x} + {y}; trying every pair would take {pairs}.",
+            n=len(self.comparisons),
+            x=len(self.lists[0]),
+            y=len(self.lists[1]),
+            pairs=len(self.lists[0]) * len(self.lists[1]),
+        )
+        yield Step(sentence, partial(self._picture, len(self.comparisons), False))
+
+    def _window(self, lists: list[Array]) -> range:
+        """All the documents or, for long lists, a stretch around their first match."""
+        size = self.subject.index.size
+        if max(map(len, lists)) <= _WINDOW:
+            return range(size)
+        shared = np.intersect1d(lists[0], lists[1], assume_unique=True)
+        centre = shared[0] if len(shared) else min(lists, key=len)[0]
+        back = [int(found.searchsorted(centre)) - _WINDOW // 2 for found in lists]
+        start = max(int(found[n]) if n > 0 else 0 for found, n in zip(lists, back, strict=True))
+        ends = [int(found.searchsorted(start)) + _WINDOW for found in lists]
+        stop = min(
+            int(found[n]) if n < len(found) else size for found, n in zip(lists, ends, strict=True)
+        )
+        first, last = self.subject.name(start), self.subject.name(stop - 1)
+        self.notes.append(_("Showing documents {first} to {last}.", first=first, last=last))
+        return range(start, stop)
+
+    def _found(self, done: int) -> list[int]:
+        return [self.lists[0][c.at[0]] for c in self.comparisons[:done] if c.outcome == "match"]
+
+    def _operands(self, comparison: Comparison) -> tuple[str, str]:
+        """The entry of the list that is behind, or its skip's target, and the other list's."""
+        at, outcome, side = comparison
+        ahead = self.strides[side] * (outcome in ("skip", "overshoot"))
+        name = self.subject.name
+        return name(self.lists[side][at[side] + ahead]), name(self.lists[1 - side][at[1 - side]])
+
+    def _explain(self, comparison: Comparison) -> str:
+        at, outcome, side = comparison
+        sentence = {
+            "match": _("{x} = {y}: this document has both terms. Keep it, and move both pointers."),
+            "advance": _("{x} < {y}: {x} cannot be in the other list, so {term} moves on."),
+            "skip": _("The skip leads to {x} ≤ {y}: take it, and never read what lies between."),
+            "overshoot": _("The skip leads to {x} > {y}, which is too far. It is not taken."),
+        }[outcome]
+        if outcome == "advance" and _has_skip(at[side], self.strides[side], len(self.lists[side])):
+            sentence = _("{x} < {y}: {term} must move on, and there is a skip pointer to try.")
+        x, y = self._operands(comparison)
+        return sentence.format(x=x, y=y, term=self.terms[side].label)
+
+    def _picture(self, done: int, is_running: bool, width: int, height: int) -> list[Line]:
+        at = self.comparisons[done - 1].at if done else (0, 0)
+        lines: list[Line] = []
+        for side in 0, 1:
+            lines += self._list(side, at[side], done, is_running, width)
+        count = span(_("comparisons: {n}", n=done), STRONG)
+        label = span(_("answer") + " → ", FAINT)
+        found = [span(self.subject.name(document), GOOD) for document in self._found(done)]
+        kept = listed(found, width - len(count[0].text) - len(label[0].text) - 2)
+        lines += [[]] * (height > len(lines) + 1)
+        lines.append(spread(label + (kept or span("∅", FAINT)), count, width))
+        if height - len(lines) > 4 and done:
+            lines += [[], *scrolled(self._log(done, width), done, height - len(lines) - 1)]
+        return lines
+
+    def _list(self, side: int, at: int, done: int, is_running: bool, width: int) -> list[Line]:
+        """A row of boxes under their skip pointers; the pointer's box is heavy."""
+        entries, stride, name = self.lists[side], self.strides[side], self.subject.name
+        label, found = self.terms[side].label, self._found(done)
+        style = self.subject.ink(label).style
+        margin = min(max(len(term.label) for term in self.terms), 12) + 1
+        digits = max(len(name(max(self.lists[0] + self.lists[1]))), 2)
+        digits += 2 * (max(map(len, self.lists)) * (digits + 4) <= width - margin - 2)
+        leaps = [c.at[side] for c in self.comparisons[:done] if c[1:] == ("skip", side)]
+        shown = around(at, len(entries), (width - margin - 2) // (digits + 2))
+        rows = [span(" " * (margin + 1)) for _row in range(4)]
+        rows[2] = fit(fit(span(label, style), margin - 1), margin)
+        rows[2] += span("…" if shown.start else " ", FAINT)
+        for n in shown:
+            glyphs, look = "┌─┐│└┘", style if n > at and is_running else FAINT
+            if n == at and is_running:
+                glyphs, look = "┏━┓┃┗┛", style + STRONG
+            elif any(start < n < start + stride for start in leaps):
+                glyphs, look = " ╌ ╎  ", RULE
+            top_left, edge, top_right, wall, low_left, low_right = tuple(glyphs)
+            is_found = entries[n] in found
+            foot = ("✓" if is_found else edge).center(digits, edge)
+            is_taken = bool(stride) and (n - 1) // stride * stride in leaps
+            leaves = bool(stride) and n // stride * stride in leaps
+            left, right = _arc(n, stride, len(entries), digits + 2)
+            rows[0] += span(left, KEY if is_taken else FAINT)
+            rows[0] += span(right, KEY if leaves else FAINT)
+            rows[1] += span(top_left + edge * digits + top_right, look)
+            rows[2] += span(wall, look)
+            rows[2] += span(name(entries[n]).center(digits), GOOD if is_found else look)
+            rows[2] += span(wall, look)
+            rows[3] += span(low_left + foot + low_right, look)
+        rows[2] += span("…" * (shown.stop < len(entries)), FAINT)
+        return rows
+
+    def _log(self, done: int, width: int) -> list[Line]:
+        outcomes = {
+            "match": ("=", _("match")),
+            "advance": ("<", _("move on")),
+            "skip": ("≤", _("skip")),
+            "overshoot": (">", _("skip too far")),
+        }
+        rows: list[list[Line | str]] = []
+        for number, comparison in enumerate(self.comparisons[:done], 1):
+            sign, action = outcomes[comparison.outcome]
+            moved = self.subject.inked(self.terms[comparison.side].label)
+            compared = f" {sign} ".join(self._operands(comparison))
+            rows.append([str(number), compared, action, span("✓", GOOD) if sign == "=" else moved])
+        columns = [Column("#"), Column(_("comparison")), Column("", True), Column("", True)]
+        return table(columns, rows, width)
+
+
+def _arc(entry: int, stride: int, length: int, cell: int) -> tuple[str, str]:
+    """The parts of skip pointers over the two halves of one box."""
+    left, right = cell // 2, cell - cell // 2
+    arrives = stride > 0 and entry > 0 and _has_skip((entry - 1) // stride * stride, stride, length)
+    leaves = stride > 0 and _has_skip(entry // stride * stride, stride, length)
+    is_end = stride > 0 and entry % stride == 0
+    return (
+        ("▾" if is_end else "─").rjust(left, "─") if arrives else " " * left,
+        ("╭" if is_end else "─").ljust(right, "─") if leaves else " " * right,
+    )
+
+
+class Skips(Merge):
+    TITLE = _("Skip pointers")
+    SUMMARY = _("The same merge, leaping over entries that cannot match.")
+
+    def choose_strides(self) -> tuple[int, int]:
+        longest = max(map(len, self.lists))
+        usual = max(isqrt(longest), 2)
+        stride = self.adjustable(usual, 2, max(longest, 2), lambda n: _("skip distance {n}", n=n))
+        return stride, stride
+
+    def opening(self) -> str:
+        return _(
+            "{a} AND {b}, with a skip pointer every {n} entries. "
+            "The usual distance is √L, and the longer list has L = {length}.",
+            a=self.terms[0].label,
+            b=self.terms[1].label,
+            n=self.strides[0],
+            length=max(map(len, self.lists)),
+        )
+
+    def closing(self) -> Iterator[Step]:
+        plain = len(list(intersect(self.lists, NO_SKIPS)))
+        sentence = _(
+            "A list has run out. Comparisons: {n} with skips, counting each look along one, "
+            "and {plain} without.",
+            n=len(self.comparisons),
+            plain=plain,
+        )
+        yield Step(sentence, partial(self._picture, len(self.comparisons), False))
+        strides = np.arange(2, max(*map(len, self.lists), 3) + 1)
+        costs = np.array([len(list(intersect(self.lists, (n, n)))) for n in strides.tolist()])
+        series = [
+            Series(_("with skips"), strides, costs, ink(2)),
+            Series(_("without"), strides, np.full(len(strides), plain), ink(3)),
+        ]
+        across = Axis(_("skip distance"), 2, int(strides[-1]), whole=True)
+        up = Axis(_("comparisons"), 0, max(plain, int(costs.max())) + 1, whole=True)
+        yield Step(
+            _(
+                "Short skips are tried often and save little; long ones are seldom taken. "
+                "They pay when one list is much longer than the other."
+            ),
+            partial(plot, series, across, up, cursor=(self.strides[0], len(self.comparisons))),
+        )

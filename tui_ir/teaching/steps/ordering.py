@@ -1,0 +1,152 @@
+"""Answering a conjunction from its smallest list up."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from tui_ir.engine.arrays import Array, contains
+from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm
+from tui_ir.i18n import _
+from tui_ir.render.bars import bar
+from tui_ir.render.palette import FAINT, GOOD
+from tui_ir.render.table import Column, table
+from tui_ir.render.text import Line, clip, fit, joined, plain, span
+from tui_ir.teaching.steps.layout import amounts, listed, pointer, scrolled
+from tui_ir.teaching.steps.walk import Step, Walk
+
+Stage = tuple[Array, int]
+"""The documents left after one more list, and the comparisons that it took."""
+
+
+def merge_cost(first: Array, second: Array, shared: int) -> int:
+    """The comparisons of a two-pointer merge, without running it: each one passes an entry of
+    one list, or of both, until either ends."""
+    if not (len(first) and len(second)):
+        return 0
+    end = min(first[-1], second[-1])
+    return int(first.searchsorted(end, "right") + second.searchsorted(end, "right")) - shared
+
+
+def conjoin(clauses: list[Clause]) -> list[Stage]:
+    stages = [(clauses[0].documents, 0)]
+    for clause in clauses[1:]:
+        so_far = stages[-1][0]
+        left = so_far[contains(clause.documents, so_far)]
+        stages.append((left, merge_cost(so_far, clause.documents, len(left))))
+    return stages
+
+
+class Ordering(Walk):
+    """The answer is the documents that satisfy all the `clauses`."""
+
+    TITLE = _("Ordering a conjunction")
+    SUMMARY = _("Start from the rarest term; guess an OR's size by the sum of its parts.")
+
+    def run(self) -> Iterator[Step]:
+        clause = self.subject.clause
+        if isinstance(clause, AllOf):
+            typed = list(clause.children)
+        else:
+            typed = [HasTerm(term, (0, 0)) for term in self.subject.terms(3, 8)]
+        self.clauses = typed
+        self.subject.announce_numbers()
+        yield Step(
+            _(
+                "An AND gives the same answer in any order, but not for the same work. "
+                "The dictionary knows each df before any list is read."
+            ),
+            partial(self._plan, typed, [], None),
+        )
+        for row, part in enumerate(typed):
+            if isinstance(part, AnyOf):
+                sentence = _(
+                    "An OR has no df, so the sum stands in: {sum} = {estimate:,}. "
+                    "That is never too low; the true size is {size:,}.",
+                    sum=plain(clip(span(" + ".join(str(c.estimate) for c in part.children)), 50)),
+                    estimate=part.estimate,
+                    size=len(part.documents),
+                )
+                yield Step(sentence, partial(self._plan, typed, [], row))
+
+        ordered = sorted(typed, key=lambda part: part.estimate)
+        stages = conjoin(ordered)
+        yield Step(
+            _("Sort by size and start from the smallest: the result can only shrink from there."),
+            partial(self._plan, ordered, stages[:1], 0),
+        )
+        for row in range(1, len(stages)):
+            sentence = _(
+                "Merge what is left ({before:,}) with the next list ({size:,}). Left: {after:,}.",
+                before=len(stages[row - 1][0]),
+                size=len(ordered[row].documents),
+                after=len(stages[row][0]),
+            )
+            if not len(stages[row - 1][0]):
+                sentence = _("Nothing is left, so this list need not even be read.")
+            yield Step(sentence, partial(self._plan, ordered, stages[: row + 1], row))
+        self.answer = stages[-1][0].tolist()
+
+        orders = {
+            _("smallest first"): ordered,
+            _("as typed"): typed,
+            _("largest first"): ordered[::-1],
+        }
+        costs = [(name, sum(n for _left, n in conjoin(order))) for name, order in orders.items()]
+        yield Step(
+            _(
+                "Every order gives the same documents. Smallest first is a rule of thumb, "
+                "and saves most when the sizes differ most."
+            ),
+            partial(self._verdict, ordered, stages, costs),
+        )
+
+    def _label(self, clause: Clause) -> Line:
+        if not clause.children:
+            return self.subject.inked(clause.label)
+        parts = [
+            span("(") + self._label(child) + span(")") if child.children else self._label(child)
+            for child in clause.children
+        ]
+        if len(parts) == 1:
+            return span(f"{clause.label} ", FAINT) + parts[0]
+        return joined(span(f" {clause.label} ", FAINT), parts)
+
+    def _plan(
+        self, clauses: list[Clause], stages: list[Stage], at: int | None, width: int, height: int
+    ) -> list[Line]:
+        top, length = max(clause.estimate for clause in clauses), max(width // 4, 4)
+        rows: list[list[Line | str]] = []
+        for row, clause in enumerate(clauses):
+            style = FAINT if clause.children else self.subject.ink(clause.label).style
+            size = "≤ " * bool(clause.children) + f"{clause.estimate:,}"
+            done: list[Line | str] = ["", ""]
+            if row < len(stages):
+                done = [span(f"{len(stages[row][0]):,}", GOOD), f"{stages[row][1]:,}"]
+            label = pointer(row == at) + self._label(clause)
+            rows.append([label, size, bar(clause.estimate, top, length, style), *done])
+        columns = [
+            Column("", text=True, least=28),
+            Column("df"),
+            Column("", optional=1),
+            Column(_("remaining")),
+            Column(_("comparisons")),
+        ]
+        lines = scrolled(table(columns, rows, width), at or 0, height)
+        if stages and height > len(lines) + len(stages):
+            lines.append([])
+            for n, (left, _cost) in enumerate(stages):
+                names = [span(self.subject.name(d), GOOD) for d in left[:width].tolist()]
+                head = fit(span("∩ " if n else "  ", FAINT) + self._label(clauses[n]), width // 4)
+                found = listed(names, width - width // 4 - 3) or span("∅")
+                lines.append(head + span(" → ", FAINT) + found)
+        return lines
+
+    def _verdict(
+        self,
+        clauses: list[Clause],
+        stages: list[Stage],
+        costs: list[tuple[str, int]],
+        width: int,
+        height: int,
+    ) -> list[Line]:
+        plan = self._plan(clauses, stages, len(clauses) - 1, width, height - 5)
+        return [*plan, [], *amounts(_("comparisons"), costs, width)]

@@ -1,0 +1,216 @@
+"""Matching a phrase by comparing the positions of its words."""
+
+from collections.abc import Iterator
+from functools import partial, reduce
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_ir.engine.analysis.words import TOKEN, words_of
+from tui_ir.engine.query.expansion import Like, Slot
+from tui_ir.engine.query.terms import Shape, Term, shaped_term, word_term
+from tui_ir.i18n import _
+from tui_ir.render.palette import BAD, FAINT, GOOD, STRONG
+from tui_ir.render.table import Column, table
+from tui_ir.render.text import Line, fit, span, width_of
+from tui_ir.teaching.steps.layout import listed, pointer, scrolled
+from tui_ir.teaching.steps.subject import Unsuited
+from tui_ir.teaching.steps.walk import Step, Walk
+
+_MOST_DOCUMENTS, _MOST_WORDS, _MOST_POSITIONS = 8, 4, 40
+
+
+class Check(NamedTuple):
+    """One field of a document that has all the words."""
+
+    field: str
+    positions: list[list[int]]
+    starts: list[int]
+
+
+def phrase_starts(positions: list[list[int]]) -> list[int]:
+    """Word k of a phrase that starts at p is at p + k."""
+    shifted = [{position - k for position in found} for k, found in enumerate(positions)]
+    return sorted(set.intersection(*shifted))
+
+
+class Phrase(Walk):
+    """The answer is those of the `documents` that have the `phrase`."""
+
+    TITLE = _("Matching a phrase")
+    SUMMARY = _("Having all the words is not enough: their positions must follow one another.")
+
+    def run(self) -> Iterator[Step]:
+        slots = self._choose()
+        self.phrase = '"' + " ".join(map(str, slots)) + '"'
+        self._words = [self._term((slot,)) for slot in slots]
+        self._inks = [self.subject.ink(self._label(slot)) for slot in slots]
+        shared = reduce(np.intersect1d, [word.documents for word in self._words])
+        self.documents = shared[:_MOST_DOCUMENTS].tolist()
+        if len(shared) > _MOST_DOCUMENTS:
+            # The first few may all fail, and the class should see both outcomes.
+            matches = self._term(slots).documents[: _MOST_DOCUMENTS // 2].tolist()
+            self.documents = sorted([*dict.fromkeys(matches + self.documents)][:_MOST_DOCUMENTS])
+            shown = len(self.documents)
+            self.notes.append(_("Showing {n} of {total:,} candidates.", n=shown, total=len(shared)))
+        self._checks = {document: self._check(document) for document in self.documents}
+
+        sentence = _(
+            "{phrase}: a positional index lists, for each word, its documents and "
+            "where it stands in each, counting from 0.",
+            phrase=self.phrase,
+        )
+        self.subject.announce_numbers()
+        yield Step(sentence, self._lists)
+        sentence = _(
+            "First an ordinary AND. Documents with all the words, anywhere: {n:,}.", n=len(shared)
+        )
+        yield Step(sentence, partial(self._candidates, 0))
+        for row, (document, check) in enumerate(self._checks.items()):
+            name = self.subject.name(document)
+            if check.starts:
+                sentence = _(
+                    "Document {name}: take from each position the word's place in the phrase. "
+                    "Every row has {start}, so the phrase starts there.",
+                    name=name,
+                    start=check.starts[0],
+                )
+            else:
+                sentence = _(
+                    "Document {name}: take from each position the word's place in the phrase. "
+                    "No start is in every row, so the phrase is not here.",
+                    name=name,
+                )
+            yield Step(sentence, partial(self._document, row))
+        self.answer = [document for document, check in self._checks.items() if check.starts]
+        sentence = _(
+            "Candidates checked: {checked}; with the phrase: {n}. "
+            "The positions decided it, and no text had to be read.",
+            checked=len(self.documents),
+            n=len(self.answer),
+        )
+        yield Step(sentence, partial(self._candidates, len(self.documents)))
+
+    def _term(self, slots: tuple[Slot, ...]) -> Term:
+        return shaped_term(" ".join(map(str, slots)), Shape((slots,)), self.subject.scope)
+
+    def _label(self, slot: Slot) -> str:
+        term = word_term(slot.word, self.subject.scope) if isinstance(slot, Like) else None
+        return term.label if term else str(slot)
+
+    def _choose(self) -> tuple[Slot, ...]:
+        """The query's phrase; else its words, if they make one; else two that stand together."""
+        subject = self.subject
+        for term in subject.asked:
+            if len(term.shape.runs) == 1 and len(term.shape.runs[0]) > 1:
+                return term.shape.runs[0]
+        typed = tuple(map(Like, words_of(subject.query.text)))
+        if 1 < len(typed) <= _MOST_WORDS and self._term(typed).df:
+            return typed
+        anchor = next((term for term in subject.asked if term.df), None) or subject.companion([])
+        pairs = [
+            (Like(first), Like(second))
+            for document in anchor.documents[:_MOST_DOCUMENTS].tolist()
+            for text in subject.texts(document).values()
+            for first, second in pairwise(words_of(text[:1000]))
+        ]
+        if not pairs:
+            raise Unsuited(_("No phrase was found to match. Type one, in quotes."))
+
+        def merit(pair: tuple[Like, Like]) -> tuple[bool, bool, int]:
+            terms = [word_term(slot.word, subject.scope) for slot in pair]
+            known = [term for term in terms if term]
+            is_asked = any(term.label == anchor.label for term in known)
+            return len(known) == 2, is_asked, min((term.df for term in known), default=0)
+
+        self.notes.append(_("The query has no phrase, so one was taken from the corpus."))
+        return max(dict.fromkeys(pairs), key=merit)
+
+    def _check(self, document: int) -> Check:
+        """A phrase lies within one field: the one that has it, or else most of its words."""
+        places = [word.places(document) for word in self._words]
+        checks = [Check("", [[] for _word in places], [])]
+        for field in self.subject.scope.fields:
+            positions = [found.get(field.name, []) for found in places]
+            if field.positions:
+                checks.append(Check(field.name, positions, phrase_starts(positions)))
+        return max(checks, key=lambda check: (bool(check.starts), sum(map(bool, check.positions))))
+
+    def _heading(self, k: int) -> Line:
+        return span(self._words[k].label, self._inks[k].style)
+
+    def _lists(self, width: int, height: int) -> list[Line]:
+        lines: list[Line] = []
+        share = max(min(height // len(self._words) - 2, _MOST_DOCUMENTS), 1)
+        for k, word in enumerate(self._words):
+            entries = [
+                span(self.subject.name(document), STRONG)
+                + span(f" ⟨{_places(word, document)}⟩ ", self._inks[k].style)
+                for document in word.documents[: 2 * share + 1].tolist()
+            ]
+            lines.append(self._heading(k) + span(f"  df {word.df:,}", FAINT))
+            for first in range(0, min(len(entries), 2 * share), 2):
+                pair = [fit(entry, (width - 4) // 2) for entry in entries[first : first + 2]]
+                lines.append(span("  ") + [part for entry in pair for part in entry])
+            lines[-1] += span("…" * (word.df > 2 * share), FAINT)
+            lines += [[]] * (height >= 3 * len(self._words))
+        return lines
+
+    def _candidates(self, done: int, width: int, height: int, at: int | None = None) -> list[Line]:
+        rows: list[list[Line | str]] = []
+        for row, (document, check) in enumerate(self._checks.items()):
+            cells = [
+                listed([span(p, ink.style) for p in found[:_MOST_POSITIONS]], 14) or span("–")
+                for found, ink in zip(check.positions, self._inks, strict=True)
+            ]
+            verdict = span("✓", GOOD) if check.starts else span("✗", BAD)
+            name = pointer(row == at) + span(self.subject.name(document))
+            rows.append([name, verdict if row < done else "?", span(check.field, FAINT), *cells])
+        columns = [Column(_("document")), Column(""), Column(_("field"), True, optional=1)]
+        columns += [Column(word.label, True) for word in self._words]
+        return scrolled(table(columns, rows, width), at or 0, height)
+
+    def _document(self, row: int, width: int, height: int) -> list[Line]:
+        document = self.documents[row]
+        check = self._checks[document]
+        rows: list[list[Line | str]] = []
+        room = max((width - 30) // 2, 6)
+        for k, found in enumerate(check.positions):
+            # In a long text, the positions from the match on are the ones worth seeing.
+            if len(found) > 5 and check.starts:
+                found = found[found.index(check.starts[0] + k) :]
+            found = found[:_MOST_POSITIONS]
+            starts = [
+                span(f"[{p - k}]", GOOD) if p - k in check.starts else span(p - k) for p in found
+            ]
+            positions = listed([span(p, self._inks[k].style) for p in found], room)
+            rows.append([self._heading(k), positions or "–", f"− {k}", listed(starts, room) or "–"])
+        columns = [Column("", True), Column(_("positions"), True, least=room), Column("")]
+        columns.append(Column(_("starts"), True, least=room))
+        lines = [*self._text(document, check, width), [], *table(columns, rows, width)]
+        if height - len(lines) > 3:
+            lines += [[], *self._candidates(row + 1, width, height - len(lines) - 1, row)]
+        return lines
+
+    def _text(self, document: int, check: Check, width: int) -> list[Line]:
+        """The words around the match, over their positions."""
+        tokens = TOKEN.findall(self.subject.texts(document).get(check.field, ""))
+        inks = {p: self._inks[k] for k, found in enumerate(check.positions) for p in found}
+        first = max((check.starts or sorted(inks) or [0])[0] - 2, 0)
+        words, numbers = span("… " * bool(first), FAINT), span("  " * bool(first))
+        for position, token in enumerate(tokens[first : first + width], first):
+            word = inks[position].word(token) if position in inks else span(token)
+            cell = max(width_of(word), len(str(position))) + 1
+            if width_of(words) + cell >= width:
+                return [words + span("…", FAINT), numbers]
+            words += fit(word, cell)
+            numbers += fit(span(position, STRONG if position in inks else FAINT), cell)
+        return [words, numbers]
+
+
+def _places(word: Term, document: int) -> str:
+    return "; ".join(
+        f"{field} " + " ".join(map(str, found[:3])) + " …" * (len(found) > 3)
+        for field, found in word.places(document).items()
+    )

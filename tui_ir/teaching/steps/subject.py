@@ -1,0 +1,110 @@
+"""What a walk works on: the query's terms or, when those do not suit, some of the corpus's."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from tui_ir.engine.analysis.analyzer import Analyzer
+from tui_ir.engine.index.inverted_index import InvertedIndex
+from tui_ir.engine.index.schema import text_of
+from tui_ir.engine.index.scope import Scope
+from tui_ir.engine.query.query import TypedQuery
+from tui_ir.engine.query.terms import Term, listed_term
+from tui_ir.engine.search import Searcher
+from tui_ir.errors import QueryError
+from tui_ir.i18n import _
+from tui_ir.render.palette import Ink, ink
+from tui_ir.render.text import Line, span
+
+_SAMPLED_DOCUMENTS, _SAMPLED_CHARACTERS = 12, 2000
+
+
+class Unsuited(Exception):
+    """The corpus has too little in it for this walk."""
+
+
+class Subject:
+    def __init__(self, searcher: Searcher, text: str) -> None:
+        self.searcher, self.scope, self.index = searcher, searcher.scope, searcher.index
+        self.notes: list[str] = []
+        try:
+            self.query = TypedQuery(text, searcher.context)
+            self.clause = self.query.clause
+        except QueryError as error:
+            self.notes.append(_("The query was set aside: {cause}.", cause=error))
+            self.query, self.clause = TypedQuery("", searcher.context), None
+        self.asked = [entry.term for entry in self.query.terms]
+        self._inks = {term.label: ink(number) for number, term in enumerate(self.asked)}
+
+    def ink(self, label: str) -> Ink:
+        """The same as in the other tabs, for a term of the query."""
+        return self._inks.setdefault(label, ink(len(self._inks)))
+
+    def inked(self, label: str) -> Line:
+        return span(label, self.ink(label).style)
+
+    def terms(self, least: int, most: int | None = None) -> list[Term]:
+        """The query's first known terms, made up to `least` with terms that occur beside them."""
+        terms = [term for term in self.asked if term.df][: most or least]
+        own = len(terms)
+        while len(terms) < least:
+            terms.append(self.companion(terms))
+        if taken := ", ".join(term.label for term in terms[own:]):
+            self.notes.append(
+                _("Too few known words in the query; from the corpus: {terms}.", terms=taken)
+            )
+        for term in terms:
+            self.ink(term.label)
+        return terms
+
+    def companion(self, terms: list[Term]) -> Term:
+        """Another term, if possible one that shares documents with the first of these."""
+        matrix, taken = self.scope.matrix, {term.label for term in terms}
+        df = matrix.df
+        beside: Counter[int | None] = Counter()
+        for document in terms[0].documents[:_SAMPLED_DOCUMENTS].tolist() if terms else ():
+            text = " ".join(self.texts(document).values())[:_SAMPLED_CHARACTERS]
+            beside.update(map(matrix.terms.find, set(self.searcher.analyzer.trace(text)["term"])))
+        # A term that is in a great part of a large corpus is boilerplate, and shows nothing.
+        telling = np.where(df <= max(self.index.size // 50, 30), df, 0)
+        rows = [row for row in beside if row is not None and telling[row]]
+        rows.sort(key=lambda row: (-beside[row], -df[row], row))
+        rows += np.argsort(-telling, kind="stable")[: len(terms) + 1].tolist()
+        for row in rows:
+            if matrix.terms[row] not in taken:
+                return listed_term(row, self.scope)
+        raise Unsuited(_("This corpus has too few terms for this step-through."))
+
+    def texts(self, document: int) -> dict[str, str]:
+        """The searched fields of a document."""
+        stored = self.index.fields_of(document)
+        return {f.name: text_of(stored[f.name]) for f in self.scope.fields if f.name in stored}
+
+    @cached_property
+    def first_number(self) -> int:
+        """Algorithms compare numbers, so documents go by their ids only if those count up."""
+        size = self.index.size
+        ends = (self.index.id_of(0), self.index.id_of(size - 1))
+        if ends == ("0", str(size - 1)):
+            return 0
+        if ends != ("1", str(size)):
+            self.notes.append(_("Documents are numbered from 1, in corpus order."))
+        return 1
+
+    def name(self, document: int) -> str:
+        return str(document + self.first_number)
+
+    def announce_numbers(self) -> None:
+        """For a walk that names documents only as it draws, which is too late for a note."""
+        self.name(0)
+
+    def words(self) -> InvertedIndex:
+        """The matrix of the words as written: no stems, and the stop words kept."""
+        bare = Analyzer(self.searcher.analyzer.language, "none", "")
+        fields = [replace(field, boost=1.0, analyzer=bare) for field in self.scope.fields]
+        matrix = Scope(self.index, fields).matrix
+        if len(matrix.terms) < 2:
+            raise Unsuited(_("This corpus has too few terms for this step-through."))
+        return matrix

@@ -1,0 +1,46 @@
+"""The grades in force for one topic, and what they make of a ranking."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from itertools import count
+
+import numpy as np
+
+from tui_ir.engine.protocol import expect
+from tui_ir.engine.ranking import Ranking
+from tui_ir.evaluation.experiment import DEPTH
+from tui_ir.evaluation.outcome import Outcome, Truth
+from tui_ir.evaluation.report import Report, choose_measures
+
+
+@dataclass(frozen=True)
+class TopicGrades:
+    grades: dict[str, int]
+    own: set[str] = field(default_factory=set)
+    """The documents whose grade is the user's."""
+    in_doubt: set[str] = field(default_factory=set)
+
+    def measure(
+        self, ranking: Ranking, ranked: bool, seen: Collection[str] = ()
+    ) -> tuple[dict[str, int], dict[str, float]]:
+        """Each judged document's rank, 0 if it has none, and the main measures.
+
+        The measures leave out the documents `seen` by feedback, which it finds by being told.
+        """
+        expect(ranking.corpus, self.grades)
+        find, depth = ranking.corpus.find, DEPTH if ranked else None
+
+        def ranks_among(numbers: list[int], ids: Collection[str]) -> dict[str, int]:
+            rank_of: dict[int | None, int] = dict(zip(numbers, count(1)))
+            return {id: rank_of.get(find(id), 0) for id in ids}
+
+        ranks = ranks_among(ranking.numbers[:depth].tolist(), self.grades)
+        grades = {id: grade for id, grade in self.grades.items() if id not in seen}
+        if seen and not any(grade > 0 for grade in grades.values()):
+            return ranks, {}
+        left_out = set(map(find, seen))
+        numbers = [n for n in ranking.numbers.tolist() if n not in left_out][:depth]
+        found = np.array(list(ranks_among(numbers, grades).values()), np.int64)
+        outcome = Outcome(Truth({"": grades}), found, np.array([len(numbers)]), ranked)
+        names = ["AP", "Judged@10", "nDCG@10", "P@10"] if ranked else None
+        return ranks, Report("", outcome, choose_measures(names, [ranked])).mean

@@ -1,0 +1,155 @@
+"""A sitting at the Judge tab: the queue of pairs, the cursor in it, and undo."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from tui_ir.collection.base import Collection
+from tui_ir.engine.protocol import expect
+from tui_ir.evaluation.experiment import Contender, answer, own_ids
+from tui_ir.i18n import _
+from tui_ir.judging.agreement import SETTLED, Pair
+from tui_ir.judging.judgments import Judgments
+from tui_ir.judging.pool import pool
+from tui_ir.judging.verdict import LATER, Verdict
+from tui_ir.plumbing.waiting import with_progress
+from tui_ir.reading.formats.columns import escape_id
+from tui_ir.reading.formats.runs import Run
+from tui_ir.reading.formats.topics import Topic
+
+
+@dataclass(frozen=True)
+class Pooling:
+    depth: int = 10
+    seed: int = 0
+
+    def summary(self, systems: Sequence[Contender]) -> str:
+        names = " · ".join(map(str, systems))
+        return _("pool: top {depth} of {systems}", depth=self.depth, systems=names)
+
+
+def pooled_pairs(
+    collection: Collection,
+    topics: Sequence[Topic],
+    systems: Sequence[Contender],
+    pooling: Pooling,
+    judgments: Judgments | None = None,
+) -> list[Pair]:
+    """A system with `from=grades` adds the documents that it learns from, and its best others."""
+    index = collection.index
+    learners = [s for s in systems if not isinstance(s, Run) and s.learns_from_grades]
+    teacher = (judgments or collection.judgments()) if learners else None
+
+    def top(system: Contender, topic: Topic) -> list[str]:
+        if not isinstance(system, Run):
+            seen = teacher.grades_for(topic.query) if teacher and system in learners else {}
+            searcher = collection.searcher(system)
+            ranking = answer(searcher, topic, pooling.depth, collection.numbered(seen))
+            return [*seen, *(hit.id for hit in ranking[: pooling.depth])]
+        ids = system.results.get(topic.id) or system.results.get(escape_id(topic.id), [])
+        respelled = own_ids(ids[: pooling.depth], index)
+        own = [respelled.get(id, id) for id in ids[: pooling.depth]]
+        expect(index, own)
+        return [id for id in own if index.find(id) is not None]
+
+    pairs = []
+    for topic in with_progress(topics, _("Pooling")):
+        tops = [top(system, topic) for system in systems]
+        pairs += [(topic.id, id) for id in pool(topic.id, tops, pooling.seed)]
+    return pairs
+
+
+Step = Callable[[], tuple[Pair, "Step | None"]]
+"""Takes back one change. It says where that was, and gives the step that makes it again."""
+
+
+class Grader:
+    """Makes changes that can be undone. Undoing adds to the log too."""
+
+    def __init__(self, judgments: Judgments) -> None:
+        self._judgments = judgments
+        self._done: list[Step] = []
+        self._undone: list[Step] = []
+        self.has_graded = False
+
+    def _put(self, pair: Pair, judge: str, verdict: Verdict) -> Step:
+        self._judgments.topic(pair[0])
+        before = self._judgments.verdict(pair, judge)
+        self._judgments.record([(pair, judge, verdict)])
+        return lambda: (pair, self._put(pair, judge, before))
+
+    def _word(self, topic: str, query: str) -> Step:
+        before = self._judgments.topic(topic).query
+        self._judgments.reword(topic, query)
+        return lambda: ((topic, ""), self._word(topic, before))
+
+    def _did(self, undo: Step) -> None:
+        self._done.append(undo)
+        self._undone.clear()
+        self.has_graded = True
+
+    def give(self, pair: Pair, judge: str, value: int | str | None) -> None:
+        self._did(self._put(pair, judge, Verdict(value, self._judgments.verdict(pair, judge).note)))
+
+    def annotate(self, pair: Pair, judge: str, note: str) -> None:
+        self._did(self._put(pair, judge, self._judgments.verdict(pair, judge)._replace(note=note)))
+
+    def reword(self, topic: str, query: str) -> None:
+        self._did(self._word(topic, query))
+
+    def drop(self, topic: str) -> None:
+        def restore() -> tuple[Pair, None]:
+            # There is no redoing it: that would lead to a topic that cannot be shown.
+            self._judgments.restore(topic)
+            return (topic, ""), None
+
+        self._judgments.drop(topic)
+        self._did(restore)
+
+    def step(self, back: bool) -> Pair | None:
+        """Undo or redo one change, and say where."""
+        source, target = (self._done, self._undone) if back else (self._undone, self._done)
+        if not source:
+            return None
+        pair, reverse = source[-1]()
+        source.pop()
+        target += [reverse] if reverse else []
+        return pair
+
+
+class Queue:
+    def __init__(self, judgments: Judgments, pairs: list[Pair], settling: bool) -> None:
+        self._judgments = judgments
+        self.pairs = pairs
+        self.settling = settling
+        self.judge = SETTLED if settling else judgments.judge
+        self.place = {pair: number for number, pair in enumerate(pairs)}
+
+    def verdict(self, pair: Pair) -> Verdict:
+        return self._judgments.verdict(pair, self.judge)
+
+    def is_done(self, pair: Pair) -> bool:
+        verdict = self.verdict(pair)
+        return verdict.value not in (None, LATER) and not verdict.doubt
+
+    def count_done(self) -> int:
+        return sum(self.is_done(pair) for pair in self._judgments.verdicts if pair in self.place)
+
+    def next_open(self, after: Pair | None) -> Pair | None:
+        """The next pair with no verdict; when there is none, the next that was left for later."""
+        start = self.place[after] + 1 if after in self.place else 0
+        postponed = None
+        for pair in self.pairs[start:] + self.pairs[:start]:
+            if self.verdict(pair).value == LATER:
+                postponed = postponed or pair
+            elif not self.is_done(pair):
+                return pair
+        return postponed
+
+    def resolve(self, wanted: Pair | None) -> Pair:
+        """That pair if it is queued; else its topic's first open one; else the first open one."""
+        if wanted and wanted in self.place:
+            return wanted
+        of_topic = [pair for pair in self.pairs if wanted and pair[0] == wanted[0]]
+        if of_topic:
+            return next((pair for pair in of_topic if not self.is_done(pair)), of_topic[0])
+        return self.next_open(None) or self.pairs[0]

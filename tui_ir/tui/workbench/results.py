@@ -1,0 +1,50 @@
+"""The outcome of the current query, as deep as the user scrolls."""
+
+import sys
+from dataclasses import dataclass, field
+
+from tui_ir.engine.protocol import AnySearcher
+from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.scoring.formula import Expression, N, df, ln
+from tui_ir.errors import QueryError
+from tui_ir.reading.formats.topics import Topic
+
+FIRST_DEPTH = 40
+
+
+@dataclass
+class Results:
+    searcher: AnySearcher
+    ranking: Ranking
+    seconds: float
+    topic: Topic | None
+    error: QueryError | None = None
+    """If set, the query could not be answered and the ranking is empty."""
+    notes: list[str] = field(default_factory=list)
+    deepest: int = sys.maxsize
+    """How far down they are listed."""
+
+    @property
+    def listed(self) -> int:
+        return min(self.ranking.total, self.deepest)
+
+    def down_to(self, rank: int) -> Ranking:
+        """The ranking, deepened if it does not reach that rank yet."""
+        if len(self.ranking) < min(rank, self.listed):
+            self.ranking = self.ranking.to_depth(min(2 * rank, self.deepest))
+        return self.ranking
+
+    def place_of(self, document: int, within: int) -> int | None:
+        """Where a document is in the ranking, from 0; None unless fetched or `within` so many."""
+        fetched = (self.ranking.numbers == document).nonzero()[0]
+        if len(fetched):
+            return int(fetched[0])
+        rank = self.ranking.rank_of(self.searcher.index.id_of(document), within)
+        return None if rank is None else rank - 1
+
+
+def idf_formula(searcher: AnySearcher) -> Expression:
+    """The model's idf or, if it has none, the usual one."""
+    document = searcher.formula and searcher.formula.document
+    factors = {factor.name: factor for factor in document.factors} if document else {}
+    return factors["idf"].definition if "idf" in factors else ln(N / df)

@@ -1,0 +1,284 @@
+"""Commands change the state at once; what follows from a state is computed on request."""
+
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from time import perf_counter
+from typing import Any
+
+from tui_ir.collection.base import Collection, PathLike, Spec
+from tui_ir.engine.facets import is_countable
+from tui_ir.engine.index.schema import Field
+from tui_ir.engine.parameters import Choice, Parameter, Value
+from tui_ir.engine.query.lexer import with_capital_operators
+from tui_ir.engine.system import System
+from tui_ir.errors import Error, QueryError
+from tui_ir.evaluation.experiment import Contender, Experiment, answer, is_ranked
+from tui_ir.evaluation.measures import Measure
+from tui_ir.evaluation.report import Report, choose_measures
+from tui_ir.i18n import _
+from tui_ir.judging.overlay import overlaid
+from tui_ir.reading.benchmark import Benchmark
+from tui_ir.reading.formats.topics import Topic
+from tui_ir.tui.workbench.grades import TopicGrades
+from tui_ir.tui.workbench.history import History
+from tui_ir.tui.workbench.judging import Grader, Pooling, Queue, pooled_pairs
+from tui_ir.tui.workbench.results import FIRST_DEPTH, Results
+from tui_ir.tui.workbench.sample import sample_query
+from tui_ir.tui.workbench.state import State
+
+
+def _is_edit_of(old: str, new: str) -> bool:
+    # To type over a query is to pass through its first letter.
+    if min(len(old.strip()), len(new.strip())) < 2:
+        return False
+    return old.startswith(new) or new.startswith(old) or bool({*old.split()} & {*new.split()})
+
+
+class Workbench:
+    def __init__(
+        self,
+        collection: Collection,
+        model: Spec = None,
+        judge: str | None = None,
+        log: PathLike | None = None,
+    ) -> None:
+        self.collection = collection
+        try:
+            self.benchmark = collection.benchmark
+        except Error as error:
+            # Faulty topics or qrels need not keep anyone from searching.
+            self.benchmark = collection.benchmark = Benchmark(notes=[str(error)])
+        self.judgments = collection.judgments(judge, log)
+        self.grader = Grader(self.judgments)
+        self.pooling = Pooling()
+        self.history = History(collection.source.location)
+        self.notes = [*self.judgments.notes, *collection.source.notes, *self.benchmark.notes]
+        self._results = lru_cache(maxsize=2)(self._search)
+        self._experiment = lru_cache(maxsize=2)(self._set_up_experiment)
+        self._report = lru_cache(maxsize=16)(
+            lambda experiment, system: experiment.report(system, [])
+        )
+        self._pool = lru_cache(maxsize=1)(self._pooled)
+        self.baseline_ranking = lru_cache(maxsize=2)(
+            lambda topic: answer(collection.searcher(collection.baselines[0]), topic, 1)
+        )
+        """A topic's, whose terms are marked for the judge whichever systems are pooled."""
+        self.revision = 0
+        usual, system = collection.baselines, collection.system(model)
+        self.state = State(system, compared=usual, pooled=tuple(dict.fromkeys((system, *usual))))
+        if example := collection.source.layout.manifest.example:
+            self.type(example)
+        elif self.topics:
+            self.open_topic(next(iter(self.topics)))
+        else:
+            self.type(sample_query(collection, system))
+
+    @property
+    def topics(self) -> dict[str, Topic]:
+        return self.judgments.topics
+
+    @cached_property
+    def countable_fields(self) -> list[Field]:
+        """Keywords and categories first."""
+        fields = [
+            f
+            for f in self.collection.index.schema
+            if is_countable(f) and f.type != "id" and not f.doubt
+        ]
+        return sorted(fields, key=lambda field: (not field.exact_name, field.type == "number"))
+
+    def change(self, **changes: Any) -> None:
+        self.restore(replace(self.state, **changes))
+
+    def restore(self, state: State) -> None:
+        self.state = state
+        self.revision += 1
+
+    def type(self, query: str) -> None:
+        """The selection stays on its document while a query is edited, but not for a new one."""
+        kept = self.state.document if _is_edit_of(self.state.query, query) else None
+        self.change(query=query, like=None, document=kept)
+
+    def open_topic(self, topic_id: str) -> None:
+        query = self.topics[topic_id].query
+        self.change(query=query, topic=topic_id, like=None, document=None)
+
+    def step_topic(self, steps: int) -> None:
+        if ids := list(self.topics):
+            at = ids.index(self.state.topic) + steps if self.state.topic in ids else 0
+            self.open_topic(ids[at % len(ids)])
+
+    def settings(self) -> list[tuple[Parameter, Value]]:
+        """What can be adjusted, each with its value: the model, its parameters, the analysis."""
+        system, collection = self.state.system, self.collection
+        inherited = {"operator": "or" if system.model.ranked else "and"}
+        if (local := collection.local) is not None:
+            inherited |= {"stemmer": local.stemmer, "stopwords": local.stopwords}
+        return [(Choice("model", system.model.summary, tuple(collection.models)), system.name)] + [
+            (
+                parameter,
+                system.stated(name) or inherited[name] if name in inherited else system.value(name),
+            )
+            for name, parameter in system.controls.items()
+            # Which network `dense` uses is typed in its SPEC, and not stepped through.
+            if name != "model"
+        ]
+
+    def adjust(self, name: str, steps: int) -> None:
+        parameter, value = next(entry for entry in self.settings() if entry[0].name == name)
+        moved, system = parameter.moved(value, steps), self.state.system
+        if name == "model":
+            if moved != system.name:
+                self.change(system=system.with_model(str(moved)))
+            return
+        # A value that goes without saying is left unsaid, so that equal systems compare equal.
+        self.change(system=system.set(name, None))
+        if (parameter, moved) not in self.settings():
+            self.change(system=system.set(name, moved))
+
+    def compare(self, system: Contender) -> None:
+        """Keep a system for comparison or, if it is kept already, let it go."""
+        kept = self.state.compared
+        others = tuple(other for other in kept if other != system)
+        self.change(compared=others if system in kept else (*kept, system))
+
+    def topic_of(self, state: State) -> Topic | None:
+        """The topic whose query this is. Editing the query leaves the topic."""
+        query = " ".join(state.query.split())
+        asking = [topic for topic in self.topics.values() if topic.query == query]
+        if not asking or state.like is not None:
+            return None
+        return next((topic for topic in asking if topic.id == state.topic), asking[0])
+
+    def results(self, state: State) -> Results:
+        return self._results_under(state, state.system)
+
+    def other_results(self, state: State) -> Results | None:
+        """Those of the system that is shown side by side, if one is."""
+        return self._results_under(state, state.beside) if state.beside else None
+
+    def _results_under(self, state: State, system: System) -> Results:
+        restrictions, topic = (state.filter, state.mask, state.sort), self.topic_of(state)
+        grades = self._feedback_grades(state) if system.learns_from_grades else {}
+        return self._results(
+            state.query, state.like, system, topic, restrictions, tuple(grades.items())
+        )
+
+    def _feedback_grades(self, state: State) -> dict[str, int]:
+        return self.judgments.grades_for(state.query) if state.own_grades else {}
+
+    def toggle_feedback(self) -> None:
+        """Feedback from the user's grades if any says relevant, else from the top; or none."""
+        system = self.state.system
+        self.collection.local_for(_("feedback"))
+        if "feedback" not in system.parameters:
+            raise Error(
+                _("{model} takes no feedback as a whole; m shows its settings", model=system.name)
+            )
+        if system.stated("feedback") not in (None, "none"):
+            system = system.set("feedback", None).set("from", None)
+        elif any(grade > 0 for grade in self._feedback_grades(self.state).values()):
+            system = system.from_grades()
+        else:
+            system = system.set("feedback", system.usual_feedback).set("from", None)
+        self.change(system=system, document=None)
+
+    def _search(
+        self,
+        query: str,
+        like: int | None,
+        system: System,
+        topic: Topic | None,
+        restrictions: tuple[str, str, str],
+        grades: tuple[tuple[str, int], ...],
+    ) -> Results:
+        if like is not None and system.name not in ("tfidf", "lsa", "dense"):
+            system = system.with_model("tfidf")
+        numbered = {self.collection.index.number_of(id): grade for id, grade in grades}
+        searcher = self.collection.searcher(system)
+        started, error = perf_counter(), None
+        try:
+            if like is not None:
+                ranking = self.collection.similar(searcher.index.id_of(like), system, FIRST_DEPTH)
+            else:
+                ranking = searcher.search(
+                    query, FIRST_DEPTH, bool(topic and not topic.typed), *restrictions, numbered
+                )
+        except QueryError as refusal:
+            ranking, error = searcher.search("", FIRST_DEPTH), refusal
+        seconds = perf_counter() - started
+        notes = [str(error)] if error else ranking.notes if query.strip() else []
+        if system.learns_from_grades and not any(grade > 0 for grade in numbered.values()):
+            notes = [_("feedback needs a result graded 1 to 3 for this query"), *notes]
+        return Results(searcher, ranking, seconds, topic, error, notes, self.collection.deepest)
+
+    def grades(self, state: State) -> TopicGrades | None:
+        """Those in force for the query's topic, if it has one."""
+        if (topic := self.topic_of(state)) is None:
+            return None
+        given = self.benchmark.qrels.get(topic.id, {})
+        own = self.judgments.qrels(topic=topic.id).get(topic.id, {}) if state.own_grades else {}
+        doubted = {id for id in own if self.judgments.doubt((topic.id, id))}
+        return TopicGrades(given | own, set(own), doubted)
+
+    def topic_for_grading(self) -> Topic:
+        """The query's topic: grading a query that has none makes it one."""
+        state = self.state
+        if state.like is not None or not state.query.strip():
+            raise Error(_("A grade is for a query: type one first."))
+        if topic := self.topic_of(state):
+            return topic
+        # Lower-case operators are operators only to one model, and a topic is for all of them.
+        query = state.query if state.system.model.ranked else with_capital_operators(state.query)
+        topic = self.judgments.add_topic(query)
+        self.change(query=query, topic=topic.id)
+        return topic
+
+    def grade(self, document: int, grade: int) -> None:
+        pair = (self.topic_for_grading().id, self.collection.index.id_of(document))
+        self.grader.give(pair, self.judgments.judge, grade)
+        self.change(own_grades=True, document=document)
+
+    def experiment(self, state: State) -> Experiment:
+        self.judgments.refresh()
+        return self._experiment(self.judgments.revision if state.own_grades else None)
+
+    def _set_up_experiment(self, revision: int | None) -> Experiment:
+        qrels = overlaid(self.benchmark.qrels, {} if revision is None else self.judgments.qrels())
+        if not (self.topics and qrels):
+            raise Error(_("No judged topics yet. In Search, 0 to 3 grades a result."))
+        topics = self.benchmark.topics if revision is None else self.topics
+        dropped = self.benchmark.topics.keys() - topics.keys()
+        qrels = {topic: grades for topic, grades in qrels.items() if topic not in dropped}
+        return Experiment(self.collection.searcher, topics, qrels)
+
+    def systems(self, state: State) -> list[Contender]:
+        """The current system, then those kept for comparison."""
+        return list(dict.fromkeys((state.system, *state.compared)))
+
+    def experiment_and_reports(self, state: State) -> tuple[Experiment, list[Report]]:
+        systems = self.systems(state)
+        experiment = self.experiment(state).fair_to(systems)
+        usual = choose_measures(None, list(map(is_ranked, systems)))
+        measures = list(dict.fromkeys([*usual, Measure.parse(state.measure)]))
+        return experiment, [
+            replace(self._report(experiment, system), measures=measures) for system in systems
+        ]
+
+    def queue(self, state: State) -> Queue:
+        self.judgments.refresh()
+        if state.settling:
+            found = self.collection.index.find
+            pairs = [
+                p
+                for p in self.judgments.disagreements()
+                if p[0] in self.topics and found(p[1]) is not None
+            ]
+            return Queue(self.judgments, pairs, settling=True)
+        return self._pool(tuple(self.topics.values()), state.pooled, self.pooling)
+
+    def _pooled(
+        self, topics: tuple[Topic, ...], systems: tuple[Contender, ...], pooling: Pooling
+    ) -> Queue:
+        pairs = pooled_pairs(self.collection, topics, systems, pooling, judgments=self.judgments)
+        return Queue(self.judgments, pairs, settling=False)
