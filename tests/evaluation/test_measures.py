@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import tui_ir
 from tui_ir.evaluation import curves
 from tui_ir.evaluation.measures import Measure
-from tui_ir.evaluation.outcome import Outcome, Truth
+from tui_ir.evaluation.outcome import Outcome, QrelArrays
 from tui_ir.reading.formats.runs import run_lines
 
 _rng = random.Random(1)
@@ -20,7 +20,7 @@ QRELS = {
     for topic in range(150)
 }
 RESULTS = {topic: _rng.sample(IDS, _rng.randint(1, 30)) for topic in QRELS}
-OUTCOME = Outcome.of_lists(Truth(QRELS), RESULTS)
+OUTCOME = Outcome.of_lists(QrelArrays(QRELS), RESULTS)
 TREC_EVAL_NAMES = {
     "AP": "map", "AP@5": "map_cut.5", "P@5": "P.5", "P@50": "P.50", "R@10": "recall.10",
     "Rprec": "Rprec", "RR": "recip_rank", "nDCG": "ndcg", "nDCG@10": "ndcg_cut.10",
@@ -35,9 +35,9 @@ def values(name, outcome=OUTCOME):
 
 def pattern(marks, relevant, ranked=True):
     grades = {str(n): 1 for n, mark in enumerate(marks.ljust(99, "R")) if mark == "R"}
-    truth = Truth({"1": dict(list(grades.items())[:relevant])})
-    outcome = Outcome.of_lists(truth, {"1": [str(n) for n in range(len(marks))]})
-    return Outcome(truth, outcome.ranks, outcome.retrieved, ranked)
+    qrels = QrelArrays({"1": dict(list(grades.items())[:relevant])})
+    outcome = Outcome.of_lists(qrels, {"1": [str(n) for n in range(len(marks))]})
+    return Outcome(qrels, outcome.ranks, outcome.retrieved, ranked)
 
 
 @pytest.mark.parametrize("relevant_from", [1, 2])
@@ -46,7 +46,7 @@ def test_measures_equal_trec_evals(ours, theirs, relevant_from):
     run = {topic: {d: -float(rank) for rank, d in enumerate(ids)} for topic, ids in RESULTS.items()}
     oracle = pytrec_eval.RelevanceEvaluator(QRELS, {theirs}, relevant_from).evaluate(run)
     expected = [oracle[topic][theirs.replace(".", "_")] for topic in QRELS]
-    outcome = Outcome.of_lists(Truth(QRELS, relevant_from), RESULTS)
+    outcome = Outcome.of_lists(QrelArrays(QRELS, relevant_from), RESULTS)
     assert values(ours, outcome) == pytest.approx(expected)
     assert str(Measure.parse(theirs)) == ours
 
@@ -69,7 +69,7 @@ def test_measures_that_trec_eval_lacks_follow_their_definitions():
 
 @pytest.mark.parametrize("name", [*TREC_EVAL_NAMES, "F1@5", "Judged@5", "IPrec@0", "11pt"])
 def test_no_results_count_as_zero_and_arithmetic_ends_in_the_value(name):
-    assert values(name, Outcome.of_lists(Truth(QRELS), {})) == [0] * len(QRELS)
+    assert values(name, Outcome.of_lists(QrelArrays(QRELS), {})) == [0] * len(QRELS)
     for topic, value in zip(list(QRELS)[:20], values(name), strict=False):
         assert Measure.parse(name).arithmetic(OUTCOME.only(topic)).endswith(f"= {value:.4f}")
 

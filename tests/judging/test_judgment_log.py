@@ -121,7 +121,7 @@ def test_the_users_grades_count_only_when_asked_for(judged_folder):
     collection.judgments("ana").grade("1", "d1", 0)
 
     def qrels(**choice):
-        return collection.experiment(**choice).truth.qrels["1"]
+        return collection.experiment(**choice).qrels.by_topic["1"]
 
     assert qrels() == qrels(grades="collection") == {"d0": 1, "d1": 1}
     assert qrels(grades="mine") == qrels(judge="ana") == {"d1": 0}
@@ -131,7 +131,7 @@ def test_the_users_grades_count_only_when_asked_for(judged_folder):
     assert {path: path.read_bytes() for path in judged_folder.iterdir()} == before
 
     (judged_folder / "qrels.txt").unlink()
-    assert tui_ir.open(judged_folder).experiment().truth.qrels == {"1": {"d1": 0}}
+    assert tui_ir.open(judged_folder).experiment().qrels.by_topic == {"1": {"d1": 0}}
 
 
 def test_a_log_of_a_newer_format_is_refused():

@@ -52,7 +52,8 @@ def evaluate(options: Namespace) -> None:
 
 def _reports_and_queries(options: Namespace) -> tuple[list[Report], dict[str, str]]:
     """Only a source knows its topics' queries."""
-    lowest, measures = options.relevant_from, options.measure
+    lowest = 1 if options.relevant_from is None else options.relevant_from
+    measures = options.measure
     if options.pattern is not None:
         if options.source or options.run or options.qrels or options.model:
             raise SettingError(_("--pattern needs no source, model, run or qrels"))

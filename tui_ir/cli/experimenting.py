@@ -15,7 +15,7 @@ from tui_ir.render.plot_files import save_plot
 def run(options: Namespace) -> None:
     collection = opened(options)
     judgments = collection.judgments(path=options.judgments) if options.judgments else None
-    trial = Trial(collection, options.topics, None, judgments)
+    trial = Trial(collection, options.topics, None, judgments, options.topics_as)
     results = trial.run(options.model, options.k)
     output.note(*trial.run_notes)
     tag = str(collection.system(options.model))

@@ -50,8 +50,8 @@ def judge(options: Namespace) -> None:
 
 def _workbench(options: Namespace, model: Spec, qrels: str | None = None) -> Workbench:
     opened = opening.open(options.source or FIRST_CORPUS, **source_options(options))
-    if options.topics or qrels:
-        opened.benchmark = opened.load_benchmark(options.topics, qrels)
+    if options.topics or qrels or options.topics_as:
+        opened.benchmark = opened.load_benchmark(options.topics, qrels, options.topics_as)
     workbench = Workbench(opened, model, options.judge, options.judgments)
     for run in read_runs(options.run or ()):
         workbench.compare(run)

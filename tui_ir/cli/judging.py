@@ -16,7 +16,9 @@ from tui_ir.render.text import Line, harmless, span
 
 
 def _open_log(options: Namespace) -> Judgments:
-    judgments = opened(options).judgments(None, options.judgments, options.topics)
+    judgments = opened(options).judgments(
+        None, options.judgments, options.topics, options.topics_as
+    )
     if options.judgments:
         judgments.require_log()
     return judgments
@@ -112,7 +114,7 @@ def topics(options: Namespace) -> None:
 
 def reword(options: Namespace) -> None:
     collection = opened(options)
-    judgments = collection.judgments(None, options.judgments, options.topics)
+    judgments = collection.judgments(None, options.judgments, options.topics, options.topics_as)
     before = judgments.own_topic(options.topic)
     # A query that cannot be read would stop every run.
     answer(collection.searcher(collection.baselines[0]), replace(before, query=options.query), 1)

@@ -39,4 +39,5 @@ def experiment_of(options: Namespace) -> "Experiment":
         options.grades,
         judgments,
         options.judge,
+        options.topics_as,
     )

@@ -184,7 +184,10 @@ class Collection(ABC):
         return self.load_benchmark()
 
     def load_benchmark(
-        self, topics: PathLike | None = None, qrels: PathLike | None = None
+        self,
+        topics: PathLike | None = None,
+        qrels: PathLike | None = None,
+        topics_as: str | None = None,
     ) -> Benchmark:
         """The collection's topics and qrels, with either replaced by a file."""
         from tui_ir.evaluation.experiment import with_own_ids
@@ -192,7 +195,7 @@ class Collection(ABC):
 
         layout = self.source.layout
         read = load_benchmark(
-            layout, Path(topics) if topics else None, Path(qrels) if qrels else None
+            layout, Path(topics) if topics else None, Path(qrels) if qrels else None, topics_as
         )
         return replace(read, qrels=with_own_ids(read.qrels, self.index, read.notes))
 
@@ -205,13 +208,19 @@ class Collection(ABC):
         return self.benchmark.qrels
 
     def judgments(
-        self, judge: str | None = None, path: PathLike | None = None, topics: PathLike | None = None
+        self,
+        judge: str | None = None,
+        path: PathLike | None = None,
+        topics: PathLike | None = None,
+        topics_as: str | None = None,
     ) -> Judgments:
         """The user's own topics and grades. New ones are given in the name of `judge`.
 
         With a file of `topics`, just those, under its ids, each with the grades of its query.
         """
-        benchmark = self.load_benchmark(topics) if topics else self.benchmark
+        benchmark = (
+            self.load_benchmark(topics, None, topics_as) if topics or topics_as else self.benchmark
+        )
         return self.judgments_on(benchmark, judge, path)
 
     def judgments_on(
@@ -228,6 +237,7 @@ class Collection(ABC):
         topics: PathLike | None = None,
         depth: int | None = None,
         judgments: Judgments | None = None,
+        topics_as: str | None = None,
     ) -> Iterator[tuple[Topic, Ranking]]:
         """Each topic with its results, to `depth` or 1,000. Topics are as for `experiment`.
 
@@ -235,26 +245,30 @@ class Collection(ABC):
         """
         from tui_ir.collection.trials import Trial
 
-        return Trial(self, topics, None, judgments).run(model, depth)
+        return Trial(self, topics, None, judgments, topics_as).run(model, depth)
 
     def experiment(
         self,
         topics: PathLike | None = None,
         qrels: PathLike | None = None,
-        relevant_from: int = 1,
+        relevant_from: int | None = None,
         grades: str | None = None,
         judgments: Judgments | None = None,
         judge: str | None = None,
+        topics_as: str | None = None,
     ) -> Experiment:
         """Topics with judgments, to evaluate, compare and sweep systems on.
 
         `grades` is `collection`, `mine` or `both`. By default the collection's are used, unless
         it has none, or `judgments` or a `judge` is named. A file of `topics` gives the only
-        topics: each has the grades of its query, unless `qrels` give them by id.
+        topics: each has the grades of its query, unless `qrels` give them by id. `topics_as` is
+        `words` or `queries`; by default a list or table of topics is in the query language.
         """
         from tui_ir.collection.trials import Trial
 
-        return Trial(self, topics, qrels, judgments).experiment(grades, judge, relevant_from)
+        return Trial(self, topics, qrels, judgments, topics_as).experiment(
+            grades, judge, relevant_from
+        )
 
     @cached_property
     def _own_experiment(self) -> Experiment:

@@ -15,6 +15,7 @@ from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.storage import Tree
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
+from tui_ir.plumbing import folders
 from tui_ir.reading.choices import Choices
 from tui_ir.reading.formats.record import TEXT_NAMES, TITLE_NAMES, conventional
 from tui_ir.reading.layout import Layout, find_layout, locate
@@ -64,7 +65,7 @@ def readable(source: Openable, layout: Layout, notes: list[str]) -> Openable:
         return source
     from tui_ir.reading import irds
 
-    return irds.documents(layout, notes)
+    return irds.documents(layout.dataset, notes)
 
 
 def open_source(source: Openable, choices: Choices) -> Source:
@@ -89,7 +90,8 @@ def open_source(source: Openable, choices: Choices) -> Source:
     if layout.dataset:
         from tui_ir.reading import irds
 
-        tree, cache = irds.cached(layout, choices, build)
+        version, paths = irds.documents_version(layout.dataset, layout.notes)
+        tree, cache = cached_tree(folders.cache_folder(), paths, (*version, choices), build)
     elif isinstance(source, str | os.PathLike):
         # Beside topics, a lone text file may be read as `id<TAB>text`.
         options = (choices, bool(layout.topics))

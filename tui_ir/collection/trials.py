@@ -20,10 +20,15 @@ class Trial:
         topics: PathLike | None,
         qrels: PathLike | None,
         judgments: Judgments | None,
+        topics_as: str | None,
     ) -> None:
         self._collection, self._named, self._has_topics_file = collection, judgments, bool(topics)
-        is_other = topics or qrels
-        self._given = collection.load_benchmark(topics, qrels) if is_other else collection.benchmark
+        is_other = topics or qrels or topics_as
+        self._given = (
+            collection.load_benchmark(topics, qrels, topics_as)
+            if is_other
+            else collection.benchmark
+        )
         if judgments:
             judgments.require_log()
         # The log changes neither a test collection's own figures, nor those of two given files.
@@ -61,7 +66,9 @@ class Trial:
         k = DEPTH if depth is None else depth
         return ((t, answer(searcher, t, k, seen.get(t.id))) for t in topics.values())
 
-    def experiment(self, grades: str | None, judge: str | None, relevant_from: int) -> Experiment:
+    def experiment(
+        self, grades: str | None, judge: str | None, relevant_from: int | None
+    ) -> Experiment:
         is_asked = self._named is not None or judge is not None
         grades = grades or ("mine" if is_asked or not self._given.qrels else "collection")
         chosen, flagged = self._given, set()
@@ -74,6 +81,8 @@ class Trial:
             raise self._no_topics()
         if not chosen.qrels:
             raise self._no_grades(grades, chosen.notes)
+        if relevant_from is None:
+            relevant_from = 1 if grades == "mine" else self._given.relevant_from
         searcher = self._collection.searcher
         experiment = Experiment(searcher, chosen.topics, chosen.qrels, relevant_from, flagged)
         experiment.notes[:0] = chosen.notes

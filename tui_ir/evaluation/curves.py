@@ -16,7 +16,7 @@ class Curve(NamedTuple):
 def precision_at_k(outcome: Outcome, depth: int) -> Curve:
     ranks = np.arange(1, depth + 1)
     hits = np.bincount(outcome.hit_rank[outcome.hit_rank <= depth], minlength=depth + 1)[1:]
-    return Curve(ranks, hits.cumsum() / ranks / len(outcome.truth.topics))
+    return Curve(ranks, hits.cumsum() / ranks / len(outcome.qrels.topics))
 
 
 def set_point(outcome: Outcome) -> Curve:
@@ -41,12 +41,12 @@ def raw_curve(outcome: Outcome, every_rank: bool = True) -> Curve:
     if not every_rank:
         ranks = np.intersect1d(ranks, [*outcome.hit_rank, *(outcome.hit_rank - 1), last])
     hits = outcome.hit_rank.searchsorted(ranks, "right")
-    return Curve(hits / max(outcome.truth.relevant[0], 1), hits / ranks)
+    return Curve(hits / max(outcome.qrels.relevant[0], 1), hits / ranks)
 
 
 def staircase(outcome: Outcome) -> Curve:
     """The corners of one topic's interpolated curve, which is level up to each recall reached."""
-    reached = outcome.hits_so_far / outcome.truth.relevant[outcome.hit_topic]
+    reached = outcome.hits_so_far / outcome.qrels.relevant[outcome.hit_topic]
     edges = np.union1d(reached, [0, 1])
     heights = definitions.interpolated(outcome, edges[1:])[0]
     return Curve(edges.repeat(2)[1:-1], heights.repeat(2))
@@ -86,4 +86,4 @@ class Cut(NamedTuple):
 
 
 def cut(outcome: Outcome, rank: int, documents: int) -> Cut:
-    return Cut(rank, int(outcome.hits(rank)[0]), int(outcome.truth.relevant[0]), documents)
+    return Cut(rank, int(outcome.hits(rank)[0]), int(outcome.qrels.relevant[0]), documents)

@@ -19,12 +19,13 @@ from tui_ir.engine.search import Searcher
 from tui_ir.engine.system import System
 from tui_ir.errors import NeedsLocalIndex, QueryError, SettingError, SourceError
 from tui_ir.evaluation.measures import Measure
-from tui_ir.evaluation.outcome import Outcome, Truth
-from tui_ir.evaluation.report import Report, choose_measures, some
+from tui_ir.evaluation.outcome import Outcome, QrelArrays
+from tui_ir.evaluation.report import Report, choose_measures
 from tui_ir.evaluation.run_files import run_report, unjudged_topics
 from tui_ir.evaluation.tuning import Sweep, analyses, sweep
 from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing.waiting import with_progress
+from tui_ir.plumbing.wording import first_few
 from tui_ir.reading.formats.qrels import Qrels
 from tui_ir.reading.formats.runs import Run
 from tui_ir.reading.formats.topics import Topic
@@ -47,7 +48,7 @@ def queryless_topics(ids: list[str]) -> str:
         "{n} judged topic has no query and is left out: {ids}",
         "{n} judged topics have no query and are left out: {ids}",
         len(ids),
-        ids=some(ids),
+        ids=first_few(ids),
     )
 
 
@@ -104,21 +105,23 @@ class Experiment:
         self.topics = [topic for topic in topics.values() if qrels.get(topic.id)]
         if not self.topics:
             cause = _("no topic in common: the topics are {asked}, but the judged ones {judged}")
-            raise SourceError(cause.format(asked=some(list(topics)), judged=some(list(qrels))))
-        self.truth = Truth({topic.id: qrels[topic.id] for topic in self.topics}, relevant_from)
-        expect(index, self.truth.documents)
-        numbers = [index.find(document) for document in self.truth.documents]
+            raise SourceError(
+                cause.format(asked=first_few(list(topics)), judged=first_few(list(qrels)))
+            )
+        self.qrels = QrelArrays({topic.id: qrels[topic.id] for topic in self.topics}, relevant_from)
+        expect(index, self.qrels.documents)
+        numbers = [index.find(document) for document in self.qrels.documents]
         # A judged document that the collection lacks gets a number that no result has.
         self.documents = np.array([index.size if n is None else n for n in numbers])
         self._is_present = np.array([n is not None for n in numbers])
-        self.offsets = self.truth.topic.searchsorted(np.arange(len(self.topics) + 1))
+        self.offsets = self.qrels.topic.searchsorted(np.arange(len(self.topics) + 1))
 
         self.notes: list[str] = []
-        absent = [id for id, n in zip(self.truth.documents, numbers, strict=True) if n is None]
+        absent = [id for id, n in zip(self.qrels.documents, numbers, strict=True) if n is None]
         if len(absent) == len(numbers):
             cause = _("no judged document is in the collection: the qrels have {ids}, and it {own}")
             own = [index.id_of(number) for number in range(min(index.size, 3))]
-            raise SourceError(cause.format(ids=some(absent, 3), own=", ".join(own)))
+            raise SourceError(cause.format(ids=first_few(absent, 3), own=", ".join(own)))
         if ids := [topic for topic in topics if not qrels.get(topic)]:
             self.notes.append(unjudged_topics(ids))
         if ids := [topic for topic in qrels if topic not in topics]:
@@ -129,7 +132,7 @@ class Experiment:
                     "{n} judged document is not in the collection, and counts as missed: {ids}",
                     "{n} judged documents are not in the collection, and count as missed: {ids}",
                     len(ids),
-                    ids=some(ids),
+                    ids=first_few(ids),
                 )
             )
         self._batch = lru_cache(maxsize=4)(self._prepare_batch)
@@ -145,7 +148,7 @@ class Experiment:
     def _without_top_of(self, learners: tuple[System, ...]) -> "Experiment":
         """As if a user had graded each system's first page, and asked again for something new."""
         seen: dict[str, dict[int, int]] = {topic.id: {} for topic in self.topics}
-        qrels = {topic: dict(grades) for topic, grades in self.truth.qrels.items()}
+        qrels = {topic: dict(grades) for topic, grades in self.qrels.by_topic.items()}
         for system, topic in product(learners, self.topics):
             page = max(
                 int(float(system.value(name)))
@@ -155,12 +158,12 @@ class Experiment:
             for hit in answer(self._searcher_of(system), topic, page):
                 if (grade := qrels[topic.id].pop(hit.id, None)) is not None:
                     seen[topic.id][hit.number] = (
-                        grade if grade >= self.truth.relevant_from else min(grade, 0)
+                        grade if grade >= self.qrels.relevant_from else min(grade, 0)
                     )
         left = {
             t: grades
             for t, grades in qrels.items()
-            if max(grades.values(), default=0) >= self.truth.relevant_from
+            if max(grades.values(), default=0) >= self.qrels.relevant_from
         }
         if not left:
             raise SourceError(
@@ -170,7 +173,7 @@ class Experiment:
             self._searcher_of,
             {t.id: t for t in self.topics if t.id in left},
             left,
-            self.truth.relevant_from,
+            self.qrels.relevant_from,
         )
         note = _(
             "{n} graded top results feed back, and are left out of every ranking; "
@@ -199,7 +202,7 @@ class Experiment:
                 shown = set(map(self._index.id_of, seen))
                 results[topic] = [id for id in results.get(topic, ()) if id not in shown]
             run = replace(system, results=results)
-            report = run_report(run, self.truth, measures)
+            report = run_report(run, self.qrels, measures)
             return replace(report, notes=self.notes + report.notes)
         return Report(str(system), self.outcome(system), measures, self.notes)
 
@@ -235,7 +238,7 @@ class Experiment:
         ranks = ranks_in(
             batch.scores(formula.query, formula.document), self.offsets, self.documents
         )
-        return Outcome(self.truth, ranks * (ranks <= DEPTH), np.minimum(batch.matches, DEPTH))
+        return Outcome(self.qrels, ranks * (ranks <= DEPTH), np.minimum(batch.matches, DEPTH))
 
     def _prepare_batch(self, context: Context) -> Batch | None:
         if len(self.topics) * self._index.size > MAX_SCORES:
@@ -263,7 +266,7 @@ class Experiment:
                 ranks[judged] = (order.take(places, mode="clip") + 1) * found
                 retrieved[number] = len(results)
         return Outcome(
-            self.truth, ranks * self._is_present, retrieved, searcher.system.model.ranked
+            self.qrels, ranks * self._is_present, retrieved, searcher.system.model.ranked
         )
 
 

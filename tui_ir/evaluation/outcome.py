@@ -19,13 +19,13 @@ def count_within(groups: Array) -> Array:
     return np.arange(1, len(groups) + 1) - groups.searchsorted(groups)
 
 
-class Truth:
+class QrelArrays:
     """The judgments of some topics, as flat arrays with an entry for each judged pair."""
 
     def __init__(self, qrels: Mapping[str, Mapping[str, int]], relevant_from: int = 1) -> None:
         if relevant_from < 1:
             raise SettingError(_("the lowest relevant grade must be 1 or more"))
-        self.qrels = qrels
+        self.by_topic = qrels
         self.topics = list(qrels)
         self.relevant_from = relevant_from
         self.documents = list(chain.from_iterable(qrels.values()))
@@ -50,38 +50,40 @@ class Truth:
 
 
 class Outcome:
-    def __init__(self, truth: Truth, ranks: Array, retrieved: Array, ranked: bool = True) -> None:
-        """`ranks` has an entry for each pair of `truth`: from 1, or 0 if it was not retrieved."""
-        self.truth = truth
+    def __init__(
+        self, qrels: QrelArrays, ranks: Array, retrieved: Array, ranked: bool = True
+    ) -> None:
+        """`ranks` has an entry for each pair of `qrels`: from 1, or 0 if it was not retrieved."""
+        self.qrels = qrels
         self.ranks = ranks
         self.retrieved = retrieved
         """How many documents each topic got, judged or not."""
         self.ranked = ranked
         """False for sets, whose order means nothing."""
         found = ranks.nonzero()[0]
-        found = found[np.argsort(truth.topic[found] << 32 | ranks[found])]
+        found = found[np.argsort(qrels.topic[found] << 32 | ranks[found])]
         # The judged results, by topic and then by rank; and of those, the relevant ones.
-        self.topic, self.rank, self.grade = truth.topic[found], ranks[found], truth.grade[found]
-        self.is_hit = self.grade >= truth.relevant_from
+        self.topic, self.rank, self.grade = qrels.topic[found], ranks[found], qrels.grade[found]
+        self.is_hit = self.grade >= qrels.relevant_from
         self.hit_topic, self.hit_rank = self.topic[self.is_hit], self.rank[self.is_hit]
         self.hits_so_far = count_within(self.hit_topic)
 
     @classmethod
-    def of_lists(cls, truth: Truth, results: Mapping[str, Sequence[str]]) -> "Outcome":
+    def of_lists(cls, qrels: QrelArrays, results: Mapping[str, Sequence[str]]) -> "Outcome":
         """From each topic's ids in rank order. A topic that is missing retrieved nothing."""
         ranks: list[int] = []
-        for topic, grades in truth.qrels.items():
+        for topic, grades in qrels.by_topic.items():
             ids = results.get(topic, ())
             judged_places = compress(count(), map(grades.__contains__, ids))
             rank_of = {ids[place]: place + 1 for place in judged_places}
             ranks += [rank_of.get(document, 0) for document in grades]
-        retrieved = np.array([len(results.get(topic, ())) for topic in truth.topics])
-        return cls(truth, np.array(ranks, np.int64), retrieved)
+        retrieved = np.array([len(results.get(topic, ())) for topic in qrels.topics])
+        return cls(qrels, np.array(ranks, np.int64), retrieved)
 
     def hits(self, depth: Array | float) -> Array:
         """For each topic, the relevant results down to a rank: one for all, or one for each."""
         limit = depth[self.hit_topic] if isinstance(depth, np.ndarray) else depth
-        return self.truth.per_topic(self.hit_topic, self.hit_rank <= limit)
+        return self.qrels.per_topic(self.hit_topic, self.hit_rank <= limit)
 
     def grades_by_rank(self) -> dict[int, int]:
         """Of a single topic's judged results."""
@@ -89,7 +91,7 @@ class Outcome:
 
     def only(self, topic: str) -> "Outcome":
         """The outcome of one topic."""
-        truth, number = self.truth, self.truth.topics.index(topic)
-        single = Truth({topic: truth.qrels[topic]}, truth.relevant_from)
-        ranks = self.ranks[truth.topic == number]
+        qrels, number = self.qrels, self.qrels.topics.index(topic)
+        single = QrelArrays({topic: qrels.by_topic[topic]}, qrels.relevant_from)
+        ranks = self.ranks[qrels.topic == number]
         return Outcome(single, ranks, self.retrieved[number : number + 1], self.ranked)

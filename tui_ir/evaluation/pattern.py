@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from tui_ir.errors import SettingError
-from tui_ir.evaluation.outcome import Outcome, Truth
+from tui_ir.evaluation.outcome import Outcome, QrelArrays
 from tui_ir.evaluation.report import Report, choose_measures
 from tui_ir.i18n import _
 
@@ -52,4 +52,4 @@ def pattern_outcome(pattern: str, relevant: int | None = None, relevant_from: in
         cause = _("the pattern has {found} relevant results, so the collection cannot have {all}")
         raise SettingError(cause.format(found=found, all=relevant))
     grades |= {f"missed {n}": relevant_from for n in range(relevant - found)}
-    return Outcome.of_lists(Truth({"1": grades}, relevant_from), {"1": ids})
+    return Outcome.of_lists(QrelArrays({"1": grades}, relevant_from), {"1": ids})

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from tui_ir.evaluation.measures import DEFAULT_MEASURES, SET_MEASURES, Measure
 from tui_ir.evaluation.outcome import Array, Outcome
-from tui_ir.i18n import _
 
 
 def choose_measures(names: Iterable[str] | str | None, ranked: Sequence[bool]) -> list[Measure]:
@@ -20,12 +19,6 @@ def choose_measures(names: Iterable[str] | str | None, ranked: Sequence[bool]) -
     return list(dict.fromkeys(map(Measure.parse, names)))
 
 
-def some(ids: Sequence[str], most: int = 8) -> str:
-    """A list of ids short enough for a note."""
-    rest = _(" and {n} more", n=len(ids) - most) if len(ids) > most else ""
-    return ", ".join(ids[:most]) + rest
-
-
 @dataclass(frozen=True)
 class Report:
     name: str
@@ -35,7 +28,7 @@ class Report:
 
     @property
     def topics(self) -> list[str]:
-        return self.outcome.truth.topics
+        return self.outcome.qrels.topics
 
     @property
     def titles(self) -> dict[str, str]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from tui_ir.evaluation.report import some
 from tui_ir.i18n import _, ngettext
+from tui_ir.plumbing.wording import first_few
 
 if TYPE_CHECKING:
     from tui_ir.judging.judgments import Judgments
@@ -31,7 +31,7 @@ def doubt_notes(judgments: Judgments) -> Iterator[str]:
             "document {ids} has changed since it was graded",
             "{n} documents have changed since they were graded: {ids}",
             len(ids),
-            ids=some(ids),
+            ids=first_few(ids),
         )
     if ids := list(names["missing"].values()):
         remedy = _("; to keep a grade through an edit, undo it and add an id column first")
@@ -40,7 +40,7 @@ def doubt_notes(judgments: Judgments) -> Iterator[str]:
                 "graded document {ids} is not in the collection, and counts as missed",
                 "{n} graded documents are not in the collection, and count as missed: {ids}",
                 len(ids),
-                ids=some(ids),
+                ids=first_few(ids),
             )
             + remedy * has_lost_a_row
         )

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.evaluation.experiment import queryless_topics, with_own_ids
-from tui_ir.evaluation.report import some
 from tui_ir.i18n import _
 from tui_ir.judging.agreement import Pair
 from tui_ir.judging.filing import dropped_note
 from tui_ir.judging.verdict import LATER, UNSURE, Verdict, judge_name
+from tui_ir.plumbing.wording import first_few
 from tui_ir.reading.benchmark import load_qrels, load_topics, matching_topic_ids
 from tui_ir.reading.formats import delimited, files
 from tui_ir.reading.formats.qrels import COLUMN_NAMES, qrels_lines, twice, whole_grade
@@ -91,7 +91,10 @@ def import_file(
     named = {name for _pair, name in said}
     if judge and len(named) > 1:
         notes.append(
-            _("the file names its own judges, who are kept: {names}", names=some(sorted(named)))
+            _(
+                "the file names its own judges, who are kept: {names}",
+                names=first_few(sorted(named)),
+            )
         )
     elif judge:
         said = {(pair, judge): verdict for (pair, _name), verdict in said.items()}
@@ -130,7 +133,7 @@ def _new_verdicts(
     mentions = ((pair[1], verdict.fingerprint) for (pair, _judge), verdict in said.items())
     found = judgments.identities.trace(mentions, judgments.ledger.outlines)
     if found and all(doubt == "missing" for _id, doubt in found.values()):
-        ids = some([document for document, _fingerprint in found])
+        ids = first_few([document for document, _fingerprint in found])
         raise SourceError.at(
             path, None, _("none of its documents is in the collection: {ids}", ids=ids)
         )
@@ -221,8 +224,8 @@ def _check_topics(said: Said, known_topics: set[str], path: Path, notes: list[st
     unknown = [topic for topic in topics if topic not in known_topics]
     if known_topics and topics and unknown == topics:
         cause = _("no topic in common: it judges {theirs}, but the topics are {ours}")
-        ours = some(sorted(known_topics))
-        raise SourceError.at(path, None, cause.format(theirs=some(topics), ours=ours))
+        ours = first_few(sorted(known_topics))
+        raise SourceError.at(path, None, cause.format(theirs=first_few(topics), ours=ours))
     if unknown:
         note = _("these topics have no query yet: {ids}; import again with --topics FILE")
-        notes.append(note.format(ids=some(unknown)))
+        notes.append(note.format(ids=first_few(unknown)))

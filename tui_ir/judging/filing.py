@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import count
 
-from tui_ir.evaluation.report import some
 from tui_ir.i18n import _
 from tui_ir.judging.log import TopicEntry
+from tui_ir.plumbing.wording import first_few
 from tui_ir.reading.formats.topics import Topic, same_queries
 
 # Each is compared with every known query.
@@ -67,7 +67,7 @@ class Filing:
                 "the collection's topics have changed, so earlier queries keep their grades as "
                 "{ids}; `tui-ir judgments reword` gives those to a new wording"
             )
-            self.notes.append(note.format(ids=some(displaced)))
+            self.notes.append(note.format(ids=first_few(displaced)))
         self.taken |= self.known.keys()
         self.unasked = {key for key in judged if key not in ids and key not in given}
         """Those that have imported grades, and no query yet."""
@@ -112,7 +112,7 @@ class Filing:
             yield _(
                 "topics have other ids without this file ({ids}), "
                 "so give the same --topics to `run` and `judgments export`",
-                ids=some([f"{id}→{ids[id]}" for id in moved]),
+                ids=first_few([f"{id}→{ids[id]}" for id in moved]),
             )
         placed = set(ids.values())
         unasked = {
@@ -131,10 +131,12 @@ class Filing:
                     query=query,
                 )
         if reworded := [id for id in asked if chosen[id].topic.query != asked[id].query]:
-            yield _("topics of the file are asked as you reworded them: {ids}", ids=some(reworded))
+            yield _(
+                "topics of the file are asked as you reworded them: {ids}", ids=first_few(reworded)
+            )
         if dropped := [id for id in asked if chosen[id].is_dropped]:
             yield dropped_note(dropped)
 
 
 def dropped_note(ids: list[str]) -> str:
-    return _("topics that you dropped are left out: {ids}", ids=some(ids))
+    return _("topics that you dropped are left out: {ids}", ids=first_few(ids))

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from tui_ir.errors import Error
-from tui_ir.evaluation.report import some
 from tui_ir.i18n import _
+from tui_ir.plumbing.wording import first_few
 from tui_ir.reading.formats.qrels import Qrels, read_qrels
 from tui_ir.reading.formats.topics import Topic, read_topics, same_queries
 from tui_ir.reading.layout import Layout
@@ -22,6 +22,7 @@ class Benchmark:
     notes: list[str] = field(default_factory=list)
     replaced: dict[str, Topic] | None = None
     """The collection's own topics, if `topics` are a file's."""
+    relevant_from: int = 1
 
 
 def load_topics(path: Path, manifest: Manifest, notes: list[str]) -> dict[str, Topic]:
@@ -65,7 +66,7 @@ def matching_topic_ids(qrels: dict[str, Each], ids: list[str], notes: list[str])
 
 
 def load_benchmark(
-    layout: Layout, other_topics: Path | None, other_qrels: Path | None
+    layout: Layout, other_topics: Path | None, other_qrels: Path | None, topics_as: str | None
 ) -> Benchmark:
     """The source's own topics and qrels, or others in their place.
 
@@ -90,7 +91,7 @@ def load_benchmark(
                 "the collection's qrels are for other queries than the file's {ids}; "
                 "to use them all the same, name them with --qrels"
             )
-            read.notes.append(note.format(ids=some(ids)))
+            read.notes.append(note.format(ids=first_few(ids)))
     asked = {id: grades for id, grades in qrels.items() if id in read.topics}
     # Qrels that fit no topic are kept, for the error that sets their ids beside the topics'.
     return Benchmark(read.topics, asked or qrels, read.notes, own.topics)
@@ -111,9 +112,11 @@ def _read(layout: Layout, other_topics: Path | None, other_qrels: Path | None) -
     if layout.dataset:
         from tui_ir.reading import irds
 
-        topics = topics or irds.topics(layout, notes)
+        topics = topics or irds.topics(layout.dataset, notes)
         if not qrels_path:
-            qrels = _remapped(irds.qrels(layout, notes), layout.manifest.grades, layout.name, notes)
+            qrels = _remapped(
+                irds.qrels(layout.dataset, notes), layout.manifest.grades, layout.name, notes
+            )
             qrels = matching_topic_ids(qrels, list(topics), notes)
     if qrels_path:
         qrels = load_qrels(qrels_path, manifest(qrels_path, layout.qrels), notes)

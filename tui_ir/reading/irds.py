@@ -7,19 +7,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from tui_ir.collection.cached import cached_tree
 from tui_ir.engine.analysis.languages import SNOWBALL_NAMES
-from tui_ir.engine.index.cache import Cache
-from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.index.stored import Fields
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
-from tui_ir.plumbing import folders, progress
+from tui_ir.plumbing import progress
 from tui_ir.reading.formats.qrels import Qrels
 from tui_ir.reading.formats.record import QUERY_NAMES, TEXT_NAMES, as_id, conventional
 from tui_ir.reading.formats.topics import Topic
-from tui_ir.reading.irds_library import dataset
-from tui_ir.reading.layout import IRDS, Layout
+from tui_ir.reading.irds_library import IRDS, dataset
 from tui_ir.reading.manifest import CRANFIELD_GRADES, Manifest
 
 MAX_DOCUMENTS = 10_000_000
@@ -28,24 +24,22 @@ _RAW = ("marked_up_doc", "marked_up_text", "html", "body_paras_html", "source_xm
 _NEED = ("description", "desc", "narrative", "need", "context", "guidelines")
 
 
-def layout_of(name: str) -> Layout:
-    layout = Layout(IRDS + name, Path(IRDS + name), dataset=name)
-    with dataset(name, layout.notes) as found:
+def manifest(name: str, notes: list[str]) -> Manifest:
+    with dataset(name, notes) as found:
         if not found.has_docs():
             cause = _("it holds no documents") + _try_parts(name, lambda part: part.has_docs())
-            raise SourceError.at(layout.name, None, cause)
+            raise SourceError.at(IRDS + name, None, cause)
         if (count := _known_count(found)) > MAX_DOCUMENTS:
             cause = _("it has {n:,} documents, and the limit is {most:,}")
-            raise SourceError.at(layout.name, None, cause.format(n=count, most=MAX_DOCUMENTS))
+            raise SourceError.at(IRDS + name, None, cause.format(n=count, most=MAX_DOCUMENTS))
         if not found.has_qrels() and (hint := _try_parts(name, lambda part: part.has_qrels())):
-            layout.notes.append(_("{name} has no qrels of its own", name=layout.name) + hint)
+            notes.append(_("{name} has no qrels of its own", name=IRDS + name) + hint)
         language = found.docs_lang()
-    layout.manifest = Manifest(
+    return Manifest(
         language=language if language in SNOWBALL_NAMES else "",
         # ir_datasets passes on Cleverdon's grades as they are, with 1 for the best.
         grades=CRANFIELD_GRADES if name == "cranfield" else {},
     )
-    return layout
 
 
 def _try_parts(name: str, will_do: Callable[[Any], bool]) -> str:
@@ -63,25 +57,28 @@ def _known_count(found: Any) -> int:
     return found.docs_metadata().get("count", 0)
 
 
-def cached(layout: Layout, options: object, build: Callable[[], Tree]) -> tuple[Tree, Cache]:
-    """A collection's splits share one index. Published documents never change; others may."""
-    with dataset(layout.dataset, layout.notes) as found:
+def documents_version(name: str, notes: list[str]) -> tuple[tuple[str, str], list[Path]]:
+    """What tells a cache that the documents are the same: their name, and files that may change.
+
+    A collection's splits share the name, and published documents have no such files.
+    """
+    with dataset(name, notes) as found:
         import ir_datasets
 
-        identity = (ir_datasets.docs_parent_id(layout.dataset), ir_datasets.__version__, options)
+        version = (ir_datasets.docs_parent_id(name), ir_datasets.__version__)
         is_own = not _known_count(found) and hasattr(found, "docs_path")
         where = found.docs_path() if is_own else []
     paths = [Path(path) for path in (where if isinstance(where, list | tuple) else [where])]
     files = [file for path in paths for file in (path, *sorted(path.rglob("*")))]
-    return cached_tree(folders.cache_folder(), files, identity, build)
+    return version, files
 
 
-def documents(layout: Layout, notes: list[str]) -> Iterator[Fields]:
+def documents(name: str, notes: list[str]) -> Iterator[Fields]:
     seen: set[str] = set()
     repeats = 0
-    with dataset(layout.dataset, notes) as found:
+    with dataset(name, notes) as found:
         count, unread = _known_count(found), iter(found.docs_iter())
-    while batch := _next_batch(layout, unread, notes):
+    while batch := _next_batch(name, unread, notes):
         for fields in batch:
             document_id = as_id(fields["doc_id"])
             repeats += document_id in seen
@@ -89,9 +86,9 @@ def documents(layout: Layout, notes: list[str]) -> Iterator[Fields]:
                 seen.add(document_id)
                 yield fields
         fraction = min(len(seen) / count, 1) if count else 0
-        progress.report(_("Indexing {name}", name=layout.name), fraction)
+        progress.report(_("Indexing {name}", name=IRDS + name), fraction)
     if not seen:
-        raise SourceError.at(layout.name, None, _("it holds no documents"))
+        raise SourceError.at(IRDS + name, None, _("it holds no documents"))
     if repeats:
         notes.append(
             ngettext(
@@ -102,9 +99,9 @@ def documents(layout: Layout, notes: list[str]) -> Iterator[Fields]:
         )
 
 
-def _next_batch(layout: Layout, unread: Iterator[Any], notes: list[str]) -> list[Fields]:
+def _next_batch(name: str, unread: Iterator[Any], notes: list[str]) -> list[Fields]:
     """The library is left between batches, since whoever takes them may never ask for the rest."""
-    with dataset(layout.dataset, notes):
+    with dataset(name, notes):
         return list(map(_fields, islice(unread, 1000)))
 
 
@@ -143,11 +140,11 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(item)
 
 
-def topics(layout: Layout, notes: list[str]) -> dict[str, Topic]:
-    with dataset(layout.dataset, notes) as found:
+def topics(name: str, notes: list[str]) -> dict[str, Topic]:
+    with dataset(name, notes) as found:
         read = [_topic(query) for query in found.queries_iter()] if found.has_queries() else []
     if read and not any(topic.query for topic in read):
-        raise SourceError.at(layout.name, None, _("its topics have no text to search for"))
+        raise SourceError.at(IRDS + name, None, _("its topics have no text to search for"))
     return {topic.id: topic for topic in read}
 
 
@@ -162,10 +159,10 @@ def _topic(query: Any) -> Topic:
     return Topic(as_id(query.query_id), " ".join(text.split()), " ".join(" ".join(need).split()))
 
 
-def qrels(layout: Layout, notes: list[str]) -> Qrels:
+def qrels(name: str, notes: list[str]) -> Qrels:
     read: Qrels = {}
     rows = 0
-    with dataset(layout.dataset, notes) as found:
+    with dataset(name, notes) as found:
         for row in found.qrels_iter() if found.has_qrels() else ():
             grades, document = read.setdefault(as_id(row.query_id), {}), as_id(row.doc_id)
             grades[document] = max(int(row.relevance), grades.get(document, int(row.relevance)))

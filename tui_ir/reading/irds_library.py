@@ -12,7 +12,9 @@ from typing import Any
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import extras, progress
-from tui_ir.reading.layout import IRDS
+
+IRDS = "irds:"
+"""What the name of a collection of ir_datasets begins with."""
 
 # What it says of its own work, as against licences and instructions.
 _CHATTER = (

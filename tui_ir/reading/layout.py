@@ -11,10 +11,8 @@ from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing import extras, folders
 from tui_ir.reading.formats import files
+from tui_ir.reading.irds_library import IRDS
 from tui_ir.reading.manifest import MANIFEST_NAME, Manifest, read_manifest
-
-IRDS = "irds:"
-"""What the name of a collection of ir_datasets begins with."""
 
 # Matched against a path relative to the folder, in lower case.
 _DATA = r"(\.(txt|text|tsv|csv|jsonl?|trec|xml|xlsx?|ods|test|dev|train))*(\.gz)?"
@@ -88,7 +86,9 @@ def find_layout(path: Path) -> Layout:
     if (dataset := dataset_of(path)) is not None:
         from tui_ir.reading import irds
 
-        return irds.layout_of(dataset)
+        layout = Layout(IRDS + dataset, Path(IRDS + dataset), dataset=dataset)
+        layout.manifest = irds.manifest(dataset, layout.notes)
+        return layout
     name = path.resolve().name
     if not path.is_dir():
         if not path.is_file():

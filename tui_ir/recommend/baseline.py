@@ -3,7 +3,7 @@
 import numpy as np
 
 from tui_ir.engine.arrays import Array
-from tui_ir.recommend.prediction import Kind, Part
+from tui_ir.recommend.prediction import Addend, Kind
 from tui_ir.recommend.ratings import Ratings
 
 _ROUNDS = 10
@@ -29,18 +29,18 @@ class Baseline:
     def predict(self, users: Array, items: Array) -> Array:
         return self._mean + self._user_bias[users] + self._item_bias[items]
 
-    def parts(self, user: int, item: int) -> list[Part]:
+    def parts(self, user: int, item: int) -> list[Addend]:
         ratings = self._ratings
         return [
             _overall_mean(ratings),
-            Part(
+            Addend(
                 "user bias",
                 ratings.users[user],
                 float(self._user_sums[user]),
                 divisor=float(self._user_divisors[user]),
                 count=int(ratings.user_counts[user]),
             ),
-            Part(
+            Addend(
                 "item bias",
                 ratings.items[item],
                 float(self._item_sums[item]),
@@ -64,14 +64,14 @@ class OwnMean:
     def predict(self, users: Array, items: Array) -> Array:
         return self._means[users if self._of_users else items]
 
-    def parts(self, user: int, item: int) -> list[Part]:
+    def parts(self, user: int, item: int) -> list[Addend]:
         ratings, owner = self._ratings, user if self._of_users else item
         if not (count := int(self._counts[owner])):
             return [_overall_mean(ratings)]
         kind: Kind = "user mean" if self._of_users else "item mean"
         name = (ratings.users if self._of_users else ratings.items)[owner]
-        return [Part(kind, name, float(self._sums[owner]), divisor=count, count=count)]
+        return [Addend(kind, name, float(self._sums[owner]), divisor=count, count=count)]
 
 
-def _overall_mean(ratings: Ratings) -> Part:
-    return Part("mean", "", float(ratings.value.sum()), divisor=len(ratings), count=len(ratings))
+def _overall_mean(ratings: Ratings) -> Addend:
+    return Addend("mean", "", float(ratings.value.sum()), divisor=len(ratings), count=len(ratings))

@@ -13,7 +13,7 @@ from tui_ir.recommend.baseline import Baseline, OwnMean
 from tui_ir.recommend.catalogue import Catalogue
 from tui_ir.recommend.content import Content
 from tui_ir.recommend.neighbours import Neighbours
-from tui_ir.recommend.prediction import Part, Predictor
+from tui_ir.recommend.prediction import Addend, Predictor
 from tui_ir.recommend.ratings import Ratings
 from tui_ir.recommend.spec import Spec
 
@@ -58,17 +58,17 @@ class Blend:
     def predict(self, users: Array, items: Array) -> Array:
         return self._unlimited(users, items).clip(*self._ratings.scale)
 
-    def explain(self, user: int, item: int) -> tuple[float, list[Part]]:
+    def explain(self, user: int, item: int) -> tuple[float, list[Addend]]:
         is_new = not self._ratings.user_counts[user]
         # What the models have in common, such as the mean, is shown once.
-        weights: dict[Part, float] = {}
+        weights: dict[Addend, float] = {}
         for weight, model in [(1.0, self._for_newcomers)] if is_new else self._models:
             for part in model.parts(user, item):
                 weights[part] = weights.get(part, 0) + weight
         parts = [replace(part, blend=weight) for part, weight in weights.items()]
         unlimited = float(self._unlimited(np.array([user]), np.array([item]))[0])
         score = float(np.clip(unlimited, *self._ratings.scale))
-        return score, parts + [Part("limit", "", score - unlimited)] * (score != unlimited)
+        return score, parts + [Addend("limit", "", score - unlimited)] * (score != unlimited)
 
     def rankings(self, users: Sequence[int]) -> Iterator[tuple[Array, Array]]:
         """For each user, the unrated items and their predictions, the best first."""

@@ -9,7 +9,7 @@ from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 from tui_ir.recommend.catalogue import Catalogue
-from tui_ir.recommend.prediction import Part, Predictor
+from tui_ir.recommend.prediction import Addend, Predictor
 from tui_ir.recommend.ratings import Ratings
 
 _UNDESCRIBED = -1
@@ -70,10 +70,10 @@ class Content:
             predictions[pairs] += self._scorer(user).score(documents)[places]
         return predictions
 
-    def parts(self, user: int, item: int) -> list[Part]:
+    def parts(self, user: int, item: int) -> list[Addend]:
         document = int(self._documents[item])
         terms = [
-            Part("term", row.label, row.columns["document"] or 0, row.columns["query"] or 0)
+            Addend("term", row.label, row.columns["document"] or 0, row.columns["query"] or 0)
             for row in (self._scorer(user).rows(document) if document != _UNDESCRIBED else ())
             if row.share
         ]

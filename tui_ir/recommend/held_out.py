@@ -8,7 +8,7 @@ import numpy as np
 from tui_ir.engine.arrays import Array
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.measures import Measure
-from tui_ir.evaluation.outcome import Outcome, Truth
+from tui_ir.evaluation.outcome import Outcome, QrelArrays
 from tui_ir.evaluation.report import Report
 from tui_ir.i18n import _
 from tui_ir.recommend.blend import Blend
@@ -60,14 +60,16 @@ def evaluate(
     users = np.unique(liked.user).tolist()
     if len(users) > most_users:
         users = [users[n * len(users) // most_users] for n in range(most_users)]
-    truth = Truth({str(user): dict.fromkeys(map(str, liked.given_by(user)), 1) for user in users})
+    qrels = QrelArrays(
+        {str(user): dict.fromkeys(map(str, liked.given_by(user)), 1) for user in users}
+    )
     measures = [Measure.parse(f"{name}@{k}") for name in ("P", "R", "nDCG")]
 
     def measured(rankings: Iterable[Array]) -> dict[str, float]:
         if not users:
             return {}
         lists = [list(map(str, items[:k].tolist())) for items in rankings]
-        outcome = Outcome.of_lists(truth, dict(zip(truth.topics, lists, strict=True)))
+        outcome = Outcome.of_lists(qrels, dict(zip(qrels.topics, lists, strict=True)))
         return Report("", outcome, measures).mean
 
     def by_popularity(items: Array) -> Array:

@@ -14,7 +14,7 @@ from tui_ir.engine.arrays import Array, blocks, offsets_of, ranges
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
-from tui_ir.recommend.prediction import Part, Predictor
+from tui_ir.recommend.prediction import Addend, Predictor
 from tui_ir.recommend.ratings import Ratings
 
 _SIMILARITIES_AT_ONCE = 1 << 18
@@ -95,7 +95,7 @@ class Neighbours:
                 progress.report(_("Finding neighbours"), done / len(firsts))
         return predictions
 
-    def parts(self, user: int, item: int) -> list[Part]:
+    def parts(self, user: int, item: int) -> list[Addend]:
         row, column = self._oriented(np.array([user]), np.array([item]))
         candidates = self._candidates(column)
         similarities, common = self._similarities(row, candidates)
@@ -107,7 +107,7 @@ class Neighbours:
         )
         names = self._ratings.users if self._of_users else self._ratings.items
         return self._centre.parts(user, item) + [
-            Part(
+            Addend(
                 "user" if self._of_users else "item",
                 names[others[n]],
                 float(deviations[n]),

@@ -11,7 +11,7 @@ Kind = Literal[
 
 
 @dataclass(frozen=True)
-class Part:
+class Addend:
     """One addend: `share = blend · weight · value / divisor`."""
 
     kind: Kind
@@ -39,7 +39,7 @@ class Prediction:
     user: str
     item: str
     score: float
-    parts: list[Part]
+    parts: list[Addend]
     """Their shares add up to the score."""
     notes: list[str]
 
@@ -48,4 +48,4 @@ class Predictor(Protocol):
     def predict(self, users: Array, items: Array) -> Array:
         """A rating for each pair, which may lie beyond the scale."""
 
-    def parts(self, user: int, item: int) -> list[Part]: ...
+    def parts(self, user: int, item: int) -> list[Addend]: ...

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tui_ir.engine.parameters import Choice, Number, Parameter, Value
 from tui_ir.engine.specs import key_and_value, name_and_settings, show_spec
 from tui_ir.errors import SettingError
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 
 
 class Model(NamedTuple):
@@ -16,31 +16,31 @@ class Model(NamedTuple):
 
 
 _COMMON = (
-    Number("user_damping", _("draws the bias of a user with few ratings to 0"), 5, 0, 1000, 1),
-    Number("item_damping", _("draws the bias of an item with few ratings to 0"), 3, 0, 1000, 1),
-    Number("weight", _("how much this part counts"), 1, 0.001, 1000, 0.1),
+    Number("user_damping", N_("draws the bias of a user with few ratings to 0"), 5, 0, 1000, 1),
+    Number("item_damping", N_("draws the bias of an item with few ratings to 0"), 3, 0, 1000, 1),
+    Number("weight", N_("how much this part counts"), 1, 0.001, 1000, 0.1),
 )
 
 
 _NEIGHBOURHOOD = (
-    Number("k", _("how many neighbours"), 40, 1, 100_000, 5, whole=True),
-    Choice("similarity", _("over all ratings, or over those in common"), ("cosine", "pearson")),
-    Choice("centre", _("what is taken from each rating first"), ("baseline", "mean")),
-    Number("shrinkage", _("distrust of few ratings in common"), 25, 0, 100_000, 10),
-    Number("damping", _("distrust of few or distant neighbours"), 0.1, 0, 1000, 0.05),
+    Number("k", N_("how many neighbours"), 40, 1, 100_000, 5, whole=True),
+    Choice("similarity", N_("over all ratings, or over those in common"), ("cosine", "pearson")),
+    Choice("centre", N_("what is taken from each rating first"), ("baseline", "mean")),
+    Number("shrinkage", N_("distrust of few ratings in common"), 25, 0, 100_000, 10),
+    Number("damping", N_("distrust of few or distant neighbours"), 0.1, 0, 1000, 0.05),
     *_COMMON,
 )
 
 
 MODELS = {
-    "baseline": Model(_("the mean, plus user and item biases"), _COMMON),
-    "user-knn": Model(_("what similar users gave this item"), _NEIGHBOURHOOD),
-    "item-knn": Model(_("what this user gave similar items"), _NEIGHBOURHOOD),
+    "baseline": Model(N_("the mean, plus user and item biases"), _COMMON),
+    "user-knn": Model(N_("what similar users gave this item"), _NEIGHBOURHOOD),
+    "item-knn": Model(N_("what this user gave similar items"), _NEIGHBOURHOOD),
     "content": Model(
-        _("a search with the words of liked items"),
+        N_("a search with the words of liked items"),
         (
-            Number("terms", _("how many terms a profile keeps"), 200, 1, 100_000, 5, whole=True),
-            Number("damping", _("distrust of terms seldom rated"), 2, 0.001, 1000, 0.1),
+            Number("terms", N_("how many terms a profile keeps"), 200, 1, 100_000, 5, whole=True),
+            Number("damping", N_("distrust of terms seldom rated"), 2, 0.001, 1000, 0.1),
             *_COMMON,
         ),
     ),

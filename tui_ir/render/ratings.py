@@ -11,7 +11,7 @@ from tui_ir.render.text import Line, paragraphs, span, width_of
 
 if TYPE_CHECKING:
     from tui_ir.recommend.held_out import Evaluation
-    from tui_ir.recommend.prediction import Part, Prediction
+    from tui_ir.recommend.prediction import Addend, Prediction
     from tui_ir.recommend.recommender import Recommendation
 
 NEIGHBOUR = ink(0)
@@ -31,7 +31,7 @@ def top_table(found: Sequence["Recommendation"], width: int | None) -> list[Line
     return table(columns, rows, width)
 
 
-def _label(part: "Part", title: Callable[[str], str]) -> Line:
+def _label(part: "Addend", title: Callable[[str], str]) -> Line:
     if part.kind == "term":
         return span(f"“{part.id}”", TERM.style)
     if part.kind in ("user", "item"):
@@ -47,7 +47,7 @@ def _label(part: "Part", title: Callable[[str], str]) -> Line:
     return span(labels[part.kind])
 
 
-def _share(part: "Part") -> Line:
+def _share(part: "Addend") -> Line:
     if part.kind in _MEANS:
         return span(decimal(part.share))
     return span(f"{part.share + 0.0:+.3f}", BAD if part.share < 0 else GOOD)
@@ -72,7 +72,7 @@ def parts_table(
         Column(_("share")),
     ]
 
-    def row(part: "Part") -> list[Line | str]:
+    def row(part: "Addend") -> list[Line | str]:
         is_neighbour = part.rating is not None
         evidence = [f"{part.rating:g}", str(part.count)] if is_neighbour else ["", ""]
         factors = [decimal(part.weight), f"{part.value:+.3f}"]
@@ -98,7 +98,7 @@ def parts_table(
     return lines
 
 
-def arithmetic(part: "Part") -> str:
+def arithmetic(part: "Addend") -> str:
     """How a part's share comes about, in numbers."""
     factors = [f"{part.blend:.3g}"] * (abs(part.blend - 1) > 1e-9)
     factors += [decimal(part.weight)] * (part.kind in ("user", "item", "term"))
@@ -106,7 +106,7 @@ def arithmetic(part: "Part") -> str:
     return f"{'·'.join([*factors, decimal(part.value)])}{quotient} = {decimal(part.share)}"
 
 
-def meaning(part: "Part") -> str:
+def meaning(part: "Addend") -> str:
     """The same arithmetic, in words."""
     if part.kind in ("user", "item"):
         words = _("similarity·deviation/(Σ similarities + damping)")

@@ -59,14 +59,14 @@ def trace_table(
 
 def gain_depth(outcome: Outcome, cutoff: float) -> int:
     """The ranks that nDCG reads. The ideal order may be longer than the results."""
-    return int(min(max(outcome.retrieved[0], (outcome.truth.grade > 0).sum()), cutoff))
+    return int(min(max(outcome.retrieved[0], (outcome.qrels.grade > 0).sum()), cutoff))
 
 
 def gain_table(
     outcome: Outcome, ranks: Iterable[int], width: int, titles: Titles | None = None
 ) -> list[Line]:
     """nDCG's working: each rank's gain, beside that of the ideal order."""
-    orders = outcome.grades_by_rank(), outcome.truth.ideal.grades_by_rank()
+    orders = outcome.grades_by_rank(), outcome.qrels.ideal.grades_by_rank()
     divided, gain, ideal = (
         (_("discount"), _("disc. gain"), _("ideal grade"))
         if width >= _ROOMY
@@ -131,15 +131,15 @@ def equation(
     measure: Measure, outcome: Outcome, width: int, most: int = MOST_ADDENDS, name: str = ""
 ) -> list[Line]:
     """`AP = (1/1 + 2/3) / 4 = 0.4167`, with at `most` so many addends in a sum."""
-    name = name or measure.title(len(outcome.truth.topics))
+    name = name or measure.title(len(outcome.qrels.topics))
     working, _equals, value = measure.arithmetic(outcome, most).rpartition(" = ")
     return wrap(span(name, STRONG) + span(f" = {working} = ") + span(value, STRONG), width, 2)
 
 
 def arithmetic_lines(measure: Measure, outcome: Outcome, width: int) -> list[Line]:
     """A measure's definition, and then its working."""
-    meaning = span(measure.title(), STRONG) + span(f" = {measure.definition.meaning}", FAINT)
-    lines, topics = wrap(meaning, width, 2), len(outcome.truth.topics)
+    meaning = span(measure.title(), STRONG) + span(f" = {_(measure.definition.meaning)}", FAINT)
+    lines, topics = wrap(meaning, width, 2), len(outcome.qrels.topics)
     if not measure.applies_to(outcome):
         return lines + wrap(span(_("A set has no order, so it has no such value.")), width)
     if topics > 1:
@@ -156,7 +156,7 @@ def arithmetic_lines(measure: Measure, outcome: Outcome, width: int) -> list[Lin
 def exercise_lines(report: Report, width: int) -> list[Line]:
     """A pattern's table beside its curves, over its measures. Grades make it an nDCG exercise."""
     outcome, room = report.outcome, min(width, max(width - _WIDEST_PLOT, _BRIEF_TABLE))
-    is_graded = outcome.truth.grade.max(initial=0) > 1
+    is_graded = outcome.qrels.grade.max(initial=0) > 1
     size = int(outcome.retrieved[0])
     if is_graded:
         depth = gain_depth(outcome, max(size, MOST_ADDENDS))

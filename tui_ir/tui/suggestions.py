@@ -13,7 +13,7 @@ from tui_ir.evaluation.measures import example
 from tui_ir.i18n import _
 from tui_ir.plumbing import extras, folders
 from tui_ir.reading.formats.topics import Topic
-from tui_ir.reading.layout import IRDS
+from tui_ir.reading.irds_library import IRDS
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.text import span
 from tui_ir.tui.dialogs import Suggestion
@@ -73,7 +73,7 @@ def topics(known: dict[str, Topic], typed: str) -> list[Suggestion]:
 
 def measures(typed: str) -> list[Suggestion]:
     return [
-        (example(known), span(f"{example(known):<12}", STRONG) + span(known.meaning, FAINT))
+        (example(known), span(f"{example(known):<12}", STRONG) + span(_(known.meaning), FAINT))
         for known in DEFINITIONS
         if known.name.lower().startswith(typed.lower().partition("@")[0])
     ]

@@ -19,8 +19,8 @@ def _add_judged_topics(command: ArgumentParser) -> None:
     what = _("whose grades count (default: the collection's, or yours if it has none)")
     command.add_argument("--grades", choices=("collection", "mine", "both"), help=what)
     add_log(command, judge=_("this judge's grades, instead of everyone's merged"))
-    what = _("the lowest grade that is relevant (default: 1)")
-    command.add_argument("--relevant-from", metavar="GRADE", type=int, default=1, help=what)
+    what = _("the lowest grade that is relevant (default: the data set's, or 1)")
+    command.add_argument("--relevant-from", metavar="GRADE", type=int, help=what)
     add_json(command)
 
 

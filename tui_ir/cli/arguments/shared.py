@@ -50,6 +50,8 @@ def add_json(command: ArgumentParser) -> None:
 def add_topics(command: ArgumentParser) -> None:
     what = _("just these topics, each with the grades of its query")
     command.add_argument("--topics", metavar="FILE", help=what)
+    what = _("plain words, or queries as in search (default: queries, for your own list or table)")
+    command.add_argument("--topics-as", choices=("words", "queries"), help=what)
 
 
 def add_log(command: ArgumentParser, judge: str | None = None) -> None:

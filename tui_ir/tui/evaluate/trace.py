@@ -63,7 +63,7 @@ class TracePane(ListPane):
         measure, outcome = self._measure, self.view.outcome
         if self._shows_gains:
             lines = equation(measure, outcome, width, most=0)
-            meaning = span(f"{measure.title()} = {measure.definition.meaning}", FAINT)
+            meaning = span(f"{measure.title()} = {_(measure.definition.meaning)}", FAINT)
             lines = [meaning] * (width_of(meaning) <= width) + lines
         else:
             read = _IN_THE_CELLS.get(measure.definition.name, "")

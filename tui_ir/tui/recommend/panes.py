@@ -117,7 +117,7 @@ class ModelsPane(ListPane):
             [
                 name,
                 decimal(found.score),
-                span(MODELS[name].summary if name in MODELS else "", FAINT),
+                span(_(MODELS[name].summary) if name in MODELS else "", FAINT),
             ]
             for name, found in self.view.predictions.items()
         ]

@@ -19,7 +19,7 @@ def models(typed: str) -> list[Suggestion]:
     offered = []
     for name, model in MODELS.items():
         spec = f"{name}:" + ",".join(f"{p.name}={p.default}" for p in model.parameters[:-1])
-        offered.append((spec, span(name.ljust(10), STRONG) + span(model.summary, FAINT)))
+        offered.append((spec, span(name.ljust(10), STRONG) + span(_(model.summary), FAINT)))
     return offered
 
 

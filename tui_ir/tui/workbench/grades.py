@@ -9,7 +9,7 @@ import numpy as np
 from tui_ir.engine.protocol import expect
 from tui_ir.engine.ranking import Ranking
 from tui_ir.evaluation.experiment import DEPTH
-from tui_ir.evaluation.outcome import Outcome, Truth
+from tui_ir.evaluation.outcome import Outcome, QrelArrays
 from tui_ir.evaluation.report import Report, choose_measures
 
 
@@ -41,6 +41,6 @@ class TopicGrades:
         left_out = set(map(find, seen))
         numbers = [n for n in ranking.numbers.tolist() if n not in left_out][:depth]
         found = np.array(list(ranks_among(numbers, grades).values()), np.int64)
-        outcome = Outcome(Truth({"": grades}), found, np.array([len(numbers)]), ranked)
+        outcome = Outcome(QrelArrays({"": grades}), found, np.array([len(numbers)]), ranked)
         names = ["AP", "Judged@10", "nDCG@10", "P@10"] if ranked else None
         return ranks, Report("", outcome, choose_measures(names, [ranked])).mean
