@@ -47,7 +47,7 @@ def explain(options: Namespace) -> None:
         facts += " · " + _("rank {rank} of {total}", rank=rank, total=ranking.total)
     heading = [span(headline(explanation), STRONG), span(facts, FAINT), []]
     inks, width = Inks(ranking), output.text_width()
-    if ranking.local is not None:
+    if ranking.query is not None:
         number = collection.index.number_of(options.document)
-        heading += [*tree_table(branches(ranking.local.query), inks, number, width), []]
+        heading += [*tree_table(branches(ranking.query), inks, number, width), []]
     output.show([*heading, *full_explanation(explanation, inks, width)])

@@ -6,7 +6,7 @@ import numpy as np
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened, opened_quietly
-from tui_ir.collection.local import LocalCollection
+from tui_ir.collection.local import LocalCollection, with_postings
 from tui_ir.engine.inspection import postings_of
 from tui_ir.engine.query.diagnosis import why_unknown
 from tui_ir.i18n import _
@@ -22,11 +22,11 @@ def inspect(options: Namespace) -> None:
     # The overview has all the notes in it.
     is_overview = options.word is None and not (options.json or options.skipped)
     collection = opened_quietly(options) if is_overview else opened(options)
-    local = collection.local
+    local = collection if isinstance(collection, LocalCollection) else None
     with output.showing_progress():
         terms = None if local is None else len(local.searcher().scope.matrix.terms)
     if options.word is not None:
-        _word(collection.local_for(_("posting list")), options.word, options.json)
+        _word(with_postings(collection, _("posting list")), options.word, options.json)
     elif options.json:
         parts = [] if local is None else local.index.parts
         output.show_json(

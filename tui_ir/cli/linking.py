@@ -7,6 +7,7 @@ import numpy as np
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
+from tui_ir.collection.local import with_postings
 from tui_ir.engine.links import Graph
 from tui_ir.engine.models.pagerank import DAMPING
 from tui_ir.errors import NotFound
@@ -25,7 +26,7 @@ def _graph(options: Namespace) -> tuple[list[str], Graph]:
     )
     if path.is_file() and may_be_links and (links := read_link_table(path)):
         return graph_of_table(links)
-    index = opened(options).local_for("PageRank").index
+    index = with_postings(opened(options), "PageRank").index
     return index.ids, index.links()
 
 

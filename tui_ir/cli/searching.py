@@ -42,8 +42,8 @@ def search(options: Namespace) -> None:
     counts = {field: ranking.counts(field) for field in options.counts}
     facts = " · ".join(filter(None, (str(system), collection.language)))
     more: dict[str, object] = {"query": ranking.understood, "counts": counts}
-    if ranking.local is not None and ranking.before is not None:
-        more["expanded"] = {e.term.label: e.count * e.boost for e in ranking.local.query.terms}
+    if ranking.query is not None and ranking.before is not None:
+        more["expanded"] = {e.term.label: e.count * e.boost for e in ranking.query.terms}
     if options.beside:
         beside = collection.system(options.beside)
         other = searched(collection, options, max(options.k, _MOVEMENT_DEPTH), beside)

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
+from tui_ir.collection.local import with_postings
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, KEY, STRONG
 from tui_ir.render.text import paragraphs, span, wrap
@@ -14,7 +15,7 @@ _HEIGHT = 14
 
 def steps(options: Namespace) -> None:
     kind = walk_named(options.name)
-    collection = opened(options).local_for(_("step-throughs"))
+    collection = with_postings(opened(options), _("step-throughs"))
     query = options.query or collection.source.layout.manifest.example or ""
     with output.showing_progress():
         walk = kind(collection.searcher(), query, options.knob)

@@ -25,7 +25,6 @@ from tui_ir.reading.layout import Layout
 
 # A search needs none of these, so the methods that do import them.
 if TYPE_CHECKING:
-    from tui_ir.collection.local import LocalCollection
     from tui_ir.evaluation.experiment import Experiment
     from tui_ir.evaluation.report import Report
     from tui_ir.judging.identity import Identities
@@ -64,17 +63,8 @@ class Collection(ABC):
     """The searcher of a SPEC and, optionally, an operator and fields."""
     deepest: int
     """How far down a ranking is worth listing."""
-
-    @property
-    def local(self) -> LocalCollection | None:
-        """Itself, if its postings are at hand."""
-        return None
-
-    def local_for(self, what: str) -> LocalCollection:
-        """Itself, or else a refusal that names `what` was wanted."""
-        if self.local is None:
-            raise NeedsLocalIndex(what)
-        return self.local
+    has_postings = False
+    """Whether its inverted index can be looked into, which a server's cannot."""
 
     @property
     @abstractmethod

@@ -19,7 +19,7 @@ from tui_ir.engine.models.registry import MODELS
 from tui_ir.engine.ranking import LocalRanking
 from tui_ir.engine.search import Searcher
 from tui_ir.engine.system import System
-from tui_ir.errors import SettingError
+from tui_ir.errors import NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
 from tui_ir.judging.identity import LocalIdentities
 from tui_ir.reading.formats.record import LINK_NAMES, conventional
@@ -37,6 +37,7 @@ class LocalCollection(Collection):
     index: Index
     searcher: Callable[..., Searcher]
     baselines = (System("bm25"), System("tfidf"))
+    has_postings = True
 
     def __init__(
         self,
@@ -73,10 +74,6 @@ class LocalCollection(Collection):
 
     def ids_of(self, numbers: Iterable[int]) -> list[str]:
         return list(map(self.index.ids.__getitem__, numbers))
-
-    @property
-    def local(self) -> "LocalCollection":
-        return self
 
     @property
     def models(self) -> dict[str, str]:
@@ -139,3 +136,10 @@ class LocalCollection(Collection):
         """The documents that hold a word's term, with its count and positions in each."""
         term = self.searcher(model).term(word)
         return postings_of(term) if term else []
+
+
+def with_postings(collection: Collection, what: str) -> LocalCollection:
+    """The collection, if it `has_postings`; otherwise a refusal that names `what` was wanted."""
+    if not isinstance(collection, LocalCollection):
+        raise NeedsLocalIndex(what)
+    return collection

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from tui_ir.collection.base import Collection, PathLike
-from tui_ir.collection.local import LocalCollection
+from tui_ir.collection.local import LocalCollection, with_postings
 from tui_ir.collection.source import Openable, open_source
 from tui_ir.engine.analysis.languages import language_code
 from tui_ir.errors import NeedsLocalIndex
@@ -59,7 +59,7 @@ def open_local(source: Openable, **options: Any) -> LocalCollection:
     """As `open`, for work that needs the postings. No server is asked anything."""
     if is_url(source):
         raise NeedsLocalIndex("URL")
-    return open(source, **options).local_for("URL")
+    return with_postings(open(source, **options), "URL")
 
 
 def push(
@@ -80,7 +80,7 @@ def push(
     from tui_ir.collection.opensearch.pushing import Push
     from tui_ir.collection.opensearch.server import Server
 
-    if is_url(source) or (isinstance(source, Collection) and source.local is None):
+    if is_url(source) or (isinstance(source, Collection) and not source.has_postings):
         raise NeedsLocalIndex("push")
     pushing = Push(Server(Address.parse(url)), replace, shards)
     return pushing.load(

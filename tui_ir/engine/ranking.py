@@ -15,7 +15,7 @@ from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.protocol import AnyTerm, Documents
 from tui_ir.engine.query.diagnosis import misspellings, why_empty, why_not
-from tui_ir.engine.query.query import TypedQuery
+from tui_ir.engine.query.query import Query, TypedQuery
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.explanation import Explanation
 from tui_ir.engine.scoring.scorer import Scorer
@@ -55,6 +55,9 @@ class Ranking(Sequence[Hit], ABC):
     numbers: Array
     scores: Array
     sort: str | None
+    query: Query | None = None
+    """The query as it was run. A server keeps this to itself, and its scorer too."""
+    scorer: Scorer | None = None
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -73,11 +76,6 @@ class Ranking(Sequence[Hit], ABC):
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self)} hits: {', '.join(map(repr, self[:3]))}>"
-
-    @property
-    def local(self) -> "LocalRanking | None":
-        """Itself, if it comes with postings, a query tree and a model to look into."""
-        return None
 
     @property
     def request(self) -> object:
@@ -141,6 +139,8 @@ class Ranking(Sequence[Hit], ABC):
 
 class LocalRanking(Ranking):
     corpus: Index
+    query: Query
+    scorer: Scorer
 
     def __init__(
         self, scorer: Scorer, scopes: Scopes, k: int | None, sort: str | None = None
@@ -161,10 +161,6 @@ class LocalRanking(Ranking):
         scores = self.scorer.score(documents)
         first = np.lexsort((-scores, keys))[:k]
         return documents[first], scores[first]
-
-    @property
-    def local(self) -> "LocalRanking":
-        return self
 
     @property
     def understood(self) -> str:

@@ -2,15 +2,15 @@
 
 import json
 
-from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.ranking import LocalRanking, Ranking
 from tui_ir.render.insights import insight_lines
 from tui_ir.render.text import Line, span, wrap
 
 
 def detail_lines(ranking: Ranking, document: int | None, *size: int) -> list[Line]:
     """`size` is a width and, optionally, a height."""
-    if ranking.local is not None:
-        return insight_lines(ranking.local, document, *size)
+    if isinstance(ranking, LocalRanking):
+        return insight_lines(ranking, document, *size)
     request = json.dumps(ranking.request, indent=1, ensure_ascii=False) if ranking.request else ""
     return [
         line

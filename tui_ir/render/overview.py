@@ -1,6 +1,7 @@
 """What was made of a source."""
 
 from tui_ir.collection.base import Collection, Spec
+from tui_ir.collection.local import LocalCollection
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.search import Searcher
@@ -23,7 +24,10 @@ def _describe(field: Field) -> str:
 
 def notes_on(collection: Collection) -> list[str]:
     """All that there is to say of how the source was read."""
-    schema, local = collection.index.schema, collection.local
+    schema, local = (
+        collection.index.schema,
+        collection if isinstance(collection, LocalCollection) else None,
+    )
     return [
         *(collection.source.notes if local is None else local.source.all_notes),
         *(field.why_unread() for field in schema if field.doubt),
@@ -44,7 +48,10 @@ def _analysis_facts(searcher: Searcher) -> dict[str, str]:
 
 
 def overview_lines(collection: Collection, model: Spec, width: int | None) -> list[Line]:
-    layout, local = collection.source.layout, collection.local
+    layout, local = (
+        collection.source.layout,
+        collection if isinstance(collection, LocalCollection) else None,
+    )
     facts: dict[str, str | list[str]] = {
         _("source"): collection.source.location if local is None else collection.name,
         _("about"): layout.manifest.description,

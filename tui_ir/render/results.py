@@ -73,7 +73,7 @@ def hit_lines(
     hits = [ranking[rank] for rank in ranks]
     if not hits:
         return []
-    scorer = None if ranking.local is None else ranking.local.scorer
+    scorer = ranking.scorer
     index, is_set = ranking.corpus, bool(scorer and not scorer.ranked)
     shares = ranking.shares(ranking.numbers[[0, *ranks]])
     ids = [span(hit.id, FAINT) for hit in hits]
@@ -135,7 +135,7 @@ def _value(hit: Hit, name: str) -> Line:
 
 def _filtered_fields(ranking: Ranking) -> list[str]:
     """The numbers and dates that the query asks about, which no snippet would show."""
-    query = None if ranking.local is None else ranking.local.query
+    query = ranking.query
     clause = None if not query or query.is_plain else query.clause
     named = (part.label.partition(":") for _depth, part in (clause.walk() if clause else ()))
     fields = [ranking.corpus.schema.find(name) for name, colon, _value in named if colon]

@@ -13,6 +13,7 @@ from textual.dom import DOMNode
 from textual.filter import LineFilter
 from textual.widget import Widget
 
+from tui_ir.collection.local import LocalCollection
 from tui_ir.engine.protocol import AnyTerm
 from tui_ir.errors import Error, NeedsLocalIndex
 from tui_ir.i18n import _
@@ -163,7 +164,9 @@ class Explorer(App[Resumption], inherit_bindings=False):
         self.system_bar.display = tab.SHOWS_SYSTEM
 
         def prepare() -> tuple[int | None, Any]:
-            local = workbench.collection.local
+            local = (
+                workbench.collection if isinstance(workbench.collection, LocalCollection) else None
+            )
             terms = None if local is None else len(local.searcher(state.system).scope.matrix.terms)
             return terms, tab.prepare(workbench, state)
 
@@ -182,7 +185,7 @@ class Explorer(App[Resumption], inherit_bindings=False):
         if self.lesson:
             self.lesson.redraw()
         self.drawing.run(prepare, show, self._recover)
-        if workbench.collection.local is None and self.drawing.busy:
+        if not workbench.collection.has_postings and self.drawing.busy:
             self.set_timer(_PATIENCE_SECONDS, partial(self._show_waiting, self.shown))
 
     def _show_waiting(self, shown: State) -> None:
@@ -233,7 +236,7 @@ class Explorer(App[Resumption], inherit_bindings=False):
         self.change(**changes)
 
     def _can_show(self, tab_name: str) -> bool:
-        return tab_name not in LOCAL_TABS or self.workbench.collection.local is not None
+        return tab_name not in LOCAL_TABS or self.workbench.collection.has_postings
 
     def _check_tab(self, tab_name: str) -> None:
         if not self._can_show(tab_name):

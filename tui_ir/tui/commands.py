@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tui_ir.collection import opening
+from tui_ir.collection.local import with_postings
 from tui_ir.engine.system import System
 from tui_ir.errors import Error
 from tui_ir.i18n import LANGUAGES, _, language
@@ -43,13 +44,13 @@ def ask_system(explorer: "Explorer", title: str, value: str, use: Callable[[Syst
             for name, summary in collection.models.items()
         ]
 
-    suggest = served if collection.local is None else suggestions.models
+    suggest = served if not collection.has_postings else suggestions.models
     explorer.push_screen(Prompt(title, accept, value, suggest))
 
 
 def type_system(explorer: "Explorer") -> None:
     title, now = _("Model, such as bm25:k1=1.5,stemmer=none"), str(explorer.workbench.state.system)
-    if explorer.workbench.collection.local is None:
+    if not explorer.workbench.collection.has_postings:
         title = _("Model, such as opensearch:template=FILE")
     ask_system(explorer, title, now, lambda system: explorer.change(system=system))
 
@@ -58,7 +59,7 @@ def choose_setting(explorer: "Explorer", name: str) -> None:
     """Open the system bar at a setting; the same key again changes it."""
     bar = explorer.system_bar
     if name == "stemmer":
-        explorer.workbench.collection.local_for(_("analysis"))
+        with_postings(explorer.workbench.collection, _("analysis"))
     if bar.has_focus and bar.chosen == name:
         adjust(explorer, 1)
     bar.choose(name)
@@ -201,7 +202,7 @@ def switch_language(explorer: "Explorer") -> None:
     from tui_ir.tui.handouts import recorded_step
 
     collection = explorer.workbench.collection
-    is_remote = collection.local is None
+    is_remote = not collection.has_postings
     step = collection.source.location if is_remote else recorded_step(explorer, "", "", Path())
     preferences.remember(language=next(code for code in LANGUAGES if code != language()))
     lesson = None if is_remote else explorer.lesson

@@ -14,6 +14,7 @@ from textual.screen import Screen
 from textual.theme import Theme
 from textual.widget import Widget
 
+from tui_ir.collection.local import with_postings
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
@@ -110,7 +111,7 @@ def ask_handout(explorer: "Explorer") -> None:
 
 def recorded_step(explorer: "Explorer", title: str, caption: str, folder: Path) -> str:
     """The present view as a step of a lesson kept in `folder`."""
-    collection = explorer.workbench.collection.local_for(_("lessons"))
+    collection = with_postings(explorer.workbench.collection, _("lessons"))
     source = Path(collection.source.location)
     if not collection.source.location:
         raise Error(_("a lesson needs a source that is a file or a folder"))
@@ -137,7 +138,7 @@ def recorded_step(explorer: "Explorer", title: str, caption: str, folder: Path) 
 
 
 def ask_step(explorer: "Explorer") -> None:
-    explorer.workbench.collection.local_for(_("lessons"))
+    with_postings(explorer.workbench.collection, _("lessons"))
 
     def choose(name: str) -> None:
         path = Path(name.strip()).expanduser()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from textual.binding import Binding
 
+from tui_ir.collection.local import with_postings
 from tui_ir.evaluation.comparison import compare, compare_on_all
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.report import Report
@@ -48,7 +49,7 @@ class _SweepSheet(Sheet):
 
 
 def ask_sweep(explorer: "Explorer", view: EvaluationView) -> None:
-    explorer.workbench.collection.local_for(_("sweeps"))
+    with_postings(explorer.workbench.collection, _("sweeps"))
     system = explorer.workbench.state.system
     names = [parameter.name for parameter in system.model.parameters]
     offered = [*[" ".join(names[:2])] * (len(names) > 1), *names, "stemmer stopwords"]

@@ -2,6 +2,7 @@
 
 from textual.geometry import Region
 
+from tui_ir.collection.local import with_postings
 from tui_ir.i18n import _
 from tui_ir.tui.index.documents import DocumentsPane, VectorPane
 from tui_ir.tui.index.postings import PositionsPane
@@ -61,6 +62,6 @@ class IndexTab(Tab):
             self.segments,
         ):
             pane.show(view)
-        is_stored = self.explorer.workbench.collection.local_for(self.TITLE).source.is_stored
+        is_stored = with_postings(self.explorer.workbench.collection, self.TITLE).source.is_stored
         self._segment_count = len(view.scope.index.parts) * is_stored
         self.place_panes()

@@ -32,7 +32,7 @@ class IndexView:
             workbench.results(state).ranking,
         )
         scope, inks = searcher.scope, Inks(ranking)
-        terms = [] if ranking.local is None else ranking.local.terms
+        terms = [] if ranking.query is None else [entry.term for entry in ranking.query.terms]
         # The query's own terms come first: a phrase or a pattern is in no dictionary.
         asked = {term.label: term for term in terms if term.df}
         term = asked.get(state.term) if state.term else next(iter(asked.values()), None)

@@ -8,6 +8,7 @@ from textual.binding import Binding
 from textual.geometry import Region
 
 from tui_ir.collection.base import Collection
+from tui_ir.collection.local import LocalCollection
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.reading.formats.columns import number
@@ -46,7 +47,9 @@ def _own_ratings(collection: Collection) -> Recommender | str:
     path = collection.source.layout.ratings
     try:
         if path:
-            return open_ratings(path, collection.local)
+            return open_ratings(
+                path, collection if isinstance(collection, LocalCollection) else None
+            )
     except Error as error:
         return str(error)
     return _("{name} has no ratings.", name=collection.name)

@@ -26,8 +26,8 @@ class PostingsPane(ListPane):
     _terms: Sequence[tuple[Term, Ink]] = ()
 
     def show(self, view: SearchView) -> None:
-        self.view, local = view, view.results.ranking.local
-        self._terms = [] if local is None else [(t, view.inks[t.label]) for t in local.terms]
+        self.view, query = view, view.results.ranking.query
+        self._terms = [(e.term, view.inks[e.term.label]) for e in query.terms] if query else []
         self.show_items(len(self._terms), self.cursor)
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -61,7 +61,7 @@ class PostingsPane(ListPane):
         return neighbours(term.scope, label, width, room) if room > 2 else []
 
     def empty(self) -> list[Line]:
-        if self.view and self.view.results.ranking.local is None:
+        if self.view and self.view.results.ranking.query is None:
             return self.message(str(NeedsLocalIndex(self.TITLE)))
         return self.message(_("Each word of the query shows here the documents that hold it."))
 

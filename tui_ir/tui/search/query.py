@@ -78,8 +78,7 @@ class QueryInput(LineInput):
 
     def show(self, view: SearchView) -> None:
         state, results = view.state, view.results
-        local = results.ranking.local
-        query = None if local is None else local.query
+        query, scorer = results.ranking.query, results.ranking.scorer
         # Typing runs ahead of the view, so only a query that came from elsewhere is put in.
         if state.query != self.agreed:
             self.agreed = self._given = harmless(state.query)
@@ -120,7 +119,7 @@ class QueryInput(LineInput):
             spans += [(FAINT, *where) for _word, where in binder.stop_words]
             for term, _boost, where, excluded in binder.mentions:
                 style = BAD if excluded else view.inks[term.label].style + Style(bold=True)
-                is_idle = not (term.df or (local is not None and local.scorer.reads_any_word))
+                is_idle = not (term.df or (scorer and scorer.reads_any_word))
                 spans.append((style + Style(strike=is_idle), *where))
             spans += [(_FAULT, *note.span) for note in binder.notes]
         elif query:

@@ -9,6 +9,7 @@ from textual.geometry import Region
 from textual.widget import Widget
 from textual.widgets import Input
 
+from tui_ir.collection.local import with_postings
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.tui import commands, suggestions
@@ -106,7 +107,7 @@ class SearchTab(Tab):
                 return plan | {left: [self.results, self.why, self.tree_pane]}
             results, why = rows(left, *heights)
             reasons = [self.why, self.tree_pane]
-        elif self.view and self.view.results.ranking.local is None:
+        elif self.view and self.view.results.ranking.query is None:
             # With no postings to show, the documents and their values get the room.
             main, side = columns(below, 0.7, 0.3) if area.width >= NARROW else (below, None)
             results, why = rows(main, *heights)
@@ -143,7 +144,7 @@ class SearchTab(Tab):
             self.beside: view and view.beside,
             self.values: view and view.counted,
             self.judged: view and view.grades,
-            self.tree_pane: not view or view.results.ranking.local is not None,
+            self.tree_pane: not view or view.results.ranking.query is not None,
         }
         return not idle.get(pane, True)
 
@@ -178,7 +179,7 @@ class SearchTab(Tab):
         self.explorer.update()
 
     async def action_similar(self) -> None:
-        self.explorer.workbench.collection.local_for(_("similar documents"))
+        with_postings(self.explorer.workbench.collection, _("similar documents"))
         if self.view and self.view.document is not None:
             await self.explorer.go("search", 1, like=self.view.document, document=None)
 

@@ -22,8 +22,8 @@ class TreePane(ListPane):
         self._rows: list[tuple[str, Clause]] = []
 
     def show(self, view: SearchView) -> None:
-        local = view.results.ranking.local
-        self.view, self._rows = view, [] if local is None else branches(local.query)
+        query = view.results.ranking.query
+        self.view, self._rows = view, branches(query) if query else []
         subject = " · " + _("document {id}", id=view.explanation.id) if view.explanation else ""
         self.entitle(span(self.TITLE) + span(subject, FAINT))
         self.show_items(len(self._rows), self.cursor)
@@ -35,7 +35,7 @@ class TreePane(ListPane):
         )
 
     def empty(self) -> list[Line]:
-        if self.view and self.view.results.ranking.local is None:
+        if self.view and self.view.results.ranking.query is None:
             return self.message(str(NeedsLocalIndex(self.TITLE)))
         return self.message(_("A query's clauses show here, each with the size of its set."))
 

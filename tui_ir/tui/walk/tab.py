@@ -7,6 +7,7 @@ from textual.geometry import Region
 from textual.timer import Timer
 from textual.widget import Widget
 
+from tui_ir.collection.local import with_postings
 from tui_ir.engine.search import Searcher
 from tui_ir.i18n import _
 from tui_ir.teaching.steps.registry import WALKS, walk_named
@@ -59,7 +60,7 @@ class WalkTab(Tab):
         return {area: [self.stage]}
 
     def prepare(self, workbench: Workbench, state: State) -> tuple[Walk, State]:
-        searcher = workbench.collection.local_for(self.TITLE).searcher(state.system)
+        searcher = with_postings(workbench.collection, self.TITLE).searcher(state.system)
         return self._walk_for(state.walk, searcher, state.query, state.knob), state
 
     def show(self, prepared: tuple[Walk, State]) -> None:

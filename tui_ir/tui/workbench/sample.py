@@ -1,6 +1,7 @@
 """A query to open with, so that there is something to see at once."""
 
 from tui_ir.collection.base import Collection
+from tui_ir.collection.local import LocalCollection
 from tui_ir.engine.analysis.words import TOKEN, fold
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.query.terms import word_term
@@ -10,7 +11,7 @@ from tui_ir.engine.system import System
 def sample_query(collection: Collection, system: System) -> str:
     """Some words of the first documents."""
     index = collection.index
-    scope = collection.local.searcher(system).scope if collection.local is not None else None
+    scope = collection.searcher(system).scope if isinstance(collection, LocalCollection) else None
     names = [field.name for field in (scope.fields if scope else index.schema.text_fields)]
 
     def telling_term(token: str) -> str | None:

@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import Any
 
 from tui_ir.collection.base import Collection, PathLike, Spec
+from tui_ir.collection.local import LocalCollection, with_postings
 from tui_ir.engine.facets import is_countable
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.parameters import Choice, Parameter, Value
@@ -112,7 +113,7 @@ class Workbench:
         """What can be adjusted, each with its value: the model, its parameters, the analysis."""
         system, collection = self.state.system, self.collection
         inherited = {"operator": "or" if system.model.ranked else "and"}
-        if (local := collection.local) is not None:
+        if isinstance(local := collection, LocalCollection):
             inherited |= {"stemmer": local.stemmer, "stopwords": local.stopwords}
         return [(Choice("model", system.model.summary, tuple(collection.models)), system.name)] + [
             (
@@ -170,7 +171,7 @@ class Workbench:
     def toggle_feedback(self) -> None:
         """Feedback from the user's grades if any says relevant, else from the top; or none."""
         system = self.state.system
-        self.collection.local_for(_("feedback"))
+        with_postings(self.collection, _("feedback"))
         if "feedback" not in system.parameters:
             raise Error(
                 _("{model} takes no feedback as a whole; m shows its settings", model=system.name)
