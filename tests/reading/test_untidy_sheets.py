@@ -8,7 +8,6 @@ from datetime import date
 import pytest
 
 import tui_ir
-from tui_ir.engine.typed import typed_fields
 
 FILMS = """\
 Título;Sinopsis;Géneros;Fecha de estreno;Precio
@@ -21,7 +20,7 @@ Orfanato;A haunted house;Horror, Drama;N/A;$7.95
 
 
 def values(table, name):
-    return [typed_fields(table.index, n)[name] for n in range(len(table))]
+    return [table.index.typed_fields(n)[name] for n in range(len(table))]
 
 
 def column(name, cells, stated=None):

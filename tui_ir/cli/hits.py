@@ -7,7 +7,6 @@ from tui_ir.engine.index.schema import Field, text_of
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.query.lexer import tokenize
 from tui_ir.engine.ranking import Hit, Ranking
-from tui_ir.engine.typed import typed_fields
 from tui_ir.reading.formats.spreadsheet import csv_text
 from tui_ir.render.passages import summary
 from tui_ir.render.results import Inks
@@ -18,7 +17,7 @@ def _fields(ranking: Ranking, hit: Hit) -> Fields:
     """As they are searched, but for the main text, which may be a whole book."""
     return {
         name: value.isoformat() if isinstance(value, date) else value
-        for name, value in typed_fields(ranking.corpus, hit.number).items()
+        for name, value in ranking.corpus.typed_fields(hit.number).items()
         if name != ranking.corpus.roles.get("text")
     }
 

@@ -19,7 +19,6 @@ from tui_ir.engine.query.query import Query, TypedQuery
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.explanation import Explanation
 from tui_ir.engine.scoring.scorer import Scorer
-from tui_ir.engine.typed import typed_fields
 
 
 class Hit:
@@ -42,7 +41,7 @@ class Hit:
     @property
     def values(self) -> Fields:
         """The fields as they are searched: numbers, dates, booleans and lists of labels."""
-        return typed_fields(self._index, self.number)
+        return self._index.typed_fields(self.number)
 
     def __repr__(self) -> str:
         return f"Hit(id={self.id!r}, score={self.score:.6g})"

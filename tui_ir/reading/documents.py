@@ -43,6 +43,10 @@ class Reading:
         self.notes = Notes()
         self.ids_are_places = False
         """Whether ids are line or list numbers, which an edit hands to other documents."""
+        self.file = ""
+        """The name of the file that the latest document came from."""
+        self.unread: set[str] = set()
+        """The names of the files that could not be read to their end."""
         self._ids: set[str] = set()
         self._ids_of_last_file: set[str] = set()
         self._renamed: Counter[str] = Counter()
@@ -89,6 +93,7 @@ class Reading:
     def _of_files(self, layout: Layout) -> Iterator[Iterable[Document]]:
         contents = Contents(layout, self.declared, self.notes)
         for count, (path, name) in enumerate(contents.names.items()):
+            self.file = name
             if count % 16 == 15:
                 progress.report(_("Indexing {name}", name=layout.name), count / len(contents.names))
             if len(contents.names) == 1:
@@ -119,6 +124,7 @@ class Reading:
             if kept:
                 self._ids |= self._ids_of_last_file
                 reason += _("; the {n} records before it are kept", n=f"{kept:,}")
+            self.unread.add(name)
             self.notes.skip(name, reason, is_broken=not isinstance(error, NoText))
         else:
             if not kept:

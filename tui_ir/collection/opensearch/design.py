@@ -8,7 +8,6 @@ from tui_ir.collection.opensearch.server import Json
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import SNOWBALL_NAMES
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, text_of
-from tui_ir.engine.typed import typed_fields
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
@@ -114,7 +113,7 @@ class Design:
         """Each id with its content, where numbers and dates are as we read them."""
         index = self._collection.index
         for number in range(index.size):
-            stored, typed, content = index.fields_of(number), typed_fields(index, number), Json()
+            stored, typed, content = index.fields_of(number), index.typed_fields(number), Json()
             for field in self._fields:
                 if field.type in MEASURED_TYPES and not field.doubt:
                     if typed[field.name] is not None:

@@ -99,3 +99,7 @@ class RemoteDocuments:
             near = range(number, min(number + _NEIGHBOURS, len(self._ids)))
             self._ask([self._ids[n] for n in near if n not in self._fields], with_content=True)
         return dict(self._fields.get(number, {}))
+
+    def typed_fields(self, doc: int) -> Fields:
+        """Every field, with None for no value. The server has typed them already."""
+        return dict.fromkeys(field.name for field in self.schema) | self.fields_of(doc)

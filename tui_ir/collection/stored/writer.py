@@ -25,7 +25,6 @@ from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.stored import Fields, encode
 from tui_ir.engine.query.lexer import QUOTES
 from tui_ir.engine.query.query import TypedQuery
-from tui_ir.engine.typed import typed_fields
 from tui_ir.errors import Error, SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.choices import Choices
@@ -284,7 +283,7 @@ def _as_indexed(field: Field) -> tuple[object, ...]:
 
 def _to_index_again(index: Index, number: int) -> Fields:
     """A document as it was written, but for values that a later file's spelling would change."""
-    content, typed = index.fields_of(number), typed_fields(index, number)
+    content, typed = index.fields_of(number), index.typed_fields(number)
     for field in index.schema:
         if field.type in MEASURED_TYPES and typed[field.name] is not None:
             again = spelled(field, [content[field.name]])

@@ -17,7 +17,7 @@ from tui_ir.engine.analysis.bulk import tokenize, whole_values
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import inference
-from tui_ir.engine.index.columns import Place, read_column, resolve_decimal_doubts, settle
+from tui_ir.engine.index.columns import Locator, read_column, resolve_decimal_doubts, settle
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, exact_key, field_key, text_of
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.storage import Tree
@@ -116,7 +116,7 @@ class _Builder:
         keys = [list(map(exact_key, kind.values_of(value))) for value in values]
         return invert(whole_values(keys, self._numbering))
 
-    def _field(self, name: str, pieces: list[Inverted | list[Any]], place: Place) -> Field:
+    def _field(self, name: str, pieces: list[Inverted | list[Any]], place: Locator) -> Field:
         stated = self._declared.field_named(name)
         waiting = [piece for piece in pieces if isinstance(piece, list)]
         if len(waiting) < len(pieces):

@@ -15,7 +15,7 @@ from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
 Parser = Callable[[Any], float | None]
-Place = Callable[[int], str]
+Locator = Callable[[int], str]
 """Says where the user will find the document of that number."""
 
 
@@ -109,7 +109,7 @@ def resolve_decimal_doubts(fields: list[Field], may_be_decimal_comma: bool) -> l
     ]
 
 
-def read_column(field: Field, values: list[Any], place: Place) -> Array:
+def read_column(field: Field, values: list[Any], place: Locator) -> Array:
     """Each document's value as a number, or NaN if it has none."""
     if field.doubt:
         return np.full(len(values), np.nan)

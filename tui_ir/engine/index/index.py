@@ -13,6 +13,7 @@ from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.schema import Schema, exact_key, field_key
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.stored import Fields
+from tui_ir.engine.index.typed import typed_fields
 from tui_ir.engine.links import Graph
 from tui_ir.errors import NotFound
 from tui_ir.i18n import _
@@ -100,6 +101,11 @@ class Index:
         part, local = self.locate(number)
         stored = part.segment.stored[local]
         return {field.name: stored[field.name] for field in self.schema if field.name in stored}
+
+    def typed_fields(self, doc: int) -> Fields:
+        """A document's fields as they are searched: numbers, dates, booleans and lists."""
+        stored = self.fields_of(doc)
+        return typed_fields(self.schema, stored, lambda name: float(self.measured(name)[doc]))
 
     def find(self, document_id: str) -> int | None:
         for part in self.parts:

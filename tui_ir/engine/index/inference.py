@@ -6,13 +6,15 @@ from datetime import date
 from itertools import islice
 from typing import Any
 
-from tui_ir.engine.index.columns import Place, distinct_values, fits, spelled
+from tui_ir.engine.index.columns import Locator, distinct_values, fits, spelled
 from tui_ir.engine.index.schema import Field, exact_key, field_key, text_of
 from tui_ir.engine.values.dates import is_day_number
 from tui_ir.engine.values.numbers import is_missing, parse_boolean, parse_number
 
 PROSE_CHARACTERS = 200
 """No value of any other type is this long."""
+LINK_NAMES = ("links", "outlinks", "enlaces", "cites", "citations", "citas", "references")
+"""The names of fields that list the ids of other documents."""
 _MOST_LABELS = 200
 _LABEL_CHARACTERS = 40
 _SAMPLE = 40
@@ -25,7 +27,7 @@ _LABEL_NAMES = {
 }  # fmt: skip
 
 
-def infer(name: str, values: list[Any], place: Place) -> Field:
+def infer(name: str, values: list[Any], place: Locator) -> Field:
     if any(isinstance(value, list | tuple | set) and value for value in values):
         items = [
             item for value in values if isinstance(value, list | tuple | set) for item in value
@@ -69,7 +71,7 @@ def _spread(values: list[Any]) -> list[Any]:
     return values[:: len(values) // _SAMPLE + 1]
 
 
-def _with_strays(field: Field, values: list[Any], distinct: list[Any], place: Place) -> Field:
+def _with_strays(field: Field, values: list[Any], distinct: list[Any], place: Locator) -> Field:
     """If most of the cells or of the distinct values are numbers or dates, it names the others."""
     samples = [[v for v in _spread(values) if not is_missing(v)], _spread(distinct)]
     if not any(character.isdigit() for value in samples[1] for character in str(value)):

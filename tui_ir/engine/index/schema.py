@@ -53,15 +53,18 @@ def field_key(name: str) -> str:
     return "_".join(words_of(name)).replace("ñ", "n")
 
 
-def text_of(value: object) -> str:
-    """A field's value as it is indexed and shown."""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, list | tuple | set):
-        return ", ".join(map(text_of, value))
+def texts_of(value: object) -> list[str]:
+    """The separate texts in a field's value: one for each item of a list or a table."""
     if isinstance(value, dict):
-        return ", ".join(filter(None, map(text_of, value.values())))
-    return "" if value is None or value != value else str(value)
+        return [text for item in value.values() for text in texts_of(item) if text]
+    if isinstance(value, list | tuple | set):
+        return [text for item in value for text in texts_of(item)]
+    return ["" if value is None or value != value else str(value)]
+
+
+def text_of(value: object) -> str:
+    """A field's value as one text, to be shown."""
+    return value if isinstance(value, str) else ", ".join(texts_of(value))
 
 
 def exact_key(value: str) -> str:
@@ -188,6 +191,7 @@ class Schema:
             for name, field in reversed(self._fields.items())
             if "*" not in name
         }
+        self._globs = [field for name, field in self._fields.items() if "*" in name]
 
     def __iter__(self) -> Iterator[Field]:
         return iter(self._fields.values())
@@ -209,8 +213,7 @@ class Schema:
     def covering(self, name: str) -> Field | None:
         """The field of that name or, failing that, the first glob such as `*_date` to fit it."""
         spellings = (fold(name), field_key(name))
-        globs = (field for field in self if "*" in field.name)
-        fitting = (f for f in globs if any(fnmatchcase(s, fold(f.name)) for s in spellings))
+        fitting = (f for f in self._globs if any(fnmatchcase(s, fold(f.name)) for s in spellings))
         return self.find(name) or next(fitting, None)
 
     @property

@@ -74,32 +74,41 @@ def check_order_of_words(field: Field, node: Range) -> None:
 
 
 def measured_clause(field: Field, node: Node, index: Index, language: str) -> Clause:
+    """A clause on a number, date or boolean field."""
+    interval = interval_of(field, node, language)
+    label = f"{field_key(field.name)}:{_describe(field, *interval)}"
+    return InInterval(label, index.measured(field.name), interval, node.span)
+
+
+def interval_of(field: Field, node: Node, language: str) -> Interval:
+    """The values that a clause asks for. Dates are seconds since 1970; an open end is infinite."""
     if field.doubt:
         raise QueryError(field.why_unread(), node.span)
-    if isinstance(node, Range):
-        low, high = -math.inf, math.inf
-        first, last = (end.strip(_QUOTES) for end in (node.low, node.high))
-        if field.type == "date":
-            first = completed_start(first, last)
-        # An included end takes in the whole of its period, and an excluded one leaves all out.
-        if first:
-            low = _interval(field, first, node.span, language, False)[not node.includes_low]
-        if last:
-            high = _interval(field, last, node.span, language, False)[node.includes_high]
-    elif isinstance(node, syntax.Word | syntax.Phrase):
-        low, high = _interval(field, node.text, node.span, language, True)
-    else:
+    if isinstance(node, syntax.Word | syntax.Phrase):
+        return _interval(field, node.text, node.span, language, may_be_span=True)
+    if not isinstance(node, Range):
         raise _misfit(field, str(node), node.span)
-    label = f"{field_key(field.name)}:{_describe(field, low, high)}"
-    return InInterval(label, index.measured(field.name), (low, high), node.span)
+    low, high = -math.inf, math.inf
+    first, last = (end.strip(_QUOTES) for end in (node.low, node.high))
+    if field.type == "date":
+        first = completed_start(first, last)
+    # An included end takes in the whole of its period, and an excluded one leaves all out.
+    if first:
+        low = _interval(field, first, node.span, language)[not node.includes_low]
+    if last:
+        high = _interval(field, last, node.span, language)[node.includes_high]
+    return low, high
 
 
-def _interval(field: Field, text: str, span: Span, language: str, alone: bool) -> Interval:
+def _interval(
+    field: Field, text: str, span: Span, language: str, may_be_span: bool = False
+) -> Interval:
+    """The values that one number, answer or date stands for."""
     text = text.strip(_QUOTES)
     if field.type == "date":
         day_first = True if field.day_first is None and language == "es" else field.day_first
         try:
-            period = (parse_span if alone else parse_period)(text, datetime.now(), day_first)
+            period = (parse_span if may_be_span else parse_period)(text, datetime.now(), day_first)
         except AmbiguousDate:
             cause = _("“{text}” may be day-first or month-first; write the year first", text=text)
             raise QueryError(cause, span) from None

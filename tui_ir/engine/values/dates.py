@@ -2,7 +2,7 @@
 
 import re
 from calendar import monthrange
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, timezone
 from typing import NamedTuple
 
 from tui_ir.engine.analysis.words import fold
@@ -49,10 +49,13 @@ _FILLERS = {"de", "del", "el", "la", "las", "a", "que", "of", "the", "at", "on"}
 _OFFSET = re.compile(r"(?:([-+])|(hace)|in|dentro de)?\s*((?:\d{1,6}\s*[a-zñ]+\s*)+?)(ago)?")
 _TIME = re.compile(
     r"(?:(?<=\d)t|(?<![\d:/.-]))(\d\d?)(?=:\d\d|\s*[ap]\.?\s?m\b)(?::(\d\d))?(?::(\d\d)(?:[.,]\d+)?)?"
-    r"\s*(?:([ap])\.?\s?m\b\.?)?\s*(?:z\b|utc\b|gmt\b)?\s*(?:[-+]\d\d(?::?\d\d)?\b)?(?:\s*\(\w+\))?"
+    r"\s*(?:([ap])\.?\s?m\b\.?)?\s*(?P<utc>z\b|utc\b|gmt\b)?"
+    r"\s*(?:(?P<sign>[-+])(?P<hours>[01]\d|\d(?!\d))(?::?(?P<minutes>[0-5]\d))?\b)?"
+    r"(?:\s*\([\w ]+\))?"
 )
 _SPAN = re.compile(r"(?:(?:from|desde|del?) )?(.+?) (?:to|hasta|al|a(?! las? \d)) (.+)")
 _EPOCH = datetime(1970, 1, 1)
+_NONE = timedelta()
 
 _DAY_NUMBER = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?", re.ASCII)
 _DAY_ZERO = datetime(1899, 12, 30)
@@ -69,12 +72,26 @@ class Period(NamedTuple):
 
 
 def seconds(moment: datetime) -> float:
-    """Time as the clock on the wall showed it: a zone, if one is given, is left aside."""
-    return (moment.replace(tzinfo=None) - _EPOCH).total_seconds()
+    """The instant, as seconds since 1970. A time without a zone counts as UTC."""
+    return (moment.replace(tzinfo=None) - _EPOCH - (moment.utcoffset() or _NONE)).total_seconds()
+
+
+def zone_of(value: object) -> timezone | None:
+    """The zone in which a document's date is written, if it names one."""
+    time = _TIME.search(str(value).lower())
+    if not time or not time["sign"]:
+        return UTC if time and time["utc"] else None
+    offset = timedelta(hours=int(time["hours"]), minutes=int(time["minutes"] or 0))
+    return timezone(-offset if time["sign"] == "-" else offset)
+
+
+def utc_offset(value: object) -> float:
+    """How many seconds ahead of UTC a document's date is written."""
+    return (zone_of(value) or UTC).utcoffset(None).total_seconds()
 
 
 def moment_at(seconds: float) -> datetime:
-    return datetime(1970, 1, 1) + timedelta(seconds=seconds)
+    return _EPOCH + timedelta(seconds=seconds)
 
 
 def _shifted(moment: datetime, unit: str, amount: int) -> datetime:
@@ -186,7 +203,8 @@ def _period(text: str, now: datetime | None, day_first: bool | None) -> Period |
     if day is None or day.end - day.start != timedelta(1) or (time[4] and not 1 <= hour <= 12):
         return None
     hour = hour % 12 + 12 * (time[4] == "p") if time[4] else hour
-    return _calendar(*day.start.timetuple()[:3], hour, *finer)
+    period = _calendar(*day.start.timetuple()[:3], hour, *finer)
+    return Period(*(moment - timedelta(seconds=utc_offset(text)) for moment in period))
 
 
 def _offset(text: str, now: datetime) -> datetime | None:

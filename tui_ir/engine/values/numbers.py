@@ -28,7 +28,7 @@ _SPELLINGS = {
 }
 _PLAIN = {mark: str.maketrans(mark, ".", other + _GROUPING) for mark, other in (".,", ",.")}
 # Past this, whole numbers no longer all differ as floats. Such values are codes, not amounts.
-_LARGEST_EXACT = 2**53
+LARGEST_EXACT = 2**53
 
 
 def is_missing(value: object) -> bool:
@@ -54,7 +54,7 @@ def parse_number(value: object, mark: str = ".") -> float | None:
     if not isinstance(value, str):
         if not isinstance(value, Real | Decimal):
             return None
-        return None if isinstance(value, int) and abs(value) > _LARGEST_EXACT else float(value)
+        return None if isinstance(value, int) and abs(value) > LARGEST_EXACT else float(value)
     text = _UNITS.sub("", (value if value.isascii() else value.translate(_AS_ASCII)).strip())
     if text.startswith("(") and text.endswith(")") and not text[1:-1].isdigit():
         # An accountant's minus. Around bare digits, brackets more often hold a year.
@@ -62,4 +62,4 @@ def parse_number(value: object, mark: str = ".") -> float | None:
     if not _SPELLINGS[mark].fullmatch(text):
         return None
     number = float(text.translate(_PLAIN[mark]))
-    return None if text.isdigit() and number >= _LARGEST_EXACT else number
+    return None if text.isdigit() and number >= LARGEST_EXACT else number
