@@ -16,7 +16,7 @@ import tui_ir
 @pytest.fixture(autouse=True)
 def client_without_settings(monkeypatch):
     pytest.importorskip("opensearchpy")
-    for name in "USER", "PASSWORD", "CA_FILE", "TIMEOUT":
+    for name in "USER", "PASSWORD", "API_KEY", "CA_FILE", "TIMEOUT":
         monkeypatch.delenv(f"OPENSEARCH_{name}", raising=False)
     monkeypatch.setattr("time.sleep", lambda _seconds: None)
 
@@ -49,11 +49,15 @@ class Cluster:
     def indexes(self, url):
         return sorted(self("GET", f"{url}*/_alias"))
 
-    def index(self, documents, properties=None, **mappings):
-        """One that we did not push."""
-        url = self.new_url()
+    def index(self, documents, properties=None, settings=None, url=None, **mappings):
+        """The URL of a new index that `push` did not make."""
+        url = url or self.new_url()
         mappings["properties"] = properties or {}
-        self("PUT", url, {"settings": {"number_of_shards": 2}, "mappings": mappings})
+        self(
+            "PUT",
+            url,
+            {"settings": {"number_of_shards": 2, **(settings or {})}, "mappings": mappings},
+        )
         lines = [x for id, fields in documents.items() for x in ({"index": {"_id": id}}, fields)]
         data = "".join(json.dumps(line) + "\n" for line in lines).encode()
         assert not self("POST", f"{url}/_bulk?refresh", data)["errors"]

@@ -1,4 +1,4 @@
-"""The URL of one index."""
+"""The URL of an index on a server."""
 
 import re
 from dataclasses import dataclass
@@ -9,12 +9,15 @@ from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing.urls import refuse_password
 
-# What OpenSearch allows in a name. That leaves out patterns, lists, `_all` and its own endpoints.
-_NAME = re.compile(r'(?![-_+]|\.\.?$)[^\\/*?"<>|,#:\s\x00-\x1f\ud800-\udfff]+')
+# These are the names that OpenSearch allows, plus `*` and `,` for patterns and lists. Its own
+# endpoints start with an underscore, so no URL can name one.
+_NAME = re.compile(r'(?![-_+]|\.\.?$)[^\\/?"<>|#:\s\x00-\x1f\ud800-\udfff]+')
 
 
 @dataclass(frozen=True)
 class Address:
+    """A server, and the index, alias, pattern or list of them that a URL names on it."""
+
     scheme: str
     host: str
     port: int
@@ -24,10 +27,10 @@ class Address:
 
     @staticmethod
     def parse(url: str) -> "Address":
-        """No refusal repeats the URL, since what is wrong with it may be a secret."""
+        """A refusal never repeats the URL, which may hold a secret."""
         refuse_password(url)
         refusal = SourceError(
-            _("a URL names one index or alias and nothing else, as in http://localhost:9200/notes")
+            _("a URL names an index and nothing else, as in http://localhost:9200/notes")
         )
         try:
             parts = urlsplit(url.strip())
@@ -42,13 +45,13 @@ class Address:
         path = "".join(f"/{quote(name)}" for name in prefix)
         return Address(parts.scheme, str(parts.hostname), port, path, index)
 
-    @property
-    def server(self) -> str:
-        host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"{self.scheme}://{host}:{self.port}{self.prefix}"
-
     def __str__(self) -> str:
-        return f"{self.server}/{self.index}"
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{self.scheme}://{host}:{self.port}{self.prefix}/{self.index}"
+
+    @property
+    def is_pattern(self) -> bool:
+        return "*" in self.index or "," in self.index
 
     @property
     def is_loopback(self) -> bool:

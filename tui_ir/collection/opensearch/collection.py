@@ -9,11 +9,11 @@ from tui_ir.collection.base import Collection, Spec
 from tui_ir.collection.opensearch.address import Address
 from tui_ir.collection.opensearch.browsing import Browser
 from tui_ir.collection.opensearch.documents import RemoteDocuments
+from tui_ir.collection.opensearch.dsl import as_phrase
 from tui_ir.collection.opensearch.identity import RemoteIdentities
 from tui_ir.collection.opensearch.mapping import Mapping
 from tui_ir.collection.opensearch.searcher import RemoteSearcher
-from tui_ir.collection.opensearch.server import WINDOW, Json, Server
-from tui_ir.collection.opensearch.syntax import field_clause
+from tui_ir.collection.opensearch.server import USUAL_WINDOW, Server
 from tui_ir.collection.opensearch.system import MODEL, RemoteSystem
 from tui_ir.engine.index.schema import Field, field_key
 from tui_ir.engine.system import System
@@ -30,26 +30,18 @@ class _Origin:
     skipped: list[tuple[str, str]] = field(default_factory=list)
 
 
-def mappings_at(server: Server) -> dict[str, Json]:
-    """By name, those of the index or of an alias's indexes."""
-    answer = server.request("GET", server.path("_mapping"))
-    if not answer or not all(
-        isinstance(one, dict) and "mappings" in one for one in answer.values()
-    ):
-        raise server.unrecognised()
-    return {name: one["mappings"] for name, one in answer.items()}
-
-
 class RemoteCollection(Collection):
+    """A collection whose documents and postings stay on an OpenSearch server."""
+
     index: RemoteDocuments
     default_system = RemoteSystem(MODEL.name)
     baselines = (default_system,)
-    deepest = WINDOW
+    deepest = USUAL_WINDOW
 
     def __init__(self, url: str, roles: dict[str, str | None]) -> None:
         server = Server(address := Address.parse(url))
-        mapping = Mapping(list(mappings_at(server).values()), roles)
-        self.name, self.language = address.index, mapping.meta.get("language", "")
+        mapping = Mapping(list(server.mappings().values()), roles)
+        self.name, self.language = address.index, mapping.language
         self.source = _Origin(Layout(self.name, Path()), str(address))
         self.index = RemoteDocuments(server, mapping)
         self._browser = Browser(self.index)
@@ -59,8 +51,8 @@ class RemoteCollection(Collection):
         self.searcher = lru_cache(maxsize=16)(self._searcher)
 
     def __iter__(self) -> Iterator[str]:
-        everything = {"size": WINDOW, "_source": False, "sort": self._browser.keys}
-        return (hit["_id"] for hit in self.index.server.scroll(everything))
+        everything = {"_source": False, "sort": self._browser.keys}
+        return (hit["_id"] for hit in self.index.server.top(everything, None).hits)
 
     @property
     def models(self) -> dict[str, str]:
@@ -75,14 +67,14 @@ class RemoteCollection(Collection):
         return RemoteSearcher(self.index, self._system_with(model, operator, fields))
 
     def browse(self, places: range) -> list[int]:
-        return self._browser.numbers(places)
+        return self._browser.docs(places)
 
     def place_of(self, document: int) -> int | None:
         return self._browser.places.get(document)
 
     def clause_for(self, field: Field, value: str) -> str:
-        way = self.index.mapping.exact(field.name).removeprefix(field.name)
-        return field_clause(field_key(field.name) + way, value)
+        name = self.index.mapping.whole_values(field.name)[0].name
+        return f"{field_key(field.name)}{name.removeprefix(field.name)}:{as_phrase(value)}"
 
     def _identities(self) -> RemoteIdentities:
         return RemoteIdentities(self.index, self.source.location)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from tui_ir.collection.local import LocalCollection
-from tui_ir.collection.opensearch.mapping import META, PLACE
-from tui_ir.collection.opensearch.server import Json
+from tui_ir.collection.opensearch.connection import Json
+from tui_ir.collection.opensearch.mapping import META, ORDER
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import SNOWBALL_NAMES
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, text_of
@@ -38,6 +38,8 @@ _TYPES: dict[str, Json] = {
 
 
 class Design:
+    """The settings, mapping and documents of the index that `push` makes of a collection."""
+
     def __init__(self, collection: LocalCollection) -> None:
         self._collection = collection
         self._fields = [field for field in collection.index.schema if field.stored]
@@ -72,8 +74,8 @@ class Design:
             "mappings": {
                 "dynamic": False,
                 "_meta": {META: meta},
-                "_source": {"excludes": [PLACE]},
-                "properties": properties | {PLACE: {"type": "long"}},
+                "_source": {"excludes": [ORDER]},
+                "properties": properties | {ORDER: {"type": "long"}},
             },
         }
 
@@ -87,7 +89,7 @@ class Design:
         return stated | {"fields": _WHOLE_VALUES} if field.values else stated
 
     def _analyzer(self, analyzer: Analyzer) -> str:
-        """Adds one with the same stages, and gives its name."""
+        """Defines a server's analyzer with the same stages as ours, and returns its name."""
         name = f"{analyzer.language}_{analyzer.key}"
         stages = ["accents", "asciifolding"]
         stages = [
@@ -112,15 +114,15 @@ class Design:
     def documents(self) -> Iterator[tuple[str, Json]]:
         """Each id with its content, where numbers and dates are as we read them."""
         index = self._collection.index
-        for number in range(index.size):
-            stored, typed, content = index.fields_of(number), index.typed_fields(number), Json()
+        for doc in range(index.size):
+            stored, typed, content = index.fields_of(doc), index.typed_fields(doc), Json()
             for field in self._fields:
                 if field.type in MEASURED_TYPES and not field.doubt:
                     if typed[field.name] is not None:
                         content[field.name] = typed[field.name]
                 elif field.name in stored:
                     content[field.name] = _written(field, stored[field.name])
-            yield index.id_of(number), content | {PLACE: number}
+            yield index.id_of(doc), content | {ORDER: doc}
 
 
 def _written(field: Field, value: object) -> object:

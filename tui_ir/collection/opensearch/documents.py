@@ -1,104 +1,107 @@
 """A server's documents, numbered as they are met and fetched as they are needed."""
 
+from collections import Counter
 from collections.abc import Iterable
 from threading import Lock
 
+from tui_ir.collection.opensearch.connection import Json
 from tui_ir.collection.opensearch.mapping import Mapping, flattened
-from tui_ir.collection.opensearch.server import Json, Server
+from tui_ir.collection.opensearch.server import Server
 from tui_ir.engine.index.stored import Fields, encode, fingerprint
 from tui_ir.errors import NotFound
 from tui_ir.i18n import _
 
 _IDS_AT_ONCE = 500
-_NEIGHBOURS = 30
-_MOST_KEPT = 4000
+_READ_AHEAD = 30
+_MOST_STORED = 4000
 
 
 class RemoteDocuments:
+    """The ids of the documents that a server has named so far, and a cache of their fields."""
+
     size: int
 
     def __init__(self, server: Server, mapping: Mapping) -> None:
         self.server, self.mapping = server, mapping
         self.schema, self.roles = mapping.schema, mapping.roles
         self._ids: list[str] = []
-        self._numbers: dict[str, int] = {}
+        self._docs: dict[str, int] = {}
         self._absent: set[str] = set()
         self._fields: dict[int, Fields] = {}
-        self._fingerprints: dict[int, int] = {}
+        self._fingerprints: dict[str, int] = {}
         self._lock = Lock()
 
-    def meet(self, hits: list[Json]) -> list[int]:
-        """The numbers of these hits."""
+    def number(self, hits: list[Json]) -> list[int]:
+        """The number of each hit's document. One that is new gets the next number."""
         with self._lock:
             for hit in hits:
-                if hit["_id"] not in self._numbers:
+                if hit["_id"] not in self._docs:
                     self._ids.append(hit["_id"])
-                    self._numbers[hit["_id"]] = len(self._ids) - 1
-            return [self._numbers[hit["_id"]] for hit in hits]
+                    self._docs[hit["_id"]] = len(self._ids) - 1
+            return [self._docs[hit["_id"]] for hit in hits]
 
-    def keep(self, hits: list[Json]) -> list[int]:
-        """The same, for hits that were asked to bring their content."""
-        numbers = self.meet(hits)
+    def store(self, hits: list[Json]) -> list[int]:
+        """Numbers hits that came with their `_source`, and caches their fields."""
+        docs = self.number(hits)
         with self._lock:
-            for number, hit in zip(numbers, hits, strict=True):
+            for doc, hit in zip(docs, hits, strict=True):
                 fields = self.mapping.in_order(flattened(hit.get("_source") or {}))
-                self._fields.pop(number, None)
-                self._fields[number] = fields
-                self._fingerprints[number] = fingerprint(encode(fields))
-            while len(self._fields) > _MOST_KEPT:
+                self._fields.pop(doc, None)
+                self._fields[doc] = fields
+                self._fingerprints[hit["_id"]] = fingerprint(encode(fields))
+            while len(self._fields) > _MOST_STORED:
                 del self._fields[next(iter(self._fields))]
-        return numbers
+        return docs
 
-    def _ask(self, ids: list[str], with_content: bool) -> None:
-        # A search, unlike a get, needs no routing and heeds an alias's filter.
-        for start in range(0, len(ids), _IDS_AT_ONCE):
-            some = ids[start : start + _IDS_AT_ONCE]
-            body = {"query": {"ids": {"values": some}}, "_source": with_content}
-            found = self.server.search(body | {"size": 2 * len(some)})["hits"]["hits"]
-            self.check_distinct(self.keep(found) if with_content else self.meet(found))
-            self._absent.update(set(some) - {hit["_id"] for hit in found})
-
-    def check_distinct(self, numbers: list[int]) -> None:
-        if len(set(numbers)) < len(numbers):
-            twice = next(n for n in numbers if numbers.count(n) > 1)
-            cause = _(
-                "two documents have the id “{id}”; if this is an alias, name one of its indexes"
-            )
+    def check_distinct(self, docs: list[int]) -> None:
+        if len(set(docs)) < len(docs):
+            ((twice, _count),) = Counter(docs).most_common(1)
+            cause = _("two of its indexes have a document with the id “{id}”; name just one")
             raise self.server.error(cause.format(id=self._ids[twice]))
 
+    def _request(self, ids: Iterable[str], with_source: bool) -> None:
+        wanted = [id for id in dict.fromkeys(ids) if id and id not in self._absent]
+        at_once = min(_IDS_AT_ONCE, self.server.window)
+        for start in range(0, len(wanted), at_once):
+            some = wanted[start : start + at_once]
+            # A search, unlike a get, needs no routing and heeds an alias's filter.
+            body = {"query": {"ids": {"values": some}}, "_source": with_source}
+            hits = self.server.top(body, len(some) + 1).hits
+            self.check_distinct(self.store(hits) if with_source else self.number(hits))
+            self._absent.update(set(some) - {hit["_id"] for hit in hits})
+
     def look_up(self, ids: Iterable[str]) -> None:
-        unknown = (id for id in ids if id and id not in self._numbers and id not in self._absent)
-        self._ask(list(dict.fromkeys(unknown)), with_content=False)
+        """Learns which of these ids exist, so that `find` need not ask for each."""
+        self._request((id for id in ids if id not in self._docs), with_source=False)
+
+    def fetch(self, docs: Iterable[int]) -> None:
+        """Brings the fields of these documents, so that `fields_of` need not ask for each."""
+        self._request((self._ids[doc] for doc in docs if doc not in self._fields), with_source=True)
 
     def fingerprints(self, ids: Iterable[str]) -> dict[str, int]:
-        """Of those that are there, as they were last read."""
-        wanted = [id for id in dict.fromkeys(ids) if id]
+        """The fingerprint of each of these documents that exists, as it was last read."""
+        ids = list(ids)
+        self._request((id for id in ids if id not in self._fingerprints), with_source=True)
+        return {id: self._fingerprints[id] for id in ids if id in self._fingerprints}
 
-        def known(id: str) -> int | None:
-            return self._fingerprints.get(self._numbers.get(id, -1))
+    def id_of(self, doc: int) -> str:
+        return self._ids[doc]
 
-        self._ask([id for id in wanted if known(id) is None and id not in self._absent], True)
-        return {id: found for id in wanted if (found := known(id)) is not None}
+    def find(self, id: str) -> int | None:
+        self.look_up([id])
+        return self._docs.get(id)
 
-    def id_of(self, number: int) -> str:
-        return self._ids[number]
+    def number_of(self, id: str) -> int:
+        if (doc := self.find(str(id))) is None:
+            raise NotFound(_("no document has the id “{id}”", id=id))
+        return doc
 
-    def find(self, document_id: str) -> int | None:
-        self.look_up([document_id])
-        return self._numbers.get(document_id)
-
-    def number_of(self, document_id: str) -> int:
-        if (number := self.find(str(document_id))) is None:
-            raise NotFound(_("no document has the id “{id}”", id=document_id))
-        return number
-
-    def fields_of(self, number: int) -> Fields:
-        """Empty for a document that has been deleted since it was met."""
-        if number not in self._fields and self._ids[number] not in self._absent:
-            # Those that were met together are likely to be read together.
-            near = range(number, min(number + _NEIGHBOURS, len(self._ids)))
-            self._ask([self._ids[n] for n in near if n not in self._fields], with_content=True)
-        return dict(self._fields.get(number, {}))
+    def fields_of(self, doc: int) -> Fields:
+        """A document's fields; none if it has been deleted since it was met."""
+        if doc not in self._fields and self._ids[doc] not in self._absent:
+            # Documents that were met together are likely to be read together.
+            self.fetch(range(doc, min(doc + _READ_AHEAD, len(self._ids))))
+        return dict(self._fields.get(doc, {}))
 
     def typed_fields(self, doc: int) -> Fields:
         """Every field, with None for no value. The server has typed them already."""

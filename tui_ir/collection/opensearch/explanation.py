@@ -14,13 +14,14 @@ _WEIGHT = re.compile(r"weight\((.*) in \d+\)", re.DOTALL)
 _COMBINED = re.compile(r"CombinedFieldQuery\(\((.*?)\)\((.*)\)\)")
 _FIELDED = re.compile(r'([^:()"*]+):(.+)')
 _TIE_BREAKER = re.compile(r"max plus (\S+) times others")
+_FUSED = re.compile(r"(?:weights \[(.*)\] )?combination of")
 _COMPUTED = re.compile(r"computed as (.*?)(?: from:?)?$")
 # Lucene works in single precision.
 _ROUNDING = 1e-5
 
 
-class Part(NamedTuple):
-    """A leaf of the tree."""
+class _Leaf(NamedTuple):
+    """A node of the explanation that is not split further: a term in a field, or a function."""
 
     label: str
     field: str
@@ -37,24 +38,24 @@ def _has_terms(node: Json) -> bool:
     return bool(_WEIGHT.match(node["description"])) or any(map(_has_terms, node["details"]))
 
 
-def _leaf(node: Json, factor: float) -> Part:
+def _leaf(node: Json, factor: float) -> _Leaf:
     description = node["description"]
     if weight := _WEIGHT.match(description):
         description = weight[1]
     elif node["details"] or "function" in description.lower():
-        return Part("(function)", "", node, factor)
+        return _Leaf("(function)", "", node, factor)
     if combined := _COMBINED.fullmatch(description):
-        return Part(combined[2], "", node, factor)
+        return _Leaf(combined[2], "", node, factor)
     if description.startswith("Synonym("):
         field = description.removeprefix("Synonym(").partition(":")[0]
         words = description.removeprefix(f"Synonym({field}:").removesuffix(")")
-        return Part(words.replace(f" {field}:", "|"), field, node, factor)
+        return _Leaf(words.replace(f" {field}:", "|"), field, node, factor)
     description = re.sub(
         r"^ConstantScore\((\S+)\)$", r"\1", re.sub(r"\^[\d.E-]+$", "", description)
     )
     if fielded := _FIELDED.fullmatch(description):
-        return Part(fielded[2], fielded[1], node, factor)
-    return Part("(match)", "", node, factor)
+        return _Leaf(fielded[2], fielded[1], node, factor)
+    return _Leaf("(match)", "", node, factor)
 
 
 def _weights(description: str, children: list[Json]) -> list[float]:
@@ -66,15 +67,19 @@ def _weights(description: str, children: list[Json]) -> list[float]:
         return [1 if n == chosen else float(tie[1]) if tie else 0 for n in range(len(values))]
     if description.startswith(("sum of", "avg of")):
         return [1] * len(children)
-    # A product, or the like: the other children only scale those that hold terms.
+    if fused := _FUSED.search(description):
+        stated = [float(weight) for weight in fused[1].split(",")] if fused[1] else []
+        return stated if len(stated) == len(children) else [1] * len(children)
+    # In a product, the children without terms only scale those that hold terms.
     return [float(_has_terms(child)) for child in children]
 
 
-def _parts(node: Json, factor: float) -> Iterator[Part]:
+def _leaves(node: Json, factor: float) -> Iterator[_Leaf]:
     description, children = node["description"], node["details"]
     if not node["value"] or not factor:
         return
     is_open = description.startswith(("sum of", "max ")) or _has_terms(node)
+    is_open = is_open or bool(_FUSED.search(description))
     weights = _weights(description, children) if is_open and children else []
     total = sum(w * child["value"] for w, child in zip(weights, children, strict=False))
     if _WEIGHT.match(description) or not total:
@@ -82,13 +87,15 @@ def _parts(node: Json, factor: float) -> Iterator[Part]:
         return
     scale = node["value"] / total
     if description.startswith("script score"):
-        # Nothing tells what a script does with the terms' score, so it gets the difference.
+        # A script's working is hidden, so its share is what it adds to the terms' score.
         scale = 1
-        yield Part("(function)", "", node | {"value": node["value"] - total, "details": []}, factor)
+        yield _Leaf(
+            "(function)", "", node | {"value": node["value"] - total, "details": []}, factor
+        )
     elif math.isclose(scale, 1, rel_tol=_ROUNDING):
         scale = 1
     for weight, child in zip(weights, children, strict=True):
-        yield from _parts(child, factor * scale * weight)
+        yield from _leaves(child, factor * scale * weight)
 
 
 def _named_values(node: Json) -> dict[str, float]:
@@ -125,36 +132,38 @@ def _frequency(node: Json) -> float:
     return sum(map(_frequency, node["details"]))
 
 
-def _row(label: str, parts: list[Part], correction: float) -> Row:
-    share = correction * sum(part.share for part in parts)
+def _row(label: str, leaves: list[_Leaf], correction: float) -> Row:
+    share = correction * sum(leaf.share for leaf in leaves)
     columns: dict[str, float | None] = {}
-    if frequency := sum(_frequency(part.node) for part in parts if _has_terms(part.node)):
+    if frequency := sum(_frequency(leaf.node) for leaf in leaves if _has_terms(leaf.node)):
         columns["tf"] = frequency
-    for field in dict.fromkeys(part.field for part in parts if part.field):
-        columns[f"{field}:"] = correction * sum(p.share for p in parts if p.field == field)
+    for field in dict.fromkeys(leaf.field for leaf in leaves if leaf.field):
+        columns[f"{field}:"] = correction * sum(p.share for p in leaves if p.field == field)
 
     def work_out() -> list[Step]:
-        names = [f"{part.field}:{label}" if part.field else label for part in parts]
-        steps = [s for name, p in zip(names, parts, strict=True) for s in _working(name, p.node)]
-        if len(parts) == 1 and parts[0].factor == 1:
+        names = [f"{leaf.field}:{label}" if leaf.field else label for leaf in leaves]
+        steps = [s for name, p in zip(names, leaves, strict=True) for s in _working(name, p.node)]
+        if len(leaves) == 1 and leaves[0].factor == 1:
             return steps
-        times = [f"{number(part.factor)}·" * (part.factor != 1) for part in parts]
+        times = [f"{number(leaf.factor)}·" * (leaf.factor != 1) for leaf in leaves]
         symbols = " + ".join(map(str.__add__, times, names))
-        numbers = " + ".join(t + number(p.node["value"]) for t, p in zip(times, parts, strict=True))
+        numbers = " + ".join(
+            t + number(p.node["value"]) for t, p in zip(times, leaves, strict=True)
+        )
         return [Step("share", symbols, numbers, share), *steps]
 
     return Row(label, share, columns, work_out)
 
 
 def rows_of(explanation: Json, score: float) -> list[Row]:
-    """A row for each term, whichever fields it is in, and for each part that is no term."""
-    grouped: dict[str, list[Part]] = {}
-    for part in _parts(explanation, 1):
-        grouped.setdefault(part.label, []).append(part)
-    total = sum(part.share for parts in grouped.values() for part in parts)
+    """A row for each term, whichever fields it is in, and for each function."""
+    grouped: dict[str, list[_Leaf]] = {}
+    for leaf in _leaves(explanation, 1):
+        grouped.setdefault(leaf.label, []).append(leaf)
+    total = sum(leaf.share for leaves in grouped.values() for leaf in leaves)
     is_whole = math.isclose(total, score, rel_tol=10 * _ROUNDING)
     correction = score / total if is_whole and total else 1
-    rows = [_row(label, parts, correction) for label, parts in grouped.items()]
+    rows = [_row(label, leaves, correction) for label, leaves in grouped.items()]
     if not is_whole:
         step = Step("(rest)", _("what the server's explanation leaves out"), "", score - total)
         rows.append(Row("(rest)", score - total, {}, lambda: [step]))

@@ -1,27 +1,27 @@
-"""What an index's mapping says of its fields, in our terms."""
+"""What the mappings of a server's indexes say of their fields, in our terms."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from tui_ir.collection.opensearch.server import Json
+from tui_ir.collection.opensearch.connection import Json
 from tui_ir.engine.index.schema import Field, Schema
 from tui_ir.engine.index.stored import Fields
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 from tui_ir.reading.formats.record import TEXT_NAMES, TITLE_NAMES, conventional
 
-Each = TypeVar("Each")
+Value = TypeVar("Value")
 
 META = "tui-ir"
 """The key of `_meta` under which `push` leaves what a mapping cannot say."""
-PLACE = "tui_ir_place"
-"""In an index that we pushed, each document's place in the corpus."""
+ORDER = "tui_ir_place"
+"""The field in which `push` leaves each document's place in the corpus."""
 
 _NUMBERS = "long integer short byte double float half_float scaled_float unsigned_long"
 _TYPES = {
     **dict.fromkeys(("text", "match_only_text", "search_as_you_type"), "text"),
-    **dict.fromkeys(("keyword", "constant_keyword"), "keyword"),
+    **dict.fromkeys(("keyword", "constant_keyword", "wildcard"), "keyword"),
     **dict.fromkeys(_NUMBERS.split(), "number"),
     **dict.fromkeys(("date", "date_nanos"), "date"),
     "boolean": "boolean",
@@ -29,106 +29,187 @@ _TYPES = {
 
 
 @dataclass(frozen=True)
-class Mapped:
-    """One value of the documents, which the server may index in several ways."""
+class Indexed:
+    """One way in which the server indexes a field: under its own name, or as a multi-field."""
 
-    field: Field
-    texts: tuple[str, ...]
-    """The names under which its words are searched, the usual one first."""
-    exact: str | None
-    """The name under which it is counted and sorted."""
+    name: str
+    server_type: str
     nested: str
     """The path of the nested documents that hold it, if any do."""
+    analyzer: str = ""
+    is_searchable: bool = True
+    has_positions: bool = True
+    has_doc_values: bool = True
+    is_normalized: bool = False
+
+    @property
+    def type(self) -> str:
+        return _TYPES.get(self.server_type, "stored")
+
+    @property
+    def is_text(self) -> bool:
+        return self.type == "text" and self.is_searchable
+
+    @property
+    def is_sortable(self) -> bool:
+        return self.type not in ("text", "stored") and self.has_doc_values and not self.nested
 
 
-def _leaves(properties: Json, prefix: str = "", nested: str = "") -> Iterator[Mapped]:
-    for own_name, stated in properties.items():
+class Boosted(NamedTuple):
+    """A text field that a plain word searches, with its weight."""
+
+    text: Indexed
+    boost: float = 1
+
+    def __str__(self) -> str:
+        return self.text.name if self.boost == 1 else f"{self.text.name}^{self.boost:g}"
+
+
+def _indexed(name: str, stated: Json, nested: str) -> Indexed:
+    return Indexed(
+        name,
+        stated.get("type", ""),
+        nested,
+        analyzer=stated.get("search_analyzer") or stated.get("analyzer", ""),
+        is_searchable=stated.get("index", True),
+        has_positions=stated.get("index_options") not in ("docs", "freqs"),
+        has_doc_values=stated.get("doc_values", stated.get("type") != "wildcard"),
+        is_normalized="normalizer" in stated,
+    )
+
+
+def _leaves(parent: Json, prefix: str = "", nested: str = "") -> Iterator[tuple[str, Json, str]]:
+    """Each field's dotted name, what is stated of it, and its nested path."""
+    for own_name, stated in parent.get("properties", {}).items():
         name = prefix + own_name
         if "properties" in stated:
-            within = name if stated.get("type") == "nested" else nested
-            yield from _leaves(stated["properties"], f"{name}.", within)
-        elif stated.get("type") != "alias" and name != PLACE:
-            yield _mapped(name, stated, nested)
+            yield from _leaves(
+                stated, f"{name}.", name if stated.get("type") == "nested" else nested
+            )
+        elif name != ORDER:
+            yield name, stated, nested
 
 
-def _mapped(name: str, stated: Json, nested: str) -> Mapped:
-    ways = {name: stated} | {f"{name}.{n}": way for n, way in stated.get("fields", {}).items()}
-    kinds = {n: _TYPES.get(way.get("type", ""), "stored") for n, way in ways.items()}
-    texts = tuple(n for n in ways if kinds[n] == "text" and ways[n].get("index", True))
-    exacts = [
-        n for n in ways if kinds[n] not in ("text", "stored") and ways[n].get("doc_values", True)
-    ]
-    # A normalizer would give values to count in another spelling than the documents'.
-    exact = None if nested else min(exacts, key=lambda n: "normalizer" in ways[n], default=None)
-    kind = "text" if texts else "stored" if kinds[name] == "text" else kinds[name]
-    return Mapped(Field(name, kind), texts, exact, nested)
+def _read(mapping: Json) -> tuple[dict[str, list[Indexed]], dict[str, list[Indexed]]]:
+    """The ways in which one index holds each field, and each field alias."""
+    fields, paths = {}, {}
+    for name, stated, nested in _leaves(mapping):
+        if stated.get("type") == "alias":
+            paths[name] = stated["path"]
+        else:
+            ways = {name: stated} | {f"{name}.{n}": x for n, x in stated.get("fields", {}).items()}
+            fields[name] = [_indexed(*way, nested) for way in ways.items()]
+    targets = {way.name: [way] for ways in fields.values() for way in ways} | fields
+    # The server resolves an alias's own name, but knows multi-fields only under the target's.
+    aliases = {
+        name: [replace(targets[path][0], name=name), *targets[path][1:]]
+        for name, path in paths.items()
+        if path in targets
+    }
+    return fields, aliases
 
 
 class Mapping:
+    """The fields of all the indexes that a URL stands for, and the server's names for them."""
+
     def __init__(self, mappings: list[Json], stated_roles: dict[str, str | None]) -> None:
-        """An alias has a mapping for each of its indexes."""
-        self.meta: Json = mappings[0].get("_meta", {}).get(META, {})
-        found = {m.field.name: m for one in mappings for m in _leaves(one.get("properties", {}))}
+        meta: Json = mappings[0].get("_meta", {}).get(META, {})
+        self.language: str = meta.get("language", "")
         # A mapping lists its fields by name, so `push` notes their order.
-        self._pushed: dict[str, Json] = {one["name"]: one for one in self.meta.get("fields", ())}
-        found = self.in_order(found)
-        self._found, self.schema = found, Schema(m.field for m in found.values())
-        texts = [name for name, mapped in found.items() if mapped.texts]
+        self._pushed: dict[str, Json] = {one["name"]: one for one in meta.get("fields", ())}
+        self.tie_breakers = [ORDER] * all(ORDER in one.get("properties", {}) for one in mappings)
+        """The sort keys that put equal scores in corpus order, where that order is known."""
+
+        self._by_index: dict[str, list[list[Indexed]]] = {}
+        """For each field or alias, the ways in which each index that has it holds it."""
+        concrete: dict[str, None] = {}
+        for fields, aliases in map(_read, mappings):
+            concrete |= dict.fromkeys(fields)
+            for name, ways in (fields | aliases).items():
+                self._by_index.setdefault(name, []).append(ways)
+        names = list(self.in_order(concrete))
+        self.highlighted = {text.name: name for name in names for text in self.texts(name)}
+        """The field whose words each searchable name holds."""
 
         def role(name: str, usual: tuple[str, ...]) -> str | None:
             if stated := stated_roles.get(name):
-                return self.named(stated).field.name
-            return self.meta.get("roles", {}).get(name) or conventional(texts, usual)
+                return Schema(map(Field, names)).named(stated).name
+            texts = list(dict.fromkeys(self.highlighted.values()))
+            return meta.get("roles", {}).get(name) or conventional(texts, usual)
 
         self.roles = {"title": role("title", TITLE_NAMES), "text": role("text", TEXT_NAMES)}
-        self.schema = Schema(map(self._field, found.values()))
-        self.highlighted = {text: name for name in texts for text in found[name].texts}
-        """For each searchable name, the field whose text it is."""
-        self.has_places = all(PLACE in one.get("properties", {}) for one in mappings)
+        self.schema = Schema(map(self._field, names))
+        """The fields that documents hold."""
+        others = {way.name: way for name in names for way in self.ways(name) if way.name != name}
+        for name, way in others.items():
+            self._by_index.setdefault(name, [[way]])
+        self.query_schema = Schema(map(self._field, self.in_order(concrete | self._by_index)))
+        """The fields that a query may name: those of `schema`, their multi-fields and aliases."""
 
-    def in_order(self, fields: dict[str, Each]) -> dict[str, Each]:
+    def in_order(self, fields: dict[str, Value]) -> dict[str, Value]:
         return {name: fields[name] for name in self._pushed if name in fields} | fields
 
-    def _field(self, mapped: Mapped) -> Field:
-        field = mapped.field
-        pushed = self._pushed.get(field.name, {})
-        if not mapped.texts:
-            return replace(field, type="id") if pushed.get("type") == "id" else field
+    def ways(self, name: str) -> list[Indexed]:
+        """All the ways in which any index holds a field, the one under its own name first."""
+        return list(dict.fromkeys(way for ways in self._by_index[name] for way in ways))
+
+    def texts(self, name: str) -> list[Indexed]:
+        return [way for way in self.ways(name) if way.is_text]
+
+    def _sortable(self, name: str) -> list[Indexed]:
+        """The field's whole values in each index, under a name that all the indexes share."""
+        each = [{w.name: w for w in ways if w.is_sortable} for ways in self._by_index[name]]
+        shared = [[ways[n] for ways in each] for n in each[0] if all(n in ways for ways in each)]
+        # A normalizer would give values to count in another spelling than the documents'.
+        return min(shared, key=lambda ways: ways[0].is_normalized, default=[])
+
+    def _field(self, name: str) -> Field:
+        pushed = self._pushed.get(name, {})
+        if not self.texts(name):
+            kind = "id" if pushed.get("type") == "id" else self.ways(name)[0].type
+            return Field(name, "stored" if kind == "text" else kind)
         boost = pushed.get("boost", 1)
         # Dynamic mapping gives every text a keyword twin, but no one counts titles.
-        has_values = bool(mapped.exact) and field.name not in self.roles.values()
-        return replace(field, boost=boost or 1, default=bool(boost), values=has_values)
+        has_values = bool(self._sortable(name)) and name not in self.roles.values()
+        return Field(name, boost=boost or 1, default=bool(boost), values=has_values)
 
-    def find(self, name: str) -> Mapped | None:
-        field = self.schema.find(name)
-        return self._found[field.name] if field else None
-
-    def named(self, name: str) -> Mapped:
-        return self._found[self.schema.named(name).name]
-
-    def exact(self, name: str) -> str:
-        if exact := self.named(name).exact:
-            return exact
+    def whole_values(self, name: str) -> list[Indexed]:
+        """How each index holds the values that a field is counted and sorted by."""
+        if ways := self._sortable(self.query_schema.named(name).name):
+            return ways
         raise SettingError(
             _("the server keeps no values of “{name}” to count or sort by", name=name)
         )
 
-    def searched(self, fields: str | None) -> dict[str, list[str]]:
-        """By nested path, the boosted names that a plain word searches: the usual, or `fields`."""
-        usual = [(f.name, f"{f.boost:g}") for f in self.schema.text_fields if f.default]
-        items = (fields or "").replace(",", "/").replace("|", "/").split("/")
-        by_path: dict[str, list[str]] = {}
-        for name, boost in [item.partition("^")[::2] for item in items] if fields else usual:
-            mapped = self.named(self.highlighted.get(name, name))
-            if not mapped.texts:
+    def sort_key(self, order: str) -> Json:
+        """The server's sort key for `year` or `-year`."""
+        first, *others = self.whole_values(order.removeprefix("-"))
+        # An index that lacks the field must be told its type, and takes only the plain types.
+        plain = {"scaled_float": "double", "constant_keyword": "keyword", "wildcard": "keyword"}
+        key = {
+            "order": "desc" if order.startswith("-") else "asc",
+            "unmapped_type": plain.get(first.server_type, first.server_type),
+        }
+        common = {"number": "double", "date": "date"}.get(first.type)
+        if common and any(other.server_type != first.server_type for other in others):
+            key |= {"numeric_type": common, "unmapped_type": common}
+        return {first.name: key}
+
+    def searched(self, fields: str | None) -> list[Boosted]:
+        """The fields that a plain word searches: the usual ones, or such as `title^2/text`."""
+        if not fields:
+            usual = (field for field in self.schema.text_fields if field.default)
+            return [Boosted(self.texts(field.name)[0], field.boost) for field in usual]
+        chosen = []
+        for item in fields.replace(",", "/").replace("|", "/").split("/"):
+            name, _caret, boost = item.partition("^")
+            if not (texts := self.texts(self.query_schema.named(name).name)):
                 known = ", ".join(self.highlighted)
                 raise SettingError(
                     _("“{name}” is no text field; use {known}", name=name, known=known)
                 )
-            text = name if name in mapped.texts else mapped.texts[0]
-            suffix = f"^{boost}" if boost not in ("", "1") else ""
-            by_path.setdefault(mapped.nested, []).append(text + suffix)
-        return by_path
+            chosen.append(Boosted(texts[0], float(boost or 1)))
+        return chosen
 
 
 def flattened(source: Json, prefix: str = "") -> Fields:

@@ -14,9 +14,9 @@ from secrets import token_hex
 import orjson
 
 from tui_ir.collection.local import LocalCollection
-from tui_ir.collection.opensearch.collection import mappings_at
+from tui_ir.collection.opensearch.connection import BACKOFF_SECONDS, PASSING, Missing
 from tui_ir.collection.opensearch.design import Design
-from tui_ir.collection.opensearch.server import BACKOFF_SECONDS, Missing, Server
+from tui_ir.collection.opensearch.server import Server
 from tui_ir.errors import ServerError, SettingError
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
@@ -24,23 +24,28 @@ from tui_ir.plumbing import progress
 _BATCH_BYTES, _BATCH_DOCUMENTS = 2 << 20, 1000
 _LONGEST_ID_BYTES = 512
 
-Batch = dict[str, bytes]
-"""Each id with its two lines of a bulk request."""
+_Bulk = dict[str, bytes]
+"""The two lines of a bulk request for each document, by its id."""
 
 
 @dataclass
 class Pushed:
+    """The outcome of a push."""
+
     url: str
     added: int = 0
     """How many documents can now be searched there; 0 if the old index was kept."""
     rejected: dict[str, str] = field(default_factory=dict)
-    """Each id that was not taken, with the reason."""
+    """Each id that the server rejected, with the reason."""
     notes: list[str] = field(default_factory=list)
 
 
 class Push:
+    """A push to a URL. Making one checks the URL, so that a refusal comes before any reading."""
+
     def __init__(self, server: Server, replace: bool, shards: int | None) -> None:
-        """Refuses at once what it can, before a source is read."""
+        if server.address.is_pattern:
+            raise SettingError(_("push writes one index, not a pattern or a list of them"))
         self._server, self._shards, self._name = server, shards, server.address.index
         if shards is not None and shards < 1:
             raise SettingError(_("an index has 1 shard or more"))
@@ -50,7 +55,7 @@ class Push:
 
     def _replaced(self, replace: bool) -> list[str]:
         try:
-            old = list(mappings_at(self._server))
+            old = list(self._server.mappings())
         except Missing:
             return []
         own = re.compile(re.escape(self._name) + "(-tui-ir-[0-9a-f]{8})?")
@@ -88,8 +93,8 @@ class Push:
             pushed.notes.append(_("the old index is kept, since the new one would lack documents"))
         return pushed
 
-    def _batches(self, design: Design) -> Iterator[Batch]:
-        batch: Batch = {}
+    def _batches(self, design: Design) -> Iterator[_Bulk]:
+        batch: _Bulk = {}
         size = 0
         for id, content in design.documents():
             if len(id.encode()) > _LONGEST_ID_BYTES:
@@ -105,7 +110,7 @@ class Push:
         if batch:
             yield batch
 
-    def _send(self, batch: Batch) -> None:
+    def _send(self, batch: _Bulk) -> None:
         server = self._server
         for pause in (0, *BACKOFF_SECONDS):
             time.sleep(pause)
@@ -115,7 +120,7 @@ class Push:
                 raise server.unrecognised()
             for id, item in zip(list(batch), items, strict=True):
                 outcome = item["index"]
-                if outcome["status"] == 429:
+                if outcome["status"] in PASSING:
                     continue
                 del batch[id]
                 if "error" in outcome:
@@ -124,7 +129,7 @@ class Push:
                     self._pushed.added += 1
             if not batch:
                 return
-        raise server.error(_("the server is too busy (429); try again later"))
+        raise server.error(_("the server is too busy ({status}); try again later", status=429))
 
     def _publish(self) -> None:
         actions = [{"remove_index": {"index": name}} for name in self._old]
@@ -132,6 +137,6 @@ class Push:
         try:
             self._server.request("POST", "/_aliases", {"actions": actions})
         except ServerError as error:
-            # The step may have been taken all the same, and then this is the only copy.
+            # The alias may have moved all the same, so the new index may be the only copy.
             where = _("the documents are in the index {name}", name=self._new)
             raise ServerError(f"{error}; {where}") from None

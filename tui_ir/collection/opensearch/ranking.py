@@ -1,33 +1,44 @@
 """A server's answer. Ids and scores come first; content and explanations, as they are shown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from tui_ir.collection.opensearch.question import Question
-from tui_ir.collection.opensearch.server import WINDOW
-from tui_ir.collection.opensearch.terms import RemoteTerm
+from tui_ir.collection.opensearch.highlights import RemoteTerm
+from tui_ir.collection.opensearch.search import RemoteSearch, score_of
+from tui_ir.collection.opensearch.server import USUAL_WINDOW
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.scoring.explanation import Explanation, Row
 from tui_ir.i18n import _
 
-_PAGE, _LONGEST_PAGE = 20, 200
+_PAGE, _LONG_PAGE = 20, 200
 
 
 class RemoteRanking(Ranking):
-    def __init__(self, question: Question, k: int | None, sort: str | None) -> None:
-        self._question, self.corpus, self.sort = question, question.documents, sort
-        hits, self._total = question.top(k)
-        numbers = question.documents.meet(hits)
-        question.documents.check_distinct(numbers)
-        self.numbers = np.array(numbers, np.int64)
-        self.scores = np.array([hit["_score"] for hit in hits], float)
+    """The first `k` hits of a search on a server."""
+
+    def __init__(
+        self,
+        search: RemoteSearch,
+        k: int | None,
+        sort: str | None,
+        notes: Sequence[str],
+        understood: str,
+    ) -> None:
+        self._search, self.corpus, self.sort = search, search.documents, sort
+        self._k, self._notes, self._understood = k, notes, understood
+        hits, self._total = search.top(k)
+        docs = search.documents.number(hits)
+        search.documents.check_distinct(docs)
+        self.numbers = np.array(docs, np.int64)
+        self.scores = np.array(list(map(score_of, hits)), float)
 
     @cached_property
-    def _places(self) -> dict[int, int]:
-        return {number: place for place, number in enumerate(self.numbers.tolist())}
+    def _ranks(self) -> dict[int, int]:
+        """Each hit's rank, from 0."""
+        return {doc: rank for rank, doc in enumerate(self.numbers.tolist())}
 
     @property
     def total(self) -> int:
@@ -35,88 +46,95 @@ class RemoteRanking(Ranking):
 
     @property
     def request(self) -> object:
-        return self._question.body
+        return self._search.body or None
 
     @property
     def notes(self) -> list[str]:
-        is_empty = self._question.body and not self._total
-        return [*self._question.notes, *[_("the server finds no match")] * bool(is_empty)]
+        is_empty = self._search.body and not self._total
+        return [*self._notes, *[_("the server finds no match")] * bool(is_empty)]
 
     @property
     def understood(self) -> str:
-        return self._question.syntax or " ".join(term.label for term in self.terms)
+        return self._understood or " ".join(term.label for term in self.terms)
 
     @property
     def terms(self) -> list[RemoteTerm]:
         self.fetch(self.numbers[:1].tolist())
-        return self._question.terms
+        return self._search.terms
 
     @property
     def labels(self) -> list[str]:
         self.fetch(self.numbers[:1].tolist())
-        return [*self._question.labels]
+        return [*self._search.labels]
 
-    def fetch(self, documents: Iterable[int]) -> None:
-        question = self._question
-        wanted = [number for number in documents if number not in question.scored]
-        places = sorted(p for n in wanted if (p := self._places.get(n, WINDOW)) < WINDOW)
-        count, reached = _PAGE if len(places) <= 2 * _PAGE else _LONGEST_PAGE, 0
-        for place in places:
-            if place >= reached:
-                start = place - place % count
-                question.explain_ranks(start, count)
-                reached = start + count
-        rest = [number for number in wanted if number not in question.scored]
-        for start in range(0, len(rest), _LONGEST_PAGE):
-            question.explain(rest[start : start + _LONGEST_PAGE])
+    def fetch(self, docs: Iterable[int]) -> None:
+        search = self._search
+        wanted = [doc for doc in docs if doc not in search.explained]
+        ranks = sorted(self._ranks[doc] for doc in wanted if doc in self._ranks)
+        size = _PAGE if len(ranks) <= 2 * _PAGE else _LONG_PAGE
+        if search.is_hybrid:
+            # Only a request of the same depth gives a hybrid query the same scores.
+            size = self._k or USUAL_WINDOW
+        for start in dict.fromkeys(rank - rank % size for rank in ranks):
+            if start < search.documents.server.window:
+                search.explain_ranks(start, size)
+        rest = [doc for doc in wanted if doc not in search.explained]
+        for start in range(0, len(rest), _LONG_PAGE):
+            search.explain(rest[start : start + _LONG_PAGE])
 
-    def shares(self, documents: Array) -> list[dict[str, float]]:
-        self.fetch(documents.tolist())
+    def shares(self, docs: Array) -> list[dict[str, float]]:
+        self.fetch(docs.tolist())
         return [
-            {row.label: row.share for row in self._rows(number) if row.share is not None}
-            for number in documents.tolist()
+            {row.label: row.share for row in self._rows(doc) if row.share is not None}
+            for doc in docs.tolist()
         ]
 
-    def _rows(self, document: int) -> list[Row]:
-        """In the order of the query, with one for each known term that adds nothing."""
-        if (scored := self._question.scored[document]) is None:
+    def _rows(self, doc: int) -> list[Row]:
+        """A document's rows in the order of the query, with an empty one for a term it lacks."""
+        if (explained := self._search.explained[doc]) is None:
             return []
-        rows = {term.label: Row(term.label, None) for term in self._question.terms}
-        return list((rows | {row.label: row for row in scored.rows}).values())
+        rows = {term.label: Row(term.label, None) for term in self._search.terms}
+        return list((rows | {row.label: row for row in explained.rows}).values())
 
-    def holds(self, documents: Array) -> Array:
-        numbers = documents.tolist()
+    def holds(self, docs: Array) -> Array:
         if len(self) == self._total:
-            return np.array([number in self._places for number in numbers], bool)
-        self._question.check(numbers)
-        return np.array([self._question.matching[number] for number in numbers], bool)
+            return np.array([doc in self._ranks for doc in docs.tolist()], bool)
+        return np.array(self._search.matches(docs.tolist()), bool)
 
     def to_depth(self, k: int | None) -> "RemoteRanking":
-        return RemoteRanking(self._question, k, self.sort)
+        search = self._search
+        if search.is_hybrid:
+            search = RemoteSearch(search.documents, search.text, search.body)
+        return RemoteRanking(search, k, self.sort, self._notes, self._understood)
 
     def counts(self, field: str, most: int | None = None) -> dict[str, int]:
-        return self._question.counts(field, most)
+        return self._search.counts(field, most)
 
-    def _reaching(self, document: int, within: int | None) -> "RemoteRanking":
-        """This ranking, deepened until it has the document, if that matches."""
-        ranking, deepest = self, min(within or self._total, self._total)
-        if document not in self._places and self.holds(np.array([document]))[0]:
-            for depth in 1000, WINDOW, deepest:
-                if document not in ranking._places and len(ranking) < min(depth, deepest):
-                    ranking = self.to_depth(min(depth, deepest))
+    def _reaching(self, doc: int) -> "RemoteRanking":
+        """This ranking, deepened until it has the document, but no further than a usual window."""
+        ranking, deepest = self, min(self._total, USUAL_WINDOW)
+        if self._search.is_reranked:
+            # A server reranks only within its window.
+            deepest = min(deepest, self._search.documents.server.window)
+        for depth in min(1000, deepest), deepest:
+            if doc not in ranking._ranks and len(ranking) < depth:
+                ranking = self.to_depth(depth)
         return ranking
 
-    def rank_of(self, document_id: str, within: int | None = None) -> int | None:
-        document = self.corpus.number_of(document_id)
-        place = self._reaching(document, within)._places.get(document)
-        return None if place is None or place >= (within or self._total) else place + 1
+    def rank_of(self, id: str, within: int | None = None) -> int | None:
+        doc = self.corpus.number_of(id)
+        if doc not in self._ranks and not self.holds(np.array([doc]))[0]:
+            return None
+        rank = None if doc in self._ranks else self._search.rank_by_counting(doc)
+        if rank is None:
+            rank = self._reaching(doc)._ranks.get(doc, -1) + 1
+        return rank if 0 < rank <= (within or rank) else None
 
-    def explain(self, document_id: str) -> Explanation:
-        document = self.corpus.number_of(document_id)
-        is_rescored = "rescore" in (self._question.body or ())
-        self.fetch(self.numbers[:1].tolist())
-        (self._reaching(document, WINDOW) if is_rescored else self).fetch([document])
-        if (scored := self._question.scored[document]) is None:
+    def explain(self, id: str) -> Explanation:
+        doc = self.corpus.number_of(id)
+        ranking = self._reaching(doc) if self._search.is_reranked else self
+        ranking.fetch([*ranking.numbers[:1].tolist(), doc])
+        if (explained := ranking._search.explained[doc]) is None:
             mismatch = _("The server's query, or a filter, leaves it out.")
-            return Explanation(str(document_id), 0.0, [], mismatch)
-        return Explanation(str(document_id), scored.score, self._rows(document), None)
+            return Explanation(str(id), 0.0, [], mismatch)
+        return Explanation(str(id), explained.score, ranking._rows(doc), None)

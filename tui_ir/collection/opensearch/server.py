@@ -1,185 +1,122 @@
-"""Requests to a server. Each gets a whole answer, or else an error of one line."""
+"""Searches on a server. Each gets a whole answer, however few hits one request may ask for."""
 
-import math
-import os
-import time
-import warnings
-from base64 import b64encode
-from collections.abc import Iterator
+import re
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 from urllib.parse import quote
 
-import opensearchpy
-
-from tui_ir.collection.opensearch.address import Address
-from tui_ir.errors import ServerError, SettingError
+from tui_ir.collection.opensearch.connection import Connection, Json, Missing, Refused, patiently
+from tui_ir.errors import ServerError
 from tui_ir.i18n import _
-from tui_ir.plumbing.waiting import Pending, may_wait
 
-Json = dict[str, Any]
+USUAL_WINDOW = 10_000
+"""The default of `index.max_result_window`: how far down one request may read."""
 
-WINDOW = 10_000
-"""The most hits that a server gives for one request, unless it is set up otherwise."""
-BACKOFF_SECONDS = (0.2, 0.6, 1.8)
-"""The pauses before each new try, while the server answers 429."""
-
-# With each shard's own statistics, a score would depend on where its document happens to lie.
-# A fixed preference goes to the same copy of each shard, so that ties keep their order.
-_SEARCHING = {"search_type": "dfs_query_then_fetch", "preference": "tui-ir"}
-_MOST_KEPT_ANSWERS = 32
-_LONGEST_REASON = 300
-
-# A server's notices of deprecation would be printed across the screen.
-warnings.filterwarnings("ignore", category=opensearchpy.exceptions.OpenSearchWarning)
+_WINDOW_EXCEEDED = re.compile(r"from \+ size must be less than or equal to: \[(\d+)\]")
 
 
-class Missing(ServerError):
-    """No index has the name."""
+class Page(NamedTuple):
+    """Some hits of a search, and how many it has in all."""
+
+    hits: list[Json]
+    total: int
 
 
-class Refused(ServerError):
-    """The request itself is at fault."""
+def is_hybrid(body: Json) -> bool:
+    """Whether a request fuses the best hits of several queries, in either server's syntax."""
+    return "hybrid" in body.get("query", ()) or "knn" in body
 
 
-def _timeout() -> float:
-    with suppress(ValueError):
-        if 0 < (seconds := float(os.environ.get("OPENSEARCH_TIMEOUT") or 30)) < math.inf:
-            return seconds
-    raise SettingError(_("OPENSEARCH_TIMEOUT must be a number of seconds"))
+def _parameters(body: Json) -> dict[str, str]:
+    # A fixed preference goes to the same copy of each shard, so that ties keep their order.
+    parameters = {"preference": "tui-ir"}
+    # With each shard's own statistics, a score would depend on where its document lies. But
+    # when asked for shared ones, a server refuses a hybrid query or skips its normalisation.
+    return parameters if is_hybrid(body) else parameters | {"search_type": "dfs_query_then_fetch"}
 
 
-class Server:
-    def __init__(self, address: Address) -> None:
-        self.address, self._timeout = address, _timeout()
-        user, password = (os.environ.get(f"OPENSEARCH_{n}", "") for n in ("USER", "PASSWORD"))
-        token = b64encode(os.fsencode(f"{user}:{password}")).decode() if user or password else ""
-        self._secrets = [secret for secret in (token, password) if secret]
-        if token and address.scheme == "http" and not address.is_loopback:
-            cause = _(
-                "credentials are not sent in clear; "
-                "use https, or unset OPENSEARCH_USER and OPENSEARCH_PASSWORD"
-            )
-            raise SettingError(f"{address}: {cause}")
-        authority = os.environ.get("OPENSEARCH_CA_FILE") or None
-        if authority and not Path(authority).is_file():
-            raise SettingError(_("OPENSEARCH_CA_FILE names no file: {path}", path=authority))
-        self._client = opensearchpy.OpenSearch(
-            [{"host": address.host, "port": address.port, "url_prefix": address.prefix}],
-            use_ssl=address.scheme == "https",
-            verify_certs=True,
-            ca_certs=authority,
-            headers={"authorization": f"Basic {token}"} if token else None,
-            timeout=self._timeout,
-            max_retries=0,
-            pool_maxsize=8,
-        )
-        self._kept: dict[str, Json] = {}
+class Server(Connection):
+    """A connection that reads the index of its address."""
+
+    window = USUAL_WINDOW
+    """A lower limit is learnt from a refusal, since reading settings takes further rights."""
 
     def path(self, endpoint: str = "", index: str | None = None) -> str:
-        return f"/{quote(index or self.address.index, safe='')}/{endpoint}".rstrip("/")
+        return f"/{quote(index or self.address.index, safe='*,')}/{endpoint}".rstrip("/")
 
-    def request(self, method: str, path: str, body: object = None, **parameters: str) -> Json:
-        for pause in (*BACKOFF_SECONDS, None):
-            try:
-                # The client takes its own options out of the parameters that it is given.
-                answer = self._client.transport.perform_request(method, path, {**parameters}, body)
-                break
-            # Whatever it is, it stops here: its traceback holds the request's headers.
-            except Exception as error:
-                if pause is None or getattr(error, "status_code", None) != 429:
-                    raise self._translated(error) from None
-                time.sleep(pause)
-        if not isinstance(answer, dict):
+    def mappings(self) -> dict[str, Json]:
+        """The mapping of each index that the address stands for, by the index's name."""
+        answer = self.request("GET", self.path("_mapping"))
+        if not answer and self.address.is_pattern:
+            raise self.error(_("there is no such index"), Missing)
+        if not answer or not all(isinstance(x, dict) and "mappings" in x for x in answer.values()):
             raise self.unrecognised()
-        return answer
+        return {name: index["mappings"] for name, index in answer.items()}
 
     def search(self, body: Json) -> Json:
-        if may_wait():
-            return self._whole(self.request("POST", self.path("_search"), body, **_SEARCHING), body)
-        if (answer := self._kept.get(repr(body))) is None:
-            raise Pending(partial(self._keep, body))
-        return answer
+        answer = self.request("POST", self.path("_search"), body, **_parameters(body))
+        return self._whole(answer, body)
 
-    def _keep(self, body: Json) -> None:
-        """Hold an answer for the thread that could not wait for it."""
-        answer = self.search(body)
-        self._kept = dict([*self._kept.items(), (repr(body), answer)][-_MOST_KEPT_ANSWERS:])
+    def page(self, body: Json, size: int) -> Page:
+        """The hits of one request: `size` of them, or as many as the window allows."""
+        while True:
+            allowed = max(0, min(size, self.window - body.get("from", 0)))
+            # A start beyond the window is refused even for no hits.
+            asked = body | {"size": allowed} | ({} if allowed else {"from": 0})
+            try:
+                found = self.search(asked)["hits"]
+                return Page(found["hits"], found.get("total", {}).get("value", 0))
+            except Refused as refusal:
+                limit = _WINDOW_EXCEEDED.search(str(refusal))
+                if not limit or int(limit[1]) >= allowed + asked.get("from", 0):
+                    raise
+                self.window = int(limit[1])
 
-    def scroll(self, body: Json) -> Iterator[Json]:
-        """Every hit, however many there are."""
-        answer = self.request("POST", self.path("_search"), body, scroll="2m", **_SEARCHING)
+    def top(self, body: Json, k: int | None) -> Page:
+        """The first `k` hits, or all of them. Those beyond the window take a scroll."""
+        body = body | {"track_total_hits": True}
+        hits, total = self.page(body, k or USUAL_WINDOW)
+        if len(hits) < min(k or USUAL_WINDOW, self.window):
+            # A request that collapses its hits counts those that it has left out too.
+            return Page(hits, len(hits))
+        if len(hits) < (wanted := min(k or total, total)):
+            # A failed request may still have moved the scroll on, so a new try starts it over.
+            hits = patiently(lambda: self._scroll(body | {"size": self.window}, wanted))
+        return Page(hits, total)
+
+    def _scroll(self, body: Json, wanted: int) -> list[Json]:
+        start = _parameters(body) | {"scroll": "2m"}
+        answer = self.request_once("POST", self.path("_search"), body, **start)
+        hits: list[Json] = []
         try:
-            while hits := self._whole(answer, body)["hits"]["hits"]:
-                yield from hits
-                more = {"scroll": "2m", "scroll_id": answer["_scroll_id"]}
-                answer = self.request("POST", "/_search/scroll", more)
+            while more := self._whole(answer, body)["hits"]["hits"]:
+                hits += more
+                if len(hits) >= wanted:
+                    break
+                going_on = {"scroll": "2m", "scroll_id": answer["_scroll_id"]}
+                answer = self.request_once("POST", "/_search/scroll", going_on)
         finally:
             with suppress(ServerError, KeyError):
-                self.request("DELETE", "/_search/scroll", {"scroll_id": answer["_scroll_id"]})
+                self.request_once("DELETE", "/_search/scroll", {"scroll_id": answer["_scroll_id"]})
+        return hits[:wanted]
 
     def _whole(self, answer: Json, body: Json) -> Json:
+        """The answer, unless it is partial."""
         if "hits" not in answer or "_shards" not in answer:
             raise self.unrecognised()
         shards = answer["_shards"]
         # A shard that no node holds is counted neither as failed nor as successful.
         if lost := max(shards["failed"], shards["total"] - shards["successful"]):
-            why = self.reason(shards["failures"][0] if shards.get("failures") else None)
             cause = _(
                 "{n} of {all} shards failed, so the result is partial and is not used",
                 n=lost,
                 all=shards["total"],
             )
-            raise self.error(cause + f": {why}" * bool(why))
+            raise self.refusal(cause, next(iter(shards.get("failures", ())), None))
         # A server also says that it ended early when it had no need to look further.
-        if answer.get("timed_out") or (
-            answer.get("terminated_early") and "terminate_after" in body
-        ):
+        is_cut_short = answer.get("terminated_early") and "terminate_after" in body
+        if answer.get("timed_out") or is_cut_short:
             raise self.error(
                 _("the search timed out or was cut short, so the result is partial and is not used")
             )
         return answer
-
-    def error(self, cause: str, kind: type[ServerError] = ServerError) -> ServerError:
-        return kind(f"{self.address}: {cause}")
-
-    def unrecognised(self) -> ServerError:
-        return self.error(_("the answer is not OpenSearch's"))
-
-    def reason(self, error: object) -> str:
-        """The innermost cause that the server gives, fit to be shown."""
-        while isinstance(error, dict):
-            roots = error.get("root_cause") or [None]
-            error = roots[0] or error.get("caused_by") or error.get("reason") or error.get("type")
-        text = str(error or "")
-        for secret in self._secrets:
-            text = text.replace(secret, "***")
-        return " ".join(text.split())[:_LONGEST_REASON]
-
-    def _translated(self, error: Exception) -> ServerError:
-        if isinstance(error, opensearchpy.ConnectionTimeout):
-            cause = _("no answer in {n:g} s; OPENSEARCH_TIMEOUT allows more", n=self._timeout)
-            return self.error(cause)
-        if isinstance(error, opensearchpy.SSLError):
-            cause = _("TLS failed; OPENSEARCH_CA_FILE names an authority to trust ({why})")
-            return self.error(cause.format(why=self.reason(error.error)))
-        if isinstance(error, opensearchpy.ConnectionError):
-            return self.error(_("the server cannot be reached; is it running, at this port?"))
-        if not isinstance(error, opensearchpy.TransportError):
-            return self.unrecognised()
-        status, details = error.status_code, error.info
-        # What a server says of a refused login names the user, so it is not repeated.
-        known = {
-            401: _("not logged in (401); check OPENSEARCH_USER and OPENSEARCH_PASSWORD"),
-            403: _("this user is not allowed to do that, or the index is blocked (403)"),
-            429: _("the server is too busy (429); try again later"),
-        }
-        if status in known:
-            return self.error(known[int(status)])
-        if error.error == "index_not_found_exception":
-            return self.error(_("there is no such index"), Missing)
-        why = self.reason(details.get("error")) if isinstance(details, dict) else ""
-        cause = _("the server answered {status}", status=status) + f": {why}" * bool(why)
-        return self.error(cause, Refused if status == 400 else ServerError)

@@ -10,34 +10,36 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from tui_ir.collection.opensearch.server import Json
-from tui_ir.collection.opensearch.syntax import escaped
+from tui_ir.collection.opensearch.connection import Json
+from tui_ir.collection.opensearch.dsl import escaped
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files
 
 _SLOT = re.compile(r"\{\{\{\s*query\s*\}\}\}|\{\{\s*query\s*\}\}")
-# These choose what is sent back, and not what is found or in which order.
+# These keys choose what is sent back, and not what is found or in which order.
 _PRESENTATION = {
     "size", "from", "_source", "fields", "stored_fields", "docvalue_fields", "script_fields",
     "highlight", "aggs", "aggregations", "suggest", "explain", "profile", "track_total_hits",
     "search_after",
 }  # fmt: skip
 _MATCH = "match|match_phrase|match_phrase_prefix|match_bool_prefix"
-# By how the path to a string ends: what must be done to words for them to be just words there.
-_PLACES: dict[str, Callable[[str], str] | None] = {
+# For each end of a JSON path, the function that keeps words plain there; None if none can.
+_ESCAPES: dict[str, Callable[[str], str] | None] = {
     r"regexp/[^/]+(/value)?": None,
     r"(simple_)?query_string/query": escaped,
     r"wildcard/[^/]+(/value|/wildcard)?": lambda words: re.sub(r"([\\*?])", r"\\\1", words),
     rf"({_MATCH}|common)/[^/]+(/query)?": str,
     r"(multi_match|combined_fields)/query|more_like_this/like|terms/[^/]+": str,
     r"(term|prefix|fuzzy|span_term)/[^/]+(/value)?": str,
-    r"neural(_sparse)?/[^/]+/query_text|query_context/query_text": str,
+    r"neural(_sparse)?/[^/]+/query_text|query_context/query_text|model_text": str,
     r"(script|sltr)/params/.+": str,
 }
 
 
 class Template:
+    """A search request from a file, checked to be safe for any words."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         try:
@@ -71,7 +73,7 @@ class Template:
             raise self._refusal(_("only the query is filled in; write out {tag}", tag=other[0]))
         if not _SLOT.search(value):
             return value
-        make_safe = next((f for end, f in _PLACES.items() if re.search(f"/({end})$", place)), None)
+        make_safe = next((f for end, f in _ESCAPES.items() if re.search(f"/({end})$", place)), None)
         if make_safe is None:
             raise self._unsafe(place)
         return make_safe(words).join(_SLOT.split(value))

@@ -109,3 +109,11 @@ def test_csv_has_the_cells_that_it_has_here(pushed, command):
         for source in ("films", pushed("films"))
     )
     assert theirs == ours and len(ours.splitlines()) > 3
+
+
+@pytest.mark.parametrize(
+    "query", ["the AND love", "+the love", "the genres:drama", "love -the", "(the OR of) AND ship"]
+)
+def test_a_stop_word_drops_out_of_its_clause(query, both):
+    ours, theirs = both
+    assert found(theirs, query) == found(ours, query) != set()

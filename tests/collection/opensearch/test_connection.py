@@ -1,4 +1,4 @@
-"""These need no real server."""
+"""Logins, failures and templates, against stand-ins: these tests need no real server."""
 
 import json
 import logging
@@ -13,6 +13,7 @@ import pytest
 import tui_ir
 
 PASSWORD = "contraseña-9"
+API_KEY = "bWFkZS11cDpmb3ItdGhlc2UtdGVzdHM="
 SHARDS = {"total": 2, "successful": 2, "failed": 0}
 HIT = {"_id": "1", "_score": 1.0, "_source": {"text": "sun"}, "sort": [0]}
 FOUND = {"_shards": SHARDS, "hits": {"total": {"value": 1}, "hits": [HIT]}}
@@ -47,6 +48,7 @@ def credentials(monkeypatch):
             "not used: disk",
         ),
         (429, {}, "too busy"),
+        (503, {"error": {"reason": "shard is starting"}}, "later: shard is starting"),
         (401, {"error": "no such user as ana"}, "OPENSEARCH_PASSWORD"),
         (403, {"error": {"reason": "no permissions for User [name=ana]"}}, "not allowed"),
         (404, {"error": {"type": "index_not_found_exception"}}, "no such index"),
@@ -86,8 +88,9 @@ def test_a_server_that_is_down_or_silent(stand_in, command, monkeypatch):
     done.set()
 
 
-def test_a_passing_429_is_outlasted(stand_in):
-    answers = [(429, {}), (200, MAPPING), (429, {}), (429, {}), (200, FOUND)]
+@pytest.mark.parametrize("failure", [(429, {}), (503, {}), (502, b"<h1>Bad gateway"), (504, b"")])
+def test_a_passing_failure_is_outlasted(failure, stand_in):
+    answers = [failure, (200, MAPPING), failure, failure, (200, FOUND)]
     assert len(tui_ir.open(stand_in(lambda *_request: answers.pop(0)) + "/notes")) == 1
 
 
@@ -106,7 +109,28 @@ def test_credentials_go_to_the_server_and_nowhere_else(stand_in, credentials, pr
     assert b"sun" in kept and PASSWORD.encode() not in kept and credentials.encode() not in kept
 
 
-def test_credentials_are_not_sent_in_clear(credentials):
+def test_an_api_key_is_sent_and_never_repeated(stand_in, command, monkeypatch, caplog):
+    sent = set()
+
+    def answer(*request):
+        sent.add(request[-1]["authorization"])
+        return failing_on_moon(400, {"error": {"reason": f"what is {API_KEY}?"}})(*request)
+
+    url = stand_in(answer) + "/notes"
+    monkeypatch.setenv("OPENSEARCH_API_KEY", API_KEY + "\n")
+    with caplog.at_level(logging.DEBUG):
+        assert len(tui_ir.open(url)) == 1
+        assert "what is ***?" in command.refusal("search", url, "moon")
+        monkeypatch.setenv("OPENSEARCH_API_KEY", f"{API_KEY}\nmore")
+        assert "just the key" in (refusal := command.refusal("inspect", url))
+        monkeypatch.setenv("OPENSEARCH_USER", "ana")
+        assert "not both" in command.refusal("inspect", url)
+    assert sent == {f"ApiKey {API_KEY}"} and API_KEY not in refusal + caplog.text
+
+
+@pytest.mark.parametrize("variable", ["OPENSEARCH_PASSWORD", "OPENSEARCH_API_KEY"])
+def test_credentials_are_not_sent_in_clear(variable, monkeypatch):
+    monkeypatch.setenv(variable, API_KEY)
     from tui_ir.collection.opensearch.address import Address
     from tui_ir.collection.opensearch.server import Server
 
@@ -129,9 +153,10 @@ def test_a_url_with_a_login_is_refused_unrepeated(login, stand_in, command):
 @pytest.mark.parametrize(
     "name", ["", "*", "a*", "%2A", "_all", "a,b", "a%2Cb", "-a", "..", "a/_doc/1", "<a>", "a?b=c"]
 )
-def test_a_url_names_just_one_index(name, stand_in, command):
+def test_push_writes_just_one_index(name, stand_in, command):
     url = f"{stand_in(pytest.fail)}/{name}"
-    assert "one index" in command.refusal("push", "classroom", url, "--replace")
+    refusal = command.refusal("push", "classroom", url, "--replace")
+    assert "names an index and nothing else" in refusal or "push writes one index" in refusal
 
 
 def test_tls_is_verified(stand_in, tmp_path, monkeypatch, command):

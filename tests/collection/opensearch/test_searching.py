@@ -167,7 +167,7 @@ def test_words_stay_words_in_a_query_string(kind, words, pushed, template):
     ]
 
 
-def test_an_index_of_another_s_making_behind_an_alias(cluster):
+def test_nested_and_unshown_fields_behind_a_filtered_alias(cluster):
     properties = {
         "sku": {"type": "keyword", "fields": {"words": {"type": "text"}}},
         "reviews": {"type": "nested", "properties": {"says": {"type": "text"}}},
@@ -198,8 +198,7 @@ def test_an_index_of_another_s_making_behind_an_alias(cluster):
         for name, marks in marks_in(shop.index.find("a/1"), Inks(ranking).terms).items()
     } == {"name": [0]}
     assert ids(shop.search("reviews.says:heavy")) == ["b 2"]
-    with pytest.raises(tui_ir.SettingError, match="cannot filter"):
-        shop.search("red", mask="reviews.says:heavy")
+    assert ids(shop.search("red", mask="reviews.says:heavy")) == ["a/1"]
     assert ids(shop.search("rust")) == ids(shop.search("k")) == ["a/1"]
     assert shop.search("maker.town:lugo").counts("maker.town") == {"Lugo": 2}
 
@@ -230,7 +229,7 @@ def test_an_alias_whose_indexes_share_an_id_is_refused(cluster):
     alias = cluster.new_url()
     for _index in range(2):
         cluster("PUT", f"{cluster.index({'1': {'text': 'sun'}})}/_alias/{alias.rpartition('/')[2]}")
-    with pytest.raises(tui_ir.ServerError, match="two documents have the id “1”"):
+    with pytest.raises(tui_ir.ServerError, match="a document with the id “1”"):
         tui_ir.open(alias).search("sun")
 
 
@@ -243,7 +242,10 @@ def test_more_documents_than_the_server_s_window(cluster, relay):
     assert len(relay.requests) < 8
     everything = ids(big.search("word", k=None))
     assert everything[:1000] == ids(ranking) and len(set(everything)) == 10_500
-    assert ranking.rank_of(everything[-1]) == 10_500
+    relay.requests.clear()
+    for rank in 1001, 5000, 10_499, 10_500:
+        assert ranking.rank_of(everything[rank - 1]) == rank
+    assert not [path for _method, path, _data in relay.requests if "scroll" in path]
     assert ranking.explain(everything[-1]).contributions["word"] < ranking[0].score
 
 
