@@ -22,7 +22,7 @@ from benchmarks.timing import Figures, interleaved, mean_milliseconds
 from benchmarks.workload import Bench
 from tui_ir.engine.index.schema import text_of
 from tui_ir.evaluation.experiment import DEPTH
-from tui_ir.render.table import decimal
+from tui_ir.render.numbers import decimal
 from tui_ir.tui.workbench.workbench import Workbench
 
 ROUNDS = 5

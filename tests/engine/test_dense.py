@@ -14,7 +14,8 @@ import tui_ir
 from tui_ir.engine.vectors.encoder import Encoder
 from tui_ir.i18n import LANGUAGES
 from tui_ir.plumbing import extras, progress
-from tui_ir.render.insights import insight_lines
+from tui_ir.render.blocks import draw
+from tui_ir.render.insights import insight_blocks
 from tui_ir.teaching.lessons.catalogue import bundled_lessons
 from tui_ir.teaching.lessons.staging import stage
 
@@ -107,7 +108,7 @@ def test_shares_add_up_under_filters(corpus, spec):
         for hit in ranking:
             shares = ranking.explain(hit.id).contributions
             assert sum(shares.values()) == approx(hit.score, abs=1e-6)
-        insight_lines(ranking, 0, 40)
+        draw(insight_blocks(ranking, 0, 40), 40)
 
 
 def test_a_word_that_no_document_has_is_a_fault_only_where_it_must_occur(corpus):

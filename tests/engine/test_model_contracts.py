@@ -8,8 +8,9 @@ from pytest import approx
 import tui_ir
 from tui_ir.engine.models.registry import MODELS
 from tui_ir.engine.system import System
+from tui_ir.render.blocks import draw
 from tui_ir.render.explanation import full_explanation
-from tui_ir.render.insights import insight_lines
+from tui_ir.render.insights import insight_blocks
 from tui_ir.render.results import Inks, hit_lines
 
 SPECS = [
@@ -112,7 +113,7 @@ def test_degenerate_corpora_rank_and_draw(texts):
             inks = Inks(ranking)
             hit_lines(ranking, range(len(ranking)), inks, 40, None, ranking.before)
             full_explanation(ranking.explain("0"), inks, 40)
-            insight_lines(ranking, 0, 40)
+            draw(insight_blocks(ranking, 0, 40), 40)
 
 
 @pytest.mark.parametrize("spec", [*SPECS, "bm25:k1=1e+1+bm25:b=0", "bm25:from=grades+lsa"])

@@ -4,8 +4,6 @@ from math import log2
 import pytest
 from sklearn.metrics import dcg_score
 
-from tui_ir.render.capture import as_csv
-
 
 def rows_of(text):
     return [line.strip("│▸ ").split() for line in text.splitlines()]
@@ -78,7 +76,3 @@ async def test_a_projector_keeps_the_measures_and_the_topics(explore):
         assert all(part in user.sees() for part in ("MAP", "P@10", "R@100", "storm wind"))
         await user.press("down")
         assert user.state.examined == "1" and "MAP" not in user.sees(user.app.tab.measures)
-
-
-def test_a_saved_heading_is_no_formula():
-    assert as_csv([[["= share"], ["=1+1"]]]) == '\ufeff"share"\n"\'=1+1"\n'

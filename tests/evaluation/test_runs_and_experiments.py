@@ -14,7 +14,7 @@ from tui_ir.evaluation.comparison import holm, paired_t, randomisation
 from tui_ir.evaluation.experiment import Experiment
 from tui_ir.evaluation.tuning import Sweep
 from tui_ir.reading.formats.topics import Topic
-from tui_ir.render.export import export
+from tui_ir.render.evaluation import export_reports
 
 TREC_NAMES = {"AP": "map", "nDCG@10": "ndcg_cut_10", "RR": "recip_rank", "Bpref": "bpref"}
 
@@ -146,7 +146,7 @@ def test_analyses_equal_opening_the_collection_that_way():
 def test_a_name_stays_text_in_every_export():
     name = r"=a|b_c&50%\x"
     reports = [replace(tui_ir.open("classroom").evaluate(measures="AP"), name=name)]
-    assert r"| =a\|b\_c\&50%\\x |" in export("markdown", reports, [])
-    assert r"=a\textbar{}b\_c\&50\%\textbackslash{}x &" in export("latex", reports, [])
-    assert list(csv.reader(io.StringIO(export("csv", reports, []))))[1][0] == f"'{name}"
-    assert json.loads(export("json", reports, []))["systems"][0]["name"] == name
+    assert r"| =a\|b\_c\&50%\\x |" in export_reports("markdown", reports, [])
+    assert r"=a\textbar{}b\_c\&50\%\textbackslash{}x &" in export_reports("latex", reports, [])
+    assert list(csv.reader(io.StringIO(export_reports("csv", reports, []))))[1][0] == f"'{name}"
+    assert json.loads(export_reports("json", reports, []))["systems"][0]["name"] == name

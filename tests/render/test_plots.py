@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import tui_ir
 from tui_ir.evaluation.pattern import pattern_report
+from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.curves import precision_recall_chart
 from tui_ir.render.palette import ink
-from tui_ir.render.plot import Axis, Series, plot
 from tui_ir.render.text import plain, width_of
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -42,7 +42,7 @@ def drawn_curves(path):
 )
 def test_ticks_are_evenly_spaced_and_a_plot_keeps_to_its_room(low, extent, whole, width, height):
     axis, ends = Axis("a", low, low + extent, whole), np.array([low, low + extent])
-    lines = plot([Series("s", ends, ends, ink(0))], axis, axis, width, height, (low, low))
+    lines = Chart([Series("s", ends, ends, ink(0))], axis, axis, (low, low)).lines(width, height)
     assert len(lines) <= height and all(width_of(line) <= width for line in lines)
     rows = [n for n, line in enumerate(lines) if "┤" in plain(line)]
     assert len({below - above for above, below in pairwise(rows)}) <= 1
@@ -64,7 +64,7 @@ def test_each_rank_of_a_short_list_has_a_dot_on_its_nearest_row():
 def test_a_legend_too_wide_for_one_line_loses_no_system():
     x = np.linspace(0, 1, 3)
     series = [Series(f"a-long-name-{n}", x, x, ink(n)) for n in range(4)]
-    shown = "\n".join(map(plain, plot(series, Axis("x"), Axis("y"), 40, 16)))
+    shown = "\n".join(map(plain, Chart(series, Axis("x"), Axis("y")).lines(40, 16)))
     assert all(one.label in shown for one in series)
 
 

@@ -7,6 +7,7 @@ import pytest
 
 import tui_ir
 from tui_ir.engine.scoring.formula import number
+from tui_ir.render.blocks import draw
 from tui_ir.render.explanation import full_explanation, working_lines
 from tui_ir.render.formulas import definitions
 from tui_ir.render.results import Inks
@@ -18,7 +19,7 @@ PETS = ["cat eats fish", "dog eats meat", "cat dog play", "boy eats bread fish",
 def explained(source, query, model):
     ranking = tui_ir.open(source).search(query, model)
     explanation = ranking.explain(ranking[0].id)
-    lines = full_explanation(explanation, Inks(ranking), 100)
+    lines = draw(full_explanation(explanation, Inks(ranking), 100), 100)
     return explanation, [" ".join(plain(line).split()) for line in lines]
 
 

@@ -10,14 +10,14 @@ from tui_ir.evaluation.pattern import pattern_report
 from tui_ir.evaluation.report import Report
 from tui_ir.evaluation.run_files import evaluate_runs, read_runs
 from tui_ir.i18n import _, ngettext
+from tui_ir.render.blocks import Block
 from tui_ir.render.comparison import difference_table, test_table, unjudged_note, verdict_lines
 from tui_ir.render.curves import precision_recall_chart
-from tui_ir.render.evaluation import measure_table, topic_table
-from tui_ir.render.export import export
+from tui_ir.render.evaluation import export_reports, measure_table, topic_table
 from tui_ir.render.palette import FAINT, ink
 from tui_ir.render.plot_files import save_plot
-from tui_ir.render.text import Line, span
-from tui_ir.render.working import arithmetic_lines, exercise_lines
+from tui_ir.render.text import span
+from tui_ir.render.working import arithmetic_blocks, exercise_blocks
 
 
 def evaluate(options: Namespace) -> None:
@@ -36,9 +36,11 @@ def evaluate(options: Namespace) -> None:
     if options.plot:
         save_plot(reports, options.plot)
     if form := "json" if options.json else options.format:
-        sys.stdout.write(export(form, reports, tests, queries if options.per_topic else None))
+        sys.stdout.write(
+            export_reports(form, reports, tests, queries if options.per_topic else None)
+        )
     elif options.pattern is not None:
-        output.show(exercise_lines(reports[0], output.text_width()))
+        output.show(exercise_blocks(reports[0], output.text_width()))
     else:
         lines = _summary(reports, tests)
         if options.per_topic:
@@ -73,32 +75,32 @@ def _reports_and_queries(options: Namespace) -> tuple[list[Report], dict[str, st
     return evaluate_runs(options.qrels, options.run, measures, lowest), {}
 
 
-def _summary(reports: list[Report], tests: list[Comparison]) -> list[Line]:
+def _summary(reports: list[Report], tests: list[Comparison]) -> list[Block]:
     facts = [ngettext("{n} topic", "mean of {n} topics", len(reports[0].topics))]
     if not any(name.startswith("Judged") for name in reports[0].titles):
         facts += unjudged_note(reports)
-    lines = [span(" · ".join(facts), FAINT), *measure_table(reports, None)]
+    lines: list[Block] = [span(" · ".join(facts), FAINT), *measure_table(reports).lines(None)]
     if tests:
-        lines += [[], *test_table(tests, None), *verdict_lines(tests, output.text_width())]
+        lines += [[], *test_table(tests).lines(None), *verdict_lines(tests, output.text_width())]
     return lines
 
 
 def _by_topic(
     reports: list[Report], tests: list[Comparison], queries: dict[str, str]
-) -> list[Line]:
-    lines: list[Line] = []
+) -> list[Block]:
+    lines: list[Block] = []
     for number, report in enumerate(reports):
-        lines += [[], ink(number).series(report.name), *topic_table(report, queries)]
+        lines += [[], ink(number).series(report.name), *topic_table(report, queries).lines(None)]
     for test in tests:
         if test.measure == tests[0].measure:
-            lines += [[], *difference_table(test, queries, output.table_width())]
+            lines += [[], difference_table(test, queries)]
     return lines
 
 
-def _arithmetic(reports: list[Report], topic: str) -> list[Line]:
-    lines: list[Line] = []
+def _arithmetic(reports: list[Report], topic: str) -> list[Block]:
+    lines: list[Block] = []
     for number, report in enumerate(reports):
         lines += [[], ink(number).series(report.name) + span(" · " + _("topic {id}", id=topic))]
         for measure in report.measures:
-            lines += arithmetic_lines(measure, report.outcome.only(topic), output.text_width())
+            lines += arithmetic_blocks(measure, report.outcome.only(topic), output.text_width())
     return lines

@@ -7,9 +7,10 @@ from tui_ir.cli.opening import experiment_of, opened
 from tui_ir.collection.trials import Trial
 from tui_ir.evaluation.comparison import compare
 from tui_ir.reading.formats.runs import run_lines
-from tui_ir.render.comparison import bar_chart, sweep_lines
-from tui_ir.render.export import export
+from tui_ir.render.comparison import analyses_blocks
+from tui_ir.render.evaluation import export_reports
 from tui_ir.render.plot_files import save_plot
+from tui_ir.render.sweeps import sweep_blocks
 
 
 def run(options: Namespace) -> None:
@@ -33,7 +34,7 @@ def sweep(options: Namespace) -> None:
     if options.plot:
         save_plot(found, options.plot)
     if not options.json:
-        output.show(sweep_lines(found, output.text_width()))
+        output.show(sweep_blocks(found, output.text_width()))
         return
     means = dict(zip(map(str, found.systems), found.means.ravel().tolist(), strict=True))
     output.show_json(
@@ -55,6 +56,6 @@ def analyses(options: Namespace) -> None:
     (measure,) = reports[0].values
     tests = compare(reports, measure)
     if options.json:
-        output.write([export("json", reports, tests).rstrip()])
+        output.write([export_reports("json", reports, tests).rstrip()])
     else:
-        output.show(bar_chart(reports, tests, measure, output.text_width()))
+        output.show(analyses_blocks(reports, tests, measure, output.text_width()))

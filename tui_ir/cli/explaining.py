@@ -7,6 +7,7 @@ from tui_ir.cli import output
 from tui_ir.cli.opening import opened
 from tui_ir.cli.searching import chosen_system, searched
 from tui_ir.i18n import _
+from tui_ir.render.blocks import Block
 from tui_ir.render.explanation import full_explanation, headline
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.query_tree import branches, tree_table
@@ -45,9 +46,9 @@ def explain(options: Namespace) -> None:
     facts = str(system)
     if rank:
         facts += " · " + _("rank {rank} of {total}", rank=rank, total=ranking.total)
-    heading = [span(headline(explanation), STRONG), span(facts, FAINT), []]
+    heading: list[Block] = [span(headline(explanation), STRONG), span(facts, FAINT), []]
     inks, width = Inks(ranking), output.text_width()
     if ranking.query is not None:
         number = collection.index.number_of(options.document)
-        heading += [*tree_table(branches(ranking.query), inks, number, width), []]
-    output.show([*heading, *full_explanation(explanation, inks, width)])
+        heading += [tree_table(branches(ranking.query), inks, number), []]
+    output.show([*heading, *full_explanation(explanation, inks, width)], options.format)

@@ -11,6 +11,7 @@ from tui_ir.engine.inspection import postings_of
 from tui_ir.engine.query.diagnosis import why_unknown
 from tui_ir.i18n import _
 from tui_ir.render.analysis import trace_table
+from tui_ir.render.blocks import Block
 from tui_ir.render.overview import notes_on, overview_lines, segments_table
 from tui_ir.render.palette import ink
 from tui_ir.render.postings import postings_table, term_heading, vocabulary_table
@@ -57,9 +58,9 @@ def inspect(options: Namespace) -> None:
 def _index(collection: LocalCollection, width: int | None) -> None:
     searcher = collection.searcher()
     commonest = np.argsort(-searcher.scope.matrix.df, kind="stable")[:10].tolist()
-    vocabulary = vocabulary_table(searcher.scope, commonest, idf_formula(searcher), width)
-    segments = [[], *segments_table(collection.index, width)] * collection.source.is_stored
-    output.show([*segments, [], *vocabulary])
+    vocabulary = vocabulary_table(searcher.scope, commonest, idf_formula(searcher))
+    segments: list[Block] = [[], segments_table(collection.index)] * collection.source.is_stored
+    output.show([*segments, [], vocabulary])
 
 
 def _word(collection: LocalCollection, word: str, as_json: bool) -> None:
@@ -77,8 +78,8 @@ def _word(collection: LocalCollection, word: str, as_json: bool) -> None:
         output.show_json({"term": term and term.label, "df": len(postings), "postings": postings})
         return
     width = output.table_width()
-    lines = trace_table(searcher.analyzer, word, width)
+    lines: list[Block] = [trace_table(searcher.analyzer, word)]
     if term and term.df:
         lines += [[], term_heading(term, ink(0), idf_formula(searcher), len(term.label) + 26)]
-        lines += postings_table(term, range(term.df), ink(0), width)
+        lines += [postings_table(term, range(term.df), ink(0), width)]
     output.show(lines)

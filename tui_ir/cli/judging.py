@@ -11,8 +11,9 @@ from tui_ir.evaluation.experiment import answer
 from tui_ir.i18n import _, ngettext
 from tui_ir.judging.agreement import SETTLED, Pair, merged
 from tui_ir.judging.judgments import Judgments
-from tui_ir.render.judging import agreement_table, grades_table, topics_table
-from tui_ir.render.text import Line, harmless, span
+from tui_ir.render.judging import agreement_blocks, grades_table, topics_table
+from tui_ir.render.table import Table
+from tui_ir.render.text import harmless, span
 
 
 def _open_log(options: Namespace) -> Judgments:
@@ -63,14 +64,14 @@ def agreement(options: Namespace) -> None:
             }
         )
     elif pairs:
-        lines = agreement_table(pairs, output.table_width())
+        lines = agreement_blocks(pairs)
         if unsettled := {pair: given for pair, given in disputes.items() if SETTLED not in given}:
             count = ngettext(
                 "{n} disagreement; `tui-ir judge --settle` settles it",
                 "{n} disagreements; `tui-ir judge --settle` settles them",
                 len(unsettled),
             )
-            lines += [[], span(count), *_table(judgments, unsettled)]
+            lines += [[], span(count), _table(judgments, unsettled)]
         output.show(lines)
 
 
@@ -91,11 +92,11 @@ def list_(options: Namespace) -> None:
         output.show_json({"path": str(judgments.path), "judgments": listed})
     elif grades:
         output.note(_("the log is {path}", path=judgments.path))
-        output.show(_table(judgments, grades))
+        output.show([_table(judgments, grades)])
 
 
-def _table(judgments: Judgments, grades: dict[Pair, dict[str, int]]) -> list[Line]:
-    return grades_table(grades, judgments.topics, judgments.doubt, output.table_width())
+def _table(judgments: Judgments, grades: dict[Pair, dict[str, int]]) -> Table:
+    return grades_table(grades, judgments.topics, judgments.doubt)
 
 
 def topics(options: Namespace) -> None:
@@ -109,7 +110,7 @@ def topics(options: Namespace) -> None:
         ]
         output.show_json({"topics": listed})
     else:
-        output.show(topics_table(judgments.topics, judgments.dropped, counts, output.table_width()))
+        output.show([topics_table(judgments.topics, judgments.dropped, counts)])
 
 
 def reword(options: Namespace) -> None:

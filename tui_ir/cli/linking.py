@@ -14,7 +14,8 @@ from tui_ir.errors import NotFound
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files
 from tui_ir.reading.links import graph_of_table, read_link_table
-from tui_ir.render.links import convergence_plot, iterations_table, ranks_table, votes_table
+from tui_ir.render.blocks import Block
+from tui_ir.render.links import convergence_chart, iterations_table, ranks_table, votes_table
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import span
 
@@ -40,7 +41,7 @@ def pagerank(options: Namespace) -> None:
         scores = dict(zip(pages, found.ranks.tolist(), strict=True))
         output.show_json({"scores": scores, "iterations": len(found.changes)})
         return
-    name_of, width = pages.__getitem__, output.table_width()
+    name_of = pages.__getitem__
     top = np.argsort(-found.ranks, kind="stable")[: max(options.k, 1)]
     facts = _(
         "{pages:,} pages · {links:,} links · damping {d:g} · {n} iterations",
@@ -49,12 +50,12 @@ def pagerank(options: Namespace) -> None:
         d=damping,
         n=len(found.changes),
     )
-    lines = [span(facts, FAINT), *ranks_table(found, top, name_of, width)]
+    blocks: list[Block] = [span(facts, FAINT), ranks_table(found, top, name_of)]
     if options.votes is not None:
         if options.votes not in pages:
             raise NotFound(_("no page has the id “{id}”", id=options.votes))
-        lines += [[], *votes_table(found, pages.index(options.votes), name_of, width)]
+        blocks += [[], votes_table(found, pages.index(options.votes), name_of)]
     if options.iterations:
-        lines += [[], *iterations_table(found, top[:8], name_of, width, len(found.changes))]
-        lines += [[], *convergence_plot(found, min(output.text_width(), 80))]
-    output.show(lines)
+        blocks += [[], iterations_table(found, top[:8], name_of, len(found.changes))]
+        blocks += [[], convergence_chart(found)]
+    output.show(blocks, options.format)

@@ -9,7 +9,10 @@ from contextlib import contextmanager
 
 from tui_ir.plumbing import progress
 from tui_ir.render.bars import progress_bar
+from tui_ir.render.blocks import Block, draw, exhibits_in
+from tui_ir.render.export import export
 from tui_ir.render.glyphs import in_ascii
+from tui_ir.render.numbers import percent
 from tui_ir.render.text import Line, fit, harmless, json_text, plain, span
 
 # Work that ends sooner is not worth a progress bar.
@@ -25,7 +28,12 @@ def text_width() -> int:
     return min(table_width() or 100, 140)
 
 
-def show(lines: Iterable[Line]) -> None:
+def show(blocks: Iterable[Block], form: str | None = None) -> None:
+    """Draw the blocks or, given a `form` of file, write just their tables and charts in it."""
+    if form:
+        sys.stdout.write(export(form, exhibits_in(blocks)))
+        return
+    lines: Iterable[Line] = draw(blocks, table_width())
     if os.environ.get("TUI_IR_ASCII"):
         lines = ([piece._replace(text=in_ascii(piece.text)) for piece in line] for line in lines)
     if not sys.stdout.isatty():
@@ -68,7 +76,7 @@ def showing_progress() -> Iterator[None]:
         if sys.stderr.isatty() and time.monotonic() > due:
             due, drawn = time.monotonic() + 0.05, True
             bar = plain(progress_bar(fraction, 20))
-            _overwrite(f"{bar} {fraction:4.0%} {activity}")
+            _overwrite(f"{bar} {percent(fraction):>4} {activity}")
 
     try:
         with progress.watched_by(draw):

@@ -6,10 +6,11 @@ from tui_ir.cli import output
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 from tui_ir.recommend import Recommender, open_ratings
+from tui_ir.recommend.held_out import USERS_RANKED
+from tui_ir.render.ratings import evaluation_blocks, parts_table, top_table
 
 
 def recommend(options: Namespace) -> None:
-
     if options.user is None and options.item is not None:
         raise SettingError(_("--item needs a --user"))
     if options.user is not None and len(options.model or ()) > 1:
@@ -25,32 +26,25 @@ def recommend(options: Namespace) -> None:
 
 
 def _list(recommender: Recommender, model: str | None, options: Namespace) -> None:
-    from tui_ir.render.ratings import top_table
-
     found = recommender.recommend(options.user, model, options.k)
     output.note(*recommender.notes_on(options.user))
     if options.json:
         output.show_json({"items": [item._asdict() for item in found]})
-    elif found:
-        output.show(top_table(found, output.table_width()))
+    elif found or options.format:
+        output.show([top_table(found)], options.format)
 
 
 def _explain(recommender: Recommender, model: str | None, options: Namespace) -> None:
-    from tui_ir.render.ratings import parts_table
-
     found = recommender.explain(options.user, options.item, model)
     output.note(*found.notes)
     if options.json:
         parts = [vars(part) | {"share": part.share} for part in found.parts]
         output.show_json({"id": found.item, "score": found.score, "parts": parts})
     else:
-        output.show(parts_table(found, recommender.title, output.table_width()))
+        output.show([parts_table(found, recommender.title)], options.format)
 
 
 def _evaluate(recommender: Recommender, options: Namespace) -> None:
-    from tui_ir.recommend.held_out import USERS_RANKED
-    from tui_ir.render.ratings import evaluation_lines
-
     users = USERS_RANKED if options.users is None else options.users
     found = recommender.evaluate(options.test, options.model, options.k, users)
     output.note(*found.notes)
@@ -59,4 +53,4 @@ def _evaluate(recommender: Recommender, options: Namespace) -> None:
         counts = {"ratings": found.ratings, "users": found.users, "liked_from": found.liked_from}
         output.show_json({"rmse": found.rmse, "mae": found.mae, **counts, "systems": systems})
     else:
-        output.show(evaluation_lines(found, output.table_width()))
+        output.show(evaluation_blocks(found, output.table_width()), options.format)

@@ -64,14 +64,14 @@ def search(options: Namespace) -> None:
         _show(ranking, facts, filter(None, (options.query, options.filter, options.mask)))
     if options.details:
         # It brings the plots, which every other search would wait for.
-        from tui_ir.render.details import detail_lines
+        from tui_ir.render.details import detail_blocks
 
         first = int(ranking.numbers[0]) if len(ranking) else None
-        output.show([[], *detail_lines(ranking, first, output.text_width())])
+        output.show([[], *detail_blocks(ranking, first, output.text_width())])
     for field, found in counts.items():
         if found:
             top = max(found.values())
-            output.show([[], *counts_table(field, list(found.items()), top, output.table_width())])
+            output.show([[], counts_table(field, list(found.items()), top)])
 
 
 def similar(options: Namespace) -> None:

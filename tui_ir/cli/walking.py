@@ -22,7 +22,7 @@ def steps(options: Namespace) -> None:
     if options.knob is not None and walk.knob is None:
         output.note(_("this step-through has nothing to adjust"))
     width = output.text_width()
-    heading = span(walk.TITLE, STRONG) + span(f" · {walk.knob.label}" if walk.knob else "")
+    heading = span(_(walk.TITLE), STRONG) + span(f" · {walk.knob.label}" if walk.knob else "")
     output.show([heading, *paragraphs(walk.notes, width, FAINT)])
     for step in range(len(walk)):
         count = f"{step + 1}/{len(walk)}  "

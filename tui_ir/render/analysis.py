@@ -3,11 +3,10 @@
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, STRONG
-from tui_ir.render.table import Column, table
-from tui_ir.render.text import Line, span
+from tui_ir.render.table import Cell, Column, Table
 
 
-def trace_table(analyzer: Analyzer, text: str, width: int | None) -> list[Line]:
+def trace_table(analyzer: Analyzer, text: str) -> Table:
     """A column for each token and a row for each stage. What a stage changed stands out."""
     names = {
         "token": _("tokens"),
@@ -19,10 +18,10 @@ def trace_table(analyzer: Analyzer, text: str, width: int | None) -> list[Line]:
     before, rows = trace["token"], []
     for stage, words in trace.items():
         cells = [
-            span(word or "–", STRONG if word != was else None if word else FAINT)
+            Cell(word or None, STRONG if word != was else None if word else FAINT)
             for word, was in zip(words, before, strict=True)
         ]
-        rows.append([span(names[stage], FAINT), *cells])
+        rows.append([Cell(names[stage], FAINT), *cells])
         before = words
-    columns = [Column("", text=True, least=40)] * (len(before) + 1)
-    return table(columns, rows, width)[1:]
+    # The tokens are the heading.
+    return Table([Column(str(cell.value), text=True, least=40) for cell in rows[0]], rows[1:])

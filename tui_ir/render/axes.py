@@ -8,6 +8,7 @@ from math import ceil, floor, log10
 import numpy as np
 
 from tui_ir.engine.arrays import Array
+from tui_ir.render.numbers import exact
 
 _MOST_TICKS = 11
 # Finer ticks are preferred until they would leave more than this share of the room unused.
@@ -15,12 +16,10 @@ _MOST_WASTE = 0.2
 _ROUNDING = 1e-9
 
 
-def tick_label(tick: float) -> str:
-    return f"{tick:,.10g}"
-
-
 @dataclass(frozen=True)
 class Axis:
+    """One direction of a chart: what it measures, and from where to where."""
+
     label: str
     low: float = 0.0
     high: float = 1.0
@@ -72,21 +71,21 @@ class Scale:
 
     @property
     def label_width(self) -> int:
-        return max(len(tick_label(tick)) for tick in self.ticks)
+        return max(len(exact(tick)) for tick in self.ticks)
 
     @property
     def cells(self) -> int:
         return self.cell(self.axis.ends[1]) + 1
 
-    def _place(self, values: Array | float) -> Array:
-        """In cells, from the middle of the first."""
+    def _offset(self, values: Array | float) -> Array:
+        """How far the values lie from the middle of the first cell, in cells."""
         first, per_unit = self.ticks[0], self.pitch / (self.ticks[1] - self.ticks[0])
         before = floor((first - self.axis.low) * per_unit + 0.5)
         low, high = self.axis.ends
         return (np.clip(values, low, high) - first) * per_unit + before
 
     def cell(self, value: float) -> int:
-        return max(floor(self._place(value) + 0.5), 0)
+        return max(floor(self._offset(value) + 0.5), 0)
 
     def dots(self, values: Array, per_cell: int) -> Array:
-        return np.clip((self._place(values) + 0.5) * per_cell - 0.5, 0, self.cells * per_cell - 1)
+        return np.clip((self._offset(values) + 0.5) * per_cell - 0.5, 0, self.cells * per_cell - 1)

@@ -8,8 +8,8 @@ from tui_ir.evaluation import curves
 from tui_ir.evaluation.curves import Cut
 from tui_ir.evaluation.report import Report
 from tui_ir.i18n import _
+from tui_ir.render.chart import SHORT_CURVE, Axis, Chart, Series
 from tui_ir.render.palette import ink
-from tui_ir.render.plot import SHORT_CURVE, Axis, Chart, Series
 
 _RANKS_SHOWN = 20
 
@@ -21,7 +21,7 @@ def _precision_axis(label: str, series: Sequence[Series], reports: Sequence[Repo
 
 
 def close_up(chart: Chart) -> Chart:
-    """From just under the lowest point: a terminal has too few rows to part two mean curves."""
+    """The chart from just under its lowest point, since a terminal has few rows to part curves."""
     lowest = min((float(one.y.min(initial=1)) for one in chart.series), default=0)
     low = min(floor(lowest * 5), round(chart.up.high * 5) - 1) / 5
     return replace(chart, up=replace(chart.up, low=low))
@@ -30,9 +30,9 @@ def close_up(chart: Chart) -> Chart:
 def precision_recall_chart(
     reports: Sequence[Report], interpolated: bool = True, at: Cut | None = None
 ) -> Chart:
-    """The mean of several topics' interpolated curves, or else one topic's raw curves.
+    """Each system's mean interpolated curve or, for a single topic, its raw curve.
 
-    Over those goes the first system's `interpolated` one.
+    If `interpolated`, a single topic also gets the first system's interpolated curve.
     """
     first, is_mean = reports[0], len(reports[0].topics) > 1
     series = []

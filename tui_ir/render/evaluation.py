@@ -1,69 +1,155 @@
-"""Tables of measures: by system and by topic."""
+"""Tables of measures, by system and by topic: for the screen, a report or another program."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 
-from tui_ir.evaluation.comparison import Comparison
+from tui_ir.evaluation.comparison import Comparison, cautions
 from tui_ir.evaluation.definitions import unjudged_share
 from tui_ir.evaluation.report import Report
-from tui_ir.i18n import _
+from tui_ir.i18n import _, ngettext
 from tui_ir.render.comparison import baseline_cells, test_cells, test_columns
+from tui_ir.render.export import export
+from tui_ir.render.numbers import decimal, decimals
 from tui_ir.render.palette import CHOSEN, STRONG, ink
-from tui_ir.render.table import Column, decimal, table
-from tui_ir.render.text import Line, clip, span
+from tui_ir.render.table import Cell, Column, Entry, Table
+from tui_ir.render.text import clip, json_text, span
 
 # When room is short these stay longest, in this order, and the p-values go before any of them.
 _STAPLES = ("AP", "nDCG@10", "P@10", "R@100", "SetP", "SetR", "SetF")
 _P_VALUES, _OTHERS = 10, 20
 _QUERY_WIDTH = 40
+_TEST_KEYS = (
+    "system", "baseline", "measure", "difference", "wins", "ties", "losses", "t_test",
+    "randomisation", "caution",
+)  # fmt: skip
+
+
+def _mean_cells(reports: Sequence[Report]) -> list[list[Cell]]:
+    """Each system's means. Of several systems, the best value of each measure is bold."""
+    means, names = [report.mean for report in reports], reports[0].titles
+    best = {name: max(mean.get(name, -1) for mean in means) for name in names if len(means) > 1}
+    return [
+        [Cell(mean.get(n), STRONG if mean.get(n, -2) == best.get(n) else None) for n in names]
+        for mean in means
+    ]
 
 
 def measure_table(
     reports: Sequence[Report],
-    width: int | None,
     chosen: tuple[int, int] | None = None,
     tests: Sequence[Comparison] = (),
-) -> list[Line]:
-    """A row for each system; the best value of a measure is bold.
+) -> Table:
+    """A row for each system.
 
     `chosen` is a row and a measure to mark. `tests`, all on one measure, go in further columns.
     """
-    titles = reports[0].titles
-    means = [report.mean for report in reports]
     columns = [Column(_("system"), text=True, least=14)]
-    for number, (name, title) in enumerate(titles.items()):
+    for number, (name, title) in enumerate(reports[0].titles.items()):
         optional = _STAPLES.index(name) + 1 if name in _STAPLES else _OTHERS + number
-        # Unjudged results qualify every other figure.
+        # Unjudged results qualify every other figure, so their column stays.
         warns = name.startswith("Judged") and any(unjudged_share(r.outcome) for r in reports)
-        columns.append(
-            Column(title, optional=0 if warns or (chosen and number == chosen[1]) else optional)
-        )
+        stays = warns or (chosen and number == chosen[1])
+        columns.append(Column(title, optional=0 if stays else optional, format=decimals(4)))
     tested = {test.system: test_cells(test) for test in tests}
     if tests:
         columns += test_columns(tests[0].title, _P_VALUES)
         tested[tests[0].baseline] = baseline_cells()
     rows = []
-    for row, (report, mean) in enumerate(zip(reports, means, strict=True)):
-        cells = [ink(row).series(report.name)]
-        for number, name in enumerate(titles):
-            best = len(reports) > 1 and mean.get(name) == max(m.get(name, -1) for m in means)
-            style = CHOSEN if chosen == (row, number) else STRONG if best else None
-            cells.append(span(decimal(mean.get(name), 4), style))
-        rows.append(cells + tested.get(report.name, [[]] * (len(columns) - len(cells))))
-    return table(columns, rows, width)
+    for row, (report, means) in enumerate(zip(reports, _mean_cells(reports), strict=True)):
+        cells: list[Entry] = [Cell(report.name, drawn=ink(row).series(report.name))]
+        cells += [
+            c._replace(style=CHOSEN) if chosen == (row, n) else c for n, c in enumerate(means)
+        ]
+        rows.append([*cells, *tested.get(report.name, [""] * (len(columns) - len(cells)))])
+    return Table(columns, rows)
 
 
-def topic_table(report: Report, queries: Mapping[str, str]) -> list[Line]:
+def topic_table(report: Report, queries: Mapping[str, str]) -> Table:
+    measures = [measure for measure in report.measures if str(measure) in report.values]
     columns = [
         Column(_("topic"), text=True),
-        *(Column(measure.title()) for measure in report.measures if str(measure) in report.values),
-        Column(_("query") * any(queries.values()), text=True),
+        *(Column(measure.title(), format=decimals(4)) for measure in measures),
+        Column(_("query") if any(queries.values()) else "", text=True, optional=1),
     ]
-    rows: list[list[Line | str]] = [
-        [
-            topic,
-            *(decimal(value, 4) for value in row.values()),
-            clip(span(queries[topic]), _QUERY_WIDTH),
-        ]
+    rows: list[list[Entry]] = [
+        [topic, *row.values(), Cell(queries[topic], drawn=clip(span(queries[topic]), _QUERY_WIDTH))]
         for topic, row in report.per_topic.items()
     ]
-    return table(columns, rows, None)
+    return Table(columns, rows)
+
+
+def export_reports(
+    form: str,
+    reports: Sequence[Report],
+    tests: Sequence[Comparison],
+    queries: Mapping[str, str] | None = None,
+) -> str:
+    """An evaluation as `json` or in a form of `export`. Given `queries`, CSV lists the topics."""
+    if form == "json":
+        return json_text(_as_json(reports, tests)) + "\n"
+    if form not in ("csv", "dat"):
+        return export(form, [_report_table(reports, tests)])
+    return export(form, [_topic_data(reports, queries) if queries else _mean_data(reports, tests)])
+
+
+def _as_json(reports: Sequence[Report], tests: Sequence[Comparison]) -> dict[str, object]:
+    return {
+        "systems": [
+            {"name": r.name, "topics": len(r.topics), "mean": r.mean, "per_topic": r.per_topic}
+            for r in reports
+        ],
+        "comparisons": [{key: getattr(test, key) for key in _TEST_KEYS} for test in tests],
+        "notes": list(dict.fromkeys(note for report in reports for note in report.notes)),
+    }
+
+
+def _mean_data(reports: Sequence[Report], tests: Sequence[Comparison]) -> Table:
+    """After the means come the baseline and, for each measure, the tests against it."""
+    tested = {test.measure: test.title for test in tests}
+    figures = list(product(tested, ("difference", "t_test", "randomisation")))
+    baseline = [tests[0].baseline] if tests else []
+    titles = ["system", *reports[0].titles.values(), *["baseline"] * len(baseline)]
+    titles += [f"{tested[name]} {key}" for name, key in figures]
+    rows = []
+    for report, means in zip(reports, _mean_cells(reports), strict=True):
+        own = {test.measure: test for test in tests if test.system == report.name}
+        results = [getattr(own[name], key) if name in own else None for name, key in figures]
+        rows.append([report.name, *means, *baseline, *results])
+    return Table(list(map(Column, titles)), rows)
+
+
+def _topic_data(reports: Sequence[Report], queries: Mapping[str, str]) -> Table:
+    rows: list[list[Entry]] = [
+        [report.name, topic, queries[topic], *map(values.get, report.titles)]
+        for report in reports
+        for topic, values in report.per_topic.items()
+    ]
+    return Table(list(map(Column, ["system", "topic", "query", *reports[0].titles])), rows)
+
+
+def _report_table(reports: Sequence[Report], tests: Sequence[Comparison]) -> Table:
+    """As a paper prints it: the best in bold, and † on what differs from the baseline."""
+    titles = reports[0].titles
+    significant = {(test.system, test.measure) for test in tests if test.significant}
+    rows: list[list[Entry]] = []
+    for report, means in zip(reports, _mean_cells(reports), strict=True):
+        rows.append([report.name])
+        for name, cell in zip(titles, means, strict=True):
+            mark = "†" if (report.name, name) in significant else ""
+            rows[-1].append(cell._replace(text=decimal(report.mean.get(name), 4) + mark))
+    columns = [Column(_("System"), text=True), *map(Column, titles.values())]
+    return Table(columns, rows, _caption(len(reports[0].topics), tests))
+
+
+def _caption(topics: int, tests: Sequence[Comparison]) -> str:
+    sentences = [ngettext("{n} topic.", "Means over {n} topics.", topics)]
+    if any(test.significant for test in tests):
+        key = _(
+            "{mark} differs from {baseline}: p {less} 0.05 in paired t and randomisation tests, "
+            "with Holm's correction."
+        )
+        sentences.append(key.format(mark="†", less="<", baseline=tests[0].baseline))
+    elif tests:
+        baseline = tests[0].baseline
+        sentences.append(_("No difference from {baseline} is significant.", baseline=baseline))
+    return " ".join([*sentences, *(f"{caution}." for caution in cautions(tests))])

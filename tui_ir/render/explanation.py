@@ -1,30 +1,20 @@
 """An explanation: a row for each part of the score, and the working behind a row."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 
 from tui_ir.engine.scoring.explanation import Explanation, Row, Step, Total
-from tui_ir.engine.scoring.formula import is_exact, number, rounded
+from tui_ir.engine.scoring.formula import is_exact, number
 from tui_ir.i18n import _
-from tui_ir.render.bars import bar
+from tui_ir.render.blocks import Block
 from tui_ir.render.names import spoken
+from tui_ir.render.numbers import alike
 from tui_ir.render.palette import BAD, FAINT, STRONG
 from tui_ir.render.results import Inks
-from tui_ir.render.table import Column, table
+from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 from tui_ir.render.text import Line, joined, span, width_of, wrap
 
 # Past this many terms the query's order is no help, and the largest shares go first.
 _FEW_TERMS = 6
-
-
-def figure(value: float | None) -> str:
-    return "–" if value is None else rounded(value)
-
-
-def _alike(values: Iterable[float | None]) -> Callable[[float | None], str]:
-    """How to write values that stand together. Counts need no decimals, and 29.000 misleads."""
-    if all(value is None or value % 1 == 0 for value in values):
-        return lambda value: "–" if value is None else number(value)
-    return figure
 
 
 def _sign(*values: float) -> Line:
@@ -40,39 +30,39 @@ def ordered_rows(explanation: Explanation) -> list[Row]:
 def headline(explanation: Explanation) -> str:
     if explanation.mismatch:
         return _("Why document {id} is not retrieved", id=explanation.id)
-    score = _alike([explanation.score, *explanation.contributions.values()])(explanation.score)
+    score = alike([explanation.score, *explanation.contributions.values()])(explanation.score)
     return _("Why document {id} scores {score}", id=explanation.id, score=score)
 
 
-def share_table(rows: Sequence[Row], inks: Inks, width: int | None) -> list[Line]:
+def share_table(rows: Sequence[Row], inks: Inks) -> Table:
     names = list(dict.fromkeys(name for row in rows for name in row.columns))
-    titles = {name: spoken(name) for name in names} | {"document": _("× document")}
     optional = {"tf": 1, "df": 4, "query": 2, "document": 2}
     columns = [
         Column(_("term") if "tf" in names else _("part"), text=True, least=12),
-        *(Column(titles[name], optional=optional.get(name, 3)) for name in names),
-        Column(_("share")),
-        Column("", optional=5),
+        *(
+            Column(
+                spoken(name),
+                optional=optional.get(name, 3),
+                format=alike(row.columns.get(name) for row in rows),
+                heading=_("× document") if name == "document" else None,
+            )
+            for name in names
+        ),
+        Column(_("share"), format=alike(row.share for row in rows)),
+        Column.of_bars(12, optional=5, least=12),
     ]
     top = max((abs(row.share or 0) for row in rows), default=0)
-    written = {name: _alike(row.columns.get(name) for row in rows) for name in names}
-    share = _alike(row.share for row in rows)
 
-    def cell(row: Row, name: str) -> Line:
-        if name not in row.columns:
-            return []
-        return span(written[name](row.columns[name]), FAINT if row.share is None else None)
-
-    cells = [
-        [
-            inks[row.label].label(row.label),
-            *(cell(row, name) for name in names),
-            span(share(row.share), FAINT if row.share is None else STRONG + inks[row.label].style),
-            bar(abs(row.share or 0), top, 12, inks[row.label].style),
+    def cells(row: Row) -> list[Entry]:
+        ink, adds = inks[row.label], row.share is not None
+        return [
+            Cell(row.label, drawn=ink.label(row.label)),
+            *(Cell(row.columns.get(name, ""), None if adds else FAINT) for name in names),
+            Cell(row.share, STRONG + ink.style if adds else FAINT),
+            Bar(abs(row.share or 0), top, ink.style),
         ]
-        for row in rows
-    ]
-    return table(columns, cells, width)
+
+    return Table(columns, list(map(cells, rows)))
 
 
 def working_lines(steps: Sequence[Step], width: int) -> list[Line]:
@@ -91,55 +81,53 @@ def working_lines(steps: Sequence[Step], width: int) -> list[Line]:
     return lines
 
 
-def _total_lines(step: Total, width: int) -> list[Line]:
+def _length_blocks(step: Total, width: int) -> list[Block]:
     """A vector's length from the table of its terms, so that it can be checked by hand."""
     names, squared = list(next(iter(step.terms.values()))), step.value**2
     squares = [values[step.weight] ** 2 for values in step.terms.values()]
-    written = {name: _alike(values[name] for values in step.terms.values()) for name in names}
-    squared_as = _alike([*squares, round(squared, 6)])
-    rows: list[list[Line | str]] = [
-        [label, *(written[name](values[name]) for name in names), squared_as(square)]
+    rows: list[list[Entry]] = [
+        [label, *(values[name] for name in names), square]
         for (label, values), square in zip(step.terms.items(), squares, strict=True)
     ]
     blanks = [""] * len(names)
     if others := step.count - len(rows):
-        rows.append(
-            [span(_("{n:,} more", n=others), FAINT), *blanks, squared_as(squared - sum(squares))]
-        )
-    rows.append([span("Σ", STRONG), *blanks, span(squared_as(squared), STRONG)])
-    columns = [
-        Column(_("term"), text=True, least=12),
-        *(Column(name, optional=name != step.weight) for name in names),
-        Column(f"({step.weight})²"),
-    ]
+        rows.append([Cell(_("{n:,} more", n=others), FAINT), *blanks, squared - sum(squares)])
+    rows.append([Cell("Σ", STRONG), *blanks, Cell(squared, STRONG)])
+    columns = [Column(_("term"), text=True, least=12)]
+    for name in names:
+        written = alike(values[name] for values in step.terms.values())
+        columns.append(Column(name, optional=name != step.weight, format=written))
+    columns.append(Column(f"({step.weight})²", format=alike([*squares, round(squared, 6)])))
     root = Step(step.name, step.symbols, f"√{number(squared)}", step.value)
-    return working_lines([root], width) + table(columns, rows, width)
+    return [*working_lines([root], width), Table(columns, rows)]
 
 
-def full_explanation(explanation: Explanation, inks: Inks, width: int) -> list[Line]:
-    """The table, the sum of its shares, and the working of every one."""
+def full_explanation(explanation: Explanation, inks: Inks, width: int) -> list[Block]:
+    """The table of shares, their sum, and the working of each share."""
     rows = ordered_rows(explanation)
     adding = [row for row in rows if row.share is not None]
-    lines = wrap(span(explanation.mismatch, BAD), width) if explanation.mismatch else []
+    blocks: list[Block] = []
+    if explanation.mismatch:
+        blocks += wrap(span(explanation.mismatch, BAD), width)
     if explanation.mismatch and not rows:
-        return lines
+        return blocks
     if not explanation.mismatch and adding and all(row.columns.get("tf") == 0 for row in rows):
-        lines += wrap(span(_("It is found with no word in common with the query.")), width)
-    lines += share_table(rows, inks, width)
+        blocks += wrap(span(_("It is found with no word in common with the query.")), width)
+    blocks.append(share_table(rows, inks))
     values = [explanation.score, *explanation.contributions.values()]
-    written = _alike(values)
-    shares = [span(written(row.share), inks[row.label].style) for row in adding]
+    written = alike(values)
+    shares = [span(written(row.share or 0), inks[row.label].style) for row in adding]
     total = span(_("score"), STRONG)
     if len(shares) > 1:
         total += _sign() + joined(span(" + "), shares)
     total += _sign(*values)
-    lines += [[], *wrap(total + span(written(explanation.score), STRONG), width, 6)]
+    blocks += [[], *wrap(total + span(written(explanation.score), STRONG), width, 6)]
     # A vector's length is the same for all its terms, so it is worked out once, at the end.
     lengths: list[Total] = []
     for row in adding:
         lengths += [step for step in row.steps if isinstance(step, Total) and step not in lengths]
         steps = [step for step in row.steps if not isinstance(step, Total)]
-        lines += [[], inks[row.label].label(row.label), *working_lines(steps, width)]
+        blocks += [[], inks[row.label].label(row.label), *working_lines(steps, width)]
     for length in lengths:
-        lines += [[], *_total_lines(length, width)]
-    return lines
+        blocks += [[], *_length_blocks(length, width)]
+    return blocks

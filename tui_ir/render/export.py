@@ -1,151 +1,183 @@
-"""An evaluation as a table for a report. Names stay text in every format."""
+"""Tables and charts as files. In every format, a user's text stays text."""
 
+import html
+import os
 import re
-from collections.abc import Callable, Mapping, Sequence
-from itertools import product
-from typing import Any
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from secrets import token_hex
 
-from tui_ir.evaluation.comparison import Comparison, cautions
-from tui_ir.evaluation.report import Report
-from tui_ir.i18n import _, ngettext
+from tui_ir.errors import SourceError
+from tui_ir.i18n import language
 from tui_ir.reading.formats.spreadsheet import csv_text
-from tui_ir.render.table import decimal
-from tui_ir.render.text import harmless, json_text
+from tui_ir.render.blocks import Exhibit
+from tui_ir.render.svg import svg_text
+from tui_ir.render.table import Cell, Column, Table, Value
+from tui_ir.render.text import harmless
 
-SUFFIXES = {".md": "markdown", ".csv": "csv", ".tex": "latex", ".json": "json"}
-_LATEX = {
-    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
-    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}",
+Content = Sequence[Exhibit | str]
+"""Exhibits, among paragraphs that only Markdown, LaTeX and HTML keep."""
+
+SUFFIXES = {
+    ".csv": "csv", ".dat": "dat", ".md": "markdown", ".tex": "latex", ".html": "html",
+    ".svg": "svg",
 }  # fmt: skip
 
 
-def export(
-    form: str,
-    reports: Sequence[Report],
-    tests: Sequence[Comparison],
-    queries: Mapping[str, str] | None = None,
-) -> str:
-    """`form` is one of the values of `SUFFIXES`. Given their `queries`, CSV lists the topics."""
-    if form == "json":
-        return json_text(_as_json(reports, tests)) + "\n"
-    if form == "csv":
-        return _topics_csv(reports, queries) if queries else _means_csv(reports, tests)
-    if form == "markdown":
-        rows = _cells(reports, tests, _escape_markdown, "**{}**", "{}†")
-        rows.insert(1, [":--", *["--:"] * (len(rows[0]) - 1)])
-        lines = [f"| {' | '.join(row)} |" for row in rows]
-        return "\n".join([*lines, "", _caption(reports, tests, _escape_markdown, "†", "<")]) + "\n"
-    head, *rows = _cells(reports, tests, _escape_latex, r"\textbf{{{}}}", r"{}$^\dagger$")
-    lines = [r"\begin{table}", r"\centering", rf"\begin{{tabular}}{{l{'r' * (len(head) - 1)}}}"]
-    lines += [r"\hline", " & ".join(head) + r" \\", r"\hline"]
-    lines += [" & ".join(row) + r" \\" for row in rows]
-    caption = _caption(reports, tests, _escape_latex, r"$\dagger$", "$<$")
+def export(form: str, content: Content) -> str:
+    """`form` is one of the values of `SUFFIXES`. A chart is drawn in SVG and HTML, and is the
+    table of its points in the other formats."""
+    exhibits = [part for part in content if not isinstance(part, str)]
+    if form == "svg":
+        return svg_text(exhibits)
+    if form == "html":
+        return _PAGE.format(language=language(), body="\n".join(map(_html, content)))
+    if form in ("csv", "dat"):
+        return "\n".join((_csv if form == "csv" else _dat)(_table(one)) for one in exhibits)
+    escape, write = (_escape_latex, _latex) if form == "latex" else (_escape_markdown, _markdown)
     return "\n".join(
-        [*lines, r"\hline", r"\end{tabular}", rf"\caption{{{caption}}}", r"\end{table}", ""]
+        escape(part) + "\n" if isinstance(part, str) else write(_table(part)) for part in content
     )
 
 
-def _as_json(reports: Sequence[Report], tests: Sequence[Comparison]) -> dict[str, Any]:
-    keys = (
-        "system",
-        "baseline",
-        "measure",
-        "difference",
-        "wins",
-        "ties",
-        "losses",
-        "t_test",
-        "randomisation",
-        "caution",
-    )
-    return {
-        "systems": [
-            {"name": r.name, "topics": len(r.topics), "mean": r.mean, "per_topic": r.per_topic}
-            for r in reports
-        ],
-        "comparisons": [{key: getattr(test, key) for key in keys} for test in tests],
-        "notes": list(dict.fromkeys(note for report in reports for note in report.notes)),
-    }
+def save(path: Path, text: str, replace: bool = True) -> None:
+    """Write a file whole or not at all. Without `replace`, an existing file is refused."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{token_hex(6)}.partial")
+    is_new = False
+    try:
+        # Opening the target claims a new name, and finds out whether an old file may be written.
+        is_old = replace and target.exists()
+        target.open("ab" if is_old else "xb").close()
+        is_new = not is_old
+        # Without a byte order mark, Excel reads CSV in the system's own encoding.
+        draft.write_text(text, "utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8")
+        shutil.copymode(target, draft)
+        draft.replace(target)
+    except BaseException as failure:
+        for leftover in [draft, target] if is_new else [draft]:
+            if os.path.lexists(leftover):
+                leftover.unlink()
+        if isinstance(failure, OSError):
+            raise SourceError.at(path, None, failure.strerror or str(failure)) from None
+        raise
 
 
-def _figures(report: Report, values: Mapping[str, float]) -> list[float | str]:
-    return [round(values[name], 6) if name in values else "" for name in report.titles]
+def _table(exhibit: Exhibit) -> Table:
+    return exhibit if isinstance(exhibit, Table) else exhibit.table()
 
 
-def _means_csv(reports: Sequence[Report], tests: Sequence[Comparison]) -> str:
-    """After the means come the baseline and, for each measure, the tests against it."""
-    titles = {test.measure: test.title for test in tests}
-    columns = list(product(titles, ("difference", "t_test", "randomisation")))
-    heading = ["system", *reports[0].titles.values(), *["baseline"] * bool(tests)]
-    rows: list[Sequence[object]] = [heading + [f"{titles[name]} {key}" for name, key in columns]]
-    for report in reports:
-        own = {test.measure: test for test in tests if test.system == report.name}
-        baseline = [harmless(tests[0].baseline)] if tests else []
-        tested = [
-            float(f"{getattr(own[name], key):.6g}") if name in own else "" for name, key in columns
-        ]
-        rows.append([harmless(report.name), *_figures(report, report.mean), *baseline, *tested])
-    return csv_text(rows)
+def _values(table: Table) -> list[list[Value]]:
+    """The titles, then each row's values as they are, but for characters that act on a terminal."""
+    columns, rows = table.cells()
+    grid = [[column.title for column in columns], *([cell.value for cell in row] for row in rows)]
+    return [[harmless(v) if isinstance(v, str) else v for v in row] for row in grid]
 
 
-def _topics_csv(reports: Sequence[Report], queries: Mapping[str, str]) -> str:
-    rows = [
-        [*map(harmless, (report.name, topic, queries[topic])), *_figures(report, values)]
-        for report in reports
-        for topic, values in report.per_topic.items()
-    ]
-    return csv_text([["system", "topic", "query", *reports[0].titles], *rows])
+def _csv(table: Table) -> str:
+    return csv_text(_values(table))
 
 
-def _cells(
-    reports: Sequence[Report],
-    tests: Sequence[Comparison],
-    escape: Callable[[str], str],
-    best: str,
-    marked: str,
-) -> list[list[str]]:
-    titles = reports[0].titles
-    significant = {(test.system, test.measure) for test in tests if test.significant}
-    means = [report.mean for report in reports]
-    rows = [[_("System"), *map(escape, titles.values())]]
-    for report, mean in zip(reports, means, strict=True):
-        rows.append([escape(report.name)])
-        for name in titles:
-            cell = decimal(mean.get(name), 4)
-            if len(reports) > 1 and mean.get(name) == max(other.get(name, -1) for other in means):
-                cell = best.format(cell)
-            rows[-1].append(marked.format(cell) if (report.name, name) in significant else cell)
-    return rows
+def _dat(table: Table) -> str:
+    """For pgfplots: columns between spaces, and text with nothing in it that TeX would act on."""
+
+    def word(value: Value) -> str:
+        if isinstance(value, str):
+            return re.sub(r"[^\w.:=@+-]+|_", "-", value).strip("-") or "nan"
+        return "nan" if value is None else f"{value:.10g}"
+
+    return "".join(" ".join(map(word, row)) + "\n" for row in _values(table))
 
 
-def _caption(
-    reports: Sequence[Report],
-    tests: Sequence[Comparison],
-    escape: Callable[[str], str],
-    mark: str,
-    less: str,
-) -> str:
-    caption = ngettext("{n} topic.", "Means over {n} topics.", len(reports[0].topics))
-    if tests and not any(test.significant for test in tests):
-        caption += " " + _(
-            "No difference from {baseline} is significant.", baseline=escape(tests[0].baseline)
-        )
-    elif tests:
-        caption += " " + _(
-            "{mark} differs from {baseline}: p {less} 0.05 in paired t and randomisation tests, "
-            "with Holm's correction.",
-            mark=mark,
-            less=less,
-            baseline=escape(tests[0].baseline),
-        )
-    return " ".join([caption, *(f"{escape(text)}." for text in cautions(tests))])
+def _marked_up(
+    table: Table, escape: Callable[[str], str], bold: str
+) -> tuple[list[Column], list[list[str]]]:
+    """The columns, and the text of the titles and of each row. `bold` is a template."""
+
+    def text(column: Column, cell: Cell) -> str:
+        written = escape(column.written(cell).strip())
+        return bold.format(written) if written and cell.style and cell.style.bold else written
+
+    columns, rows = table.cells()
+    titles = [escape(column.title) for column in columns]
+    return columns, [titles, *(list(map(text, columns, row)) for row in rows)]
+
+
+def _markdown(table: Table) -> str:
+    columns, rows = _marked_up(table, _escape_markdown, "**{}**")
+    rows.insert(1, [":--" if column.text else "--:" for column in columns])
+    caption = f"\n{_escape_markdown(table.title)}\n" if table.title else ""
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows) + caption
 
 
 def _escape_markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", harmless(text))
+    return re.sub(r"[\\`*_\[\]<>|&~$]|^#|^[-+](?= )", r"\\\g<0>", harmless(text))
+
+
+def _latex(table: Table) -> str:
+    columns, rows = _marked_up(table, _escape_latex, r"\textbf{{{}}}")
+    heading, *body = (" & ".join(row) + r" \\" for row in rows)
+    alignment = "".join("l" if column.text else "r" for column in columns)
+    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", heading, r"\hline"]
+    lines += [*body, r"\hline", r"\end{tabular}"]
+    if table.title:
+        # Only a table with a caption floats; any other stays by the paragraph that explains it.
+        caption = rf"\caption{{{_escape_latex(table.title)}}}"
+        lines = [r"\begin{table}", r"\centering", *lines, caption, r"\end{table}"]
+    return "\n".join(lines) + "\n"
+
+
+_LATEX = str.maketrans(
+    {letter: f"\\{letter}" for letter in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
+        "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}",
+        # pdfLaTeX stops at these symbols of our own headings and sentences.
+        "†": r"$\dagger$", "Δ": r"$\Delta$", "Σ": r"$\Sigma$", "σ": r"$\sigma$", "−": "$-$",
+        "≤": r"$\leq$", "≥": r"$\geq$", "≈": r"$\approx$", "√": r"$\surd$", "✓": r"$\surd$",
+        "✗": r"$\times$", "↔": r"$\leftrightarrow$", "₀": "$_0$", "₁": "$_1$", "\ufffd": "?",
+    }
+)  # fmt: skip
 
 
 def _escape_latex(text: str) -> str:
-    return re.sub(
-        r"[\\~^<>|\[*&%$#_{}]", lambda found: _LATEX.get(found[0], "\\" + found[0]), harmless(text)
-    )
+    return harmless(text).translate(_LATEX)
+
+
+_PAGE = """<!doctype html>
+<html lang="{language}">
+<meta charset="utf-8">
+<title>tui-ir</title>
+<style>
+body {{ font-family: sans-serif; margin: 2em; }}
+table {{ border-collapse: collapse; margin: 1em 0; border-block: 1px solid; }}
+caption {{ caption-side: bottom; padding: 0.5em; }}
+th {{ border-bottom: 1px solid; }}
+th, td {{ padding: 0.2em 0.7em; text-align: left; }}
+.number {{ text-align: right; font-variant-numeric: tabular-nums; }}
+</style>
+{body}
+</html>
+"""
+
+
+def _html(part: Exhibit | str) -> str:
+    if isinstance(part, str):
+        return f"<p>{_escape_html(part)}</p>"
+    if not isinstance(part, Table):
+        return svg_text([part])
+    columns, (titles, *rows) = _marked_up(part, _escape_html, "<b>{}</b>")
+    kinds = ["" if column.text else ' class="number"' for column in columns]
+
+    def line(tag: str, row: list[str]) -> str:
+        cells = (f"<{tag}{kind}>{text}</{tag}>" for kind, text in zip(kinds, row, strict=True))
+        return f"<tr>{''.join(cells)}</tr>"
+
+    caption = [f"<caption>{_escape_html(part.title)}</caption>"] if part.title else []
+    body = (line("td", row) for row in rows)
+    return "\n".join(["<table>", *caption, line("th", titles), *body, "</table>"])
+
+
+def _escape_html(text: str) -> str:
+    return html.escape(harmless(text))

@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 
-from tui_ir.render.bars import bar
+from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, ink
-from tui_ir.render.table import Column, table
-from tui_ir.render.text import Line, span
+from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 
 
-def counts_table(
-    field: str, counts: Sequence[tuple[str, int]], top: int, width: int | None
-) -> list[Line]:
-    length = min(max((width or 60) - 26, 4), 24)
-    rows = [
-        [span(value), span(f"{n:,}", FAINT), bar(n, top, length, ink(0).style)]
-        for value, n in counts
+def counts_table(field: str, counts: Sequence[tuple[str, int]], top: int) -> Table:
+    """`top` is the count that fills a bar."""
+    columns = [
+        Column(field, text=True, least=14),
+        Column(_("documents"), heading=""),
+        Column.of_bars(24, least=4),
     ]
-    return table(
-        [Column(field, text=True, least=14), Column(""), Column("", optional=1)], rows, width
-    )
+    rows: list[list[Entry]] = [
+        [value, Cell(n, FAINT), Bar(n, top, ink(0).style)] for value, n in counts
+    ]
+    return Table(columns, rows)

@@ -16,58 +16,59 @@ from tui_ir.engine.scoring.formula_scorer import FormulaScorer
 from tui_ir.engine.scoring.fusion import FusedScorer
 from tui_ir.engine.vectors.space import CosineScorer
 from tui_ir.i18n import _, ngettext
-from tui_ir.render.bars import bar
+from tui_ir.render.blocks import Block
+from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.formulas import definition_lines, formula_lines
-from tui_ir.render.links import convergence_plot, iterations_table, votes_table
+from tui_ir.render.links import convergence_chart, iterations_table, votes_table
+from tui_ir.render.numbers import decimal, decimals, exact
 from tui_ir.render.palette import FAINT, GOOD, Ink, ink
-from tui_ir.render.plot import Axis, Series, plot
 from tui_ir.render.results import Inks
-from tui_ir.render.table import Column, decimal, table
-from tui_ir.render.text import Line, as_many_as_fit, joined, span, width_of, wrap
+from tui_ir.render.table import Bar, Cell, Column, Entry, Table
+from tui_ir.render.text import as_many_as_fit, joined, paragraphs, span, width_of, wrap
 
 _MAPPED_DOCUMENTS = 3000
 _ROOM_FOR_NEIGHBOURS = 36
 
 
-def insight_lines(
+def insight_blocks(
     ranking: LocalRanking, document: int | None, width: int, height: int = 40
-) -> list[Line]:
-    """All that the model has to show. One that is just a formula shows that.
+) -> list[Block]:
+    """What the model has to show of its work, and then its formula if it has one.
 
     There may be more lines than `height`, which is how many are seen without scrolling.
     """
-    scorer, lines = ranking.scorer, list[Line]()
+    scorer, blocks = ranking.scorer, list[Block]()
     for insight in scorer.insights:
-        lines += [*_lines(insight, ranking, document, width, height), []]
+        blocks += [*_blocks(insight, ranking, document, width, height), []]
     if isinstance(scorer, FormulaScorer):
-        lines += [*formula_lines(scorer.formula, width), []]
+        blocks += [*formula_lines(scorer.formula, width), []]
     elif isinstance(scorer, FusedScorer):
-        lines += _fusion(scorer, Inks(ranking), width)
-    return lines[:-1]
+        blocks += _fusion(scorer, Inks(ranking), width)
+    return blocks[:-1]
 
 
-def _fusion(fused: FusedScorer, inks: Inks, width: int) -> list[Line]:
+def _fusion(fused: FusedScorer, inks: Inks, width: int) -> list[Block]:
     name = fused.scaled.show()
     shares = [f"{number(weight)}·{name}({label})" for label, (weight, _s) in fused.parts.items()]
     definitions = [(_("score"), " + ".join(shares)), (name, fused.scaled.definition.show())]
-    lines = [*definition_lines(definitions, width), []]
+    blocks: list[Block] = [*definition_lines(definitions, width), []]
     for label, (_weight, part) in fused.parts.items():
         if isinstance(part, FormulaScorer):
-            lines += [inks[label].label(label), *formula_lines(part.formula, width), []]
-    return lines
+            blocks += [inks[label].label(label), *formula_lines(part.formula, width), []]
+    return blocks
 
 
 @singledispatch
-def _lines(
+def _blocks(
     insight: object, ranking: LocalRanking, document: int | None, width: int, height: int
-) -> list[Line]:
+) -> list[Block]:
     raise NotImplementedError
 
 
-@_lines.register
+@_blocks.register
 def _rewriting(
     insight: Rewriting, ranking: LocalRanking, document: int | None, width: int, height: int
-) -> list[Line]:
+) -> list[Block]:
     index, inks, last = ranking.scorer.scope.index, Inks(ranking), insight.rounds[-1]
     origin = (
         _("{method}, from your grades of {ids}")
@@ -77,51 +78,52 @@ def _rewriting(
     ids = ", ".join(index.id_of(n) for n in last.documents[:12].tolist()) + "…" * (
         len(last.documents) > 12
     )
-    lines = wrap(span(origin.format(method=insight.method, ids=ids), FAINT), width)[:2]
+    blocks = wrap(span(origin.format(method=insight.method, ids=ids), FAINT), width)[:2]
     if insight.method == "bim":
-        return lines + _rounds(insight, ranking, inks, width)
+        return [*blocks, *_rounds(insight, ranking, inks, width)]
     was = {entry.term.label: entry.count * entry.boost for entry in insight.original}
     now = {entry.term.label: entry.count * entry.boost for entry in last.terms}
-    rows = [
+    rows: list[list[Entry]] = [
         [
-            inks[label].label(label),
-            span(decimal(was[label]), FAINT) if label in was else span(_("new"), GOOD),
-            span(decimal(weight)),
-            bar(weight, max(now.values()), 24, inks[label].style),
+            Cell(label, drawn=inks[label].label(label)),
+            Cell(was[label], FAINT) if label in was else Cell(None, GOOD, text=_("new")),
+            weight,
+            Bar(weight, max(now.values()), inks[label].style),
         ]
         for label, weight in sorted(now.items(), key=lambda entry: -entry[1])
     ]
     columns = [
         Column(_("term"), text=True, least=14),
-        Column(_("was")),
-        Column(_("now")),
-        Column("", optional=1),
+        Column(_("was"), format=decimal),
+        Column(_("now"), format=decimal),
+        Column.of_bars(24),
     ]
-    return lines + table(columns, rows, width)
+    return [*blocks, Table(columns, rows)]
 
 
-def _rounds(insight: Rewriting, ranking: LocalRanking, inks: Inks, width: int) -> list[Line]:
+def _rounds(insight: Rewriting, ranking: LocalRanking, inks: Inks, width: int) -> list[Block]:
     size, rows = ranking.scorer.scope.index.size, []
     for count, terms in enumerate([insight.original, *(found.terms for found in insight.rounds)]):
         for entry in terms:
             known = {"N": size, "df": entry.term.df, "R": entry.relevant[0], "r": entry.relevant[1]}
-            figures = [*map(number, known.values()), decimal(float(bim.WEIGHT.evaluate(known)))]
+            label = entry.term.label
             rows.append(
                 [
-                    span(count if entry is terms[0] else ""),
-                    inks[entry.term.label].label(entry.term.label),
-                    *map(span, figures),
+                    Cell(count, drawn=None if entry is terms[0] else []),
+                    Cell(label, drawn=inks[label].label(label)),
+                    *known.values(),
+                    float(bim.WEIGHT.evaluate(known)),
                 ]
             )
     columns = [
         Column(_("round")),
         Column(_("term"), text=True, least=7),
         # N never changes and R seldom does, so they are the first to make room.
-        Column("N", optional=4),
-        Column("n", optional=2),
-        Column("R", optional=3),
-        Column("r", optional=1),
-        Column(_("weight")),
+        Column("N", optional=4, format=exact),
+        Column("n", optional=2, format=exact),
+        Column("R", optional=3, format=exact),
+        Column("r", optional=1, format=exact),
+        Column(_("weight"), format=decimal),
     ]
     count = len(insight.rounds)
     ending = (
@@ -133,30 +135,30 @@ def _rounds(insight: Rewriting, ranking: LocalRanking, inks: Inks, width: int) -
         ending += " " + _(
             "The odds of relevance pass 1 at a score of {score}.", score=decimal(cutoff)
         )
-    return [*wrap(span(ending), width), *table(columns, rows, width)]
+    return [*wrap(span(ending), width), Table(columns, rows)]
 
 
-@_lines.register
+@_blocks.register
 def _latent(
     scorer: LatentScorer, ranking: LocalRanking, document: int | None, width: int, height: int
-) -> list[Line]:
+) -> list[Block]:
     space, inks = scorer.space, Inks(ranking)
-    lines = []
+    blocks: list[Block] = []
     for entry in [entry for entry in scorer.query.terms if entry.term.df][:4]:
         nearest = [
-            span(term) + span(f" {cosine:.2f}", FAINT)
+            span(term) + span(f" {decimal(cosine, 2)}", FAINT)
             for term, cosine in space.nearest_terms(entry.term, 8)
         ]
         heading = inks[entry.term.label].label(entry.term.label) + span(_(" is near "), FAINT)
         room = width - width_of(heading)
         if room < _ROOM_FOR_NEIGHBOURS:
-            lines += [heading, span("  ") + as_many_as_fit(nearest, span("  "), width - 2)]
+            blocks += [heading, span("  ") + as_many_as_fit(nearest, span("  "), width - 2)]
         else:
-            lines.append(heading + as_many_as_fit(nearest, span("  "), room))
+            blocks.append(heading + as_many_as_fit(nearest, span("  "), room))
     if space.k >= 2:
-        lines += _map(scorer, ranking, document, width, min(height - len(lines), 14))
+        blocks.append(_map(scorer, ranking, document, min(height - len(blocks), 14)))
 
-    rows = []
+    rows: list[list[Entry]] = []
     for dimension in range(min(space.k, 8)):
         high, low = space.poles(dimension, 5)
         value = float(space.all_values[dimension])
@@ -164,9 +166,13 @@ def _latent(
             span("  ↔  ", FAINT),
             [span(" ".join(high), ink(0).style), span(" ".join(low), ink(1).style) * bool(low)],
         )
-        rows.append([span(dimension + 1), span(decimal(value, 2)), ends])
-    columns = [Column(_("dimension")), Column("σ"), Column(_("terms at its two ends"), text=True)]
-    lines += [[], *table(columns, rows, width)]
+        rows.append([dimension + 1, value, Cell.of_text(ends)])
+    columns = [
+        Column(_("dimension")),
+        Column("σ", format=decimals(2)),
+        Column(_("terms at its two ends"), text=True),
+    ]
+    blocks += [[], Table(columns, rows)]
     if len(values := space.all_values) > 2:
         curve = Series(
             _("singular values; ◉ is k"),
@@ -176,33 +182,28 @@ def _latent(
             marked=False,
         )
         across, up = Axis(_("dimension"), 0, len(values)), Axis("σ", 0, float(values[0]))
-        lines += [
-            [],
-            *plot([curve], across, up, min(width, 90), 11, (space.k, values[space.k - 1])),
-        ]
-    return lines
+        blocks += [[], Chart([curve], across, up, (space.k, values[space.k - 1]), height=11)]
+    return blocks
 
 
-@_lines.register
+@_blocks.register
 def _dense(
     scorer: DenseScorer, ranking: LocalRanking, document: int | None, width: int, height: int
-) -> list[Line]:
+) -> list[Block]:
     facts = _(
         "{n} dimensions, from the first {most} tokens of {fields}",
         n=scorer.encoder.dimensions,
         most=scorer.encoder.most_tokens,
         fields=" + ".join(scorer.fields),
     )
-    lines = wrap(span(facts, FAINT), width)
+    blocks = wrap(span(facts, FAINT), width)
     if read := " ".join(scorer.tokens) or scorer.text:
-        lines += wrap(span(_("It reads "), FAINT) + span(read), width)[:3]
-    return lines + _map(scorer, ranking, document, width, min(height - len(lines), 32))
+        blocks += wrap(span(_("It reads "), FAINT) + span(read), width)[:3]
+    return [*blocks, _map(scorer, ranking, document, min(height - len(blocks), 32))]
 
 
-def _map(
-    scorer: CosineScorer, ranking: LocalRanking, document: int | None, width: int, height: int
-) -> list[Line]:
-    """Directions from the origin, which is all that a cosine sees."""
+def _map(scorer: CosineScorer, ranking: LocalRanking, document: int | None, height: int) -> Chart:
+    """The documents and the query by their directions from the origin, as a cosine sees them."""
     space, point = scorer.space, scorer.space.on_axes(scorer.point)
     # The first dimension only says "average document".
     pair = np.array([0, 1])
@@ -231,19 +232,15 @@ def _map(
     )
     chosen = None if document is None else directions(np.array([document]))[:, 0]
     cursor = None if chosen is None else (chosen[0], chosen[1])
-    return plot(series, across, up, min(width, 90), max(height, 9), cursor)
+    return Chart(series, across, up, cursor, height=max(height, 9))
 
 
-@_lines.register
+@_blocks.register
 def _links(
     found: PageRank, ranking: LocalRanking, document: int | None, width: int, height: int
-) -> list[Line]:
+) -> list[Block]:
     name_of = ranking.scorer.scope.index.id_of
-    lines = [] if document is None else [*votes_table(found, document, name_of, width), []]
+    blocks: list[Block] = [] if document is None else [votes_table(found, document, name_of), []]
     pages = ranking.numbers[:6] if len(ranking) else np.argsort(-found.ranks, kind="stable")[:6]
-    lines += [
-        *iterations_table(found, pages, name_of, width),
-        [],
-        *convergence_plot(found, min(width, 90)),
-    ]
-    return lines + [line for note in found.graph.notes for line in wrap(span(note, FAINT), width)]
+    blocks += [iterations_table(found, pages, name_of), [], convergence_chart(found)]
+    return [*blocks, *paragraphs(found.graph.notes, width, FAINT)]

@@ -6,8 +6,10 @@ from tui_ir.i18n import _
 from tui_ir.judging.agreement import SETTLED, Agreement, Pair, merged
 from tui_ir.judging.verdict import LATER, UNSURE, Verdict
 from tui_ir.reading.formats.topics import Topic
+from tui_ir.render.blocks import Block
+from tui_ir.render.numbers import decimal
 from tui_ir.render.palette import BAD, FAINT, KEY, STRONG, grade_mark
-from tui_ir.render.table import Column, decimal, table
+from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, joined, span
 
 GRADE_NAMES = (_("irrelevant"), _("marginal"), _("relevant"), _("perfect"))
@@ -25,32 +27,27 @@ def judges_line(grades: Mapping[str, int]) -> Line:
     return joined(span("  "), given)
 
 
-def agreement_table(pairs: Sequence[Agreement], width: int | None) -> list[Line]:
+def agreement_blocks(pairs: Sequence[Agreement]) -> list[Block]:
     columns = [
         Column(_("judges"), text=True, least=20),
         Column(_("shared")),
-        Column(_("agree")),
-        Column(_("by chance"), optional=1),
-        Column("kappa"),
+        Column(_("agree"), format=decimal),
+        Column(_("by chance"), optional=1, format=decimal),
+        Column("kappa", format=decimal),
     ]
-    rows = [
-        [
-            " · ".join(pair.judges),
-            f"{pair.shared:,}",
-            *map(decimal, (pair.observed, pair.chance, pair.kappa)),
-        ]
+    rows: list[list[Entry]] = [
+        [" · ".join(pair.judges), pair.shared, pair.observed, pair.chance, pair.kappa]
         for pair in pairs
     ]
     key = _("kappa = (agree − by chance) / (1 − by chance)")
-    return [*table(columns, rows, width), span(key, FAINT)]
+    return [Table(columns, rows), span(key, FAINT)]
 
 
 def grades_table(
     grades: Mapping[Pair, Mapping[str, int]],
     topics: Mapping[str, Topic],
     doubt: Callable[[Pair], str],
-    width: int | None,
-) -> list[Line]:
+) -> Table:
     """Each pair with the grade that counts, who gave what, and any flag."""
     flags = {"changed": _("! changed"), "missing": _("! missing")}
     columns = [
@@ -63,33 +60,32 @@ def grades_table(
     ]
     rows = [
         [
-            span(topic),
-            span(topics[topic].query if topic in topics else ""),
-            span(document),
-            span(merged(given), STRONG if SETTLED in given else None),
-            judges_line(given),
-            span(flags.get(doubt((topic, document)), ""), BAD),
+            Cell(topic),
+            Cell(topics[topic].query if topic in topics else ""),
+            Cell(document),
+            Cell(merged(given), STRONG if SETTLED in given else None),
+            Cell.of_text(judges_line(given)),
+            Cell(flags.get(doubt((topic, document)), ""), BAD),
         ]
         for (topic, document), given in grades.items()
     ]
     shown = len(columns) if any(map(doubt, grades)) else -1
-    return table(columns[:shown], [row[:shown] for row in rows], width)
+    return Table(columns[:shown], [row[:shown] for row in rows])
 
 
 def topics_table(
     topics: Mapping[str, Topic],
     dropped: Mapping[str, Topic],
     counts: Mapping[str, int],
-    width: int | None,
-) -> list[Line]:
+) -> Table:
     columns = [
         Column(_("topic"), text=True),
         Column(_("grades")),
         Column(_("query"), text=True, least=20),
     ]
-    rows = [[span(id), span(counts[id]), span(topic.query)] for id, topic in topics.items()]
+    rows = [[Cell(id), Cell(counts[id]), Cell(topic.query)] for id, topic in topics.items()]
     rows += [
-        [span(text, FAINT) for text in (id, _("dropped"), topic.query)]
+        [Cell(text, FAINT) for text in (id, _("dropped"), topic.query)]
         for id, topic in dropped.items()
     ]
-    return table(columns, rows, width)
+    return Table(columns, rows)

@@ -9,118 +9,95 @@ from tui_ir.engine.arrays import Array
 from tui_ir.engine.links import STARTS, PageRank, short_name
 from tui_ir.engine.scoring.formula import number
 from tui_ir.i18n import _
-from tui_ir.render.bars import bar
+from tui_ir.render.chart import Axis, Chart, Series
+from tui_ir.render.numbers import decimal, formatted
 from tui_ir.render.palette import FAINT, STRONG, ink
-from tui_ir.render.plot import Axis, Series, plot
-from tui_ir.render.table import Column, table
-from tui_ir.render.text import Line, span
+from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 
-Namer = Callable[[int], str]
+PageNames = Callable[[int], str]
 
 _VOTERS_SHOWN = 12
-_STEPS_PLOTTED = 30
+_ITERATIONS_PLOTTED = 30
 
 
 def _rank(value: float) -> str:
-    return f"{value:.4f}" if value >= 0.001 or not value else f"{value:.2e}"
+    return decimal(value, 4) if value >= 0.001 or not value else formatted(value, ".2e")
 
 
-def ranks_table(found: PageRank, pages: Array, name_of: Namer, width: int | None) -> list[Line]:
-    graph = found.graph
+def ranks_table(pagerank: PageRank, pages: Array, name_of: PageNames) -> Table:
+    graph, ranks = pagerank.graph, pagerank.ranks
     columns = [
         Column(_("page"), text=True, least=30),
-        Column("PageRank"),
+        Column("PageRank", format=_rank),
         Column(_("links in"), optional=1),
         Column(_("links out"), optional=2),
-        Column("", optional=3),
+        Column.of_bars(20, optional=3),
     ]
+    top = ranks.max()
     rows = [
         [
-            span(name_of(page)),
-            span(_rank(found.ranks[page]), STRONG),
-            span(len(graph.voters(page))),
-            span(graph.links_out[page]),
-            bar(found.ranks[page], found.ranks.max(), 20, ink(0).style),
+            name_of(page),
+            Cell(ranks[page], STRONG),
+            len(graph.voters(page)),
+            graph.links_out[page],
+            Bar(ranks[page], top, ink(0).style),
         ]
         for page in pages.tolist()
     ]
-    return table(columns, rows, width)
+    return Table(columns, rows)
 
 
-def votes_table(found: PageRank, page: int, name_of: Namer, width: int | None) -> list[Line]:
-    voters, votes = found.votes(page)
-    rows = [
-        (
-            span(name_of(voter)),
-            f"{number(found.damping)}·{_rank(found.ranks[voter])}/{found.graph.links_out[voter]}",
-            vote,
-        )
-        for voter, vote in zip(voters[:_VOTERS_SHOWN].tolist(), votes.tolist(), strict=False)
+def votes_table(pagerank: PageRank, page: int, name_of: PageNames) -> Table:
+    """The parts of a page's rank, each with its arithmetic, and then their sum."""
+    graph, damping = pagerank.graph, number(pagerank.damping)
+    voters, votes = pagerank.votes(page)
+    parts = [
+        (Cell(name_of(v)), f"{damping}·{_rank(pagerank.ranks[v])}/{graph.links_out[v]}", vote)
+        for v, vote in zip(voters[:_VOTERS_SHOWN].tolist(), votes.tolist(), strict=False)
     ]
-    if rest := len(voters) - len(rows):
-        rows.append((span(_("{n} more", n=rest), FAINT), "", float(votes[len(rows) :].sum())))
-    rows.append(
-        (
-            span(_("a random jump"), FAINT),
-            f"(1 − {number(found.damping)})/{found.graph.size}",
-            found.from_boredom,
-        )
-    )
-    rows.append((span(_("pages with no links"), FAINT), "", found.from_dangling))
-    top = max(vote for _name, _sum, vote in rows)
-    cells = [
-        [name, span(working, FAINT), span(_rank(vote)), bar(vote, top, 16, ink(0).style)]
-        for name, working, vote in rows
+    if rest := len(voters) - len(parts):
+        parts.append((Cell(_("{n} more", n=rest), FAINT), "", float(votes[len(parts) :].sum())))
+    parts += [
+        (Cell(_("a random jump"), FAINT), f"(1 − {damping})/{graph.size}", pagerank.from_boredom),
+        (Cell(_("pages with no links"), FAINT), "", pagerank.from_dangling),
     ]
-    cells.append([span("PageRank", STRONG), [], span(_rank(found.ranks[page]), STRONG), []])
+    top = max(vote for _name, _working, vote in parts)
+    rows: list[list[Entry]] = [
+        [name, Cell(working, FAINT), vote, Bar(vote, top, ink(0).style)]
+        for name, working, vote in parts
+    ]
+    rows.append([Cell("PageRank", STRONG), "", Cell(pagerank.ranks[page], STRONG), ""])
     columns = [
         Column(_("votes for {page}", page=name_of(page)), text=True, least=24),
         Column(_("d·rank/links"), optional=1),
-        Column(_("vote")),
-        Column("", optional=2),
+        Column(_("vote"), format=_rank),
+        Column.of_bars(16, optional=2),
     ]
-    return table(columns, cells, width)
+    return Table(columns, rows)
 
 
-def iterations_table(
-    found: PageRank, pages: Array, name_of: Namer, width: int | None, steps: int = 9
-) -> list[Line]:
-    """The ranks of some pages, iteration by iteration, and where they end."""
-    columns = [
-        Column(_("iteration")),
-        *(
-            Column(short_name(name_of(page), 15), optional=n)
-            for n, page in enumerate(pages.tolist(), 1)
-        ),
+def iterations_table(pagerank: PageRank, pages: Array, name_of: PageNames, first: int = 9) -> Table:
+    """The ranks of some pages in the `first` iterations, and in the last."""
+    columns = [Column(_("iteration"))]
+    columns += [
+        Column(name, optional=n, format=_rank, heading=short_name(name, 15))
+        for n, name in enumerate(map(name_of, pages.tolist()), 1)
     ]
-    history = islice(
-        found.graph.iterate(found.damping, found.start), min(steps, len(found.changes))
-    )
-    rows = [
-        [span(step, FAINT), *(span(_rank(rank)) for rank in ranks[pages])]
-        for step, ranks in enumerate(history)
-    ]
-    rows.append(
-        [
-            span(len(found.changes), STRONG),
-            *(span(_rank(rank), STRONG) for rank in found.ranks[pages]),
-        ]
-    )
-    return table(columns, rows, width)
+    last = len(pagerank.changes)
+    history = islice(pagerank.graph.iterate(pagerank.damping, pagerank.start), min(first, last))
+    rows = [[Cell(iteration, FAINT), *ranks[pages]] for iteration, ranks in enumerate(history)]
+    rows.append([Cell(value, STRONG) for value in (last, *pagerank.ranks[pages])])
+    return Table(columns, rows)
 
 
-def convergence_plot(found: PageRank, width: int) -> list[Line]:
+def convergence_chart(pagerank: PageRank) -> Chart:
     """Whatever the ranks start from, they end in one place."""
-    steps, series = min(len(found.changes), _STEPS_PLOTTED), []
-    for count, start in enumerate(STARTS):
-        history = islice(found.graph.iterate(found.damping, start), steps + 1)
-        distances = np.log10([max(abs(ranks - found.ranks).sum(), 1e-10) for ranks in history])
-        series.append(Series(start, np.arange(steps + 1), distances, ink(count)))
+    count, series = min(len(pagerank.changes), _ITERATIONS_PLOTTED), []
+    for n, start in enumerate(STARTS):
+        history = islice(pagerank.graph.iterate(pagerank.damping, start), count + 1)
+        distances = np.log10([max(abs(ranks - pagerank.ranks).sum(), 1e-10) for ranks in history])
+        series.append(Series(start, np.arange(count + 1), distances, ink(n)))
     lowest = float(np.floor(min(one.y.min() for one in series)))
-    return plot(
-        series,
-        Axis(_("iteration"), 0, steps, whole=True),
-        Axis(_("log₁₀ distance to the end"), min(lowest, -1), 0.5),
-        width,
-        12,
-    )
+    across = Axis(_("iteration"), 0, count, whole=True)
+    up = Axis(_("log₁₀ distance to the end"), min(lowest, -1), 0.5)
+    return Chart(series, across, up, height=12)

@@ -6,8 +6,9 @@ from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.search import Searcher
 from tui_ir.i18n import _
+from tui_ir.render.numbers import decimal, whole
 from tui_ir.render.palette import FAINT
-from tui_ir.render.table import Column, table
+from tui_ir.render.table import Column, Entry, Table
 from tui_ir.render.text import Line, paragraphs, span
 
 
@@ -38,12 +39,12 @@ def notes_on(collection: Collection) -> list[str]:
 def _analysis_facts(searcher: Searcher) -> dict[str, str]:
     scope, analyzer = searcher.scope, searcher.analyzer
     return {
-        _("terms"): f"{len(scope.matrix.terms):,}",
-        _("postings"): f"{len(scope.matrix.documents):,}",
-        _("mean length"): f"{scope.mean_length:.1f}",
+        _("terms"): whole(len(scope.matrix.terms)),
+        _("postings"): whole(len(scope.matrix.documents)),
+        _("mean length"): decimal(scope.mean_length, 1),
         _("language"): analyzer.language,
         _("stemmer"): analyzer.stemmer,
-        _("stop words"): f"{len(analyzer.stop_words):,}",
+        _("stop words"): whole(len(analyzer.stop_words)),
     }
 
 
@@ -55,7 +56,7 @@ def overview_lines(collection: Collection, model: Spec, width: int | None) -> li
     facts: dict[str, str | list[str]] = {
         _("source"): collection.source.location if local is None else collection.name,
         _("about"): layout.manifest.description,
-        _("documents"): f"{len(collection):,}",
+        _("documents"): whole(len(collection)),
         **({} if local is None else _analysis_facts(local.searcher(model))),
         _("language"): collection.language,
         _("fields"): list(map(_describe, collection.index.schema)),
@@ -74,18 +75,15 @@ def overview_lines(collection: Collection, model: Spec, width: int | None) -> li
     return lines
 
 
-def segments_table(index: Index, width: int | None) -> list[Line]:
+def segments_table(index: Index) -> Table:
     columns = [
         Column(_("segment"), text=True),
         Column(_("documents")),
         Column(_("deleted")),
         Column(_("words"), optional=1),
     ]
-    rows = [
-        [
-            part.segment.name[:8],
-            *(f"{len(some):,}" for some in (part.segment, part.deleted, part.segment.words)),
-        ]
+    rows: list[list[Entry]] = [
+        [part.segment.name[:8], len(part.segment), len(part.deleted), len(part.segment.words)]
         for part in index.parts
     ]
-    return table(columns, rows, width)
+    return Table(columns, rows)

@@ -11,11 +11,11 @@ from tui_ir.engine.inspection import Vector, posting
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.formula import Expression, number
 from tui_ir.i18n import _
-from tui_ir.render.bars import bar
+from tui_ir.render.chart import Axis, Chart, Series
+from tui_ir.render.numbers import decimal, exact, whole
 from tui_ir.render.palette import CHOSEN, FAINT, RULE, STRONG, Ink, ink
 from tui_ir.render.passages import snippet
-from tui_ir.render.plot import Axis, Series, plot
-from tui_ir.render.table import Column, decimal, table
+from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 from tui_ir.render.text import Line, clip, joined, span, spread, width_of
 
 
@@ -24,23 +24,23 @@ def idf_of(idf: Expression, df: Array | int, scope: Scope) -> Array:
 
 
 def term_heading(term: Term, own: Ink, idf: Expression, width: int) -> Line:
-    figures = [span(" df ", FAINT) + span(f"{term.df:,}")]
+    figures = [span(" df ", FAINT) + span(whole(term.df))]
     if term.df:
-        figures.append(span(" idf ", FAINT) + span(_idf_text(term, idf)))
+        figures.append(span(" idf ", FAINT) + span(decimal(_idf(term, idf))))
     return spread(own.label(term.label), joined([], figures), width)
 
 
-def _idf_text(term: Term, idf: Expression) -> str:
-    return decimal(float(idf_of(idf, term.df, term.scope)) if term.df else None)
+def _idf(term: Term, idf: Expression) -> float | None:
+    return float(idf_of(idf, term.df, term.scope)) if term.df else None
 
 
-def term_rows(terms: Sequence[tuple[Term, Ink]], idf: Expression, width: int) -> list[Line]:
-    """A heading, then each term with its df and idf."""
-    columns = [Column(_("term"), text=True), Column("df"), Column("idf", optional=1)]
-    cells: list[list[Line | str]] = [
-        [own.label(term.label), f"{term.df:,}", _idf_text(term, idf)] for term, own in terms
+def term_table(terms: Sequence[tuple[Term, Ink]], idf: Expression) -> Table:
+    columns = [Column(_("term"), text=True), Column("df")]
+    rows: list[list[Entry]] = [
+        [Cell(term.label, drawn=own.label(term.label)), term.df, _idf(term, idf)]
+        for term, own in terms
     ]
-    return table(columns, cells, width)
+    return Table([*columns, Column("idf", optional=1, format=decimal)], rows)
 
 
 def posting_flow(term: Term, own: Ink, selected: int | None, width: int, height: int) -> list[Line]:
@@ -83,35 +83,31 @@ def neighbours(scope: Scope, label: str, width: int, height: int) -> list[Line]:
     for row in range(first, min(first + height - 1, len(matrix.terms))):
         term, df = matrix.terms[row], matrix.offsets[row + 1] - matrix.offsets[row]
         style = CHOSEN if term == label else None if term.startswith(label) else FAINT
-        lines.append(spread(span("  ") + span(term, style), span(f" {df:,}", FAINT), width))
+        lines.append(spread(span("  ") + span(term, style), span(f" {whole(df)}", FAINT), width))
     return lines
 
 
-def vocabulary_table(
-    scope: Scope, rows: Sequence[int], idf: Expression, width: int | None
-) -> list[Line]:
-    matrix = scope.matrix
-    digits = len(f"{scope.index.size:,}")
+def vocabulary_table(scope: Scope, rows: Sequence[int], idf: Expression) -> Table:
+    """The terms at these rows of the dictionary."""
+    matrix, digits = scope.matrix, len(whole(scope.index.size))
+    # Least widths keep the columns still while the list scrolls.
     columns = [
-        Column(_("term").ljust(14), text=True, least=10),
+        Column(_("term"), text=True, least=10, heading=_("term").ljust(14)),
         Column("df", least=digits),
-        Column("cf", optional=2, least=digits),
-        Column("idf", optional=1),
+        Column("cf", optional=2, least=digits, format=exact),
+        Column("idf", optional=1, format=decimal),
     ]
-    cells = []
+    cells: list[list[Entry]] = []
     for row in rows:
         tf = matrix.row(row).tf
-        rarity = decimal(float(idf_of(idf, len(tf), scope)))
-        total = f"{tf.sum(dtype=float):,.10g}"
-        cells.append(
-            [span(matrix.terms[row]), span(f"{len(tf):,}"), span(total, FAINT), span(rarity)]
-        )
-    return table(columns, cells, width)
+        cf, rarity = Cell(tf.sum(dtype=float), FAINT), float(idf_of(idf, len(tf), scope))
+        cells.append([matrix.terms[row], len(tf), cf, rarity])
+    return Table(columns, cells)
 
 
-def postings_table(term: Term, entries: range, own: Ink, width: int | None) -> list[Line]:
-    """Each posting with its positions, and the term in its context."""
-    index, cells = term.scope.index, []
+def postings_table(term: Term, entries: range, own: Ink, width: int | None) -> Table:
+    """Each posting with its positions, and the term in as much context as suits `width`."""
+    index, cells = term.scope.index, list[list[Entry]]()
     several = len(term.scope.fields) > 1
     for entry in entries:
         document_id, tf, places = posting(term, entry)
@@ -124,36 +120,38 @@ def postings_table(term: Term, entries: range, own: Ink, width: int | None) -> l
             field = max(places, key=lambda name: len(places[name]))
             text = text_of(index.fields_of(int(term.documents[entry])).get(field))
             context = snippet(text, {places[field][0]: own}, max((width or 120) - 24, 16))
-        cells.append([span(document_id), span(number(tf)), joined(span(" "), where), context])
+        cells.append(
+            [document_id, tf, Cell.of_text(joined(span(" "), where)), Cell.of_text(context)]
+        )
     columns = [
         Column(_("id"), text=True, least=12),
-        Column("tf"),
+        Column("tf", format=number),
         Column(_("positions"), text=True, least=14),
         Column(_("context"), text=True, optional=1, least=(width or 0) // 3),
     ]
-    return table(columns, cells, width)
+    return Table(columns, cells)
 
 
-def vector_table(scope: Scope, vector: Vector, rows: range, width: int) -> list[Line]:
+def vector_table(scope: Scope, vector: Vector, rows: range) -> Table:
     top = float(vector.weights.max(initial=0))
     columns = [
         Column(_("term"), text=True, least=10),
-        Column("tf", optional=1),
+        Column("tf", optional=1, format=number),
         Column("df", optional=3),
-        Column(_("weight")),
-        Column("", optional=2),
+        Column(_("weight"), format=decimal),
+        Column.of_bars(60, optional=2, least=6),
     ]
     cells = [
         [
-            span(scope.matrix.terms[vector.terms[row]]),
-            span(number(float(vector.tf[row]))),
-            span(f"{vector.df[row]:,}", FAINT),
-            span(decimal(float(vector.weights[row]))),
-            bar(float(vector.weights[row]), top, max(width - 30, 6), ink(0).style),
+            scope.matrix.terms[vector.terms[row]],
+            vector.tf[row],
+            Cell(vector.df[row], FAINT),
+            vector.weights[row],
+            Bar(vector.weights[row], top, ink(0).style),
         ]
         for row in rows
     ]
-    return table(columns, cells, width)
+    return Table(columns, cells)
 
 
 def heaviest_terms(scope: Scope, vector: Vector, width: int, count: int = 3) -> Line:
@@ -167,18 +165,16 @@ def heaviest_terms(scope: Scope, vector: Vector, width: int, count: int = 3) -> 
     return line if width_of(line) <= width else clip(joined(span(", ", FAINT), names), width)
 
 
-def idf_plot(
-    scope: Scope, idf: Expression, terms: Sequence[tuple[Term, Ink]], width: int, height: int
-) -> list[Line]:
-    """The curve, with each of `terms` marked on it. The first is the selected one."""
+def idf_chart(scope: Scope, idf: Expression, terms: Sequence[tuple[Term, Ink]]) -> Chart:
+    """The curve of idf against df, with `terms` marked on it. The first is the selected one."""
     size = scope.index.size
     across = np.unique(np.geomspace(1, size, 200).round())
     values = np.broadcast_to(idf_of(idf, across, scope), across.shape)
     series = [Series("", across, values, Ink(FAINT, "", ""), marked=False)]
     for place, (term, own) in enumerate(terms):
-        df, label = np.array([term.df]), f"{term.label} {_idf_text(term, idf)}"
+        df, label = np.array([term.df]), f"{term.label} {decimal(_idf(term, idf))}"
         own = own if place else own._replace(marker="◉")
         series.append(Series(label, df, idf_of(idf, df, scope), own, joined=False))
     up = Axis("idf", min(float(values.min()), 0), max(float(values.max()), 1))
     cursor = (series[1].x[0], series[1].y[0]) if terms else None
-    return plot(series, Axis("df", 0, size, whole=True), up, width, height, cursor)
+    return Chart(series, Axis("df", 0, size, whole=True), up, cursor)

@@ -6,7 +6,7 @@ from tui_ir.engine.query.query import Query
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, RULE, STRONG
 from tui_ir.render.results import Inks
-from tui_ir.render.table import Column, table
+from tui_ir.render.table import Cell, Column, Table
 from tui_ir.render.text import Line, span
 
 _WORDS_SHOWN = 20
@@ -33,35 +33,32 @@ def branches(query: Query) -> list[tuple[str, Clause]]:
     return rows + [(_("optional "), HasTerm(term, (0, 0))) for term in optional]
 
 
-def tree_table(
-    rows: list[tuple[str, Clause]], inks: Inks, document: int | None, width: int | None
-) -> list[Line]:
-    """With a `document`, each clause also says whether that document satisfies it."""
+def tree_table(rows: list[tuple[str, Clause]], inks: Inks, document: int | None) -> Table:
+    """The `branches`. With a `document`, each also says whether that document satisfies it."""
     cells = []
     for stem, clause in rows:
-        own = inks.get(clause.label)
-        label = (
-            own.label(clause.label) if own else span(clause.label, KEY if clause.children else None)
-        )
-        size = len(clause.documents)
-        verdict: Line = []
-        if document is not None:
-            verdict = span("✓", GOOD) if clause.matches(document) else span("✗", BAD)
+        name, size = clause.label, len(clause.documents)
+        own = inks.get(name)
+        label = own.label(name) if own else span(name, KEY if clause.children else None)
         cells.append(
             [
-                span(stem, RULE) + label,
-                span(f"{size:,}", STRONG if size else BAD),
-                verdict,
-                _words(clause),
+                Cell(name, drawn=span(stem, RULE) + label),
+                Cell(size, STRONG if size else BAD),
+                *([] if document is None else [verdict_cell(clause.matches(document))]),
+                Cell.of_text(_words(clause)),
             ]
         )
     columns = [
-        Column(_("clause"), text=True, least=max((width or 0) * 2 // 5, 12)),
+        Column(_("clause"), text=True, least=20),
         Column(_("documents")),
-        Column("" if document is None else _("this")),
+        *([] if document is None else [Column(_("this"))]),
         Column(_("as written"), text=True, optional=1),
     ]
-    return table(columns, cells, width)
+    return Table(columns, cells)
+
+
+def verdict_cell(holds: bool) -> Cell:
+    return Cell(1, GOOD, text="✓") if holds else Cell(0, BAD, text="✗")
 
 
 def _words(clause: Clause) -> Line:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from tui_ir.i18n import _, ngettext
-from tui_ir.render.bars import diverging_bar
+from tui_ir.render.blocks import Block
+from tui_ir.render.numbers import decimal, decimals, exact, formatted, signed
 from tui_ir.render.palette import BAD, FAINT, GOOD, STRONG, ink
-from tui_ir.render.table import Column, decimal, table
-from tui_ir.render.text import Line, paragraphs, span, width_of
+from tui_ir.render.table import Bar, Cell, Column, Entry, Table
+from tui_ir.render.text import paragraphs
 
 if TYPE_CHECKING:
     from tui_ir.recommend.held_out import Evaluation
@@ -17,25 +18,21 @@ if TYPE_CHECKING:
 NEIGHBOUR = ink(0)
 TERM = ink(1)
 _MEANS = ("mean", "user mean", "item mean")
-_BAR_HALVES = range(4, 15)
 
 
-def top_table(found: Sequence["Recommendation"], width: int | None) -> list[Line]:
+def top_table(found: Sequence["Recommendation"]) -> Table:
     has_titles = any(item.title != item.id for item in found)
-    columns = [Column("#"), Column(_("item"), text=True), Column(_("predicted"))]
+    columns = [Column("#"), Column(_("item"), text=True), Column(_("predicted"), format=decimal)]
     columns += [Column(_("title"), text=True, least=20)] * has_titles
-    rows = [
-        [str(rank), item.id, decimal(item.score), item.title][: len(columns)]
-        for rank, item in enumerate(found, 1)
-    ]
-    return table(columns, rows, width)
+    rows = [(rank, item.id, item.score, item.title) for rank, item in enumerate(found, 1)]
+    return Table(columns, [row[: len(columns)] for row in rows])
 
 
-def _label(part: "Addend", title: Callable[[str], str]) -> Line:
+def _label(part: "Addend", title: Callable[[str], str]) -> Cell:
     if part.kind == "term":
-        return span(f"“{part.id}”", TERM.style)
+        return Cell(f"“{part.id}”", TERM.style)
     if part.kind in ("user", "item"):
-        return span(title(part.id) if part.kind == "item" else part.id, NEIGHBOUR.style)
+        return Cell(title(part.id) if part.kind == "item" else part.id, NEIGHBOUR.style)
     labels = {
         "mean": _("mean"),
         "user mean": _("user's mean"),
@@ -44,65 +41,53 @@ def _label(part: "Addend", title: Callable[[str], str]) -> Line:
         "item bias": _("item's bias"),
         "limit": _("off the scale"),
     }
-    return span(labels[part.kind])
+    return Cell(labels[part.kind])
 
 
-def _share(part: "Addend") -> Line:
-    if part.kind in _MEANS:
-        return span(decimal(part.share))
-    return span(f"{part.share + 0.0:+.3f}", BAD if part.share < 0 else GOOD)
-
-
-def parts_table(
-    prediction: "Prediction", title: Callable[[str], str], width: int | None
-) -> list[Line]:
-    """The heading, a line for each part, and last their sum."""
+def parts_table(prediction: "Prediction", title: Callable[[str], str]) -> Table:
+    """A row for each part of a prediction, and last their sum."""
     parts = prediction.parts
     kinds = {part.kind for part in parts}
     has_neighbours = not kinds.isdisjoint(("user", "item"))
     has_weights = has_neighbours or "term" in kinds
-    columns = [
-        Column("", text=True, least=13),
-        *[Column(_("rated"), optional=2), Column(_("in common"), optional=4)] * has_neighbours,
-        *[
-            Column(_("weight") if "term" in kinds else _("sim"), optional=1),
-            Column(_("value") if "term" in kinds else _("deviation"), optional=3),
-        ]
-        * has_weights,
-        Column(_("share")),
-    ]
+    columns = [Column(_("part"), text=True, least=13, heading="")]
+    if has_neighbours:
+        columns += [Column(_("rated"), optional=2, format=exact)]
+        columns += [Column(_("in common"), optional=4)]
+    if has_weights:
+        weight, value = (_("weight"), _("value")) if "term" in kinds else (_("sim"), _("deviation"))
+        columns += [Column(weight, optional=1, format=decimal)]
+        columns += [Column(value, optional=3, format=signed)]
+    columns += [Column(_("share"), format=decimal), Column.of_bars(29, optional=5, least=9)]
+    top = max((abs(part.share) for part in parts if part.kind not in _MEANS), default=0)
 
-    def row(part: "Addend") -> list[Line | str]:
+    def row(part: "Addend") -> list[Entry]:
+        cells: list[Entry] = [_label(part, title)]
         is_neighbour = part.rating is not None
-        evidence = [f"{part.rating:g}", str(part.count)] if is_neighbour else ["", ""]
-        factors = [decimal(part.weight), f"{part.value:+.3f}"]
-        if not is_neighbour and part.kind != "term":
-            factors = ["", ""]
-        return [
-            _label(part, title),
-            *evidence * has_neighbours,
-            *factors * has_weights,
-            _share(part),
-        ]
+        if has_neighbours:
+            cells += [part.rating, part.count] if is_neighbour else ["", ""]
+        if has_weights:
+            cells += [part.weight, part.value] if is_neighbour or part.kind == "term" else ["", ""]
+        if part.kind in _MEANS:
+            return [*cells, part.share, ""]
+        share = Cell(part.share, BAD if part.share < 0 else GOOD, text=signed(part.share))
+        return [*cells, share, Bar(part.share, top, diverging=True)]
 
-    total: list[Line | str] = [span(_("prediction"), STRONG), *[""] * (len(columns) - 2)]
-    lines = table(
-        columns, [*map(row, parts), [*total, span(decimal(prediction.score), STRONG)]], width
-    )
-    half = min(((width or 0) - width_of(lines[0]) - 3) // 2, _BAR_HALVES[-1])
-    if half in _BAR_HALVES:
-        top = max((abs(part.share) for part in parts if part.kind not in _MEANS), default=0)
-        for number, part in enumerate(parts, 1):
-            if part.kind not in _MEANS:
-                lines[number] += span("  ") + diverging_bar(part.share, top, half)
-    return lines
+    blanks = [""] * (len(columns) - 3)
+    total: list[Entry] = [
+        Cell(_("prediction"), STRONG),
+        *blanks,
+        Cell(prediction.score, STRONG),
+        "",
+    ]
+    return Table(columns, [*map(row, parts), total])
 
 
 def arithmetic(part: "Addend") -> str:
     """How a part's share comes about, in numbers."""
-    factors = [f"{part.blend:.3g}"] * (abs(part.blend - 1) > 1e-9)
+    factors = [formatted(part.blend, ".3g")] * (abs(part.blend - 1) > 1e-9)
     factors += [decimal(part.weight)] * (part.kind in ("user", "item", "term"))
-    quotient = "" if part.kind in ("term", "limit") else f"/{round(part.divisor, 3):.10g}"
+    quotient = "" if part.kind in ("term", "limit") else f"/{exact(round(part.divisor, 3))}"
     return f"{'·'.join([*factors, decimal(part.value)])}{quotient} = {decimal(part.share)}"
 
 
@@ -121,13 +106,11 @@ def meaning(part: "Addend") -> str:
     return words if abs(part.blend - 1) < 1e-9 else _("part of the blend·{rest}", rest=words)
 
 
-def evaluation_lines(evaluation: "Evaluation", width: int | None) -> list[Line]:
+def evaluation_blocks(evaluation: "Evaluation", width: int | None) -> list[Block]:
     measures = list(evaluation.results[0].top)
-    columns = [Column(_("model"), text=True, least=18), *map(Column, ["RMSE", "MAE", *measures])]
-    rows = [
-        [result.name, *(decimal(v, 4) for v in (result.rmse, result.mae, *result.top.values()))]
-        for result in evaluation.results
-    ]
+    columns = [Column(_("model"), text=True, least=18)]
+    columns += [Column(name, format=decimals(4)) for name in ("RMSE", "MAE", *measures)]
+    rows = [(r.name, r.rmse, r.mae, *r.top.values()) for r in evaluation.results]
     facts = [
         ngettext(
             "Errors are over {n} held-out rating; lower is better.",
@@ -141,4 +124,4 @@ def evaluation_lines(evaluation: "Evaluation", width: int | None) -> list[Line]:
             liked=evaluation.liked_from,
         ),
     ]
-    return [*table(columns, rows, width), [], *paragraphs(facts, width or 100, FAINT)]
+    return [Table(columns, rows), [], *paragraphs(facts, width or 100, FAINT)]

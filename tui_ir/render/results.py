@@ -10,13 +10,12 @@ from tui_ir.engine.protocol import AnyTerm
 from tui_ir.engine.ranking import Hit, Ranking
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import stacked_bar
-from tui_ir.render.capture import Data
+from tui_ir.render.numbers import decimal
 from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, STRONG, Ink, ink, own_grade_mark
 from tui_ir.render.passages import id_cell, summary
-from tui_ir.render.table import decimal
+from tui_ir.render.table import Column, Entry, Table
 from tui_ir.render.text import Line, as_many_as_fit, clip, fit, joined, span, spread, width_of
 
-_MOVEMENT_WIDTH = max(5, len(_("new")) + 1)
 _FEW_PARTS = 6
 _LEAST_TITLE_WIDTH = 16
 
@@ -143,17 +142,14 @@ def _filtered_fields(ranking: Ranking) -> list[str]:
 
 
 def _movement(was: int | None, rank: int) -> Line:
+    """How far a hit has moved since it `was` at another rank."""
     if was is None:
-        return fit(span(_("new"), GOOD), _MOVEMENT_WIDTH)
-    moved = was - rank
-    return fit(
-        span(f"▲{moved}", GOOD)
-        if moved > 0
-        else span(f"▼{-moved}", BAD)
-        if moved
-        else span("=", FAINT),
-        _MOVEMENT_WIDTH,
-    )
+        mark = span(_("new"), GOOD)
+    elif was == rank:
+        mark = span("=", FAINT)
+    else:
+        mark = span(f"▲{was - rank}", GOOD) if was > rank else span(f"▼{rank - was}", BAD)
+    return fit(mark, max(5, len(_("new")) + 1))
 
 
 def _has_titles(ranking: Ranking) -> bool:
@@ -186,11 +182,12 @@ def side_by_side(
     ]
 
 
-def ranking_data(ranking: Ranking, depth: int) -> Data:
-    """The hits as a table for a handout, with a column for each part of the score."""
+def ranking_table(ranking: Ranking, depth: int) -> Table:
+    """The first hits, with a column for each part of the score."""
     labels, shares = ranking.labels, ranking.shares(ranking.numbers[:depth])
-    rows: Data = [
+    rows: list[list[Entry]] = [
         [rank, hit.id, hit.score, *(parts.get(label, 0.0) for label in labels)]
         for rank, (hit, parts) in enumerate(zip(ranking[:depth], shares, strict=True), 1)
     ]
-    return [[_("rank"), _("id"), _("score"), *labels], *rows]
+    columns = [Column(_("rank")), Column(_("id"), text=True), *map(Column, (_("score"), *labels))]
+    return Table(columns, rows)

@@ -1,4 +1,4 @@
-"""Charts and heat maps as SVG, on white, for a report."""
+"""Tables, charts and heat maps as SVG, on white, for a report."""
 
 from collections.abc import Iterable, Sequence
 from math import ceil
@@ -6,10 +6,13 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from rich.cells import cell_len
 
-from tui_ir.engine.arrays import Array
-from tui_ir.render.axes import Axis, tick_label
-from tui_ir.render.plot import Chart, Series
-from tui_ir.render.text import clip, harmless, plain, span
+from tui_ir.i18n import _
+from tui_ir.render.blocks import Exhibit
+from tui_ir.render.chart import Axis, Chart, Series
+from tui_ir.render.heat_map import HeatMap
+from tui_ir.render.numbers import decimal, exact
+from tui_ir.render.table import Table
+from tui_ir.render.text import clip, harmless, paragraphs, plain, span
 
 # Okabe and Ito's own colours, which are meant for paper; the palette lightens them for a screen.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#000000", "#d55e00", "#56b4e9")
@@ -22,6 +25,7 @@ _SHAPES = (
     "m-4-4l8 8m0-8l-8 8",
     "m0 5.5l5-9h-10z",
 )
+_NAMESPACE = "http://www.w3.org/2000/svg"
 _INK, _GRID = "#222222", "#e3e3e3"
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 640, 84, 616, 44, 384
 _LINE_HEIGHT, _LETTER_WIDTH = 22, 8
@@ -29,12 +33,15 @@ _MOST_TICKS, _LONGEST_TITLE = 7, 66
 
 
 class _Drawing:
-    """Text enters only as an element's content, which the serialiser escapes."""
+    """One exhibit's picture. Text enters only as an element's content, which is escaped."""
 
-    def __init__(self, title: str, across: str, up: str) -> None:
-        self._root = Element("svg", xmlns="http://www.w3.org/2000/svg")
+    def __init__(self) -> None:
+        self._root = Element("svg", xmlns=_NAMESPACE)
         self._root.attrib |= {"font-family": "Helvetica, Arial, sans-serif", "font-size": "14"}
         self.add("rect", width="100%", height="100%", fill="white")
+
+    def label(self, title: str, across: str, up: str) -> None:
+        """Write a plot's title and the names of its axes."""
         middle = (_LEFT + _RIGHT) / 2
         self.text(middle, 22, plain(clip(span(title), _LONGEST_TITLE)), font_weight="bold")
         self.text(middle, _BOTTOM + 40, across)
@@ -52,7 +59,7 @@ class _Drawing:
     ) -> None:
         """`y` is the middle of the letters."""
         element = self.add("text", x=x, y=y + 5, text_anchor=anchor, **{"fill": _INK, **style})
-        # XML has no way to write these two.
+        # XML forbids U+FFFE and U+FFFF.
         element.text = harmless(text).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")
 
     def line(
@@ -62,7 +69,7 @@ class _Drawing:
         self.add("polyline", points=written, fill="none", stroke=colour, **style)
 
     def marker(self, x: float, y: float, number: int) -> None:
-        """All but the first are hollow, so that none hides another."""
+        """The markers of all series but the first are hollow, so that none hides another."""
         colour, shape = _COLOURS[number % len(_COLOURS)], _SHAPES[number % len(_SHAPES)]
         fill = "none" if number else colour
         self.add("path", d=f"M{x:.6g} {y:.6g}{shape}", fill=fill, stroke=colour, stroke_width=1.6)
@@ -74,20 +81,64 @@ class _Drawing:
                 points, colour, stroke_width=2, stroke_dasharray=dashes, stroke_linejoin="round"
             )
 
-    def finished(self, width: float, height: float) -> str:
-        size = {"width": str(ceil(width)), "height": str(ceil(height))}
-        self._root.attrib |= size | {"viewBox": "0 0 {width} {height}".format(**size)}
-        indent(self._root)
-        return tostring(self._root, encoding="unicode") + "\n"
+    def finished(self, width: float, height: float) -> Element:
+        return _sized(self._root, width, height)
+
+
+def _sized(picture: Element, width: float, height: float) -> Element:
+    size = {"width": str(ceil(width)), "height": str(ceil(height))}
+    picture.attrib |= size | {"viewBox": "0 0 {width} {height}".format(**size)}
+    return picture
+
+
+def svg_text(exhibits: Sequence[Exhibit]) -> str:
+    """One picture, with each exhibit under the one before."""
+    whole, width, height = Element("svg", xmlns=_NAMESPACE), 0, 0
+    for picture in map(_picture, exhibits):
+        picture.set("y", str(height))
+        whole.append(picture)
+        width = max(width, int(picture.attrib["width"]))
+        height += int(picture.attrib["height"])
+    indent(_sized(whole, width, height))
+    return tostring(whole, encoding="unicode") + "\n"
+
+
+def _picture(exhibit: Exhibit) -> Element:
+    if isinstance(exhibit, Table):
+        return _table(exhibit)
+    return _chart(exhibit) if isinstance(exhibit, Chart) else _heat_map(exhibit)
+
+
+def _table(table: Table) -> Element:
+    columns, rows = table.cells()
+    drawing, left = _Drawing(), _LINE_HEIGHT
+    for n, column in enumerate(columns):
+        texts = [column.title, *(column.written(row[n]) for row in rows)]
+        styles = [None, *(row[n].style for row in rows)]
+        right = left + _LETTER_WIDTH * (max(map(cell_len, texts)) + 1)
+        x, anchor = (left, "start") if column.text else (right, "end")
+        for line, (text, style) in enumerate(zip(texts, styles, strict=True), 1):
+            weight = "bold" if style and style.bold else "normal"
+            drawing.text(x, line * _LINE_HEIGHT, text, anchor, font_weight=weight)
+        left = right + _LINE_HEIGHT
+    bottom = (len(rows) + 1.5) * _LINE_HEIGHT
+    for y in 0.5 * _LINE_HEIGHT, 1.5 * _LINE_HEIGHT, bottom:
+        drawing.line([(_LINE_HEIGHT / 2, y), (left - _LINE_HEIGHT / 2, y)], _INK)
+    width = max(left, _WIDTH if table.title else 0)
+    for caption in paragraphs([table.title] if table.title else [], width // _LETTER_WIDTH):
+        bottom += _LINE_HEIGHT
+        drawing.text(_LINE_HEIGHT / 2, bottom, plain(caption), "start")
+    return drawing.finished(width, bottom + _LINE_HEIGHT)
 
 
 def _ticks(axis: Axis) -> list[float]:
     return next((ticks for ticks in axis.tickings() if len(ticks) <= _MOST_TICKS), axis.ends)
 
 
-def chart_svg(chart: Chart, title: str) -> str:
+def _chart(chart: Chart) -> Element:
     across, up = chart.across, chart.up
-    drawing = _Drawing(title, across.label, up.label)
+    drawing = _Drawing()
+    drawing.label(chart.title, across.label, up.label)
 
     def at(x: float, y: float) -> tuple[float, float]:
         return (
@@ -98,11 +149,11 @@ def chart_svg(chart: Chart, title: str) -> str:
     for tick in _ticks(across):
         x, _y = at(tick, up.low)
         drawing.line([(x, _TOP), (x, _BOTTOM + 5)], _GRID)
-        drawing.text(x, _BOTTOM + 17, tick_label(tick))
+        drawing.text(x, _BOTTOM + 17, exact(tick))
     for tick in _ticks(up):
         _x, y = at(across.low, tick)
         drawing.line([(_LEFT - 5, y), (_RIGHT, y)], _GRID)
-        drawing.text(_LEFT - 9, y, tick_label(tick), "end")
+        drawing.text(_LEFT - 9, y, exact(tick), "end")
     drawing.line([(_LEFT, _TOP), (_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)], _INK)
 
     for number, one in enumerate(chart.series):
@@ -117,7 +168,7 @@ def chart_svg(chart: Chart, title: str) -> str:
 
 
 def _legend(drawing: _Drawing, series: Sequence[Series]) -> tuple[float, float]:
-    """Under the plot, where it covers no curve. Gives the size that the picture then needs."""
+    """Draw the legend under the plot, and give the size that the picture then needs."""
     x, y, width = _LEFT, _BOTTOM + 46, _WIDTH
     for number, one in enumerate(series):
         if not one.label:
@@ -134,34 +185,37 @@ def _legend(drawing: _Drawing, series: Sequence[Series]) -> tuple[float, float]:
     return width, y + _LINE_HEIGHT
 
 
-def heat_map_svg(
-    title: str,
-    down: tuple[str, list[str]],
-    across: tuple[str, list[str]],
-    values: Array,
-    fills: Sequence[Sequence[tuple[str, str]]],
-    key: str,
-) -> str:
-    """`down` and `across` are a name and its labels. A fill is a cell's colour and its text's."""
-    drawing = _Drawing(title, across[0], down[0])
+def _heat_map(heat_map: HeatMap) -> Element:
+    drawing, values = _Drawing(), heat_map.values
+    drawing.label(heat_map.title, heat_map.across, heat_map.down)
     rows, columns = values.shape
     width, height = (_RIGHT - _LEFT) / columns, (_BOTTOM - _TOP) / rows
     for row in range(rows):
         for column in range(columns):
-            x, y, (paper, ink) = _LEFT + column * width, _TOP + row * height, fills[row][column]
+            x, y = _LEFT + column * width, _TOP + row * height
+            paper, ink = heat_map.colours(row, column)
             drawing.add("rect", x=x, y=y, width=width, height=height, fill=paper, stroke=paper)
             if width >= 36 and height >= 14:
-                figure = f"{values[row, column]:.3f}"
+                figure = decimal(values[row, column])
                 drawing.text(x + width / 2, y + height / 2, figure, fill=ink, font_size=12)
-    row, column = divmod(int(values.argmax()), columns)
+    row, column = heat_map.best
     x, y = _LEFT + column * width, _TOP + row * height
     drawing.add(
         "rect", x=x, y=y, width=width, height=height, fill="none", stroke="black", stroke_width=2.5
     )
     for row in range(0, rows, ceil(16 / height)):
-        drawing.text(_LEFT - 6, _TOP + (row + 0.5) * height, down[1][row], "end", font_size=12)
-    widest = _LETTER_WIDTH * max(map(cell_len, across[1])) + 4
+        drawing.text(
+            _LEFT - 6, _TOP + (row + 0.5) * height, heat_map.rows[row], "end", font_size=12
+        )
+    widest = _LETTER_WIDTH * max(map(cell_len, heat_map.columns)) + 4
     for column in range(0, columns, ceil(widest / width)):
-        drawing.text(_LEFT + (column + 0.5) * width, _BOTTOM + 14, across[1][column], font_size=12)
+        drawing.text(
+            _LEFT + (column + 0.5) * width, _BOTTOM + 14, heat_map.columns[column], font_size=12
+        )
+    key = _(
+        "Lighter is higher, from {low:.4f} to {high:.4f}. The best is framed.",
+        low=values.min(),
+        high=values.max(),
+    )
     drawing.text((_LEFT + _RIGHT) / 2, _BOTTOM + 66, key, font_size=12)
     return drawing.finished(_WIDTH, _BOTTOM + 86)

@@ -1,72 +1,176 @@
-"""Tables that fit their width by dropping whole columns, so that no number is ever cut."""
+"""The table that every writer reads, and how a terminal draws it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from typing import NamedTuple
 
-from tui_ir.render.capture import offer
+import numpy as np
+from rich.cells import cell_len
+from rich.style import Style
+
+from tui_ir.render.bars import bar, diverging_bar
+from tui_ir.render.numbers import MISSING, NumberFormat, usual
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, fit, plain, span, width_of
 
-_GAP = 2
+Value = str | int | float | None
+"""Text, a number, or None for a value that does not exist."""
+
+_GAP, _LEAST_WIDTH = 2, 8
+
+
+class Cell(NamedTuple):
+    """A value with a look. Files for other programs get the value alone."""
+
+    value: Value
+    style: Style | None = None
+    drawn: Line | None = None
+    """What a terminal shows in place of the value, such as a term after its swatch."""
+    text: str | None = None
+    """How the value is written for a reader, if not as the rest of its column."""
+
+    @classmethod
+    def of_text(cls, line: Line) -> "Cell":
+        """Text that a terminal shows in several styles."""
+        return cls(plain(line), drawn=line)
+
+
+class Bar(NamedTuple):
+    """A number as a length, of which `top` fills the column. Only a terminal shows it."""
+
+    value: float
+    top: float
+    style: Style | None = None
+    diverging: bool = False
+    """Whether losses go left of a centre line and gains right of it."""
+
+    def line(self, width: int) -> Line:
+        if self.diverging:
+            return diverging_bar(self.value, self.top, (width - 1) // 2)
+        return bar(self.value, self.top, width, self.style)
+
+
+Entry = Value | Cell | Bar
 
 
 @dataclass(frozen=True)
 class Column:
+    """A column's title, how its numbers are written, and how it gives way on a narrow screen."""
+
     title: str
     text: bool = False
     """Text is set left and may be clipped; numbers are set right and stay whole."""
     optional: int = 0
     """When room is short, the column with the highest goes first. With 0, as a last resort."""
     least: int = 0
-    """For text, the width that it keeps before columns are dropped; for numbers, a minimum."""
+    """For text and bars, the width kept before columns are dropped; for numbers, a minimum."""
+    format: NumberFormat = usual
+    heading: str | None = None
+    """What a terminal shows in place of the title."""
+    short: str | None = None
+    """What a terminal shows in place of the title when the table does not fit."""
+    bar_width: int = 0
+    """If the column holds bars, the most room that they take."""
+
+    @classmethod
+    def of_bars(cls, width: int, optional: int = 1, least: int = 0, title: str = "") -> "Column":
+        return cls(title, text=True, optional=optional, least=least, bar_width=width)
+
+    def written(self, cell: Cell) -> str:
+        """The cell's value as a reader sees it."""
+        if cell.text is not None:
+            return cell.text
+        if cell.value is None:
+            return MISSING
+        return cell.value if isinstance(cell.value, str) else self.format(cell.value)
 
 
-def decimal(value: float | None, places: int = 3) -> str:
-    if value is None:
-        return "–"
-    return f"{value + 0.0:.{places if abs(value) < 1000 else 0}f}"
+@dataclass(frozen=True)
+class Table:
+    """Rows of values under their columns, with no width and no format of file in mind."""
+
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Entry]]
+    title: str = ""
+    """The caption, in formats that have one."""
+
+    def cells(self) -> tuple[list[Column], list[list[Cell]]]:
+        """The columns and rows that a file gets: all but the bars."""
+        kept = [n for n, column in enumerate(self.columns) if not column.bar_width]
+        rows = [[_as_cell(row[n]) for n in kept] for row in self.rows]
+        return [self.columns[n] for n in kept], rows
+
+    def lines(self, width: int | None) -> list[Line]:
+        """The heading, then a line for each row.
+
+        Whole columns are dropped to fit `width`, so that no number is ever cut.
+        """
+        columns = self.columns
+        grid = [list(map(_drawn, columns, row)) for row in self.rows]
+        headings = [c.title if c.heading is None else c.heading for c in columns]
+        widths = _full_widths(columns, headings, grid)
+        if width is not None:
+            if _room_left(_least_widths(columns, widths), width) < 0:
+                headings = [c.short or long for c, long in zip(columns, headings, strict=True)]
+                widths = _full_widths(columns, headings, grid)
+            widths = _squeezed(columns, widths, width)
+        gap, lines = span(" " * _GAP), []
+        for row in [span(heading, FAINT) for heading in headings], *grid:
+            line: Line = []
+            for n, size in widths.items():
+                entry = row[n]
+                drawn = entry.line(size) if isinstance(entry, Bar) else entry
+                line += (gap if line else []) + fit(drawn, size, right=not columns[n].text)
+            lines.append(line)
+        return lines
 
 
-def table(
-    columns: Sequence[Column], rows: Sequence[Sequence[Line | str]], width: int | None
-) -> list[Line]:
-    """The heading, then a line for each row. With no `width`, nothing is dropped or clipped."""
-    grid = [[span(column.title, FAINT) for column in columns]]
-    grid += [[span(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
-    offer(lambda: [list(map(plain, row)) for row in grid])
-    widths = {n: max(width_of(row[n]) for row in grid) for n in range(len(columns))}
-    widths |= {n: max(widths[n], c.least) for n, c in enumerate(columns) if not c.text}
-    if width is not None:
-        widths = _squeezed(columns, widths, width)
-    gap = span(" " * _GAP)
-    lines = []
-    for row in grid:
-        line: Line = []
-        for n, size in widths.items():
-            line += (gap if line else []) + fit(row[n], size, right=not columns[n].text)
-        lines.append(line)
-    return lines
+def _as_cell(entry: Entry) -> Cell:
+    """NumPy's numbers become Python's, so that every writer knows a count from a measure."""
+    cell = entry if isinstance(entry, Cell) else Cell(None if isinstance(entry, Bar) else entry)
+    value: object = cell.value
+    return cell._replace(value=value.item()) if isinstance(value, np.generic) else cell
 
 
-def beside(left: list[Line], right: list[Line], gap: int = 3) -> list[Line]:
-    width = max(map(width_of, left), default=0) + gap
-    return [fit(one or [], width) + (other or []) for one, other in zip_longest(left, right)]
+def _drawn(column: Column, entry: Entry) -> Line | Bar:
+    if isinstance(entry, Bar):
+        return entry
+    cell = _as_cell(entry)
+    return span(column.written(cell), cell.style) if cell.drawn is None else cell.drawn
 
 
-def _squeezed(columns: Sequence[Column], wanted: dict[int, int], width: int) -> dict[int, int]:
-    widths = {
-        n: min(size, columns[n].least or 8) if columns[n].text else size
-        for n, size in wanted.items()
+def _full_widths(
+    columns: Sequence[Column], headings: list[str], grid: list[list[Line | Bar]]
+) -> dict[int, int]:
+    widths = {}
+    for n, column in enumerate(columns):
+        cells = (width_of(drawn) for row in grid if isinstance(drawn := row[n], list))
+        least = column.bar_width if column.text else column.least
+        widths[n] = max(cell_len(headings[n]), least, *cells)
+    return widths
+
+
+def _least_widths(columns: Sequence[Column], full: dict[int, int]) -> dict[int, int]:
+    return {
+        n: min(size, columns[n].least or _LEAST_WIDTH) if columns[n].text else size
+        for n, size in full.items()
     }
 
-    def room() -> int:
-        return width - sum(widths.values()) - _GAP * (len(widths) - 1)
 
-    while room() < 0 and len(widths) > 1:
+def _room_left(widths: dict[int, int], width: int) -> int:
+    return width - sum(widths.values()) - _GAP * (len(widths) - 1)
+
+
+def _squeezed(columns: Sequence[Column], full: dict[int, int], width: int) -> dict[int, int]:
+    widths = _least_widths(columns, full)
+    while _room_left(widths, width) < 0 and len(widths) > 1:
         del widths[max(widths, key=lambda n: (columns[n].optional, n))]
-    # What is left goes to the text, the shortest first, so that one long cell starves no other.
-    short = sorted((n for n in widths if widths[n] < wanted[n]), key=wanted.__getitem__)
-    for count, n in enumerate(short):
-        widths[n] = min(wanted[n], widths[n] + room() // (len(short) - count))
+    # The room that is left goes to text before bars, and to the shortest column first, so that
+    # one long cell starves no other.
+    clipped = sorted((n for n in widths if widths[n] < full[n]), key=full.__getitem__)
+    for are_bars in False, True:
+        waiting = [n for n in clipped if bool(columns[n].bar_width) == are_bars]
+        for served, n in enumerate(waiting):
+            share = _room_left(widths, width) // (len(waiting) - served)
+            widths[n] = min(full[n], widths[n] + share)
     return widths

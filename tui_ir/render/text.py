@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
@@ -75,6 +76,11 @@ def spread(left: Line, right: Line, width: int) -> Line:
     """Two parts at the two ends of a line. The left gives way first."""
     right = clip(right, width)
     return fit(left, width - width_of(right)) + right
+
+
+def beside(left: list[Line], right: list[Line], gap: int = 3) -> list[Line]:
+    width = max(map(width_of, left), default=0) + gap
+    return [fit(one or [], width) + (other or []) for one, other in zip_longest(left, right)]
 
 
 def as_many_as_fit(parts: list[Line], separator: Line, width: int) -> Line:

@@ -12,10 +12,12 @@ from tui_ir.evaluation.measures import MOST_ADDENDS, Measure
 from tui_ir.evaluation.outcome import Outcome
 from tui_ir.evaluation.report import Report
 from tui_ir.i18n import _
+from tui_ir.render.blocks import Block, Picture
 from tui_ir.render.curves import precision_recall_chart
+from tui_ir.render.numbers import decimal, whole
 from tui_ir.render.palette import BAD, CHOSEN, FAINT, GOOD, STRONG, grade_mark
-from tui_ir.render.table import Column, beside, decimal, table
-from tui_ir.render.text import Line, as_many_as_fit, restyled, span, width_of, wrap
+from tui_ir.render.table import Cell, Column, Entry, Table
+from tui_ir.render.text import Line, as_many_as_fit, beside, restyled, span, width_of, wrap
 
 # From this width, headings are written in full.
 _ROOMY = 56
@@ -30,31 +32,33 @@ Titles = Mapping[int, Line]
 
 
 def _with_titles(
-    columns: list[Column], rows: dict[int, list[Line]], titles: Titles | None, width: int
-) -> list[Line]:
+    columns: list[Column], rows: dict[int, list[Entry]], titles: Titles | None
+) -> Table:
     if titles is not None:
         columns = [*columns, Column(_("document"), text=True, optional=9, least=7)]
-        rows = {rank: [*row, titles.get(rank, [])] for rank, row in rows.items()}
-    return table(columns, list(rows.values()), width)
+        rows = {rank: [*row, Cell.of_text(titles.get(rank, []))] for rank, row in rows.items()}
+    return Table(columns, list(rows.values()))
 
 
-def trace_table(
-    outcome: Outcome, ranks: Iterable[int], width: int, titles: Titles | None = None
-) -> list[Line]:
+def _grade_cell(grade: int | None) -> Cell:
+    return Cell(None if grade is None or grade < 0 else grade, drawn=grade_mark(grade))
+
+
+def trace_table(outcome: Outcome, ranks: Iterable[int], titles: Titles | None = None) -> Table:
     """Where the ranking stands after each result. The precisions that AP adds up are bold."""
-    names = (_("precision"), _("recall")) if width >= _ROOMY else ("P", "R")
     grades, hits = outcome.grades_by_rank(), set(outcome.hit_rank.tolist())
-    rows = {}
+    rows: dict[int, list[Entry]] = {}
     for rank in ranks:
         cut = curves.cut(outcome, rank, 0)
-        precision = span(decimal(cut.precision), STRONG if rank in hits else None)
-        rows[rank] = [
-            span(rank),
-            grade_mark(grades.get(rank)),
-            precision,
-            span(decimal(cut.recall)),
-        ]
-    return _with_titles(list(map(Column, (_("rank"), _("grade"), *names))), rows, titles, width)
+        precision = Cell(cut.precision, STRONG if rank in hits else None)
+        rows[rank] = [rank, _grade_cell(grades.get(rank)), precision, cut.recall]
+    columns = [
+        Column(_("rank")),
+        Column(_("grade")),
+        Column(_("precision"), format=decimal, short="P"),
+        Column(_("recall"), format=decimal, short="R"),
+    ]
+    return _with_titles(columns, rows, titles)
 
 
 def gain_depth(outcome: Outcome, cutoff: float) -> int:
@@ -62,27 +66,27 @@ def gain_depth(outcome: Outcome, cutoff: float) -> int:
     return int(min(max(outcome.retrieved[0], (outcome.qrels.grade > 0).sum()), cutoff))
 
 
-def gain_table(
-    outcome: Outcome, ranks: Iterable[int], width: int, titles: Titles | None = None
-) -> list[Line]:
+def gain_table(outcome: Outcome, ranks: Iterable[int], titles: Titles | None = None) -> Table:
     """nDCG's working: each rank's gain, beside that of the ideal order."""
     orders = outcome.grades_by_rank(), outcome.qrels.ideal.grades_by_rank()
-    divided, gain, ideal = (
-        (_("discount"), _("disc. gain"), _("ideal grade"))
-        if width >= _ROOMY
-        else (_("disc."), _("gain"), _("ideal"))
-    )
-    columns = [Column(_("rank")), Column(divided, optional=1)]
-    columns += map(Column, (_("grade"), gain, ideal, gain))
-    rows = {}
+    gain = Column(_("disc. gain"), short=_("gain"))
+    columns = [
+        Column(_("rank")),
+        Column(_("discount"), optional=1, short=_("disc.")),
+        Column(_("grade")),
+        gain,
+        Column(_("ideal grade"), short=_("ideal")),
+        gain,
+    ]
+    rows: dict[int, list[Entry]] = {}
     for rank in ranks:
         divisor = float(discount(np.array(rank)))
-        rows[rank] = [span(rank), span(decimal(divisor))]
+        rows[rank] = [rank, divisor]
         for grades, last in zip(orders, (outcome.retrieved[0], np.inf), strict=True):
             grade = grades.get(rank)
-            earned = decimal(grade / divisor) if grade and grade > 0 else "0"
-            rows[rank] += [grade_mark(grade), span(earned)] if rank <= last else [[], []]
-    return _with_titles(columns, rows, titles, width)
+            earned = grade / divisor if grade and grade > 0 else 0
+            rows[rank] += [_grade_cell(grade), earned] if rank <= last else ["", ""]
+    return _with_titles(columns, rows, titles)
 
 
 def four_cells(cut: Cut, width: int, read: str = "") -> list[Line]:
@@ -97,18 +101,22 @@ def four_cells(cut: Cut, width: int, read: str = "") -> list[Line]:
     ]
     rows = []
     for y, label in enumerate((_("retrieved"), _("left out"), _("total"))):
-        rows.append([span(label, FAINT)])
+        rows.append([Cell(label, FAINT)])
         for x, (count, style) in enumerate(counts[y]):
             is_read = (read, y) == ("P", 0) or (read, x) == ("R", 0)
             rows[-1].append(
-                span(f" {count:,} " if is_roomy else f"{count:,}", CHOSEN if is_read else style)
+                Cell(
+                    count,
+                    CHOSEN if is_read else style,
+                    text=f" {whole(count)} " if is_roomy else None,
+                )
             )
     columns = [
         Column(_("cut at {rank}", rank=cut.rank), text=True, least=11),
         *map(Column, names),
         Column(_("total"), optional=1),
     ]
-    cells = table(columns, rows, width)
+    cells = Table(columns, rows).lines(width)
     sums = {
         "P": (f"{cut.hits}/{cut.rank}", cut.precision),
         "R": (f"{cut.hits}/{cut.relevant}", cut.recall),
@@ -121,8 +129,8 @@ def four_cells(cut: Cut, width: int, read: str = "") -> list[Line]:
         )
         for name, (how, value) in sums.items()
     ]
-    if max(map(width_of, whole := beside(cells, [[], *worked]))) <= width:
-        return whole
+    if max(map(width_of, both := beside(cells, [[], *worked]))) <= width:
+        return both
     brief = [f"P {sums['P'][0]}", f"R {sums['R'][0]}", f"F1 {decimal(cut.f1)}"]
     return [*cells, as_many_as_fit(list(map(span, brief)), span(" · ", FAINT), width)]
 
@@ -136,33 +144,34 @@ def equation(
     return wrap(span(name, STRONG) + span(f" = {working} = ") + span(value, STRONG), width, 2)
 
 
-def arithmetic_lines(measure: Measure, outcome: Outcome, width: int) -> list[Line]:
+def arithmetic_blocks(measure: Measure, outcome: Outcome, width: int) -> list[Block]:
     """A measure's definition, and then its working."""
     meaning = span(measure.title(), STRONG) + span(f" = {_(measure.definition.meaning)}", FAINT)
     lines, topics = wrap(meaning, width, 2), len(outcome.qrels.topics)
     if not measure.applies_to(outcome):
-        return lines + wrap(span(_("A set has no order, so it has no such value.")), width)
+        return [*lines, *wrap(span(_("A set has no order, so it has no such value.")), width)]
     if topics > 1:
         lines += wrap(span(_("The mean over {n} topics:", n=topics), FAINT), width)
     elif measure.definition.name == "nDCG":
         depth = gain_depth(outcome, measure.cutoff)
         if depth <= MOST_ADDENDS:
-            gains = gain_table(outcome, range(1, depth + 1), width - 2)
-            lines += [span("  ") + line for line in gains]
-            return lines + equation(measure, outcome, width, most=0)
-    return lines + equation(measure, outcome, width)
+            gains = gain_table(outcome, range(1, depth + 1))
+            indented = Picture([span("  ") + line for line in gains.lines(width - 2)], [gains])
+            return [*lines, indented, *equation(measure, outcome, width, most=0)]
+    return [*lines, *equation(measure, outcome, width)]
 
 
-def exercise_lines(report: Report, width: int) -> list[Line]:
+def exercise_blocks(report: Report, width: int) -> list[Block]:
     """A pattern's table beside its curves, over its measures. Grades make it an nDCG exercise."""
     outcome, room = report.outcome, min(width, max(width - _WIDEST_PLOT, _BRIEF_TABLE))
     is_graded = outcome.qrels.grade.max(initial=0) > 1
     size = int(outcome.retrieved[0])
     if is_graded:
         depth = gain_depth(outcome, max(size, MOST_ADDENDS))
-        left = gain_table(outcome, range(1, depth + 1), room)
+        table = gain_table(outcome, range(1, depth + 1))
     else:
-        left = trace_table(outcome, range(1, size + 1), room)
+        table = trace_table(outcome, range(1, size + 1))
+    left = table.lines(room)
     under: list[Line] = []
     brief: list[Line] = []
     for measure in report.measures:
@@ -174,5 +183,6 @@ def exercise_lines(report: Report, width: int) -> list[Line]:
     left += [[]] * (len(left) + len(brief) < _PLOT_HEIGHT) + brief
     chart, rest = precision_recall_chart([report]), width - max(map(width_of, left)) - 3
     if rest < _NARROWEST_PLOT:
-        return [*left, *under, [], *chart.lines(width, _PLOT_HEIGHT)]
-    return beside(left, chart.lines(min(rest, _WIDEST_PLOT), _PLOT_HEIGHT)) + under
+        return [Picture(left, [table]), *under, [], chart]
+    plot = chart.lines(min(rest, _WIDEST_PLOT), _PLOT_HEIGHT)
+    return [Picture(beside(left, plot), [table, chart]), *under]

@@ -18,8 +18,8 @@ from tui_ir.engine.protocol import AnyTerm
 from tui_ir.errors import Error, NeedsLocalIndex
 from tui_ir.i18n import _
 from tui_ir.plumbing import preferences
+from tui_ir.render.blocks import Block
 from tui_ir.render.palette import Ink
-from tui_ir.render.text import Line
 from tui_ir.teaching.lessons.views import View
 from tui_ir.tui import commands, playing
 from tui_ir.tui.background import Background
@@ -260,7 +260,7 @@ class Explorer(App[Resumption], inherit_bindings=False):
 
         self.fetcher.when_ready(open_reader)
 
-    def show_sheet(self, title: str, lines_for: Callable[[int], list[Line]]) -> None:
+    def show_sheet(self, title: str, lines_for: Callable[[int], Sequence[Block]]) -> None:
         self.push_screen(Overlay(Sheet(title, lines_for)))
 
     async def action_back(self) -> None:

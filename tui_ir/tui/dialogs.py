@@ -1,6 +1,6 @@
 """What opens over a tab: a sheet to read, or a line to type with suggestions under it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -10,6 +10,7 @@ from textual.widgets import Input
 
 from tui_ir.errors import Error
 from tui_ir.i18n import _
+from tui_ir.render.blocks import Block, draw
 from tui_ir.render.text import Line, clip, span
 from tui_ir.tui.bars import KeyBar
 from tui_ir.tui.line_input import LineInput
@@ -42,13 +43,13 @@ class Overlay(ModalScreen[None]):
 
 
 class Sheet(TextPane):
-    def __init__(self, title: str, lines_for: Callable[[int], list[Line]]) -> None:
+    def __init__(self, title: str, lines_for: Callable[[int], Sequence[Block]]) -> None:
         super().__init__()
         self.entitle(span(title))
         self._lines_for = lines_for
 
     def text(self, width: int) -> list[Line]:
-        return self._lines_for(width)
+        return draw(self._lines_for(width), width)
 
 
 class _Suggestions(ListPane, can_focus=False):

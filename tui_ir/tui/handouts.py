@@ -19,7 +19,7 @@ from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
 from tui_ir.reading.formats import files
-from tui_ir.render.capture import as_csv, as_dat, capturing
+from tui_ir.render.export import SUFFIXES, export
 from tui_ir.render.palette import STRONG
 from tui_ir.render.text import Line, span, width_of
 from tui_ir.teaching.lessons.script import read_lesson, step_text
@@ -32,7 +32,7 @@ from tui_ir.tui.saving import save_new_file
 if TYPE_CHECKING:
     from tui_ir.tui.app import Explorer
 
-_PICTURES, _DATA = (".svg", ".html", ".txt"), {".csv": as_csv, ".dat": as_dat}
+_PICTURES, _DATA = (".svg", ".html", ".txt"), (".csv", ".dat", ".md", ".tex")
 # Rich's own template fetches a font from the web whenever the picture is opened.
 _SVG = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg"><style>
 .{unique_id}-matrix {{ font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace;
@@ -77,12 +77,10 @@ def _picture(lines: list[Line], theme: Theme, suffix: str) -> str:
 
 
 def _data(pane: Widget | None, suffix: str) -> str:
-    with capturing() as tables:
-        if isinstance(pane, Canvas):
-            pane.draw_all()
+    tables = pane.exhibits() if isinstance(pane, Canvas) else []
     if not tables:
         raise Error(_("this pane has no table or plot; Tab moves to another"))
-    return _DATA[suffix](tables)
+    return export(SUFFIXES[suffix], tables)
 
 
 def ask_handout(explorer: "Explorer") -> None:

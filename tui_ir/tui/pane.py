@@ -13,6 +13,7 @@ from textual.widget import Widget
 
 from tui_ir.errors import Error
 from tui_ir.i18n import _
+from tui_ir.render.blocks import Exhibit
 from tui_ir.render.palette import BAD, CURSOR, FAINT, KEY
 from tui_ir.render.passages import Page
 from tui_ir.render.text import Line, clip, fit, paragraphs, restyled, span
@@ -49,9 +50,9 @@ class Canvas(Widget):
     def draw(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
 
-    def draw_all(self) -> None:
-        """Draw everything once, for a handout to capture."""
-        self.draw(*self.size)
+    def exhibits(self) -> list[Exhibit]:
+        """Its tables and charts, whole, for a handout."""
+        return []
 
     def redraw(self) -> None:
         self._drawn_for = None
@@ -164,12 +165,6 @@ class ListPane(Pane):
 
     def moved(self) -> None:
         """The user has moved the cursor."""
-
-    def draw_all(self) -> None:
-        if self.count > MOST_SAVED_ROWS:
-            raise Error(_("a handout takes at most {n:,} rows", n=MOST_SAVED_ROWS))
-        if self.count:
-            self.items(range(self.count), 200)
 
     def show_items(self, count: int, cursor: int | None) -> None:
         self.count = count

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tui_ir.errors import Error
 from tui_ir.i18n import _
-from tui_ir.reading.formats import files
+from tui_ir.render.export import save
 from tui_ir.tui.bars import KeyBar
 from tui_ir.tui.dialogs import Prompt
 
@@ -25,9 +25,7 @@ def save_new_file(
     suffix = path.suffix.lower()
     if suffix not in suffixes:
         raise Error(_("end the name in one of {suffixes}", suffixes=" ".join(suffixes)))
-    text = text_for(suffix)
-    with files.reading(path), path.open("x", encoding="utf-8") as file:
-        file.write(text)
+    save(path, text_for(suffix), replace=False)
     under = next(s for s in reversed(explorer.screen_stack) if not isinstance(s, Prompt))
     bar = under.query_one(KeyBar)
     bar.say(_("saved {path}", path=path.resolve()))

@@ -154,7 +154,7 @@ class SystemBar(Canvas, can_focus=True):
         lines = [span(f"{_NAMES.get(chosen, chosen)}: {parameter.meaning}", FAINT)]
         if chosen in _ANALYSIS:
             analyzer = workbench.collection.analyzer(system)
-            return lines + trace_table(analyzer, workbench.state.query[:300], width)
+            return lines + trace_table(analyzer, workbench.state.query[:300]).lines(width)
         if chosen.rpartition(".")[2] == "smart":
             lines = smart_lines(str(value), width)
         return lines + (packed_formula(system.formula, width) if system.formula else [])

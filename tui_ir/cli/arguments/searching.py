@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 
 from tui_ir.cli.arguments.shared import (
     Commands,
+    add_formats,
     add_json,
     add_log,
     add_model,
@@ -54,7 +55,7 @@ def add_commands(commands: Commands) -> None:
     explain = commands.add("explain", "explaining.explain", _("take one document's score apart"))
     _add_query(explain)
     explain.add_argument("document", metavar="DOC_ID")
-    add_json(explain)
+    add_formats(explain)
 
     inspect = commands.add("inspect", "inspecting.inspect", _("show the index, or a posting list"))
     inspect.add_argument("word", metavar="WORD", nargs="?")
@@ -68,4 +69,4 @@ def add_commands(commands: Commands) -> None:
     pagerank.add_argument("-k", type=int, default=10, help=_("how many pages (default: 10)"))
     pagerank.add_argument("--votes", metavar="ID", help=_("show the votes that a page gets"))
     pagerank.add_argument("--iterations", action="store_true", help=_("show each iteration"))
-    add_json(pagerank)
+    add_formats(pagerank)

@@ -47,6 +47,15 @@ def add_json(command: ArgumentParser) -> None:
     command.add_argument("--json", action="store_true", help=_("write JSON"))
 
 
+def add_formats(command: ArgumentParser, json: bool = True) -> None:
+    """`--format`, and `--json` as its alternative."""
+    either = command.add_mutually_exclusive_group()
+    if json:
+        either.add_argument("--json", action="store_true", help=_("write JSON"))
+    forms = ("csv", "markdown", "latex", "html", "svg")
+    either.add_argument("--format", choices=forms, help=_("write the tables and charts as a file"))
+
+
 def add_topics(command: ArgumentParser) -> None:
     what = _("just these topics, each with the grades of its query")
     command.add_argument("--topics", metavar="FILE", help=what)

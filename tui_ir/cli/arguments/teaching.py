@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from tui_ir.cli.arguments.shared import Commands, add_json
+from tui_ir.cli.arguments.shared import Commands, add_formats
 from tui_ir.i18n import _
 
 
@@ -33,4 +33,4 @@ def _add_recommending(parser: ArgumentParser) -> None:
     add("-k", type=int, default=10, help=_("how many items; default: 10"))
     what = _("how many users' top items are measured; default: 100")
     add("--users", metavar="COUNT", type=int, help=what)
-    add_json(parser)
+    add_formats(parser)

@@ -4,11 +4,10 @@ import re
 from dataclasses import replace
 
 from tui_ir.engine.query.terms import Term
-from tui_ir.engine.scoring.formula import number
+from tui_ir.engine.scoring.formula import number, rounded
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
-from tui_ir.render.explanation import figure
 from tui_ir.render.passages import caption
 from tui_ir.render.text import plain
 from tui_ir.tui.workbench.results import idf_formula
@@ -67,7 +66,7 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
         case ["title", *ids] if len(ids) < 2:
             return plain(caption(index, index.number_of(chosen(ids)), 50))
         case ["score", *ids] if len(ids) < 2:
-            return figure(ranking.explain(chosen(ids)).score)
+            return rounded(ranking.explain(chosen(ids)).score)
         case ["rank", *ids] if len(ids) < 2:
             return str(ranking.rank_of(chosen(ids)) or "–")
         case ["length", *ids] if len(ids) < 2:
@@ -77,12 +76,12 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
         case ["df", word]:
             return f"{term(word).df:,}"
         case ["idf", word] if term(word).df:
-            return figure(idf_formula(searcher).evaluate({"N": index.size, "df": term(word).df}))
+            return rounded(idf_formula(searcher).evaluate({"N": index.size, "df": term(word).df}))
         case ["tf", word, *ids] if len(ids) < 2:
             found = term(word)
             return number(float(found.tf[found.documents == index.number_of(chosen(ids))].sum()))
         case ["share", word, *ids] if len(ids) < 2:
-            return figure(ranking.explain(chosen(ids)).contributions.get(term(word).label, 0.0))
+            return rounded(ranking.explain(chosen(ids)).contributions.get(term(word).label, 0.0))
         case ["mean", name]:
             return _measure(name, workbench, replace(state, examined=None))
         case [name] if not name.islower():

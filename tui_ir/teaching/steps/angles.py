@@ -10,16 +10,17 @@ from tui_ir.engine.arrays import Array, union
 from tui_ir.engine.models.tfidf import smart_weight
 from tui_ir.engine.scoring.formula import tf
 from tui_ir.engine.scoring.weights import Statistics, per_document
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
+from tui_ir.render.numbers import decimal, whole
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, Ink, ink
-from tui_ir.render.table import Column, beside, decimal, table
-from tui_ir.render.text import Line, clip, span, width_of
+from tui_ir.render.table import Cell, Column, Entry, Table
+from tui_ir.render.text import Line, beside, clip, span, width_of
 from tui_ir.teaching.steps.layout import GAP
 from tui_ir.teaching.steps.plane import Plane, scale_for
 from tui_ir.teaching.steps.subject import Unsuited
-from tui_ir.teaching.steps.walk import Step, Walk
+from tui_ir.teaching.steps.walk import Frame, Walk
 
-# None is orange, like the query.
+# No document is orange, which is the query's colour.
 _INKS = [ink(n)._replace(marker=name) for name, n in zip("ABCDE", (2, 4, 0, 6, 5), strict=True)]
 _DOUBLE = ink(3)._replace(marker="Z")
 _LEAST_DOTS, _LEAST_DEGREES = 6, 10
@@ -28,6 +29,8 @@ _NORM = smart_weight("ntc", "e", tf, "|d|").aggregates["|d|"]
 
 
 class Arrow(NamedTuple):
+    """A document or the query as a vector in the plane."""
+
     name: str
     tip: Array
     ink: Ink
@@ -51,6 +54,10 @@ class Arrow(NamedTuple):
         return float(np.hypot(*(self.tip - other.tip)))
 
 
+def _degrees(angle: float) -> str:
+    return f"{whole(angle)}°"
+
+
 def _draw(plane: Plane, arrows: list[Arrow]) -> None:
     # The longest go first, so that none covers a shorter one of its direction.
     for arrow in sorted(arrows, key=lambda arrow: round(arrow.length, 6))[::-1]:
@@ -67,40 +74,47 @@ def _draw_angle(plane: Plane, query: Arrow, arrow: Arrow) -> None:
     middle = (query.direction + arrow.direction) / 2
     plane.sector(radius, (query.direction, arrow.direction), span("░", FAINT))
     place = 1.3 * radius * np.array([np.cos(middle), np.sin(middle)])
-    plane.write(place, f"{query.angle(arrow):.0f}°", CHOSEN, shift=-1)
+    plane.write(place, _degrees(query.angle(arrow)), CHOSEN, shift=-1)
 
 
-class Angles(Walk):
+class Angles(Walk[dict[int | None, float]]):
     """The answer maps the documents shown to their tf·idf cosine with the two `terms`."""
 
-    TITLE = _("Angle against distance")
-    SUMMARY = _("Two terms as axes: why documents are compared by the cosine.")
+    TITLE = N_("Angle against distance")
+    SUMMARY = N_("Two terms as axes: why documents are compared by the cosine.")
 
-    def run(self) -> Iterator[Step]:
+    def run(self) -> Iterator[Frame]:
         self.terms = self.subject.terms(2)
         scope, df = self.subject.scope, np.array([term.df for term in self.terms])
         idf = _WEIGHT.evaluate(Statistics(_WEIGHT, scope, None, tf=np.ones(2), df=df))
         if not idf.all():
             raise Unsuited(_("A term that is in every document weighs 0. Choose two others."))
-        self._query = query = Arrow("", idf, Ink(KEY, "", "q"))
+        asked = {entry.term.label: entry.count * entry.boost for entry in self.subject.query.terms}
+        counts = [asked.get(term.label, 1) for term in self.terms]
+        if sum(bool(term.df) for term in self.subject.asked) > len(self.terms):
+            self.notes.append(_("A plane has two axes, so the query is cut to two terms."))
+        self._query = query = Arrow("", idf * counts, Ink(KEY, "", "q"))
         arrows = self._documents(idf)
         sentence = _(
-            "Each term is an axis, measured in tf·idf. The query q has {a} and {b} once each.",
+            "Each term is an axis, measured in tf·idf. The query q has {a} ×{m:g} and {b} ×{n:g}.",
+            m=counts[0],
+            n=counts[1],
             a=self.terms[0].label,
             b=self.terms[1].label,
         )
         self._all = [query, *arrows]
-        yield Step(sentence, partial(self._picture, [], "weights"))
-        yield Step(
+        yield self._frame(sentence, [], "weights")
+        yield self._frame(
             _("A document is a vector too: the more it uses a term, the further along that axis."),
-            partial(self._picture, arrows, "weights"),
+            arrows,
+            "weights",
         )
         nearest = min(arrows, key=query.distance)
         sentence = _(
             "One way to rank is by the distance between the tips. The nearest is {name}.",
             name=nearest.ink.marker,
         )
-        yield Step(sentence, partial(self._picture, arrows, "distance"))
+        yield self._frame(sentence, arrows, "distance")
 
         # The nearest in direction, unless its angle would be too narrow to see.
         visible = [arrow for arrow in arrows if query.angle(arrow) >= _LEAST_DEGREES] or arrows
@@ -113,29 +127,31 @@ class Angles(Walk):
             before=query.distance(best),
             after=query.distance(twice),
         )
-        yield Step(sentence, partial(self._picture, [best, twice], "distance"))
+        yield self._frame(sentence, [best, twice], "distance")
         sentence = _(
             "The angle ignores length: {name} and Z are both at {angle:.0f}° from q. "
             "Its cosine is 1 for the same direction and 0 for a right angle.",
             name=best.ink.marker,
             angle=query.angle(best),
         )
-        yield Step(sentence, partial(self._picture, [best, twice], "angle"))
-        yield Step(
+        yield self._frame(sentence, [best, twice], "angle")
+        yield self._frame(
             _(
                 "Divide each vector by its length and all end on one circle. "
                 "Now distance and angle give the same order."
             ),
-            partial(self._picture, [*arrows, twice], "unit"),
+            [*arrows, twice],
+            "unit",
         )
         self._norms = per_document(_NORM, scope)
         self.answer = {arrow.document: self._score(arrow) for arrow in arrows}
-        yield Step(
+        yield self._frame(
             _(
                 "A real document has an axis for each of its terms. They lengthen it, and "
                 "dividing by the whole length |d| gives the tf·idf cosine that ranks."
             ),
-            partial(self._picture, arrows, "score"),
+            arrows,
+            "score",
         )
 
     def _documents(self, idf: Array) -> list[Arrow]:
@@ -167,18 +183,22 @@ class Angles(Walk):
         product = float(arrow.tip @ self._query.tip)
         return product / (self._query.length * float(self._norms[arrow.document]) or 1)
 
-    def _picture(self, documents: list[Arrow], view: str, width: int, height: int) -> list[Line]:
+    def _frame(self, sentence: str, documents: list[Arrow], view: str) -> Frame:
         arrows = [self._query, *documents]
         if view == "unit":
             arrows = [arrow._replace(tip=arrow.tip / arrow.length) for arrow in arrows]
+        return Frame(sentence, [self._table(arrows, view)], partial(self._picture, arrows, view))
+
+    def _picture(self, arrows: list[Arrow], view: str, width: int, height: int) -> list[Line]:
+        documents = arrows[1:]
         # The first steps leave room for what is to come, so that the picture holds still.
         coming = (self._all, "distance") if view == "weights" else (arrows, view)
         extent = np.max([arrow.tip for arrow in coming[0]], axis=0)
         extent = np.ones(2) if view == "unit" else extent
-        whole = self._table(*coming, width)
-        aside = scale_for(extent, width - width_of(whole[0]) - GAP, height)
-        above = scale_for(extent, width, height - len(whole))
-        figures = self._table(arrows, view, width)
+        widest = self._table(*coming).lines(width)
+        aside = scale_for(extent, width - width_of(widest[0]) - GAP, height)
+        above = scale_for(extent, width, height - len(widest))
+        figures = self._table(arrows, view).lines(width)
         if max(aside, above) * extent.max() < _LEAST_DOTS:
             return figures
 
@@ -194,28 +214,27 @@ class Angles(Walk):
         drawing = plane.lines(*(term.label for term in self.terms))
         return beside(drawing, figures) if aside >= above else drawing + figures
 
-    def _table(self, arrows: list[Arrow], view: str, width: int) -> list[Line]:
-        query = arrows[0]
-        measures: dict[str, Callable[[Arrow], str]] = {
-            _("distance"): lambda arrow: decimal(query.distance(arrow)),
-            _("angle"): lambda arrow: f"{query.angle(arrow):.0f}°",
-            "cos": lambda arrow: decimal(query.cosine(arrow)),
+    def _table(self, arrows: list[Arrow], view: str) -> Table:
+        """Each arrow's tip, and the measures that the `view` is about. The first is the query."""
+        query, number = arrows[0], partial(Column, format=decimal)
+        distance = number(_("distance")), query.distance
+        angle = Column(_("angle"), format=_degrees), query.angle
+        cosine = number("cos"), query.cosine
+        length = number("|d|"), lambda arrow: float(self._norms[arrow.document])
+        views: dict[str, list[tuple[Column, Callable[[Arrow], float]]]] = {
+            "weights": [],
+            "distance": [distance],
+            "unit": [distance, angle],
+            "angle": [distance, angle, cosine],
+            "score": [cosine, length, (number(_("score")), self._score)],
         }
-        if view == "score":
-            measures = {
-                "cos": measures["cos"],
-                "|d|": lambda arrow: decimal(float(self._norms[arrow.document])),
-                _("score"): lambda arrow: decimal(self._score(arrow)),
-            }
-        shown = list(measures.items())[: {"weights": 0, "distance": 1, "unit": 2}.get(view)]
-        of_query = {"|d|": decimal(query.length)}
-        rows: list[list[Line | str]] = [
-            [
-                clip(arrow.ink.series(arrow.name), 10),
-                *map(decimal, arrow.tip.tolist()),
-                *(of_query.get(title, "") if arrow is query else of(arrow) for title, of in shown),
-            ]
-            for arrow in arrows
-        ]
-        columns = [Column("", text=True), *(Column(term.label[:8]) for term in self.terms)]
-        return table(columns + [Column(title) for title, _measure in shown], rows, width)
+        rows: list[list[Entry]] = []
+        for arrow in arrows:
+            name = Cell(f"{arrow.ink.marker} {arrow.name}".strip())
+            rows.append([name._replace(drawn=clip(arrow.ink.series(arrow.name), 10)), *arrow.tip])
+            for column, measure in views[view]:
+                of_query: Entry = query.length if column is length[0] else ""
+                rows[-1].append(of_query if arrow is query else measure(arrow))
+        columns = [Column(_("document"), text=True, heading="")]
+        columns += [number(term.label, heading=term.label[:8]) for term in self.terms]
+        return Table([*columns, *(column for column, _measure in views[view])], rows)

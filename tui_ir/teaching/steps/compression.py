@@ -6,12 +6,13 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
+from tui_ir.render.numbers import signed
 from tui_ir.render.palette import FAINT, GOOD, KEY
-from tui_ir.render.table import Column, table
-from tui_ir.render.text import Line, joined, span, wrap
-from tui_ir.teaching.steps.layout import amounts, pointer, scrolled
-from tui_ir.teaching.steps.walk import Step, Walk
+from tui_ir.render.table import Cell, Column, Entry, Table
+from tui_ir.render.text import Line, joined, plain, span, wrap
+from tui_ir.teaching.steps.layout import amounts, pointed, scrolled
+from tui_ir.teaching.steps.walk import Frame, Walk
 
 _WINDOW = 8
 
@@ -46,13 +47,13 @@ def read_gamma(bits: str) -> Iterator[int]:
         bits = bits[2 * length + 1 :]
 
 
-class Compression(Walk):
+class Compression(Walk[list[list[int]]]):
     """The answer is the start of `term`'s list, decoded from each of the two codes."""
 
-    TITLE = _("Compressing a posting list")
-    SUMMARY = _("Store the gaps between documents, in variable-byte or gamma code.")
+    TITLE = N_("Compressing a posting list")
+    SUMMARY = N_("Store the gaps between documents, in variable-byte or gamma code.")
 
-    def run(self) -> Iterator[Step]:
+    def run(self) -> Iterator[Frame]:
         (self.term,) = self.subject.terms(1)
         # Gamma has no code for 0, so documents count from 1 whatever their ids are.
         if not self.subject.first_number:
@@ -68,10 +69,12 @@ class Compression(Walk):
             "most of them 0.",
             term=self.term.label,
         )
-        yield Step(sentence, partial(self._table, "plain", len(gaps), None))
-        yield Step(
+        yield self._frame(sentence, "plain", len(gaps), None)
+        yield self._frame(
             _("The list is in order, so the gap from the document before says as much, in less."),
-            partial(self._table, "gaps", len(gaps), None),
+            "gaps",
+            len(gaps),
+            None,
         )
         widest = gaps.index(max(gaps))
         sentence = _(
@@ -80,7 +83,7 @@ class Compression(Walk):
             gap=gaps[widest],
             n=len(variable_bytes(gaps[widest])),
         )
-        yield Step(sentence, partial(self._table, "bytes", len(gaps), widest))
+        yield self._frame(sentence, "bytes", len(gaps), widest)
         for row, gap in enumerate(gaps):
             length, offset = gamma(gap)
             sentence = _(
@@ -92,7 +95,7 @@ class Compression(Walk):
             )
             if not offset:
                 sentence = _("Gamma code: 1 has nothing after its leading 1, so it is just 0.")
-            yield Step(sentence, partial(self._table, "gamma", row + 1, row))
+            yield self._frame(sentence, "gamma", row + 1, row)
 
         groups = [group for gap in gaps for group in variable_bytes(gap)]
         bits = "".join(part for gap in gaps for part in gamma(gap))
@@ -101,12 +104,12 @@ class Compression(Walk):
             list(accumulate(read_gamma(bits))),
         ]
         self.answer = [[number - 1 for number in numbers] for numbers in decoded]
-        yield Step(
+        yield self._decoding(
             _(
                 "No separators are needed. To decode, count the 1s up to a 0, read that many "
                 "bits, put a 1 in front, and add up the gaps."
             ),
-            partial(self._decoding, decoded[1]),
+            decoded[1],
         )
         yield self._sizes()
 
@@ -121,38 +124,42 @@ class Compression(Walk):
         digits = f"{self._numbers[row] if kind == 'plain' else gap:b}"
         return span("0" * (32 - len(digits)) * (kind == "plain"), FAINT) + span(digits, style)
 
-    def _table(self, kind: str, done: int, at: int | None, width: int, height: int) -> list[Line]:
+    def _frame(self, sentence: str, kind: str, done: int, at: int | None) -> Frame:
+        """The list with its first `done` entries in a `kind` of code, and a pointer `at` one."""
         titles = {"bytes": _("variable-byte"), "gamma": _("gamma")}
-        columns = [Column(_("document"), optional=1), Column("" if kind == "plain" else _("gap"))]
-        columns += [Column(_("binary"), optional=2)] * (kind in titles)
+        has_gaps, is_coded = kind != "plain", kind in titles
+        columns = [Column(_("document"), optional=1), *[Column(_("gap"))] * has_gaps]
+        columns += [Column(_("binary"), optional=2)] * is_coded
         columns += [Column(titles.get(kind, _("binary")), kind == "gamma", least=20)]
-        columns += [Column(_("bits"))]
         rows = []
         for row, (number, gap) in enumerate(zip(self._numbers, self._gaps, strict=True)):
             code = self._code(kind, row) if row < done else []
-            size = sum(len(part.text.strip()) for part in code)
-            cells = [pointer(row == at) + span(number), span("" if kind == "plain" else gap)]
-            cells += [span(f"{gap:b}", FAINT)] * (kind in titles)
-            rows.append([*cells, code, span(size or "")])
-        return scrolled(table(columns, rows, width), at or 0, height)
+            cells: list[Entry] = [pointed(number, span(number), row == at), *[gap] * has_gaps]
+            cells += [Cell(f"{gap:b}", FAINT)] * is_coded
+            rows.append([*cells, Cell.of_text(code), len(plain(code).replace(" ", "")) or ""])
+        table = Table([*columns, Column(_("bits"))], rows)
+        return Frame(sentence, [table], lambda w, height: scrolled(table.lines(w), at or 0, height))
 
-    def _decoding(self, numbers: list[int], width: int, height: int) -> list[Line]:
+    def _decoding(self, sentence: str, numbers: list[int]) -> Frame:
         style = self.subject.ink(self.term.label).style
         codes = [gamma(gap) for gap in self._gaps]
         stream = [p for length, offset in codes for p in span(length, KEY) + span(offset, style)]
-        rows = [
-            [self._code("gamma", row), span(f"1{offset}"), span(f"+{gap}"), span(number, GOOD)]
-            for row, ((_length, offset), gap, number) in enumerate(
-                zip(codes, self._gaps, numbers, strict=True)
-            )
+        rows: list[list[Entry]] = [
+            [Cell.of_text(self._code("gamma", row)), f"{gap:b}", gap, Cell(number, GOOD)]
+            for row, (gap, number) in enumerate(zip(self._gaps, numbers, strict=True))
         ]
         columns = [Column(_("gamma"), True, least=40), Column(_("binary"), optional=1)]
-        columns += [Column(_("gap")), Column(_("document"))]
-        lines = wrap(stream, width)
-        spacing: list[Line] = [[]] * (height > len(lines) + len(rows) + 1)
-        return lines + spacing + table(columns, rows, width)
+        columns += [Column(_("gap"), format=partial(signed, places=0))]
+        table = Table([*columns, Column(_("document"), format=str)], rows)
 
-    def _sizes(self) -> Step:
+        def layout(width: int, height: int) -> list[Line]:
+            lines = wrap(stream, width)
+            spacing: list[Line] = [[]] * (height > len(lines) + len(rows) + 1)
+            return lines + spacing + table.lines(width)
+
+        return Frame(sentence, [table], layout)
+
+    def _sizes(self) -> Frame:
         gaps = np.diff(self.term.documents.astype(np.int64), prepend=-1)
         lengths = np.frexp(gaps)[1]
         fixed = self.subject.index.size.bit_length()
@@ -167,4 +174,4 @@ class Compression(Walk):
             "as a common term's are; whole bytes are faster to read.",
             term=self.term.label,
         )
-        return Step(sentence, lambda width, _height: amounts(_("bits"), sizes, width))
+        return Frame(sentence, [amounts(_("bits"), sizes)])

@@ -9,18 +9,21 @@ from zlib import crc32
 import numpy as np
 
 from tui_ir.engine.query.expansion import Like, Pattern
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
+from tui_ir.render.numbers import whole
 from tui_ir.render.palette import FAINT, GOOD, KEY, RULE, STRONG
-from tui_ir.render.table import Column, table
+from tui_ir.render.table import Cell, Column, Table
 from tui_ir.render.text import Line, clip, joined, span, width_of
-from tui_ir.teaching.steps.layout import amounts, around, listed, pointer
+from tui_ir.teaching.steps.layout import amounts, around, listed, pointed
 from tui_ir.teaching.steps.subject import Unsuited
-from tui_ir.teaching.steps.walk import Step, Walk
+from tui_ir.teaching.steps.walk import Frame, Walk
 
-_TERMS_PER_BUCKET = 2
+_TERMS_PER_BUCKET, _MOST_BUCKETS = 2, 40
 
 
 class Node(NamedTuple):
+    """A node of the B-tree that a search passes through."""
+
     keys: list[str]
     """A leaf's terms or, above the leaves, the first term under each child but the first."""
     branch: int | None
@@ -45,13 +48,21 @@ def descend(terms: list[str], order: int, word: str) -> list[Node]:
     return [*path, Node(terms[low:high], None, low)]
 
 
-class Dictionary(Walk):
+def _path_table(path: list[Node]) -> Table:
+    rows = [
+        (level, " ".join(node.keys), "" if node.branch is None else node.branch + 1)
+        for level, node in enumerate(path, 1)
+    ]
+    return Table([Column(_("level")), Column(_("terms"), text=True), Column(_("branch"))], rows)
+
+
+class Dictionary(Walk[tuple[int | None, list[str]]]):
     """The answer is the row of `word`, or None, and the terms that start with `prefix`."""
 
-    TITLE = _("Dictionary: hash or B-tree")
-    SUMMARY = _("A hash table finds a word at once, but only a tree keeps words in order.")
+    TITLE = N_("Dictionary: hash or B-tree")
+    SUMMARY = N_("A hash table finds a word at once, but only a tree keeps words in order.")
 
-    def run(self) -> Iterator[Step]:
+    def run(self) -> Iterator[Frame]:
         self._order = self.adjustable(5, 3, 8, lambda n: _("B-tree order {n}", n=n))
         self._terms = terms = self.subject.scope.matrix.terms.tolist()
         if not terms:
@@ -71,14 +82,14 @@ class Dictionary(Walk):
             word=word,
             bucket=bucket,
         )
-        yield Step(sentence, partial(nearby, []))
+        yield Frame(sentence, [self._buckets([bucket], [])], partial(nearby, []))
         sentence = _(
             "Only that bucket's terms are compared with {word}. Comparisons: {n}, "
             "and about as few however large the dictionary grows.",
             word=word,
             n=probes,
         )
-        yield Step(sentence, partial(nearby, [word]))
+        yield Frame(sentence, [self._buckets([bucket], [])], partial(nearby, [word]))
 
         path = descend(terms, self._order, word)
         yield from self._descent(path, word)
@@ -88,7 +99,7 @@ class Dictionary(Walk):
             sentence = _("{word} would be in this leaf, so it is in no document.", word=word)
         else:
             sentence = _("The leaf has {word}. Nodes read: {n}.", word=word, n=len(path))
-        yield Step(sentence, partial(self._tree, path, [word]))
+        yield Frame(sentence, [_path_table(path)], partial(self._tree, path, [word]))
 
         prefix_path = descend(terms, self._order, prefix)
         found, scanned = self._scan(prefix_path[-1].first)
@@ -98,14 +109,16 @@ class Dictionary(Walk):
             prefix=prefix,
             n=len(terms),
         )
-        yield Step(sentence, partial(self._scattered, found))
+        buckets = sorted({crc32(term.encode()) % self._size for term in found})
+        table = self._buckets(buckets[:_MOST_BUCKETS], [])
+        yield Frame(sentence, [table], partial(self._scattered, buckets, found))
         sentence = _(
             "The tree goes down to where {prefix} would be, then reads along the leaves "
             "until a term starts otherwise. Found: {n:,}.",
             prefix=prefix,
             n=len(found),
         )
-        yield Step(sentence, partial(self._range, prefix_path, found))
+        yield Frame(sentence, [_path_table(prefix_path)], partial(self._range, prefix_path, found))
         self.answer = (row, found)
 
         hashed, tree = _("hash table"), _("B-tree")
@@ -114,16 +127,12 @@ class Dictionary(Walk):
             (hashed, len(terms)),
             (tree, sum(len(n.keys) for n in prefix_path[:-1]) + scanned),
         ]
-        yield Step(
+        yield Frame(
             _(
                 "Terms read by each search. Hashing is made for exact words; "
                 "prefixes, ranges and wildcards need the order that a tree keeps."
             ),
-            lambda width, _height: [
-                *amounts(word, exact, width),
-                [],
-                *amounts(f"{prefix}*", ranged, width),
-            ],
+            [amounts(word, exact), amounts(f"{prefix}*", ranged)],
         )
 
     def _choose(self) -> tuple[str, str]:
@@ -156,7 +165,7 @@ class Dictionary(Walk):
                 break
         return found, row - first + 1
 
-    def _descent(self, path: list[Node], word: str) -> Iterator[Step]:
+    def _descent(self, path: list[Node], word: str) -> Iterator[Frame]:
         for depth, (keys, branch, _first) in enumerate(path[:-1], 1):
             assert branch is not None
             bounds = [f"{key} ≤" for key in keys[:branch][-1:]] + [word]
@@ -166,31 +175,30 @@ class Dictionary(Walk):
                 if depth == 1
                 else _("One level down, {test}: take branch {n}.")
             ).format(test=" ".join(bounds), n=branch + 1)
-            yield Step(sentence, partial(self._tree, path, [], depth=depth))
+            layout = partial(self._tree, path, [], depth=depth)
+            yield Frame(sentence, [_path_table(path[:depth])], layout)
 
     def _key(self, term: str, marked: list[str]) -> Line:
         return self.subject.ink(self.word).word(term) if term in marked else span(term)
 
-    def _buckets(self, buckets: list[int], marked: list[str], width: int) -> list[Line]:
-        home = crc32(self.word.encode()) % self._size
-        rows = [
-            [
-                pointer(bucket == home) + span(f"{bucket:,}", FAINT),
-                joined(span(" → ", RULE), [self._key(t, marked) for t in self._chain(bucket)])
-                or span("∅", RULE),
-            ]
-            for bucket in buckets
-        ]
-        return table([Column(_("bucket")), Column(_("terms"), text=True)], rows, width)
+    def _buckets(self, buckets: list[int], marked: list[str]) -> Table:
+        home, rows = crc32(self.word.encode()) % self._size, []
+        for bucket in buckets:
+            chain = self._chain(bucket)
+            drawn = joined(span(" → ", RULE), [self._key(term, marked) for term in chain])
+            number = pointed(bucket, span(whole(bucket), FAINT), bucket == home)
+            rows.append([number, Cell(" ".join(chain), drawn=drawn or span("∅", RULE))])
+        return Table([Column(_("bucket")), Column(_("terms"), text=True)], rows)
 
     def _nearby(self, bucket: int, marked: list[str], width: int, height: int) -> list[Line]:
         formula = span("crc32(") + self.subject.inked(self.word)
-        formula += span(f") mod {self._size:,} = ") + span(f"{bucket:,}", KEY)
+        formula += span(f") mod {whole(self._size)} = ") + span(whole(bucket), KEY)
         shown = list(around(bucket, self._size, height - 3))
-        return [formula, [], *self._buckets(shown, marked, width)]
+        return [formula, [], *self._buckets(shown, marked).lines(width)]
 
-    def _scattered(self, found: list[str], width: int, height: int) -> list[Line]:
-        buckets = sorted({crc32(term.encode()) % self._size for term in found})
+    def _scattered(
+        self, buckets: list[int], found: list[str], width: int, height: int
+    ) -> list[Line]:
         hit = {bucket * width // self._size for bucket in buckets}
         style = self.subject.ink(self.word).style
         strip = [
@@ -198,7 +206,7 @@ class Dictionary(Walk):
             for x in range(width)
             for part in (span("▼", style) if x in hit else span("·", RULE))
         ]
-        return [strip, [], *self._buckets(buckets[: max(height - 3, 1)], found, width)]
+        return [strip, [], *self._buckets(buckets[: max(height - 3, 1)], found).lines(width)]
 
     def _range(self, path: list[Node], found: list[str], width: int, height: int) -> list[Line]:
         terms = [self._key(term, found[:width]) for term in found[:width]]

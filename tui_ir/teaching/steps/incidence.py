@@ -10,66 +10,78 @@ from rich.style import Style
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.query.clauses import AllOf, Clause, HasTerm, NoneOf
 from tui_ir.engine.query.terms import listed_term
-from tui_ir.i18n import _, ngettext
+from tui_ir.i18n import N_, _, ngettext
 from tui_ir.render.palette import FAINT, GOOD, RULE, STRONG
-from tui_ir.render.table import Column, table
-from tui_ir.render.text import Line, clip, span, width_of
+from tui_ir.render.table import Column, Table
+from tui_ir.render.text import Line, clip, fit, span, width_of
 from tui_ir.teaching.steps.layout import amounts, around, listed
-from tui_ir.teaching.steps.walk import Step, Walk
+from tui_ir.teaching.steps.walk import Frame, Walk
 
-_WIDEST_LABEL, _SAMPLE, _BITS_PER_POSTING = 14, 40, 32
+_WIDEST_LABEL, _SAMPLE, _MOST_COLUMNS, _BITS_PER_POSTING = 14, 40, 200, 32
 
 
-class Row(NamedTuple):
+class BitRow(NamedTuple):
+    """A bit for each document: a term's row of the matrix, or an operator's result."""
+
     name: str
     bits: Array
     style: Style
     operator: str = ""
 
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.operator}".rstrip()
 
-class Incidence(Walk):
+
+class Incidence(Walk[list[int]]):
     """The answer is the documents that satisfy `clause`."""
 
-    TITLE = _("The incidence matrix")
-    SUMMARY = _("A Boolean query as operations on rows of bits, and why nobody stores them.")
+    TITLE = N_("The incidence matrix")
+    SUMMARY = N_("A Boolean query as operations on rows of bits, and why nobody stores them.")
 
-    def run(self) -> Iterator[Step]:
+    def run(self) -> Iterator[Frame]:
         subject, clause = self.subject, self.subject.clause
         if not (clause and clause.children and any(len(c.documents) for _d, c in clause.walk())):
             clause = AllOf([HasTerm(term, (0, 0)) for term in subject.terms(2)], (0, 0))
         self.clause = clause
         self._leaves = {
-            leaf.label: Row(leaf.label, self._bits(leaf.documents), subject.ink(leaf.label).style)
+            leaf.label: BitRow(
+                leaf.label, self._bits(leaf.documents), subject.ink(leaf.label).style
+            )
             for _depth, leaf in clause.walk()
             if not leaf.children
         }
-        self._operations: list[tuple[Row, list[Row]]] = []
+        self._operations: list[tuple[BitRow, list[BitRow]]] = []
         result = self._evaluate(clause)
-        self.answer = result.bits.nonzero()[0].tolist()
+        self.answer = answer = result.bits.nonzero()[0].tolist()
         rows = list(self._leaves.values())
-        # For when not all fit: a few documents of the answer and of each row, so each has its 1s.
+        # If not all documents fit, those shown are a few of each row's, so that each shows 1s.
         firsts = [row.bits.nonzero()[0][:_SAMPLE].tolist() for row in [result, *rows]]
         turns = [found[n] for n in range(_SAMPLE) for found in firsts if n < len(found)]
         self._sample = list(dict.fromkeys(turns)) or [0]
         subject.announce_numbers()
 
-        yield Step(
+        every_row = rows + self._other_rows()
+        yield Frame(
             _("A row for each term, a column for each document: 1 if it has the term, · for 0."),
-            partial(self._whole, rows + self._other_rows()),
+            [self._table(every_row)],
+            partial(self._whole, every_row),
         )
-        yield Step(
+        yield Frame(
             _("The query {query} needs only these rows.", query=_short(str(clause))),
+            [self._table(rows)],
             partial(self._matrix, rows, []),
         )
         for made, operands in self._operations:
             rows = [*rows, made]
-            yield Step(_explain(made, operands), partial(self._matrix, rows, [*operands, made]))
+            layout = partial(self._matrix, rows, [*operands, made])
+            yield Frame(_explain(made, operands), [self._table(rows)], layout)
         sentence = ngettext(
             "The 1s of the last row are the answer: {n} document, with no score.",
             "The 1s of the last row are the answer: {n} documents, in no order of merit.",
-            len(self.answer),
+            len(answer),
         )
-        yield Step(sentence, partial(self._answer, rows))
+        yield Frame(sentence, [self._table(rows)], partial(self._answer, rows, answer))
         yield self._sizes()
 
     def _bits(self, documents: Array) -> Array:
@@ -77,7 +89,7 @@ class Incidence(Walk):
         bits[documents] = True
         return bits
 
-    def _evaluate(self, clause: Clause) -> Row:
+    def _evaluate(self, clause: Clause) -> BitRow:
         if not clause.children:
             return self._leaves[clause.label]
         operands = [self._evaluate(child) for child in clause.children]
@@ -86,30 +98,39 @@ class Incidence(Walk):
         else:
             operation = np.logical_and if isinstance(clause, AllOf) else np.logical_or
             bits = operation.reduce([row.bits for row in operands])
-        made = Row(f"#{len(self._operations) + 1}", bits, STRONG, clause.label)
+        made = BitRow(f"#{len(self._operations) + 1}", bits, STRONG, clause.label)
         self._operations.append((made, operands))
         return made
 
-    def _other_rows(self) -> list[Row]:
+    def _other_rows(self) -> list[BitRow]:
         scope = self.subject.scope
         common = np.argsort(-scope.matrix.df, kind="stable")[:_SAMPLE].tolist()
         terms = [listed_term(row, scope) for row in common]
         return [
-            Row(term.label, self._bits(term.documents), Style())
+            BitRow(term.label, self._bits(term.documents), Style())
             for term in terms
             if term.label not in self._leaves
         ]
 
-    def _whole(self, rows: list[Row], width: int, height: int) -> list[Line]:
+    def _table(self, rows: list[BitRow]) -> Table:
+        """The rows for a file, over every document or, in a large corpus, over the sample."""
+        size = self.subject.index.size
+        docs = list(range(size)) if size <= _MOST_COLUMNS else sorted(self._sample[:_MOST_COLUMNS])
+        columns = [Column(_("term"), text=True), *(Column(self.subject.name(d)) for d in docs)]
+        return Table(columns, [[row.label, *map(int, row.bits[docs].tolist())] for row in rows])
+
+    def _whole(self, rows: list[BitRow], width: int, height: int) -> list[Line]:
         return self._matrix(rows[: max(height - 2, 1)], [], width, height)
 
-    def _matrix(self, rows: list[Row], active: list[Row], width: int, height: int) -> list[Line]:
+    def _matrix(
+        self, rows: list[BitRow], active: list[BitRow], width: int, height: int
+    ) -> list[Line]:
         subject, size = self.subject, self.subject.index.size
         names = {row.name for row in active}
         rows = [rows[n] for n in around(len(rows) * bool(active), len(rows), height - 2)]
         labels = [
             span("▸" if row.name in names else " ", STRONG)
-            + clip(span(f"{row.name} {row.operator}".rstrip(), row.style), _WIDEST_LABEL)
+            + clip(span(row.label, row.style), _WIDEST_LABEL)
             for row in rows
         ]
         longest = max(len(name) for name in [*self._leaves, "#1 AND"])
@@ -120,24 +141,23 @@ class Incidence(Walk):
         else:
             cell = len(subject.name(size - 1)) + 1
             shown = sorted(self._sample[: max((width - margin) // cell, 1)])
-        cells = []
+        ruler = _ruler([subject.name(document) for document in shown], cell)
+        lines = [span(" " * margin + ruler, FAINT)]
         for row, label in zip(rows, labels, strict=True):
             style = row.style + STRONG if row.name in names or not names else FAINT
             one, zero = span("1".rjust(cell), style), span("·".rjust(cell), RULE)
             bits = [part for bit in row.bits[shown].tolist() for part in (one if bit else zero)]
-            cells.append([clip(label, margin - 2), bits])
-        heading = Column(_ruler([subject.name(document) for document in shown], cell))
-        lines = table([Column(" " * (margin - 2), text=True), heading], cells, None)
+            lines.append(fit(clip(label, margin - 2), margin) + bits)
         if len(shown) < size:
             lines.append(span(_("Showing {n} of {total:,} documents.", n=len(shown), total=size)))
         return lines
 
-    def _answer(self, rows: list[Row], width: int, height: int) -> list[Line]:
-        names = [span(self.subject.name(document), GOOD) for document in self.answer[:width]]
+    def _answer(self, rows: list[BitRow], answer: list[int], width: int, height: int) -> list[Line]:
+        names = [span(self.subject.name(document), GOOD) for document in answer[:width]]
         found = span(" → ", FAINT) + (listed(names, width - 3) or span("∅"))
         return [*self._matrix(rows, rows[-1:], width, height - 2), [], found]
 
-    def _sizes(self) -> Step:
+    def _sizes(self) -> Frame:
         matrix = self.subject.scope.matrix
         cells, ones = len(matrix.terms) * self.subject.index.size, len(matrix.documents)
         counts = [(_("the matrix: every cell"), cells), (_("the index: only the 1s"), ones)]
@@ -152,21 +172,14 @@ class Incidence(Walk):
             documents=self.subject.index.size,
             zeros=1 - ones / max(cells, 1),
         )
-        return Step(
-            sentence,
-            lambda width, _height: [
-                *amounts(_("entries"), counts, width),
-                [],
-                *amounts(_("bytes"), sizes, width),
-            ],
-        )
+        return Frame(sentence, [amounts(_("entries"), counts), amounts(_("bytes"), sizes)])
 
 
 def _short(text: str) -> str:
     return text if len(text) <= 70 else text[:69] + "…"
 
 
-def _explain(made: Row, operands: list[Row]) -> str:
+def _explain(made: BitRow, operands: list[BitRow]) -> str:
     sentences = {
         "AND": _("{row} = {operation}: a column gets 1 only if all of those rows have it."),
         "OR": _("{row} = {operation}: a column gets 1 if any of those rows has it."),

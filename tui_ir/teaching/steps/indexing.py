@@ -9,33 +9,34 @@ import numpy as np
 from rich.style import Style
 
 from tui_ir.engine.analysis.analyzer import STOPPED
-from tui_ir.i18n import _, ngettext
+from tui_ir.i18n import N_, _, ngettext
 from tui_ir.render.palette import FAINT, KEY, RULE, STRONG
-from tui_ir.render.table import Column, table
-from tui_ir.render.text import Line, clip, fit, joined, span, wrap
+from tui_ir.render.table import Cell, Column, Table
+from tui_ir.render.text import Line, clip, fit, joined, plain, span, wrap
 from tui_ir.teaching.steps.layout import folded
-from tui_ir.teaching.steps.walk import Step, Walk
+from tui_ir.teaching.steps.walk import Frame, Walk
 
 _MOST_TOKENS, _MOST_CHARACTERS = 30, 2000
+_ARROW = span("→ ", RULE)
 _CHANGED = Style(bold=True, underline=True)
 
-Pair = tuple[str, int]
-Postings = dict[str, dict[int, int]]
+_Pair = tuple[str, int]
+_Counts = dict[str, dict[int, int]]
 
 
-class Indexing(Walk):
+class Indexing(Walk[_Counts]):
     """The answer maps each term to its count in each of the `documents`."""
 
-    TITLE = _("Building the index")
-    SUMMARY = _("From text to tokens, terms, sorted pairs, a dictionary and postings.")
+    TITLE = N_("Building the index")
+    SUMMARY = N_("From text to tokens, terms, sorted pairs, a dictionary and postings.")
 
-    def run(self) -> Iterator[Step]:
+    def run(self) -> Iterator[Frame]:
         count = self.adjustable(3, 1, 8, lambda n: ngettext("{n} document", "{n} documents", n))
         self.documents = self._choose(count)
         self._traces = {document: self._trace(document) for document in self.documents}
         yield from self._analyse()
 
-        pairs: list[Pair] = []
+        pairs: list[_Pair] = []
         for document, trace in self._traces.items():
             pairs = pairs + [(term, document) for term in trace["term"] if term != STOPPED]
             sentence = _(
@@ -43,19 +44,20 @@ class Indexing(Walk):
                 name=self.subject.name(document),
                 n=len(pairs),
             )
-            yield Step(sentence, partial(self._pairs, pairs, document))
+            yield self._pairs(sentence, pairs, document)
 
         pairs = sorted(pairs)
-        yield Step(
+        yield self._pairs(
             _("Sort by term, then by document. This is the inversion: equal terms now meet."),
-            partial(self._pairs, pairs, None),
+            pairs,
+            None,
         )
         counts = Counter(pairs)
-        yield Step(
+        yield self._counted(
             _("Equal pairs become one, with their count: the term frequency, tf."),
-            partial(self._counted, counts),
+            counts,
         )
-        postings: Postings = {}
+        postings: _Counts = {}
         for (term, document), tf in counts.items():
             postings.setdefault(term, {})[document] = tf
         self.answer = postings
@@ -65,10 +67,10 @@ class Indexing(Walk):
             terms=len(postings),
             postings=len(counts),
         )
-        yield Step(sentence, partial(self._index, postings))
+        yield self._index(sentence, postings)
 
     def _choose(self, count: int) -> list[int]:
-        """Those with the most of the query's terms, so that some lists have several entries."""
+        """The documents with the most of the query's terms, so that some lists have several entries."""
         subject = self.subject
         terms = subject.terms(1, 8)
         self._asked = {term.label for term in terms}
@@ -92,13 +94,14 @@ class Indexing(Walk):
             self.notes.append(note)
         return {stage: words[:_MOST_TOKENS] for stage, words in trace.items()}
 
-    def _analyse(self) -> Iterator[Step]:
+    def _analyse(self) -> Iterator[Frame]:
         texts = [
             span(" ¶ ".join(self.subject.texts(document).values())[:_MOST_CHARACTERS])
             for document in self.documents
         ]
-        yield Step(
+        yield Frame(
             _("An index starts from plain text. Each document gets a number."),
+            [self._texts(texts)],
             partial(self._passages, texts),
         )
         sentences = {
@@ -118,8 +121,13 @@ class Indexing(Walk):
                 joined(span(" · ", RULE), [self._token(*change) for change in words])
                 for words in changes
             ]
-            yield Step(sentence.format(n=n), partial(self._stage, lines, stage))
+            layout = partial(self._stage, lines, stage)
+            yield Frame(sentence.format(n=n), [self._texts(lines)], layout)
             before = stage
+
+    def _texts(self, texts: list[Line]) -> Table:
+        rows = list(zip(map(self.subject.name, self.documents), map(plain, texts), strict=True))
+        return Table([Column(_("document")), Column(_("text"), text=True)], rows)
 
     def _stage(self, texts: list[Line], stage: str, width: int, height: int) -> list[Line]:
         """The documents and, if there is room, what this stage did to each word that it changed."""
@@ -134,8 +142,8 @@ class Indexing(Walk):
         )
         if not changes or height - len(lines) < 6:
             return lines
-        rows = [[span(was), span("→ ", RULE) + self._term(now or "×")] for was, now in changes]
-        changed = table([Column(_("word"), True), Column("", True)], rows, width)
+        rows = [(was, Cell(now, drawn=_ARROW + self._term(now or "×"))) for was, now in changes]
+        changed = Table([Column(_("word"), True), Column("", True)], rows).lines(width)
         wanted = [now in self._asked for _was, now in changes]
         return lines + folded(changed, wanted, width, min(height - len(lines), 16))
 
@@ -162,31 +170,35 @@ class Indexing(Walk):
         spacing: list[Line] = [[]] * (sum(map(len, blocks)) + len(blocks) - 1 <= height)
         return [line for block in blocks for line in block + spacing]
 
-    def _pairs(self, pairs: list[Pair], newest: int | None, width: int, height: int) -> list[Line]:
+    def _pairs(self, sentence: str, pairs: list[_Pair], newest: int | None) -> Frame:
         rows = [
-            [self._term(term), span(self.subject.name(d), KEY if d == newest else FAINT)]
+            [self._cell(term), Cell(self.subject.name(d), KEY if d == newest else FAINT)]
             for term, d in pairs
         ]
         wanted = [d == newest or term in self._asked for term, d in pairs]
-        lines = table([Column(_("term"), True), Column("d")], rows, width)
-        return folded(lines, wanted, width, height)
+        return _folded_frame(sentence, Table([Column(_("term"), True), Column("d")], rows), wanted)
 
-    def _counted(self, counts: Counter[Pair], width: int, height: int) -> list[Line]:
+    def _counted(self, sentence: str, counts: Counter[_Pair]) -> Frame:
         rows = [
-            [self._term(term), span(self.subject.name(d), FAINT), span(tf, KEY if tf > 1 else None)]
+            [self._cell(term), Cell(self.subject.name(d), FAINT), Cell(tf, KEY if tf > 1 else None)]
             for (term, d), tf in counts.items()
         ]
         columns = [Column(_("term"), True), Column("d"), Column("tf")]
         wanted = [tf > 1 or term in self._asked for (term, _d), tf in counts.items()]
-        return folded(table(columns, rows, width), wanted, width, height)
+        return _folded_frame(sentence, Table(columns, rows), wanted)
 
-    def _index(self, postings: Postings, width: int, height: int) -> list[Line]:
+    def _index(self, sentence: str, postings: _Counts) -> Frame:
         rows = []
         for term, counts in postings.items():
-            entries = [self.subject.name(d) + f"×{tf}" * (tf > 1) for d, tf in counts.items()]
-            rows.append(
-                [self._term(term), span(len(counts)), span("→ ", RULE) + span(" ".join(entries))]
-            )
+            text = " ".join(self.subject.name(d) + f"×{tf}" * (tf > 1) for d, tf in counts.items())
+            rows.append((self._cell(term), len(counts), Cell(text, drawn=_ARROW + span(text))))
         columns = [Column(_("term"), True), Column("df"), Column(_("posting list"), True)]
         wanted = [sum(tf.values()) > 1 or term in self._asked for term, tf in postings.items()]
-        return folded(table(columns, rows, width), wanted, width, height)
+        return _folded_frame(sentence, Table(columns, rows), wanted)
+
+    def _cell(self, term: str) -> Cell:
+        return Cell(term, drawn=self._term(term))
+
+
+def _folded_frame(sentence: str, table: Table, wanted: list[bool]) -> Frame:
+    return Frame(sentence, [table], lambda w, height: folded(table.lines(w), wanted, w, height))

@@ -1,21 +1,19 @@
 """Two power laws of text: Zipf's, of frequency by rank, and Heaps', of vocabulary by length."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
 from tui_ir.engine.analysis.words import words_of
 from tui_ir.engine.arrays import Array
-from tui_ir.i18n import _
-from tui_ir.render.bars import bar
+from tui_ir.i18n import N_, _
+from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.palette import FAINT, Ink, ink
-from tui_ir.render.plot import Axis, Series, plot
-from tui_ir.render.table import Column, table
-from tui_ir.render.text import Line
-from tui_ir.teaching.steps.walk import Step, Walk
+from tui_ir.render.table import Bar, Column, Entry, Table
+from tui_ir.teaching.steps.layout import WIDEST
+from tui_ir.teaching.steps.walk import Frame, Walk
 
-_POINTS = 300
+_POINTS, _COMMONEST = 300, 40
 _LAW = Ink(FAINT, "", "·")
 
 
@@ -36,13 +34,13 @@ def _logarithmic(label: str, x: Array, y: Array, look: Ink, is_data: bool = Fals
     return Series(label, np.log10(x), np.log10(y), look, marked=is_data)
 
 
-class Zipf(Walk):
+class Zipf(Walk[Array]):
     """The answer is every word's count, the highest first."""
 
-    TITLE = _("Zipf's law")
-    SUMMARY = _("A few words are very common, and most are very rare.")
+    TITLE = N_("Zipf's law")
+    SUMMARY = N_("A few words are very common, and most are very rare.")
 
-    def run(self) -> Iterator[Step]:
+    def run(self) -> Iterator[Frame]:
         self._words = words = self.subject.words()
         self._order = np.argsort(-words.cf, kind="stable")
         self.answer = counts = words.cf[self._order]
@@ -54,7 +52,7 @@ class Zipf(Walk):
             words=len(counts),
             share=counts[:10].sum() / counts.sum(),
         )
-        yield Step(sentence, self._commonest)
+        yield Frame(sentence, [self._commonest(counts)])
         sentence = _(
             "Count against rank hugs both axes: a short head and a long tail. "
             "{share:.0%} of the words occur just once.",
@@ -62,18 +60,18 @@ class Zipf(Walk):
         )
         curve = Series(_("words"), ranks, heights, ink(0), marked=False)
         axes = Axis(_("rank"), 0, len(counts)), Axis(_("count"), 0, counts[0])
-        yield Step(sentence, partial(plot, [curve], *axes))
+        yield Frame(sentence, [Chart([curve], *axes)])
 
         curve = _logarithmic(_("words"), ranks, heights, ink(0), is_data=True)
         across = Axis(_("log₁₀ rank"), 0, np.log10(len(counts)))
         up = Axis(_("log₁₀ count"), 0, np.log10(counts[0]))
         ideal = ranks[ranks <= counts[0]]
-        yield Step(
+        yield Frame(
             _(
                 "Zipf's law says that the count falls as 1/rank. "
                 "On logarithmic axes, that is a straight line of slope −1."
             ),
-            partial(plot, [curve, _logarithmic("1/r", ideal, counts[0] / ideal, _LAW)], across, up),
+            [Chart([curve, _logarithmic("1/r", ideal, counts[0] / ideal, _LAW)], across, up)],
         )
         k, slope = power_law(ranks, heights)
         fitted = k * ranks.astype(float) ** slope
@@ -84,14 +82,14 @@ class Zipf(Walk):
             "stop lists, and the tail is why most posting lists are short.",
             slope=slope,
         )
-        yield Step(sentence, partial(plot, [curve, line], across, up))
-        if marks := self._query_words():
-            yield Step(
+        yield Frame(sentence, [Chart([curve, line], across, up)])
+        if marks := self._query_words(counts):
+            yield Frame(
                 _("The query's words on the curve. The further right, the rarer and more telling."),
-                partial(plot, [_logarithmic("", ranks, heights, _LAW), *marks], across, up),
+                [Chart([_logarithmic("", ranks, heights, _LAW), *marks], across, up)],
             )
 
-    def _query_words(self) -> list[Series]:
+    def _query_words(self, counts: Array) -> list[Series]:
         subject, marks = self.subject, []
         typed = subject.searcher.analyzer.spell(words_of(subject.query.text))
         for word in list(dict.fromkeys(typed))[:6]:
@@ -99,33 +97,27 @@ class Zipf(Walk):
             if row is not None and word.upper() not in ("AND", "OR", "NOT"):
                 rank = (self._order == row).nonzero()[0]
                 look = subject.ink(subject.scope.terms_of(word)[0] or word)
-                x, y = np.log10(rank + 1), np.log10(self.answer[rank])
+                x, y = np.log10(rank + 1), np.log10(counts[rank])
                 marks.append(Series(word, x, y, look, joined=False))
         return marks
 
-    def _commonest(self, width: int, height: int) -> list[Line]:
-        counts = self.answer
-        rows: list[list[Line | str]] = [
-            [
-                str(rank),
-                self._words.terms[row],
-                f"{counts[rank - 1]:,.0f}",
-                f"{rank * counts[rank - 1]:,.0f}",
-                bar(counts[rank - 1], counts[0], max(width - 48, 4), ink(0).style),
-            ]
-            for rank, row in enumerate(self._order[: height - 1].tolist(), 1)
-        ]
+    def _commonest(self, counts: Array) -> Table:
+        rows: list[list[Entry]] = []
+        for rank, row in enumerate(self._order[:_COMMONEST].tolist(), 1):
+            count = int(counts[rank - 1])
+            bar = Bar(count, counts[0], ink(0).style)
+            rows.append([rank, self._words.terms[row], count, rank * count, bar])
         columns = [Column(_("rank")), Column(_("word"), text=True), Column(_("count"))]
-        return table([*columns, Column(_("rank × count")), Column("", optional=1)], rows, width)
+        return Table([*columns, Column(_("rank × count")), Column.of_bars(WIDEST, least=4)], rows)
 
 
-class Heaps(Walk):
+class Heaps(Walk[tuple[int, int]]):
     """The answer is how many tokens the corpus has, and how many different words."""
 
-    TITLE = _("Heaps' law")
-    SUMMARY = _("The vocabulary never stops growing, but it grows ever more slowly.")
+    TITLE = N_("Heaps' law")
+    SUMMARY = N_("The vocabulary never stops growing, but it grows ever more slowly.")
 
-    def run(self) -> Iterator[Step]:
+    def run(self) -> Iterator[Frame]:
         words, size = self.subject.words(), self.subject.index.size
         first_seen = words.documents[words.offsets[:-1]]
         vocabulary = np.bincount(first_seen, minlength=size).cumsum()
@@ -147,7 +139,7 @@ class Heaps(Walk):
                 new=y[-1] - before,
             )
             curve = Series(_("words"), x, y, ink(0), marked=False)
-            yield Step(sentence, partial(plot, [curve], *axes, cursor=(x[-1], y[-1])))
+            yield Frame(sentence, [Chart([curve], *axes, cursor=(x[-1], y[-1]))])
             before = y[-1]
 
         shown = _spaced(size)
@@ -166,7 +158,7 @@ class Heaps(Walk):
             k=k,
             b=b,
         )
-        yield Step(sentence, partial(plot, series, across, up))
+        yield Frame(sentence, [Chart(series, across, up)])
         further = np.linspace(total, 4 * total, 40)
         forecast = Series(
             _("forecast"), further, distinct * (further / total) ** b, _LAW, True, False
@@ -177,4 +169,4 @@ class Heaps(Walk):
             times=4**b,
         )
         axes = Axis(_("tokens"), 0, 4 * total), Axis(_("different words"), 0, distinct * 4**b)
-        yield Step(sentence, partial(plot, [curve, forecast], *axes, cursor=(total, distinct)))
+        yield Frame(sentence, [Chart([curve, forecast], *axes, cursor=(total, distinct))])

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from tui_ir.i18n import _
-from tui_ir.render.bars import bar
 from tui_ir.render.palette import FAINT, KEY, ink
-from tui_ir.render.table import Column, beside, table
-from tui_ir.render.text import Line, as_many_as_fit, joined, span, width_of
+from tui_ir.render.table import Bar, Cell, Column, Table, Value
+from tui_ir.render.text import Line, as_many_as_fit, beside, joined, span, width_of
 
 GAP = 3
+WIDEST = 200
+"""More columns than a screen has, for bars that take all the room that is left."""
 
 
 def around(focus: int, count: int, room: int) -> range:
@@ -19,7 +20,7 @@ def around(focus: int, count: int, room: int) -> range:
 
 
 def scrolled(lines: list[Line], focus: int, height: int) -> list[Line]:
-    """A table's heading, and the rows around one."""
+    """A table's heading, and as many rows around `focus` as fit."""
     return lines[:1] + [lines[1 + row] for row in around(focus, len(lines) - 1, height - 1)]
 
 
@@ -48,17 +49,13 @@ def listed(items: Sequence[Line], width: int) -> Line:
     return as_many_as_fit(list(items), span(" "), width - 2) + span(" …", FAINT)
 
 
-def pointer(is_here: bool) -> Line:
-    return span("▸" if is_here else " ", KEY)
+def pointed(value: Value, line: Line, is_here: bool) -> Cell:
+    """A cell that is drawn as `line`, after the pointer if the algorithm is at its row."""
+    return Cell(value, drawn=span("▸" if is_here else " ", KEY) + line)
 
 
-def amounts(title: str, rows: Sequence[tuple[str, int]], width: int) -> list[Line]:
+def amounts(title: str, named: Sequence[tuple[str, int]]) -> Table:
     """Some named amounts, with a bar each."""
-    top = max(amount for _name, amount in rows)
-    digits = max(len(title), len(f"{top:,}"))
-    length = max(width - max(len(name) for name, _amount in rows) - digits - 4, 8)
-    columns = [Column("", text=True, least=24), Column(title), Column("", text=True, optional=1)]
-    cells: list[list[Line | str]] = [
-        [name, f"{amount:,}", bar(amount, top, length, ink(0).style)] for name, amount in rows
-    ]
-    return table(columns, cells, width)
+    top = max(amount for _name, amount in named)
+    rows = [(name, amount, Bar(amount, top, ink(0).style)) for name, amount in named]
+    return Table([Column("", text=True, least=24), Column(title), Column.of_bars(WIDEST)], rows)

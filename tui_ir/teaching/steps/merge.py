@@ -8,43 +8,49 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tui_ir.engine.arrays import Array
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
+from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.palette import FAINT, GOOD, KEY, RULE, STRONG, ink
-from tui_ir.render.plot import Axis, Series, plot
-from tui_ir.render.table import Column, table
+from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, fit, span, spread
 from tui_ir.teaching.steps.layout import around, listed, scrolled
-from tui_ir.teaching.steps.walk import Step, Walk
+from tui_ir.teaching.steps.walk import Frame, Walk
 
 _WINDOW = 36
 NO_SKIPS = (0, 0)
 
 
-class Comparison(NamedTuple):
+class Move(NamedTuple):
+    """One comparison of a merge, and what came of it."""
+
     at: tuple[int, int]
     """Where the two pointers are."""
-    outcome: Literal["match", "advance", "skip", "overshoot"]
+    outcome: Literal["match", "advance", "try", "skip", "overshoot"]
+    """A list that is behind advances by one entry, unless it has a skip pointer to try."""
     side: int = 0
     """The list that is behind."""
 
 
-def intersect(lists: list[list[int]], strides: tuple[int, int]) -> Iterator[Comparison]:
+def intersect(lists: list[list[int]], strides: tuple[int, int]) -> Iterator[Move]:
     """A list has a skip pointer at every `stride` entries, or none if that is 0."""
-    at = [0, 0]
+    at, overshot = [0, 0], None
     while at[0] < len(lists[0]) and at[1] < len(lists[1]):
         first, second = lists[0][at[0]], lists[1][at[1]]
         if first == second:
-            yield Comparison((at[0], at[1]), "match")
+            yield Move((at[0], at[1]), "match")
             at = [at[0] + 1, at[1] + 1]
             continue
         side = int(second < first)
         behind, stride, start = lists[side], strides[side], at[side]
-        yield Comparison((at[0], at[1]), "advance", side)
-        while _has_skip(at[side], stride, len(behind)):
+        # A run of skips ends on one that overshoots, and that one is not tried a second time.
+        can_skip = _has_skip(start, stride, len(behind)) and (side, *at) != overshot
+        yield Move((at[0], at[1]), "try" if can_skip else "advance", side)
+        while can_skip and _has_skip(at[side], stride, len(behind)):
             if behind[at[side] + stride] > max(first, second):
-                yield Comparison((at[0], at[1]), "overshoot", side)
+                overshot = (side, *at)
+                yield Move((at[0], at[1]), "overshoot", side)
                 break
-            yield Comparison((at[0], at[1]), "skip", side)
+            yield Move((at[0], at[1]), "skip", side)
             at[side] += stride
         if at[side] == start:
             at[side] += 1
@@ -54,13 +60,13 @@ def _has_skip(entry: int, stride: int, length: int) -> bool:
     return stride > 0 and entry % stride == 0 and entry + stride < length
 
 
-class Merge(Walk):
+class Merge(Walk[list[int]]):
     """The answer is the documents of `window` that have both `terms`."""
 
-    TITLE = _("Merging two posting lists")
-    SUMMARY = _("An AND with two pointers, one comparison at a time.")
+    TITLE = N_("Merging two posting lists")
+    SUMMARY = N_("An AND with two pointers, one comparison at a time.")
 
-    def run(self) -> Iterator[Step]:
+    def run(self) -> Iterator[Frame]:
         self.terms = self.subject.terms(2)
         self.window = self._window([term.documents for term in self.terms])
         bounds = [self.window.start, self.window.stop]
@@ -71,9 +77,17 @@ class Merge(Walk):
         self.strides = self.choose_strides()
         self.comparisons = list(intersect(self.lists, self.strides))
         self.answer = self._found(len(self.comparisons))
-        yield Step(self.opening(), partial(self._picture, 0, True))
+        self._lists = Table(
+            [Column(_("term"), text=True), Column(_("posting list"), text=True)],
+            [
+                (term.label, " ".join(map(self.subject.name, docs)))
+                for term, docs in zip(self.terms, self.lists, strict=True)
+            ],
+        )
+        self._log_rows = [self._log_row(*numbered) for numbered in enumerate(self.comparisons, 1)]
+        yield self._frame(self.opening(), 0)
         for done, comparison in enumerate(self.comparisons, 1):
-            yield Step(self._explain(comparison), partial(self._picture, done, True))
+            yield self._frame(self._explain(comparison), done)
         yield from self.closing()
 
     def choose_strides(self) -> tuple[int, int]:
@@ -87,7 +101,7 @@ class Merge(Walk):
             b=self.terms[1].label,
         )
 
-    def closing(self) -> Iterator[Step]:
+    def closing(self) -> Iterator[Frame]:
         sentence = _(
             "A list has run out, so nothing more can match. Comparisons: {n}, which can never "
             "pass {x} + {y}; trying every pair would take {pairs}.",
@@ -96,7 +110,12 @@ class Merge(Walk):
             y=len(self.lists[1]),
             pairs=len(self.lists[0]) * len(self.lists[1]),
         )
-        yield Step(sentence, partial(self._picture, len(self.comparisons), False))
+        yield self._frame(sentence, len(self.comparisons), is_running=False)
+
+    def _frame(self, sentence: str, done: int, is_running: bool = True) -> Frame:
+        """A file gets the lists with the first step, and the comparisons with each later one."""
+        exhibit = self._log(done) if done else self._lists
+        return Frame(sentence, [exhibit], partial(self._picture, done, is_running))
 
     def _window(self, lists: list[Array]) -> range:
         """All the documents or, for long lists, a stretch around their first match."""
@@ -118,23 +137,22 @@ class Merge(Walk):
     def _found(self, done: int) -> list[int]:
         return [self.lists[0][c.at[0]] for c in self.comparisons[:done] if c.outcome == "match"]
 
-    def _operands(self, comparison: Comparison) -> tuple[str, str]:
+    def _operands(self, comparison: Move) -> tuple[str, str]:
         """The entry of the list that is behind, or its skip's target, and the other list's."""
         at, outcome, side = comparison
         ahead = self.strides[side] * (outcome in ("skip", "overshoot"))
         name = self.subject.name
         return name(self.lists[side][at[side] + ahead]), name(self.lists[1 - side][at[1 - side]])
 
-    def _explain(self, comparison: Comparison) -> str:
-        at, outcome, side = comparison
+    def _explain(self, comparison: Move) -> str:
+        _at, outcome, side = comparison
         sentence = {
             "match": _("{x} = {y}: this document has both terms. Keep it, and move both pointers."),
             "advance": _("{x} < {y}: {x} cannot be in the other list, so {term} moves on."),
+            "try": _("{x} < {y}: {term} must move on, and there is a skip pointer to try."),
             "skip": _("The skip leads to {x} ≤ {y}: take it, and never read what lies between."),
             "overshoot": _("The skip leads to {x} > {y}, which is too far. It is not taken."),
         }[outcome]
-        if outcome == "advance" and _has_skip(at[side], self.strides[side], len(self.lists[side])):
-            sentence = _("{x} < {y}: {term} must move on, and there is a skip pointer to try.")
         x, y = self._operands(comparison)
         return sentence.format(x=x, y=y, term=self.terms[side].label)
 
@@ -150,7 +168,7 @@ class Merge(Walk):
         lines += [[]] * (height > len(lines) + 1)
         lines.append(spread(label + (kept or span("∅", FAINT)), count, width))
         if height - len(lines) > 4 and done:
-            lines += [[], *scrolled(self._log(done, width), done, height - len(lines) - 1)]
+            lines += [[], *scrolled(self._log(done).lines(width), done, height - len(lines) - 1)]
         return lines
 
     def _list(self, side: int, at: int, done: int, is_running: bool, width: int) -> list[Line]:
@@ -188,21 +206,22 @@ class Merge(Walk):
         rows[2] += span("…" * (shown.stop < len(entries)), FAINT)
         return rows
 
-    def _log(self, done: int, width: int) -> list[Line]:
-        outcomes = {
+    def _log_row(self, number: int, comparison: Move) -> list[Entry]:
+        sign, action = {
             "match": ("=", _("match")),
             "advance": ("<", _("move on")),
+            "try": ("<", _("move on")),
             "skip": ("≤", _("skip")),
             "overshoot": (">", _("skip too far")),
-        }
-        rows: list[list[Line | str]] = []
-        for number, comparison in enumerate(self.comparisons[:done], 1):
-            sign, action = outcomes[comparison.outcome]
-            moved = self.subject.inked(self.terms[comparison.side].label)
-            compared = f" {sign} ".join(self._operands(comparison))
-            rows.append([str(number), compared, action, span("✓", GOOD) if sign == "=" else moved])
-        columns = [Column("#"), Column(_("comparison")), Column("", True), Column("", True)]
-        return table(columns, rows, width)
+        }[comparison.outcome]
+        moved = self.subject.cell(self.terms[comparison.side].label)
+        compared = f" {sign} ".join(self._operands(comparison))
+        return [number, compared, action, Cell("", GOOD, text="✓") if sign == "=" else moved]
+
+    def _log(self, done: int) -> Table:
+        columns = [Column("#"), Column(_("comparison"))]
+        columns += [Column(title, text=True, heading="") for title in (_("outcome"), _("term"))]
+        return Table(columns, self._log_rows[:done])
 
 
 def _arc(entry: int, stride: int, length: int, cell: int) -> tuple[str, str]:
@@ -218,8 +237,10 @@ def _arc(entry: int, stride: int, length: int, cell: int) -> tuple[str, str]:
 
 
 class Skips(Merge):
-    TITLE = _("Skip pointers")
-    SUMMARY = _("The same merge, leaping over entries that cannot match.")
+    """The same merge, with skip pointers on both lists."""
+
+    TITLE = N_("Skip pointers")
+    SUMMARY = N_("The same merge, leaping over entries that cannot match.")
 
     def choose_strides(self) -> tuple[int, int]:
         longest = max(map(len, self.lists))
@@ -237,7 +258,7 @@ class Skips(Merge):
             length=max(map(len, self.lists)),
         )
 
-    def closing(self) -> Iterator[Step]:
+    def closing(self) -> Iterator[Frame]:
         plain = len(list(intersect(self.lists, NO_SKIPS)))
         sentence = _(
             "A list has run out. Comparisons: {n} with skips, counting each look along one, "
@@ -245,7 +266,7 @@ class Skips(Merge):
             n=len(self.comparisons),
             plain=plain,
         )
-        yield Step(sentence, partial(self._picture, len(self.comparisons), False))
+        yield self._frame(sentence, len(self.comparisons), is_running=False)
         strides = np.arange(2, max(*map(len, self.lists), 3) + 1)
         costs = np.array([len(list(intersect(self.lists, (n, n)))) for n in strides.tolist()])
         series = [
@@ -254,10 +275,10 @@ class Skips(Merge):
         ]
         across = Axis(_("skip distance"), 2, int(strides[-1]), whole=True)
         up = Axis(_("comparisons"), 0, max(plain, int(costs.max())) + 1, whole=True)
-        yield Step(
+        yield Frame(
             _(
                 "Short skips are tried often and save little; long ones are seldom taken. "
                 "They pay when one list is much longer than the other."
             ),
-            partial(plot, series, across, up, cursor=(self.strides[0], len(self.comparisons))),
+            [Chart(series, across, up, cursor=(self.strides[0], len(self.comparisons)))],
         )

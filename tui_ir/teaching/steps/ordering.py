@@ -5,15 +5,15 @@ from functools import partial
 
 from tui_ir.engine.arrays import Array, contains
 from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm
-from tui_ir.i18n import _
-from tui_ir.render.bars import bar
+from tui_ir.i18n import N_, _
+from tui_ir.render.numbers import whole
 from tui_ir.render.palette import FAINT, GOOD
-from tui_ir.render.table import Column, table
+from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 from tui_ir.render.text import Line, clip, fit, joined, plain, span
-from tui_ir.teaching.steps.layout import amounts, listed, pointer, scrolled
-from tui_ir.teaching.steps.walk import Step, Walk
+from tui_ir.teaching.steps.layout import amounts, listed, pointed, scrolled
+from tui_ir.teaching.steps.walk import Frame, Walk
 
-Stage = tuple[Array, int]
+_Progress = tuple[Array, int]
 """The documents left after one more list, and the comparisons that it took."""
 
 
@@ -26,7 +26,7 @@ def merge_cost(first: Array, second: Array, shared: int) -> int:
     return int(first.searchsorted(end, "right") + second.searchsorted(end, "right")) - shared
 
 
-def conjoin(clauses: list[Clause]) -> list[Stage]:
+def conjoin(clauses: list[Clause]) -> list[_Progress]:
     stages = [(clauses[0].documents, 0)]
     for clause in clauses[1:]:
         so_far = stages[-1][0]
@@ -35,13 +35,13 @@ def conjoin(clauses: list[Clause]) -> list[Stage]:
     return stages
 
 
-class Ordering(Walk):
+class Ordering(Walk[list[int]]):
     """The answer is the documents that satisfy all the `clauses`."""
 
-    TITLE = _("Ordering a conjunction")
-    SUMMARY = _("Start from the rarest term; guess an OR's size by the sum of its parts.")
+    TITLE = N_("Ordering a conjunction")
+    SUMMARY = N_("Start from the rarest term; guess an OR's size by the sum of its parts.")
 
-    def run(self) -> Iterator[Step]:
+    def run(self) -> Iterator[Frame]:
         clause = self.subject.clause
         if isinstance(clause, AllOf):
             typed = list(clause.children)
@@ -49,12 +49,14 @@ class Ordering(Walk):
             typed = [HasTerm(term, (0, 0)) for term in self.subject.terms(3, 8)]
         self.clauses = typed
         self.subject.announce_numbers()
-        yield Step(
+        yield self._frame(
             _(
                 "An AND gives the same answer in any order, but not for the same work. "
                 "The dictionary knows each df before any list is read."
             ),
-            partial(self._plan, typed, [], None),
+            typed,
+            [],
+            None,
         )
         for row, part in enumerate(typed):
             if isinstance(part, AnyOf):
@@ -65,13 +67,15 @@ class Ordering(Walk):
                     estimate=part.estimate,
                     size=len(part.documents),
                 )
-                yield Step(sentence, partial(self._plan, typed, [], row))
+                yield self._frame(sentence, typed, [], row)
 
         ordered = sorted(typed, key=lambda part: part.estimate)
         stages = conjoin(ordered)
-        yield Step(
+        yield self._frame(
             _("Sort by size and start from the smallest: the result can only shrink from there."),
-            partial(self._plan, ordered, stages[:1], 0),
+            ordered,
+            stages[:1],
+            0,
         )
         for row in range(1, len(stages)):
             sentence = _(
@@ -82,7 +86,7 @@ class Ordering(Walk):
             )
             if not len(stages[row - 1][0]):
                 sentence = _("Nothing is left, so this list need not even be read.")
-            yield Step(sentence, partial(self._plan, ordered, stages[: row + 1], row))
+            yield self._frame(sentence, ordered, stages[: row + 1], row)
         self.answer = stages[-1][0].tolist()
 
         orders = {
@@ -91,13 +95,23 @@ class Ordering(Walk):
             _("largest first"): ordered[::-1],
         }
         costs = [(name, sum(n for _left, n in conjoin(order))) for name, order in orders.items()]
-        yield Step(
-            _(
-                "Every order gives the same documents. Smallest first is a rule of thumb, "
-                "and saves most when the sizes differ most."
-            ),
-            partial(self._verdict, ordered, stages, costs),
+        sentence = _(
+            "Every order gives the same documents. Smallest first is a rule of thumb, "
+            "and saves most when the sizes differ most."
         )
+        last, totals = len(ordered) - 1, amounts(_("comparisons"), costs)
+
+        def layout(width: int, height: int) -> list[Line]:
+            plan = self._picture(ordered, stages, last, width, height - 5)
+            return [*plan, [], *totals.lines(width)]
+
+        yield Frame(sentence, [self._plan(ordered, stages, last), totals], layout)
+
+    def _frame(
+        self, sentence: str, clauses: list[Clause], stages: list[_Progress], at: int | None
+    ) -> Frame:
+        layout = partial(self._picture, clauses, stages, at)
+        return Frame(sentence, [self._plan(clauses, stages, at)], layout)
 
     def _label(self, clause: Clause) -> Line:
         if not clause.children:
@@ -110,27 +124,39 @@ class Ordering(Walk):
             return span(f"{clause.label} ", FAINT) + parts[0]
         return joined(span(f" {clause.label} ", FAINT), parts)
 
-    def _plan(
-        self, clauses: list[Clause], stages: list[Stage], at: int | None, width: int, height: int
-    ) -> list[Line]:
-        top, length = max(clause.estimate for clause in clauses), max(width // 4, 4)
-        rows: list[list[Line | str]] = []
+    def _plan(self, clauses: list[Clause], stages: list[_Progress], at: int | None) -> Table:
+        top, rows = max(clause.estimate for clause in clauses), []
         for row, clause in enumerate(clauses):
             style = FAINT if clause.children else self.subject.ink(clause.label).style
-            size = "≤ " * bool(clause.children) + f"{clause.estimate:,}"
-            done: list[Line | str] = ["", ""]
+            label, size = self._label(clause), clause.estimate
+            cells: list[Entry] = [
+                pointed(plain(label), label, row == at),
+                Cell(size, text=f"≤ {whole(size)}" if clause.children else None),
+                Bar(size, top, style),
+            ]
             if row < len(stages):
-                done = [span(f"{len(stages[row][0]):,}", GOOD), f"{stages[row][1]:,}"]
-            label = pointer(row == at) + self._label(clause)
-            rows.append([label, size, bar(clause.estimate, top, length, style), *done])
+                rows.append([*cells, Cell(len(stages[row][0]), GOOD), stages[row][1]])
+            else:
+                rows.append([*cells, "", ""])
         columns = [
-            Column("", text=True, least=28),
+            Column(_("clause"), text=True, least=28, heading=""),
             Column("df"),
-            Column("", optional=1),
+            Column.of_bars(30, least=4),
             Column(_("remaining")),
             Column(_("comparisons")),
         ]
-        lines = scrolled(table(columns, rows, width), at or 0, height)
+        return Table(columns, rows)
+
+    def _picture(
+        self,
+        clauses: list[Clause],
+        stages: list[_Progress],
+        at: int | None,
+        width: int,
+        height: int,
+    ) -> list[Line]:
+        """The plan and, if there is room, the documents that are left after each list."""
+        lines = scrolled(self._plan(clauses, stages, at).lines(width), at or 0, height)
         if stages and height > len(lines) + len(stages):
             lines.append([])
             for n, (left, _cost) in enumerate(stages):
@@ -139,14 +165,3 @@ class Ordering(Walk):
                 found = listed(names, width - width // 4 - 3) or span("∅")
                 lines.append(head + span(" → ", FAINT) + found)
         return lines
-
-    def _verdict(
-        self,
-        clauses: list[Clause],
-        stages: list[Stage],
-        costs: list[tuple[str, int]],
-        width: int,
-        height: int,
-    ) -> list[Line]:
-        plan = self._plan(clauses, stages, len(clauses) - 1, width, height - 5)
-        return [*plan, [], *amounts(_("comparisons"), costs, width)]

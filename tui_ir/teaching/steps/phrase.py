@@ -10,19 +10,20 @@ import numpy as np
 from tui_ir.engine.analysis.words import TOKEN, words_of
 from tui_ir.engine.query.expansion import Like, Slot
 from tui_ir.engine.query.terms import Shape, Term, shaped_term, word_term
-from tui_ir.i18n import _
-from tui_ir.render.palette import BAD, FAINT, GOOD, STRONG
-from tui_ir.render.table import Column, table
+from tui_ir.i18n import N_, _
+from tui_ir.render.palette import FAINT, GOOD, STRONG
+from tui_ir.render.query_tree import verdict_cell
+from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, fit, span, width_of
-from tui_ir.teaching.steps.layout import listed, pointer, scrolled
+from tui_ir.teaching.steps.layout import WIDEST, listed, pointed, scrolled
 from tui_ir.teaching.steps.subject import Unsuited
-from tui_ir.teaching.steps.walk import Step, Walk
+from tui_ir.teaching.steps.walk import Frame, Walk
 
 _MOST_DOCUMENTS, _MOST_WORDS, _MOST_POSITIONS = 8, 4, 40
 
 
-class Check(NamedTuple):
-    """One field of a document that has all the words."""
+class Candidate(NamedTuple):
+    """The words' positions in one field of a document, and where the phrase starts there."""
 
     field: str
     positions: list[list[int]]
@@ -35,13 +36,13 @@ def phrase_starts(positions: list[list[int]]) -> list[int]:
     return sorted(set.intersection(*shifted))
 
 
-class Phrase(Walk):
+class Phrase(Walk[list[int]]):
     """The answer is those of the `documents` that have the `phrase`."""
 
-    TITLE = _("Matching a phrase")
-    SUMMARY = _("Having all the words is not enough: their positions must follow one another.")
+    TITLE = N_("Matching a phrase")
+    SUMMARY = N_("Having all the words is not enough: their positions must follow one another.")
 
-    def run(self) -> Iterator[Step]:
+    def run(self) -> Iterator[Frame]:
         slots = self._choose()
         self.phrase = '"' + " ".join(map(str, slots)) + '"'
         self._words = [self._term((slot,)) for slot in slots]
@@ -62,11 +63,11 @@ class Phrase(Walk):
             phrase=self.phrase,
         )
         self.subject.announce_numbers()
-        yield Step(sentence, self._lists)
+        yield Frame(sentence, [self._postings()], self._lists)
         sentence = _(
             "First an ordinary AND. Documents with all the words, anywhere: {n:,}.", n=len(shared)
         )
-        yield Step(sentence, partial(self._candidates, 0))
+        yield Frame(sentence, [self._candidates(0)])
         for row, (document, check) in enumerate(self._checks.items()):
             name = self.subject.name(document)
             if check.starts:
@@ -82,7 +83,7 @@ class Phrase(Walk):
                     "No start is in every row, so the phrase is not here.",
                     name=name,
                 )
-            yield Step(sentence, partial(self._document, row))
+            yield Frame(sentence, [self._shifted(check, WIDEST)], partial(self._document, row))
         self.answer = [document for document, check in self._checks.items() if check.starts]
         sentence = _(
             "Candidates checked: {checked}; with the phrase: {n}. "
@@ -90,7 +91,7 @@ class Phrase(Walk):
             checked=len(self.documents),
             n=len(self.answer),
         )
-        yield Step(sentence, partial(self._candidates, len(self.documents)))
+        yield Frame(sentence, [self._candidates(len(self.documents))])
 
     def _term(self, slots: tuple[Slot, ...]) -> Term:
         return shaped_term(" ".join(map(str, slots)), Shape((slots,)), self.subject.scope)
@@ -127,18 +128,28 @@ class Phrase(Walk):
         self.notes.append(_("The query has no phrase, so one was taken from the corpus."))
         return max(dict.fromkeys(pairs), key=merit)
 
-    def _check(self, document: int) -> Check:
+    def _check(self, document: int) -> Candidate:
         """A phrase lies within one field: the one that has it, or else most of its words."""
         places = [word.places(document) for word in self._words]
-        checks = [Check("", [[] for _word in places], [])]
+        checks = [Candidate("", [[] for _word in places], [])]
         for field in self.subject.scope.fields:
             positions = [found.get(field.name, []) for found in places]
             if field.positions:
-                checks.append(Check(field.name, positions, phrase_starts(positions)))
+                checks.append(Candidate(field.name, positions, phrase_starts(positions)))
         return max(checks, key=lambda check: (bool(check.starts), sum(map(bool, check.positions))))
 
     def _heading(self, k: int) -> Line:
         return span(self._words[k].label, self._inks[k].style)
+
+    def _postings(self) -> Table:
+        rows = [
+            (word.label, self.subject.name(doc), field, _spaced(positions))
+            for word in self._words
+            for doc in word.documents[: 2 * _MOST_DOCUMENTS].tolist()
+            for field, positions in word.places(doc).items()
+        ]
+        titles = _("word"), _("document"), _("field"), _("positions")
+        return Table([Column(title, text=True) for title in titles], rows)
 
     def _lists(self, width: int, height: int) -> list[Line]:
         lines: list[Line] = []
@@ -157,43 +168,55 @@ class Phrase(Walk):
             lines += [[]] * (height >= 3 * len(self._words))
         return lines
 
-    def _candidates(self, done: int, width: int, height: int, at: int | None = None) -> list[Line]:
-        rows: list[list[Line | str]] = []
+    def _candidates(self, done: int, at: int | None = None) -> Table:
+        """The documents with all the words, of which the first `done` have their verdict."""
+        rows: list[list[Entry]] = []
         for row, (document, check) in enumerate(self._checks.items()):
-            cells = [
-                listed([span(p, ink.style) for p in found[:_MOST_POSITIONS]], 14) or span("–")
-                for found, ink in zip(check.positions, self._inks, strict=True)
-            ]
-            verdict = span("✓", GOOD) if check.starts else span("✗", BAD)
-            name = pointer(row == at) + span(self.subject.name(document))
-            rows.append([name, verdict if row < done else "?", span(check.field, FAINT), *cells])
-        columns = [Column(_("document")), Column(""), Column(_("field"), True, optional=1)]
-        columns += [Column(word.label, True) for word in self._words]
-        return scrolled(table(columns, rows, width), at or 0, height)
+            name = self.subject.name(document)
+            verdict = verdict_cell(bool(check.starts)) if row < done else Cell(None, text="?")
+            cells = [self._positions(k, found, 14) for k, found in enumerate(check.positions)]
+            rows.append(
+                [pointed(name, span(name), row == at), verdict, Cell(check.field, FAINT), *cells]
+            )
+        columns = [Column(_("document")), Column(self.phrase, heading="")]
+        columns += [Column(_("field"), True, optional=1)]
+        return Table([*columns, *(Column(word.label, True) for word in self._words)], rows)
 
-    def _document(self, row: int, width: int, height: int) -> list[Line]:
-        document = self.documents[row]
-        check = self._checks[document]
-        rows: list[list[Line | str]] = []
-        room = max((width - 30) // 2, 6)
+    def _positions(self, k: int, positions: list[int], room: int) -> Cell:
+        drawn = listed([span(p, self._inks[k].style) for p in positions[:_MOST_POSITIONS]], room)
+        return Cell(_spaced(positions), drawn=drawn or span("–"))
+
+    def _shifted(self, check: Candidate, room: int) -> Table:
+        """Each word's positions, less its place in the phrase. A list has `room` to be drawn in."""
+        rows: list[list[Entry]] = []
         for k, found in enumerate(check.positions):
             # In a long text, the positions from the match on are the ones worth seeing.
             if len(found) > 5 and check.starts:
                 found = found[found.index(check.starts[0] + k) :]
-            found = found[:_MOST_POSITIONS]
-            starts = [
-                span(f"[{p - k}]", GOOD) if p - k in check.starts else span(p - k) for p in found
-            ]
-            positions = listed([span(p, self._inks[k].style) for p in found], room)
-            rows.append([self._heading(k), positions or "–", f"− {k}", listed(starts, room) or "–"])
-        columns = [Column("", True), Column(_("positions"), True, least=room), Column("")]
-        columns.append(Column(_("starts"), True, least=room))
-        lines = [*self._text(document, check, width), [], *table(columns, rows, width)]
-        if height - len(lines) > 3:
-            lines += [[], *self._candidates(row + 1, width, height - len(lines) - 1, row)]
+            starts = [position - k for position in found[:_MOST_POSITIONS]]
+            marked = [span(f"[{p}]", GOOD) if p in check.starts else span(p) for p in starts]
+            rows.append(
+                [
+                    Cell.of_text(self._heading(k)),
+                    self._positions(k, found, room),
+                    Cell(-k, text=f"− {k}"),
+                    Cell(_spaced(starts), drawn=listed(marked, room) or span("–")),
+                ]
+            )
+        columns = [Column(_("word"), True, heading=""), Column(_("positions"), True, least=room)]
+        columns += [Column(_("shift"), heading=""), Column(_("starts"), True, least=room)]
+        return Table(columns, rows)
+
+    def _document(self, row: int, width: int, height: int) -> list[Line]:
+        document = self.documents[row]
+        check = self._checks[document]
+        shifted = self._shifted(check, max((width - 30) // 2, 6))
+        lines = [*self._text(document, check, width), [], *shifted.lines(width)]
+        if (room := height - len(lines) - 1) > 2:
+            lines += [[], *scrolled(self._candidates(row + 1, row).lines(width), row, room)]
         return lines
 
-    def _text(self, document: int, check: Check, width: int) -> list[Line]:
+    def _text(self, document: int, check: Candidate, width: int) -> list[Line]:
         """The words around the match, over their positions."""
         tokens = TOKEN.findall(self.subject.texts(document).get(check.field, ""))
         inks = {p: self._inks[k] for k, found in enumerate(check.positions) for p in found}
@@ -207,6 +230,10 @@ class Phrase(Walk):
             words += fit(word, cell)
             numbers += fit(span(position, STRONG if position in inks else FAINT), cell)
         return [words, numbers]
+
+
+def _spaced(positions: list[int]) -> str:
+    return " ".join(map(str, positions[:_MOST_POSITIONS]))
 
 
 def _places(word: Term, document: int) -> str:

@@ -11,6 +11,7 @@ from rich.cells import cell_len
 from rich.style import Style
 
 from tui_ir.engine.arrays import Array
+from tui_ir.render.numbers import formatted
 from tui_ir.render.palette import FAINT, RULE
 from tui_ir.render.text import Line, clip, span, spread
 
@@ -26,6 +27,8 @@ def scale_for(extent: Array, width: int, height: int) -> float:
 
 
 class Plane:
+    """A quadrant up to the point `extent`, with `scale` dots to a unit."""
+
     def __init__(self, extent: Array, scale: float) -> None:
         self._extent, self._scale = extent, scale
         column, row = self._cell(extent)
@@ -42,7 +45,7 @@ class Plane:
         return x, y // 2
 
     def _along(self, start: Array, end: Array) -> Array:
-        """A dot at a time, so that lines of one direction fall on the same dots."""
+        """Points a dot apart, so that lines of one direction fall on the same dots."""
         dots = max(abs(end - start).max() * self._scale, 1)
         return start + np.outer(np.arange(dots) / dots, end - start)
 
@@ -57,7 +60,7 @@ class Plane:
         self._mark(radius * np.column_stack([np.cos(turn), np.sin(turn)]), mark)
 
     def sector(self, radius: float, ends: tuple[float, float], mark: Line) -> None:
-        """Between two directions, in radians."""
+        """Shade what lies between two directions, which are in radians."""
         for column, row in np.ndindex(self._columns, self._rows):
             x, y = column, 2 * row + 0.5
             if hypot(x, y) <= radius * self._scale and min(ends) <= atan2(y, x) <= max(ends):
@@ -67,7 +70,7 @@ class Plane:
         self._under |= dict.fromkeys(map(self._cell, points), mark)
 
     def write(self, point: Array, text: str, style: Style, shift: int = 0) -> None:
-        """From `shift` columns right of the point or, if other text is there, near it."""
+        """Write `shift` columns right of the point or, if other text is there, near it."""
         column, row = self._cell(point)
         column, row = min(column + shift, self._columns - len(text)), min(row, self._rows - 1)
         for right, up in (0, 0), (1, 0), (2, 0), (0, 1), (0, -1), (-1, 0), (-2, 0), (3, 0), (0, 2):
@@ -95,7 +98,7 @@ class Plane:
         power = 10 ** np.floor(np.log10(least))
         step = next(n * power for n in (1, 2, 5, 10) if n * power >= least)
         values = np.arange(0, self._extent[axis] * 1.001, step)
-        return {self._cell(np.full(2, value))[axis]: f"{value:g}" for value in values}
+        return {self._cell(np.full(2, value))[axis]: formatted(value, "g") for value in values}
 
     def lines(self, across: str, up: str) -> list[Line]:
         width, heights, numbers = _LEFT + self._columns, self._ticks(1), ""

@@ -16,6 +16,7 @@ from tui_ir.engine.search import Searcher
 from tui_ir.errors import QueryError
 from tui_ir.i18n import _
 from tui_ir.render.palette import Ink, ink
+from tui_ir.render.table import Cell
 from tui_ir.render.text import Line, span
 
 _SAMPLED_DOCUMENTS, _SAMPLED_CHARACTERS = 12, 2000
@@ -26,6 +27,8 @@ class Unsuited(Exception):
 
 
 class Subject:
+    """The corpus and the query of a walk, with notes on whatever it had to make up."""
+
     def __init__(self, searcher: Searcher, text: str) -> None:
         self.searcher, self.scope, self.index = searcher, searcher.scope, searcher.index
         self.notes: list[str] = []
@@ -39,11 +42,14 @@ class Subject:
         self._inks = {term.label: ink(number) for number, term in enumerate(self.asked)}
 
     def ink(self, label: str) -> Ink:
-        """The same as in the other tabs, for a term of the query."""
+        """A term of the query has the ink that it has in the other tabs."""
         return self._inks.setdefault(label, ink(len(self._inks)))
 
     def inked(self, label: str) -> Line:
         return span(label, self.ink(label).style)
+
+    def cell(self, label: str) -> Cell:
+        return Cell(label, self.ink(label).style)
 
     def terms(self, least: int, most: int | None = None) -> list[Term]:
         """The query's first known terms, made up to `least` with terms that occur beside them."""
@@ -84,7 +90,7 @@ class Subject:
 
     @cached_property
     def first_number(self) -> int:
-        """Algorithms compare numbers, so documents go by their ids only if those count up."""
+        """The number shown for the first document: its id if the ids count from 0, or else 1."""
         size = self.index.size
         ends = (self.index.id_of(0), self.index.id_of(size - 1))
         if ends == ("0", str(size - 1)):
@@ -97,7 +103,7 @@ class Subject:
         return str(document + self.first_number)
 
     def announce_numbers(self) -> None:
-        """For a walk that names documents only as it draws, which is too late for a note."""
+        """Add the note on numbering now, since a note that is added while drawing is not seen."""
         self.name(0)
 
     def words(self) -> InvertedIndex:

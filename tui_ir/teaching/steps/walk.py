@@ -1,22 +1,30 @@
-"""A walk is an algorithm run once, leaving a sentence and a picture for each of its steps."""
+"""A step-through, or walk: an algorithm run once, leaving a frame for each of its steps."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Generic, NamedTuple, TypeVar
 
 from tui_ir.engine.search import Searcher
+from tui_ir.render.blocks import Exhibit, draw
+from tui_ir.render.chart import Chart
 from tui_ir.render.text import Line, clip
 from tui_ir.teaching.steps.subject import Subject, Unsuited
 
-Picture = Callable[[int, int], list[Line]]
-"""Gives the lines for a width and a height."""
+Answer = TypeVar("Answer")
 
 
-class Step(NamedTuple):
+class Frame(NamedTuple):
+    """What one step says and shows."""
+
     sentence: str
-    picture: Picture
+    exhibits: Sequence[Exhibit]
+    """The step's data, which is what a file gets."""
+    layout: Callable[[int, int], list[Line]] | None = None
+    """Draws the step for a width and a height, if that takes more than stacking its exhibits."""
 
 
 class Knob(NamedTuple):
+    """The one number of a walk that the user can change."""
+
     value: int
     low: int
     high: int
@@ -24,25 +32,27 @@ class Knob(NamedTuple):
     """Its name and its value, as they are shown."""
 
 
-class Walk:
+class Walk(Generic[Answer]):
+    """An algorithm run on a corpus and a query. Pass `TITLE` and `SUMMARY` to `_` to show them."""
+
     TITLE = ""
     SUMMARY = ""
 
     def __init__(self, searcher: Searcher, query: str, knob: int | None = None) -> None:
         self.subject = Subject(searcher, query)
         self.notes = self.subject.notes
-        """What was taken in place of the query, and which window of the corpus is shown."""
+        """What was used in place of the query, and which window of the corpus is shown."""
         self.knob: Knob | None = None
-        self.answer: Any = None
+        self.answer: Answer | None = None
         """What the algorithm ends in; None if the corpus has too little to run it on."""
         self._asked_knob = knob
         try:
-            self._steps = list(self.run())
+            self._frames = list(self.run())
         except Unsuited as reason:
-            self._steps = [Step(str(reason), lambda _width, _height: [])]
+            self._frames = [Frame(str(reason), [])]
 
-    def run(self) -> Iterator[Step]:
-        """Yield each step, and set `answer`."""
+    def run(self) -> Iterator[Frame]:
+        """Yield each step's frame, and set `answer`."""
         raise NotImplementedError
 
     def adjustable(self, usual: int, low: int, high: int, label: Callable[[int], str]) -> int:
@@ -52,17 +62,26 @@ class Walk:
         return value
 
     def __len__(self) -> int:
-        return len(self._steps)
+        return len(self._frames)
 
     def clamp(self, step: int) -> int:
-        """The nearest step that exists. A negative one is the last."""
+        """`step` if it exists, and otherwise the last step."""
         return step if 0 <= step < len(self) else len(self) - 1
 
     def sentence(self, step: int) -> str:
-        return self._steps[self.clamp(step)].sentence
+        return self._frames[self.clamp(step)].sentence
+
+    def exhibits(self, step: int) -> list[Exhibit]:
+        return list(self._frames[self.clamp(step)].exhibits)
 
     def draw(self, step: int, width: int, height: int) -> list[Line]:
         if width < 1 or height < 1:
             return []
-        lines = self._steps[self.clamp(step)].picture(width, height)
+        _sentence, exhibits, layout = self._frames[self.clamp(step)]
+        if layout:
+            lines = layout(width, height)
+        elif len(exhibits) == 1 and isinstance(chart := exhibits[0], Chart):
+            lines = chart.lines(width, height)
+        else:
+            lines = [line for exhibit in exhibits for line in draw([exhibit, []], width)][:-1]
         return [clip(line, width) for line in lines[:height]]

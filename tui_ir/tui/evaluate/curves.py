@@ -1,12 +1,14 @@
 """The two plots."""
 
+from dataclasses import replace
+
 from tui_ir.evaluation.curves import Cut
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
+from tui_ir.render.chart import Chart
 from tui_ir.render.curves import close_up, precision_at_k_chart, precision_recall_chart
+from tui_ir.render.export import export
 from tui_ir.render.palette import FAINT
-from tui_ir.render.plot import Chart
-from tui_ir.render.svg import chart_svg
 from tui_ir.render.text import Line, span
 from tui_ir.tui.evaluate.view import EvaluationView
 from tui_ir.tui.pane import Pane
@@ -39,7 +41,7 @@ class CurvePane(Pane):
         return (close_up(chart) if is_mean else chart).lines(width - 1, height)
 
     def svg(self, view: EvaluationView) -> str:
-        return chart_svg(self.chart(view, None), self.TITLE + view.subject)
+        return export("svg", [replace(self.chart(view, None), title=self.TITLE + view.subject)])
 
 
 class PrecisionRecallPane(CurvePane):

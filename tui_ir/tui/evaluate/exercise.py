@@ -9,8 +9,9 @@ from textual.binding import Binding
 from tui_ir.evaluation.pattern import pattern_report
 from tui_ir.evaluation.report import Report
 from tui_ir.i18n import _
-from tui_ir.render.plot_files import reports_svg
-from tui_ir.render.working import exercise_lines
+from tui_ir.render.export import export
+from tui_ir.render.plot_files import reports_chart
+from tui_ir.render.working import exercise_blocks
 from tui_ir.tui.dialogs import Overlay, Prompt, Sheet
 from tui_ir.tui.saving import ask_plot
 
@@ -28,7 +29,7 @@ class _ExerciseSheet(Sheet):
     ]
 
     def __init__(self, report: Report) -> None:
-        super().__init__(report.name, partial(exercise_lines, report))
+        super().__init__(report.name, partial(exercise_blocks, report))
         self._report = report
 
     def action_change(self) -> None:
@@ -37,7 +38,7 @@ class _ExerciseSheet(Sheet):
         explorer.call_later(ask_exercise, explorer)
 
     def action_save_plot(self) -> None:
-        ask_plot(self.explorer, reports_svg([self._report]))
+        ask_plot(self.explorer, export("svg", [reports_chart([self._report])]))
 
 
 def ask_exercise(explorer: "Explorer") -> None:

@@ -15,10 +15,11 @@ from tui_ir.evaluation.tuning import Sweep
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.runs import Run
-from tui_ir.render.comparison import bar_chart, sweep_lines
+from tui_ir.render.comparison import analyses_blocks
+from tui_ir.render.evaluation import export_reports
 from tui_ir.render.export import SUFFIXES, export
 from tui_ir.render.palette import FAINT
-from tui_ir.render.plot_files import sweep_heading, sweep_svg
+from tui_ir.render.sweeps import sweep_blocks, sweep_exhibit
 from tui_ir.render.text import span
 from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Overlay, Prompt, Sheet, Suggestion
@@ -37,7 +38,7 @@ class _SweepSheet(Sheet):
     ]
 
     def __init__(self, sweep: Sweep) -> None:
-        super().__init__(sweep_heading(sweep), partial(sweep_lines, sweep))
+        super().__init__(sweep_exhibit(sweep).title, partial(sweep_blocks, sweep))
         self._sweep = sweep
 
     def action_use(self) -> None:
@@ -45,7 +46,7 @@ class _SweepSheet(Sheet):
         self.screen.dismiss()
 
     def action_save_plot(self) -> None:
-        ask_plot(self.explorer, sweep_svg(self._sweep))
+        ask_plot(self.explorer, export("svg", [sweep_exhibit(self._sweep)]))
 
 
 def ask_sweep(explorer: "Explorer", view: EvaluationView) -> None:
@@ -77,7 +78,7 @@ def show_analyses(explorer: "Explorer", view: EvaluationView) -> None:
     system = explorer.workbench.state.system
 
     def show(reports: list[Report]) -> None:
-        chart = partial(bar_chart, reports, compare(reports, view.measure), view.measure)
+        chart = partial(analyses_blocks, reports, compare(reports, view.measure), view.measure)
         explorer.show_sheet(_("Analyses under {model}", model=system.name), chart)
 
     explorer.in_background(partial(view.experiment.analyses, system, view.measure), show)
@@ -113,8 +114,8 @@ def ask_export(explorer: "Explorer", view: EvaluationView, plot: CurvePane, name
         if suffix == ".svg":
             return plot.svg(view)
         reports = [*view.overall[1:], view.overall[0]]
-        return export(SUFFIXES[suffix], reports, compare_on_all(reports))
+        return export_reports(SUFFIXES.get(suffix, "json"), reports, compare_on_all(reports))
 
-    accept = partial(save_new_file, explorer, (".svg", *SUFFIXES), text_for)
+    accept = partial(save_new_file, explorer, (*SUFFIXES, ".json"), text_for)
     hint = _(".svg saves the plot; .md, .csv, .tex or .json, the measures. No file is replaced.")
     explorer.push_screen(Prompt(_("Save as"), accept, name, hint=hint))

@@ -10,7 +10,7 @@ from tui_ir.render.comparison import caution_lines, test_table, verdict_lines
 from tui_ir.render.evaluation import measure_table
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, span
-from tui_ir.render.working import arithmetic_lines
+from tui_ir.render.working import arithmetic_blocks
 from tui_ir.tui.evaluate.view import EvaluationView
 from tui_ir.tui.pane import ListPane
 
@@ -48,7 +48,7 @@ class MeasuresPane(ListPane):
         assert self.view
         chosen = ((self.cursor or 0) if self.has_focus else -1, self.column)
         tests = [] if self.view.examined else self.view.tests
-        heading, *rows = measure_table(self.view.reports, width, chosen, tests)
+        heading, *rows = measure_table(self.view.reports, chosen, tests).lines(width)
         return [heading, *rows[visible.start : visible.stop]]
 
     def footing(self, width: int, height: int) -> list[Line]:
@@ -56,7 +56,7 @@ class MeasuresPane(ListPane):
         assert self.view
         if not (tests := self.view.tests):
             return []
-        whole = [[], *test_table(tests, width), *verdict_lines(tests, width)]
+        whole = [[], *test_table(tests).lines(width), *verdict_lines(tests, width)]
         room = height - self.heading_height - self.count
         if len(whole) <= room and not self.view.examined:
             return whole
@@ -74,7 +74,7 @@ class MeasuresPane(ListPane):
         if self.view:
             report = self.view.reports[self.cursor or 0]
             measure = report.measures[self.column]
-            lines = partial(arithmetic_lines, measure, report.outcome)
+            lines = partial(arithmetic_blocks, measure, report.outcome)
             self.explorer.show_sheet(f"{report.titles[str(measure)]} · {report.name}", lines)
 
     def action_use(self) -> None:

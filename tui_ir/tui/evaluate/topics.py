@@ -6,9 +6,9 @@ from textual.binding import Binding
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
 from tui_ir.reading.formats.topics import Topic
-from tui_ir.render.bars import bar, diverging_bar
+from tui_ir.render.numbers import decimal, signed
 from tui_ir.render.palette import FAINT, STRONG, ink
-from tui_ir.render.table import Column, decimal, table
+from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 from tui_ir.render.text import Line, span, wrap
 from tui_ir.tui.evaluate.view import EvaluationView
 from tui_ir.tui.pane import ListPane
@@ -57,25 +57,25 @@ class TopicsPane(ListPane):
         for row in visible:
             topic, chosen = self._topic(row), self._order[row - 1] if row else slice(None)
             value = float(values[chosen].mean())
-            cells = [
-                span(topic.id if topic else "", FAINT),
-                span(topic.query) if topic else span(mean, STRONG),
-                span(decimal(value)),
+            cells: list[Entry] = [
+                Cell(topic.id if topic else "", FAINT),
+                topic.query if topic else Cell(mean, STRONG),
+                value,
             ]
             if gains is None:
-                cells += [[], bar(value, 1, 2 * half + 1, ink(0).style)]
+                cells += ["", Bar(value, 1, ink(0).style)]
             else:
                 gain = float(gains[chosen].mean())
-                cells += [span(f"{gain:+.3f}", FAINT), diverging_bar(gain, abs(gains).max(), half)]
+                cells += [Cell(gain, FAINT), Bar(gain, abs(gains).max(), diverging=True)]
             rows.append(cells)
         columns = [
             Column(_("id"), text=True, least=4),
             Column(_("query"), text=True, least=12),
-            Column(own),
-            Column("" if gains is None else "Δ", optional=2),
-            Column("", optional=1),
+            Column(own, format=decimal),
+            Column("" if gains is None else "Δ", optional=2, format=signed),
+            Column.of_bars(2 * half + 1, least=2 * half + 1),
         ]
-        return table(columns, rows, width)
+        return Table(columns, rows).lines(width)
 
     def footing(self, width: int, height: int) -> list[Line]:
         """Which topics are missing, as far as there is room."""

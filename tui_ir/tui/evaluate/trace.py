@@ -56,7 +56,7 @@ class TracePane(ListPane):
             for rank, document in zip(ranks, documents, strict=False)
         }
         draw = gain_table if self._shows_gains else trace_table
-        return draw(self.view.outcome, ranks, width, titles)
+        return draw(self.view.outcome, ranks, titles).lines(width)
 
     def footing(self, width: int, height: int) -> list[Line]:
         assert self.view

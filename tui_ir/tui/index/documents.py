@@ -67,7 +67,7 @@ class VectorPane(ListPane):
 
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
-        return vector_table(self.view.scope, self._vector, visible, width)
+        return vector_table(self.view.scope, self._vector, visible).lines(width)
 
     def empty(self) -> list[Line]:
         return self.message(_("This document has no terms."))

@@ -34,7 +34,7 @@ class PositionsPane(ListPane):
 
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view and self.view.term
-        return postings_table(self.view.term, visible, self.view.ink, width)
+        return postings_table(self.view.term, visible, self.view.ink, width).lines(width)
 
     def moved(self) -> None:
         assert self.view and self.view.term

@@ -17,4 +17,4 @@ class SegmentsPane(TextPane):
         self.redraw()
 
     def text(self, width: int) -> list[Line]:
-        return segments_table(self.view.scope.index, width) if self.view else []
+        return segments_table(self.view.scope.index).lines(width) if self.view else []

@@ -8,7 +8,7 @@ from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.index.inverted_index import InvertedIndex
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT
-from tui_ir.render.postings import idf_plot, vocabulary_table
+from tui_ir.render.postings import idf_chart, vocabulary_table
 from tui_ir.render.text import Line, span
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.index.view import IndexView
@@ -64,7 +64,7 @@ class VocabularyPane(ListPane):
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
         rows = self._rows[visible.start : visible.stop].tolist()
-        return vocabulary_table(self.view.scope, rows, self.view.idf, width)
+        return vocabulary_table(self.view.scope, rows, self.view.idf).lines(width)
 
     def empty(self) -> list[Line]:
         return self.message(_("No terms to list. Press f to change the filter."))
@@ -104,4 +104,4 @@ class IdfPane(Pane):
             return []
         terms = [(view.term, view.ink)] if view.term else []
         terms += [(t, own) for t, own in view.asked if not terms or t.label != terms[0][0].label]
-        return idf_plot(view.scope, view.idf, terms, width - 1, height)
+        return idf_chart(view.scope, view.idf, terms).lines(width - 1, height)

@@ -77,7 +77,9 @@ class WalksPane(_Menu):
             _("Recommend from ratings"),
             _("A rating matrix to edit, with each prediction taken apart."),
         )
-        super().__init__([*(_Entry(walk.TITLE, walk.SUMMARY) for walk in WALKS.values()), ratings])
+        super().__init__(
+            [*(_Entry(_(walk.TITLE), _(walk.SUMMARY)) for walk in WALKS.values()), ratings]
+        )
 
     async def action_open(self) -> None:
         if (cursor := self.cursor or 0) == len(WALKS):

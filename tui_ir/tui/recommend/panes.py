@@ -5,10 +5,11 @@ from textual.binding import Binding
 from tui_ir.i18n import _
 from tui_ir.recommend.spec import MODELS
 from tui_ir.render.bars import bar
+from tui_ir.render.numbers import decimal
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.passages import Page
 from tui_ir.render.ratings import NEIGHBOUR, TERM, arithmetic, meaning, parts_table
-from tui_ir.render.table import Column, decimal, table
+from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, fit, paragraphs, span, spread
 from tui_ir.tui.pane import ListPane, TextPane
 from tui_ir.tui.recommend.view import RecommendView
@@ -72,7 +73,7 @@ class WhyPane(ListPane):
 
     def _table(self, width: int) -> list[Line]:
         assert self.view
-        return parts_table(self.view.prediction, self.view.recommender.title, width)
+        return parts_table(self.view.prediction, self.view.recommender.title).lines(width)
 
     def items(self, visible: range, width: int) -> list[Line]:
         heading, *lines = self._table(width - 1)
@@ -111,17 +112,17 @@ class ModelsPane(ListPane):
         self.show_items(len(view.predictions), list(view.predictions).index(view.model))
 
     def items(self, visible: range, width: int) -> list[Line]:
-        columns = [Column(_("model"), text=True, least=18), Column(_("predicted"))]
+        columns = [Column(_("model"), text=True, least=18), Column(_("predicted"), format=decimal)]
         columns.append(Column("", text=True, optional=1, least=24))
-        rows: list[list[Line | str]] = [
+        rows: list[list[Entry]] = [
             [
                 name,
-                decimal(found.score),
-                span(_(MODELS[name].summary) if name in MODELS else "", FAINT),
+                found.score,
+                Cell(_(MODELS[name].summary) if name in MODELS else "", FAINT),
             ]
             for name, found in self.view.predictions.items()
         ]
-        heading, *lines = table(columns, rows, width - 1)
+        heading, *lines = Table(columns, rows).lines(width - 1)
         return [heading, *lines[visible.start : visible.stop]]
 
     def moved(self) -> None:

@@ -14,7 +14,7 @@ from tui_ir.i18n import _
 from tui_ir.reading.formats.columns import number
 from tui_ir.reading.layout import locate
 from tui_ir.recommend import Recommender, open_ratings
-from tui_ir.render.ratings import evaluation_lines
+from tui_ir.render.ratings import evaluation_blocks
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.recommend import suggestions
 from tui_ir.tui.recommend.matrix import MatrixPane
@@ -194,7 +194,7 @@ class RecommendTab(Tab):
         self.explorer.in_background(
             partial(self._recommender.evaluate, None, names),
             lambda found: self.explorer.show_sheet(
-                _("With every fifth rating held out"), partial(evaluation_lines, found)
+                _("With every fifth rating held out"), partial(evaluation_blocks, found)
             ),
         )
 

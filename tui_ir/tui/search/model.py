@@ -1,6 +1,7 @@
 """The model at work."""
 
 from tui_ir.i18n import _
+from tui_ir.render.blocks import draw
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, span
 from tui_ir.tui.pane import TextPane
@@ -24,10 +25,10 @@ class ModelPane(TextPane):
         if self.view is None:
             return []
         # It brings the plots, which the first screen does without.
-        from tui_ir.render.details import detail_lines
+        from tui_ir.render.details import detail_blocks
 
         size = width, self.content_size.height
         if self._drawn_text is None or self._drawn_text[0] != size:
-            lines = detail_lines(self.view.results.ranking, self.view.document, *size)
+            lines = draw(detail_blocks(self.view.results.ranking, self.view.document, *size), width)
             self._drawn_text = size, lines
         return self._drawn_text[1]

@@ -8,7 +8,7 @@ from tui_ir.engine.query.terms import Term
 from tui_ir.errors import NeedsLocalIndex
 from tui_ir.i18n import _
 from tui_ir.render.palette import Ink
-from tui_ir.render.postings import neighbours, posting_flow, term_rows
+from tui_ir.render.postings import neighbours, posting_flow, term_table
 from tui_ir.render.text import Line
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.search.view import SearchView
@@ -43,7 +43,7 @@ class PostingsPane(ListPane):
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
         terms = self._terms[visible.start : visible.stop]
-        heading, *rows = term_rows(terms, idf_formula(self.view.results.searcher), width)
+        heading, *rows = term_table(terms, idf_formula(self.view.results.searcher)).lines(width)
         lines = [heading]
         for row, (term, ink) in zip(rows, terms, strict=True):
             # The last line is left blank, if there are enough to spare one.

@@ -1,16 +1,14 @@
 """The ranking."""
 
-from functools import partial
-
 import numpy as np
 
 from tui_ir.engine.models.tfidf import in_short
 from tui_ir.engine.ranking import Ranking
 from tui_ir.evaluation.experiment import DEPTH
 from tui_ir.i18n import _
-from tui_ir.render.capture import offer
+from tui_ir.render.blocks import Exhibit
 from tui_ir.render.palette import BAD, FAINT
-from tui_ir.render.results import Inks, hit_lines, legend, ranking_data
+from tui_ir.render.results import Inks, hit_lines, legend, ranking_table
 from tui_ir.render.text import Line, as_many_as_fit, plain, span, wrap
 from tui_ir.tui.pane import READ, ListPane
 from tui_ir.tui.search.view import SearchView
@@ -81,10 +79,8 @@ class ResultsPane(ListPane):
         visible = range(visible.start, min(visible.stop, len(ranking)))
         return hit_lines(ranking, visible, self._inks(self.view), width, self.view.marks, other)
 
-    def draw_all(self) -> None:
-        if self.view:
-            ranking = self.listed(self.view)[0].down_to(DEPTH)
-            offer(partial(ranking_data, ranking, DEPTH))
+    def exhibits(self) -> list[Exhibit]:
+        return [ranking_table(self.listed(self.view)[0].down_to(DEPTH), DEPTH)] if self.view else []
 
     def footing(self, width: int, height: int) -> list[Line]:
         assert self.view

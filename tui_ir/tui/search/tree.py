@@ -31,8 +31,8 @@ class TreePane(ListPane):
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
         return tree_table(
-            self._rows[visible.start : visible.stop], self.view.inks, self.view.document, width
-        )
+            self._rows[visible.start : visible.stop], self.view.inks, self.view.document
+        ).lines(width)
 
     def empty(self) -> list[Line]:
         if self.view and self.view.results.ranking.query is None:

@@ -29,8 +29,8 @@ class ValuesPane(ListPane):
         assert self.view and self.view.counted
         counts = self.view.counts
         return counts_table(
-            self.view.counted.name, counts[visible.start : visible.stop], counts[0][1], width
-        )
+            self.view.counted.name, counts[visible.start : visible.stop], counts[0][1]
+        ).lines(width)
 
     def empty(self) -> list[Line]:
         if self.view and self.view.counted:

@@ -46,7 +46,7 @@ class WhyPane(ListPane):
 
     def items(self, visible: range, width: int) -> list[Line]:
         assert self.view
-        return share_table(self.rows[visible.start : visible.stop], self.view.inks, width)
+        return share_table(self.rows[visible.start : visible.stop], self.view.inks).lines(width)
 
     def footing(self, width: int, height: int) -> list[Line]:
         assert self.view and self.view.explanation

@@ -21,7 +21,7 @@ class StagePane(Pane):
 
     def show(self, walk: Walk, step: int, query: str) -> None:
         self.walk, self._step = walk, step
-        self.entitle(span(walk.TITLE) + span(f" · {query}" if query.strip() else "", FAINT))
+        self.entitle(span(_(walk.TITLE)) + span(f" · {query}" if query.strip() else "", FAINT))
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:

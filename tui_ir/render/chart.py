@@ -1,4 +1,4 @@
-"""Curves in Braille dots, two across and four down in each character."""
+"""The chart that every writer reads, and how a terminal draws it in Braille dots."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,25 +11,29 @@ from rich.style import Style
 
 from tui_ir.engine.arrays import Array
 from tui_ir.i18n import _
-from tui_ir.render.axes import Axis, Scale, tick_label
-from tui_ir.render.capture import Data, offer
+from tui_ir.render.axes import Axis, Scale
+from tui_ir.render.numbers import exact
 from tui_ir.render.palette import FAINT, RULE, Ink
+from tui_ir.render.table import Column, Table
 from tui_ir.render.text import Line, as_many_as_fit, clip, joined, span, spread, width_of
 
-__all__ = ["Axis", "Chart", "Series", "plot"]
+__all__ = ["Axis", "Chart", "Series"]
 
+# A Braille character has two dots across and four down.
 _DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]], np.uint8)
 SHORT_CURVE = 30
 """Up to this many points, each has a marker."""
 _MARKERS_ON_A_LONG_CURVE = 5
 
-Cell = tuple[str, Style | None]
-Place = tuple[int, int]
+_Glyph = tuple[str, Style | None]
+_Spot = tuple[int, int]
 """A column, and a row from the bottom."""
 
 
 @dataclass(frozen=True)
 class Series:
+    """The points of one curve, and how it is drawn."""
+
     label: str
     x: Array
     y: Array
@@ -52,49 +56,51 @@ class Series:
 
 @dataclass(frozen=True)
 class Chart:
-    """All that a plot shows, for the terminal or for a file."""
+    """Curves on two axes, with no width and no format of file in mind."""
 
     series: Sequence[Series]
     across: Axis
     up: Axis
     cursor: tuple[float, float] | None = None
+    """A point to ring."""
+    title: str = ""
+    height: int = 15
+    """The rows that it takes on a terminal when it is one block among others."""
+
+    def table(self) -> Table:
+        """A column for each series if they share their x values, or else a row for each point."""
+        series, across, up = self.series, self.across.label, self.up.label
+        if series and all(np.array_equal(one.x, series[0].x) for one in series):
+            titles = [across, *(one.label or up for one in series)]
+            rows = list(zip(series[0].x, *(one.y for one in series), strict=True))
+            return Table(list(map(Column, titles)), rows, self.title)
+        rows = [(one.label, *point) for one in series for point in zip(one.x, one.y, strict=True)]
+        return Table([Column(_("series"), text=True), Column(across), Column(up)], rows, self.title)
 
     def lines(self, width: int, height: int) -> list[Line]:
-        return plot(self.series, self.across, self.up, width, height, self.cursor)
+        keys = [one.key for one in self.series if one.label]
+        lines = _heading(self.up.label, keys, width)[: max(height // 4, 1)]
+        rows = height - len(lines) - 2
+        y = Scale.fitted(self.up, max(rows, 2), upright=True)
+        margin = y.label_width
+        columns = width - margin - 1
+        if rows < 2 or columns < 8:
+            return [as_many_as_fit(keys, span("  "), width)]
+        x = Scale.fitted(self.across, columns, upright=False)
 
-
-def plot(
-    series: Sequence[Series],
-    across: Axis,
-    up: Axis,
-    width: int,
-    height: int,
-    cursor: tuple[float, float] | None = None,
-) -> list[Line]:
-    offer(lambda: _data(series, across, up))
-    keys = [one.key for one in series if one.label]
-    lines = _heading(up.label, keys, width)[: max(height // 4, 1)]
-    rows = height - len(lines) - 2
-    y = Scale.fitted(up, max(rows, 2), upright=True)
-    margin = y.label_width
-    columns = width - margin - 1
-    if rows < 2 or columns < 8:
-        return [as_many_as_fit(keys, span("  "), width)]
-    x = Scale.fitted(across, columns, upright=False)
-
-    cells = _curves(series, x, y) | _markers(series, x, y)
-    if cursor:
-        cells[x.cell(cursor[0]), y.cell(cursor[1])] = ("◉", Style(bold=True))
-    labels = {y.cell(tick): tick_label(tick) for tick in y.ticks}
-    for row in reversed(range(y.cells)):
-        line = span(labels.get(row, "").rjust(margin), FAINT)
-        line += span("┤" if row in labels else "│", RULE)
-        drawn = (cells.get((column, row), (" ", None)) for column in range(x.cells))
-        for style, run in groupby(drawn, key=lambda cell: cell[1]):
-            line += span("".join(glyph for glyph, _style in run), style)
-        lines.append(line)
-    lines += _x_axis(x, across.label, margin, has_spare_row=y.cells < rows)
-    return [clip(line, width) for line in lines] + [[]] * (height - len(lines))
+        cells = _curves(self.series, x, y) | _markers(self.series, x, y)
+        if self.cursor:
+            cells[x.cell(self.cursor[0]), y.cell(self.cursor[1])] = ("◉", Style(bold=True))
+        labels = {y.cell(tick): exact(tick) for tick in y.ticks}
+        for row in reversed(range(y.cells)):
+            line = span(labels.get(row, "").rjust(margin), FAINT)
+            line += span("┤" if row in labels else "│", RULE)
+            drawn = (cells.get((column, row), (" ", None)) for column in range(x.cells))
+            for style, run in groupby(drawn, key=lambda cell: cell[1]):
+                line += span("".join(glyph for glyph, _style in run), style)
+            lines.append(line)
+        lines += _x_axis(x, self.across.label, margin, has_spare_row=y.cells < rows)
+        return [clip(line, width) for line in lines] + [[]] * (height - len(lines))
 
 
 def _heading(label: str, keys: list[Line], width: int) -> list[Line]:
@@ -110,23 +116,7 @@ def _heading(label: str, keys: list[Line], width: int) -> list[Line]:
     return [*lines, spread(left, right, width)]
 
 
-def _data(series: Sequence[Series], across: Axis, up: Axis) -> Data:
-    """A column for each series if they share their x values, and otherwise a row for each point."""
-    if series and all(np.array_equal(one.x, series[0].x) for one in series):
-        columns = [
-            np.asarray(values).tolist() for values in (series[0].x, *(one.y for one in series))
-        ]
-        return [
-            [across.label, *(one.label or up.label for one in series)],
-            *zip(*columns, strict=True),
-        ]
-    points: Data = [
-        [one.label, float(x), float(y)] for one in series for x, y in zip(one.x, one.y, strict=True)
-    ]
-    return [[_("series"), across.label, up.label], *points]
-
-
-def _curves(series: Sequence[Series], across: Scale, up: Scale) -> dict[Place, Cell]:
+def _curves(series: Sequence[Series], across: Scale, up: Scale) -> dict[_Spot, _Glyph]:
     layers = np.zeros((len(series), across.cells, up.cells), np.uint8)
     for layer, one in zip(layers, series, strict=True):
         if one.marked and not one.joined:
@@ -138,11 +128,11 @@ def _curves(series: Sequence[Series], across: Scale, up: Scale) -> dict[Place, C
             x, y = np.interp(steps, along, x), np.interp(steps, along, y)
         x, y = x.round().astype(int), y.round().astype(int)
         np.bitwise_or.at(layer, (x // 2, y // 4), _DOT_BITS[3 - y % 4, x % 2])
-    cells: dict[Place, Cell] = {}
+    cells: dict[_Spot, _Glyph] = {}
     for column, row in np.argwhere(layers.any(axis=0)).tolist():
         dots = layers[:, column, row].tolist()
-        # A character has one colour. The first curve keeps it, so that it reads as one line,
-        # but for every fourth, where the colour of another shows through.
+        # A character has one colour. Where curves share characters, the first curve colours
+        # three of every four, so that it reads as one line, and another shows in the fourth.
         owner, *under = (n for n, bits in enumerate(dots) if bits)
         turn, is_hidden = divmod(column + row, 4)
         owner = under[turn % len(under)] if under and not is_hidden else owner
@@ -150,22 +140,22 @@ def _curves(series: Sequence[Series], across: Scale, up: Scale) -> dict[Place, C
     return cells
 
 
-def _markers(series: Sequence[Series], across: Scale, up: Scale) -> dict[Place, Cell]:
+def _markers(series: Sequence[Series], across: Scale, up: Scale) -> dict[_Spot, _Glyph]:
     """Curves whose markers fall on the same cells take turns."""
-    claims: dict[Place, dict[Cell, None]] = {}
+    claims: dict[_Spot, dict[_Glyph, None]] = {}
     for number, one in enumerate(series):
         for n in one.marked_points(number):
-            place = across.cell(one.x[n]), up.cell(one.y[n])
-            claims.setdefault(place, {})[one.ink.marker, one.ink.style] = None
+            spot = across.cell(one.x[n]), up.cell(one.y[n])
+            claims.setdefault(spot, {})[one.ink.marker, one.ink.style] = None
     turns = count()
     return {
-        place: list(rivals)[next(turns) % len(rivals) if len(rivals) > 1 else 0]
-        for place, rivals in claims.items()
+        spot: list(rivals)[next(turns) % len(rivals) if len(rivals) > 1 else 0]
+        for spot, rivals in claims.items()
     }
 
 
 def _x_axis(scale: Scale, label: str, margin: int, has_spare_row: bool) -> list[Line]:
-    ticks = {scale.cell(tick): tick_label(tick) for tick in scale.ticks}
+    ticks = {scale.cell(tick): exact(tick) for tick in scale.ticks}
     rule = " " * margin + "└" + "".join("┬" if n in ticks else "─" for n in range(scale.cells))
     numbers = ""
     for column, text in ticks.items():
