@@ -71,7 +71,8 @@ def _table(exhibit: Exhibit) -> Table:
 def _values(table: Table) -> list[list[Value]]:
     """The titles, then each row's values as they are, but for characters that act on a terminal."""
     columns, rows = table.cells()
-    grid = [[column.title for column in columns], *([cell.value for cell in row] for row in rows)]
+    grid: list[list[Value]] = [[column.title for column in columns]]
+    grid += [[cell.value for cell in row] for row in rows]
     return [[harmless(v) if isinstance(v, str) else v for v in row] for row in grid]
 
 
@@ -134,7 +135,7 @@ _LATEX = str.maketrans(
         "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
         "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}",
         # pdfLaTeX stops at these symbols of our own headings and sentences.
-        "†": r"$\dagger$", "Δ": r"$\Delta$", "Σ": r"$\Sigma$", "σ": r"$\sigma$", "−": "$-$",
+        "†": r"$^\dagger$", "Δ": r"$\Delta$", "Σ": r"$\Sigma$", "σ": r"$\sigma$", "−": "$-$",
         "≤": r"$\leq$", "≥": r"$\geq$", "≈": r"$\approx$", "√": r"$\surd$", "✓": r"$\surd$",
         "✗": r"$\times$", "↔": r"$\leftrightarrow$", "₀": "$_0$", "₁": "$_1$", "\ufffd": "?",
     }

@@ -102,7 +102,7 @@ def _rewriting(
 
 
 def _rounds(insight: Rewriting, ranking: LocalRanking, inks: Inks, width: int) -> list[Block]:
-    size, rows = ranking.scorer.scope.index.size, []
+    size, rows = ranking.scorer.scope.index.size, list[list[Entry]]()
     for count, terms in enumerate([insight.original, *(found.terms for found in insight.rounds)]):
         for entry in terms:
             known = {"N": size, "df": entry.term.df, "R": entry.relevant[0], "r": entry.relevant[1]}

@@ -34,7 +34,7 @@ def ranks_table(pagerank: PageRank, pages: Array, name_of: PageNames) -> Table:
         Column.of_bars(20, optional=3),
     ]
     top = ranks.max()
-    rows = [
+    rows: list[list[Entry]] = [
         [
             name_of(page),
             Cell(ranks[page], STRONG),

@@ -115,7 +115,8 @@ class Table:
                 widths = _full_widths(columns, headings, grid)
             widths = _squeezed(columns, widths, width)
         gap, lines = span(" " * _GAP), []
-        for row in [span(heading, FAINT) for heading in headings], *grid:
+        grid.insert(0, [span(heading, FAINT) for heading in headings])
+        for row in grid:
             line: Line = []
             for n, size in widths.items():
                 entry = row[n]

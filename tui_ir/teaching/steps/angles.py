@@ -77,7 +77,7 @@ def _draw_angle(plane: Plane, query: Arrow, arrow: Arrow) -> None:
     plane.write(place, _degrees(query.angle(arrow)), CHOSEN, shift=-1)
 
 
-class Angles(Walk[dict[int | None, float]]):
+class Angles(Walk):
     """The answer maps the documents shown to their tf·idf cosine with the two `terms`."""
 
     TITLE = N_("Angle against distance")

@@ -15,7 +15,7 @@ from tui_ir.teaching.steps.layout import GAP, pointed, scrolled
 from tui_ir.teaching.steps.walk import Frame, Walk
 
 
-class Chains(Walk[list[tuple[int, int]]]):
+class Chains(Walk):
     """The answer has the sizes of the AND and of the OR of the first 1, 2, 3 … `terms`."""
 
     TITLE = N_("Chains of AND and OR")

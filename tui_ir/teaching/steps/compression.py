@@ -47,7 +47,7 @@ def read_gamma(bits: str) -> Iterator[int]:
         bits = bits[2 * length + 1 :]
 
 
-class Compression(Walk[list[list[int]]]):
+class Compression(Walk):
     """The answer is the start of `term`'s list, decoded from each of the two codes."""
 
     TITLE = N_("Compressing a posting list")

@@ -56,7 +56,7 @@ def _path_table(path: list[Node]) -> Table:
     return Table([Column(_("level")), Column(_("terms"), text=True), Column(_("branch"))], rows)
 
 
-class Dictionary(Walk[tuple[int | None, list[str]]]):
+class Dictionary(Walk):
     """The answer is the row of `word`, or None, and the terms that start with `prefix`."""
 
     TITLE = N_("Dictionary: hash or B-tree")

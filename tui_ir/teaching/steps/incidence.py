@@ -33,7 +33,7 @@ class BitRow(NamedTuple):
         return f"{self.name} {self.operator}".rstrip()
 
 
-class Incidence(Walk[list[int]]):
+class Incidence(Walk):
     """The answer is the documents that satisfy `clause`."""
 
     TITLE = N_("The incidence matrix")

@@ -24,7 +24,7 @@ _Pair = tuple[str, int]
 _Counts = dict[str, dict[int, int]]
 
 
-class Indexing(Walk[_Counts]):
+class Indexing(Walk):
     """The answer maps each term to its count in each of the `documents`."""
 
     TITLE = N_("Building the index")
@@ -70,7 +70,7 @@ class Indexing(Walk[_Counts]):
         yield self._index(sentence, postings)
 
     def _choose(self, count: int) -> list[int]:
-        """The documents with the most of the query's terms, so that some lists have several entries."""
+        """The documents with most of the query's terms, so that lists have several entries."""
         subject = self.subject
         terms = subject.terms(1, 8)
         self._asked = {term.label for term in terms}

@@ -34,7 +34,7 @@ def _logarithmic(label: str, x: Array, y: Array, look: Ink, is_data: bool = Fals
     return Series(label, np.log10(x), np.log10(y), look, marked=is_data)
 
 
-class Zipf(Walk[Array]):
+class Zipf(Walk):
     """The answer is every word's count, the highest first."""
 
     TITLE = N_("Zipf's law")
@@ -111,7 +111,7 @@ class Zipf(Walk[Array]):
         return Table([*columns, Column(_("rank × count")), Column.of_bars(WIDEST, least=4)], rows)
 
 
-class Heaps(Walk[tuple[int, int]]):
+class Heaps(Walk):
     """The answer is how many tokens the corpus has, and how many different words."""
 
     TITLE = N_("Heaps' law")

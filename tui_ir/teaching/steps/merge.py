@@ -60,7 +60,7 @@ def _has_skip(entry: int, stride: int, length: int) -> bool:
     return stride > 0 and entry % stride == 0 and entry + stride < length
 
 
-class Merge(Walk[list[int]]):
+class Merge(Walk):
     """The answer is the documents of `window` that have both `terms`."""
 
     TITLE = N_("Merging two posting lists")

@@ -35,7 +35,7 @@ def conjoin(clauses: list[Clause]) -> list[_Progress]:
     return stages
 
 
-class Ordering(Walk[list[int]]):
+class Ordering(Walk):
     """The answer is the documents that satisfy all the `clauses`."""
 
     TITLE = N_("Ordering a conjunction")

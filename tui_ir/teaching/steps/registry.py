@@ -1,7 +1,5 @@
 """Every step-through, by name, in the order of a course."""
 
-from typing import Any
-
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 from tui_ir.teaching.steps.angles import Angles
@@ -17,7 +15,7 @@ from tui_ir.teaching.steps.phrase import Phrase
 from tui_ir.teaching.steps.tf import TermFrequency
 from tui_ir.teaching.steps.walk import Walk
 
-WALKS: dict[str, type[Walk[Any]]] = {
+WALKS: dict[str, type[Walk]] = {
     "indexing": Indexing,
     "incidence": Incidence,
     "merge": Merge,
@@ -34,7 +32,7 @@ WALKS: dict[str, type[Walk[Any]]] = {
 }
 
 
-def walk_named(name: str) -> type[Walk[Any]]:
+def walk_named(name: str) -> type[Walk]:
     if name not in WALKS:
         raise SettingError(
             _("unknown step-through “{name}”; use {names}", name=name, names=", ".join(WALKS))

@@ -23,7 +23,7 @@ _TABULATED = (1, 2, 3, 5, 10, 20)
 _MOST_DOCUMENTS = 8
 
 
-class TermFrequency(Walk[dict[int, float]]):
+class TermFrequency(Walk):
     """The answer maps some of `term`'s documents to its BM25 weight in each."""
 
     TITLE = N_("Raw, logarithmic and BM25 tf")

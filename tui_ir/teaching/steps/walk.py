@@ -1,15 +1,13 @@
 """A step-through, or walk: an algorithm run once, leaving a frame for each of its steps."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from tui_ir.engine.search import Searcher
 from tui_ir.render.blocks import Exhibit, draw
 from tui_ir.render.chart import Chart
 from tui_ir.render.text import Line, clip
 from tui_ir.teaching.steps.subject import Subject, Unsuited
-
-Answer = TypeVar("Answer")
 
 
 class Frame(NamedTuple):
@@ -32,7 +30,7 @@ class Knob(NamedTuple):
     """Its name and its value, as they are shown."""
 
 
-class Walk(Generic[Answer]):
+class Walk:
     """An algorithm run on a corpus and a query. Pass `TITLE` and `SUMMARY` to `_` to show them."""
 
     TITLE = ""
@@ -43,7 +41,7 @@ class Walk(Generic[Answer]):
         self.notes = self.subject.notes
         """What was used in place of the query, and which window of the corpus is shown."""
         self.knob: Knob | None = None
-        self.answer: Answer | None = None
+        self.answer: object = None
         """What the algorithm ends in; None if the corpus has too little to run it on."""
         self._asked_knob = knob
         try:
