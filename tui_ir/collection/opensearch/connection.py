@@ -44,7 +44,7 @@ class TooManyClauses(Refused):
     """The query's words, times the fields that they search, exceed the server's limit."""
 
 
-class _QuietHttp(opensearchpy.Urllib3HttpConnection):
+class _QuietHttp(opensearchpy.Urllib3HttpConnection):  # type: ignore[misc]
     """The client's connection, without its log and its warnings.
 
     It would log whole answers, which may repeat a login, and print notices across the screen.

@@ -159,7 +159,7 @@ class Translator:
             query = self._leaf(clause)
             return query if clause.boost == 1 else {"bool": {"must": query, "boost": clause.boost}}
         must, should, filters, must_not = (
-            [query for child in children if (query := self.query(child))]
+            list(filter(None, map(self.query, children)))
             for children in (clause.must, clause.should, clause.filter, clause.must_not)
         )
         if not (must or filters or must_not):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tui_ir.collection.opensearch.server import Json
+from tui_ir.collection.opensearch.connection import Json
 from tui_ir.engine.scoring.explanation import Row, Step
 from tui_ir.engine.scoring.formula import number
 from tui_ir.i18n import _
