@@ -21,7 +21,7 @@ from benchmarks.terminal import Terminal
 from benchmarks.timing import Figures, interleaved, mean_milliseconds
 from benchmarks.workload import Bench
 from tui_ir.engine.index.schema import text_of
-from tui_ir.evaluation.experiment import DEPTH
+from tui_ir.evaluation.outcome import DEPTH
 from tui_ir.render.numbers import decimal
 from tui_ir.tui.workbench.workbench import Workbench
 

@@ -208,3 +208,21 @@ def test_those_offered_are_in_the_catalogue_at_the_size_stated():
     for name, line in offered:
         known = util.default_metadata_provider.get_metadata(name.removeprefix("irds:"), "docs")
         assert f"{known['count']:,} " in line[-1].text
+
+
+@pytest.mark.parametrize(
+    ("meanings", "lowest"),
+    [
+        (("It is completely out of context", "It does not answer", "It can be", "It looks"), 1),
+        (("Irrelevant: no", "Related: but no answer", "Highly relevant", "Perfectly relevant"), 0),
+    ],
+)
+def test_the_data_sets_definitions_say_which_grades_are_relevant(register, write, meanings, lowest):
+    judged = write("qrels.txt", f"q1 0 d2 {lowest + 1}\nq1 0 d1 {lowest + 2}\n")
+    files = write("docs.tsv", DOCS), write("queries.tsv", QUERIES)
+    qrels = formats.TrecQrels(util.LocalDownload(judged), dict(enumerate(meanings, lowest)))
+    register("graded", ir_datasets.create_dataset(*files), qrels)
+    collection = tui_ir.open("irds:graded")
+    assert collection.qrels == {"q1": {"d2": 1, "d1": 2}}
+    assert collection.evaluate(measures="RR").mean["RR"] == 0.5
+    assert collection.evaluate(measures="RR", relevant_from=1).mean["RR"] == 1

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from tui_ir.cli import output
 from tui_ir.errors import SettingError
@@ -57,22 +58,24 @@ def _reports_and_queries(options: Namespace) -> tuple[list[Report], dict[str, st
     lowest = 1 if options.relevant_from is None else options.relevant_from
     measures = options.measure
     if options.pattern is not None:
-        if options.source or options.run or options.qrels or options.model:
+        if options.source or options.systems or options.qrels:
             raise SettingError(_("--pattern needs no source, model, run or qrels"))
         return [pattern_report(options.pattern, options.relevant, lowest, measures)], {}
     if options.relevant is not None:
         raise SettingError(_("--relevant goes with --pattern; did you mean --relevant-from?"))
+    files = [system for system in options.systems if isinstance(system, Path)]
     if options.source:
         # Run files and patterns are evaluated without the engine, and start sooner for it.
         from tui_ir.cli.opening import experiment_of
 
-        systems = [*(options.model or ()), *read_runs(options.run or ())]
+        runs = iter(read_runs(files))
+        systems = [next(runs) if isinstance(s, Path) else s for s in options.systems]
         experiment = experiment_of(options)
         queries = {topic.id: topic.query for topic in experiment.topics}
         return experiment.evaluate(systems or [None], measures), queries
-    if options.model or not (options.qrels and options.run):
+    if files != options.systems or not (options.qrels and files):
         raise SettingError(_("name a SOURCE, or --qrels with --run, or a --pattern"))
-    return evaluate_runs(options.qrels, options.run, measures, lowest), {}
+    return evaluate_runs(options.qrels, files, measures, lowest), {}
 
 
 def _summary(reports: list[Report], tests: list[Comparison]) -> list[Block]:

@@ -18,7 +18,7 @@ def run(options: Namespace) -> None:
     judgments = collection.judgments(path=options.judgments) if options.judgments else None
     trial = Trial(collection, options.topics, None, judgments, options.topics_as)
     results = trial.run(options.model, options.k)
-    output.note(*trial.run_notes)
+    output.note(*trial.notes)
     tag = str(collection.system(options.model))
     # Nothing is written until every topic is answered: half a run would pass for a whole one.
     answers = [(topic.id, ranking.numbers, ranking.scores) for topic, ranking in results]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -180,14 +179,14 @@ class Collection(ABC):
         topics_as: str | None = None,
     ) -> Benchmark:
         """The collection's topics and qrels, with either replaced by a file."""
-        from tui_ir.evaluation.experiment import with_own_ids
+        from tui_ir.evaluation.document_ids import fitted_to
         from tui_ir.reading.benchmark import load_benchmark
 
         layout = self.source.layout
         read = load_benchmark(
             layout, Path(topics) if topics else None, Path(qrels) if qrels else None, topics_as
         )
-        return replace(read, qrels=with_own_ids(read.qrels, self.index, read.notes))
+        return fitted_to(self.index, read)
 
     @property
     def topics(self) -> dict[str, Topic]:

@@ -1,78 +1,100 @@
 """Chooses the topics and grades of a run or an experiment, in one way for both."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from typing import Protocol
 
-from tui_ir.collection.base import Collection, PathLike, Spec
+from tui_ir.engine.protocol import AnySearcher
 from tui_ir.engine.ranking import Ranking
+from tui_ir.engine.system import System
 from tui_ir.errors import SettingError, SourceError
-from tui_ir.evaluation.experiment import DEPTH, Experiment, answer
+from tui_ir.evaluation.experiment import Experiment, answer
+from tui_ir.evaluation.outcome import DEPTH
 from tui_ir.i18n import _
 from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.overlay import with_grades
+from tui_ir.reading.benchmark import Benchmark, asked_as
 from tui_ir.reading.formats.topics import Topic
+
+PathLike = str | os.PathLike[str]
+
+
+class TrialCollection(Protocol):
+    """What a trial needs of a `Collection`."""
+
+    name: str
+    searcher: Callable[..., AnySearcher]
+
+    @property
+    def benchmark(self) -> Benchmark: ...
+    def load_benchmark(
+        self, topics: PathLike | None, qrels: PathLike | None, topics_as: str | None
+    ) -> Benchmark: ...
+    def judgments_on(self, benchmark: Benchmark) -> Judgments: ...
+    def numbered(self, grades: Mapping[str, int]) -> dict[int, int]: ...
 
 
 class Trial:
+    """The topics and grades that the user chose: the collection's, a file's or the log's."""
+
     def __init__(
         self,
-        collection: Collection,
+        collection: TrialCollection,
         topics: PathLike | None,
         qrels: PathLike | None,
         judgments: Judgments | None,
         topics_as: str | None,
     ) -> None:
-        self._collection, self._named, self._has_topics_file = collection, judgments, bool(topics)
-        is_other = topics or qrels or topics_as
-        self._given = (
-            collection.load_benchmark(topics, qrels, topics_as)
-            if is_other
-            else collection.benchmark
-        )
+        self._collection, self._named_log, self._topics_as = collection, judgments, topics_as
+        if topics or qrels or topics_as:
+            self._given = collection.load_benchmark(topics, qrels, topics_as)
+        else:
+            self._given = collection.benchmark
         if judgments:
             judgments.require_log()
-        # The log changes neither a test collection's own figures, nor those of two given files.
-        self._is_self_contained = bool(self._given.topics) and bool(
-            (topics and qrels) or self._given.replaced is None
-        )
+        self._has_topics_file = self._given.replaced is not None
+        # The log changes neither a test collection's own figures, nor those of given qrels.
+        self._needs_no_log = bool(self._given.topics and (qrels or not self._has_topics_file))
+        self.notes = list(self._given.notes)
+        """What there is to say of the topics and grades that `run` used."""
 
     @cached_property
     def _judgments(self) -> Judgments:
-        if self._named is None:
+        if self._named_log is None:
             return self._collection.judgments_on(self._given)
-        return self._named.on(self._given) if self._has_topics_file else self._named
+        return self._named_log.on(self._given) if self._has_topics_file else self._named_log
 
-    @property
-    def _runs_own_topics(self) -> bool:
-        return self._is_self_contained and self._named is None
-
-    @property
-    def run_notes(self) -> list[str]:
-        return self._given.notes + ([] if self._runs_own_topics else self._judgments.topic_notes)
-
-    def run(self, model: Spec, depth: int | None) -> Iterator[tuple[Topic, Ranking]]:
-        topics = (self._given if self._runs_own_topics else self._judgments).topics
+    def run(self, model: str | System | None, depth: int | None) -> Iterator[tuple[Topic, Ranking]]:
+        searcher = self._collection.searcher(model)
+        if self._needs_no_log and self._named_log is None:
+            topics = self._given.topics
+        else:
+            topics = asked_as(self._judgments.topics, self._topics_as)
+            self.notes += self._judgments.topic_notes
         if not topics:
             raise self._no_topics()
-        searcher = self._collection.searcher(model)
-        seen: dict[str, dict[int, int]] = {}
-        if searcher.system.learns_from_grades:
-            numbered, grades_for = self._collection.numbered, self._judgments.grades_for
-            seen = {topic.id: numbered(grades_for(topic.query)) for topic in topics.values()}
-            if not any(grade > 0 for grades in seen.values() for grade in grades.values()):
-                raise SettingError(
-                    _("feedback from grades needs a document graded relevant for some topic")
-                )
+        seen = self._graded(topics) if searcher.system.learns_from_grades else {}
         k = DEPTH if depth is None else depth
         return ((t, answer(searcher, t, k, seen.get(t.id))) for t in topics.values())
+
+    def _graded(self, topics: dict[str, Topic]) -> dict[str, dict[int, int]]:
+        """The user's grades for each topic, for feedback to learn from."""
+        numbered, log = self._collection.numbered, self._judgments
+        seen = {topic.id: numbered(log.grades_for(topic.query)) for topic in topics.values()}
+        if not any(grade > 0 for grades in seen.values() for grade in grades.values()):
+            cause = _("feedback from grades needs a document graded relevant for some topic")
+            raise SettingError("; ".join([cause, *log.notes[-1:]]))
+        self.notes += [note for note in log.notes if note not in self.notes]
+        return seen
 
     def experiment(
         self, grades: str | None, judge: str | None, relevant_from: int | None
     ) -> Experiment:
-        is_asked = self._named is not None or judge is not None
-        grades = grades or ("mine" if is_asked or not self._given.qrels else "collection")
+        is_log_named = self._named_log is not None or judge is not None
+        grades = grades or ("mine" if is_log_named or not self._given.qrels else "collection")
         chosen, flagged = self._given, set()
-        if grades != "collection" or not self._is_self_contained:
+        if grades != "collection" or not self._needs_no_log:
             chosen = with_grades(self._given, self._judgments, grades, judge)
         if grades != "collection":
             doubt = self._judgments.doubt
@@ -83,8 +105,8 @@ class Trial:
             raise self._no_grades(grades, chosen.notes)
         if relevant_from is None:
             relevant_from = 1 if grades == "mine" else self._given.relevant_from
-        searcher = self._collection.searcher
-        experiment = Experiment(searcher, chosen.topics, chosen.qrels, relevant_from, flagged)
+        searcher, topics = self._collection.searcher, asked_as(chosen.topics, self._topics_as)
+        experiment = Experiment(searcher, topics, chosen.qrels, relevant_from, flagged)
         experiment.notes[:0] = chosen.notes
         return experiment
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, product
-from urllib.parse import unquote
+from itertools import product
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -17,9 +16,10 @@ from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.scoring.batch import MAX_SCORES, Batch, ranks_in
 from tui_ir.engine.search import Searcher
 from tui_ir.engine.system import System
-from tui_ir.errors import NeedsLocalIndex, QueryError, SettingError, SourceError
+from tui_ir.errors import NeedsLocalIndex, QueryError, ServerError, SettingError, SourceError
+from tui_ir.evaluation.document_ids import results_with_own_ids
 from tui_ir.evaluation.measures import Measure
-from tui_ir.evaluation.outcome import Outcome, QrelArrays
+from tui_ir.evaluation.outcome import DEPTH, Outcome, QrelArrays
 from tui_ir.evaluation.report import Report, choose_measures
 from tui_ir.evaluation.run_files import run_report, unjudged_topics
 from tui_ir.evaluation.tuning import Sweep, analyses, sweep
@@ -30,13 +30,11 @@ from tui_ir.reading.formats.qrels import Qrels
 from tui_ir.reading.formats.runs import Run
 from tui_ir.reading.formats.topics import Topic
 
-DEPTH = 1000
-
-
 Contender = System | Run
+"""What can be measured: one of our systems, or the run of any other."""
 
 # Each new grade makes a new experiment, but changes none of a server's answers.
-_ANSWERED: WeakKeyDictionary[AnySearcher, dict[tuple[str, bool], Array]] = WeakKeyDictionary()
+_ANSWERED: WeakKeyDictionary[AnySearcher, dict[tuple[str, bool, str], Array]] = WeakKeyDictionary()
 
 
 def is_ranked(system: Contender) -> bool:
@@ -53,7 +51,9 @@ def queryless_topics(ids: list[str]) -> str:
 
 
 def _faulty(topic: Topic, error: QueryError) -> SourceError:
-    return SourceError(_("topic {id}: {why}", id=topic.id, why=error))
+    cause = _("topic {id}: {why}", id=topic.id, why=error)
+    hint = "; " + _("if the topics are prose, use --topics-as words")
+    return SourceError(cause + hint * topic.typed)
 
 
 def _topic_query(topic: Topic, context: Context) -> TypedQuery:
@@ -71,26 +71,23 @@ def answer(
     Feedback may learn from the grades of the documents `seen`, and those are left out.
     """
     k = depth if searcher.system.model.ranked else None
-    shown = list(map(searcher.index.id_of, seen)) if seen else None
+    mask = _left_out(topic, seen, searcher.index) or None
     try:
-        return searcher.search(topic.query, k, not topic.typed, None, shown, None, seen or {})
+        return searcher.search(topic.query, k, not topic.typed, None, mask, None, seen or {})
     except QueryError as error:
         raise _faulty(topic, error) from None
+    except ServerError as error:
+        raise ServerError(_("topic {id}: {why}", id=topic.id, why=error)) from None
 
 
-def with_own_ids(qrels: Qrels, index: Documents, notes: list[str]) -> Qrels:
-    respelled = own_ids(chain.from_iterable(qrels.values()), index)
-    own = {id: respelled.get(id, id) for id in chain.from_iterable(qrels.values())}
-    if padded := next((id for id in own if id.isdigit() and own[id] != id), None):
-        message = _("document {old} of the qrels is taken as document {new}, and so on")
-        notes.append(message.format(old=padded, new=own[padded]))
-    return {
-        topic: {own[document]: grade for document, grade in grades.items()}
-        for topic, grades in qrels.items()
-    }
+def _left_out(topic: Topic, seen: Mapping[int, int] | None, index: Documents) -> list[str]:
+    """The ids of the documents that no system may return for a topic."""
+    return [*map(index.id_of, seen or ()), *filter(None, [topic.left_out])]
 
 
 class Experiment:
+    """Judged topics on one collection, on which systems are measured, compared and tuned."""
+
     def __init__(
         self,
         searcher_of: Callable[[str | System | None], AnySearcher],
@@ -197,12 +194,13 @@ class Experiment:
 
     def report(self, system: Contender, measures: list[Measure]) -> Report:
         if isinstance(system, Run):
-            results = _own_results(system, self._index)
-            for topic, seen in self.seen.items():
-                shown = set(map(self._index.id_of, seen))
-                results[topic] = [id for id in results.get(topic, ()) if id not in shown]
-            run = replace(system, results=results)
-            report = run_report(run, self.qrels, measures)
+            run = replace(system, results=results_with_own_ids(system.results, self._index))
+            left_out = {
+                topic.id: set(ids)
+                for topic in self.topics
+                if (ids := _left_out(topic, self.seen.get(topic.id), self._index))
+            }
+            report = run_report(run, self.qrels, measures, left_out)
             return replace(report, notes=self.notes + report.notes)
         return Report(str(system), self.outcome(system), measures, self.notes)
 
@@ -230,7 +228,8 @@ class Experiment:
     def outcome(self, system: System) -> Outcome:
         searcher = self._searcher_of(system)
         formula, batch = searcher.formula, None
-        is_worth_a_batch = len(self.topics) > 1 and not self.seen
+        leaves_out = self.seen or any(topic.left_out for topic in self.topics)
+        is_worth_a_batch = len(self.topics) > 1 and not leaves_out
         if is_worth_a_batch and isinstance(searcher, Searcher) and searcher.is_plain_sum:
             batch = self._batch(searcher.context)
         if batch is None or formula is None or formula.document is None:
@@ -249,7 +248,10 @@ class Experiment:
     def _results(self, searcher: AnySearcher, topic: Topic) -> Array:
         if isinstance(searcher, Searcher):
             return answer(searcher, topic, DEPTH, self.seen.get(topic.id)).numbers
-        known, asked = _ANSWERED.setdefault(searcher, {}), (topic.query, topic.typed)
+        known, asked = (
+            _ANSWERED.setdefault(searcher, {}),
+            (topic.query, topic.typed, topic.left_out),
+        )
         if asked not in known:
             known[asked] = answer(searcher, topic).numbers
         return known[asked]
@@ -268,25 +270,3 @@ class Experiment:
         return Outcome(
             self.qrels, ranks * self._is_present, retrieved, searcher.system.model.ranked
         )
-
-
-def own_ids(written: Iterable[str], index: Documents) -> dict[str, str]:
-    """Those of these ids that the index may spell otherwise, each as the index has it.
-
-    A TREC file must write `my notes.txt` as `my%20notes.txt`, and CACM's pads 756 to `0756`.
-    """
-    spellings = {
-        id: (id, unquote(id), id.lstrip("0") or "0")
-        for id in set(written)
-        if "%" in id or (id.startswith("0") and id.isdigit())
-    }
-    expect(index, chain.from_iterable(spellings.values()))
-    return {
-        id: next((own for own in spelled if index.find(own) is not None), id)
-        for id, spelled in spellings.items()
-    }
-
-
-def _own_results(run: Run, index: Documents) -> dict[str, list[str]]:
-    own = own_ids(chain.from_iterable(run.results.values()), index)
-    return {topic: [own.get(id, id) for id in ids] for topic, ids in run.results.items()}

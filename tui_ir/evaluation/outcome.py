@@ -13,6 +13,9 @@ from tui_ir.i18n import _
 
 Array = NDArray[Any]
 
+DEPTH = 1000
+"""Every ranking is measured down to this rank, as at TREC."""
+
 
 def count_within(groups: Array) -> Array:
     """1, 2, 3 … starting again at each new value of the sorted `groups`."""

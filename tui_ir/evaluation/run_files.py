@@ -1,17 +1,23 @@
 """Run files against qrels, as trec_eval does it: no index is needed."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 from tui_ir.errors import SourceError
 from tui_ir.evaluation.measures import Measure
-from tui_ir.evaluation.outcome import Outcome, QrelArrays
+from tui_ir.evaluation.outcome import DEPTH, Outcome, QrelArrays
 from tui_ir.evaluation.report import Report, choose_measures
 from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing.wording import first_few
-from tui_ir.reading.benchmark import load_qrels, matching_topic_ids
+from tui_ir.reading.benchmark import (
+    is_in_beir_layout,
+    load_qrels,
+    matching_topic_ids,
+    own_documents,
+)
 from tui_ir.reading.formats.columns import escape_id
+from tui_ir.reading.formats.pipes import rereadable
 from tui_ir.reading.formats.runs import Run, read_run
 from tui_ir.reading.manifest import Manifest
 
@@ -31,10 +37,18 @@ def read_runs(paths: Iterable[PathLike] | PathLike) -> list[Run]:
     """Each run is named after its file, or its whole path if two files have one name."""
     files = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
     distinct = len({path.name for path in files}) == len(files)
-    return [Run(path.name if distinct else str(path), read_run(path)) for path in files]
+    runs = []
+    for path in files:
+        with rereadable(path) as file:
+            # The last part of a pipe's name is only a number.
+            runs.append(Run(path.name if distinct and file == path else str(path), read_run(file)))
+    return runs
 
 
-def run_report(run: Run, qrels: QrelArrays, measures: list[Measure]) -> Report:
+def run_report(
+    run: Run, qrels: QrelArrays, measures: list[Measure], left_out: Mapping[str, Container[str]]
+) -> Report:
+    """`left_out` has, for some topics, the documents that their rankings may not hold."""
     notes: list[str] = []
     written = {escape_id(topic): topic for topic in qrels.topics}
     results = {written.get(topic, topic): ids for topic, ids in run.results.items()}
@@ -55,6 +69,11 @@ def run_report(run: Run, qrels: QrelArrays, measures: list[Measure]) -> Report:
                 ids=first_few(ids),
             )
         )
+    for topic in left_out.keys() & results.keys():
+        results[topic] = [id for id in results[topic] if id not in left_out[topic]]
+    if any(len(ids) > DEPTH for ids in results.values()):
+        notes.append(_("only the first {n:,} results of each topic count", n=DEPTH))
+        results = {topic: ids[:DEPTH] for topic, ids in results.items()}
     outcome = Outcome.of_lists(qrels, results)
     if not len(outcome.rank):
         notes.append(_("none of its results is judged; do it and the qrels name documents alike?"))
@@ -69,8 +88,10 @@ def evaluate_runs(
 ) -> list[Report]:
     """A report for each run file."""
     chosen, notes = choose_measures(measures, [True]), list[str]()
-    qrels = QrelArrays(load_qrels(Path(qrels), Manifest(), notes), relevant_from)
-    reports = [run_report(run, qrels, chosen) for run in read_runs(runs)]
+    grades = load_qrels(Path(qrels), Manifest(), notes)
+    own = own_documents(grades, grades) if is_in_beir_layout(Path(qrels)) else []
+    judged, left_out = QrelArrays(grades, relevant_from), {id: {id} for id in own}
+    reports = [run_report(run, judged, chosen, left_out) for run in read_runs(runs)]
     for report in reports:
         report.notes[:0] = notes
     return reports

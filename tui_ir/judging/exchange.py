@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tui_ir.errors import SettingError, SourceError
-from tui_ir.evaluation.experiment import queryless_topics, with_own_ids
+from tui_ir.evaluation.document_ids import with_own_ids
+from tui_ir.evaluation.experiment import queryless_topics
 from tui_ir.i18n import _
 from tui_ir.judging.agreement import Pair
 from tui_ir.judging.filing import dropped_note

@@ -1,12 +1,16 @@
 """A collection's topics and qrels, brought to agree. Every remapping is announced."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
-from tui_ir.errors import Error
+from tui_ir.errors import Error, SettingError
 from tui_ir.i18n import _
 from tui_ir.plumbing.wording import first_few
+from tui_ir.reading import irds
+from tui_ir.reading.formats.pipes import rereadable
 from tui_ir.reading.formats.qrels import Qrels, read_qrels
 from tui_ir.reading.formats.topics import Topic, read_topics, same_queries
 from tui_ir.reading.layout import Layout
@@ -14,29 +18,164 @@ from tui_ir.reading.manifest import Manifest, built_in_manifest
 
 Each = TypeVar("Each")
 
+# TREC's Microblog topics are called MB001, and CLEF's C041, where their qrels have 1 and 41.
+_TOPIC_NUMBER = re.compile(r"(?:[A-Z]{1,2}(?=\d{3}$))?0*(\d+)")
+
 
 @dataclass(frozen=True)
 class Benchmark:
+    """Topics, the qrels that go with them, and what there is to say of how they were read."""
+
     topics: dict[str, Topic] = field(default_factory=dict)
     qrels: Qrels = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     replaced: dict[str, Topic] | None = None
     """The collection's own topics, if `topics` are a file's."""
     relevant_from: int = 1
+    """The lowest grade that the qrels' makers count as relevant."""
 
 
-def load_topics(path: Path, manifest: Manifest, notes: list[str]) -> dict[str, Topic]:
-    topics = read_topics(path)
-    if not (manifest.topic_ids or built_in_manifest(path).topic_ids):
+def load_benchmark(
+    layout: Layout, other_topics: Path | None, other_qrels: Path | None, topics_as: str | None
+) -> Benchmark:
+    """The source's own topics and qrels, or others in their place.
+
+    Other qrels go with the topics by id. The source's own go only to a topic of the same query.
+    `topics_as` is `words` or `queries`, to overrule what the topics' file implies.
+    """
+    if topics_as not in (None, "words", "queries"):
+        raise SettingError(
+            _("topics are read as words or as queries, not “{text}”", text=topics_as)
+        )
+    read = _read(layout, other_topics, other_qrels, topics_as)
+    if other_topics:
+        read = _beside_own(read, layout, has_other_qrels=other_qrels is not None)
+    return replace(read, topics=asked_as(read.topics, topics_as))
+
+
+def asked_as(topics: dict[str, Topic], topics_as: str | None) -> dict[str, Topic]:
+    """The topics as plain `words`, as `queries` or, with None, each as it was read."""
+    if topics_as is None:
         return topics
+    return {id: replace(topic, typed=topics_as == "queries") for id, topic in topics.items()}
+
+
+def _read(
+    layout: Layout, other_topics: Path | None, other_qrels: Path | None, topics_as: str | None
+) -> Benchmark:
+    topics_path, qrels_path = other_topics or layout.topics, other_qrels or layout.qrels
+
+    def is_own(path: Path, own: Path | None) -> bool:
+        return own is not None and path.resolve() == own.resolve()
+
+    notes: list[str] = []
+    topics: dict[str, Topic] = {}
+    if topics_path:
+        manifest = layout.manifest if is_own(topics_path, layout.topics) else Manifest()
+        is_prose = not other_topics or bool(layout.qrels and is_own(other_topics, layout.topics))
+        typed = topics_as == "queries" if topics_as else not is_prose
+        topics = load_topics(topics_path, manifest, notes, typed)
+    elif layout.dataset:
+        topics = irds.topics(layout.dataset, notes)
+
+    qrels: Qrels = {}
+    replaced, relevant_from = None, 1
+    if qrels_path:
+        manifest = layout.manifest if is_own(qrels_path, layout.qrels) else Manifest()
+        qrels, stated = load_qrels_and_topics(qrels_path, manifest, notes)
+        if stated and not _fits_by_id(stated, topics):
+            same = same_queries(stated.values(), ((t.id, t.query) for t in topics.values()))
+            qrels = {same.get(id, id): grades for id, grades in qrels.items()}
+            if not other_topics:
+                replaced = topics if other_qrels else None
+                asked = [topics[same[id]] if id in same else topic for id, topic in stated.items()]
+                topics = {topic.id: topic for topic in asked}
+    elif layout.dataset:
+        scale, relevant_from = irds.grade_scale(layout.dataset, notes)
+        qrels = irds.qrels(layout.dataset, notes)
+        qrels = _remapped(qrels, layout.manifest.grades or scale, layout.name, notes)
+        if relevant_from > 1:
+            note = _("{name} counts a document as relevant from grade {grade}")
+            notes.append(note.format(name=layout.name, grade=relevant_from))
+    qrels = matching_topic_ids(qrels, list(topics), notes)
+
+    is_split = qrels_path is not None and qrels_path.parent.name == "qrels"
+    if is_split and not other_topics and qrels.keys() & topics.keys():
+        # One file holds the topics of every split, and the split's qrels choose among them.
+        topics = {id: topic for id, topic in topics.items() if id in qrels}
+    if layout.dataset.startswith("beir/") or (qrels_path and is_in_beir_layout(qrels_path)):
+        topics |= {id: replace(topics[id], left_out=id) for id in own_documents(topics, qrels)}
+    return Benchmark(topics, qrels, notes, replaced, relevant_from)
+
+
+def _fits_by_id(stated: dict[str, Topic], topics: dict[str, Topic]) -> bool:
+    """Whether qrels that have a column of queries name most of their topics by a known id."""
+    return 2 * len(stated.keys() & topics.keys()) > len(stated)
+
+
+def _beside_own(read: Benchmark, layout: Layout, has_other_qrels: bool) -> Benchmark:
+    """A file's topics, each with what the collection knows of its query."""
+    try:
+        own = _read(layout, None, None, None) if layout.topics or layout.dataset else Benchmark()
+    except Error:
+        # Naming both files is the way round faulty ones.
+        if not has_other_qrels and layout.qrels:
+            raise
+        own = Benchmark()
+    topics, qrels = read.topics, read.qrels
+    if own.topics and not has_other_qrels:
+        same = same_queries(topics.values(), ((t.id, t.query) for t in own.topics.values()))
+        qrels = {id: own.qrels[same[id]] for id in topics if same.get(id) in own.qrels}
+        topics = {
+            id: replace(topic, left_out=own.topics[same[id]].left_out if id in same else "")
+            for id, topic in topics.items()
+        }
+        if ids := [id for id in topics if id not in same and id in own.qrels]:
+            note = _(
+                "the collection's qrels are for other queries than the file's {ids}; "
+                "to use them all the same, name them with --qrels"
+            )
+            read.notes.append(note.format(ids=first_few(ids)))
+    asked = {id: grades for id, grades in qrels.items() if id in topics}
+    # Qrels that fit no topic are kept, for the error that sets their ids beside the topics'.
+    return replace(read, topics=topics, qrels=asked or qrels, replaced=own.topics)
+
+
+def is_in_beir_layout(qrels: Path) -> bool:
+    folder = qrels.absolute().parent
+    return folder.name == "qrels" and any(folder.parent.glob("queries.jsonl*"))
+
+
+def own_documents(topic_ids: Iterable[str], qrels: Qrels) -> list[str]:
+    """BEIR leaves out the document with a topic's own id. One that is judged relevant stays."""
+    return [id for id in topic_ids if qrels.get(id, {}).get(id, 0) <= 0]
+
+
+def load_topics(
+    path: Path, manifest: Manifest, notes: list[str], typed: bool = True
+) -> dict[str, Topic]:
+    with rereadable(path) as file:
+        topics = read_topics(file, typed)
+        if not (manifest.topic_ids or built_in_manifest(file).topic_ids):
+            return topics
     message = _("topics of {name} are renumbered 1 to {n}, as its judgments count them")
     notes.append(message.format(name=path.name, n=len(topics)))
     return {str(n): replace(topic, id=str(n)) for n, topic in enumerate(topics.values(), 1)}
 
 
 def load_qrels(path: Path, manifest: Manifest, notes: list[str]) -> Qrels:
-    qrels = read_qrels(path, notes)
-    return _remapped(qrels, manifest.grades or built_in_manifest(path).grades, path.name, notes)
+    return load_qrels_and_topics(path, manifest, notes)[0]
+
+
+def load_qrels_and_topics(
+    path: Path, manifest: Manifest, notes: list[str]
+) -> tuple[Qrels, dict[str, Topic]]:
+    """The topics are empty unless the file states its queries, as Quepid's exports do."""
+    with rereadable(path) as file:
+        qrels, queries = read_qrels(file, notes)
+        scale = manifest.grades or built_in_manifest(file).grades
+    topics = {id: Topic(id, query, typed=True) for id, query in queries.items()}
+    return _remapped(qrels, scale, path.name, notes), topics
 
 
 def _remapped(qrels: Qrels, scale: dict[str, int], name: str, notes: list[str]) -> Qrels:
@@ -51,77 +190,19 @@ def _remapped(qrels: Qrels, scale: dict[str, int], name: str, notes: list[str]) 
 
 
 def matching_topic_ids(qrels: dict[str, Each], ids: list[str], notes: list[str]) -> dict[str, Each]:
-    """Qrels or results under the given `ids`, where they write the same number with other zeros."""
+    """Qrels or results under the given `ids`, where they write the same number another way."""
     known = set(ids)
-    by_number = {topic.lstrip("0"): topic for topic in ids if topic.isdigit()}
+    by_number = {found[1]: id for id in ids if (found := _TOPIC_NUMBER.fullmatch(id))}
     renamed = {
         topic: other
         for topic in qrels
-        if topic not in known and (other := by_number.get(topic.lstrip("0"))) and other not in qrels
+        if topic not in known
+        and (found := _TOPIC_NUMBER.fullmatch(topic))
+        and (other := by_number.get(found[1]))
+        and other not in qrels
+        and (topic.isdigit() or other.isdigit())
     }
     if renamed:
         old, new = next(iter(renamed.items()))
         notes.append(_("topic {old} is taken as topic {new}, and so on", old=old, new=new))
     return {renamed.get(topic, topic): grades for topic, grades in qrels.items()}
-
-
-def load_benchmark(
-    layout: Layout, other_topics: Path | None, other_qrels: Path | None, topics_as: str | None
-) -> Benchmark:
-    """The source's own topics and qrels, or others in their place.
-
-    Other qrels go with the topics by id. The source's own go only to a topic of the same query.
-    """
-    read = _read(layout, other_topics, other_qrels)
-    if not other_topics:
-        return read
-    try:
-        own = _read(layout, None, None) if layout.topics or layout.dataset else Benchmark()
-    except Error:
-        # Naming both files is the way round faulty ones.
-        if not other_qrels and layout.qrels:
-            raise
-        own = Benchmark()
-    qrels = read.qrels
-    if own.topics and not other_qrels:
-        same = same_queries(read.topics.values(), ((t.id, t.query) for t in own.topics.values()))
-        qrels = {id: own.qrels[same[id]] for id in read.topics if same.get(id) in own.qrels}
-        if ids := [id for id in read.topics if id not in same and id in own.qrels]:
-            note = _(
-                "the collection's qrels are for other queries than the file's {ids}; "
-                "to use them all the same, name them with --qrels"
-            )
-            read.notes.append(note.format(ids=first_few(ids)))
-    asked = {id: grades for id, grades in qrels.items() if id in read.topics}
-    # Qrels that fit no topic are kept, for the error that sets their ids beside the topics'.
-    return Benchmark(read.topics, asked or qrels, read.notes, own.topics)
-
-
-def _read(layout: Layout, other_topics: Path | None, other_qrels: Path | None) -> Benchmark:
-    topics_path, qrels_path = other_topics or layout.topics, other_qrels or layout.qrels
-
-    def manifest(path: Path, own: Path | None) -> Manifest:
-        """A manifest speaks only of the collection's own files."""
-        return layout.manifest if own and path.resolve() == own.resolve() else Manifest()
-
-    notes: list[str] = []
-    topics: dict[str, Topic] = {}
-    qrels: Qrels = {}
-    if topics_path:
-        topics = load_topics(topics_path, manifest(topics_path, layout.topics), notes)
-    if layout.dataset:
-        from tui_ir.reading import irds
-
-        topics = topics or irds.topics(layout.dataset, notes)
-        if not qrels_path:
-            qrels = _remapped(
-                irds.qrels(layout.dataset, notes), layout.manifest.grades, layout.name, notes
-            )
-            qrels = matching_topic_ids(qrels, list(topics), notes)
-    if qrels_path:
-        qrels = load_qrels(qrels_path, manifest(qrels_path, layout.qrels), notes)
-        qrels = matching_topic_ids(qrels, list(topics), notes)
-        if qrels_path.parent.name == "qrels" and not other_topics and qrels.keys() & topics.keys():
-            # In BEIR's layout one file holds the topics of every split, and the qrels choose.
-            topics = {topic_id: topic for topic_id, topic in topics.items() if topic_id in qrels}
-    return Benchmark(topics, qrels, notes)

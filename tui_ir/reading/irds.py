@@ -1,5 +1,6 @@
 """`irds:NAME` is a collection of ir_datasets: its documents, its topics and its qrels."""
 
+import re
 from collections.abc import Callable, Iterator
 from datetime import date
 from enum import Enum
@@ -22,6 +23,12 @@ MAX_DOCUMENTS = 10_000_000
 # Fields that hold the text over again as it was crawled, or what came with it.
 _RAW = ("marked_up_doc", "marked_up_text", "html", "body_paras_html", "source_xml", "http_headers")
 _NEED = ("description", "desc", "narrative", "need", "context", "guidelines")
+# How the data sets' own definitions of an irrelevant grade begin. TREC Deep Learning's "Related"
+# passages and ANTIQUE's two lowest grades do not answer the question.
+_IRRELEVANT = re.compile(
+    r"(irrelevant|not?|non|related|excluded|it does not answer|it is completely out of context)\b",
+    re.I,
+)
 
 
 def manifest(name: str, notes: list[str]) -> Manifest:
@@ -157,6 +164,20 @@ def _topic(query: Any) -> Topic:
         text = fields.get(conventional(fields, (*QUERY_NAMES, *_NEED)) or "", "")
     need = [v for name, v in fields.items() if name.partition("_")[0] in _NEED and v != text]
     return Topic(as_id(query.query_id), " ".join(text.split()), " ".join(" ".join(need).split()))
+
+
+def grade_scale(name: str, notes: list[str]) -> tuple[dict[str, int], int]:
+    """From the data set's definitions: new values for its grades, and the lowest relevant one.
+
+    A scale that starts at an irrelevant 1 is moved down to start at 0, so that it has no gain.
+    """
+    with dataset(name, notes) as found:
+        meanings: dict[int, str] = (found.qrels_defs() or {}) if found.has_qrels() else {}
+    irrelevant = [grade for grade, meaning in meanings.items() if _IRRELEVANT.match(meaning)]
+    highest = max((grade for grade in irrelevant if grade < max(meanings)), default=0)
+    if highest and min(meanings) == 1:
+        return {str(grade): grade - 1 for grade in sorted(meanings)}, highest
+    return {}, max(highest, 0) + 1
 
 
 def qrels(name: str, notes: list[str]) -> Qrels:

@@ -1,6 +1,7 @@
 """The commands that run topics and measure the results."""
 
 from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
 
 from tui_ir.cli.arguments.shared import (
     Commands,
@@ -40,8 +41,9 @@ def add_commands(commands: Commands) -> None:
 
     summary = _("measure and compare systems, run files or a pattern")
     evaluate = commands.add("eval", "evaluating.evaluate", summary, nargs="?")
-    add_model(evaluate, action="append")
-    add_runs(evaluate)
+    # Models and runs share one list, because the first one named is the baseline.
+    add_model(evaluate, action="append", dest="systems", default=[])
+    add_runs(evaluate, type=Path, dest="systems", default=[])
     what = _("such as AP, P@5 or nDCG@10")
     evaluate.add_argument("--measure", metavar="NAME", action="append", help=what)
     _add_judged_topics(evaluate)

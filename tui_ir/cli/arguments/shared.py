@@ -69,9 +69,9 @@ def add_log(command: ArgumentParser, judge: str | None = None) -> None:
         command.add_argument("--judge", metavar="NAME", help=judge)
 
 
-def add_runs(command: ArgumentParser) -> None:
+def add_runs(command: ArgumentParser, **options: Any) -> None:
     command.add_argument(
-        "--run", metavar="FILE", action="extend", nargs="+", help=_("TREC run files")
+        "--run", metavar="FILE", action="extend", nargs="+", help=_("TREC run files"), **options
     )
 
 

@@ -1,32 +1,181 @@
-"""What qrels and runs share: rows of short values, with ids that may hold no space."""
+"""What qrels and runs share: rows of a topic, a document and a value, in text, JSON or a sheet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
-from tui_ir.reading.formats import delimited, files
+import orjson
+
+from tui_ir.errors import SourceError
+from tui_ir.i18n import _
+from tui_ir.reading.formats import delimited, files, json_records, workbooks
 from tui_ir.reading.formats.delimited import Row
+from tui_ir.reading.formats.record import ID_NAMES, TOPIC_NAMES, as_id, conventional
+
+Cells = tuple[int | None, list[str]]
+"""The line of a row, unless it comes from nested JSON, and its cells."""
+
+TOPIC_COLUMNS = (*(name for name in TOPIC_NAMES if name != "id"), "querynumber")
+QUERY_COLUMNS = ("query", "querytext", "consulta")
+# In PyTerrier's tables `docid` is an internal number, and `docno` the document's id.
+DOCUMENT_COLUMNS = (
+    "corpusid", "docno", "document", "documento", "doc",
+    *(name for name in ID_NAMES if name != "id"), "id",
+)  # fmt: skip
+GRADE_COLUMNS = (
+    "grade", "grado", "relevance", "relevancia", "rel", "label", "rating", "judgment", "judgement",
+    "score",
+)  # fmt: skip
+HEADER_ROWS = 6
+"""A header is one of the first so many rows; those above it are titles."""
+
+# A topic and two more columns, or the four columns of qrels, or the six of a run.
+_TREC_ROW = re.compile(r"\s*\S+\s+(\S+|Q?\d+\s+\S+|Q0(\s+\S+){3})\s+\S+\s*")
+
+
+class Header(NamedTuple):
+    """Which columns of a table hold the topic and the document."""
+
+    names: list[str]
+    topic: int
+    """The column of topic ids or, if there is none, of queries."""
+    document: int
+
+    @classmethod
+    def of(cls, cells: list[str]) -> "Header | None":
+        topic = conventional(cells, (*TOPIC_COLUMNS, *QUERY_COLUMNS))
+        document = conventional(cells, DOCUMENT_COLUMNS)
+        return cls(cells, cells.index(topic), cells.index(document)) if topic and document else None
+
+    def column(self, wanted: Iterable[str]) -> int | None:
+        name = conventional(self.names, wanted)
+        return None if name is None else self.names.index(name)
+
+
+def table(path: Path) -> tuple[Header | None, Iterator[Cells]]:
+    """The header, if a row names the columns, and the rows below it and below any title."""
+    every = _rows(path)
+    top = list(islice(every, HEADER_ROWS))
+    for count, (line, cells) in enumerate(top, 1):
+        if header := Header.of(cells):
+            return header, _under(header, chain(top[count:], every), path)
+        if len(cells) == len(top[-1][1]) == 2 and conventional(cells, GRADE_COLUMNS):
+            raise SourceError.at(path, line, _("a column of topics or of documents is missing"))
+    while len(top) > 1 and _is_title(top[0][1], top[-1][1]):
+        del top[0]
+    return None, chain(top, every)
+
+
+def _is_title(cells: list[str], typical: list[str]) -> bool:
+    """A row of data has a number, such as its grade, or is as wide as the rows under it."""
+    numbers = [number(cell) is not None for cell in cells]
+    if len(cells) != len(typical):
+        return not any(numbers[:2]) and cells[1:2] != ["Q0"]
+    return not any(numbers) and any(number(cell) is not None for cell in typical)
+
+
+def _under(header: Header, rows: Iterable[Cells], path: Path) -> Iterator[Cells]:
+    """The rows of data, each as wide as the header."""
+    width = len(header.names)
+    for line, cells in rows:
+        check_width(line, cells, width, path)
+        if cells != header.names:
+            yield line, cells + [""] * (width - len(cells))
+
+
+def check_width(line: int | None, cells: list[str], width: int, path: Path) -> None:
+    if any(cells[width:]):
+        cause = _(
+            "{found} cells, but the header has {wanted}; is a separator unquoted?",
+            found=len(cells),
+            wanted=width,
+        )
+        raise SourceError.at(path, line, cause)
+
+
+def _rows(path: Path) -> Iterator[Cells]:
+    head = files.head(path)
+    if workbooks.recognises(path, head):
+        sheets = [list(workbooks.sheet_rows(sheet)) for sheet in workbooks.loaded_sheets(path)]
+        headed = [s for s in sheets if any(Header.of(cells) for _line, cells in s[:HEADER_ROWS])]
+        if len(chosen := headed or list(filter(None, sheets))) > 1:
+            raise SourceError.at(path, None, _("several of its sheets could be meant; keep one"))
+        return _trimmed(row for sheet in chosen for row in sheet)
+    return _json_rows(path) if is_json(head) else text_rows(path)
+
+
+def is_json(head: str) -> bool:
+    return bool(re.match(r'\s*(\{\s*["}]|\[\s*(\{|"[^"]*"\s*[,\]]))', head))
+
+
+def json_object(path: Path) -> dict[str, object]:
+    """The one object that the file holds; empty for an array or for JSON Lines."""
+    with suppress(orjson.JSONDecodeError):
+        if isinstance(whole := orjson.loads(files.read_text(path)), dict):
+            return whole
+    return {}
+
+
+def _json_rows(path: Path) -> Iterator[Cells]:
+    whole, topic_name = json_object(path), "qid"
+    queries = whole.get("queries")
+    if isinstance(queries, list) and all(isinstance(q, dict) and "ratings" in q for q in queries):
+        # Quepid's export lists each query with its ratings.
+        whole, topic_name = {as_id(q.get("query")): q["ratings"] for q in queries}, "query"
+    nested = {topic: values for topic, values in whole.items() if isinstance(values, dict)}
+    if nested and len(nested) == len(whole) and not Header.of(list(whole)):
+        yield None, [topic_name, "docno", "score"]
+        for topic, values in nested.items():
+            yield from ((None, [topic, id, as_id(value)]) for id, value in values.items())
+        return
+    records = list(json_records.records(path))
+    names = list({name: None for record in records for name in record.fields})
+    if not Header.of(names):
+        cause = _("expected JSON such as {example}", example='{"topic": {"document": 1}}')
+        raise SourceError.at(path, None, cause)
+    yield None, names
+    for record in records:
+        yield record.line, [as_id(record.fields.get(name)) for name in names]
 
 
 def delimiter_of(head: str) -> str | None:
-    """None for TREC's own spaces; otherwise what a spreadsheet saved the columns with."""
+    """What a spreadsheet saved the columns with; None for TREC's runs of spaces and tabs."""
     delimiter, width = delimited.separator(head)
     lines = [line for line in head.split("\n")[:100] if line.strip() and not line.startswith("#")]
+    if delimiter == "\t" and _is_padded(lines):
+        return None
+    if any(Header.of(line.split(delimiter)) for line in lines[:HEADER_ROWS]):
+        return delimiter
     # A third word would make the comma a decimal one, as in `1 a 2,0`.
     if width == 2 and all(delimiter in line and len(line.split()) <= 2 for line in lines):
         return delimiter
     separated = sum(line.count(delimiter) >= 2 for line in lines)
-    spaced = delimiter == "\t" and re.search(r"^\S+ +(0|Q0)\s", head, re.M)
-    return delimiter if width >= 3 and separated * 2 >= len(lines) and not spaced else None
+    return delimiter if width >= 3 and separated * 2 >= len(lines) else None
 
 
-def rows(path: Path) -> Iterator[Row]:
-    """The rows that are neither empty nor comments."""
+def _is_padded(lines: list[str]) -> bool:
+    """Whether the rows have TREC's columns, with spaces as well as tabs between them."""
+    rows = lines[1:] or lines
+    widths = {len(line.split()) for line in rows}
+    is_regular = len(widths) == 1 and all(map(_TREC_ROW.fullmatch, rows))
+    header = Header.of(lines[0].split("\t")) if lines else None
+    is_named_otherwise = header is not None and {len(header.names)} != widths
+    is_mixed = any(re.search(r" |\t\t", line.strip()) for line in rows)
+    return is_regular and is_mixed and not is_named_otherwise
+
+
+def text_rows(path: Path) -> Iterator[Row]:
     if delimiter := delimiter_of(files.head(path)):
-        every: Iterator[Row] = delimited.rows(path, delimiter)
-    else:
-        every = enumerate(map(str.split, files.lines(path)), 1)
-    for line, cells in every:
+        return _trimmed(delimited.rows(path, delimiter))
+    return _trimmed(enumerate(map(str.split, files.lines(path)), 1))
+
+
+def _trimmed(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows that are neither empty nor comments, without the empty cells at their ends."""
+    for line, cells in rows:
         while cells and not cells[-1]:
             cells.pop()
         if cells and not cells[0].startswith("#"):

@@ -1,43 +1,47 @@
 """Relevance judgments: `topic 0 document grade`, and the shapes that others give them."""
 
-from collections.abc import Iterator
-from operator import itemgetter
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import columns
-from tui_ir.reading.formats.delimited import Row
-from tui_ir.reading.formats.record import ID_NAMES, TOPIC_NAMES, conventional
+from tui_ir.reading.formats.columns import GRADE_COLUMNS, Cells, Header
 
 Qrels = dict[str, dict[str, int]]
 """For each topic, the grade of each judged document."""
 
 COLUMN_NAMES = (
-    (*TOPIC_NAMES[:-1], "query", "consulta"),
-    ("corpusid", "document", "documento", "doc", *ID_NAMES[1:], "id"),
-    ("grade", "grado", "relevance", "relevancia", "rel", "label", "score", "rating", "judgment"),
+    (*columns.TOPIC_COLUMNS, *columns.QUERY_COLUMNS),
+    columns.DOCUMENT_COLUMNS,
+    GRADE_COLUMNS,
 )
+_TOPIC_ID = re.compile(r"[A-Za-z_-]*\d+")
 
 
-def read_qrels(path: Path, notes: list[str]) -> Qrels:
-    rows = list(columns.rows(path))
-    order, rows = _without_heading(rows, path)
-    if not rows:
-        raise SourceError.at(path, None, _("it holds no judgments"))
-    if len(order) == 2 if order else _lists_relevant_pairs(rows):
-        notes.append(_("{name} gives no grades, so every row counts as relevant", name=path.name))
-        rows = [(line, [*cells[:2], "1"]) for line, cells in rows]
-        order = order and [*order, 2]
-    width = len(rows[0][1])
+class QrelsFile(NamedTuple):
+    """What a file of judgments holds."""
+
+    qrels: Qrels
+    queries: dict[str, str]
+    """Each topic's query, if the file states them. With no ids, a query is its own id."""
+
+
+def read_qrels(path: Path, notes: list[str]) -> QrelsFile:
+    header, body = columns.table(path)
+    rows = list(body)
+    if header is None:
+        judged = _unnamed_columns(rows, path, notes)
+    else:
+        judged = _named_columns(header, rows, path, notes)
     qrels: Qrels = {}
-    wanted = itemgetter(*order or (0, -2, -1))
     grade_of: dict[str, int] = {}
-    for line, cells in rows:
-        if len(cells) <= max(order) if order else len(cells) != width or width not in (3, 4):
-            cause = _("expected “topic 0 document grade”, not “{row}”", row=" ".join(cells)[:60])
-            raise SourceError.at(path, line, cause)
-        topic, document, text = wanted(cells)
+    for line, topic, document, text in judged:
+        if not text:
+            # Nobody has rated this row yet.
+            continue
         if not (topic and document):
             raise SourceError.at(path, line, _("this row lacks its topic or its document"))
         if text not in grade_of:
@@ -46,10 +50,61 @@ def read_qrels(path: Path, notes: list[str]) -> Qrels:
         if document in grades:
             raise SourceError.at(path, line, twice(document, topic))
         grades[document] = grade_of[text]
-    return qrels
+    if not qrels:
+        raise SourceError.at(path, None, _("it holds no judgments"))
+    return QrelsFile(qrels, _queries(header, rows) if header else {})
 
 
-def whole_grade(text: str, path: Path, line: int) -> int:
+_Judged = Iterable[tuple[int | None, str, str, str]]
+"""The line, topic, document and grade of each row."""
+
+
+def _named_columns(header: Header, rows: list[Cells], path: Path, notes: list[str]) -> _Judged:
+    topic, document, grade = header.topic, header.document, header.column(GRADE_COLUMNS)
+    if len(header.names) == 2:
+        notes.append(_no_grades(path))
+        return ((line, cells[topic], cells[document], "1") for line, cells in rows)
+    if grade is None:
+        # An unknown name will do where TREC has the grade: last, and right after the document.
+        if not topic < document == len(header.names) - 2:
+            raise SourceError.at(path, None, _("no column holds the grades; name one “grade”"))
+        grade = document + 1
+    return ((line, cells[topic], cells[document], cells[grade]) for line, cells in rows)
+
+
+def _unnamed_columns(rows: list[Cells], path: Path, notes: list[str]) -> _Judged:
+    width = len(rows[0][1]) if rows else 0
+    for line, cells in rows:
+        if len(cells) != width or width not in (2, 3, 4):
+            cause = _("expected “topic 0 document grade”, not “{row}”", row=" ".join(cells)[:60])
+            raise SourceError.at(path, line, cause)
+    if width == 2 or (width == 4 and _is_padded_with_zeros(rows)):
+        notes.append(_no_grades(path))
+        return ((line, cells[0], cells[1], "1") for line, cells in rows)
+    return ((line, cells[0], cells[-2], cells[-1]) for line, cells in rows)
+
+
+def _is_padded_with_zeros(rows: list[Cells]) -> bool:
+    """CACM and CISI list what is relevant as `topic document 0 0`."""
+    zeros = all(columns.number(row[2]) == 0 == columns.number(row[3]) for _line, row in rows)
+    return zeros and any(cells[1] not in ("0", "Q0") for _line, cells in rows)
+
+
+def _no_grades(path: Path) -> str:
+    return _("{name} gives no grades, so every row counts as relevant", name=path.name)
+
+
+def _queries(header: Header, rows: list[Cells]) -> dict[str, str]:
+    if (column := header.column(columns.QUERY_COLUMNS)) is None:
+        return {}
+    queries = {
+        row[header.topic]: " ".join(row[column].split()) for _line, row in rows if row[column]
+    }
+    # A column called `query` may hold nothing but ids, such as 1 or q1.
+    return {} if all(map(_TOPIC_ID.fullmatch, queries.values())) else queries
+
+
+def whole_grade(text: str, path: Path, line: int | None) -> int:
     grade = columns.number(text)
     if grade is None or grade % 1 or abs(grade) > 1000:
         raise SourceError.at(path, line, _("“{text}” is no whole-number grade", text=text))
@@ -58,36 +113,6 @@ def whole_grade(text: str, path: Path, line: int) -> int:
 
 def twice(document: str, topic: str) -> str:
     return _("document “{id}” appears twice in topic {topic}", id=document, topic=topic)
-
-
-def _without_heading(rows: list[Row], path: Path) -> tuple[list[int] | None, list[Row]]:
-    """The columns that a header names, if one does, and the rows below any title and header."""
-    for start, (line, cells) in enumerate(rows[:5]):
-        named = [conventional(cells, names) for names in COLUMN_NAMES]
-        if all(named) or (len(cells) == 2 and all(named[:2])):
-            return [cells.index(name) for name in named if name], rows[start + 1 :]
-        if len(cells) == len(rows[-1][1]) == 2 and named[2]:
-            raise SourceError.at(path, line, _("a column of topics or of documents is missing"))
-    start = 0
-    while start < min(len(rows) - 1, 5) and _is_prose(rows[start][1], rows[-1][1]):
-        start += 1
-    return None, rows[start:]
-
-
-def _is_prose(cells: list[str], typical: list[str]) -> bool:
-    numbers = [columns.number(cell) is not None for cell in cells]
-    return not any(numbers) or (len(cells) != len(typical) and not any(numbers[:2]))
-
-
-def _lists_relevant_pairs(rows: list[Row]) -> bool:
-    """Rows of `topic document`, or of `topic document 0 0` as in CACM and CISI."""
-    if all(len(cells) == 2 for _line, cells in rows):
-        return True
-    padded = all(
-        len(cells) == 4 and columns.number(cells[2]) == 0 == columns.number(cells[3])
-        for _line, cells in rows
-    )
-    return padded and any(cells[1] not in ("0", "Q0") for _line, cells in rows)
 
 
 def qrels_lines(qrels: Qrels) -> Iterator[str]:

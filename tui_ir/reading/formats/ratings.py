@@ -92,7 +92,7 @@ def _rows(path: Path, notes: list[str]) -> Iterator[Row]:
         return ((number, line.split("::")) for number, line in lines if line)
     if delimiter := columns.delimiter_of(head):
         return delimited.rows(path, delimiter)
-    return columns.rows(path)
+    return columns.text_rows(path)
 
 
 def _start(sample: list[Row]) -> int:
@@ -151,17 +151,6 @@ def _rating(cell: str, path: Path, line: int) -> float:
     return value
 
 
-def _check_width(row: Row, width: int, path: Path) -> None:
-    line, cells = row
-    if any(cells[width:]):
-        cause = _(
-            "{found} cells, but the header has {wanted}; is a separator unquoted?",
-            found=len(cells),
-            wanted=width,
-        )
-        raise SourceError.at(path, line, cause)
-
-
 def _read_rows(
     rows: Iterable[Row], places: list[int], header: list[str], path: Path, found: RatingRows
 ) -> None:
@@ -172,7 +161,7 @@ def _read_rows(
         if len(cells) <= last or not (cells[at_user] and cells[at_item] and cells[at_rating]):
             raise SourceError.at(path, line, _("a row needs a user, an item and a rating"))
         if len(cells) > width:
-            _check_width((line, cells), width, path)
+            columns.check_width(line, cells, width, path)
         text = cells[at_rating]
         if text not in values:
             if is_named and cells == header:
@@ -195,7 +184,7 @@ def _read_matrix(heading: Row, rows: Iterable[Row], path: Path, found: RatingRow
         if cells[0].lower() in _SUMMARIES:
             summaries.append(cells[0])
             continue
-        _check_width((line, cells), len(header), path)
+        columns.check_width(line, cells, len(header), path)
         if not cells[0] or any(cell and not name for cell, name in zip(cells[1:], header[1:])):  # noqa: B905
             raise SourceError.at(path, line, _("a rating's row or column has no name"))
         _enrol(found.users, cells[0], path, line)

@@ -1,9 +1,9 @@
-"""TREC runs: `topic Q0 document rank score tag`."""
+"""Runs: TREC's `topic Q0 document rank score tag`, and the shapes that others give them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,9 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import columns, files
-from tui_ir.reading.formats.columns import escape_id
-from tui_ir.reading.formats.qrels import COLUMN_NAMES, twice
-from tui_ir.reading.formats.record import conventional
+from tui_ir.reading.formats.columns import Cells, Header, escape_id
+from tui_ir.reading.formats.qrels import twice
+
+_SCORE_COLUMNS = ("score", "docscore", "sim", "similarity", "puntuacion", "relevance")
+_RANK_COLUMNS = ("rank", "docposition", "position", "puesto", "posicion")
 
 
 def strictly_falling(scores: ArrayLike) -> list[float]:
@@ -42,6 +44,8 @@ def run_lines(topic: str, ids: Sequence[str], scores: ArrayLike, tag: str) -> It
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """The rankings that some system gave for a set of topics."""
+
     name: str
     results: dict[str, list[str]] = field(repr=False)
     """Each topic's documents, best first."""
@@ -60,14 +64,15 @@ def read_run(path: Path) -> dict[str, list[str]]:
 
     results = {}
     for topic in list(stretches_of):
-        # Letting go of the arrays now, while their ids are in the processor's cache, is quicker.
+        # Freeing a topic's arrays while its ids are still in the processor's cache is quicker.
         stretches = stretches_of.pop(topic)
         ids = np.concatenate([stretch.documents for stretch in stretches]).tolist()
         with np.errstate(over="ignore"):
             own = np.concatenate([stretch.scores for stretch in stretches]).astype(np.float32)
         if len(set(ids)) < len(ids):
             repeated = Counter(ids).most_common(1)[0][0]
-            lines = [n for n, row in columns.rows(path) if row[0] == topic and repeated in row[1:3]]
+            rows = columns.table(path)[1]
+            lines = [line for line, cells in rows if topic in cells and repeated in cells]
             raise SourceError.at(path, lines[-1] if lines else None, twice(repeated, topic))
         if not (own[:-1] > own[1:]).all():
             ids = [id for _score, id in sorted(zip(own.tolist(), ids, strict=True), reverse=True)]
@@ -75,7 +80,6 @@ def read_run(path: Path) -> dict[str, list[str]]:
     return results
 
 
-_TREC_ORDER = (0, 2, 4)
 _ROW = np.dtype([("topic", object), ("document", object), ("rank", int), ("score", float)])
 
 
@@ -97,8 +101,9 @@ def _stretches(rows: NDArray[np.void]) -> list[_Stretch]:
 
 
 def _regular_stretches(path: Path) -> list[_Stretch] | None:
-    """Of a run as programs write it, which NumPy can read; None for any other."""
-    if columns.delimiter_of(head := files.head(path)) and " " in head:
+    """A plain TREC run, read quickly by NumPy; None for a run of any other shape."""
+    head = files.head(path)
+    if files.is_binary(head) or (columns.delimiter_of(head) and " " in head):
         return None
     stretches = []
     for block in filter(str.strip, files.text_blocks(path)):
@@ -113,31 +118,69 @@ def _regular_stretches(path: Path) -> list[_Stretch] | None:
 
 
 def _any_stretches(path: Path) -> list[_Stretch]:
-    rows = []
-    order = _TREC_ORDER
-    for count, (line, cells) in enumerate(columns.rows(path)):
-        score = _score(cells[order[2]]) if len(cells) > max(order) else None
+    header, rows = columns.table(path)
+    if header:
+        scored = _named_columns(header, rows, path)
+    elif (first := next(rows, None)) is None:
+        return []
+    else:
+        read = _msmarco_columns if len(first[1]) == 3 else _trec_columns
+        scored = read(chain([first], rows), path)
+    table = [(topic, document, 0, score) for topic, document, score in scored]
+    return _stretches(np.array(table, _ROW)) if table else []
+
+
+_Scored = Iterator[tuple[str, str, float]]
+"""The topic, document and score of each row. A rank becomes a score by its sign."""
+
+
+def _trec_columns(rows: Iterable[Cells], path: Path) -> _Scored:
+    for line, cells in rows:
+        score = _score(cells[4]) if len(cells) > 4 else None
         # A space in an id shifts the columns, and would make the rank pass for the score.
-        is_shifted = order == _TREC_ORDER and len(cells) > 6 and columns.number(cells[3]) is None
-        if score is not None and cells[order[0]] and cells[order[1]] and not is_shifted:
-            rows.append((cells[order[0]], cells[order[1]], 0, score))
-        elif not rows and count < 5 and sum(columns.number(c) is not None for c in cells) < 2:
-            # A title or a header. The second says which columns are which.
-            topic, document, value = (conventional(cells, names) for names in COLUMN_NAMES)
-            value = conventional(cells, ("score", "sim", "similarity", "puntuacion")) or value
-            if topic and document and value:
-                order = cells.index(topic), cells.index(document), cells.index(value)
-            elif cells[1:2] in (["Q0"], ["0"]):
-                raise _malformed(path, line, cells)
-        else:
+        is_shifted = len(cells) > 6 and columns.number(cells[3]) is None
+        if score is None or is_shifted or not (cells[0] and cells[2]):
             raise _malformed(path, line, cells)
-    return _stretches(np.array(rows, _ROW)) if rows else []
+        yield cells[0], cells[2], score
+
+
+def _msmarco_columns(rows: Iterable[Cells], path: Path) -> _Scored:
+    """`topic document rank`. Ranks rise, which tells them from scores and from grades."""
+    last: dict[str, int] = {}
+    for line, cells in rows:
+        if len(cells) != 3 or cells[1] == "Q0" or not all(cells):
+            raise _malformed(path, line, cells)
+        topic, document, text = cells
+        rank = columns.number(text)
+        if rank is None or rank % 1 or rank <= last.get(topic, -1):
+            cause = _(
+                "three columns are read as topic, document and a rising rank; "
+                "for others, add a header such as: topic document score"
+            )
+            raise SourceError.at(path, line, cause)
+        last[topic] = int(rank)
+        yield topic, document, -rank
+
+
+def _named_columns(header: Header, rows: Iterable[Cells], path: Path) -> _Scored:
+    column, sign = header.column(_SCORE_COLUMNS), 1
+    if column is None:
+        column, sign = header.column(_RANK_COLUMNS), -1
+    if column is None:
+        raise SourceError.at(path, None, _("no column is called “score” or “rank”"))
+    for line, cells in rows:
+        topic, document, score = cells[header.topic], cells[header.document], _score(cells[column])
+        if not (topic and document):
+            raise SourceError.at(path, line, _("this row lacks its topic or its document"))
+        if score is None:
+            raise SourceError.at(path, line, _("“{text}” is no score or rank", text=cells[column]))
+        yield topic, document, sign * score
 
 
 def _score(text: str) -> float | None:
     return float(text) if text.lower().lstrip("+-") == "inf" else columns.number(text)
 
 
-def _malformed(path: Path, line: int, cells: list[str]) -> SourceError:
+def _malformed(path: Path, line: int | None, cells: list[str]) -> SourceError:
     cause = _("expected “topic Q0 document rank score tag”, not “{row}”", row=" ".join(cells)[:60])
     return SourceError.at(path, line, cause)

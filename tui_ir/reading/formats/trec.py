@@ -14,19 +14,13 @@ _TAG = re.compile(r"</?[A-Za-z][^<>]*>|<!--[^<>]*-->")
 _TITLES = re.compile(r"<(title|headline|head|hl|ti)>(.*?)</\1>", re.I | re.S)
 _DOCNO = re.compile(r"<docno>\s*([^<]*?)\s*</docno>", re.I)
 _NOT_TEXT = re.compile(r"<(docid|docoldno|dochdr)>.*?</\1>", re.I | re.S)
-_TOPIC_PART = re.compile(r"<(?:[a-z]{2}-)?(num|title|desc|narr)>([^<]*)", re.I)
-_TOPIC_LABEL = re.compile(r"^\s*(number|topic|description|narrative)\s*:", re.I)
 
 
 def recognises(path: Path, head: str) -> bool:
     return bool(re.match(r"\s*<doc(\s[^<>]*)?>", head, re.I) and re.search("<docno>", head, re.I))
 
 
-def holds_topics(head: str) -> bool:
-    return bool(re.search(r"<top\b[^>]*>\s*<", head, re.I))
-
-
-def _elements(path: Path, tag: str) -> Iterator[tuple[int, str]]:
+def elements(path: Path, tag: str) -> Iterator[tuple[int, str]]:
     """The content of each element of that name, with the line on which it begins."""
     boundary = re.compile(rf"<(/?){tag}(?:\s[^<>]*)?>", re.I)
     begun, content = None, []
@@ -48,7 +42,7 @@ def _text(markup: str) -> str:
 
 
 def records(path: Path) -> Iterator[Record]:
-    for line, content in _elements(path, "DOC"):
+    for line, content in elements(path, "DOC"):
         docno = _DOCNO.search(content)
         if not docno or not docno[1]:
             raise SourceError.at(path, line, _("this <DOC> has no <DOCNO>"))
@@ -58,16 +52,3 @@ def records(path: Path) -> Iterator[Record]:
             fields["title"] = _text(title[2])
             content = content.replace(title[0], "", 1)
         yield Record(as_id(docno[1]), fields | {"text": _text(content)}, line)
-
-
-def topics(path: Path) -> Iterator[Record]:
-    for line, content in _elements(path, "top"):
-        parts = {
-            name.lower(): html.unescape(_TOPIC_LABEL.sub("", text)).strip()
-            for name, text in _TOPIC_PART.findall(content)
-        }
-        if not parts.get("num"):
-            raise SourceError.at(path, line, _("this <top> has no <num>"))
-        need = " ".join(parts.get(name, "") for name in ("desc", "narr"))
-        query = parts.get("title") or parts.get("desc", "")
-        yield Record(parts["num"], {"query": query, "need": need}, line)

@@ -4,7 +4,7 @@ import numpy as np
 
 from tui_ir.engine.models.tfidf import in_short
 from tui_ir.engine.ranking import Ranking
-from tui_ir.evaluation.experiment import DEPTH
+from tui_ir.evaluation.outcome import DEPTH
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.palette import BAD, FAINT

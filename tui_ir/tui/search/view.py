@@ -6,7 +6,7 @@ from functools import cached_property
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.scoring.explanation import Explanation
 from tui_ir.errors import ServerError
-from tui_ir.evaluation.experiment import DEPTH
+from tui_ir.evaluation.outcome import DEPTH
 from tui_ir.render.palette import own_grade_mark
 from tui_ir.render.passages import marks_in
 from tui_ir.render.results import Inks

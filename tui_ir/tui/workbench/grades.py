@@ -8,8 +8,7 @@ import numpy as np
 
 from tui_ir.engine.protocol import expect
 from tui_ir.engine.ranking import Ranking
-from tui_ir.evaluation.experiment import DEPTH
-from tui_ir.evaluation.outcome import Outcome, QrelArrays
+from tui_ir.evaluation.outcome import DEPTH, Outcome, QrelArrays
 from tui_ir.evaluation.report import Report, choose_measures
 
 

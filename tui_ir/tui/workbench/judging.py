@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from tui_ir.collection.base import Collection
 from tui_ir.engine.protocol import expect
-from tui_ir.evaluation.experiment import Contender, answer, own_ids
+from tui_ir.evaluation.document_ids import own_ids
+from tui_ir.evaluation.experiment import Contender, answer
 from tui_ir.i18n import _
 from tui_ir.judging.agreement import SETTLED, Pair
 from tui_ir.judging.judgments import Judgments
