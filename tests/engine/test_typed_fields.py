@@ -37,7 +37,7 @@ def column(values, stated=None, **options):
         (["01/02/2024", "13/02/2024"], "date", "x:202402", [0, 1]),
         (["01/02/2024", "02/13/2024"], "date", "x:202402", [1]),
         ([date(2005, 3, 23), "23 de marzo de 2005", "n/a"], "date", "x:20050323", [0, 1]),
-        ([["Ciencia Ficción", "b"], ["ciencia"], []], "keyword", 'x:"ciencia ficcion"', [0]),
+        ([["Ciencia Ficción", "b"], ["ciencia"], []], "text", 'x:"ciencia ficcion"', [0]),
         (["12", "twelve"], "text", "x:12", [0]),
         (["dark comedy", "comedy"] * 2, "text", "x:dark", [0, 2]),
         (["dark comedy", "comedy"] * 2, "text", "x:comedy", [1, 3]),

@@ -23,7 +23,7 @@ def index(options: Namespace) -> None:
         raise SettingError(_("--links is not kept in an index; give it when searching"))
     with output.showing_progress(), write(options.into, **source_options(options)) as writer:
         for source in options.source:
-            writer.add_source(source, options.gone)
+            writer.add_source(source, options.gone, replace=options.replace)
         if options.optimise:
             writer.optimise()
     skipped = [_("skipped {name}: {why}", name=name, why=why) for name, why in writer.skipped]

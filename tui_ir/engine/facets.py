@@ -28,14 +28,14 @@ def is_countable(field: Field) -> bool:
     return bool(field.exact_name) or field.type in ("boolean", "number")
 
 
-def count_values(scopes: Scopes, name: str, documents: Array, most: int | None) -> dict[str, int]:
+def count_values(scopes: Scopes, name: str, docs: Array, most: int | None) -> dict[str, int]:
     """How many of the documents have each value of a field, the commonest first."""
     index = scopes.default.index
     field = _field(index, name)
     if not is_countable(field):
         raise SettingError(_("“{name}” has no values to count; declare it a keyword", name=name))
     if not field.exact_name:
-        values = index.measured(field.name).take(documents)
+        values = index.measured(field.name).take(docs)
         distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
         names = {0.0: "no", 1.0: "yes"} if field.type == "boolean" else {}
         order = np.argsort(-counts, kind="stable")[:most]
@@ -45,7 +45,7 @@ def count_values(scopes: Scopes, name: str, documents: Array, most: int | None) 
     matrix, chosen = scope.matrix, np.zeros(index.size, bool)
     if not len(matrix.terms):
         return {}
-    chosen[documents] = True
+    chosen[docs] = True
     counts = np.add.reduceat(chosen.take(matrix.documents), matrix.offsets[:-1], dtype=np.int64)
 
     def as_written(row: int) -> str:

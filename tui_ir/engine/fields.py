@@ -17,6 +17,8 @@ _BOOST = Number("boost", "", 1, 0.01, 1000, 0.5)
 
 
 class Scopes:
+    """The scope of a plain word, and of each field's words and whole values, under one system."""
+
     def __init__(self, index: Index, analyzer: Analyzer, searched: str | None) -> None:
         """`searched` names the default fields with their boosts, as in `title^2/text`."""
         self._index, self._analyzer = index, analyzer

@@ -25,11 +25,21 @@ def test_an_edited_row_with_no_id_is_never_doubled_unasked(
     index = tmp_path / "index"
     command("index", write("films.csv", TABLE), "--into", index)
     assert "no id column" in command.notes
+    (tmp_path / "films.csv").unlink()
     edited = write(name, TABLE.replace("4", "9"))
     assert "1 row is edited or gone (Alien)" in command.refusal("index", edited, "--into", index)
     assert contents(index, "price") == list("456")
     command("index", edited, "--into", index, "--gone", gone)
     assert contents(index, "price") == list(prices)
+
+
+def test_an_edited_copy_neither_doubles_rows_unasked_nor_deletes_them(tmp_path, write, command):
+    index = tmp_path / "index"
+    command("index", write("films.csv", TABLE), "--into", index)
+    copy = write("copy.csv", TABLE.replace("4", "9"))
+    assert "most rows of" in command.refusal("index", copy, "--into", index)
+    command("index", copy, "--into", index, "--gone", "delete")
+    assert contents(index, "price") == list("4569")
 
 
 def test_the_same_path_is_the_same_source_however_much_changed(tmp_path, write, command):
@@ -59,7 +69,7 @@ def test_files_that_left_their_folder_are_named_until_they_are_deleted(tmp_path,
     notes = notes.rename(tmp_path / "moved")
     for _twice in range(2):
         command("index", notes, "--into", index, "--optimise")
-        assert "has gone from moved but stays in the index: a.txt" in command.notes
+        assert "has gone from moved but stays in the index: notes/a.txt" in command.notes
     command("index", notes, "--into", index, "--gone", "delete")
     assert contents(index, "text") == list("bcd")
     assert len(list(index.glob("*.roster"))) == 2

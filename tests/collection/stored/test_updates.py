@@ -195,7 +195,7 @@ def test_files_of_one_name_in_two_sources_are_both_kept(tmp_path, write, monkeyp
         with tui_ir.write("index") as writer:
             writer.add_source("one")
             writer.add_source("two")
-    assert ids_of("index", "sun") == ["notes.txt", "two/notes.txt"]
+    assert ids_of("index", "sun") == ["one/notes.txt", "two/notes.txt"]
     for text in "a1\n\na2\na3\n", "b1\n":
         with tui_ir.write("lines") as writer:
             writer.add_source(write("log.txt", text))

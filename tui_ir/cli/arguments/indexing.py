@@ -11,6 +11,8 @@ def add_commands(commands: Commands) -> None:
     index.add_argument("--into", metavar="FOLDER", required=True, help=_("the index; new or not"))
     what = _("what to do with documents that a SOURCE had before and no longer has")
     index.add_argument("--gone", choices=("keep", "delete"), help=what)
+    what = _("let a SOURCE overwrite any document of another source that has the same id")
+    index.add_argument("--replace", action="store_true", help=what)
     index.add_argument("--optimise", action="store_true", help=_("merge its segments into one"))
     summary = _("delete from a stored index all that a query finds")
     delete = commands.add_plain("delete", "indexing.delete", summary)

@@ -40,6 +40,7 @@ class Commit:
     """For each source that was added, the name of the file that lists its ids."""
 
     def index(self, cache: Cache, start: int = 0) -> Index:
+        """The live documents of the segments from `start` on."""
         return Index(self.segments[start:], cache, self.deleted[start:], self.schema)
 
 
@@ -57,17 +58,18 @@ def _deleted_path(folder: Path, name: str, count: int) -> Path:
 
 
 def is_stored_index(path: Path) -> bool:
-    """Also one whose commit file is lost. On Windows, the lock file does not outlast a writer."""
+    """Whether the folder has any file of an index, even if its commit file is lost."""
     has_segments = any(_DATA_FILE.fullmatch(file.name) for file in path.glob("*.segment"))
     return (path / COMMIT_NAME).exists() or (path / LOCK_NAME).exists() or has_segments
 
 
 def has_history(folder: Path) -> bool:
+    """Whether the folder has had a commit."""
     return (folder / COMMIT_NAME).exists() or any(folder.glob("*.segment"))
 
 
 def check_writable(folder: Path) -> None:
-    """Refuse a place where writing would mix our files with someone's."""
+    """Refuse a folder in which the index's files would be mixed with the user's."""
     with reading(folder):
         if not folder.exists() or (folder / COMMIT_NAME).exists():
             return
@@ -113,7 +115,7 @@ def read_commit(folder: Path) -> Commit:
 
 
 def write_commit(folder: Path, commit: Commit) -> None:
-    """The segments are on disk already. Replacing the commit file is what makes them count."""
+    """Replace the commit file, which makes the segments that are on disk already count."""
     named = [
         (segment.name, gone) for segment, gone in zip(commit.segments, commit.deleted, strict=True)
     ]
@@ -164,7 +166,7 @@ def sweep(folder: Path) -> None:
 def remove_empty(folder: Path, with_folder: bool) -> None:
     """Leave no trace of an index whose first commit never came."""
     if any(folder.glob("*.segment")):
-        # They could not be swept, and without their commit file they would look like a lost index.
+        # Segments that could not be swept would look like a lost index without a commit file.
         return
     with suppress(OSError):
         for name in COMMIT_NAME, LOCK_NAME:

@@ -1,10 +1,13 @@
 """The next commit of a stored index, while its segments are added, thinned out and merged."""
 
+from functools import cached_property
 from pathlib import Path
+from secrets import token_hex
 
 import numpy as np
 
 from tui_ir.collection.stored import commit as stored
+from tui_ir.collection.stored.roster import Roster
 from tui_ir.engine.analysis.languages import detect_language
 from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.index import storage
@@ -18,6 +21,8 @@ from tui_ir.reading.formats.files import reading
 
 
 class Draft:
+    """A writer's changes so far. Their files are on disk, but count only once committed."""
+
     def __init__(self, folder: Path) -> None:
         """The caller holds the folder's lock."""
         self.folder = folder
@@ -34,20 +39,36 @@ class Draft:
     def index(self) -> Index:
         return self.state.index(Cache())
 
+    @cached_property
+    def rosters(self) -> dict[str, Roster]:
+        """By their sources' locations, in the order of writing."""
+        return {
+            location: Roster.load(stored.roster_path(self.folder, name), location)
+            for location, name in self.state.rosters.items()
+        }
+
+    def put_roster(self, roster: Roster, earlier_location: str) -> None:
+        """Put a source's roster last, and drop its earlier one."""
+        roster.save(stored.roster_path(self.folder, name := token_hex(8)))
+        self.rosters.pop(earlier_location, None)
+        self.state.rosters.pop(earlier_location, None)
+        self.rosters[roster.location], self.state.rosters[roster.location] = roster, name
+
     def append(self, tree: Tree) -> None:
         segment = self._saved(tree)
         self.state.schema = Schema([*self.state.schema, *segment.schema])
         self.state.segments.append(segment)
         self.state.deleted.append(NOTHING)
 
-    def mark_deleted(self, numbers: Array) -> None:
+    def mark_deleted(self, docs: Array) -> None:
         for place, part in enumerate(self.index().parts):
-            own = numbers[(numbers >= part.first) & (numbers < part.first + len(part))]
+            own = docs[(docs >= part.first) & (docs < part.first + len(part))]
             if len(own):
                 local = part.is_live.nonzero()[0][own - part.first]
                 self.state.deleted[place] = np.union1d(part.deleted, local).astype(np.uint32)
 
     def merge(self, start: int = 0) -> None:
+        """Make one segment of those from `start` on."""
         state = self.state
         for segment in state.segments[start:]:
             # Damage would otherwise be copied into a new file, under a sound checksum.
@@ -71,6 +92,7 @@ class Draft:
     def close(self) -> None:
         """Let go of the mapped files, which Windows would not let the next sweep delete."""
         self.is_open, self.state = False, stored.Commit()
+        self.rosters = {}
 
     def _saved(self, tree: Tree) -> Segment:
         path = stored.segment_path(self.folder, tree["name"])

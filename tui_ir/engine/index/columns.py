@@ -20,7 +20,7 @@ Locator = Callable[[int], str]
 
 
 def distinct_values(values: Iterable[object]) -> list[Any]:
-    """Without the missing ones. Each is parsed once, however often it is repeated."""
+    """Each value once, so that it is parsed once, and none of the missing ones."""
     hashable = (
         text_of(value) if isinstance(value, list | dict | set) else value for value in values
     )
@@ -28,6 +28,7 @@ def distinct_values(values: Iterable[object]) -> list[Any]:
 
 
 def parser_of(field: Field) -> Parser:
+    """Reads one value of the field as a number, or gives None if it does not fit."""
     if field.type == "boolean":
         return parse_boolean
     if field.type == "number":
@@ -64,7 +65,7 @@ def _readings(
 def spelled(field: Field, distinct: list[Any]) -> Field | None:
     """The field with the one spelling that fits, or with a doubt; None if none fits."""
     if field.type == "date" and distinct and all(map(is_day_number, distinct)):
-        # Only if all are: among written dates, 20110 is as likely a slip.
+        # Among written dates, 20110 is as likely a slip as a day number.
         return replace(field, order=DAY_NUMBERS)
     ways = [field]
     if field.type == "date" and not field.order:
@@ -91,7 +92,7 @@ def settle(field: Field, values: list[Any]) -> Field:
     distinct = distinct_values(values)
     if found := spelled(field, distinct):
         return found
-    # Those that fit tell the spelling all the same, so that none of them is blamed or misread.
+    # The values that fit still tell the spelling, so that none of them is blamed or misread.
     return spelled(field, [value for value in distinct if fits(field.type, value)]) or field
 
 
@@ -109,14 +110,14 @@ def resolve_decimal_doubts(fields: list[Field], may_be_decimal_comma: bool) -> l
     ]
 
 
-def read_column(field: Field, values: list[Any], place: Locator) -> Array:
+def read_column(field: Field, values: list[Any], locate: Locator) -> Array:
     """Each document's value as a number, or NaN if it has none."""
     if field.doubt:
         return np.full(len(values), np.nan)
     parse = parser_of(field)
     known: dict[object, float] = {}
     column = np.empty(len(values))
-    for document, value in enumerate(values):
+    for doc, value in enumerate(values):
         key = text_of(value) if isinstance(value, list | dict | set) else value
         if key not in known:
             try:
@@ -125,9 +126,9 @@ def read_column(field: Field, values: list[Any], place: Locator) -> Array:
                 raise SourceError(replace(field, doubt=str(key)).why_unread()) from None
             if number is None and field.strict:
                 cause = _("{place}: “{value}” does not fit the {type} field “{name}”").format(
-                    place=place(document), value=str(key)[:40], type=field.type, name=field.name
+                    place=locate(doc), value=str(key)[:40], type=field.type, name=field.name
                 )
                 raise SourceError(f"{cause}; {field.how_to_pass_over(field.type)}")
             known[key] = np.nan if number is None else number
-        column[document] = known[key]
+        column[doc] = known[key]
     return column

@@ -9,7 +9,7 @@ from typing import Any
 from tui_ir.engine.index.columns import Locator, distinct_values, fits, spelled
 from tui_ir.engine.index.schema import Field, exact_key, field_key, text_of
 from tui_ir.engine.values.dates import is_day_number
-from tui_ir.engine.values.numbers import is_missing, parse_boolean, parse_number
+from tui_ir.engine.values.numbers import is_missing, parse_boolean
 
 PROSE_CHARACTERS = 200
 """No value of any other type is this long."""
@@ -21,29 +21,58 @@ _SAMPLE = 40
 _STRAYS_NAMED = 3
 # The name of a date, and not one that merely mentions a date, as `Sales to date` does.
 _DATE_NAME = re.compile(r"((?!to_)[^_]+_)?date|date_of_.+|fecha(_del?_.+)?|dob|birthday")
+_SHORT_WITH_DIGIT = re.compile(r"(?=.*\d)[\w+(][\w .()+-]{0,23}")
+# A leading zero, a telephone's country code, or a letter that only looks like an exponent.
+_CODE = re.compile(r"0\d[\d ]*|\+(?:\d ?){8,}|\d+[eE]\d+")
+_VERSION = re.compile(r"\d+(?:\.(?:0|[1-9]\d?))?")
 _LABEL_NAMES = {
     "genre", "genres", "genero", "generos", "tag", "tags", "etiqueta", "etiquetas", "labels",
     "category", "categories", "categoria", "categorias",
 }  # fmt: skip
 
 
-def infer(name: str, values: list[Any], place: Locator) -> Field:
+def infer(name: str, values: list[Any], locate: Locator) -> Field:
+    """The first type that all the values fit. Text fits any, and loses nothing of them."""
     if any(isinstance(value, list | tuple | set) and value for value in values):
-        items = [
-            item for value in values if isinstance(value, list | tuple | set) for item in value
-        ]
-        is_prose = any(
-            isinstance(item, dict) or len(str(item)) > PROSE_CHARACTERS for item in items
-        )
-        return Field(name, "text" if is_prose else "keyword")
+        return _of_lists(name, values)
     distinct = distinct_values(values)
     if not distinct:
         return Field(name, "text" if any(map(text_of, values)) else "stored", undecided=True)
     if _are_booleans(distinct):
         return Field(name, "boolean")
-    is_named_date = bool(_DATE_NAME.fullmatch(field_key(name)))
+    if _are_codes(name, distinct):
+        return Field(name, values=True)
+    if measured := _number_or_date(name, distinct):
+        return measured
+    return _with_strays(_text_or_labels(name, values), values, distinct, locate)
+
+
+def _of_lists(name: str, values: list[Any]) -> Field:
+    """A list's words are text, and its items are labels unless they are too long to be."""
+    items = [item for value in values if isinstance(value, list | tuple | set) for item in value]
+    if any(isinstance(item, dict) or len(str(item)) > PROSE_CHARACTERS for item in items):
+        return Field(name)
+    # Neither other documents' ids nor a vector's numbers are words of this document.
+    if field_key(name) in LINK_NAMES or not any(isinstance(item, str) for item in items):
+        return Field(name, "keyword")
+    return Field(name, values=True)
+
+
+def _are_booleans(distinct: list[Any]) -> bool:
+    """Whether all are yes or no. Letters and digits are so only if both answers occur."""
+    if any(parse_boolean(value) is None for value in distinct):
+        return False
+    # Values that were given as numbers stay numbers, even if all are 0 or 1.
+    if not any(isinstance(value, str | bool) for value in distinct):
+        return False
+    answers = set(map(parse_boolean, distinct))
+    return len(answers) == 2 or any(len(str(value).strip()) > 1 for value in distinct)
+
+
+def _number_or_date(name: str, distinct: list[Any]) -> Field | None:
+    is_named_date = _is_named_date(name)
+    # Numbers such as 38415 and 20050304 are dates only under a name that says so.
     if is_named_date and all(is_day_number(v) or len(str(v)) == 8 for v in distinct):
-        # Numbers such as 38415 and 20050304 are dates only under a name that says so.
         kinds = ["date", "number"]
     else:
         kinds = ["number", "date"]
@@ -51,15 +80,25 @@ def infer(name: str, values: list[Any], place: Locator) -> Field:
         found = spelled(Field(name, kind), distinct)
         if found and (kind == "number" or is_named_date or _are_written_dates(distinct)):
             return found
-    return _with_strays(_text_or_labels(name, values), values, distinct, place)
+    return None
 
 
-def _are_booleans(distinct: list[Any]) -> bool:
-    if any(parse_boolean(value) is None for value in distinct):
+def _are_codes(name: str, distinct: list[Any]) -> bool:
+    """Whether all values have digits, and reading them as numbers would change what one says."""
+    written = [value.strip() for value in distinct if isinstance(value, str)]
+    if _is_named_date(name) or not all(map(_SHORT_WITH_DIGIT.fullmatch, written)):
         return False
-    # Numbers that happen to be 0 or 1 stay numbers; so does a column of one digit.
-    has_words = any(parse_number(v) is None or isinstance(v, bool) for v in distinct)
-    return has_words or set(distinct) == {"0", "1"}
+    if any(map(_CODE.fullmatch, written)):
+        return True
+    # `3.10` is a version, and no amount, under a name that says so or beside `3.1`.
+    if field_key(name).endswith("version"):
+        return any("." in text for text in written)
+    versions = set(written) if all(map(_VERSION.fullmatch, written)) else set()
+    return any("." in text and f"{text}0" in versions for text in versions)
+
+
+def _is_named_date(name: str) -> bool:
+    return bool(_DATE_NAME.fullmatch(field_key(name)))
 
 
 def _are_written_dates(distinct: list[Any]) -> bool:
@@ -68,11 +107,12 @@ def _are_written_dates(distinct: list[Any]) -> bool:
 
 
 def _spread(values: list[Any]) -> list[Any]:
+    """A sample, evenly spaced."""
     return values[:: len(values) // _SAMPLE + 1]
 
 
-def _with_strays(field: Field, values: list[Any], distinct: list[Any], place: Locator) -> Field:
-    """If most of the cells or of the distinct values are numbers or dates, it names the others."""
+def _with_strays(field: Field, values: list[Any], distinct: list[Any], locate: Locator) -> Field:
+    """The text field, with the values that spoil it if most others are numbers or dates."""
     samples = [[v for v in _spread(values) if not is_missing(v)], _spread(distinct)]
     if not any(character.isdigit() for value in samples[1] for character in str(value)):
         return field
@@ -85,11 +125,11 @@ def _with_strays(field: Field, values: list[Any], distinct: list[Any], place: Lo
     if shares[kind] <= 1 / 2:
         return field
     odd = list(islice((value for value in distinct if not fits(kind, value)), _STRAYS_NAMED + 1))
-    # Each may fit and all not agree: some dates are day-first, and others month-first.
+    # If every value fits by itself, some dates are day-first and others month-first.
     odd = odd or _at_odds(distinct)
     named = [
         f"“{str(value)[:_LABEL_CHARACTERS]}”"
-        + (f" ({place(values.index(value))})" if value in values else "")
+        + (f" ({locate(values.index(value))})" if value in values else "")
         for value in odd[:_STRAYS_NAMED]
     ]
     return replace(field, stray=", ".join(named) + "…" * (len(odd) > len(named)), nearly=kind)
@@ -113,7 +153,7 @@ def _text_or_labels(name: str, values: list[Any]) -> Field:
         return {exact_key(piece) for text in cells for piece in field.values_of(text)}
 
     def lists_another(split: str, wholes: set[str]) -> bool:
-        """Whether one of them is also a piece of another, as in `Drama` and `Drama/War`."""
+        """Whether one cell is also a piece of another, as in `Drama` and `Drama/War`."""
         cut = map(Field(name, split=split).values_of, wholes)
         return any(len(pieces) > 1 and not wholes.isdisjoint(pieces) for pieces in cut)
 

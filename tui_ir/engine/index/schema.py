@@ -74,6 +74,8 @@ def exact_key(value: str) -> str:
 
 @dataclass(frozen=True)
 class Field:
+    """One field of the documents: its type, the options stated, and what its values showed."""
+
     name: str
     type: str = "text"
     stored: bool = True
@@ -102,7 +104,7 @@ class Field:
     stray: str = ""
     """The values that made text of a column of numbers or dates, each with its place."""
     nearly: str = "number"
-    """The type that it would have without those."""
+    """The type that the field would have without its stray values."""
 
     @property
     def query_name(self) -> str:
@@ -184,6 +186,8 @@ def declare(name: str, stated: str | Mapping[str, Any]) -> Field:
 
 
 class Schema:
+    """The fields of a collection, in order."""
+
     def __init__(self, fields: Iterable[Field] = ()) -> None:
         self._fields = {field.name: field for field in fields}
         self._by_key = {
@@ -201,7 +205,7 @@ class Schema:
         return self._fields.get(name) or self._by_key.get(field_key(name))
 
     def named(self, name: str) -> Field:
-        """The same, or a refusal that lists the fields."""
+        """The field of that name, or a refusal that lists the fields."""
         if field := self.find(name):
             return field
         cause = _("no field is named “{name}”; there are {known}")

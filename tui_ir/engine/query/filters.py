@@ -36,6 +36,8 @@ Interval = tuple[float, float]
 
 
 class InInterval(Clause):
+    """The documents whose number, date or boolean lies in an interval."""
+
     def __init__(self, label: str, values: Array, interval: Interval, span: Span) -> None:
         self.label, self.span, self.estimate = label, span, len(values)
         self._values, (self._low, self._high) = values, interval
@@ -70,7 +72,8 @@ def check_order_of_words(field: Field, node: Range) -> None:
     agrees = node.low.isdigit() and node.high.isdigit() and len(node.low) == len(node.high)
     if not agrees and any(re.match(r"\W?\d", end) for end in ends):
         cause = _("{name} holds text, which has no order of numbers or dates", name=field.name)
-        raise QueryError(cause, node.span)
+        fix = _("if it should, say so in a schema: {fix}", fix=f'{field.query_name} = "number"')
+        raise QueryError(f"{cause}; {fix}", node.span)
 
 
 def measured_clause(field: Field, node: Node, index: Index, language: str) -> Clause:
@@ -165,13 +168,13 @@ def id_clause(node: Node, index: Index) -> Clause:
     chosen = np.arange(index.size)
     if isinstance(node, syntax.Word | syntax.Phrase):
         key = exact_key(node.text)
-        if (number := index.find(node.text)) is not None:
-            chosen = np.array([number])
+        if (doc := index.find(node.text)) is not None:
+            chosen = np.array([doc])
         elif isinstance(node, syntax.Word) and has_wildcard(key):
             ids = index.cache.get(("ids", index.key), lambda: Strings(Strings.pack(index.id_keys)))
             chosen = fitting(key, ids, chosen)
         else:
-            chosen = np.array([number for number, id in enumerate(index.id_keys) if id == key])
+            chosen = np.array([doc for doc, id in enumerate(index.id_keys) if id == key])
     elif node != Range("", ""):
         raise QueryError(_("an id is matched whole, or by a pattern"), node.span)
     return Filter(f"id:{node}", chosen.astype(np.uint32), node.span)

@@ -66,6 +66,8 @@ class AmbiguousDate(ValueError):
 
 
 class Period(NamedTuple):
+    """A stretch of time, such as a year, a day or a second."""
+
     start: datetime
     end: datetime
     """The first moment after it."""
