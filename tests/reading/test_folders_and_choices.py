@@ -63,7 +63,7 @@ def test_a_site_gives_its_pages_and_their_links(folder):
     links = "../ b%20c.html?q#f /a/b%20c.html #top index.html gone.html //example.org/ http://["
     path = folder(
         {
-            "index.html": "<ul>" + "<li><a href='a/'>faro</a>" * 10,
+            "index.html": "<nav>" + "<li><a href='a/'>faro</a>" * 10,
             "a/index.html": "".join(f"<a href='{link}'>faro</a> " for link in links.split()),
             "a/b c.html": "<title>Faro</title>y otras muchas palabras",
             "_posts/d.md": "sol",
@@ -105,7 +105,3 @@ def test_the_options_reach_the_reader(write, capsys):
     options = "--id-field codigo --title-field rotulo --text-field trama --paragraphs --json"
     main(["search", str(write("a.csv", FILMS)), "mar", *options.split()])
     assert '"k7#2"' in capsys.readouterr().out
-
-
-def test_a_row_of_totals_is_left_out(write):
-    assert "line 3: left out" in tui_ir.open(write("a.csv", "id,n\na,1\nTotal,1\n")).source.notes[0]

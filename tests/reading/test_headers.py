@@ -14,9 +14,27 @@ def test_what_stands_above_a_header_is_passed_over(write, above):
     assert (list(table.fields), len(table)) == (["Student", "Mark", "Comment"], 2)
 
 
-def test_a_first_row_of_prose_is_a_record(write):
-    table = tui_ir.open(write("films.csv", "Alien,A crew meets a monster\nUp,A house flies away\n"))
+def test_a_first_row_with_a_sentence_is_a_record(write):
+    table = tui_ir.open(
+        write("films.csv", "Alien,A crew meets a monster.\nUp,A house flies away.\n")
+    )
     assert len(table) == 2 and table.search("monster").total == 1
+
+
+@pytest.mark.parametrize("mark", ",;")
+def test_long_names_are_a_header_and_the_user_is_told(write, mark):
+    names = ["Which film you saw last", "What happens in the film"]
+    table = tui_ir.open(
+        write("films.csv", f"{mark.join(names)}\nDune{mark}sand\nEmma{mark}a match")
+    )
+    assert (list(table.fields), len(table)) == (names, 2)
+    assert "is taken as the header" in table.source.notes[0]
+
+
+@pytest.mark.parametrize("name", ["plays.txt", "plays.tsv"])
+def test_ids_before_a_tab_may_hold_spaces(write, name):
+    plays = tui_ir.open(write(name, "Julius Caesar\tbrutus\nThe Tempest\tmercy\n"))
+    assert list(plays) == ["Julius Caesar", "The Tempest"]
 
 
 def test_a_header_too_short_for_its_rows_is_not_passed_over(write):
@@ -28,8 +46,3 @@ def test_a_header_too_short_for_its_rows_is_not_passed_over(write):
 def test_a_last_column_may_lack_a_name(write):
     table = tui_ir.open(write("people.csv", "name,age,\nAnn,20,late\nBob,21,\n"))
     assert table.search("column3:late")[0].fields["name"] == "Ann"
-
-
-def test_a_note_that_begins_with_a_tag_is_still_text(write):
-    note = write("notes/a.txt", "<html> is the root tag; <script> loads code")
-    assert tui_ir.open(note.parent).search("loads").total == 1

@@ -179,7 +179,7 @@ def test_xml_records(write, text, documents):
         ("a.xml", "<r><a id='1'/>\n<a id='1'/></r>", ", line 2: the id “1” appears twice"),
         ("a.xml", "<!DOCTYPE r [<!ENTITY a 'x'><!ENTITY b '&a;&a;'>]><r/>", ", line 1: the entity"),
         ("a.xml", "<!DOCTYPE r [<!ENTITY a SYSTEM 'a.xml'>]><r>&a;</r>", ", line 1: the entity"),
-        ("a.xml", "<a>" * 300, ", line 1: elements are nested"),
+        ("a.xml", "<a>" * 300, ", line 1: it is nested over 200"),
         ("a.pdf", pdf(""), ": a PDF with no text"),
         ("a.pdf", pdf("sol", LOCK), ": an encrypted PDF"),
         ("a.pdf", "sol", ": a damaged PDF"),

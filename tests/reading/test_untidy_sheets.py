@@ -157,64 +157,6 @@ def test_a_label_is_found_in_a_list_too(mark):
     assert column("kind", cells).search("kind:horror").total == 8
 
 
-ALBUMS = [f"Album {n},Band,{1990 + n},{10 + n}" for n in range(8)]
-
-
-@pytest.mark.parametrize(
-    ("first", "last", "kept"),
-    [
-        ([], ["Total,,1996,8"], 9),
-        ([], ["Total,,,20"], 9),
-        ([], ["Total Recall,,,13.5"], 9),
-        ([], ["Box set,Band,2000,108"], 9),
-        (["[REC],,unknown,free"], [], 9),
-        ([",,TBA,free"], [], 9),
-        ([], ["Precio total,,,108"], 8),
-        ([], [",,,108"], 8),
-        ([], ["Total,,,104"], 8),
-        ([], ["Total,,8,13.5"], 8),
-        ([], ["TOTAL:,,,108", "Fuente: a shop,,,"], 8),
-        ([], ["Total,,,108", "Album 9,Band,2001,9"], 9),
-    ],
-)
-def test_totals_are_known_by_arithmetic_and_units_by_name(write, first, last, kept):
-    lines = ["title,artist,year,price", *first, *ALBUMS, *last]
-    assert len(tui_ir.open(write("a.csv", "\n".join(lines)))) == kept
-
-
-BODY = ["1,Alien,In space,4", "2,Up,A house,6"]
-
-
-@pytest.mark.parametrize(
-    ("above", "below", "left_out"),
-    [
-        ([], [",Total,,10"], ["line 4"]),
-        ([], ["TOTAL:,,,", ",Media,,5", ",Max,,6"], ["line 4", "line 5", "line 6"]),
-        ([], [",Promedio,,5"], ["line 4"]),
-        ([",,,EUR"], [], ["line 2"]),
-        (["-,(text),,(€)"], [",Total films,,10"], ["line 2", "line 5"]),
-        ([], ["3,Total,A film,10"], []),
-        ([], ["3,Total Recall,,7"], []),
-        ([], ["3,Max,,6"], []),
-        (["0,Heat,,Gratis"], [], []),
-    ],
-)
-def test_units_and_totals_are_left_out_and_films_are_not(write, above, below, left_out):
-    rows = [*above, *BODY, *below]
-    table = tui_ir.open(write("a.csv", "\n".join(["id,title,text,price", *rows])))
-    assert len(table) == len(rows) - len(left_out)
-    said = [note for note in table.source.notes if "left out" in note]
-    assert [note.removeprefix("a.csv, ").partition(":")[0] for note in said] == left_out
-
-
-def test_a_long_table_loses_only_its_total(write):
-    rows = [f"film {n},a plot,{n}" for n in range(4001)]
-    table = tui_ir.open(
-        write("a.csv", "\n".join(["title,text,n", *rows, f"Total,,{sum(range(4001))}"]))
-    )
-    assert values(table, "n") == list(range(4001))
-
-
 def test_remarks_come_once_and_warnings_each_time(folder, command):
     path = folder({"a.csv": "title,n\nUp,1\nUp,1\nTotal,2\n", "b.jsonl": "{\n", "c.svg": "<svg/>"})
     command("search", path, "*")

@@ -8,19 +8,18 @@ from pathlib import Path
 
 import xxhash
 
-from tui_ir import __version__
 from tui_ir.engine.index import storage
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.storage import Tree
 from tui_ir.plumbing import folders
 
 MAX_CACHE_BYTES = 10 << 30
-# Raised when the same files come to be read another way.
-_READERS = 3
+READING_VERSION = 4
+"""Raise this whenever the same files come to give other documents, words or terms."""
 
 
 def _folder_for(source: Path, options: object) -> Path:
-    identity = ascii((str(source.resolve()), options))
+    identity = ascii((READING_VERSION, storage.FORMAT_VERSION, str(source.resolve()), options))
     return folders.cache_folder() / "indexes" / xxhash.xxh3_64_hexdigest(identity.encode())
 
 
@@ -44,7 +43,7 @@ def cached_tree(
     def build_anew() -> Tree:
         time.sleep(min(max(settled - time.time(), 0), 2))
         tree = build()
-        # All that is there was made from the source as it used to be.
+        # Every file in the cache's folder was derived from an older state of the source.
         for stale in _folder_for(source, options).glob("*"):
             _delete(stale)
         return tree
@@ -59,7 +58,7 @@ def _stamp(source: Path, files: list[Path]) -> tuple[str, float]:
     File times advance in ticks. Reading only after the tick of the last change has passed means
     that a later edit cannot leave the same times behind.
     """
-    stamp = xxhash.xxh3_64(f"{__version__} {storage.FORMAT_VERSION} {_READERS}".encode())
+    stamp = xxhash.xxh3_64()
     settled, skip = 0.0, len(source.parts)
     for file in files:
         stamp.update(ascii(file.parts[skip:]).encode())

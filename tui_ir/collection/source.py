@@ -26,19 +26,18 @@ Openable = str | os.PathLike[str] | Iterable[str | Mapping[str, Any]]
 
 @dataclass(frozen=True)
 class Source:
+    """A source that has been opened: its files, its index, and how it was read."""
+
     layout: Layout
     index: Index
     notes: list[str] = field(default_factory=list)
     skipped: list[tuple[str, str]] = field(default_factory=list)
     ids_are_places: bool = False
     analysis: dict[str, str] = field(default_factory=dict)
-    """What a stored index was told of its analysis."""
+    """What a stored index or a `collection.toml` states of the analysis."""
     all_notes: list[str] = field(default_factory=list)
     """`notes` are those that are due now: all if it was just indexed, and else the warnings."""
-
-    @property
-    def is_stored(self) -> bool:
-        return bool(self.analysis)
+    is_stored: bool = False
 
     @property
     def location(self) -> str:
@@ -93,14 +92,16 @@ def open_source(source: Openable, choices: Choices) -> Source:
         version, paths = irds.documents_version(layout.dataset, layout.notes)
         tree, cache = cached_tree(folders.cache_folder(), paths, (*version, choices), build)
     elif isinstance(source, str | os.PathLike):
-        # Beside topics, a lone text file may be read as `id<TAB>text`.
-        options = (choices, bool(layout.topics))
+        # A file is read another way in a test collection, or when the manifest names it.
+        options = (choices, layout.is_collection, layout.manifest.documents)
         tree, cache = cached_tree(layout.path, layout.documents, options, build)
     else:
         tree, cache = build(), Cache()
     index = Index([Segment(tree["segment"])], cache)
     assign_roles(index, tree["id_field"], choices)
     read = Notes(**tree["notes"])
+    read.skipped[:0] = layout.skipped
+    read.count_skipped()
     warnings = [*layout.notes, *read.warnings, *_unused_declarations(index, choices)]
     remarks = [*layout.remarks, *read.remarks]
     return Source(
@@ -108,7 +109,8 @@ def open_source(source: Openable, choices: Choices) -> Source:
         index,
         (remarks + field_remarks(index.schema)) * is_fresh + warnings,
         [(name, why) for name, why in read.skipped],
-        tree["ids_are_places"],
+        read.ids_are_places,
+        layout.manifest.analysis,
         all_notes=remarks + warnings,
     )
 
@@ -140,7 +142,8 @@ def stored_source(folder: Path, commit: stored.Commit) -> Source:
     index = commit.index(cache_for(folder, "stored"))
     assign_roles(index, commit.id_field, commit.choices)
     layout = Layout(folder.resolve().name, folder, [folder / stored.COMMIT_NAME])
-    return Source(layout, index, analysis={"language": commit.detected_language} | commit.analysis)
+    analysis = {"language": commit.detected_language} | commit.analysis
+    return Source(layout, index, analysis=analysis, is_stored=True)
 
 
 def assign_roles(index: Index, id_field: str | None, choices: Choices) -> None:
@@ -163,10 +166,10 @@ def _build(source: Openable, layout: Layout, choices: Choices) -> Tree:
     reading = Reading(choices, Declarations(choices.schema))
     documents = reading.of(readable(source, layout, reading.notes.remarks), layout)
     segment = build_segment(documents, reading.declared)
-    reading.notes.count_skipped()
+    # What the layout leaves out can change while the cached index stays good.
+    del reading.notes.skipped[: len(layout.skipped)]
     return {
         "segment": segment,
         "notes": asdict(reading.notes),
         "id_field": reading.id_field,
-        "ids_are_places": reading.ids_are_places,
     }

@@ -3,27 +3,26 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tui_ir.engine.index.builder import Declarations
-from tui_ir.engine.index.schema import field_key
+from tui_ir.engine.index.schema import Field, Schema, field_key
 from tui_ir.engine.index.stored import Fields, encode, fingerprint
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing import progress
 from tui_ir.reading.choices import Choices
-from tui_ir.reading.contents import Contents
+from tui_ir.reading.formats import files
 from tui_ir.reading.formats.files import NoText
 from tui_ir.reading.formats.record import ID_NAMES, TEXT_NAMES, Record, as_id, conventional
+from tui_ir.reading.formats.registry import format_of
+from tui_ir.reading.formats.source_file import SourceFile
 from tui_ir.reading.layout import Layout
 from tui_ir.reading.notes import Notes
 from tui_ir.reading.paragraphs import paragraphs
-
-if TYPE_CHECKING:
-    from tui_ir.collection.source import Openable
+from tui_ir.reading.site import Site
 
 Document = tuple[str, Fields]
 
@@ -32,6 +31,8 @@ CONTENT_ID = re.compile(r"[0-9a-f]{10}(-\d+)?(#\d+)?")
 _SURELY_PROSE = ("title", "titulo")
 # A file that breaks within this many records is skipped whole. Holding more would cost memory.
 _RECORDS_HELD = 10_000
+# A page has hundreds of words for each one of its title, which would otherwise count for nothing.
+_PAGE_TITLE_BOOST = 20
 
 
 class Reading:
@@ -41,8 +42,6 @@ class Reading:
         self._choices, self.declared = choices, declared
         self.id_field: str | None = None
         self.notes = Notes()
-        self.ids_are_places = False
-        """Whether ids are line or list numbers, which an edit hands to other documents."""
         self.file = ""
         """The name of the file that the latest document came from."""
         self.unread: set[str] = set()
@@ -54,6 +53,10 @@ class Reading:
         self._first_repeat = ""
 
     @property
+    def ids_are_places(self) -> bool:
+        return self.notes.ids_are_places
+
+    @property
     def has_content_ids(self) -> bool:
         """Whether any record had no id, and got one from its content."""
         return bool(self._repeats)
@@ -62,12 +65,14 @@ class Reading:
     def file_with_taken_ids(self) -> str | None:
         return next(iter(self._renamed), None)
 
-    def of(self, source: "Openable", layout: Layout) -> Iterator[Document]:
+    def of(
+        self, source: str | os.PathLike[str] | Iterable[object], layout: Layout
+    ) -> Iterator[Document]:
         if isinstance(source, str | os.PathLike):
             documents: Iterator[Document] = chain.from_iterable(self._of_files(layout))
         else:
             documents = self._of_values(source)
-        self.ids_are_places |= self._choices.paragraphs
+        self.notes.ids_are_places |= self._choices.paragraphs
         return (
             paragraphs(documents, self._choices.text_field)
             if self._choices.paragraphs
@@ -84,41 +89,64 @@ class Reading:
                 raise SourceError(cause)
             fields = {str(name): item for name, item in value.items()}
             named = self._id_field_of(fields)
-            self.ids_are_places |= not named
+            self.notes.ids_are_places |= not named
             return Record(None if named else str(number), fields, None)
 
         yield from self._identified(map(record, range(2**63), values), _("the list"))
         self._require_documents(_("the list"))
 
     def _of_files(self, layout: Layout) -> Iterator[Iterable[Document]]:
-        contents = Contents(layout, self.declared, self.notes)
-        for count, (path, name) in enumerate(contents.names.items()):
-            self.file = name
+        names = {path: layout.name_of(path) for path in layout.documents}
+        site = Site(names.values(), layout.subfolders)
+        self._note_site(site)
+        self.notes.skipped += layout.skipped
+        self.unread.update(layout.unreadable)
+
+        def documents_of(path: Path) -> Iterator[Document]:
+            file = SourceFile(
+                path,
+                names[path],
+                _head(path),
+                is_source=path == layout.path,
+                is_only=len(names) == 1,
+                is_loose=path in layout.loose,
+                declared=self.declared,
+                notes=self.notes,
+                linked_pages=site.linked_pages,
+            )
+            return self._identified(format_of(path, file.head).documents(file), path, file.name)
+
+        for count, (path, self.file) in enumerate(names.items()):
             if count % 16 == 15:
-                progress.report(_("Indexing {name}", name=layout.name), count / len(contents.names))
-            if len(contents.names) == 1:
-                records = contents.of(path)
-                self.ids_are_places |= contents.ids_are_places
-                yield self._identified(records, path, name)
+                progress.report(_("Indexing {name}", name=layout.name), count / len(names))
+            if len(names) == 1:
+                yield documents_of(path)
             else:
-                yield self._unless_skipped(contents, path, layout.is_collection)
-        self.ids_are_places |= contents.ids_are_places
-        if contents.has_pages:
-            remark = _("web pages are indexed without marked navigation and long lists of links")
-            self.notes.remarks.append(remark)
+                is_needed = layout.is_collection or path not in layout.loose
+                yield self._unless_skipped(documents_of, path, is_needed)
         self._note_ids()
         self._require_documents(layout.path)
 
-    def _unless_skipped(self, contents: Contents, path: Path, strict: bool) -> Iterator[Document]:
-        """One broken file must not stop a folder, but it would falsify a collection's scores."""
-        name, kept = contents.names[path], 0
+    def _note_site(self, site: Site) -> None:
+        declared, remarks = self.declared, self.notes.remarks
+        if site.is_mostly_pages and declared.field_named("title") is None:
+            declared.schema = Schema([*declared.schema, Field("title", boost=_PAGE_TITLE_BOOST)])
+            remarks.append(_("a word in a page's title counts {n} times", n=_PAGE_TITLE_BOOST))
+        if site.pages:
+            remarks.append(_("web pages are indexed without what they mark as navigation"))
+
+    def _unless_skipped(
+        self, documents_of: Callable[[Path], Iterator[Document]], path: Path, is_needed: bool
+    ) -> Iterator[Document]:
+        """A file's documents. If it is broken, it is skipped with a note unless it `is_needed`."""
+        name, kept = self.file, 0
         try:
-            documents = self._identified(contents.of(path), path, name)
+            documents = documents_of(path)
             for document in chain(list(islice(documents, _RECORDS_HELD)), documents):
                 kept += 1
                 yield document
         except SourceError as error:
-            if strict and not isinstance(error, NoText):
+            if is_needed and not isinstance(error, NoText):
                 raise
             reason = str(error).removeprefix(str(path)).lstrip(":, ")
             if kept:
@@ -227,3 +255,13 @@ class Reading:
         if not self._ids:
             reasons = "".join(f"; {name}: {why}" for name, why in self.notes.skipped[:3])
             raise SourceError.at(place, None, _("it holds no documents") + reasons)
+
+
+def _head(path: Path) -> str:
+    """The start of a file's text. Only a regular file is opened: a pipe could wait for ever."""
+    with files.reading(path):
+        if path.is_symlink() and not path.exists():
+            raise NoText.at(path, None, _("a link that leads nowhere"))
+        if not path.is_file():
+            raise NoText.at(path, None, _("not a regular file"))
+    return files.head(path)

@@ -2,16 +2,18 @@
 
 import os
 import re
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tui_ir.collection.stored.commit import is_stored_index
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing import extras, folders
+from tui_ir.plumbing.wording import first_few
+from tui_ir.reading import ignoring
 from tui_ir.reading.formats import files
 from tui_ir.reading.irds_library import IRDS
+from tui_ir.reading.listing import Exclusion, Listing, in_natural_order, list_folder
 from tui_ir.reading.manifest import MANIFEST_NAME, Manifest, read_manifest
 
 # Matched against a path relative to the folder, in lower case.
@@ -28,13 +30,12 @@ _CORPUS = re.compile(
 _ABOUT = re.compile(
     r"([^/]*\.)?(readme|leeme|license|licence|common_words|stop_?words|info|run)(\.[^/]*)?"
 )
-_INSTALLED = ("node_modules", "__pycache__", "__MACOSX")
-# Python's environments, and the caches of build tools, say what they are with one of these.
-_INSTALLED_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")
 
 
 @dataclass
 class Layout:
+    """The files of a source, by the part that each plays."""
+
     name: str
     path: Path
     """The file or folder that was named."""
@@ -48,11 +49,19 @@ class Layout:
     remarks: list[str] = field(default_factory=list)
     dataset: str = ""
     """Its name in ir_datasets, if it comes from there and so has no files."""
+    loose: set[Path] = field(default_factory=set)
+    """The files that were merely met in a folder, and so need not hold documents."""
+    subfolders: list[str] = field(default_factory=list)
+    """The folders that the manifest names, each of which is the root of its web pages."""
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    """What is left out on purpose, with the reason. The name of a folder ends in `/`."""
+    unreadable: list[str] = field(default_factory=list)
+    """The subfolders that could not be listed."""
 
     @property
     def is_collection(self) -> bool:
-        """Whether its documents were put there on purpose, so that each of them matters."""
-        return bool(self.topics or self.qrels or self.manifest.documents)
+        """Whether it is a test collection, whose scores a missing document would falsify."""
+        return bool(self.topics or self.qrels)
 
     def name_of(self, file: Path) -> str:
         """A file's id as a document: its path within the source."""
@@ -97,103 +106,117 @@ def find_layout(path: Path) -> Layout:
     layout = Layout(name, path)
     if (path / MANIFEST_NAME).is_file():
         layout.manifest = read_manifest(path / MANIFEST_NAME)
-    found = {file: layout.name_of(file).lower() for file in _walk(path, layout)}
-    found.pop(path / MANIFEST_NAME, None)
+    is_excluded = _exclusion(layout)
+    listing = list_folder(path, is_excluded)
+    unignored = _ignored_parts(listing, layout, is_excluded)
+    found = in_natural_order(listing.files + unignored) if unignored else listing.files
+    _assign_parts([file for file in found if file not in layout.manifest.files], layout)
+    listings = [listing]
+    if layout.manifest.documents:
+        listings = _take_stated_documents(layout, is_excluded)
+    elif not layout.is_collection:
+        layout.documents = _without(layout.documents, unignored)
+        layout.loose = set(layout.documents)
+    _note_what_is_left_out(layout, listings)
+    return layout
+
+
+def _without(paths: list[Path], others: Iterable[Path | None]) -> list[Path]:
+    apart = set(others)
+    return [path for path in paths if path not in apart]
+
+
+def _exclusion(layout: Layout) -> Exclusion:
+    if not layout.manifest.exclude:
+        return lambda path, is_folder: False
+    excluded = ignoring.patterns(layout.manifest.exclude)
+    return lambda path, is_folder: excluded.match_file(layout.name_of(path) + "/" * is_folder)
+
+
+def _ignored_parts(listing: Listing, layout: Layout, is_excluded: Exclusion) -> list[Path]:
+    """A test collection's own files count though git ignores them, as it often does large ones."""
+    parts: list[Path] = []
+    for path in listing.ignored:
+        name = layout.name_of(path).lower() + "/" * path.is_dir()
+        if any(known.fullmatch(name) for known in (_CORPUS, _TOPICS, _QRELS, _RATINGS)):
+            parts += list_folder(path, is_excluded).files if path.is_dir() else [path]
+    return parts
+
+
+def _assign_parts(found: list[Path], layout: Layout) -> None:
+    """Tell the ratings, topics, qrels and documents by their names, unless the manifest does."""
+    path, manifest = layout.path, layout.manifest
+    names = {file: layout.name_of(file).lower() for file in found}
 
     def named(convention: re.Pattern[str]) -> list[Path]:
-        return [file for file, relative in found.items() if convention.fullmatch(relative)]
+        return [file for file, name in names.items() if convention.fullmatch(name)]
 
-    about, manifest = named(_ABOUT), layout.manifest
+    about = named(_ABOUT)
     layout.ratings = (
         path / manifest.ratings if manifest.ratings else _choose(named(_RATINGS), layout)
     )
     if layout.ratings:
-        _set_ratings_apart(found, layout, {layout.ratings, *named(_RATINGS)}, about)
-    qrels = [file for file in named(_QRELS) if file not in about]
-    topics = [file for file in named(_TOPICS) if file not in about and file not in qrels]
+        _set_ratings_apart(names, layout, {layout.ratings, *named(_RATINGS)}, about)
+    qrels = _without(named(_QRELS), about)
+    topics = _without(named(_TOPICS), about + qrels)
     corpus = named(_CORPUS)
     # Among loose notes, a subfolder called `documents` is just another subfolder.
-    stands_alone = not set(found) - {*corpus, *topics, *about}
+    stands_alone = not set(names) - {*corpus, *topics, *about}
     if not (qrels or any(stands_alone or file.parent == path for file in corpus)):
         topics = [file for file in topics if _surely_topics(file)]
     layout.topics = path / manifest.topics if manifest.topics else _choose(topics, layout)
-    layout.documents = list(found)
+    layout.documents = list(names)
     if layout.topics or manifest.qrels:
         layout.qrels = path / manifest.qrels if manifest.qrels else _choose(qrels, layout)
-        apart = {*about, *topics, *qrels, layout.topics, layout.qrels}
-        others = [file for file in found if file not in apart]
-        layout.documents = [file for file in corpus if file not in apart] or others
-        left = sorted(set(others) - set(layout.documents))
-        if left and not manifest.documents:
-            names = _first_few([file.name for file in left])
-            layout.remarks.append(_("not part of the collection: {names}", names=names))
-    if manifest.documents:
-        layout.documents = _stated_documents(layout)
-    return layout
+        others = _without(layout.documents, [*about, *topics, *qrels, layout.topics, layout.qrels])
+        layout.documents = _without(others, _without(others, corpus)) or others
+        _note_other_files(_without(others, layout.documents), layout)
 
 
 def _set_ratings_apart(
-    found: dict[Path, str], layout: Layout, ratings: set[Path], about: list[Path]
+    names: dict[Path, str], layout: Layout, ratings: set[Path], about: list[Path]
 ) -> None:
     """Beside ratings, the documents are the items that they rate."""
     # MovieLens has further tables about its movies, whose rows are not movies.
-    is_movielens = "movies.csv" in found.values()
+    is_movielens = "movies.csv" in names.values()
     tables = ("links.csv", "tags.csv", "genome-scores.csv", "genome-tags.csv") * is_movielens
-    others = [file for file, name in found.items() if name in tables or file in about]
+    others = [file for file, name in names.items() if name in tables or file in about]
     for file in (*ratings, *others):
-        found.pop(file, None)
+        names.pop(file, None)
+    _note_other_files(others, layout)
+
+
+def _note_other_files(others: list[Path], layout: Layout) -> None:
     if others and not layout.manifest.documents:
-        names = ", ".join(file.name for file in others)
+        names = first_few([file.name for file in others])
         layout.remarks.append(_("not part of the collection: {names}", names=names))
 
 
-def _walk(folder: Path, layout: Layout) -> list[Path]:
-    def unreadable(error: OSError) -> None:
-        if Path(error.filename) == folder:
-            raise SourceError.at(folder, None, str(error.strerror))
-        layout.notes.append(_("skipped {name}: {why}", name=error.filename, why=error.strerror))
+def _note_what_is_left_out(layout: Layout, listings: list[Listing]) -> None:
+    def name_of(path: Path) -> str:
+        return layout.name_of(path) + "/" * path.is_dir()
 
-    ours = (folders.cache_folder().absolute(), folders.data_folder().absolute())
-    found, left_out = [], []
-    for parent, children, names in os.walk(folder, onerror=unreadable):
-        visible = [Path(parent, child) for child in sorted(children) if not child.startswith(".")]
-        children.clear()
-        for child in visible:
-            if why := _why_not_entered(child):
-                left_out.append(f"{child.relative_to(folder).as_posix()} ({why})")
-            elif child.absolute() not in ours:
-                children.append(child.name)
-        found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
-    if left_out:
+    taken = {layout.topics, layout.qrels, layout.ratings, *layout.documents}
+    not_entered: list[str] = []
+    if any(listing.ignored for listing in listings):
+        taken |= {file.parent for file in taken if file}
+    for listing in listings:
+        left_out = dict.fromkeys(listing.ignored, _("git ignores it")) | listing.skipped
+        layout.skipped += [(name_of(p), why) for p, why in left_out.items() if p not in taken]
+        not_entered += [f"{layout.name_of(p)} ({why})" for p, why in listing.not_entered.items()]
+        for folder, why in listing.unreadable.items():
+            layout.unreadable.append(layout.name_of(folder) + "/")
+            layout.notes.append(_("skipped {name}: {why}", name=folder, why=why))
+    layout.skipped.sort()
+    if not_entered:
         layout.remarks.append(
             ngettext(
                 "left out {n} folder: {names}",
                 "left out {n} folders: {names}",
-                len(left_out),
-                names=_first_few(left_out),
+                len(not_entered),
+                names=first_few(not_entered),
             )
         )
-    return sorted(found, key=lambda file: _natural_order(file.as_posix()))
-
-
-def _first_few(names: list[str]) -> str:
-    return ", ".join(names[:5]) + "…" * (len(names) > 5)
-
-
-def _why_not_entered(folder: Path) -> str | None:
-    with suppress(OSError):  # Entering it will tell why.
-        if folder.is_symlink():
-            # It could lead in a circle, or to a whole disk.
-            return _("a link")
-        is_marked = any((folder / mark).exists() for mark in _INSTALLED_MARKS)
-        if folder.name in _INSTALLED or is_marked or is_stored_index(folder):
-            return _("made by a tool")
-    return None
-
-
-def _natural_order(text: str) -> list[str]:
-    """Puts `2.txt` before `10.txt`."""
-    return [piece.rjust(20) if piece.isdigit() else piece for piece in re.split(r"(\d+)", text)]
 
 
 def _surely_topics(path: Path) -> bool:
@@ -220,14 +243,24 @@ def _choose(candidates: list[Path], layout: Layout) -> Path | None:
     return chosen
 
 
-def _stated_documents(layout: Layout) -> list[Path]:
-    documents: list[Path] = []
+def _take_stated_documents(layout: Layout, is_excluded: Exclusion) -> list[Listing]:
+    """Make the documents those that the manifest names. A folder reads as it does alone."""
+    listings = []
     for pattern in layout.manifest.documents:
         matches = sorted(layout.path.glob(pattern)) if Path(pattern).parts else [layout.path]
         if not matches:
             cause = _("no file matches “{pattern}”", pattern=pattern)
             raise SourceError.at(layout.path / MANIFEST_NAME, None, cause)
         for match in matches:
-            documents += _walk(match, layout) if match.is_dir() else [match]
-    apart = (layout.topics, layout.qrels, layout.ratings, layout.path / MANIFEST_NAME)
-    return [file for file in dict.fromkeys(documents) if file not in apart]
+            if is_excluded(match, match.is_dir()):
+                listings.append(Listing(skipped={match: _("collection.toml excludes it")}))
+            elif match.is_dir():
+                listings.append(list_folder(match, is_excluded))
+                layout.loose.update(listings[-1].files)
+                layout.subfolders.append(layout.name_of(match))
+            else:
+                listings.append(Listing([match]))
+    stated = dict.fromkeys(file for listing in listings for file in listing.files)
+    apart = [layout.topics, layout.qrels, layout.ratings, *layout.manifest.files]
+    layout.documents = _without(list(stated), apart)
+    return listings

@@ -1,7 +1,7 @@
 """`collection.toml` states what a collection's files cannot tell."""
 
 import tomllib
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +12,30 @@ from tui_ir.engine.system import System
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files
+from tui_ir.reading.formats.stop_list import read_stop_list
 
 MANIFEST_NAME = "collection.toml"
 
 
 @dataclass(frozen=True)
 class Manifest:
+    """The keys of a `collection.toml`, and the files that they were read from."""
+
     description: str = ""
     example: str = ""
     """The query that the explorer opens with."""
     documents: list[str] = field(default_factory=list)
     """Files, folders or glob patterns, relative to the manifest."""
+    exclude: list[str] = field(default_factory=list)
+    """Patterns, as in `.gitignore`, of what is no document."""
     topics: str = ""
     qrels: str = ""
     ratings: str = ""
     language: str = ""
+    stemmer: str = ""
+    accents: str = ""
+    stopwords: str | list[str] = ""
+    """`default`, `none`, or the words. The words of a file are read along with the manifest."""
     model: str = ""
     topic_ids: str = ""
     """`position` if the qrels count topics 1, 2, 3 … instead of using their ids."""
@@ -38,6 +47,22 @@ class Manifest:
     title_field: str = ""
     text_field: str = ""
     paragraphs: bool = False
+    files: tuple[Path, ...] = ()
+    """The manifest and its stop list, which are no documents."""
+
+    @property
+    def analysis(self) -> dict[str, str]:
+        """What it states of the analysis, in the form that a stored index keeps."""
+        stated = {
+            "language": self.language and language_code(self.language),
+            "stemmer": self.stemmer,
+            "accents": self.accents,
+        }
+        if isinstance(self.stopwords, list):
+            stated |= {"stopwords": "given", "stop_list": " ".join(self.stopwords)}
+        else:
+            stated["stopwords"] = self.stopwords
+        return {key: value for key, value in stated.items() if value}
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -48,27 +73,38 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def read_manifest(path: Path) -> Manifest:
-    stated, blank = read_toml(path), Manifest()
-    if isinstance(stated.get("documents"), str):
-        stated["documents"] = [stated["documents"]]
-    known = [entry.name for entry in fields(Manifest)]
+    stated = read_toml(path)
+    for key in ("documents", "exclude"):
+        if isinstance(stated.get(key), str):
+            stated[key] = [stated[key]]
+    known = [entry.name for entry in fields(Manifest) if entry.name != "files"]
     for key, value in stated.items():
         if key not in known:
             cause = _("unknown key “{key}”; use {known}", key=key, known=", ".join(known))
             raise SourceError.at(path, None, cause)
-        if not isinstance(value, type(getattr(blank, key))) or not _is_sound(key, value):
+        if not _is_sound(key, value):
             cause = _("{key} cannot be {value}", key=key, value=repr(value))
             raise SourceError.at(path, None, cause)
-    manifest = Manifest(**stated)
+    manifest = Manifest(**stated, files=(path,))
+    if isinstance(manifest.stopwords, str) and manifest.stopwords not in ("", "default", "none"):
+        stop_list = path.parent / manifest.stopwords
+        words = read_stop_list(stop_list).split()
+        manifest = replace(manifest, stopwords=words, files=(path, stop_list))
     try:
         language_code(manifest.language or "en")
         System.parse(manifest.model or "bm25")
+        for key in stated.keys() & {"stemmer", "accents"}:
+            System.parse(f"bm25:{key}={stated[key]}")
     except SettingError as error:
         raise SourceError.at(path, None, str(error)) from None
     return manifest
 
 
 def _is_sound(key: str, value: Any) -> bool:
+    if key in ("exclude", "stopwords") and isinstance(value, list):
+        return all(isinstance(item, str) for item in value)
+    if not isinstance(value, type(getattr(Manifest(), key))):
+        return False
     if key == "documents":
         return all(isinstance(pattern, str) and _is_relative_glob(pattern) for pattern in value)
     if key == "grades":

@@ -12,6 +12,8 @@ _WRITINGS = (".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".odp", ".epub", 
 
 @dataclass
 class Notes:
+    """What reading a source found out, beside its documents."""
+
     remarks: list[str] = field(default_factory=list)
     """Said as the source is indexed, and to whoever inspects it."""
     warnings: list[str] = field(default_factory=list)
@@ -19,12 +21,16 @@ class Notes:
     skipped: list[tuple[str, str]] = field(default_factory=list)
     """Files that gave no document, or broke partway, each with the reason."""
     has_lost_text: bool = False
+    """Whether a skipped file was broken, or is of a kind that people write in."""
+    ids_are_places: bool = False
+    """Whether ids are line or list numbers, which an edit hands to other documents."""
 
     def skip(self, name: str, reason: str, is_broken: bool) -> None:
         self.skipped.append((name, reason))
         self.has_lost_text |= is_broken or files.suffix(Path(name)) in _WRITINGS
 
     def count_skipped(self) -> None:
+        """Add a note of how many files were skipped, if any were."""
         note = ngettext(
             "skipped {n} file; `tui-ir inspect SOURCE --skipped` says why",
             "skipped {n} files; `tui-ir inspect SOURCE --skipped` says why",

@@ -9,36 +9,40 @@ from tui_ir.reading.formats import files, web_page
 
 _FRONT_PAGES = ("index.html", "index.htm")
 _ASSETS = (".js", ".mjs", ".css", ".map")
+_MARKDOWN = (".md", ".markdown")
+
+
+def assets(names: Collection[str]) -> list[str]:
+    """The files under a front page that are scripts, styles, or in a folder that begins with `_`.
+
+    Site generators keep their copies and assets in such folders. Markdown is spared, since the
+    source of a blog keeps its posts there.
+    """
+    roots = {folder for folder, file in map(posixpath.split, names) if file in _FRONT_PAGES}
+
+    def is_asset(name: str) -> bool:
+        folders = name.split("/")[:-1]
+        depths = [n for n in range(len(folders) + 1) if "/".join(folders[:n]) in roots]
+        ending = files.suffix(Path(name))
+        is_apart = any(folder.startswith("_") for n in depths for folder in folders[n : n + 1])
+        return bool(depths) and (ending in _ASSETS or (is_apart and ending not in _MARKDOWN))
+
+    return list(filter(is_asset, names)) if roots else []
 
 
 class Site:
-    def __init__(self, names: Collection[str]) -> None:
-        """`names` are those of all the files, relative to the source."""
-        pages = [
-            name for name in names if name.lower().removesuffix(".gz").endswith(web_page.SUFFIXES)
-        ]
-        self._roots = {
-            folder for folder, file in map(posixpath.split, pages) if file in _FRONT_PAGES
+    """The web pages among a source's files."""
+
+    def __init__(self, names: Collection[str], roots: Collection[str]) -> None:
+        """`names` are those of all the files, and `roots` those of the folders that were named."""
+        unzipped = {name.removesuffix(".gz"): name for name in names}
+        self.pages = {
+            k: name for k, name in unzipped.items() if k.lower().endswith(web_page.SUFFIXES)
         }
-        self._pages = {name.removesuffix(".gz"): name for name in pages if not self.serves(name)}
-        others = sum(not self.serves(name) for name in names) - len(self._pages)
-        self.is_mostly_pages = len(self._pages) > max(others, 1)
+        self.is_mostly_pages = len(self.pages) > max(len(names) - len(self.pages), 1)
+        self._roots = roots
         # Pages of one folder share their menus.
         self._targets: dict[tuple[str, str], str | None] = {}
-
-    def serves(self, name: str) -> bool:
-        """Whether a file is under a front page, and is a script, a style or in a `_` folder.
-
-        Site generators keep their copies and assets in such folders. Markdown is spared, since
-        the source of a blog keeps its posts there.
-        """
-        folders = name.split("/")[:-1]
-        depths = [n for n in range(len(folders) + 1) if "/".join(folders[:n]) in self._roots]
-        if not depths:
-            return False
-        ending = files.suffix(Path(name))
-        is_apart = any(folder.startswith("_") for n in depths for folder in folders[n : n + 1])
-        return ending in _ASSETS or (is_apart and ending not in (".md", ".markdown"))
 
     def linked_pages(self, name: str, links: list[str]) -> list[str]:
         """The ids of the pages that a page's links lead to, each once."""
@@ -56,6 +60,8 @@ class Site:
             return None
         if address.scheme or address.netloc or not address.path:
             return None
-        path = posixpath.join(folder, unquote(address.path)).lstrip("/")
+        if address.path.startswith("/"):
+            folder = next((r for r in self._roots if f"{folder}/".startswith(f"{r}/")), "")
+        path = posixpath.join(folder, unquote(address.path).lstrip("/"))
         spellings = (path, *(posixpath.join(path, page) for page in _FRONT_PAGES), f"{path}.html")
-        return next(filter(None, map(self._pages.get, map(posixpath.normpath, spellings))), None)
+        return next(filter(None, map(self.pages.get, map(posixpath.normpath, spellings))), None)

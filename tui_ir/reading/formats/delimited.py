@@ -2,8 +2,10 @@
 
 import csv
 import re
+import threading
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice, repeat
 from operator import add
 from pathlib import Path
@@ -18,6 +20,8 @@ Row = tuple[int, list[str]]
 _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
 _FENCE = re.compile(r"```\w*")
+_ROWS_AT_ONCE = 1000
+_CELL_LIMIT_LOCK = threading.Lock()
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
@@ -71,13 +75,31 @@ def _split_lines(path: Path) -> Iterator[Row]:
 
 
 def _parse(path: Path, delimiter: str) -> Iterator[Row]:
-    csv.field_size_limit(files.MAX_DOCUMENT_BYTES)
     lines = map(add, files.lines(path), repeat("\n"))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     begun = 1
-    try:
-        for cells in reader:
-            yield begun, cells
-            begun = reader.line_num + 1
-    except csv.Error as error:
-        raise SourceError.at(path, begun, _("a quote is out of place: {why}", why=error)) from None
+    while True:
+        parsed = []
+        try:
+            with _long_cells():
+                for cells in islice(reader, _ROWS_AT_ONCE):
+                    parsed.append((begun, cells))
+                    begun = reader.line_num + 1
+        except csv.Error as error:
+            yield from parsed
+            cause = _("a quote is out of place: {why}", why=error)
+            raise SourceError.at(path, begun, cause) from None
+        if not parsed:
+            return
+        yield from parsed
+
+
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    """The `csv` module's limit on a cell is the whole process's, so it is raised only briefly."""
+    with _CELL_LIMIT_LOCK:
+        usual = csv.field_size_limit(files.MAX_DOCUMENT_BYTES)
+        try:
+            yield
+        finally:
+            csv.field_size_limit(usual)

@@ -5,6 +5,8 @@ from typing import Any
 from tui_ir.reading.formats import mail, web_page
 from tui_ir.reading.formats.xml_tree import Element
 
+_MEDIA_RSS = "search.yahoo.com/mrss"
+
 
 def entries(root: Element) -> list[Element] | None:
     """None if this is no feed."""
@@ -16,8 +18,16 @@ def entries(root: Element) -> list[Element] | None:
 
 
 def fields(entry: Element) -> dict[str, Any]:
+    # An entry's own elements go before their namesakes in extensions, such as `itunes:title`.
+    children = sorted(entry.children, key=lambda child: child.prefix != entry.prefix)
+    own = [c for c in children if c.prefix != "media" and _MEDIA_RSS not in c.namespace]
+
     def parts(*names: str) -> list[Element]:
-        return [child for name in names for child in entry.children if child.name == name]
+        return [child for name in names for child in own if child.name == name]
+
+    def of_media(name: str) -> str:
+        """What Media RSS says of a picture or a video, for an entry that says nothing itself."""
+        return next(filter(None, map(_text, entry.all(name))), "")
 
     def first(*names: str) -> str:
         return next(filter(None, map(_text, parts(*names))), "")
@@ -27,8 +37,8 @@ def fields(entry: Element) -> dict[str, Any]:
     date = first("pubDate", "published", "date", "updated")
     found = {
         "id": first("guid", "id"),
-        "title": first("title"),
-        "text": texts[0] if texts else "",
+        "title": first("title") or of_media("title"),
+        "text": texts[0] if texts else of_media("description"),
         "summary": next((text for text in texts[1:] if text not in texts[0]), ""),
         "author": ", ".join(" ".join(part.text.split()) for part in parts("author", "creator")),
         "date": mail.iso_date(date) or date,

@@ -4,24 +4,36 @@ import codecs
 import gzip
 import re
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
+
+import webencodings
 
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 
 MAX_DOCUMENT_BYTES = 256 << 20
+MAX_DEPTH = 200
+"""How deep JSON, XML and SGML may nest."""
 # Text compresses about 3 to 1 and repetitive logs 50 to 1. Only a bomb goes much further.
 MAX_EXPANSION = 250
 _ALWAYS_EXPANDED_BYTES = 64 << 20
 _SUSPECT_EXPANSION = 25
 _BLOCK_BYTES = 4 << 20
 _HEAD_BYTES = 64 << 10
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_BINARY_SAMPLE = 2000
+_DECLARED_CHARSET = re.compile(
+    rb"""<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.I
+)
+# Browsers read GBK with the decoder of its superset, and a label they could read is not UTF-16.
+_DECODERS = {"gbk": "gb18030", "utf-16le": "utf-8", "utf-16be": "utf-8", "replacement": "utf-8"}
+_WINDOWS_1252 = bytes(range(256)).decode("cp1252", "replace")
+_STRAY_BYTES = "tui_ir.stray_bytes"
 _CONTROL = re.compile(r"[\0-\x07\x0e-\x1a\x1c-\x1f]")
 
 
@@ -34,20 +46,28 @@ def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def decode(data: bytes, first: Sequence[str] = ()) -> str:
-    """`first` are encodings that the data is said to have."""
-    text = _decoded(data, [*first, "utf-8", "cp1252"])
+def _as_windows_1252(error: Any) -> tuple[str, int]:
+    return _WINDOWS_1252[error.object[error.start]], error.start + 1
+
+
+codecs.register_error(_STRAY_BYTES, _as_windows_1252)
+
+
+def decode(data: bytes, charset: str = "") -> str:
+    """Text is UTF-8, unless a byte-order mark or `charset` says otherwise.
+
+    A byte that does not fit is Windows-1252, so a file in that encoding is read by the same rule.
+    """
+    name = (webencodings.lookup(charset) or webencodings.UTF8).name
+    text, _encoding = webencodings.decode(data, _DECODERS.get(name, name), _STRAY_BYTES)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _decoded(data: bytes, encodings: list[str]) -> str:
-    if encodings[0] == "utf-8":
-        # Importing Beautiful Soup takes longer than indexing a thousand documents.
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
-    from bs4 import UnicodeDammit
-
-    return (data and UnicodeDammit(data, user_encodings=encodings).unicode_markup) or ""
+def decode_markup(data: bytes) -> str:
+    """HTML and XML declare their charset, but an editor that saves them as UTF-8 leaves it."""
+    declared = _DECLARED_CHARSET.search(data, 0, _HEAD_BYTES)
+    is_utf8 = not data.isascii() and data.decode("utf-8", "ignore").encode() == data
+    return decode(data, declared[1].decode() if declared and not is_utf8 else "")
 
 
 @contextmanager
@@ -99,6 +119,10 @@ def too_large(path: Path, line: int | None = None) -> SourceError:
     return SourceError.at(path, line, cause)
 
 
+def too_deep(place: object, line: int | None) -> SourceError:
+    return SourceError.at(place, line, _("it is nested over {n} levels deep", n=MAX_DEPTH))
+
+
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
     with reading(path):
         if limit and path.stat().st_size > limit:
@@ -116,36 +140,25 @@ def read_text(path: Path, limit: int | None = None) -> str:
 
 
 def read_markup(path: Path, limit: int | None = None) -> str:
-    """HTML and XML name their encoding, but editors save them as UTF-8 and leave the name."""
-    from bs4.dammit import EncodingDetector
-
-    data = read_bytes(path, limit)
-    declared = EncodingDetector.find_declared_encoding(data[:2048], is_html=True) or "utf-8"
-    return decode(data, first=["utf-8", meant_by(declared)])
-
-
-def meant_by(label: str) -> str:
-    """The encoding that browsers take a label for. One read a byte at a time is not UTF-16."""
-    return {"iso-8859-1": "cp1252", "latin1": "cp1252", "utf-16": "utf-8"}.get(label, label)
+    return decode_markup(read_bytes(path, limit))
 
 
 def is_binary(head: str) -> bool:
-    return len(_CONTROL.findall(head, 0, 2000)) > len(head[:2000]) / 20
+    sample = head[:_BINARY_SAMPLE]
+    return len(_CONTROL.findall(sample)) > len(sample) / 20
 
 
 def head(path: Path) -> str:
     """The start of the text, enough to tell its format."""
     with _opened(path) as (_file, content):
         data = content.read(_HEAD_BYTES)
-    if len(data) == _HEAD_BYTES and not data.startswith(_WIDE_MARKS):
-        # Half a character at the end would make UTF-8 look like another encoding.
-        data = data.rstrip(bytes(range(128, 256))) or data
-    # The file may be binary, and Latin-1 keeps any byte as it is.
-    return decode(data, first=["utf-8", "cp1252", "latin-1"])
+    # A photo is all stray bytes, which are slow to decode, so a sample of it must do.
+    sample = decode(data[:_BINARY_SAMPLE])
+    return sample if is_binary(sample) else decode(data)
 
 
 def decodable_blocks(path: Path) -> Iterator[bytes]:
-    """Blocks of whole lines, each of which tells its own encoding."""
+    """Blocks of whole lines, each of which can be decoded alone."""
     rest = blocks(path)
     for block in rest:
         if block.startswith(_WIDE_MARKS):

@@ -1,9 +1,9 @@
-"""JSON Lines, as in BEIR, and JSON arrays of records."""
+"""JSON Lines, as in BEIR, and JSON files that list records."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BytesIO
-from itertools import count, repeat
+from itertools import chain, count, islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +11,30 @@ import orjson
 
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
-from tui_ir.reading.formats import files
+from tui_ir.reading.formats import files, json_exports, json_text, settings
 from tui_ir.reading.formats.record import TEXT_NAMES, Record, conventional, new_record
+from tui_ir.reading.formats.source_file import SourceFile
+
+_LINES_SUFFIXES = (".jsonl", ".ndjson")
 
 
 def recognises(path: Path, head: str) -> bool:
-    if files.suffix(path) in (".jsonl", ".ndjson", ".json"):
+    if files.suffix(path) in (*_LINES_SUFFIXES, ".json"):
         return True
     return bool(re.match(r'\s*\{\s*"[^\n]*\}\s*(\n\s*\{|$)', head))
+
+
+def documents(file: SourceFile) -> Iterable[Record]:
+    if files.suffix(file.path) in _LINES_SUFFIXES:
+        return records(file.path)
+    return settings.unless_settings(file, records(file.path))
+
+
+def records(path: Path) -> Iterator[Record]:
+    found = _of_lines(path) if _is_a_record_a_line(path) else _of_whole_file(path)
+    first = list(islice(found, 1))
+    found = chain(first, found)
+    return json_exports.unwrapped(first[0].fields, found, path) if first else found
 
 
 def _is_a_record_a_line(path: Path) -> bool:
@@ -29,11 +45,12 @@ def _is_a_record_a_line(path: Path) -> bool:
     return not first or (first[0] + first[-1] == "{}" and second.startswith("{"))
 
 
-def records(path: Path) -> Iterator[Record]:
-    if not _is_a_record_a_line(path):
-        for value in _listed(_parse(files.read_text(path), path, 1)):
-            yield _record(value, path, None)
-        return
+def _of_whole_file(path: Path) -> Iterator[Record]:
+    for value in _listed(_parse(files.read_text(path), path, 1)):
+        yield _record(value, path, None)
+
+
+def _of_lines(path: Path) -> Iterator[Record]:
     first = 1
     for block in files.decodable_blocks(path):
         if objects := _plain_objects(block):
@@ -53,40 +70,32 @@ def _plain_objects(block: bytes) -> list[Any] | None:
         values = list(map(orjson.loads, BytesIO(block)))
     except orjson.JSONDecodeError:
         return None
-    return values if set(map(type, values)) == {dict} else None
+    if set(map(type, values)) != {dict}:
+        return None
+    if {dict, list}.isdisjoint(map(type, chain.from_iterable(map(dict.values, values)))):
+        return values
+    return None if b'"$' in block or json_text.any_too_deep(values) else values
 
 
-def _parse(text: str, path: Path, first_line: int) -> object:
-    try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        fault = error
-    # Python's own writer puts out NaN and half surrogates, which only its own reader accepts.
-    import json
-
-    try:
-        value = json.loads(text, parse_constant=lambda name: None)
-        return orjson.loads(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
-    except (ValueError, RecursionError):
-        cause = _("not valid JSON: {why}", why=fault.msg)
-        raise SourceError.at(path, first_line + fault.lineno - 1, cause) from None
+def _parse(text: str, path: Path, line: int) -> object:
+    value = json_text.parse(text, path, line)
+    return json_exports.without_mongo_types(value) if '"$' in text else value
 
 
-def _listed(value: object) -> list[object]:
-    """The records of a JSON text: its array, or the one array that an envelope holds."""
-    if isinstance(value, list):
-        return value
-    if isinstance(value, dict) and value:
-        if all(isinstance(item, dict) for item in value.values()) and len(value) > 1:
-            return [{"id": key} | item for key, item in value.items()]
-        arrays = [
-            item
-            for item in value.values()
-            if isinstance(item, list) and item and all(isinstance(row, dict) for row in item)
-        ]
-        if len(arrays) == 1 and not conventional(value, TEXT_NAMES):
-            return arrays[0]
-    return [value]
+def _listed(value: object) -> list[Any]:
+    """The records of a JSON text: its array, an envelope's one array, or its values by id."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    if (rows := json_exports.rows_of(value)) is not None:
+        return rows
+    if len(value) > 1 and all(isinstance(item, dict) for item in value.values()):
+        return [{"id": key} | item for key, item in value.items()]
+    arrays = [
+        item
+        for item in value.values()
+        if isinstance(item, list) and item and all(isinstance(row, dict) for row in item)
+    ]
+    return arrays[0] if len(arrays) == 1 and not conventional(value, TEXT_NAMES) else [value]
 
 
 def _record(value: object, path: Path, line: int | None) -> Record:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files, web_page
+from tui_ir.reading.formats.record import Record
+from tui_ir.reading.formats.source_file import SourceFile
 
 if TYPE_CHECKING:
     from email.message import Message
@@ -26,8 +28,10 @@ def recognises(path: Path, head: str) -> bool:
     return "from" in names and not names.isdisjoint(("subject", "date", "message-id"))
 
 
-def document(path: Path) -> dict[str, Any]:
-    return message_fields(files.read_bytes(path, files.MAX_DOCUMENT_BYTES), path, 1)
+def documents(file: SourceFile) -> list[Record]:
+    file.declared.defaults |= FIELD_TYPES
+    data = files.read_bytes(file.path, files.MAX_DOCUMENT_BYTES)
+    return file.one_document(**message_fields(data, file.path, 1))
 
 
 def message_fields(data: bytes, path: Path, line: int) -> dict[str, Any]:
@@ -83,5 +87,6 @@ def _body(part: "Message") -> str:
     data = part.get_payload(decode=True)
     if not (is_text and isinstance(data, bytes)) or part.get_content_disposition() == "attachment":
         return ""
-    text = files.decode(data, first=[files.meant_by(part.get_content_charset("utf-8"))])
+    # Mailers write `us-ascii` when they know no better, so that label states nothing.
+    text = files.decode(data, part.get_content_charset("").replace("us-ascii", ""))
     return web_page.visible_text(text) if part.get_content_subtype() == "html" else text.strip()

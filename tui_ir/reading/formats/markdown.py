@@ -1,15 +1,21 @@
 """Markdown: the text as written, and a title from its front matter or its first heading."""
 
+import json
 import re
+import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 from tui_ir.reading.formats import files
+from tui_ir.reading.formats.record import Record, conventional
+from tui_ir.reading.formats.source_file import SourceFile
 
 _FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\n((?:#.*\n)*[\w-]+ *[:=](?s:.*?))^(?:\1|\.\.\.)[ \t]*$", re.M
+    r"(?:---|\+\+\+)[ \t]*\n((?s:.*?))^(?:---|\+\+\+|\.\.\.)[ \t]*$|(\{\s*\"(?s:.*?)\})[ \t]*\n\n",
+    re.M,
 )
-# YAML may continue a value on indented lines.
-_STATED_TITLE = re.compile(r"^(?:title|t[ií]tulo) *[:=] *(?:[>|]-?)?(.*(?:\n +.+)*)\n", re.I | re.M)
+_TITLE_KEYS = ("title", "titulo")
+_TITLE_LINE = re.compile(r"^(?:title|t[ií]tulo) *[:=] *(.*(?:\n +.+)*)\n", re.I | re.M)
 _CODE_OR_HEADING = re.compile(
     r"^(?P<fence>```|~~~)(?s:.*?)(?:^(?P=fence)|\Z)"
     r"|^ {0,3}#{1,6}[ \t]+(?P<marked>\S.*)"
@@ -22,23 +28,39 @@ def recognises(path: Path, head: str) -> bool:
     return files.suffix(path) in (".md", ".markdown")
 
 
-def document(path: Path) -> dict[str, str]:
-    text = files.read_text(path, files.MAX_DOCUMENT_BYTES).strip()
+def documents(file: SourceFile) -> list[Record]:
+    text = files.read_text(file.path, files.MAX_DOCUMENT_BYTES).strip()
     title = details = ""
-    if front := _FRONT_MATTER.match(text):
-        text, details = text[front.end() :], front[2]
-        if stated := _STATED_TITLE.search(details):
-            title, details = _unquoted(" ".join(stated[1].split())), details.replace(stated[0], "")
+    front = _FRONT_MATTER.match(text)
+    # Between two rules of dashes may also stand mere prose, which has no keys.
+    if front and re.search("[:=]", front[0]):
+        text, details = text[front.end() :], front[1] or front[2] or ""
+        title = " ".join(_stated_title(details, syntax=front[0][0]).split())
+        details = _TITLE_LINE.sub("", details, count=1) if title else details
     # Tags and authors stay searchable, at the end, where they do not stand in for the opening.
-    return {"title": title or _first_heading(text), "text": f"{text}\n\n{details}".strip()}
+    return file.one_document(
+        title=title or first_heading(text), text=f"{text}\n\n{details}".strip()
+    )
 
 
-def _unquoted(value: str) -> str:
-    quoted = re.fullmatch(r"""(["'])(.*)\1(?: #.*)?""", value)
-    return quoted[2] if quoted else value
+def _stated_title(front_matter: str, syntax: str) -> str:
+    """`syntax` is the file's first character: `-` for YAML, `+` for TOML and `{` for JSON."""
+    import yaml
+
+    # YAML's base loader builds only text, so the title 1984 or No stays as it was written.
+    parsers = {"+": tomllib.loads, "{": json.loads, "-": lambda s: yaml.load(s, yaml.BaseLoader)}
+    with suppress(yaml.YAMLError, ValueError, RecursionError):
+        stated = parsers[syntax](front_matter)
+        if isinstance(stated, dict):
+            title = stated.get(conventional(stated, _TITLE_KEYS), "")
+            if isinstance(title, str):
+                return title
+    # People write `title: Dune: a review`, which is no YAML but is clear enough.
+    line = _TITLE_LINE.search(front_matter)
+    return line[1].strip("\"' ") if line else ""
 
 
-def _first_heading(text: str) -> str:
+def first_heading(text: str) -> str:
     for found in _CODE_OR_HEADING.finditer(text):
         if heading := found["marked"] or found["underlined"]:
             heading = re.sub(r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1", heading)

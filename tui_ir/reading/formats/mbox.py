@@ -3,36 +3,47 @@
 import codecs
 import re
 from collections.abc import Iterator
+from itertools import chain, pairwise
 from pathlib import Path
 
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files, mail
 from tui_ir.reading.formats.record import Record
+from tui_ir.reading.formats.source_file import SourceFile
 
-FIELD_TYPES = mail.FIELD_TYPES
-
-# Asking for the time of day tells it from a sentence that its writer failed to escape.
-_ENVELOPE = r"From \S+ .*\d:\d\d.*\d{4}"
+# A sentence that begins with "From", and that its writer failed to escape, has neither a time of
+# day in it nor a mail header under it.
+_ENVELOPE = (
+    r"From \S+ .*\d:\d\d.*\d{4}|From(?: .*)?\n(?i:from|to|date|subject|received|return-path"
+    r"|delivered-to|message-id|mime-version|content-type|status|x-[\w-]+):"
+)
 _BEGINS_MESSAGE = re.compile(_ENVELOPE.encode())
 _ESCAPED = re.compile(rb"^>(>*From )", re.M)
 
 
 def recognises(path: Path, head: str) -> bool:
-    return files.suffix(path) == ".mbox" or bool(re.match(rf"{_ENVELOPE}.*\n[\w-]+:", head))
+    begins_as_one = re.match(_ENVELOPE, head) and re.match(r".*\n[\w-]+:", head)
+    return files.suffix(path) == ".mbox" or bool(begins_as_one)
 
 
-def records(path: Path) -> Iterator[Record]:
-    for line, data in _messages(path):
-        yield Record(None, mail.message_fields(_ESCAPED.sub(rb"\1", data), path, line), line)
+def documents(file: SourceFile) -> Iterator[Record]:
+    file.declared.defaults |= mail.FIELD_TYPES
+    file.notes.ids_are_places = True
+    for number, (line, data) in enumerate(_messages(file.path), 1):
+        fields = mail.message_fields(_ESCAPED.sub(rb"\1", data), file.path, line)
+        yield Record(f"{file.name}#{number}", fields, line)
 
 
 def _messages(path: Path) -> Iterator[tuple[int, bytes]]:
     """As bytes, since each message names its own encoding."""
     lines = (line for block in files.blocks(path) for line in block.splitlines(keepends=True))
     begun, message = 0, bytearray()
-    for number, line in enumerate(lines, 1):
-        if _BEGINS_MESSAGE.match(line.removeprefix(codecs.BOM_UTF8)):
+    for number, (line, following) in enumerate(pairwise(chain(lines, [b""])), 1):
+        line = line.removeprefix(codecs.BOM_UTF8) if number == 1 else line
+        if line.startswith(b"From") and _BEGINS_MESSAGE.match(
+            line.rstrip(b"\r\n") + b"\n" + following
+        ):
             if begun:
                 yield begun, bytes(message)
             begun, message = number, bytearray()

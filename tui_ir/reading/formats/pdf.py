@@ -1,32 +1,39 @@
 """PDF: the text of its pages, with a blank line between them."""
 
+import threading
 from contextlib import closing
 from pathlib import Path
 
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files
+from tui_ir.reading.formats.record import Record
+from tui_ir.reading.formats.source_file import SourceFile
 
-# What PDFium leaves where it joined a word that a hyphen had cut at the end of a line.
-_JOINTS = dict.fromkeys(map(ord, "\x02\ufffe\N{SOFT HYPHEN}"))
+# PDFium leaves one of these where it joined a word that a hyphen had cut at the end of a line. The
+# hyphen may be the author's own, so the joint is kept, and the word is indexed by its parts too.
+_JOINTS = dict.fromkeys(map(ord, "\x02\ufffe"), "\ufffe") | {ord("\N{SOFT HYPHEN}"): None}
+# PDFium may be used by one thread at a time, even on different files.
+_PDFIUM_LOCK = threading.Lock()
 
 
 def recognises(path: Path, head: str) -> bool:
     return files.suffix(path) == ".pdf" or head.startswith("%PDF-")
 
 
-def document(path: Path) -> dict[str, str]:
+def documents(file: SourceFile) -> list[Record]:
     import pypdfium2  # type: ignore[import-untyped, unused-ignore]
 
+    path = file.path
+    data = files.read_bytes(path, files.MAX_DOCUMENT_BYTES)
     pages, size = [], 0
     try:
-        with closing(
-            pypdfium2.PdfDocument(files.read_bytes(path, files.MAX_DOCUMENT_BYTES))
-        ) as pdf:
+        with _PDFIUM_LOCK, closing(pypdfium2.PdfDocument(data)) as pdf:
             title = pdf.get_metadata_value("Title").strip()
             for page in pdf:
-                with closing(page):
-                    pages.append(page.get_textpage().get_text_range().strip())
+                # What is left for the collector to close would be closed outside the lock.
+                with closing(page), closing(page.get_textpage()) as text_page:
+                    pages.append(text_page.get_text_range().strip())
                 size += len(pages[-1])
                 if size > files.MAX_DOCUMENT_BYTES:
                     raise files.too_large(path)
@@ -38,4 +45,4 @@ def document(path: Path) -> dict[str, str]:
     if not any(pages):
         raise files.NoText.at(path, None, _("a PDF with no text, such as a scan; it needs OCR"))
     text = "\n\n".join(filter(None, pages)).replace("\r\n", "\n").translate(_JOINTS)
-    return {"title": title, "text": text}
+    return file.one_document(title=title, text=text)

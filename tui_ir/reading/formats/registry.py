@@ -1,15 +1,23 @@
 """Tells which format a file has. A new one is a module, and its name in one of these lists."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
+from tui_ir.errors import SourceError
+from tui_ir.i18n import _
 from tui_ir.reading.formats import (
+    epub,
+    files,
     json_records,
     mail,
     markdown,
     mbox,
+    notebook,
+    office,
     pdf,
+    plain,
+    sgml,
     smart,
     tables,
     trec,
@@ -18,28 +26,32 @@ from tui_ir.reading.formats import (
     xml_records,
 )
 from tui_ir.reading.formats.record import Record
+from tui_ir.reading.formats.source_file import SourceFile
 
 
-class RecordFormat(Protocol):
+class Format(Protocol):
+    """A module that knows a kind of file by its name or its start, and reads its documents."""
+
     def recognises(self, path: Path, head: str) -> bool: ...
-    def records(self, path: Path) -> Iterator[Record]: ...
+    def documents(self, file: SourceFile) -> Iterable[Record]: ...
 
 
-class DocumentFormat(Protocol):
-    def recognises(self, path: Path, head: str) -> bool: ...
-    def document(self, path: Path) -> dict[str, Any]: ...
-
-
-RECORD_FORMATS: tuple[RecordFormat, ...] = (
-    workbooks, smart, trec, json_records, tables, xml_records, mbox,
+BINARY_FORMATS: tuple[Format, ...] = (pdf, office, epub, workbooks)
+# The first to recognise a file reads it: a web page may be XML too, and a notebook is JSON.
+TEXT_FORMATS: tuple[Format, ...] = (
+    markdown, web_page, mail, notebook, smart, trec, sgml, json_records, tables, xml_records, mbox,
 )  # fmt: skip
-DOCUMENT_FORMATS: tuple[DocumentFormat, ...] = (pdf, markdown, web_page, mail)
+_DRAWINGS = (".svg", ".svgz", ".eps", ".ps")
 
 
-def record_format(path: Path, head: str) -> RecordFormat | None:
-    return next((known for known in RECORD_FORMATS if known.recognises(path, head)), None)
-
-
-def document_format(path: Path, head: str) -> DocumentFormat | None:
-    """The format of a file that is one document. Ask this first: a page may be XML too."""
-    return next((known for known in DOCUMENT_FORMATS if known.recognises(path, head)), None)
+def format_of(path: Path, head: str) -> Format:
+    """Text that no format recognises is plain text."""
+    if files.suffix(path) in _DRAWINGS:
+        raise files.NoText.at(path, None, _("an image"))
+    formats = (*BINARY_FORMATS, *TEXT_FORMATS)
+    known = next((format for format in formats if format.recognises(path, head)), None)
+    if known is None and (files.is_binary(head) or "\0" in head):
+        raise files.NoText.at(path, None, _("not text"))
+    if known in TEXT_FORMATS and files.is_binary(head):
+        raise SourceError.at(path, None, _("not text"))
+    return known or plain

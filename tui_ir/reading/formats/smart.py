@@ -6,13 +6,14 @@ from pathlib import Path
 
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.record import Record, as_id
+from tui_ir.reading.formats.source_file import SourceFile
 
 _NAMES = {
     "T": "title", "W": "text", "A": "author", "K": "keywords",
     "B": "source", "N": "entry", "C": "categories", "X": "references",
 }  # fmt: skip
 # Who typed the record in, and rows of numbers: searching them would only mislead.
-FIELD_TYPES = dict.fromkeys(("entry", "categories", "references"), "stored")
+_FIELD_TYPES = dict.fromkeys(("entry", "categories", "references"), "stored")
 
 _MARKER = re.compile(r"\.(?:I[ \t]+(?P<id>\S+)|(?P<field>[A-HJ-Z]))\s*")
 _INLINE_MARKER = re.compile(r"\.[A-HJ-Z][ \t]+\S")
@@ -20,6 +21,11 @@ _INLINE_MARKER = re.compile(r"\.[A-HJ-Z][ \t]+\S")
 
 def recognises(path: Path, head: str) -> bool:
     return bool(re.match(r"\s*\.I[ \t]+\S+\s*\n\.[A-Z]\s", head))
+
+
+def documents(file: SourceFile) -> Iterator[Record]:
+    file.declared.defaults |= _FIELD_TYPES
+    return records(file.path)
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:

@@ -10,6 +10,7 @@ from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import delimited, files
 from tui_ir.reading.formats.delimited import Row
+from tui_ir.reading.formats.margins import without_margins
 from tui_ir.reading.formats.record import (
     ID_NAMES,
     QUERY_NAMES,
@@ -20,6 +21,7 @@ from tui_ir.reading.formats.record import (
     new_record,
     plain_name,
 )
+from tui_ir.reading.formats.source_file import SourceFile
 
 _KNOWN_NAMES = {*ID_NAMES, *TITLE_NAMES, *TEXT_NAMES, *TOPIC_NAMES, *QUERY_NAMES}
 _ROWS_EXAMINED = 30
@@ -30,10 +32,22 @@ def recognises(path: Path, head: str) -> bool:
     return files.suffix(path) in (".csv", ".tsv", ".tab")
 
 
+def documents(file: SourceFile) -> Iterator[Record]:
+    file.declared.may_be_decimal_comma |= delimited.separator(file.head)[0] == ";"
+    rows = records(file.path)
+    first = list(islice(rows, 1))
+    names = list(first[0].fields) if first else []
+    if any(len(name.split()) > 3 for name in names) and not _has_known_name(names):
+        # Long names could be a first record's cells, and only the user can tell.
+        cause = _("“{names}” is taken as the header", names=", ".join(names)[:60])
+        file.notes.remarks.append(str(SourceError.at(file.name, None, cause)))
+    return without_margins(chain(first, rows), file)
+
+
 def looks_tabbed(head: str) -> bool:
     """Whether a file that is named like plain text holds `id<TAB>text` or a wider table."""
     lines = [line for line in head.split("\n")[:_ROWS_EXAMINED] if line.strip()]
-    rows = [line for line in lines if re.match(r"[^\s]+\t", line)]
+    rows = [line for line in lines if re.match(r"\S[^\t]{0,99}\t|\S+\t", line)]
     return bool(rows) and len(rows) >= len(lines) - (2 if len(rows) > 4 else 0)
 
 
@@ -147,10 +161,10 @@ def _is_preamble(sample: list[Row], filled: list[int], row: int, following: int)
 
 
 def _reads_as_a_record(cells: list[str], below: list[Row]) -> bool:
-    """A sentence is no column's name, unless it is a survey's question or stands over numbers."""
+    """A sentence with its full stop is no column's name, unless the row stands over numbers."""
     if any(_NUMBER.fullmatch(cell) for _line, row in below[:3] for cell in row):
         return False
-    return any(len(cell.split()) > 3 for cell in cells) and not any("?" in cell for cell in cells)
+    return any(len(cell.split()) > 3 and cell.endswith((".", "!")) for cell in cells)
 
 
 def _may_be_names(cells: list[str], below: list[Row]) -> bool:
@@ -181,8 +195,12 @@ def _unnamed_columns(rows: list[list[str]], delimiter: str) -> list[str]:
     if max(widths) == 1:
         return ["text"]
     if max(widths) == 2 and _is_prose(rows, 0) and not _is_prose(rows, 1):
-        labels = [cells[1] for cells in rows if len(cells) > 1]
-        return ["text", "id" if _are_keys(labels) else "column2"]
+        # After a text may come its key, or a label that other texts share.
+        second = [cells[1] for cells in rows if len(cells) > 1]
+        if _are_keys(second):
+            return ["text", "id"]
+        if len(set(second)) < len(second):
+            return ["text", "column2"]
     if delimiter == "\t" and width <= 2:
         return ["id", "text"]
     names = [f"column{number}" for number in range(1, max(widths) + 1)]

@@ -9,6 +9,7 @@ from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.record import Record, as_id
+from tui_ir.reading.formats.source_file import SourceFile
 
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>|<!--[^<>]*-->")
 _TITLES = re.compile(r"<(title|headline|head|hl|ti)>(.*?)</\1>", re.I | re.S)
@@ -41,7 +42,8 @@ def _text(markup: str) -> str:
     return html.unescape(_TAG.sub(" ", markup)).strip()
 
 
-def records(path: Path) -> Iterator[Record]:
+def documents(file: SourceFile) -> Iterator[Record]:
+    path = file.path
     for line, content in elements(path, "DOC"):
         docno = _DOCNO.search(content)
         if not docno or not docno[1]:

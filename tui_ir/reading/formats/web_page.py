@@ -2,16 +2,18 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
+from tui_ir.engine.index.stored import PageLinks
 from tui_ir.reading.formats import files
+from tui_ir.reading.formats.record import Record
+from tui_ir.reading.formats.source_file import SourceFile
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 SUFFIXES = (".html", ".htm", ".xhtml")
-FIELD_TYPES = {"links": "stored"}
 
 _UNSEEN = (
     "script, style, template, noscript, iframe, noframes, title, desc, dialog:not([open]),"
@@ -22,6 +24,8 @@ _NAVIGATION = (
     "nav, [role=navigation], [role=search], [role=banner], [role=contentinfo],"
     # DocBook, Texinfo and Doxygen are older than those roles, and mark their menus by class.
     ".navheader, .navfooter, .nav-panel, .navpath, .navbar, .breadcrumb, .breadcrumbs,"
+    # Tables of contents and indexes repeat the words of the pages that they lead to.
+    "[role=doc-toc], [role=doc-index], .toc, #toc, .toctree-wrapper, .indextable,"
     # What a site keeps from its own search engine. A mere `.menu` may be a restaurant's.
     ".nosearch, .noindex"
 )
@@ -30,13 +34,18 @@ _BLOCKS = (
     "fieldset, figcaption, figure, footer, form, h1, h2, h3, h4, h5, h6, header, hgroup, hr,"
     "legend, li, main, menu, nav, ol, p, section, summary, table, tr, ul"
 )
-_BOXES = "td, th, button, img, input, label, option, rt, select, svg, text, textarea"
-_LISTED_LINKS = ':is(li, li > p) > a[href]:not([href*="//"])'
-_SHORTEST_MENU = 10
+_BOXES = "td, th, button, img, input, label, option, select, svg, text, textarea"
+_RAISED = "sup, [role=doc-noteref], .footnote-reference"
 _PERMALINK_SIGNS = ("¶", "#", "§", "\uf0c1")
 # Marks put into the tree, so that one call can take out all of its text. They are Unicode's
 # noncharacters, which no text holds.
 _BLOCK_END, _LINE_END, _PREFORMATTED = "\ufdd0", "\ufdd1", "\ufdd2"
+_RAISED_START, _RAISED_END = "\ufdd3", "\ufdd4"
+# Raised text, such as a footnote's mark, is a word of its own unless it ends an ordinal: 21st.
+_RAISED_BESIDE_WORD = re.compile(
+    rf"{_RAISED_START}(?<=[^\W\d].)(?={_RAISED_START}*\w)|{_RAISED_START}(?<=\d.)(?={_RAISED_START}*\d)"
+    rf"|{_RAISED_END}(?=[{_RAISED_START}{_RAISED_END}]*\w)"
+)
 
 
 def recognises(path: Path, head: str) -> bool:
@@ -48,23 +57,23 @@ def recognises(path: Path, head: str) -> bool:
     return bool(re.match(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html[\s>])", head, re.I))
 
 
-def document(path: Path) -> dict[str, Any]:
-    """`links` are as the page writes them: only its source knows what they lead to."""
-    page = _parse(files.read_markup(path, files.MAX_DOCUMENT_BYTES))
+def documents(file: SourceFile) -> list[Record]:
+    file.declared.defaults["links"] = "stored"
+    page = _parse(files.read_markup(file.path, files.MAX_DOCUMENT_BYTES))
     links = [link.attrs.sget("href") for link in page.css("a[href], area[href]")]
     if base := page.css_first("base[href]"):
         links = [_under(base.attrs.sget("href"), link) for link in links]
+    links = PageLinks(file.linked_pages(file.name, links))
     title = _line(page.css_first("title:not(svg title)"))
     _remove(page.css(_UNSEEN))
     _remove([link for link in page.css('a[href^="#"]') if link.text() in _PERMALINK_SIGNS])
     marked = page.css("main, [role=main]")
     content = marked[0] if len(marked) == 1 and marked[0].text().strip() else page.body
     if content is None:
-        return {"title": title, "text": "", "links": links}
+        return file.one_document(title=title, text="", links=links)
     _remove([part for part in content.css(_NAVIGATION) if part.mem_id != content.mem_id])
-    _remove(_contents_entries(content))
     text = _text(content)
-    return {"title": title or _line(content.css_first("h1")), "text": text, "links": links}
+    return file.one_document(title=title or _line(content.css_first("h1")), text=text, links=links)
 
 
 def visible_text(markup: str) -> str:
@@ -88,16 +97,6 @@ def _under(base: str, link: str) -> str:
         return ""
 
 
-def _contents_entries(content: "LexborNode") -> list["LexborNode"]:
-    """A table of contents or an index repeats the words of the pages that it leads to."""
-    entries = [
-        link
-        for link in content.css(_LISTED_LINKS)
-        if link.parent and not re.search(r"\w", link.parent.text(deep=False))
-    ]
-    return entries if len(entries) >= _SHORTEST_MENU else []
-
-
 def _remove(nodes: list["LexborNode"]) -> None:
     # Last first, so that no node is touched after the one that holds it has gone.
     for node in reversed(nodes):
@@ -106,22 +105,29 @@ def _remove(nodes: list["LexborNode"]) -> None:
 
 
 def _line(node: "LexborNode | None") -> str:
-    marks = f"[{_BLOCK_END}{_LINE_END}{_PREFORMATTED}]"
+    marks = f"[{_BLOCK_END}-{_RAISED_END}]"
     return " ".join(re.sub(marks, " ", node.text()).split()) if node else ""
 
 
 def _text(content: "LexborNode") -> str:
     """With a blank line between blocks, and nothing between inline elements."""
+    # Ruby readings would cut the words that they stand over, so they follow the text.
+    readings = ["".join(rt.text() for rt in ruby.css("rt")) for ruby in content.css("ruby")]
+    _remove(content.css("rt, rp"))
     for selector, before, after in (
         (_BLOCKS, _BLOCK_END, _BLOCK_END),
         (_BOXES, " ", " "),
+        (_RAISED, _RAISED_START, _RAISED_END),
         ("br", "", _LINE_END),
         ("pre", _BLOCK_END + _PREFORMATTED, _BLOCK_END),
     ):
         for node in content.css(selector):
             node.insert_before(before)
             node.insert_after(after)
-    blocks = content.text().replace("\N{SOFT HYPHEN}", "").split(_BLOCK_END)
+    text = _RAISED_BESIDE_WORD.sub(" ", content.text())
+    for unseen in ("\N{SOFT HYPHEN}", _RAISED_START, _RAISED_END):
+        text = text.replace(unseen, "")
+    blocks = [*text.split(_BLOCK_END), " ".join(readings)]
     return "\n\n".join(filter(None, map(_spaced, filter(str.strip, blocks))))
 
 

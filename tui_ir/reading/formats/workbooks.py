@@ -1,23 +1,19 @@
 """Excel and OpenDocument workbooks. Each sheet is a table."""
 
-import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from datetime import time, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tui_ir.errors import SourceError
-from tui_ir.i18n import _
-from tui_ir.reading.formats import files, tables
+from tui_ir.i18n import N_, _
+from tui_ir.reading.formats import archives, files, tables
 from tui_ir.reading.formats.delimited import Row
+from tui_ir.reading.formats.margins import without_margins
 from tui_ir.reading.formats.record import ID_NAMES, Record, as_id, conventional
+from tui_ir.reading.formats.source_file import SourceFile
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
-
-MAX_UNPACKED_BYTES = 2 << 30
-# What `zipfile` raises for a damaged, locked or unusually compressed member.
-_ZIP_FAULTS = (EOFError, OSError, RuntimeError, ValueError)
 
 
 class _Typed(str):
@@ -30,11 +26,9 @@ def recognises(path: Path, head: str) -> bool:
     return files.suffix(path) in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
-def records(
-    path: Path, trimmed: Callable[[list[Record]], Iterable[Record]] = iter
-) -> Iterator[Record]:
-    """Of every sheet, once `trimmed`. If there are several, a `sheet` field says which."""
-    filled = {name: list(trimmed(rows)) for name, rows in sheets(path).items()}
+def documents(file: SourceFile) -> Iterator[Record]:
+    """The rows of every sheet. If there are several, a `sheet` field says which."""
+    filled = {name: list(without_margins(rows, file)) for name, rows in sheets(file.path).items()}
     taken: set[str] = set()
     for name, rows in filled.items():
         if len(filled) == 1:
@@ -69,31 +63,17 @@ def sheets(path: Path) -> dict[str, list[Record]]:
 
 
 def loaded_sheets(path: Path) -> Iterator["CalamineSheet"]:
-    import zipfile
-    import zlib
-
     import python_calamine as calamine
 
-    data = files.read_bytes(path)
-    try:
-        if data.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                unpacked = sum(member.file_size for member in archive.infolist())
-                files.check_expansion(path, len(data), unpacked)
-                if unpacked > MAX_UNPACKED_BYTES:
-                    cause = _("a workbook may unpack to at most {n} GB", n=MAX_UNPACKED_BYTES >> 30)
-                    raise SourceError.at(path, None, cause)
-                # The sizes above are only claims, which the checksums confirm.
-                if damaged := archive.testzip():
-                    raise zipfile.BadZipFile(damaged)
-        with calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+    with archives.unpacking(path, N_("not a readable workbook: {why}"), calamine.CalamineError):
+        try:
+            workbook = calamine.CalamineWorkbook.from_filelike(archives.read(path))
+        except calamine.PasswordError:
+            raise files.NoText.at(path, None, _("an encrypted workbook")) from None
+        with workbook:
             for sheet in workbook.sheets_metadata:
                 if sheet.typ == calamine.SheetTypeEnum.WorkSheet:
                     yield workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
-    except calamine.PasswordError:
-        raise files.NoText.at(path, None, _("an encrypted workbook")) from None
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, *_ZIP_FAULTS) as error:
-        raise SourceError.at(path, None, _("not a readable workbook: {why}", why=error)) from None
 
 
 def sheet_rows(sheet: "CalamineSheet") -> Iterator[Row]:

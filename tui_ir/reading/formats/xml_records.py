@@ -2,28 +2,47 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from tui_ir.i18n import _
-from tui_ir.reading.formats import feeds, files, xml_tree
+from tui_ir.reading.formats import feeds, files, plain, settings, xml_tree
 from tui_ir.reading.formats.record import TEXT_NAMES, Record, plain_name
+from tui_ir.reading.formats.source_file import SourceFile
 from tui_ir.reading.formats.xml_tree import Element
 
-SUFFIXES = (".xml", ".rss", ".atom")
+_SUFFIXES = (".xml", ".rss", ".atom")
+# Solr and database dumps name a field in an attribute: `<field name="title">`.
+_NAMED_BY_ATTRIBUTE = (
+    "field", "column", "str", "int", "long", "float", "double", "bool", "date", "arr",
+)  # fmt: skip
 # Less text than this around the records is a heading, like a title above a table.
 _HEADING_CHARACTERS = 200
 
 
 def recognises(path: Path, head: str) -> bool:
-    return files.suffix(path) in SUFFIXES or bool(re.match(r"\s*<\?xml\s", head))
+    return files.suffix(path) in _SUFFIXES or bool(re.match(r"\s*<\?xml\s", head))
+
+
+def documents(file: SourceFile) -> Iterable[Record]:
+    if file.is_loose and not file.is_only and files.suffix(file.path) not in _SUFFIXES:
+        # Programs keep XML of their own under endings of their own.
+        return plain.whole(file)
+    notes: list[str] = []
+    found = settings.unless_settings(file, records(file.path, notes), one_is_enough=True)
+    if not isinstance(found, list):
+        file.notes.warnings += notes
+    return found
 
 
 def records(path: Path, notes: list[str] | None = None) -> Iterator[Record]:
-    root = xml_tree.parse(path)
+    root = xml_tree.parse(files.read_markup(path), path)
     if (entries := feeds.entries(root)) is not None:
         return (Record(None, feeds.fields(entry), entry.line) for entry in entries)
+    if root.name == "response" and (results := root.all("result")) and results[0].all("doc"):
+        # A saved response of Solr's.
+        return (Record(None, fields_of(doc), doc.line) for doc in results[0].all("doc"))
     found = _repeated(root)
     inside = sum(map(_size, found))
     outside = _size(root) - inside
@@ -32,7 +51,7 @@ def records(path: Path, notes: list[str] | None = None) -> Iterator[Record]:
     elif outside > _HEADING_CHARACTERS and notes is not None:
         note = _("each <{element}> of {name} is a document; {n} characters outside them are not")
         notes.append(note.format(element=found[0].name, name=path.name, n=outside))
-    return (Record(None, _record_fields(element), element.line) for element in found)
+    return (Record(None, fields_of(element), element.line) for element in found)
 
 
 def _size(element: Element) -> int:
@@ -106,11 +125,10 @@ def _unwrapped(element: Element) -> Element:
 
 
 def _stated_name(element: Element) -> str | None:
-    """Solr and database dumps write `<field name="title">`."""
-    return element.attributes.get("name") if element.name in ("field", "column") else None
+    return element.attributes.get("name") if element.name in _NAMED_BY_ATTRIBUTE else None
 
 
-def _record_fields(element: Element) -> dict[str, Any]:
+def fields_of(element: Element) -> dict[str, Any]:
     if element.has_own_text:
         return {**element.attributes, "text": element.text.strip()}
     return _fields(element)
@@ -120,6 +138,9 @@ def _fields(element: Element) -> dict[str, Any]:
     values: dict[str, list[Any]] = {name: [value] for name, value in element.attributes.items()}
     for child in element.children:
         name = _stated_name(child) or child.name
+        if child.name == "arr" and _stated_name(child):
+            values.setdefault(name, []).extend(item.text.strip() for item in child.children)
+            continue
         if _has_fields(child) and not _stated_name(child) and not _is_main_text(child):
             inner = _fields(child)
             # `<tags>` around `<tag>`s is only their list.

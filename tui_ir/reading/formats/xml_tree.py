@@ -2,23 +2,30 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files
 
-MAX_DEPTH = 200
 _ENTITY_CHARACTERS = 1000
 
 
 @dataclass(slots=True, eq=False)
 class Element:
+    """An XML or SGML element, with its text and its children in order."""
+
     name: str
     """Without its namespace, like the names of its attributes."""
     attributes: dict[str, str]
     line: int
     content: list["Element | str"]
+    prefix: str = ""
+    namespace: str = ""
+    """The address that the prefix stands for."""
+
+    def all(self, name: str) -> list["Element"]:
+        """The outermost elements of that name, at any depth under this one."""
+        return [e for c in self.children for e in ([c] if c.name == name else c.all(name))]
 
     @property
     def children(self) -> list["Element"]:
@@ -44,25 +51,33 @@ class Element:
         return "".join(pieces)
 
 
-def parse(path: Path) -> Element:
+def parse(text: str, place: object) -> Element:
+    """The root element. `place` is what errors name."""
     from html.entities import html5
     from xml.parsers import expat
 
     parser = expat.ParserCreate()
     open_elements = [Element("", {}, 0, [])]
 
+    namespaces: dict[str, str] = {}
+
     def refusal(cause: str) -> SourceError:
-        return SourceError.at(path, parser.CurrentLineNumber + blank_lines, cause)
+        return SourceError.at(place, parser.CurrentLineNumber + blank_lines, cause)
 
     def start(name: str, attributes: dict[str, str]) -> None:
-        if len(open_elements) > MAX_DEPTH:
-            raise refusal(_("elements are nested over {n} deep", n=MAX_DEPTH))
-        kept = {
-            key.rpartition(":")[2]: value
-            for key, value in attributes.items()
-            if not key.startswith(("xmlns", "xsi:"))
-        }
-        element = Element(name.rpartition(":")[2], kept, parser.CurrentLineNumber + blank_lines, [])
+        line = parser.CurrentLineNumber + blank_lines
+        if len(open_elements) > files.MAX_DEPTH:
+            raise files.too_deep(place, line)
+        kept = {}
+        for key, value in attributes.items():
+            if key.startswith("xmlns"):
+                namespaces[key.partition(":")[2]] = value
+            elif not key.startswith("xsi:"):
+                kept[key.rpartition(":")[2]] = value
+        prefix, _colon, name = name.rpartition(":")
+        element = Element(
+            name, kept, line, [], prefix, namespaces.get(prefix, "") if prefix else ""
+        )
         open_elements[-1].content.append(element)
         open_elements.append(element)
 
@@ -84,12 +99,11 @@ def parse(path: Path) -> Element:
     parser.CharacterDataHandler = lambda text: open_elements[-1].content.append(text)
     parser.EntityDeclHandler = declared
     parser.SkippedEntityHandler = undeclared
-    text = files.read_markup(path)
     markup = text.lstrip()
     blank_lines = text.count("\n", 0, len(text) - len(markup))
     try:
         parser.Parse(markup, True)
     except expat.ExpatError as error:
         cause = _("not valid XML: {why}", why=expat.ErrorString(error.code))
-        raise SourceError.at(path, error.lineno + blank_lines, cause) from None
+        raise SourceError.at(place, error.lineno + blank_lines, cause) from None
     return open_elements[0].children[0]
