@@ -84,8 +84,8 @@ def test_a_spec_switches_stages():
     collection = tui_ir.open(["the cats", "a cat"], language="en")
     assert found(collection, "cat") == ["0", "1"]
     assert found(collection, "cat", model="bm25:stemmer=none") == ["1"]
-    assert found(collection, "the") == []
-    assert found(collection, "the", model="bm25:stopwords=none") == ["0"]
+    assert found(collection, "the dog") == []
+    assert found(collection, "the dog", model="bm25:stopwords=none") == ["0"]
 
 
 @pytest.mark.parametrize(

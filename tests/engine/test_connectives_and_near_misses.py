@@ -43,31 +43,41 @@ def test_beside_a_field_they_are_operators(films, model, query, ids):
 
 
 @pytest.mark.parametrize(
+    ("query", "understood"),
+    [
+        ("war not genre:drama", "war AND NOT genre:drama"),
+        ("price:8 not genre:drama", "price:8 AND NOT genre:drama"),
+        ("love games and price:<9", "(love OR game) AND price:[TO 9}"),
+        ("love games AND price:<9", "(love OR game) AND price:[TO 9}"),
+        ("games or genre:space", "game OR genre:space"),
+        ("love and not genre:space", "love AND NOT genre:space"),
+        ("genre:drama and not war", "genre:drama AND NOT war"),
+        ("title:(games or not love)", "title:game OR NOT title:love"),
+        ("genre:drama love and war", "(love OR war) AND genre:drama"),
+        ("love and war", "love OR war"),
+        ("dr no price:10", "dr AND price:10"),
+    ],
+)
+def test_they_act_next_to_a_field_and_nowhere_else(films, query, understood):
+    assert films.search(query).understood == understood
+
+
+@pytest.mark.parametrize(
     ("query", "ids", "note"),
     [
-        ("love games and price:<9", "03", None),
-        ("love and war", "023", None),
-        ("title:(games or not love)", "023", "“not” is a word here; write NOT"),
         ("love not war", "023", "“not” is a word here; write NOT"),
-        ("without genre:drama", "02", "“without” is a word here; write NOT"),
-        ("dr no price:10", "1", "“no” is a word here"),
-        ("price:<5 o price:>15", "", "“o” is a word here; write OR"),
-        ("games or not genre:space", "3", "“not” is a word here"),
-        ("games or genre:space", "3", "“or” is a word here"),
-        ("love and not genre:space", "0", "“not” was read as NOT"),
-        ("genre:drama not war", "2", "“not” was read as NOT"),
-        ("genre:drama and not war", "2", "“and” was read as AND"),
-        ('dr "no" genre:spy', "1", None),
+        ("love without genre:drama", "02", "write NOT"),
         ("price<10", "", "write price:<10"),
         ("price >= 10", "", "write price:>=10"),
         ("price = 10", "", "write price:10"),
         ("price :<10", "", "write price:<10"),
-        ("genre != drama", "", "write NOT genre:drama"),
-        ("genre:-drama", "", "write NOT genre:drama"),
+        ("genre != drama", "02", "write NOT genre:drama"),
+        ("genre:-drama", "02", "write NOT genre:drama"),
         ("- genre:drama", "02", "write NOT"),
         ("price:<5 | price:>15", "", "write OR"),
         ('"Release Date":>1990', "", "write release_date:>1990"),
         ("release date:>1990", "", "the nearest field is release_date"),
+        ('dr "no" genre:spy', "1", None),
         ('love price:>-5 -"price<10"', "02", None),
     ],
 )
@@ -90,7 +100,7 @@ def test_what_is_in_doubt_gets_a_note_and_chooses_nothing(films, query, ids, not
         ("genre:space y no genre:drama", "3"),
         ("genre:(drama y space)", "2"),
         ("genre:drama no war", "2"),
-        ("dr no price:10", "1"),
+        ("love no price:4", "2"),
     ],
 )
 def test_spanish_ones_act_in_a_spanish_collection(query, ids):

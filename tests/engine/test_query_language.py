@@ -9,11 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tui_ir
+from tui_ir.engine.index.schema import Schema
 from tui_ir.engine.index.sorting import dictionary_of
 from tui_ir.engine.index.strings import Dictionary
 from tui_ir.engine.query import terms, wildcards
-from tui_ir.engine.query.parser import parse
+from tui_ir.engine.query.parser import Dialect, parse
 
+NO_FIELDS = Dialect(Schema(), Schema().find)
 WORDS = ["sol", "sal", "mar", "mal", "marea", "pan", "paño", "pato", "rio", "luz"]
 
 
@@ -123,8 +125,8 @@ def test_matches_equal_a_scan_of_the_documents(collection, depth, count):
     for _ in range(count):
         query, matches = random_query(rng, depth)
         assert found(collection, query) == sorted(matches), query
-        tree, notes = parse(query)
-        assert not notes and parse(str(tree))[0] == tree, query
+        tree, notes, *_rest = parse(query, NO_FIELDS)
+        assert not notes and parse(str(tree), NO_FIELDS).tree == tree, query
 
 
 @pytest.mark.parametrize(
@@ -206,8 +208,8 @@ def test_a_printed_tree_parses_to_itself():
     rng = random.Random(1)
     for _ in range(4000):
         query = "".join(rng.choices(PIECES, k=rng.randint(1, 10)))
-        if tree := parse(query)[0]:
-            assert parse(str(tree))[0] == tree, query
+        if tree := parse(query, NO_FIELDS).tree:
+            assert parse(str(tree), NO_FIELDS).tree == tree, query
 
 
 @pytest.mark.parametrize(
@@ -233,7 +235,7 @@ def test_limits_refuse(collection, query, cause, monkeypatch):
     ("query", "note"),
     [
         ("", "no words"),
-        ("the of", "“the of” are all stop words"),
+        ("the of", 'no document matches "the of"'),
         ("libary", "no document has “libary”; nearest: library"),
         ("sun AND library", "1 document matches sun, but it fails librari"),
         ('"sea sun"', 'no document matches "sea sun"'),

@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 import tui_ir
-from tui_ir.engine.scoring import topk, weights
+from tui_ir.engine.scoring import maxscore, statistics
 
 WORDS = [f"w{n}" for n in range(400)]
 ZIPF = [1 / rank for rank in range(1, len(WORDS) + 1)]
@@ -88,7 +88,7 @@ def test_pruned_ranking_is_exactly_the_exhaustive_one(large, model):
 
 def test_common_terms_are_really_skipped(large):
     scorer = large.search("w0 w1 w200 w300").scorer
-    documents, _scores = topk.contenders(scorer.addends, 10, topk.Accumulators(len(large)))
+    documents, _scores = maxscore.contenders(scorer, 10)
     assert 10 <= len(documents) < len(scorer.query.matches) / 10
 
 
@@ -147,7 +147,7 @@ def smart_vector(bag, letters, log):
 
 @pytest.mark.parametrize(("base", "log"), [("e", math.log), ("10", math.log10), ("2", math.log2)])
 def test_every_smart_letter(base, log, monkeypatch):
-    monkeypatch.setattr(weights, "BLOCK", 64)
+    monkeypatch.setattr(statistics, "BLOCK", 64)
     collection = opened(SMALL)
     schemes = ["".join(letters) for letters in product("nlabL", "ntp", "ncu")]
     for document, query in zip(schemes, random.Random(base).sample(schemes, 45), strict=True):

@@ -31,7 +31,11 @@ async def test_the_ranking_follows_each_key(explore):
 
 @pytest.mark.parametrize(
     "query, reason",
-    [("the", "stop word"), ("catsle", "nearest: castle"), ("castle AND fox AND bat", "match")],
+    [
+        ("of of", "no document matches"),
+        ("catsle", "nearest: castle"),
+        ("castle AND fox AND bat", "match"),
+    ],
 )
 async def test_an_empty_result_says_why(explore, query, reason):
     async with explore() as user:

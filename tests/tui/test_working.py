@@ -64,7 +64,7 @@ def test_counts_have_no_decimals():
 
 
 def test_a_formula_keeps_the_querys_weights_apart():
-    formula = tui_ir.open(PETS).searcher("tfidf:smart=lnc.atc").formula
+    formula = tui_ir.open(PETS).searcher("tfidf:smart=lnc.atc").system.formula
     assert dict(definitions(formula)).items() >= {
         ("score", "Σ (qwf·idf/|q|)·(wf/|d|)"),
         ("wf", "1 + ln(tf)"),

@@ -79,7 +79,7 @@ class LocalCollection(Collection):
     def models(self) -> dict[str, str]:
         # One that stands on an extra takes seconds to load.
         return {
-            name: model.summary
+            name: _(model.summary)
             for name, model in MODELS.items()
             if (model.reads_terms or self.may_have_links) and not model.extra
         }

@@ -35,7 +35,7 @@ class Scopes:
         """Whole values go through the same index as words, with no stop list and no stemmer."""
         assert field.exact_name
         whole = ScopedField(field.exact_name, 1.0, Analyzer(self._analyzer.language, "none", ""))
-        return self._scope([whole], f"{field_key(field.name)}:{'=' * field.values}")
+        return self._scope([whole], f"{field_key(field.name)}:")
 
     def _as_text(self, field: Field, boost: float) -> ScopedField:
         analyzer = self._analyzer

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from tui_ir.engine.index.schema import Schema
     from tui_ir.engine.index.scope import Scope
     from tui_ir.engine.index.stored import Fields
-    from tui_ir.engine.models.model import Formula
     from tui_ir.engine.query.terms import Term
     from tui_ir.engine.ranking import Ranking
     from tui_ir.engine.system import System
@@ -61,8 +60,6 @@ class AnySearcher(Protocol):
     def index(self) -> Documents: ...
     @property
     def system(self) -> "System": ...
-    @property
-    def formula(self) -> "Formula | None": ...
 
     def search(
         self,
@@ -72,7 +69,7 @@ class AnySearcher(Protocol):
         filter: str | Iterable[str] | None = ...,
         mask: str | Iterable[str] | None = ...,
         sort: str | None = ...,
-        grades: Mapping[int, int] = ...,
+        grades: Mapping[int, int] | None = ...,
     ) -> "Ranking": ...
 
     # Without the postings at hand, these two raise `NeedsLocalIndex`.

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
 from functools import cached_property
 from typing import overload
 
@@ -15,13 +14,16 @@ from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.protocol import AnyTerm, Documents
 from tui_ir.engine.query.diagnosis import misspellings, why_empty, why_not
-from tui_ir.engine.query.query import Query, TypedQuery
+from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.explanation import Explanation
 from tui_ir.engine.scoring.scorer import Scorer
+from tui_ir.engine.scoring.topk import Scored, TopK
 
 
 class Hit:
+    """A document in a ranking. Its id and fields are read when they are asked for."""
+
     __slots__ = ("_index", "number", "score")
 
     def __init__(self, index: Documents, number: int, score: float) -> None:
@@ -48,7 +50,7 @@ class Hit:
 
 
 class Ranking(Sequence[Hit], ABC):
-    """What any engine answers with."""
+    """The hits of a query in order, from our engine or from a server."""
 
     corpus: Documents
     numbers: Array
@@ -137,22 +139,24 @@ class Ranking(Sequence[Hit], ABC):
 
 
 class LocalRanking(Ranking):
+    """A ranking from one of our indexes, whose query and scorer can be looked into."""
+
     corpus: Index
     query: Query
     scorer: Scorer
 
     def __init__(
-        self, scorer: Scorer, scopes: Scopes, k: int | None, sort: str | None = None
+        self, scorer: Scorer, top_k: TopK, scopes: Scopes, k: int | None, sort: str | None = None
     ) -> None:
         self.scorer = scorer
         self.query = scorer.query
         self.corpus = scorer.scope.index
-        self._scopes, self.sort = scopes, sort
-        self.numbers, self.scores = self._sorted(sort, k) if sort else scorer.top(k)
+        self._top_k, self.scopes, self.sort = top_k, scopes, sort
+        self.numbers, self.scores = self._sorted(sort, k) if sort else top_k(scorer, k)
 
-    def _sorted(self, order: str, k: int | None) -> tuple[Array, Array]:
+    def _sorted(self, order: str, k: int | None) -> Scored:
         """The first k by a field; among equal values, the best score first."""
-        documents = self.query.matches
+        documents = self.scorer.matches
         keys = sort_keys(self.corpus, order).take(documents)
         if k is not None and k < len(keys):
             kept = keys <= np.partition(keys, k - 1)[k - 1]
@@ -177,38 +181,34 @@ class LocalRanking(Ranking):
         return self.scorer.shares(documents)
 
     def holds(self, documents: Array) -> Array:
-        return contains(self.query.matches, documents)
+        return contains(self.scorer.matches, documents)
 
     @property
     def total(self) -> int:
-        return len(self.query.matches)
+        return len(self.scorer.matches)
 
     @cached_property
     def notes(self) -> list[str]:
-        if not isinstance(self.query, TypedQuery):
+        if self.query.reading is None:
             return [*self.scorer.notes]
-        notes = [*self.scorer.notes, *(note.text for note in self.query.binder.notes)]
+        notes = [*self.scorer.notes, *self.query.reading.notes]
         if not len(self):
             return notes + why_empty(self.query)
-        query = self.query
-        if self.scorer.reads_any_word:
-            query = copy(query)
-            query.terms = [entry for entry in query.terms if entry.term.df]
-        return notes + misspellings(query)
+        return notes if self.scorer.reads_any_word else notes + misspellings(self.query)
 
     def to_depth(self, k: int | None) -> "LocalRanking":
-        return LocalRanking(self.scorer, self._scopes, k, self.sort)
+        return LocalRanking(self.scorer, self._top_k, self.scopes, k, self.sort)
 
     @cached_property
     def before(self) -> "LocalRanking | None":
         first = self.scorer.before
-        return LocalRanking(first, self._scopes, 1000, self.sort) if first else None
+        return LocalRanking(first, self._top_k, self.scopes, 1000, self.sort) if first else None
 
     def counts(self, field: str, most: int | None = None) -> dict[str, int]:
-        return count_values(self._scopes, field, self.query.matches, most)
+        return count_values(self.scopes, field, self.scorer.matches, most)
 
     def rank_of(self, document_id: str, within: int | None = None) -> int | None:
-        matches = self.query.matches
+        matches = self.scorer.matches
         place = index_of(matches, self.corpus.number_of(document_id))
         if place is None:
             return None
@@ -222,13 +222,10 @@ class LocalRanking(Ranking):
     def explain(self, document_id: str) -> Explanation:
         number = self.corpus.number_of(document_id)
         rows = self.scorer.rows(number)
-        if self.query.eligible is None:
-            matches = any(index_of(e.term.documents, number) is not None for e in self.query.terms)
-        else:
-            matches = index_of(self.query.eligible, number) is not None
+        matches = self.scorer.has_match(number)
         score = float(self.scorer.score(np.array([number]))[0])
         if not (matches or self.scorer.ranked):
             # A set's score is nothing but the match itself.
             score, rows = 0.0, [row for row in rows if row.share is None]
-        mismatch = None if matches else why_not(self.query.failing or self.query.clause, number)
+        mismatch = None if matches else why_not(self.query, number)
         return Explanation(str(document_id), score, rows, mismatch)

@@ -1,107 +1,74 @@
-"""A system bound to an index: ready to answer any number of queries."""
+"""From a query to its hits. Start reading here.
 
-from collections.abc import Callable, Iterable, Mapping
+1. `Searcher.bind` parses the text and looks its words up (`query/lookup.py`). Each word becomes
+   a term, whose posting list is a slice of the inverted index (`index/inverted_index.py`).
+2. The model's formula, such as that of `models/bm25.py`, weighs each posting, and
+   `scoring/formula_scorer.py` adds the weights up.
+3. `rank` keeps the best.
+
+All that is faster than `rank` gives the same answer to the last bit, and is tested to.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral
-from types import MappingProxyType
 
 import numpy as np
 
 from tui_ir.engine.analysis.analyzer import Analyzer
-from tui_ir.engine.arrays import NOTHING
+from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.index import Index
-from tui_ir.engine.query.binder import Context
-from tui_ir.engine.query.clauses import Clause, Filter, HasTerm, NoneOf
-from tui_ir.engine.query.lexer import tokenize
-from tui_ir.engine.query.query import Query, QueryTerm, TermsQuery, TypedQuery
+from tui_ir.engine.models.feedback import Feedback
+from tui_ir.engine.models.fusion import FusedScorer
+from tui_ir.engine.query.binder import bind
+from tui_ir.engine.query.clauses import Clause, Filter, HasTerm
+from tui_ir.engine.query.lookup import Lookup
+from tui_ir.engine.query.parser import Note
+from tui_ir.engine.query.query import Query, QueryTerm, clause_of
 from tui_ir.engine.query.terms import Term, listed_term
 from tui_ir.engine.ranking import LocalRanking
-from tui_ir.engine.scoring.feedback import Feedback
+from tui_ir.engine.scoring.batch import batch_of
 from tui_ir.engine.scoring.formula_scorer import FormulaScorer
-from tui_ir.engine.scoring.fusion import FusedScorer
+from tui_ir.engine.scoring.maxscore import contenders
 from tui_ir.engine.scoring.scorer import Scorer
-from tui_ir.engine.scoring.topk import Accumulators
+from tui_ir.engine.scoring.topk import Scored, best
 from tui_ir.engine.system import Fusion, System
 from tui_ir.errors import QueryError, SettingError
 from tui_ir.i18n import _
 
 Selection = str | Iterable[str]
 """Some documents: those that match a query, or those with these ids."""
-Ask = Callable[["Searcher"], Query]
-"""Makes a query for a searcher. The parts of a fusion may each analyse it another way."""
-
-_NARROWING = ("AND", "NOT", "BUT", "+", "-")
-_NO_GRADES: Mapping[int, int] = MappingProxyType({})
+Grades = Mapping[int, int]
+"""What a user thought of some documents, by their numbers, for feedback to learn from."""
 
 
-def check_depth(k: int | None) -> None:
-    if k is not None and not (isinstance(k, (int, Integral)) and k >= 1):
-        raise SettingError(_("k must be a whole number from 1, not {k}", k=repr(k)))
+def rank(scorer: Scorer, k: int | None) -> Scored:
+    """The definition of a ranking: score every document that matches, and keep the k best."""
+    docs = scorer.matches
+    return best(docs, scorer.score(docs), k)
 
 
-def _feedback_of(system: System) -> Feedback | None:
-    if system.stated("feedback") in (None, "none"):
-        return None
-    documents, terms, keep = (float(system.value(name)) for name in ("docs", "terms", "keep"))
-    method, from_grades = str(system.value("feedback")), system.learns_from_grades
-    return Feedback(method, int(documents), int(terms), keep, from_grades, system.formula)
+def top_k(scorer: Scorer, k: int | None) -> Scored:
+    """What `rank` gives, without scoring the documents that MaxScore can rule out."""
+    pruned = contenders(scorer, k) if k and isinstance(scorer, FormulaScorer) else None
+    return best(*pruned, k) if pruned else rank(scorer, k)
 
 
 class Searcher:
+    """A system set against an index, ready to answer any number of queries."""
+
     def __init__(
         self, index: Index, system: System, analyzer_of: Callable[[System], Analyzer]
     ) -> None:
-        self.index, self.system = index, system
-        self.analyzer = analyzer = analyzer_of(system)
-        self.formula = system.formula
-        self._parts = {
-            label: Searcher(index, part, analyzer_of)
-            for label, part in (system.labelled.items() if isinstance(system, Fusion) else ())
-        }
-        self._feedback = _feedback_of(system)
-        self.scopes = Scopes(index, analyzer, system.stated("fields"))
+        self.index, self.system, self.analyzer = index, system, analyzer_of(system)
+        self.scopes = Scopes(index, self.analyzer, system.stated("fields"))
         self.scope = self.scopes.default
         is_set = not system.model.ranked
-        self.context = Context(
-            self.scope,
-            self.scopes,
-            all_words=(system.stated("operator") or ("and" if is_set else "or")) == "and",
-            lower_case_operators=is_set,
-        )
-        self._accumulators = index.cache.get(("sums", index.size), Accumulators, index.size)
-
-    @property
-    def is_plain_sum(self) -> bool:
-        """Whether a score is just the sum of the query's own terms' weights."""
-        return bool(self.formula and self.formula.is_plain_sum and not self._feedback)
-
-    def _scorer(self, query: Query) -> Scorer:
-        if self.formula:
-            return FormulaScorer(self.formula, query, self.scope, self._accumulators)
-        assert self.system.model.scorer
-        return self.system.model.scorer(query, self.scope, **self.system.arguments)
-
-    def scorer(self, ask: Ask, grades: Mapping[int, int]) -> Scorer:
-        if self._parts:
-            parts = [
-                (label, float(part.system.value("weight")), part.scorer(ask, grades))
-                for label, part in self._parts.items()
-            ]
-            return FusedScorer(parts, str(self.system.value("fusion")))
-        if self._feedback:
-            return self._feedback.apply(ask(self), self._scorer, grades)
-        return self._scorer(ask(self))
-
-    def rank(
-        self,
-        ask: Ask,
-        k: int | None,
-        sort: str | None = None,
-        grades: Mapping[int, int] = _NO_GRADES,
-    ) -> LocalRanking:
-        """`grades`, by document number, are for feedback that learns from them."""
-        check_depth(k)
-        return LocalRanking(self.scorer(ask, grades), self.scopes, k, sort)
+        all_words = (system.stated("operator") or ("and" if is_set else "or")) == "and"
+        self.lookup = Lookup(self.scopes, all_words, lower_case_operators=is_set)
+        self._feedback = Feedback.of(system)
+        parts = system.labelled if isinstance(system, Fusion) else {}
+        self._parts = {label: Searcher(index, part, analyzer_of) for label, part in parts.items()}
 
     def search(
         self,
@@ -111,63 +78,97 @@ class Searcher:
         filter: Selection | None = None,
         mask: Selection | None = None,
         sort: str | None = None,
-        grades: Mapping[int, int] = _NO_GRADES,
+        grades: Grades | None = None,
     ) -> LocalRanking:
-        def ask(searcher: Searcher) -> Query:
-            query = TypedQuery(text, searcher.context, literal)
+        """The k best documents for `text`, among those in `filter` and not in `mask`."""
+        check_depth(k)
+
+        def query_of(searcher: Searcher) -> Query:
+            query = searcher.bind(text, literal)
             if filter is not None and filter != "":
-                query.restrict(self.selected(filter, _("filter")))
+                query = query.within(self.selected(filter, _("filter")))
             if mask is not None and mask != "":
-                query.restrict(NoneOf(self.selected(mask, _("mask")), self.index.size, (0, 0)))
+                query = query.without(self.selected(mask, _("mask")))
             return query
 
-        return self.rank(ask, k, sort, grades)
+        return LocalRanking(self.scorer(query_of, grades), top_k, self.scopes, k, sort)
+
+    def bind(self, text: str, literal: bool = False) -> Query:
+        """What `text` means in this index. A `literal` one is plain words, whatever it holds."""
+        return self.lookup.query(text, literal)
+
+    def scorer(
+        self, query_of: Callable[["Searcher"], Query], grades: Grades | None = None
+    ) -> Scorer:
+        """The query is asked for and not given, since a fusion's parts may analyse it apart."""
+        if self._parts:
+            parts = [
+                (label, float(part.system.value("weight")), part.scorer(query_of, grades))
+                for label, part in self._parts.items()
+            ]
+            return FusedScorer(parts, str(self.system.value("fusion")), top_k)
+        if self._feedback:
+            return self._feedback.apply(query_of(self), self._model_scorer, top_k, grades or {})
+        return self._model_scorer(query_of(self))
+
+    def _model_scorer(self, query: Query) -> Scorer:
+        system = self.system
+        if system.formula:
+            return FormulaScorer(system.formula, query, self.scope)
+        assert system.model.scorer
+        return system.model.scorer(query, self.scope, **system.arguments)
+
+    def similar(self, doc: int, k: int | None) -> LocalRanking:
+        """Search with a document's own terms and counts, leaving the document out."""
+        check_depth(k)
+
+        def query_of(searcher: Searcher) -> Query:
+            terms, counts = (column.tolist() for column in searcher.scope.vectors[doc])
+            listed = [listed_term(term, searcher.scope) for term in terms]
+            query = Query.of_terms(list(map(QueryTerm, listed, counts)), self.index.size, doc)
+            return query.without(Filter(f"id:{self.index.id_of(doc)}", np.array([doc], np.uint32)))
+
+        return LocalRanking(self.scorer(query_of), top_k, self.scopes, k)
+
+    def ranks_at_once(
+        self, queries: tuple[tuple[str, bool], ...], wanted: Sequence[Array]
+    ) -> tuple[Array, Array] | None:
+        """For queries, each a text and whether it is literal, what a search of each would give.
+
+        That is the rank of each one's `wanted` documents, end to end and 0 for no match, and
+        each one's number of matches. None where searching them in turn is the quicker way.
+        """
+        formula = self.system.formula
+        if formula is None or not formula.is_plain_sum or self._feedback:
+            return None
+        batch = batch_of(queries, self.lookup, self.scope)
+        return (batch.ranks(formula, wanted), batch.totals) if batch else None
 
     def selected(self, selection: Selection, role: str, is_final: bool = False) -> Clause:
         """A doubtful query is refused. If it `is_final`, operators must be in capitals."""
         if not isinstance(selection, str):
-            numbers = np.unique(np.array([self.index.number_of(id) for id in selection], np.uint32))
-            return Filter(f"({role})", numbers, (0, 0))
+            docs = np.array([self.index.number_of(id) for id in selection], np.uint32)
+            return Filter(f"({role})", np.unique(docs))
         try:
-            query = TypedQuery(selection, self.context)
-            # A name that is no field would quietly let the wrong documents through.
-            if query.binder.notes:
-                raise QueryError(query.binder.notes[0].text, query.binder.notes[0].span)
-            # So would a word that was meant as an operator, or the reverse.
-            for connective in query.connectives:
-                if is_final or connective.beside_words or not connective.acts:
-                    raise QueryError(connective.advice, connective.span)
-            # And so would a stop word that drops out of an AND or a NOT.
-            narrows = query.context.all_words or any(
-                t.kind in _NARROWING for t in tokenize(selection)
-            )
-            if narrows and query.binder.stop_words:
-                word, span = query.binder.stop_words[0]
-                raise QueryError(_("“{word}” is a stop word; put it in quotes", word=word), span)
+            roles, reading = bind(selection, self.lookup)
+            lower_case = [Note(word.advice, word.span) for word in reading.connectives if is_final]
+            if doubts := reading.doubts + lower_case:
+                raise QueryError(doubts[0].text, doubts[0].span)
         except QueryError as error:
             raise SettingError(f"{role}: {error}") from None
-        return query.clause or Filter(f"({role})", NOTHING, (0, 0))
-
-    def similar(self, document: int, k: int | None) -> LocalRanking:
-        """Search with a document's own terms and counts, leaving the document out."""
-
-        def ask(searcher: Searcher) -> Query:
-            numbers, counts = searcher.scope.vectors[document]
-            terms = [
-                QueryTerm(listed_term(number, searcher.scope), count, 1.0)
-                for number, count in zip(numbers.tolist(), counts.tolist(), strict=True)
-            ]
-            return TermsQuery(terms, without=document)
-
-        return self.rank(ask, k)
+        return clause_of(roles, self.index.size) or Filter(f"({role})", NOTHING)
 
     def term(self, text: str) -> Term | None:
         """The one term that `text` names, or None if it is a stop word."""
-        query = TypedQuery(text, self.context)
-        terms = query.terms
-        if not terms and isinstance(query.clause, HasTerm):
-            # A filter's term has postings too, though it adds no score.
-            return query.clause.term
-        if len(terms) > 1:
+        query = self.bind(text)
+        if len(query.terms) > 1:
             raise SettingError(_("“{text}” is more than one term", text=text))
-        return terms[0].term if terms else None
+        if query.terms:
+            return query.terms[0].term
+        # A filter's term has postings too, though it adds no score.
+        return query.clause.term if isinstance(query.clause, HasTerm) else None
+
+
+def check_depth(k: int | None) -> None:
+    if k is not None and not (isinstance(k, (int, Integral)) and k >= 1):
+        raise SettingError(_("k must be a whole number from 1, not {k}", k=repr(k)))

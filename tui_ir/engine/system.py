@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tui_ir.engine.analysis.analyzer import STEMMERS
-from tui_ir.engine.models.model import Formula, Model
+from tui_ir.engine.models.model import Model
 from tui_ir.engine.models.registry import MODELS
 from tui_ir.engine.parameters import Choice, Number, Parameter, Value, evenly
+from tui_ir.engine.scoring.formula import Formula
 from tui_ir.engine.specs import key_and_value, name_and_settings, show_spec, show_value
 from tui_ir.errors import SettingError
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 
 
 def _anything(text: str) -> None:
@@ -19,28 +20,28 @@ def _anything(text: str) -> None:
 
 # Settings that every model takes. Left out, they are the collection's.
 COMMON = (
-    Choice("stemmer", _("how words are reduced to terms"), STEMMERS),
-    Choice("stopwords", _("which words are left out"), ("default", "none"), _anything),
-    Choice("operator", _("what words side by side mean"), ("or", "and")),
-    Choice("fields", _("which fields a plain word searches"), ("",), _anything),
+    Choice("stemmer", N_("how words are reduced to terms"), STEMMERS),
+    Choice("stopwords", N_("which words are left out"), ("default", "none"), _anything),
+    Choice("operator", N_("what words side by side mean"), ("or", "and")),
+    Choice("fields", N_("which fields a plain word searches"), ("",), _anything),
 )
 FEEDBACK = (
     Choice(
         "feedback",
-        _("rewrite the query from relevant documents"),
+        N_("rewrite the query from relevant documents"),
         ("none", "rm3", "rocchio", "bim"),
     ),
     Choice(
         "from",
-        _("whether the top documents are taken as relevant, or your grades"),
+        N_("whether the top documents are taken as relevant, or your grades"),
         ("top", "grades"),
     ),
     Number(
-        "docs", _("how many top documents"), 10, 1, 1000, 1, (1, 2, 3, 5, 10, 20, 30), whole=True
+        "docs", N_("how many top documents"), 10, 1, 1000, 1, (1, 2, 3, 5, 10, 20, 30), whole=True
     ),
     Number(
         "terms",
-        _("how many terms are taken from them"),
+        N_("how many terms are taken from them"),
         30,
         0,
         1000,
@@ -49,12 +50,12 @@ FEEDBACK = (
         whole=True,
     ),
     Number(
-        "keep", _("the original query's share of the weight"), 0.5, 0, 1, 0.05, evenly(0, 1, 11)
+        "keep", N_("the original query's share of the weight"), 0.5, 0, 1, 0.05, evenly(0, 1, 11)
     ),
 )
 _FUSING = (
-    Number("weight", _("how much this part counts"), 1, 0, 1000, 0.1, evenly(0, 2, 11)),
-    Choice("fusion", _("a sum of scaled scores, or of reciprocal ranks"), ("sum", "rrf")),
+    Number("weight", N_("how much this part counts"), 1, 0, 1000, 0.1, evenly(0, 2, 11)),
+    Choice("fusion", N_("a sum of scaled scores, or of reciprocal ranks"), ("sum", "rrf")),
 )
 _COMMON_NAMES = {parameter.name for parameter in COMMON}
 
@@ -207,7 +208,7 @@ class Fusion(System):
 
     @property
     def model(self) -> Model:
-        summary = _("the parts' scores, scaled and added up")
+        summary = N_("the parts' scores, scaled and added up")
         return Model(
             self.name, summary, tuple(p for p in self.controls.values() if p not in COMMON)
         )

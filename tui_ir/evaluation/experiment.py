@@ -10,10 +10,7 @@ import numpy as np
 
 from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.protocol import AnySearcher, Documents, expect
-from tui_ir.engine.query.binder import Context
-from tui_ir.engine.query.query import TypedQuery
 from tui_ir.engine.ranking import Ranking
-from tui_ir.engine.scoring.batch import MAX_SCORES, Batch, ranks_in
 from tui_ir.engine.search import Searcher
 from tui_ir.engine.system import System
 from tui_ir.errors import NeedsLocalIndex, QueryError, ServerError, SettingError, SourceError
@@ -54,13 +51,6 @@ def _faulty(topic: Topic, error: QueryError) -> SourceError:
     cause = _("topic {id}: {why}", id=topic.id, why=error)
     hint = "; " + _("if the topics are prose, use --topics-as words")
     return SourceError(cause + hint * topic.typed)
-
-
-def _topic_query(topic: Topic, context: Context) -> TypedQuery:
-    try:
-        return TypedQuery(topic.query, context, literal=not topic.typed)
-    except QueryError as error:
-        raise _faulty(topic, error) from None
 
 
 def answer(
@@ -132,7 +122,8 @@ class Experiment:
                     ids=first_few(ids),
                 )
             )
-        self._batch = lru_cache(maxsize=4)(self._prepare_batch)
+        self._queries = tuple((topic.query, not topic.typed) for topic in self.topics)
+        self._judged = np.split(self.documents, self.offsets[1:-1])
         self._residual = lru_cache(maxsize=2)(self._without_top_of)
         self.seen: dict[str, dict[int, int]] = {}
         """For each topic, the graded documents that feedback may use and no system may return."""
@@ -227,23 +218,15 @@ class Experiment:
 
     def outcome(self, system: System) -> Outcome:
         searcher = self._searcher_of(system)
-        formula, batch = searcher.formula, None
         leaves_out = self.seen or any(topic.left_out for topic in self.topics)
-        is_worth_a_batch = len(self.topics) > 1 and not leaves_out
-        if is_worth_a_batch and isinstance(searcher, Searcher) and searcher.is_plain_sum:
-            batch = self._batch(searcher.context)
-        if batch is None or formula is None or formula.document is None:
-            return self._one_by_one(searcher)
-        ranks = ranks_in(
-            batch.scores(formula.query, formula.document), self.offsets, self.documents
-        )
-        return Outcome(self.qrels, ranks * (ranks <= DEPTH), np.minimum(batch.matches, DEPTH))
-
-    def _prepare_batch(self, context: Context) -> Batch | None:
-        if len(self.topics) * self._index.size > MAX_SCORES:
-            return None
-        queries = [_topic_query(topic, context) for topic in self.topics]
-        return Batch(queries, context.scope) if Batch.suits(queries, context.scope) else None
+        if (
+            isinstance(searcher, Searcher)
+            and not leaves_out
+            and (found := searcher.ranks_at_once(self._queries, self._judged))
+        ):
+            ranks, totals = found
+            return Outcome(self.qrels, ranks * (ranks <= DEPTH), np.minimum(totals, DEPTH))
+        return self._one_by_one(searcher)
 
     def _results(self, searcher: AnySearcher, topic: Topic) -> Array:
         if isinstance(searcher, Searcher):

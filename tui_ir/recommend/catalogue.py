@@ -4,8 +4,8 @@ from functools import cache, cached_property
 
 from tui_ir.collection.local import LocalCollection
 from tui_ir.engine.index.schema import text_of
-from tui_ir.engine.inspection import Vector, vector
 from tui_ir.engine.query.terms import Term, listed_term
+from tui_ir.engine.scoring.document_vector import Vector, vector
 from tui_ir.engine.search import Searcher
 from tui_ir.reading.formats.ratings import ITEM_KEYS
 from tui_ir.reading.formats.record import as_id, conventional
@@ -50,6 +50,6 @@ class Catalogue:
         return listed_term(scope.matrix.terms.place(label), scope)
 
     def _vector(self, document: int) -> Vector:
-        formula = self.searcher.formula
+        formula = self.searcher.system.formula
         assert formula and formula.document
         return vector(formula.document, self.searcher.scope, document)

@@ -31,8 +31,7 @@ class Content:
         Each term's sum is divided by its squared weights, which makes it the least-squares
         estimate of what the term adds to a rating.
         """
-        query, scope = Query(), self._catalogue.searcher.scope
-        query.terms = []
+        scope, terms = self._catalogue.searcher.scope, []
         entries = self._ratings.entries_of(user)
         documents = self._documents[self._ratings.item[entries]]
         described = documents != _UNDESCRIBED
@@ -48,13 +47,13 @@ class Content:
             df = scope.matrix.offsets[rows + 1] - scope.matrix.offsets[rows]
             merit = sums * boosts * (df > 1)
             chosen = np.argsort(-merit, kind="stable")[: min(self._terms, np.count_nonzero(merit))]
-            query.terms = [
+            terms = [
                 QueryTerm(listed_term(int(rows[n]), scope), 1, float(boosts[n])) for n in chosen
             ]
-        return query
+        return Query.of_terms(terms, scope.index.size)
 
     def _scorer(self, user: int) -> Scorer:
-        return self._catalogue.searcher.scorer(lambda _searcher: self._profile(user), {})
+        return self._catalogue.searcher.scorer(lambda _searcher: self._profile(user))
 
     def predict(self, users: Array, items: Array) -> Array:
         predictions = self._centre.predict(users, items)

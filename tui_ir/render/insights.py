@@ -8,12 +8,12 @@ from tui_ir.engine.arrays import Array
 from tui_ir.engine.links import PageRank
 from tui_ir.engine.models import bim
 from tui_ir.engine.models.dense import DenseScorer
+from tui_ir.engine.models.feedback import Rewriting
+from tui_ir.engine.models.fusion import FusedScorer
 from tui_ir.engine.models.lsa import LatentScorer
 from tui_ir.engine.ranking import LocalRanking
-from tui_ir.engine.scoring.feedback import Rewriting
 from tui_ir.engine.scoring.formula import number
 from tui_ir.engine.scoring.formula_scorer import FormulaScorer
-from tui_ir.engine.scoring.fusion import FusedScorer
 from tui_ir.engine.vectors.space import CosineScorer
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.blocks import Block

@@ -1,22 +1,22 @@
 """Programs read the parts of a score by their English names, so these are translated when drawn."""
 
 from tui_ir.engine.scoring.formula import SPOKEN
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 
 _SPOKEN = SPOKEN | {
-    "(match)": _("(match)"),
-    "(smoothing)": _("(smoothing)"),
-    "(votes)": _("(votes)"),
-    "(random jump)": _("(random jump)"),
-    "(dead ends)": _("(dead ends)"),
-    "(rest)": _("(rest)"),
-    "document": _("document"),
-    "links": _("links"),
-    "query": _("query"),
-    "score/sum": _("score/sum"),
-    "share": _("share"),
+    N_("(match)"),
+    N_("(smoothing)"),
+    N_("(votes)"),
+    N_("(random jump)"),
+    N_("(dead ends)"),
+    N_("(rest)"),
+    N_("document"),
+    N_("links"),
+    N_("query"),
+    N_("score/sum"),
+    N_("share"),
 }
 
 
 def spoken(name: str) -> str:
-    return _SPOKEN.get(name, name)
+    return _(name) if name in _SPOKEN else name

@@ -7,8 +7,9 @@ import numpy as np
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.inspection import Vector, posting
+from tui_ir.engine.inspection import posting
 from tui_ir.engine.query.terms import Term
+from tui_ir.engine.scoring.document_vector import Vector
 from tui_ir.engine.scoring.formula import Expression, number
 from tui_ir.i18n import _
 from tui_ir.render.chart import Axis, Chart, Series

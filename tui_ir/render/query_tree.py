@@ -30,7 +30,7 @@ def branches(query: Query) -> list[tuple[str, Clause]]:
     rows = [("", root), *below(root, "")]
     hard = {clause.label for _stem, clause in rows}
     optional = [entry.term for entry in query.terms if entry.term.label not in hard]
-    return rows + [(_("optional "), HasTerm(term, (0, 0))) for term in optional]
+    return rows + [(_("optional "), HasTerm(term)) for term in optional]
 
 
 def tree_table(rows: list[tuple[str, Clause]], inks: Inks, document: int | None) -> Table:

@@ -135,7 +135,7 @@ def _value(hit: Hit, name: str) -> Line:
 def _filtered_fields(ranking: Ranking) -> list[str]:
     """The numbers and dates that the query asks about, which no snippet would show."""
     query = ranking.query
-    clause = None if not query or query.is_plain else query.clause
+    clause = query.clause if query else None
     named = (part.label.partition(":") for _depth, part in (clause.walk() if clause else ()))
     fields = [ranking.corpus.schema.find(name) for name, colon, _value in named if colon]
     return list({f.name: None for f in fields if f and f.type in ("number", "date")})

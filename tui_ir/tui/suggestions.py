@@ -55,7 +55,7 @@ def sources(typed: str) -> list[Suggestion]:
 def models(typed: str) -> list[Suggestion]:
     margin = max(map(len, MODELS)) + 2
     return [
-        (name, span(name.ljust(margin), STRONG) + span(model.summary, FAINT))
+        (name, span(name.ljust(margin), STRONG) + span(_(model.summary), FAINT))
         for name, model in MODELS.items()
     ]
 

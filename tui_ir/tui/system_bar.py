@@ -151,7 +151,7 @@ class SystemBar(Canvas, can_focus=True):
         workbench, chosen = self.explorer.workbench, self.chosen
         system = workbench.state.system
         parameter, value = next(entry for entry in workbench.settings() if entry[0].name == chosen)
-        lines = [span(f"{_NAMES.get(chosen, chosen)}: {parameter.meaning}", FAINT)]
+        lines = [span(f"{_NAMES.get(chosen, chosen)}: {_(parameter.meaning)}", FAINT)]
         if chosen in _ANALYSIS:
             analyzer = workbench.collection.analyzer(system)
             return lines + trace_table(analyzer, workbench.state.query[:300]).lines(width)

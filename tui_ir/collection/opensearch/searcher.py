@@ -27,8 +27,6 @@ _Writer = Callable[[Translator], Json]
 class RemoteSearcher:
     """A system on a server's index: ready to answer any number of queries."""
 
-    formula = None
-
     def __init__(self, index: RemoteDocuments, system: System) -> None:
         self.index, self.system, self._mapping = index, system, index.mapping
         path = system.stated("template")

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from tui_ir.collection.opensearch.mapping import Mapping
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.query import syntax
-from tui_ir.engine.query.connectives import read_connectives
 from tui_ir.engine.query.expansion import has_wildcard
 from tui_ir.engine.query.near_misses import nearest_field
-from tui_ir.engine.query.parser import parse
+from tui_ir.engine.query.parser import Dialect, parse
 from tui_ir.i18n import _
 
 
@@ -52,15 +51,15 @@ class Typed:
 
     def __init__(self, text: str, mapping: Mapping, all_words: bool) -> None:
         self._text, self._schema, self._all_words = text, mapping.query_schema, all_words
-        tree, unfinished = parse(text, False, self._schema, mapping.language)
+        dialect = Dialect(self._schema, self._schema.find, mapping.language)
+        tree, unfinished, _syntax, connectives = parse(text, dialect)
         self.understood = str(tree or "")
         self.unknown_fields: list[str] = []
         self.clause = self._bind(tree, Leaf(tree)) if tree else Bool()
         slips = [note.text for note in unfinished] + list(map(self._no_field, self.unknown_fields))
-        connectives = read_connectives(text, False, self._schema, mapping.language)[1]
-        advice = [word.advice for word in connectives if word.may_mislead(all_words)]
+        advice = [word.advice for word in connectives if word.acts or word.word == "not"]
         self.notes = list(dict.fromkeys(slips + advice))
-        self.doubts = slips + [w.advice for w in connectives if w.beside_words or not w.acts]
+        self.doubts = slips + [w.advice for w in connectives if not w.acts]
         self.is_plain = self._is_plain(tree) if tree else True
 
     def _no_field(self, name: str) -> str:

@@ -12,7 +12,6 @@ from tui_ir.engine.query import syntax
 from tui_ir.engine.query.expansion import has_wildcard
 from tui_ir.engine.query.filters import as_range
 from tui_ir.engine.query.parser import parse
-from tui_ir.engine.query.query import TypedQuery
 from tui_ir.engine.search import Searcher
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
@@ -28,10 +27,10 @@ def docs_to_delete(query: str, searcher: Searcher) -> Array:
     if not len(docs):
         return docs
     # Once the last `Fiction` has gone, the same query would go on to `Non-Fiction`.
-    if parts := TypedQuery(query, searcher.context).binder.parts_of_labels:
+    if parts := searcher.lookup.parts_of_labels(searcher.bind(query)):
         cause = _("{clause} is only part of a label; name whole ones", clause=parts[0])
         raise SettingError(f"{refused}: {cause}")
-    tree, _notes = parse(query, schema=searcher.index.schema)
+    tree = parse(query, searcher.lookup.dialect).tree
     for name, value in _values_named(tree, None):
         if cause := _other_spelling(name, value, docs, searcher):
             raise SettingError(f"{refused}: {cause}")

@@ -117,6 +117,11 @@ class Field:
         return self.type == "text" and not (self.values or self.stray)
 
     @property
+    def ranks(self) -> bool:
+        """Whether a clause on it adds to the score."""
+        return self.holds_prose or self.scored
+
+    @property
     def exact_name(self) -> str | None:
         """The name under which its whole values are inverted, if it has any."""
         return f"\0{self.name}" if self.values or self.type in ("keyword", "id") else None

@@ -2,10 +2,10 @@
 
 from math import log
 
-from tui_ir.engine.models.model import Formula, Model
-from tui_ir.engine.query.query import QueryTerm
-from tui_ir.engine.scoring.formula import ONE, Factor, N, Symbol, df, ln
-from tui_ir.i18n import _
+from tui_ir.engine.models.model import Model
+from tui_ir.engine.scoring.formula import ONE, Factor, Formula, N, Symbol, df, ln
+from tui_ir.engine.scoring.statistics import QueryStatistics
+from tui_ir.i18n import N_
 
 R = Symbol("R")
 """How many documents are known to be relevant: none, until feedback says."""
@@ -19,22 +19,17 @@ WEIGHT = ln(_in_relevant * (1 - _in_others) / (_in_others * (1 - _in_relevant)))
 FORMULA = Formula(WEIGHT, ONE, shown=(N, n, R, r))
 
 
-def even_odds(terms: list[QueryTerm], size: int) -> float | None:
+def even_odds(statistics: QueryStatistics) -> float | None:
     """The score at which the odds of relevance are 1.
 
     The log odds are the score plus what is the same for all documents: the prior odds, and
     the evidence of lacking every term.
     """
-    relevant = terms[0].relevant[0]
+    relevant, size = statistics["R"][0], statistics["N"]
     if not 0 < relevant < size:
         return None
-    constant = log(relevant / (size - relevant))
-    for entry in terms:
-        known = {"N": size, "df": entry.term.df, "R": relevant, "r": entry.relevant[1]}
-        constant += entry.boost * log(
-            (1 - _in_relevant.evaluate(known)) / (1 - _in_others.evaluate(known))
-        )
-    return -constant
+    lacking = ln((1 - _in_relevant) / (1 - _in_others)).evaluate(statistics)
+    return -(log(relevant / (size - relevant)) + float(lacking @ statistics["boost"]))
 
 
-MODEL = Model("bim", _("the log odds of relevance, from which terms occur"), (), lambda: FORMULA)
+MODEL = Model("bim", N_("the log odds of relevance, from which terms occur"), (), lambda: FORMULA)

@@ -2,12 +2,23 @@
 
 import math
 
-from tui_ir.engine.models.model import Formula, Model
+from tui_ir.engine.models.model import Model
 from tui_ir.engine.parameters import Choice, Number, evenly
-from tui_ir.engine.scoring.formula import Constant, Factor, N, df, length, ln, mean_length, qtf, tf
-from tui_ir.i18n import _
+from tui_ir.engine.scoring.formula import (
+    Constant,
+    Factor,
+    Formula,
+    N,
+    df,
+    length,
+    ln,
+    mean_length,
+    qtf,
+    tf,
+)
+from tui_ir.i18n import N_
 
-_IDF = {
+IDF = {
     "lucene": ln(1 + (N - df + 0.5) / (df + 0.5)),
     "robertson": ln((N - df + 0.5) / (df + 0.5)),
     "plain": ln(N / df),
@@ -20,26 +31,26 @@ def _formula(k1: float, b: float, k3: float, idf: str) -> Formula:
     saturation = Factor("sat", tf * (K1 + 1) / (tf + K1 * stretch))
     return Formula(
         query=qtf if k3 == math.inf else qtf * (K3 + 1) / (qtf + K3),
-        document=Factor("idf", _IDF[idf]) * saturation,
+        document=Factor("idf", IDF[idf]) * saturation,
     )
 
 
 MODEL = Model(
     "bm25",
-    _("rare terms weigh more, repeats saturate, long documents are discounted"),
+    N_("rare terms weigh more, repeats saturate, long documents are discounted"),
     (
-        Number("k1", _("how slowly repeats saturate"), 1.2, 0, 100, 0.1, evenly(0.3, 3, 10)),
-        Number("b", _("how much length counts"), 0.75, 0, 1, 0.05, evenly(0, 1, 11)),
+        Number("k1", N_("how slowly repeats saturate"), 1.2, 0, 100, 0.1, evenly(0.3, 3, 10)),
+        Number("b", N_("how much length counts"), 0.75, 0, 1, 0.05, evenly(0, 1, 11)),
         Number(
             "k3",
-            _("how slowly repeated query words saturate"),
+            N_("how slowly repeated query words saturate"),
             math.inf,
             0,
             1000,
             1,
             evenly(0, 10, 11),
         ),
-        Choice("idf", _("which idf"), tuple(_IDF)),
+        Choice("idf", N_("which idf"), tuple(IDF)),
     ),
     _formula,
 )

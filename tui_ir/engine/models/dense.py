@@ -11,16 +11,17 @@ from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.models.model import Model
 from tui_ir.engine.parameters import Choice
+from tui_ir.engine.query.boolean import Reading
+from tui_ir.engine.query.clauses import Clause
 from tui_ir.engine.query.expansion import Stem
-from tui_ir.engine.query.query import Query, TypedQuery
+from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.terms import Term
-from tui_ir.engine.query.widening import to_all
 from tui_ir.engine.scoring.explanation import Row, Step
 from tui_ir.engine.scoring.formula import number
 from tui_ir.engine.vectors.space import CosineScorer, Space, counts_of
 from tui_ir.engine.vectors.wording import wording_of
 from tui_ir.errors import SettingError
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 
 if TYPE_CHECKING:
     from tui_ir.engine.vectors.encoder import Encoder
@@ -33,6 +34,8 @@ _AXES = 8
 
 
 class EncodedSpace(Space):
+    """The documents as a pretrained network encodes them."""
+
     def __init__(self, encoder: "Encoder", index: Index, fields: tuple[str, ...]) -> None:
         from tui_ir.engine.vectors.embeddings import embed
 
@@ -83,6 +86,8 @@ def _fields_read(scope: Scope) -> tuple[str, ...]:
 
 
 class DenseScorer(CosineScorer):
+    """Encodes a query, and keeps each term's part of its vector for explanations."""
+
     space: EncodedSpace
     reads_any_word = True
 
@@ -97,16 +102,16 @@ class DenseScorer(CosineScorer):
         self.encoder = encoder = encoder_named(model)
         key = ("encoded", encoder.key, index.key, self.fields)
         self.space = index.cache.get(key, EncodedSpace, encoder, index, self.fields)
-        self.query, self.scope = to_all(query, index.size) if query.terms else query, scope
+        self.query, self.scope = query, scope
         self.insights = [self]
 
         self.text = ""
         self.tokens: list[str] = []
-        if isinstance(query, TypedQuery):
-            self._parts = self._parts_of_words(query)
+        if query.reading:
+            self._parts = self._parts_of_words(query.reading)
         else:
-            assert query.without is not None
-            self._parts = {"(match)": _Part(self.space.direction(query.without))}
+            assert query.example is not None
+            self._parts = {"(match)": _Part(self.space.direction(query.example))}
         self._parts |= self._parts_from_feedback()
         # As in every model, a boost comes after the query's normalisation.
         self.point = sum(
@@ -114,16 +119,16 @@ class DenseScorer(CosineScorer):
             np.zeros(encoder.dimensions),
         )
 
-    def _parts_of_words(self, query: TypedQuery) -> dict[str, _Part]:
+    def _parts_of_words(self, reading: Reading[Clause]) -> dict[str, _Part]:
         """A mean of tokens can be taken apart exactly. Any other vector stays whole."""
-        self.text, owners = wording_of(query)
+        self.text, owners = wording_of(reading)
         if not self.text.strip():
             return {}
         key = ("encoded", self.encoder.key, self.text)
         vector, tokens = self.scope.index.cache.get(key, self.encoder.query, self.text)
         self.tokens = [token.text for token in tokens]
         parts = {}
-        for entry in query.terms:
+        for entry in self.query.terms:
             label = entry.term.label
             if own := [t.part for t in tokens if t.end > 0 and owners[t.end - 1] == label]:
                 parts[label] = _Part(np.sum(own, axis=0), entry.term, entry.boost)
@@ -140,7 +145,7 @@ class DenseScorer(CosineScorer):
             )
             for entry in query.terms
             if isinstance(entry.term.shape.runs[0][0], Stem)
-            and (query.without is None or index_of(entry.term.documents, query.without) is None)
+            and (query.example is None or index_of(entry.term.documents, query.example) is None)
         }
 
     @property
@@ -177,11 +182,11 @@ def _check_name(name: str) -> None:
 
 MODEL = Model(
     "dense",
-    _("the cosine of vectors from a pretrained network, which knows synonyms"),
+    N_("the cosine of vectors from a pretrained network, which knows synonyms"),
     (
         Choice(
             "model",
-            _("a sentence-transformers model, by its name or its folder"),
+            N_("a sentence-transformers model, by its name or its folder"),
             ("paraphrase-multilingual-MiniLM-L12-v2",),
             _check_name,
         ),

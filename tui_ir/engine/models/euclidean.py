@@ -1,10 +1,19 @@
 """The vector space model with distance in place of angle, to show why length misleads it."""
 
-from tui_ir.engine.models.model import Formula, Model
+from tui_ir.engine.models.model import Model
 from tui_ir.engine.models.tfidf import LOG, check_letters, smart_weight
 from tui_ir.engine.parameters import Choice
-from tui_ir.engine.scoring.formula import Aggregate, Call, Factor, Symbol, qtf, term_sum, tf
-from tui_ir.i18n import _
+from tui_ir.engine.scoring.formula import (
+    Aggregate,
+    Call,
+    Factor,
+    Formula,
+    Symbol,
+    qtf,
+    term_sum,
+    tf,
+)
+from tui_ir.i18n import N_
 
 
 def _formula(smart: str, log: str) -> Formula:
@@ -23,11 +32,11 @@ def _formula(smart: str, log: str) -> Formula:
 
 MODEL = Model(
     "euclidean",
-    _("nearness of the vectors' tips, which length distorts"),
+    N_("nearness of the vectors' tips, which length distorts"),
     (
         Choice(
             "smart",
-            _("SMART letters, document.query"),
+            N_("SMART letters, document.query"),
             ("ntn.ntn", "nnn.nnn", "ntc.ntc"),
             check_letters,
         ),

@@ -12,15 +12,15 @@ from tui_ir.engine.models.tfidf import check_letters, smart_weight
 from tui_ir.engine.parameters import Choice, Number
 from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import Term
-from tui_ir.engine.query.widening import to_all
 from tui_ir.engine.scoring.explanation import Row, Step, working
 from tui_ir.engine.scoring.formula import Expression, number, qtf, tf
+from tui_ir.engine.scoring.statistics import PostingStatistics, QueryStatistics
 from tui_ir.engine.scoring.totals import total
-from tui_ir.engine.scoring.weights import document_weights, matrix_statistics, query_statistics
+from tui_ir.engine.scoring.weights import document_weights
 from tui_ir.engine.vectors.space import CosineScorer, Space, counts_of, lengths_of
 from tui_ir.engine.vectors.svd import truncated_svd
 from tui_ir.errors import SettingError
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 
 # The decomposition is made for a round number of dimensions, and any k below is a slice of it.
 _DIMENSIONS_AT_ONCE = 100
@@ -35,7 +35,7 @@ def _decompose(weight: Expression, scope: Scope, dimensions: int) -> Tree:
         raise SettingError(
             _("{k} dimensions of this collection would not fit in memory", k=dimensions)
         )
-    weights = weight.evaluate(matrix_statistics(weight, scope, 0, shape[1]))
+    weights = weight.evaluate(PostingStatistics.of_terms(scope, 0, shape[1]))
     entries = np.zeros(len(matrix.documents)) + weights
     weighted = csc_array(
         (entries, matrix.documents.astype(np.int32), matrix.offsets.astype(np.int32)), shape
@@ -104,6 +104,8 @@ def _highest(values: Array, count: int) -> list[int]:
 
 
 class LatentScorer(CosineScorer):
+    """Folds a query into the latent space, as the sum of its terms' points."""
+
     space: LatentSpace
 
     def __init__(self, query: Query, scope: Scope, k: float, smart: str) -> None:
@@ -114,14 +116,13 @@ class LatentScorer(CosineScorer):
         key = ("space", weight.key, scope.key, k)
         self.space = space = scope.index.cache.get(key, LatentSpace, weight, scope, int(k))
         terms = [entry for entry in query.terms if entry.term.df]
-        self.query, self.scope = to_all(query, scope.index.size) if terms else query, scope
+        self.query, self.scope = query, scope
         if space.k < k:
             self.notes = [_("k is capped at {rank}, the rank of the matrix", rank=space.k)]
         self.insights = [self]
 
-        self._statistics = dict(
-            zip(terms, query_statistics(self._in_query, terms, scope), strict=True)
-        )
+        self._of_query = QueryStatistics(scope, terms)
+        self._statistics = {entry: self._of_query.of(n) for n, entry in enumerate(terms)}
         self._places = {entry: space.place_of(entry.term) for entry in terms}
         self._weights = {
             entry: float(self._in_query.evaluate(known))
@@ -158,7 +159,7 @@ class LatentScorer(CosineScorer):
     def _steps(self, entry: QueryTerm, document: int, nearness: float) -> list[Step]:
         length, weight = float(self.space.lengths[document]), self._weights[entry]
         product = float(self._places[entry] @ self.space.documents[document])
-        of_query = partial(total, terms=list(self._statistics), scope=self.scope)
+        of_query = partial(total, statistics=self._of_query)
         boost = ("·" + _("boost"), f"·{number(entry.boost)}") if entry.boost != 1 else ("", "")
         return [
             Step("document", _("(term·d)/|d|"), f"{number(product)}/{number(length)}", nearness),
@@ -174,11 +175,11 @@ class LatentScorer(CosineScorer):
 
 MODEL = Model(
     "lsa",
-    _("the cosine in a few latent dimensions, where synonyms lie together"),
+    N_("the cosine in a few latent dimensions, where synonyms lie together"),
     (
         Number(
             "k",
-            _("how many dimensions"),
+            N_("how many dimensions"),
             100,
             1,
             1000,
@@ -187,7 +188,7 @@ MODEL = Model(
             whole=True,
         ),
         Choice(
-            "smart", _("SMART letters of the matrix"), ("ltc", "ntc", "ltn", "nnn"), check_letters
+            "smart", N_("SMART letters of the matrix"), ("ltc", "ntc", "ltn", "nnn"), check_letters
         ),
     ),
     scorer=LatentScorer,

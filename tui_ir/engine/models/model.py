@@ -4,29 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tui_ir.engine.parameters import Parameter
-from tui_ir.engine.scoring.formula import ONE, Expression, Factor, Symbol
+from tui_ir.engine.scoring.formula import Formula
 from tui_ir.engine.scoring.scorer import Scorer
 
 
 @dataclass(frozen=True)
-class Formula:
-    """score = Σ query · document over the terms they share, + a part of the document's own."""
-
-    query: Expression = ONE
-    document: Expression | None = None
-    part: Factor | None = None
-    finish: Expression | None = None
-    """If the score is not that sum itself, the function of `term_sum` that it is."""
-    shown: tuple[Symbol, ...] = ()
-    """Statistics of the query's side that deserve a column in explanations."""
-
-    @property
-    def is_plain_sum(self) -> bool:
-        return self.part is None and self.finish is None
-
-
-@dataclass(frozen=True)
 class Model:
+    """A way to rank: a formula or a scorer, and the parameters that it takes."""
+
     name: str
     summary: str
     parameters: tuple[Parameter, ...]

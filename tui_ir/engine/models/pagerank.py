@@ -11,15 +11,23 @@ from tui_ir.engine.query.query import Query
 from tui_ir.engine.scoring.explanation import Row, Step
 from tui_ir.engine.scoring.formula import number
 from tui_ir.engine.scoring.scorer import Scorer
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 
 DAMPING = Number(
-    "damping", _("how often the surfer follows a link"), 0.85, 0, 0.99, 0.05, evenly(0.05, 0.95, 10)
+    "damping",
+    N_("how often the surfer follows a link"),
+    0.85,
+    0,
+    0.99,
+    0.05,
+    evenly(0.05, 0.95, 10),
 )
 _VOTES_WORKED = 8
 
 
 class LinkScorer(Scorer):
+    """Scores a document by its PageRank, whatever the query's terms are."""
+
     def __init__(self, query: Query, scope: Scope, damping: float, start: str) -> None:
         self.query, self.scope = query, scope
         graph = scope.index.links()
@@ -69,8 +77,8 @@ class LinkScorer(Scorer):
 
 MODEL = Model(
     "pagerank",
-    _("the matches, by how often a random surfer visits them"),
-    (DAMPING, Choice("start", _("the ranks before the first iteration"), STARTS)),
+    N_("the matches, by how often a random surfer visits them"),
+    (DAMPING, Choice("start", N_("the ranks before the first iteration"), STARTS)),
     scorer=LinkScorer,
     reads_terms=False,
 )

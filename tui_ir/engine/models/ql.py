@@ -1,9 +1,19 @@
 """Query likelihood with Dirichlet smoothing: the score is ln P(query | document)."""
 
-from tui_ir.engine.models.model import Formula, Model
+from tui_ir.engine.models.model import Model
 from tui_ir.engine.parameters import Number
-from tui_ir.engine.scoring.formula import Aggregate, Constant, Factor, Symbol, length, ln, qtf, tf
-from tui_ir.i18n import _
+from tui_ir.engine.scoring.formula import (
+    Aggregate,
+    Constant,
+    Factor,
+    Formula,
+    Symbol,
+    length,
+    ln,
+    qtf,
+    tf,
+)
+from tui_ir.i18n import N_
 
 
 def _formula(mu: float) -> Formula:
@@ -22,11 +32,11 @@ def _formula(mu: float) -> Formula:
 
 MODEL = Model(
     "ql",
-    _("how likely the document's language is to produce the query"),
+    N_("how likely the document's language is to produce the query"),
     (
         Number(
             "mu",
-            _("how much of the collection's language is mixed in"),
+            N_("how much of the collection's language is mixed in"),
             300,
             0.01,
             1e6,

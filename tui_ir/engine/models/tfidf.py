@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from tui_ir.engine.models.model import Formula, Model
+from tui_ir.engine.models.model import Model
 from tui_ir.engine.parameters import Choice
 from tui_ir.engine.scoring.formula import (
     ONE,
@@ -12,6 +12,7 @@ from tui_ir.engine.scoring.formula import (
     Call,
     Expression,
     Factor,
+    Formula,
     N,
     Symbol,
     df,
@@ -20,22 +21,22 @@ from tui_ir.engine.scoring.formula import (
     tf,
 )
 from tui_ir.errors import SettingError
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 
 _MEANINGS = (
     {
         "n": "tf",
-        "l": _("log tf"),
-        "a": _("augmented tf"),
-        "b": _("binary tf"),
-        "L": _("log tf over its mean"),
+        "l": N_("log tf"),
+        "a": N_("augmented tf"),
+        "b": N_("binary tf"),
+        "L": N_("log tf over its mean"),
     },
-    {"n": _("no idf"), "t": "idf", "p": _("probabilistic idf")},
-    {"n": _("no norm"), "c": _("cosine"), "u": _("pivoted norm")},
+    {"n": N_("no idf"), "t": "idf", "p": N_("probabilistic idf")},
+    {"n": N_("no norm"), "c": N_("cosine"), "u": N_("pivoted norm")},
 )
 LETTERS = "".join(f"[{''.join(meanings)}]" for meanings in _MEANINGS)
 LOGARITHMS = {"e": "ln", "10": "log₁₀", "2": "log₂"}
-LOG = Choice("log", _("base of the logarithms"), tuple(LOGARITHMS))
+LOG = Choice("log", N_("base of the logarithms"), tuple(LOGARITHMS))
 _PIVOT_SLOPE = 0.2
 
 
@@ -72,7 +73,7 @@ def smart_weight(letters: str, base: str, count: Symbol, norm_name: str) -> Expr
 
 def in_words(letters: str) -> list[str]:
     """What each of three letters stands for."""
-    return [meanings[letter] for meanings, letter in zip(_MEANINGS, letters, strict=True)]
+    return [_(meanings[letter]) for meanings, letter in zip(_MEANINGS, letters, strict=True)]
 
 
 def in_short(letters: str) -> str:
@@ -102,11 +103,11 @@ def _formula(smart: str, log: str) -> Formula:
 
 MODEL = Model(
     "tfidf",
-    _("the cosine between vectors of tf·idf weights"),
+    N_("the cosine between vectors of tf·idf weights"),
     (
         Choice(
             "smart",
-            _("SMART letters, document.query"),
+            N_("SMART letters, document.query"),
             (
                 "ntc.ntc",
                 "lnc.ltc",

@@ -6,16 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from tui_ir.engine.arrays import Array, contains, index_of, union
-from tui_ir.engine.query.syntax import Span
+from tui_ir.engine.query.expansion import Like
 from tui_ir.engine.query.terms import Term
 
 
 class Clause:
+    """A set of documents that a query names, listed only when that is needed."""
+
     label: str
-    span: Span
     children: Sequence["Clause"] = ()
-    required = False
-    """Whether the user insisted on it, with a plus."""
     estimate: int
     """At least the number of its documents, and known without computing them."""
 
@@ -33,6 +32,11 @@ class Clause:
     def matches(self, document: int) -> bool:
         return bool(self.holds(np.array([document], np.uint32))[0])
 
+    @property
+    def has_plain_word(self) -> bool:
+        """Whether one word satisfies it, that is no pattern, phrase or word of a named field."""
+        return False
+
     def walk(self, depth: int = 0) -> Iterator[tuple[int, "Clause"]]:
         yield depth, self
         for child in self.children:
@@ -46,8 +50,16 @@ class Clause:
 
 
 class HasTerm(Clause):
-    def __init__(self, term: Term, span: Span) -> None:
-        self.term, self.label, self.span, self.estimate = term, term.label, span, term.df
+    """The documents on a term's posting list."""
+
+    def __init__(self, term: Term) -> None:
+        self.term, self.label, self.estimate = term, term.label, term.df
+
+    @property
+    def has_plain_word(self) -> bool:
+        shape = self.term.shape
+        is_word = not shape.needs_positions and isinstance(shape.runs[0][0], Like)
+        return is_word and not self.term.scope.label
 
     def evaluate(self) -> Array:
         return self.term.documents
@@ -59,16 +71,17 @@ class HasTerm(Clause):
 class Filter(Clause):
     """Documents that are chosen without adding to any score."""
 
-    def __init__(self, label: str, documents: Array, span: Span) -> None:
-        self.label, self.documents, self.span = label, documents, span
-        self.estimate = len(documents)
+    def __init__(self, label: str, documents: Array) -> None:
+        self.label, self.documents, self.estimate = label, documents, len(documents)
 
 
 class NoneOf(Clause):
+    """The complement of a clause, among the `size` documents of an index."""
+
     label = "NOT"
 
-    def __init__(self, child: Clause, size: int, span: Span) -> None:
-        self.children, self.estimate, self.span = [child], size, span
+    def __init__(self, child: Clause, size: int) -> None:
+        self.children, self.estimate = [child], size
 
     def evaluate(self) -> Array:
         flags = np.ones(self.estimate, bool)
@@ -83,27 +96,37 @@ class NoneOf(Clause):
 
 
 class AnyOf(Clause):
+    """The union of some clauses."""
+
     label = "OR"
 
-    def __init__(self, children: Sequence[Clause], span: Span) -> None:
-        self.children, self.span = children, span
+    def __init__(self, children: Sequence[Clause]) -> None:
+        self.children = children
         self.estimate = sum(child.estimate for child in children)
 
     def evaluate(self) -> Array:
         return union([child.documents for child in self.children])
 
     def holds(self, candidates: Array) -> Array:
+        if len(candidates) * len(self.children) > self.estimate:
+            return super().holds(candidates)
         return np.logical_or.reduce([child.holds(candidates) for child in self.children])
+
+    @property
+    def has_plain_word(self) -> bool:
+        return any(child.has_plain_word for child in self.children)
 
     def __str__(self) -> str:
         return " OR ".join(child.enclosed() for child in self.children)
 
 
 class AllOf(Clause):
+    """The intersection of some clauses, worked out from the smallest."""
+
     label = "AND"
 
-    def __init__(self, children: Sequence[Clause], span: Span) -> None:
-        self.children, self.span = children, span
+    def __init__(self, children: Sequence[Clause]) -> None:
+        self.children = children
         self.estimate = min(child.estimate for child in children)
 
     def evaluate(self) -> Array:
@@ -121,11 +144,10 @@ class AllOf(Clause):
 
 
 def combine(kind: type[AllOf | AnyOf], clauses: Sequence[Clause | None]) -> Clause | None:
-    """A stop word has no clause, and so drops out of the one that it is in."""
+    """The clauses as one, with no AND straight inside an AND, nor OR inside an OR."""
     kept: list[Clause] = []
     for clause in filter(None, clauses):
         kept += clause.children if isinstance(clause, kind) else [clause]
     if len(kept) < 2:
         return kept[0] if kept else None
-    starts, ends = zip(*(clause.span for clause in kept), strict=True)
-    return kind(kept, (min(starts), max(ends)))
+    return kind(kept)

@@ -3,7 +3,7 @@
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, NoneOf
 from tui_ir.engine.query.expansion import Like
-from tui_ir.engine.query.query import TypedQuery
+from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.terms import Term, word_term
 from tui_ir.i18n import _, ngettext
 
@@ -48,44 +48,30 @@ def _values_holding(word: str, scope: Scope) -> list[str]:
     return scope.matrix.terms.take(scope.matrix.terms.containing(word)[:3])
 
 
-def _second_thoughts(query: TypedQuery) -> list[str]:
-    doubtful = [c for c in query.connectives if c.may_mislead(query.context.all_words)]
-    return list(dict.fromkeys(connective.advice for connective in doubtful))
-
-
-def _explained(query: TypedQuery) -> list[Term]:
-    """The terms that come of a slip with a note of its own. Their spelling is not at fault."""
-    slips = [note.meant for note in query.binder.notes if note.meant]
+def _already_noted(query: Query) -> list[Clause]:
+    """The clauses that come of a slip with a note of its own. Their spelling is not at fault."""
+    assert query.reading
+    slips = [slip.meant for slip in query.reading.slips if slip.meant]
     return [
-        mention.term
-        for mention in query.binder.mentions
+        mention.clause
+        for mention in query.reading.mentions
         if any(mention.span[0] < stop and start < mention.span[1] for start, stop in slips)
     ]
 
 
-def misspellings(query: TypedQuery) -> list[str]:
-    """On words that find nothing while others do, or that may have been meant another way."""
+def misspellings(query: Query) -> list[str]:
+    """Notes on the first few terms that no document has."""
     unknown = [entry.term for entry in query.terms if not entry.term.df]
-    explained = _explained(query) if unknown else []
-    unknown = [term for term in unknown if term not in explained]
-    return [*_second_thoughts(query), *map(why_unknown, unknown[:3])]
+    noted = {clause.label for clause in _already_noted(query)} if unknown else set()
+    return list(map(why_unknown, [term for term in unknown if term.label not in noted][:3]))
 
 
-def why_empty(query: TypedQuery) -> list[str]:
-    if _explained(query):
+def why_empty(query: Query) -> list[str]:
+    if _already_noted(query):
         return misspellings(query)
-    if query.clause is not None:
-        return [*_second_thoughts(query), *dict.fromkeys(_why_empty(query.clause))]
-    if stopped := list(dict.fromkeys(word for word, _span in query.binder.stop_words)):
-        return [
-            ngettext(
-                "“{words}” is a stop word, so it is not searched",
-                "“{words}” are all stop words, so they are not searched",
-                len(stopped),
-                words=" ".join(stopped),
-            )
-        ]
-    return [_("the query has no words")]
+    if query.clause is None:
+        return [_("the query has no words")]
+    return list(dict.fromkeys(_why_empty(query.clause)))
 
 
 def _why_empty(clause: Clause) -> list[str]:
@@ -112,11 +98,15 @@ def _why_empty(clause: Clause) -> list[str]:
     return [_("no document matches {clause}", clause=clause)]
 
 
-def why_not(clause: Clause | None, document: int) -> str:
-    """Why a document that does not match does not."""
+def why_not(query: Query, doc: int) -> str:
+    """Why a document that does not match does not. A constraint is blamed before the words."""
+    constraint = query.constraint
+    return _why_not(constraint if constraint and not constraint.matches(doc) else query.clause, doc)
+
+
+def _why_not(clause: Clause | None, doc: int) -> str:
     if isinstance(clause, AllOf):
-        failed = next(child for child in clause.children if not child.matches(document))
-        return why_not(failed, document)
+        return _why_not(next(child for child in clause.children if not child.matches(doc)), doc)
     if isinstance(clause, NoneOf):
         return _("it is excluded by {clause}", clause=clause)
     if clause is None or isinstance(clause, AnyOf):

@@ -11,6 +11,7 @@ from tui_ir.engine.index.lexicon import Lexicon
 from tui_ir.engine.index.strings import LAST_CHARACTER
 from tui_ir.engine.query.wildcards import fits, matching
 
+_URL = re.compile(r"(?:://|\bwww\.|\?\w++=)\S*")
 # A question mark is a wildcard only if the word goes on after it.
 _WORD_WITH_WILDCARDS = re.compile(rf"(?:{TOKEN.pattern}|\*|\?++(?=[^\W_]|\*))++")
 
@@ -108,7 +109,12 @@ Slot = Like | Stem | Pattern | Within | Between | Either
 
 
 def has_wildcard(text: str) -> bool:
-    return "*" in text or "?" in text.rstrip("?")
+    return "*" in text or "?" in _with_plain_urls(text).rstrip("?")
+
+
+def _with_plain_urls(text: str) -> str:
+    """In a URL a question mark is punctuation, as a slash is."""
+    return _URL.sub(lambda url: url[0].replace("?", "/"), text) if "?" in text else text
 
 
 def dictionary_order(word: str) -> str:
@@ -119,7 +125,7 @@ def dictionary_order(word: str) -> str:
 def slots_of(text: str) -> list[Slot]:
     """The words and patterns of `text`, in order."""
     slots: list[Slot] = []
-    for piece in _WORD_WITH_WILDCARDS.findall(text):
+    for piece in _WORD_WITH_WILDCARDS.findall(_with_plain_urls(text)):
         if not has_wildcard(piece):
             slots += map(Like, words_of(piece))
         elif piece.strip("*"):

@@ -38,8 +38,8 @@ Interval = tuple[float, float]
 class InInterval(Clause):
     """The documents whose number, date or boolean lies in an interval."""
 
-    def __init__(self, label: str, values: Array, interval: Interval, span: Span) -> None:
-        self.label, self.span, self.estimate = label, span, len(values)
+    def __init__(self, label: str, values: Array, interval: Interval) -> None:
+        self.label, self.estimate = label, len(values)
         self._values, (self._low, self._high) = values, interval
 
     def _inside(self, values: Array) -> Array:
@@ -80,7 +80,7 @@ def measured_clause(field: Field, node: Node, index: Index, language: str) -> Cl
     """A clause on a number, date or boolean field."""
     interval = interval_of(field, node, language)
     label = f"{field_key(field.name)}:{_describe(field, *interval)}"
-    return InInterval(label, index.measured(field.name), interval, node.span)
+    return InInterval(label, index.measured(field.name), interval)
 
 
 def interval_of(field: Field, node: Node, language: str) -> Interval:
@@ -177,4 +177,4 @@ def id_clause(node: Node, index: Index) -> Clause:
             chosen = np.array([doc for doc, id in enumerate(index.id_keys) if id == key])
     elif node != Range("", ""):
         raise QueryError(_("an id is matched whole, or by a pattern"), node.span)
-    return Filter(f"id:{node}", chosen.astype(np.uint32), node.span)
+    return Filter(f"id:{node}", chosen.astype(np.uint32))

@@ -13,7 +13,8 @@ _VALUE = rf"(?P<value>[{QUOTES}][^{QUOTES}]*[{QUOTES}]|[^\s()]+)"
 _SLIP = re.compile(
     rf"""
       [{QUOTES}] (?P<quoted>[^{QUOTES}]*) [{QUOTES}] (?: : (?P<quoted_value>[^\s()]+) )?
-    | (?<![^\s(]) (?P<loose> !\ *|[-|]\ + ) (?=(?P<next>[^\W\d][\w.]*+):)
+    | (?<![^\s(]) (?P<loose> !\ * | (?:[-|]|without|except|sin|excepto|menos)\ + )
+      (?=(?P<next>[^\W\d][\w.]*+):)
     | {_NAME} (?: (?P<negation> :?\ *(?:!=|<>)\ * | :[-!] )
                 | \ +:\ *(?P<apart>[<>]?=?)\ *
                 | \ *(?P<sign>[<>]=?|==?)\ * ) {_VALUE}

@@ -1,11 +1,12 @@
 """Recursive descent, one method a level of precedence. It makes what it can of half a query."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
-from tui_ir.engine.index.schema import Schema
-from tui_ir.engine.query.connectives import read_connectives
+from tui_ir.engine.index.schema import Field, Schema
+from tui_ir.engine.query.connectives import Connective, connectives
+from tui_ir.engine.query.expansion import has_wildcard
 from tui_ir.engine.query.lexer import Token, tokenize
 from tui_ir.engine.query.near_misses import near_misses
 from tui_ir.engine.query.syntax import (
@@ -27,13 +28,26 @@ from tui_ir.i18n import _
 
 MAX_CHARACTERS = 10_000
 MAX_NESTING = 32
-_NO_FIELDS = Schema()
+# Anything but Latin letters, digits and spaces; capitals that could be an operator; and `not`.
+_MAY_BE_SYNTAX = re.compile(r"[^A-Za-z0-9À-ÖØ-öø-ɏ ]|[A-Z]{2}|\b[Nn]ot\b")
 # Whoosh has these operators too.
 _SPELLED_OTHERWISE = {"ANDMAYBE": "+a b", "REQUIRE": "a AND b^0"}
 
 
-@dataclass(frozen=True)
-class Note:
+class Dialect(NamedTuple):
+    """All that the meaning of a query depends on, besides the documents."""
+
+    schema: Schema
+    field: Callable[[str], Field | None]
+    """The field that a query calls by a name, which may be the documents' id."""
+    language: str = ""
+    all_words: bool = False
+    """Whether words side by side must all occur."""
+    lower_case_operators: bool = False
+    """Whether `and`, `or` and `not` are operators wherever they stand."""
+
+
+class Note(NamedTuple):
     """Something that the user should know of how a query was understood."""
 
     text: str
@@ -48,22 +62,38 @@ def check_length(text: str) -> None:
         raise QueryError(cause, (MAX_CHARACTERS, len(text)))
 
 
-def parse(
-    text: str, lower_case_operators: bool = False, schema: Schema | None = None, language: str = ""
-) -> tuple[Node | None, list[Note]]:
-    """The tree, or None if there is nothing to search, and notes on what was unfinished."""
+class Parse(NamedTuple):
+    """A query's tree, and what the parser noticed on the way."""
+
+    tree: Node | None
+    """None if there is nothing to search."""
+    slips: tuple[Note, ...]
+    syntax: tuple[Token, ...]
+    """The tokens that are more than plain words."""
+    connectives: tuple[Connective, ...]
+
+
+def is_prose(text: str, dialect: Dialect) -> bool:
+    """Whether the text is surely just words, as most queries are, and so has no tree to find."""
     check_length(text)
-    schema = schema or _NO_FIELDS
-    if ":" in text:
-        tokens, _connectives = read_connectives(text, lower_case_operators, schema, language)
-    else:
-        tokens = list(tokenize(text, lower_case_operators))
-    parser = _Parser(text, tokens, schema)
-    for span, meant in near_misses(text, schema):
+    return not (dialect.all_words or dialect.lower_case_operators or _MAY_BE_SYNTAX.search(text))
+
+
+def parse(text: str, dialect: Dialect) -> Parse:
+    check_length(text)
+    tokens = list(tokenize(text, dialect.lower_case_operators))
+    found = connectives(tokens, lambda name: bool(dialect.field(name)), dialect.language)
+    for at, connective in found.items():
+        if connective.acts:
+            tokens[at] = Token(connective.operator, connective.span)
+    parser = _Parser(text, tokens, dialect)
+    for span, meant in near_misses(text, dialect.schema):
         typed = text[slice(*span)].strip()
         cause = _("“{typed}” is no syntax here; write {meant}", typed=typed, meant=meant)
         parser.notes.append(Note(cause, span, meant=span))
-    return parser.side_by_side(in_brackets=False), parser.notes
+    tree = parser.side_by_side(in_brackets=False)
+    syntax = [t for t in tokens if not isinstance(t.value, Word) or has_wildcard(t.value.text)]
+    return Parse(tree, tuple(parser.notes), tuple(syntax), tuple(found.values()))
 
 
 def _join(kind: Callable[..., Node], nodes: list[Node]) -> Node | None:
@@ -73,8 +103,8 @@ def _join(kind: Callable[..., Node], nodes: list[Node]) -> Node | None:
 
 
 class _Parser:
-    def __init__(self, text: str, tokens: list[Token], schema: Schema) -> None:
-        self.text, self.schema = text, schema
+    def __init__(self, text: str, tokens: list[Token], dialect: Dialect) -> None:
+        self.text, self.dialect = text, dialect
         self.tokens = [Token("end", (len(text), len(text))), *reversed(tokens)]
         self.notes: list[Note] = []
         self.depth = 0
@@ -112,13 +142,18 @@ class _Parser:
         nodes: list[Node] = []
         for node, bracketed in items:
             if isinstance(node, And) and len(items) > 1 and not bracketed:
-                # In `sol mar NOT pan` the exclusion applies to all the words, not just to `mar`.
-                kept = _join(And, [child for child in node.children if not isinstance(child, Not)])
+                # In `sol mar NOT pan` the exclusion narrows all the words, and not just `mar`.
+                kept = _join(And, [child for child in node.children if not self.narrows(child)])
                 nodes += [kept] if kept else []
-                nodes += [child for child in node.children if isinstance(child, Not)]
+                nodes += filter(self.narrows, node.children)
             else:
                 nodes.append(node)
         return _join(SideBySide, nodes)
+
+    def narrows(self, node: Node) -> bool:
+        """Whether it is an exclusion or a filter."""
+        field = self.dialect.field(node.name) if isinstance(node, InField) else None
+        return isinstance(node, Not) or (field is not None and not field.ranks)
 
     def chain(self, operand: Callable[[], Node | None], *operators: str) -> list[Node]:
         """Operands with these operators between them. After NOT or BUT, one is negated."""
@@ -192,7 +227,7 @@ class _Parser:
 
     def in_field(self, token: Token) -> Node | None:
         name = cast(str, token.value)
-        field = self.schema.find(name)
+        field = self.dialect.field(name)
         child = self.nested(self.primary, token)
         if child is None and field:
             self.dangling(token)

@@ -1,153 +1,129 @@
-"""A query, ready to run: the terms that score, and the documents that may be returned."""
+"""A query, bound to an index: the terms that score, and the documents that may be returned."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from operator import attrgetter
+from typing import NamedTuple
 
-from tui_ir.engine.analysis.words import TOKEN, words_of
-from tui_ir.engine.arrays import NOTHING, Array, union
-from tui_ir.engine.query import syntax
-from tui_ir.engine.query.binder import Binder, Context, Mention
-from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, combine
-from tui_ir.engine.query.connectives import Connective, read_connectives
-from tui_ir.engine.query.parser import check_length, parse
-from tui_ir.engine.query.terms import Term, word_term
+from tui_ir.engine.arrays import NOTHING, Array
+from tui_ir.engine.query.boolean import BooleanQuery, Reading
+from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, NoneOf, combine
+from tui_ir.engine.query.terms import Term
 from tui_ir.i18n import _
 
-# Words and spaces, with no run of capitals that could be an operator.
-_MAY_HOLD_SYNTAX = re.compile(r"[^\w ]|_|[A-Z]{2}")
+
+class QueryTerm(NamedTuple):
+    """A term with its weight in the query: how often it is named, and its boost."""
+
+    term: Term
+    count: float = 1  # type: ignore[assignment]
+    boost: float = 1.0
+    relevant: tuple[int, int] = (0, 0)
+    """How many documents are known to be relevant, and how many of those hold the term."""
 
 
-class QueryTerm:
-    __slots__ = ("boost", "count", "relevant", "term")
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Query(BooleanQuery[Clause]):
+    """The clauses decide which documents match; a model scores those by the `terms`."""
 
-    def __init__(self, term: Term, count: float, boost: float) -> None:
-        self.term, self.count, self.boost = term, count, boost
-        self.relevant = (0, 0)
-        """How many documents are known to be relevant, and how many of those hold the term."""
+    terms: tuple[QueryTerm, ...]
+    size: int
+    """How many documents the index has."""
+    reading: Reading[Clause] | None = None
+    """None if nobody typed the query."""
+    example: int | None = None
+    """The document that the query was made from, if any."""
 
-
-by_rarity = attrgetter("term.df")
-"""The order in which terms' shares are added up."""
-
-
-class Query:
-    text = ""
-    terms: list[QueryTerm]
-    eligible: Array | None = None
-    """The documents that qualify; None if having any of the terms is enough."""
-    without: int | None = None
-    """A document to leave out all the same."""
-    is_plain = True
-    """Whether it is just some words, with no constraint."""
-    run_as: Clause | None = None
-    """The clause that was run, if feedback put another in place of the typed one."""
-    failing: Clause | None = None
-    """The clause that a document must have failed to be left out, if not the whole query."""
+    @staticmethod
+    def of_terms(terms: Sequence[QueryTerm], size: int, example: int | None = None) -> "Query":
+        return Query(_having(terms), terms=tuple(terms), size=size, example=example)
 
     @cached_property
+    def clause(self) -> Clause | None:
+        """What a match satisfies; None if there is nothing to search."""
+        return clause_of(self, self.size)
+
+    @property
     def matches(self) -> Array:
-        found = self.eligible
-        if found is None:
-            found = union([entry.term.documents for entry in self.terms])
-        return found if self.without is None else found[found != self.without]
+        return self.clause.documents if self.clause else NOTHING
 
     @property
-    def clause(self) -> Clause | None:
-        return None
-
-
-class TermsQuery(Query):
-    """Terms that nobody typed, such as a document's own."""
-
-    def __init__(self, terms: list[QueryTerm], without: int) -> None:
-        self.terms, self.without = terms, without
-
-
-class TypedQuery(Query):
-    restrictions: tuple[Clause, ...] = ()
-
-    def __init__(self, text: str, context: Context, literal: bool = False) -> None:
-        """A `literal` text is plain words, whatever it holds."""
-        self.text, self.context, self.literal = text, context, literal
-        if not literal:
-            check_length(text)
-        plain = literal or not (context.lower_case_operators or _MAY_HOLD_SYNTAX.search(text))
-        if plain and not context.all_words:
-            # Most queries are this simple, and parsing would cost more than answering them.
-            scope = context.scope
-            self.terms = _tally([(word_term(word, scope), 1.0) for word in words_of(text)])
-            return
-        self.is_plain, mentions = False, self.binder.mentions
-        self.terms = _tally((m.term, m.boost) for m in mentions if not m.excluded)
-        if self.clause is None:
-            self.eligible = NOTHING
-        elif not _is_any_of(self.clause, mentions):
-            self.eligible = self.clause.documents
-
-    @cached_property
-    def binder(self) -> Binder:
-        if not self.literal:
-            context, schema = self.context, self.context.scope.index.schema
-            tree, notes = parse(self.text, context.lower_case_operators, schema, context.language)
-            return Binder(context, tree, notes)
-        words = [syntax.Word(token[0], span=token.span()) for token in TOKEN.finditer(self.text)]
-        return Binder(self.context, syntax.SideBySide(tuple(words)), [])
+    def constraint(self) -> Clause | None:
+        """What a match satisfies, besides having one of the `should` clauses."""
+        return clause_of(BooleanQuery((), self.must, self.filter, self.must_not), self.size)
 
     @property
-    def connectives(self) -> list[Connective]:
-        if self.literal:
-            return []
-        context, schema = self.context, self.context.scope.index.schema
-        _tokens, found = read_connectives(
-            self.text, context.lower_case_operators, schema, context.language
-        )
-        return found
+    def text(self) -> str:
+        return self.reading.text if self.reading else ""
 
     @property
-    def clause(self) -> Clause | None:
-        if self.run_as:
-            return self.run_as
-        clause = self.binder.clause
-        return (
-            combine(AllOf, [clause, *self.restrictions]) if clause and self.restrictions else clause
-        )
+    def has_syntax(self) -> bool:
+        return self.reading is not None and self.reading.has_syntax
 
-    def restrict(self, clause: Clause) -> None:
-        """Return only documents that also satisfy `clause`. No score changes."""
-        self.is_plain, self.restrictions = False, (*self.restrictions, clause)
-        self.eligible = self.matches = self.matches[clause.holds(self.matches)]
+    @property
+    def is_any_term(self) -> bool:
+        """Whether a document that has any term matches, and no other, exclusions aside."""
+        if self.must or self.filter:
+            return False
+        offered = {choice.term.key if isinstance(choice, HasTerm) else "" for choice in self.should}
+        return offered == {entry.term.key for entry in self.terms}
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether its words only say what it is about, so that a model may reach past them.
+
+        They are loose in `sol mar -pan`, and not in `+sol mar`, `sol AND mar` or `"sol mar"`.
+        """
+        is_typed = self.reading is not None
+        return not self.must and (not is_typed or any(c.has_plain_word for c in self.should))
+
+    def with_terms(self, terms: Sequence[QueryTerm]) -> "Query":
+        """The query with other terms or weights. Any of them will do for its loose words."""
+        if not self.is_loose:
+            return replace(self, terms=tuple(terms))
+        offered = {entry.term.key for entry in terms}
+        others = [c for c in self.should if not (isinstance(c, HasTerm) and c.term.key in offered)]
+        return replace(self, terms=tuple(terms), should=(*_having(terms), *others))
+
+    def within(self, clause: Clause) -> "Query":
+        """The query for just the documents that satisfy `clause`. No score changes."""
+        return self if self.is_empty else replace(self, filter=(*self.filter, clause))
+
+    def without(self, clause: Clause) -> "Query":
+        return self if self.is_empty else replace(self, must_not=(*self.must_not, clause))
 
     def __str__(self) -> str:
         """The query as it was understood."""
         if self.clause is None:
             return ""
-        hard = {clause.label for _depth, clause in self.clause.walk()}
+        named = {clause.label for _depth, clause in self.clause.walk()}
         text = str(self.clause)
-        if extra := [entry.term.label for entry in self.terms if entry.term.label not in hard]:
+        if extra := [entry.term.label for entry in self.terms if entry.term.label not in named]:
             text += "; " + _("also ranked by {terms}", terms=", ".join(extra))
         if boosts := [f"{e.term.label}^{e.boost:g}" for e in self.terms if e.boost != 1]:
             text += "; " + ", ".join(boosts)
         return text
 
 
-def _is_any_of(clause: Clause, mentions: list[Mention]) -> bool:
-    """Whether the clause is a plain OR of all the terms that score, and of nothing else."""
-    choices = clause.children if isinstance(clause, AnyOf) else [clause]
-    terms = [choice.term if isinstance(choice, HasTerm) else None for choice in choices]
-    return terms == [mention.term for mention in mentions]
+def clause_of(query: BooleanQuery[Clause], size: int) -> Clause | None:
+    """The four roles as one tree of AND, OR and NOT, in an index of `size` documents."""
+    wanted = None if query.must else combine(AnyOf, query.should)
+    excluded = [NoneOf(clause, size) for clause in query.must_not]
+    return combine(AllOf, [wanted, *query.must, *query.filter, *excluded])
 
 
-def _tally(mentions: Iterable[tuple[Term | None, float]]) -> list[QueryTerm]:
-    """One entry for each distinct term, with the mean of its boosts."""
+def tally(mentions: Iterable[tuple[Term, float]]) -> tuple[QueryTerm, ...]:
+    """Each distinct term once, with its count and the mean of its boosts."""
     entries: dict[str, QueryTerm] = {}
     for term, boost in mentions:
-        if term is None:
-            continue
-        if entry := entries.get(term.key):
-            entry.count += 1
-            entry.boost += (boost - entry.boost) / entry.count
+        if earlier := entries.get(term.key):
+            count = earlier.count + 1
+            mean = earlier.boost + (boost - earlier.boost) / count
+            entries[term.key] = QueryTerm(earlier.term, count, mean)
         else:
             entries[term.key] = QueryTerm(term, 1, boost)
-    return list(entries.values())
+    return tuple(entries.values())
+
+
+def _having(terms: Sequence[QueryTerm]) -> tuple[Clause, ...]:
+    return tuple([HasTerm(entry.term) for entry in terms])

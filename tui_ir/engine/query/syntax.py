@@ -155,3 +155,15 @@ class SideBySide(Node):
 def _signed(sign: str, child: Node) -> str:
     text = child.enclosed()
     return sign + text if text[0].isalnum() or text[0] in '("' else f"{sign}({text})"
+
+
+def is_everything(node: Node) -> bool:
+    """Whether it is `*`, or Lucene's `*:*`, which match every document."""
+    return isinstance(node, Word) and (node.text == "*:*" or not node.text.strip("*"))
+
+
+def words_in(node: Node) -> list[Word | Phrase | Fuzzy]:
+    """The words of an operand, which are several in a NEAR."""
+    if isinstance(node, Near | Or | SideBySide):
+        return [word for child in node.children for word in words_in(child)]
+    return [node] if isinstance(node, Word | Phrase | Fuzzy) else []

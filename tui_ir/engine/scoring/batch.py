@@ -5,52 +5,72 @@ last bit. All that no parameter can change is gathered once, which lets a curve 
 """
 
 from collections.abc import Sequence
+from datetime import date
 from itertools import chain, pairwise
 
 import numpy as np
 
 from tui_ir.engine.arrays import NOTHING, Array, offsets_of, ranges
 from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.query.query import Query, by_rarity
-from tui_ir.engine.scoring.formula import Expression
-from tui_ir.engine.scoring.weights import Statistics, query_weights
+from tui_ir.engine.query.lookup import Lookup
+from tui_ir.engine.query.query import Query
+from tui_ir.engine.scoring.formula import Expression, Formula
+from tui_ir.engine.scoring.statistics import Statistics, collection_frequency
+from tui_ir.engine.scoring.weights import query_weights, summing_order
+from tui_ir.errors import QueryError
 
 # With more scores than this, searching query by query and pruning is the quicker way.
 MAX_SCORES = 4_000_000
 
 
+def batch_of(texts: tuple[tuple[str, bool], ...], lookup: Lookup, scope: Scope) -> "Batch | None":
+    """The batch of some texts, each literal or not; None if they are better searched in turn."""
+
+    def gathered() -> Batch | None:
+        try:
+            queries = [lookup.query(text, literal) for text, literal in texts]
+        except QueryError:
+            # Searched in turn, the query at fault can be named.
+            return None
+        terms = [entry.term for query in queries for entry in query.terms]
+        is_small = sum(term.df for term in terms) <= MAX_SCORES
+        in_one_scope = all(term.scope.key == scope.key for term in terms)
+        return Batch(queries, scope) if is_small and in_one_scope else None
+
+    if len(texts) < 2 or len(texts) * scope.index.size > MAX_SCORES:
+        return None
+    # A query may say `today`.
+    key = (texts, scope.key, lookup.dialect.all_words, date.today())
+    return scope.index.cache.get(key, gathered)
+
+
 class Batch:
+    """The postings of some queries' terms, laid out to be scored under any plain sum."""
+
     def __init__(self, queries: Sequence[Query], scope: Scope) -> None:
         self._scope = scope
-        self._entries = [
-            sorted((entry for entry in query.terms if entry.term.df), key=by_rarity)
-            for query in queries
-        ]
+        self._entries = [summing_order(query.terms) for query in queries]
         used = [entry.term for entries in self._entries for entry in entries]
         terms = list({term.key: term for term in used}.values())
         # The terms' posting lists, end to end.
         df = np.array([term.df for term in terms], np.intp)
-        self._df = np.repeat(df, df)
-        self._documents = np.concatenate([NOTHING, *(t.documents for t in terms)], dtype=np.intp)
-        self._tf = np.concatenate([NOTHING, *(term.tf for term in terms)], dtype=np.float64)
+        docs = np.concatenate([NOTHING, *(term.documents for term in terms)], dtype=np.intp)
+        tf = np.concatenate([NOTHING, *(term.tf for term in terms)], dtype=np.float64)
+        cf = np.repeat(list(map(collection_frequency, terms)), df)
+        self._statistics = Statistics(scope, docs, tf=tf, df=np.repeat(df, df), cf=cf)
         # For each use of a term by a query: its postings, and the scores that they add to.
         starts = dict(zip((term.key for term in terms), offsets_of(df).tolist(), strict=False))
         self._sizes = np.array([term.df for term in used], np.intp)
         self._postings = ranges(np.array([starts[t.key] for t in used], np.intp), self._sizes)
         rows = np.repeat(np.arange(len(queries)), list(map(len, self._entries)))
         self._cells = np.repeat(rows * scope.index.size, self._sizes)
-        self._cells += self._documents.take(self._postings)
+        self._cells += docs.take(self._postings)
         self._unmatched = np.full((len(queries), scope.index.size), -np.inf)
         for row, query in zip(self._unmatched, queries, strict=True):
             row[query.matches] = 0
-        self.matches = np.array([len(query.matches) for query in queries])
+        self.nbytes = self._unmatched.nbytes + 8 * (4 * len(docs) + 3 * len(self._cells))
+        self.totals = np.array([len(query.matches) for query in queries])
         self._factors: tuple[str, Array] = ("", NOTHING)
-
-    @staticmethod
-    def suits(queries: Sequence[Query], scope: Scope) -> bool:
-        terms = [entry.term for query in queries for entry in query.terms]
-        small = sum(term.df for term in terms) <= MAX_SCORES
-        return small and all(term.scope.key == scope.key for term in terms)
 
     def _query_weights(self, expression: Expression) -> Array:
         key, factors = self._factors
@@ -60,23 +80,24 @@ class Batch:
             self._factors = expression.key, factors
         return factors
 
-    def scores(self, query: Expression, document: Expression) -> Array:
+    def _scores(self, formula: Formula) -> Array:
         """A row for each query, with minus infinity for the documents that it does not match."""
-        scores = self._unmatched.copy()
-        if len(self._cells):
-            statistics = Statistics(
-                document, self._scope, self._documents, tf=self._tf, df=self._df
-            )
-            weights = np.broadcast_to(document.evaluate(statistics), self._tf.shape)
-            shares = weights.take(self._postings) * self._query_weights(query)
+        scores, statistics = self._unmatched.copy(), self._statistics
+        if len(self._cells) and formula.document is not None:
+            weights = np.broadcast_to(formula.document.evaluate(statistics), len(statistics.docs))
+            shares = weights.take(self._postings) * self._query_weights(formula.query)
             np.add.at(scores.reshape(-1), self._cells, shares)
         return scores
 
+    def ranks(self, formula: Formula, wanted: Sequence[Array]) -> Array:
+        """The rank of each query's `wanted` documents, end to end; 0 for one that is no match."""
+        return _ranks_in(self._scores(formula), wanted)
 
-def ranks_in(scores: Array, offsets: Array, documents: Array) -> Array:
-    """The rank in row `r` of each of `documents[offsets[r]:offsets[r + 1]]`, or 0 if none."""
-    size = scores.shape[1]
-    row = np.repeat(np.arange(len(scores)), np.diff(offsets))
+
+def _ranks_in(scores: Array, wanted: Sequence[Array]) -> Array:
+    size, documents, sizes = scores.shape[1], np.concatenate(wanted), list(map(len, wanted))
+    row, offsets = np.repeat(np.arange(len(scores)), sizes), offsets_of(sizes)
+    # A wanted document that the index lacks has a number past its end.
     own = np.where(documents < size, scores[row, np.minimum(documents, size - 1)], -np.inf)
     ordered = np.sort(scores)
     up_to = np.concatenate(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tui_ir.engine.scoring.formula import Aggregate, Expression, Factor, Statistics
+from tui_ir.engine.scoring.formula import Aggregate, Expression, Factor, Values
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Total(Step):
 def working(
     name: str,
     expression: Expression,
-    statistics: Statistics,
+    statistics: Values,
     total: Callable[[Aggregate, float], Step] | None = None,
 ) -> list[Step]:
     """The step that defines `name`, then one for each named part that it uses.
@@ -71,6 +71,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Explanation:
+    """One document's score for a query, taken apart into rows that add up to it."""
+
     id: str
     score: float
     """For a document that does not match, what it would have scored."""

@@ -13,9 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 
-Statistics = Mapping[str, Any]
+Values = Mapping[Any, Any]
+"""The value of each symbol, by its name, and of each aggregate, by the aggregate itself."""
 
 _SUM, _PRODUCT, _ATOM = range(3)
 _OPERATORS = {
@@ -34,23 +35,11 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-SPOKEN = {
-    "boost": _("boost"),
-    "distance": _("distance"),
-    "high": _("high"),
-    "length": _("length"),
-    "low": _("low"),
-    "mean": _("mean"),
-    "pivot": _("pivot"),
-    "rank": _("rank"),
-    "scaled": _("scaled"),
-    "score": _("score"),
-    "sum": _("sum"),
-    "unique": _("unique"),
-    "unique_q": _("unique_q"),
-    "weight": _("weight"),
-}
-"""The symbols that are words, in the user's language."""
+SPOKEN = frozenset({
+    N_("boost"), N_("distance"), N_("high"), N_("length"), N_("low"), N_("mean"), N_("pivot"),
+    N_("rank"), N_("scaled"), N_("score"), N_("sum"), N_("unique"), N_("unique_q"), N_("weight"),
+})  # fmt: skip
+"""The symbols that are words, and so are translated when shown."""
 
 
 def rounded(value: float) -> str:
@@ -74,12 +63,14 @@ def number(value: float) -> str:
 
 
 class Expression:
+    """A node of a formula. Arithmetic on expressions builds a larger one."""
+
     precedence = _ATOM
 
-    def evaluate(self, statistics: Statistics) -> Any:
+    def evaluate(self, statistics: Values) -> Any:
         raise NotImplementedError
 
-    def show(self, statistics: Statistics | None = None) -> str:
+    def show(self, statistics: Values | None = None) -> str:
         raise NotImplementedError
 
     def walk(self, into_aggregates: bool = True) -> Iterator["Expression"]:
@@ -156,12 +147,12 @@ class Symbol(Expression):
 
     name: str
 
-    def evaluate(self, statistics: Statistics) -> Any:
+    def evaluate(self, statistics: Values) -> Any:
         return statistics[self.name]
 
-    def show(self, statistics: Statistics | None = None) -> str:
+    def show(self, statistics: Values | None = None) -> str:
         if statistics is None:
-            return SPOKEN.get(self.name, self.name)
+            return _(self.name) if self.name in SPOKEN else self.name
         return number(self.evaluate(statistics))
 
 
@@ -171,7 +162,7 @@ class Constant(Symbol):
 
     value: float
 
-    def evaluate(self, statistics: Statistics) -> Any:
+    def evaluate(self, statistics: Values) -> Any:
         return self.value
 
 
@@ -181,7 +172,7 @@ class Factor(Symbol):
 
     definition: Expression
 
-    def evaluate(self, statistics: Statistics) -> Any:
+    def evaluate(self, statistics: Values) -> Any:
         return self.definition.evaluate(statistics)
 
 
@@ -189,18 +180,24 @@ class Factor(Symbol):
 class Aggregate(Symbol):
     """A statistic of a whole vector, the document's or the query's: a sum, maximum or norm.
 
-    The engine computes it over all the vector's terms and supplies it under its name.
+    The engine computes it over all the vector's terms.
     """
 
     kind: str
     over: Expression
     of_query: bool = False
 
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def evaluate(self, statistics: Values) -> Any:
+        return statistics[self]
+
     @property
     def combine(self) -> np.ufunc:
         return np.maximum if self.kind == "max" else np.add
 
-    def each(self, statistics: Statistics) -> Any:
+    def each(self, statistics: Values) -> Any:
         value = self.over.evaluate(statistics)
         return value * value if self.kind == "norm" else value
 
@@ -215,6 +212,8 @@ class Aggregate(Symbol):
 
 @dataclass(frozen=True)
 class Operation(Expression):
+    """A sum, difference, product or quotient."""
+
     left: Expression
     sign: str
     right: Expression
@@ -223,11 +222,11 @@ class Operation(Expression):
     def precedence(self) -> int:  # type: ignore[override]
         return _OPERATORS[self.sign][1]
 
-    def evaluate(self, statistics: Statistics) -> Any:
+    def evaluate(self, statistics: Values) -> Any:
         apply = _OPERATORS[self.sign][0]
         return apply(self.left.evaluate(statistics), self.right.evaluate(statistics))
 
-    def show(self, statistics: Statistics | None = None) -> str:
+    def show(self, statistics: Values | None = None) -> str:
         left, right = self.left.show(statistics), self.right.show(statistics)
         if self.left.precedence < self.precedence:
             left = f"({left})"
@@ -238,13 +237,15 @@ class Operation(Expression):
 
 @dataclass(frozen=True)
 class Call(Expression):
+    """A function, such as a logarithm, of an expression."""
+
     function: str
     argument: Expression
 
-    def evaluate(self, statistics: Statistics) -> Any:
+    def evaluate(self, statistics: Values) -> Any:
         return _FUNCTIONS[self.function](self.argument.evaluate(statistics))
 
-    def show(self, statistics: Statistics | None = None) -> str:
+    def show(self, statistics: Values | None = None) -> str:
         opening = {"max₀": "max(0, ", "max₁": "max(1, "}.get(self.function, f"{self.function}(")
         return f"{opening}{self.argument.show(statistics)})"
 
@@ -255,12 +256,29 @@ class AtLeastOne(Expression):
 
     count: Expression
 
-    def evaluate(self, statistics: Statistics) -> Any:
+    def evaluate(self, statistics: Values) -> Any:
         return np.maximum(self.count.evaluate(statistics), 1.0)
 
-    def show(self, statistics: Statistics | None = None) -> str:
+    def show(self, statistics: Values | None = None) -> str:
         is_low = statistics is not None and self.count.evaluate(statistics) < 1
         return "1" if is_low else self.count.show(statistics)
+
+
+@dataclass(frozen=True)
+class Formula:
+    """score = Σ query · document over the terms they share, + a part of the document's own."""
+
+    query: Expression
+    document: Expression | None = None
+    part: Factor | None = None
+    finish: Expression | None = None
+    """If the score is not that sum itself, the function of `term_sum` that it is."""
+    shown: tuple[Symbol, ...] = ()
+    """Statistics of the query's side that deserve a column in explanations."""
+
+    @property
+    def is_plain_sum(self) -> bool:
+        return self.part is None and self.finish is None
 
 
 def _lift(value: Expression | float) -> Expression:

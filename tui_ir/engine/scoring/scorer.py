@@ -1,17 +1,19 @@
-"""A query under a model: whatever scores documents for it, and takes those scores apart."""
+"""What every model gives the searcher: the scores of a query's matches, and their parts."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from tui_ir.engine.arrays import Array
+from tui_ir.engine.arrays import Array, index_of
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.query import Query
-from tui_ir.engine.scoring import topk
 from tui_ir.engine.scoring.explanation import Row
 
 
-class Scorer:
+class Scorer(ABC):
+    """One query under one model. It scores any document, and takes that score apart."""
+
     query: Query
-    """The query as it was run, which feedback or the model may have widened."""
+    """The query as it was run, which feedback may have rewritten."""
     scope: Scope
     ranked = True
     reads_any_word = False
@@ -24,26 +26,30 @@ class Scorer:
     cutoff: float | None = None
     """The score above which a document is more likely relevant than not, if the model knows."""
 
+    @abstractmethod
+    def score(self, docs: Array) -> Array:
+        """The scores of these sorted documents."""
+
+    @abstractmethod
+    def rows(self, doc: int) -> list[Row]:
+        """The parts of a document's score."""
+
+    @property
+    def matches(self) -> Array:
+        """The documents to be ranked, sorted."""
+        return self.query.matches
+
+    def has_match(self, doc: int) -> bool:
+        return index_of(self.matches, doc) is not None
+
     @property
     def labels(self) -> list[str]:
         """The names of the parts that scores are made of."""
         return [entry.term.label for entry in self.query.terms if entry.term.df]
 
-    def top(self, k: int | None) -> tuple[Array, Array]:
-        """The k best documents and their scores."""
-        return topk.best(self.query.matches, self.score(self.query.matches), k)
-
-    def score(self, documents: Array) -> Array:
-        """The scores of these sorted documents."""
-        raise NotImplementedError
-
-    def rows(self, document: int) -> list[Row]:
-        """The parts of a document's score."""
-        raise NotImplementedError
-
-    def shares(self, documents: Array) -> list[dict[str, float]]:
+    def shares(self, docs: Array) -> list[dict[str, float]]:
         """For each of these documents, in any order, what each part adds to its score."""
         return [
-            {row.label: row.share for row in self.rows(document) if row.share is not None}
-            for document in documents.tolist()
+            {row.label: row.share for row in self.rows(doc) if row.share is not None}
+            for doc in docs.tolist()
         ]

@@ -1,17 +1,12 @@
 """A statistic of a whole vector, such as |d|, worked out term by term."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.inspection import vector
-from tui_ir.engine.query.query import QueryTerm
+from tui_ir.engine.scoring.document_vector import vector
 from tui_ir.engine.scoring.explanation import Step, Total
-from tui_ir.engine.scoring.formula import ONE, Aggregate, number
-from tui_ir.engine.scoring.formula import Statistics as Known
-from tui_ir.engine.scoring.weights import Statistics, query_statistics
+from tui_ir.engine.scoring.formula import ONE, Aggregate, Values, number
+from tui_ir.engine.scoring.statistics import PostingStatistics, QueryStatistics
 from tui_ir.i18n import _
 
 _IN_A_LINE, _IN_A_TABLE = 4, 30
@@ -19,32 +14,22 @@ _IN_A_LINE, _IN_A_TABLE = 4, 30
 _MOST_POSTINGS = 1_000_000
 
 
-def total(
-    aggregate: Aggregate,
-    value: float,
-    terms: list[QueryTerm],
-    scope: Scope,
-    document: int | None = None,
-) -> Step:
-    """The working of `value`, over the query's `terms` or over those of the `document`."""
-    over = aggregate.over
+def total(aggregate: Aggregate, value: float, statistics: QueryStatistics) -> Step:
+    """The working of `value`, over the terms of the query or of the document of `statistics`."""
+    over, terms, scope, doc = aggregate.over, statistics.terms, statistics.scope, statistics.docs
     bare = Step(aggregate.name, aggregate.show_definition(), "", value)
     if over == ONE:
         return bare
-    known: Sequence[Known]
+    known: list[Values]
     if aggregate.of_query:
-        known = query_statistics(over, terms, scope)
-        weights = np.array([over.evaluate(each) for each in known], float)
+        weights = over.evaluate(statistics) + np.zeros(len(terms))
         order = np.argsort(-weights, kind="stable")
-        labels = [terms[n].term.label for n in order[:_IN_A_TABLE]]
-        known, weights = [known[n] for n in order[:_IN_A_TABLE]], weights[order]
-    elif document is not None and len(scope.matrix.documents) <= _MOST_POSTINGS:
-        rows, tf, df, weights = vector(over, scope, document)
+        shown, weights = order[:_IN_A_TABLE].tolist(), weights[order]
+        labels, known = [terms[n].term.label for n in shown], list(map(statistics.of, shown))
+    elif doc is not None and len(scope.matrix.documents) <= _MOST_POSTINGS:
+        rows, tf, _df, weights = vector(over, scope, doc)
         labels = scope.matrix.terms.take(rows[:_IN_A_TABLE].astype(np.intp))
-        known = [
-            Statistics(over, scope, document, tf=float(tf[n]), df=float(df[n]))
-            for n in range(len(labels))
-        ]
+        known = [PostingStatistics(scope, rows[n], doc, tf[n]) for n in range(len(labels))]
     else:
         return bare
     if not weights.any():

@@ -16,6 +16,8 @@ def lengths_of(points: Array) -> Array:
 
 
 class Space:
+    """The documents as points, one row each."""
+
     def __init__(self, documents: Array) -> None:
         self.documents, self.lengths = documents, lengths_of(documents)
 
@@ -28,9 +30,20 @@ class Space:
 
 
 class CosineScorer(Scorer):
+    """Scores a document by the cosine of its point and the query's."""
+
     space: Space
     point: Array
     """The query, normalised. It is a sum of parts, so its product with a document is one too."""
+
+    @cached_property
+    def matches(self) -> Array:
+        """A document need share no loose word with the query: only constraints keep it out."""
+        query = self.query
+        if not (query.is_loose and any(self.reads_any_word or e.term.df for e in query.terms)):
+            return query.matches
+        constraint = query.constraint
+        return constraint.documents if constraint else np.arange(query.size, dtype=np.uint32)
 
     @cached_property
     def _scores(self) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from tui_ir.engine.arrays import Array, union
 from tui_ir.engine.models.tfidf import smart_weight
 from tui_ir.engine.scoring.formula import tf
-from tui_ir.engine.scoring.weights import Statistics, per_document
+from tui_ir.engine.scoring.statistics import Statistics, per_document
 from tui_ir.i18n import N_, _
 from tui_ir.render.numbers import decimal, whole
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, Ink, ink
@@ -86,7 +86,7 @@ class Angles(Walk):
     def run(self) -> Iterator[Frame]:
         self.terms = self.subject.terms(2)
         scope, df = self.subject.scope, np.array([term.df for term in self.terms])
-        idf = _WEIGHT.evaluate(Statistics(_WEIGHT, scope, None, tf=np.ones(2), df=df))
+        idf = _WEIGHT.evaluate(Statistics(scope, tf=np.ones(2), df=df))
         if not idf.all():
             raise Unsuited(_("A term that is in every document weighs 0. Choose two others."))
         asked = {entry.term.label: entry.count * entry.boost for entry in self.subject.query.terms}

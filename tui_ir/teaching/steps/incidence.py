@@ -42,7 +42,7 @@ class Incidence(Walk):
     def run(self) -> Iterator[Frame]:
         subject, clause = self.subject, self.subject.clause
         if not (clause and clause.children and any(len(c.documents) for _d, c in clause.walk())):
-            clause = AllOf([HasTerm(term, (0, 0)) for term in subject.terms(2)], (0, 0))
+            clause = AllOf([HasTerm(term) for term in subject.terms(2)])
         self.clause = clause
         self._leaves = {
             leaf.label: BitRow(

@@ -46,7 +46,7 @@ class Ordering(Walk):
         if isinstance(clause, AllOf):
             typed = list(clause.children)
         else:
-            typed = [HasTerm(term, (0, 0)) for term in self.subject.terms(3, 8)]
+            typed = [HasTerm(term) for term in self.subject.terms(3, 8)]
         self.clauses = typed
         self.subject.announce_numbers()
         yield self._frame(

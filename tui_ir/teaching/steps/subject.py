@@ -10,7 +10,6 @@ from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.index.inverted_index import InvertedIndex
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.query.query import TypedQuery
 from tui_ir.engine.query.terms import Term, listed_term
 from tui_ir.engine.search import Searcher
 from tui_ir.errors import QueryError
@@ -33,11 +32,11 @@ class Subject:
         self.searcher, self.scope, self.index = searcher, searcher.scope, searcher.index
         self.notes: list[str] = []
         try:
-            self.query = TypedQuery(text, searcher.context)
+            self.query = searcher.bind(text)
             self.clause = self.query.clause
         except QueryError as error:
             self.notes.append(_("The query was set aside: {cause}.", cause=error))
-            self.query, self.clause = TypedQuery("", searcher.context), None
+            self.query, self.clause = searcher.bind(""), None
         self.asked = [entry.term for entry in self.query.terms]
         self._inks = {term.label: ink(number) for number, term in enumerate(self.asked)}
 

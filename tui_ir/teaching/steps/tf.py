@@ -7,7 +7,7 @@ import numpy as np
 
 from tui_ir.engine.models.tfidf import smart_weight
 from tui_ir.engine.scoring.formula import tf
-from tui_ir.engine.scoring.weights import Statistics
+from tui_ir.engine.scoring.statistics import TermStatistics
 from tui_ir.engine.system import System
 from tui_ir.i18n import N_, _
 from tui_ir.render.chart import Axis, Chart, Series
@@ -83,7 +83,7 @@ class TermFrequency(Walk):
                 _("Showing {n} of {total:,} postings.", n=len(entries), total=term.df)
             )
         documents, counts = term.documents[entries], term.tf[entries].astype(np.float64)
-        statistics = Statistics(self._weight, term.scope, documents, term, tf=counts, df=term.df)
+        statistics = TermStatistics(term, documents, counts)
         saturation, weights = (
             self._saturation.evaluate(statistics),
             self._weight.evaluate(statistics),

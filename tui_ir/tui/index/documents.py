@@ -2,7 +2,7 @@
 
 from textual.binding import Binding
 
-from tui_ir.engine.inspection import Vector
+from tui_ir.engine.scoring.document_vector import Vector
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.passages import id_cell

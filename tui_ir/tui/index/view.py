@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.inspection import Vector, vector
 from tui_ir.engine.models.tfidf import smart_weight
 from tui_ir.engine.query.terms import Term, listed_term
+from tui_ir.engine.scoring.document_vector import Vector, vector
 from tui_ir.engine.scoring.formula import Expression, tf
 from tui_ir.render.palette import Ink, ink
 from tui_ir.render.results import Inks
@@ -43,7 +43,7 @@ class IndexView:
         if document is None:
             document = int(term.documents[0]) if term else 0
         # A model that weighs all terms alike, or has no weights, shows TF-IDF's.
-        weight = searcher.formula and searcher.formula.document
+        weight = searcher.system.formula and searcher.system.formula.document
         if not (weight and weight.uses("tf")):
             weight = smart_weight("ntc", "e", tf, "|d|")
         view = cls(

@@ -9,9 +9,9 @@ from textual.binding import Binding
 from textual.suggester import Suggester
 
 from tui_ir.engine.fields import Scopes
+from tui_ir.engine.query.clauses import HasTerm
 from tui_ir.engine.query.completion import completed, completion
-from tui_ir.engine.query.lexer import tokenize
-from tui_ir.engine.query.query import TypedQuery
+from tui_ir.engine.ranking import LocalRanking
 from tui_ir.i18n import _
 from tui_ir.render.palette import BAD, FAINT, RULE
 from tui_ir.render.passages import caption
@@ -103,25 +103,23 @@ class QueryInput(LineInput):
         if title != self._title:
             self._title, self.border_title = title, as_text(span(title))
         self._view = view
-        self._completions.scopes = query.context.scopes if isinstance(query, TypedQuery) else None
+        self._completions.scopes = (
+            results.ranking.scopes if isinstance(results.ranking, LocalRanking) else None
+        )
         self.on_resize()
 
         spans: list[tuple[Style, int, int]] = []
         if results.error:
             spans.append((_FAULT, *results.error.span))
-        elif isinstance(query, TypedQuery):
-            binder = query.binder
-            tokens = (
-                () if query.literal else tokenize(query.text, query.context.lower_case_operators)
-            )
-            spans += [(_SYNTAX, *token.span) for token in tokens if token.kind != "atom"]
-            spans += [(_SYNTAX, *word.span) for word in query.connectives if word.acts]
-            spans += [(FAINT, *where) for _word, where in binder.stop_words]
-            for term, _boost, where, excluded in binder.mentions:
-                style = BAD if excluded else view.inks[term.label].style + Style(bold=True)
-                is_idle = not (term.df or (scorer and scorer.reads_any_word))
-                spans.append((style + Style(strike=is_idle), *where))
-            spans += [(_FAULT, *note.span) for note in binder.notes]
+        elif query and (reading := query.reading):
+            spans += [(_SYNTAX, *token.span) for token in reading.syntax if token.kind != "atom"]
+            spans += [(FAINT, *where) for where in reading.stop_words]
+            for clause, where, _boost, excluded in reading.mentions:
+                if isinstance(clause, HasTerm):
+                    style = BAD if excluded else view.inks[clause.label].style + Style(bold=True)
+                    is_idle = not (clause.term.df or (scorer and scorer.reads_any_word))
+                    spans.append((style + Style(strike=is_idle), *where))
+            spans += [(_FAULT, *slip.span) for slip in reading.slips]
         elif query:
             spans.append((FAINT, 0, len(self.value)))
         self._colours.spans = spans

@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 
 from tui_ir.engine.arrays import Array, find, union
-from tui_ir.engine.query.widening import to_documents
 from tui_ir.engine.scoring.explanation import Row, Step, working
 from tui_ir.engine.scoring.formula import Constant, Factor, Symbol, number
 from tui_ir.engine.scoring.scorer import Scorer
+from tui_ir.engine.scoring.topk import TopK
 
 # Ranks are known to this depth whatever k is, so that k changes no score.
 DEPTH = 1000
@@ -21,16 +21,18 @@ METHODS = {
 
 
 class _Part:
-    def __init__(self, label: str, weight: float, scorer: Scorer, method: str) -> None:
+    """One system's scores, put on the scale that is shared by all."""
+
+    def __init__(self, label: str, weight: float, scorer: Scorer, method: str, top_k: TopK) -> None:
         self.label, self.scorer = label, scorer
         self.weight, self.scaled = weight, METHODS[method]
         if method == "rrf":
-            documents, scores = scorer.top(DEPTH)
+            documents, scores = top_k(scorer, DEPTH)
             order = documents.argsort()
             self.documents = documents[order]
             self.statistics = {"rank": order + 1.0, "score": scores[order]}
         else:
-            self.documents = scorer.query.matches
+            self.documents = scorer.matches
             scores = scorer.score(self.documents)
             self.statistics = {"score": scores}
         high, low = (float(scores.max()), float(scores.min())) if len(scores) else (1.0, 0.0)
@@ -75,16 +77,22 @@ class _Part:
 
 
 class FusedScorer(Scorer):
-    def __init__(self, parts: list[tuple[str, float, Scorer]], method: str) -> None:
-        self._parts = [_Part(*part, method) for part in parts]
+    """The weighted sum of several scorers, over whatever any of them matches."""
+
+    def __init__(self, parts: list[tuple[str, float, Scorer]], method: str, top_k: TopK) -> None:
+        self._parts = [_Part(*part, method, top_k) for part in parts]
         scorers = [part.scorer for part in self._parts]
-        widest = max((scorer.query for scorer in scorers), key=lambda query: len(query.matches))
-        self.query = to_documents(widest, union([scorer.query.matches for scorer in scorers]))
+        self.query = max((scorer.query for scorer in scorers), key=lambda query: len(query.terms))
+        self._matches = union([scorer.matches for scorer in scorers])
         self.scope = scorers[0].scope
         self.notes = [note for scorer in scorers for note in scorer.notes]
         self.insights = [insight for scorer in scorers for insight in scorer.insights]
         self.scaled = METHODS[method]
         self.parts = {label: (weight, scorer) for label, weight, scorer in parts}
+
+    @property
+    def matches(self) -> Array:
+        return self._matches
 
     @property
     def labels(self) -> list[str]:

@@ -8,15 +8,16 @@ import numpy as np
 
 from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.inspection import vector
-from tui_ir.engine.models import bim
-from tui_ir.engine.models.model import Formula
+from tui_ir.engine.models import bim, bm25
 from tui_ir.engine.models.tfidf import smart_weight
 from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import listed_term
-from tui_ir.engine.query.widening import with_terms
-from tui_ir.engine.scoring.formula import tf
+from tui_ir.engine.scoring.document_vector import vector
+from tui_ir.engine.scoring.formula import Formula, tf
 from tui_ir.engine.scoring.scorer import Scorer
+from tui_ir.engine.scoring.statistics import QueryStatistics
+from tui_ir.engine.scoring.topk import Scored, TopK
+from tui_ir.engine.system import System
 
 MAX_ROUNDS = 10
 # Rocchio's pull away from the irrelevant documents, against that towards the relevant ones.
@@ -28,6 +29,8 @@ _UNIT_VECTOR = smart_weight("ltc", "e", tf, "|d|")
 
 
 class Examples(NamedTuple):
+    """The documents that feedback learns from."""
+
     relevant: Array
     weights: Array
     """How much each of the relevant ones counts. They add up to 1."""
@@ -35,6 +38,8 @@ class Examples(NamedTuple):
 
 
 class Round(NamedTuple):
+    """One pass of feedback."""
+
     documents: Array
     """Those taken as relevant."""
     terms: list[QueryTerm]
@@ -54,6 +59,8 @@ class Rewriting:
 
 @dataclass(frozen=True)
 class Feedback:
+    """A system's way of learning a better query from its first results, or from grades."""
+
     method: str
     documents: int
     terms: int
@@ -62,8 +69,20 @@ class Feedback:
     formula: Formula | None
     """The model's, if it has one."""
 
+    @staticmethod
+    def of(system: System) -> "Feedback | None":
+        if system.stated("feedback") in (None, "none"):
+            return None
+        docs, terms, keep = (float(system.value(name)) for name in ("docs", "terms", "keep"))
+        method, from_grades = str(system.value("feedback")), system.learns_from_grades
+        return Feedback(method, int(docs), int(terms), keep, from_grades, system.formula)
+
     def apply(
-        self, query: Query, scorer_for: Callable[[Query], Scorer], grades: Mapping[int, int]
+        self,
+        query: Query,
+        scorer_for: Callable[[Query], Scorer],
+        top_k: TopK,
+        grades: Mapping[int, int],
     ) -> Scorer:
         """`grades` are by document number, and are used only if the feedback is from grades."""
         scorer = first = scorer_for(query)
@@ -71,15 +90,13 @@ class Feedback:
         rounds: list[Round] = []
         settled = True
         while known:
-            examples = _graded(grades) if self.from_grades else _top(scorer, self.documents)
+            examples = _graded(grades) if self.from_grades else _top(top_k(scorer, self.documents))
             settled = bool(rounds) and set(examples.relevant) == set(rounds[-1].documents)
             if settled or not len(examples.relevant) or len(rounds) == MAX_ROUNDS:
                 break
             terms = self._rewritten(known, examples, first.scope)
             rounds.append(Round(examples.relevant, terms))
-            scorer = scorer_for(
-                with_terms(query, terms + [e for e in query.terms if not e.term.df])
-            )
+            scorer = scorer_for(query.with_terms(terms + [e for e in query.terms if not e.term.df]))
             # Only reweighting is repeated: a query that grew each round would drift away.
             if self.method != "bim":
                 settled = True
@@ -89,7 +106,7 @@ class Feedback:
             rewriting = Rewriting(self.method, self.from_grades, known, rounds, settled)
             scorer.insights = [rewriting, *scorer.insights]
             if self.method == "bim" and self.formula is bim.FORMULA:
-                scorer.cutoff = bim.even_odds(rounds[-1].terms, first.scope.index.size)
+                scorer.cutoff = bim.even_odds(QueryStatistics(first.scope, rounds[-1].terms))
         return scorer
 
     def _rewritten(
@@ -111,22 +128,19 @@ class Feedback:
         for row, weight in zip(rows[chosen].tolist(), added.tolist(), strict=True):
             term = listed_term(row, scope)
             if weight > 0:
-                entry = rewritten.setdefault(term.key, QueryTerm(term, 1, 0.0))
-                entry.boost += weight / entry.count
+                entry = rewritten.get(term.key, QueryTerm(term, 1, 0.0))
+                rewritten[term.key] = entry._replace(boost=entry.boost + weight / entry.count)
         return list(rewritten.values())
 
     def _reweighted(self, entry: QueryTerm) -> QueryTerm:
         """Under another model, the relevance weight takes the place of the term's rarity."""
-        known = {"N": entry.term.scope.index.size, "df": entry.term.df}
-        weight = bim.WEIGHT.evaluate(known | {"R": entry.relevant[0], "r": entry.relevant[1]})
-        rarity = np.log(1 + (known["N"] - known["df"] + 0.5) / (known["df"] + 0.5))
-        boosted = QueryTerm(entry.term, entry.count, entry.boost * float(max(weight, 0) / rarity))
-        boosted.relevant = entry.relevant
-        return boosted
+        statistics = QueryStatistics(entry.term.scope, [entry]).of(0)
+        weight, rarity = bim.WEIGHT.evaluate(statistics), bm25.IDF["lucene"].evaluate(statistics)
+        return entry._replace(boost=entry.boost * float(max(weight, 0) / rarity))
 
 
-def _top(scorer: Scorer, count: int) -> Examples:
-    documents, scores = scorer.top(count)
+def _top(hits: Scored) -> Examples:
+    documents, scores = hits
     if not len(documents):
         return Examples(documents, scores, documents)
     # Log probabilities compare by their differences, and other scores by their ratios.
@@ -142,10 +156,8 @@ def _graded(grades: Mapping[int, int]) -> Examples:
 
 
 def _with_counts(terms: list[QueryTerm], relevant: Array) -> list[QueryTerm]:
-    counted = [QueryTerm(entry.term, entry.count, entry.boost) for entry in terms]
-    for entry in counted:
-        entry.relevant = (len(relevant), int(find(entry.term.documents, relevant)[1].sum()))
-    return counted
+    holding = [int(find(entry.term.documents, relevant)[1].sum()) for entry in terms]
+    return [e._replace(relevant=(len(relevant), r)) for e, r in zip(terms, holding, strict=True)]
 
 
 def _summed(vectors: list[tuple[Array, Array]], scope: Scope) -> tuple[Array, Array, Array]:

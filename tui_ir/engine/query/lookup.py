@@ -1,0 +1,171 @@
+"""Binds a query to one of our indexes, by looking up each of its operands there."""
+
+import numpy as np
+
+from tui_ir.engine.analysis.words import TOKEN, fold
+from tui_ir.engine.arrays import union
+from tui_ir.engine.fields import Scopes
+from tui_ir.engine.index.schema import MEASURED_TYPES, Field, exact_key, field_key
+from tui_ir.engine.index.scope import Scope
+from tui_ir.engine.query import syntax
+from tui_ir.engine.query.binder import bind
+from tui_ir.engine.query.boolean import BooleanQuery, Mention, Operand, Reading
+from tui_ir.engine.query.clauses import Clause, Filter, HasTerm
+from tui_ir.engine.query.expansion import Between, Like, Pattern, Slot, Within, has_wildcard
+from tui_ir.engine.query.filters import check_order_of_words, id_clause, measured_clause
+from tui_ir.engine.query.parser import Dialect, is_prose
+from tui_ir.engine.query.query import Query, clause_of, tally
+from tui_ir.engine.query.shapes import MAX_EDITS, label_of, shape_of
+from tui_ir.engine.query.syntax import Node, Span
+from tui_ir.engine.query.terms import MAX_EXPANSION, Shape, TooManyWords, shaped_term, word_term
+from tui_ir.errors import QueryError
+from tui_ir.i18n import _
+
+_DOCUMENT_ID = Field("id", "id")
+_ANY_VALUE = syntax.Range("", "")
+
+
+class Lookup:
+    """The binder's target for a local index. Its clauses are sets of documents."""
+
+    def __init__(self, scopes: Scopes, all_words: bool, lower_case_operators: bool) -> None:
+        self._scopes, self._scope, self._index = scopes, scopes.default, scopes.default.index
+        language = self._scope.analyzers[0].language
+        self.dialect = Dialect(
+            self._index.schema, self._field, language, all_words, lower_case_operators
+        )
+
+    def query(self, text: str, literal: bool = False) -> Query:
+        """A `literal` text is prose, whatever it holds."""
+        if literal or is_prose(text, self.dialect):
+            roles, reading = self._prose(text)
+        else:
+            roles, reading = bind(text, self)
+        terms = tally(
+            (clause.term, boost)
+            for clause, _span, boost, excluded in reading.mentions
+            if isinstance(clause, HasTerm) and not excluded
+        )
+        return Query(**vars(roles), terms=terms, size=self._index.size, reading=reading)
+
+    def _prose(self, text: str) -> tuple[BooleanQuery[Clause], Reading[Clause]]:
+        """Words side by side, with no operators to arrange them."""
+        mentions: list[Mention[Clause]] = []
+        stop_words: list[Span] = []
+        for token in TOKEN.finditer(text):
+            if term := word_term(fold(token[0]), self._scope):
+                mentions.append(Mention(HasTerm(term), token.span()))
+            else:
+                stop_words.append(token.span())
+        if stop_words and not mentions:
+            # As the binder does, stop words alone are searched as a phrase.
+            words = " ".join(text[start:stop] for start, stop in stop_words)
+            span = (stop_words[0][0], stop_words[-1][1])
+            if phrase := self._in_text(syntax.Phrase(words, span=span), self._scope):
+                mentions, stop_words = [Mention(phrase, span)], []
+        clauses = tuple([mention.clause for mention in mentions])
+        needs_all = self.dialect.all_words and len(clauses) > 1
+        reading = Reading(text, tuple(mentions), tuple(stop_words))
+        return BooleanQuery(must=clauses) if needs_all else BooleanQuery(clauses), reading
+
+    def _field(self, name: str) -> Field | None:
+        is_id = field_key(name) in self._index.id_names
+        return self._index.schema.find(name) or (_DOCUMENT_ID if is_id else None)
+
+    def group(self, group: BooleanQuery[Clause]) -> Clause:
+        clause = clause_of(group, self._index.size)
+        assert clause
+        return clause
+
+    def operand(self, operand: Operand) -> Clause | None:
+        node, field = operand.node, operand.field
+        if syntax.is_everything(node):
+            return Filter("*", np.arange(self._index.size, dtype=np.uint32))
+        if field is None:
+            return self._in_text(node, self._scope)
+        if field is _DOCUMENT_ID:
+            return id_clause(node, self._index)
+        if field.type in MEASURED_TYPES:
+            return measured_clause(field, node, self._index, self.dialect.language)
+        if field.type == "text" and isinstance(node, syntax.Range):
+            check_order_of_words(field, node)
+        if field.type != "text" or operand.exact:
+            return self._whole_value(node, field)
+        # As words, `C#` is `C++`, and `Fiction` is in `Non-Fiction`, so a whole label goes first.
+        return self._label(node, field) or self._in_text(node, self._scopes.of_text(field))
+
+    def parts_of_labels(self, query: Query) -> list[str]:
+        """The query's clauses that name no label of their field, and so match by words."""
+        return (
+            [
+                f"{field.query_name}:{node}"
+                for node, field, exact, _boost, _excluded in query.reading.operands
+                if field and field.values and not exact and not self._label(node, field)
+                if isinstance(node, syntax.Word | syntax.Phrase) and not has_wildcard(node.text)
+            ]
+            if query.reading
+            else []
+        )
+
+    def _label(self, node: Node, field: Field) -> Clause | None:
+        """The documents that have just this value in a text field, if there are any."""
+        match node:
+            case syntax.Word(text) | syntax.Phrase(text, 1) if field.values:
+                clause = self._whole_value(syntax.Phrase(text, span=node.span), field)
+                return clause if len(clause.documents) else None
+        return None
+
+    def _in_text(self, node: Node, scope: Scope) -> Clause | None:
+        if node == _ANY_VALUE:
+            return _has_value(scope)
+        shape = shape_of(node)
+        if shape is None:
+            return None
+        if shape.needs_positions and not any(field.positions for field in scope.fields):
+            names = ", ".join(field.name for field in scope.fields)
+            cause = _("{name} has no positions, which a phrase needs", name=names)
+            raise QueryError(cause, node.span)
+        match shape.runs:
+            case ((Like(word),),) if term := word_term(word, scope):
+                return HasTerm(term)
+            case ((Like(),),) if not isinstance(node, syntax.Phrase):
+                return None
+        return _shaped(label_of(shape), shape, scope, node.span)
+
+    def _whole_value(self, node: Node, field: Field) -> Clause:
+        scope = self._scopes.of_values(field)
+        slot: Slot
+        match node:
+            case syntax.Range("", ""):
+                return _has_value(scope)
+            case syntax.Word(text) if has_wildcard(text):
+                slot = Pattern(exact_key(text))
+            case syntax.Word(text) | syntax.Phrase(text, 1):
+                slot = Like(exact_key(text))
+            case syntax.Fuzzy(text, edits) if edits <= MAX_EDITS:
+                slot = Within(exact_key(text), edits)
+            case syntax.Range(low, high, includes_low, includes_high):
+                low, high = (exact_key(end.strip('"')) for end in (low, high))
+                slot = Between(low, high, includes_low, includes_high)
+            case _:
+                cause = _("{name} holds whole values, which {form} cannot match")
+                raise QueryError(cause.format(name=field.name, form=node), node.span)
+        label = f'"{slot}"' if isinstance(slot, Like) and " " in slot.word else str(slot)
+        return _shaped(label, Shape(((slot,),)), scope, node.span)
+
+
+def _has_value(scope: Scope) -> Clause:
+    found = []
+    for site in scope.sites:
+        starts = site.field.documents.starts
+        # Every document has one vacant position, and any more are words.
+        found.append(site.part.renumber((np.diff(starts) > 1).nonzero()[0].astype(np.uint32))[0])
+    return Filter(f"{scope.label}[TO]", union(found))
+
+
+def _shaped(label: str, shape: Shape, scope: Scope, span: Span) -> Clause:
+    try:
+        return HasTerm(shaped_term(label, shape, scope))
+    except TooManyWords as slot:
+        cause = _("{slot} stands for over {n:,} words", slot=slot, n=MAX_EXPANSION)
+        raise QueryError(cause, span) from None
