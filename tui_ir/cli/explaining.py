@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
-from tui_ir.cli.searching import chosen_system, searched
+from tui_ir.cli.searching import chosen_system, note_reading, searched
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Block
 from tui_ir.render.explanation import full_explanation, headline
@@ -19,6 +19,7 @@ def explain(options: Namespace) -> None:
     collection = opened(options)
     system = chosen_system(collection, options)
     ranking = searched(collection, options, 1, system)
+    note_reading(ranking)
     explanation, rank = ranking.explain(options.document), ranking.rank_of(options.document)
     if options.json:
         rows = [

@@ -1,20 +1,21 @@
-"""Hits for other programs: as JSON, as CSV, and a line each in a pipe."""
+"""Hits for other programs: as JSON, as a table, and a line each in a pipe."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
+from typing import cast
 
 from tui_ir.engine.index.schema import Field, text_of
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.query.lexer import tokenize
 from tui_ir.engine.ranking import Hit, Ranking
-from tui_ir.reading.formats.spreadsheet import csv_text
 from tui_ir.render.passages import summary
 from tui_ir.render.results import Inks
+from tui_ir.render.table import Column, Entry, Table
 from tui_ir.render.text import harmless, joined, plain, span
 
 
 def _fields(ranking: Ranking, hit: Hit) -> Fields:
-    """As they are searched, but for the main text, which may be a whole book."""
+    """A hit's fields as they are searched, but for the main text, which may be a whole book."""
     return {
         name: value.isoformat() if isinstance(value, date) else value
         for name, value in ranking.corpus.typed_fields(hit.number).items()
@@ -30,19 +31,23 @@ def as_json(ranking: Ranking) -> list[dict[str, object]]:
     ]
 
 
-def as_csv(ranking: Ranking) -> str:
+def as_table(ranking: Ranking) -> Table:
+    """A row for each hit, with a column for each field that any of them has."""
     ranking.fetch(ranking.numbers.tolist())
     found = [_fields(ranking, hit) for hit in ranking]
     names = list(dict.fromkeys(name for fields in found for name in fields))
-
-    def cell(value: object) -> object:
-        return value if type(value) in (int, float) else harmless(text_of(value))
-
-    rows = [
-        [rank, cell(hit.id), hit.score, *(cell(fields.get(name)) for name in names)]
+    rows: list[list[Entry]] = [
+        [rank, hit.id, hit.score, *(_value(fields.get(name)) for name in names)]
         for rank, (hit, fields) in enumerate(zip(ranking, found, strict=True), 1)
     ]
-    return csv_text([["rank", "id", "score", *map(cell, names)], *rows])
+    columns = [Column("rank"), Column("id", text=True), Column("score")]
+    # A field's number is written as it stands, since it may be a year.
+    return Table([*columns, *(Column(name, text=True, format=str) for name in names)], rows)
+
+
+def _value(value: object) -> Entry:
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    return cast(float, value) if is_number else text_of(value)
 
 
 def as_lines(ranking: Ranking, queries: Iterable[str]) -> Iterator[str]:

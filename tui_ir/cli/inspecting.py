@@ -6,71 +6,80 @@ import numpy as np
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened, opened_quietly
+from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection, with_postings
 from tui_ir.engine.inspection import postings_of
 from tui_ir.engine.query.diagnosis import why_unknown
 from tui_ir.i18n import _
 from tui_ir.render.analysis import trace_table
 from tui_ir.render.blocks import Block
-from tui_ir.render.overview import notes_on, overview_lines, segments_table
+from tui_ir.render.overview import notes_on, overview_blocks, segments_table
 from tui_ir.render.palette import ink
 from tui_ir.render.postings import postings_table, term_heading, vocabulary_table
+from tui_ir.render.table import Column, Table
 from tui_ir.render.text import harmless
 from tui_ir.tui.workbench.results import idf_formula
 
 
 def inspect(options: Namespace) -> None:
-    # The overview has all the notes in it.
-    is_overview = options.word is None and not (options.json or options.skipped)
-    collection = opened_quietly(options) if is_overview else opened(options)
-    local = collection if isinstance(collection, LocalCollection) else None
-    with output.showing_progress():
-        terms = None if local is None else len(local.searcher().scope.matrix.terms)
     if options.word is not None:
-        _word(with_postings(collection, _("posting list")), options.word, options.json)
+        _word(with_postings(opened(options), _("posting list")), options)
     elif options.json:
-        parts = [] if local is None else local.index.parts
-        output.show_json(
-            {
-                "documents": len(collection),
-                "terms": terms,
-                "fields": collection.fields,
-                "language": collection.language or None,
-                "roles": collection.index.roles,
-                "segments": [
-                    {"documents": len(p.segment), "deleted": len(p.deleted)} for p in parts
-                ],
-                "skipped": dict(collection.source.skipped),
-                "notes": notes_on(collection),
-            }
-        )
+        output.show_json(_facts(opened(options)))
     elif options.skipped:
-        output.write(
-            f"{harmless(name)}\t{harmless(why)}" for name, why in collection.source.skipped
-        )
+        skipped = list(opened(options).source.skipped)
+        if options.format:
+            columns = [Column(_("file"), text=True), Column(_("cause"), text=True)]
+            output.show([Table(columns, skipped)], options.format)
+        else:
+            output.write(f"{harmless(name)}\t{harmless(why)}" for name, why in skipped)
     else:
-        width = output.table_width()
-        output.show(overview_lines(collection, None, width))
-        if local is not None:
-            _index(local, width)
+        _overview(options)
 
 
-def _index(collection: LocalCollection, width: int | None) -> None:
-    searcher = collection.searcher()
-    commonest = np.argsort(-searcher.scope.matrix.df, kind="stable")[:10].tolist()
-    vocabulary = vocabulary_table(searcher.scope, commonest, idf_formula(searcher))
-    segments: list[Block] = [[], segments_table(collection.index)] * collection.source.is_stored
-    output.show([*segments, [], vocabulary])
+def _facts(collection: Collection) -> dict[str, object]:
+    terms, segments = None, []
+    if isinstance(collection, LocalCollection):
+        with output.showing_progress():
+            terms = len(collection.searcher().scope.matrix.terms)
+        parts = collection.index.parts
+        segments = [{"documents": len(p.segment), "deleted": len(p.deleted)} for p in parts]
+    return {
+        "documents": len(collection),
+        "terms": terms,
+        "fields": collection.fields,
+        "language": collection.language or None,
+        "roles": collection.index.roles,
+        "segments": segments,
+        "skipped": dict(collection.source.skipped),
+        "notes": notes_on(collection),
+    }
 
 
-def _word(collection: LocalCollection, word: str, as_json: bool) -> None:
-    searcher = collection.searcher()
-    term = searcher.term(word)
+def _overview(options: Namespace) -> None:
+    # The overview lists the source's notes itself.
+    collection = opened_quietly(options)
+    with output.showing_progress():
+        blocks = overview_blocks(collection, None, output.table_width())
+    if isinstance(collection, LocalCollection):
+        searcher = collection.searcher()
+        if collection.source.is_stored:
+            blocks += [[], segments_table(collection.index)]
+        commonest = np.argsort(-searcher.scope.matrix.df, kind="stable")[:10].tolist()
+        blocks += [[], vocabulary_table(searcher.scope, commonest, idf_formula(searcher))]
+    output.show(blocks, options.format)
+
+
+def _word(collection: LocalCollection, options: Namespace) -> None:
+    word = options.word
+    with output.showing_progress():
+        searcher = collection.searcher()
+        term = searcher.term(word)
     if term is None:
         output.note(_("“{word}” has no term; `--stopwords none` keeps stop words", word=word))
     elif not term.df:
         output.note(why_unknown(term))
-    if as_json:
+    if options.json:
         postings = [
             {"id": entry.id, "tf": entry.tf, "positions": entry.positions, "fields": entry.places}
             for entry in (postings_of(term) if term else [])
@@ -78,8 +87,8 @@ def _word(collection: LocalCollection, word: str, as_json: bool) -> None:
         output.show_json({"term": term and term.label, "df": len(postings), "postings": postings})
         return
     width = output.table_width()
-    lines: list[Block] = [trace_table(searcher.analyzer, word)]
+    blocks: list[Block] = [trace_table(searcher.analyzer, word)]
     if term and term.df:
-        lines += [[], term_heading(term, ink(0), idf_formula(searcher), len(term.label) + 26)]
-        lines += [postings_table(term, range(term.df), ink(0), width)]
-    output.show(lines)
+        blocks += [[], term_heading(term, ink(0), idf_formula(searcher), len(term.label) + 26)]
+        blocks += [postings_table(term, range(term.df), ink(0), width)]
+    output.show(blocks, options.format)

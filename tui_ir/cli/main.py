@@ -14,27 +14,26 @@ from tui_ir.i18n import _
 from tui_ir.plumbing.urls import refuse_password
 
 
-def _note(text: str) -> None:
-    from tui_ir.cli.output import note
-
-    note(text)
-
-
 def run() -> NoReturn:
-    """As a process of its own."""
-    # Importing makes many objects and no garbage; by default Python would look for some all along.
+    """The entry point. The process is the command's own, so this alone may tune it."""
+    # Importing makes many objects and no garbage, so the collector need not keep looking for any.
     gc.set_threshold(500_000)
-    status = main()
-    # And once more as it exits.
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    status = main(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would flush the failed output again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    # Frozen objects are spared the collection that Python makes as it exits.
     gc.freeze()
     sys.exit(status)
 
 
-def main(words: list[str] | None = None) -> int:
-    words = sys.argv[1:] if words is None else words
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+def main(words: list[str]) -> int:
+    """Run a command, and give its exit status."""
     parser, commands = build_parser()
     if "_ARGCOMPLETE" in os.environ:
         import_module("tui_ir.cli.completion").complete(parser)
@@ -45,7 +44,7 @@ def main(words: list[str] | None = None) -> int:
         at = words.index("--sort")
         words = [*words[:at], "=".join(words[at : at + 2]), *words[at + 2 :]]
     try:
-        # Before parsing, whose complaints repeat the words at fault.
+        # Passwords are refused before parsing, since its complaints repeat the words at fault.
         for word in words:
             refuse_password(word)
         options = parser.parse_args(words)
@@ -53,16 +52,19 @@ def main(words: list[str] | None = None) -> int:
         getattr(import_module(f"tui_ir.cli.{module}"), function)(options)
         sys.stdout.flush()
     except Error as error:
-        _note(str(error))
-        return 1
+        return _fail(str(error))
     except KeyboardInterrupt:
         return 130
     except OSError as error:
-        # Python would try to flush the output again as it exits, and complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        # A closed pipe only means that whoever was reading has had enough.
-        # Windows calls it an invalid argument.
+        # A closed pipe, which Windows calls an invalid argument, means the reader has had enough.
         if error.filename or error.errno not in (errno.EPIPE, errno.EINVAL):
-            _note(f"{error.filename or _('the output')}: {error.strerror}")
-            return 1
+            return _fail(f"{error.filename or _('the output')}: {error.strerror}")
     return 0
+
+
+def _fail(cause: str) -> int:
+    # Imported late, so that `--help` and completion load neither Rich nor NumPy.
+    from tui_ir.cli.output import note
+
+    note(cause)
+    return 1

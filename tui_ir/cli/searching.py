@@ -10,6 +10,7 @@ from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.system import System
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
+from tui_ir.render.blocks import Block
 from tui_ir.render.facets import counts_table
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.results import Inks, hit_lines, legend, match_count, side_by_side
@@ -17,6 +18,7 @@ from tui_ir.render.text import plain, span, wrap
 
 # Side by side, a result is “new” if the other system does not have it this far down.
 _MOVEMENT_DEPTH = 1000
+_USUAL_K = 10
 
 
 def chosen_system(collection: Collection, options: Namespace) -> System:
@@ -24,7 +26,7 @@ def chosen_system(collection: Collection, options: Namespace) -> System:
     return system.from_grades() if options.relevant or options.irrelevant else system
 
 
-def searched(collection: Collection, options: Namespace, k: int, system: System) -> Ranking:
+def searched(collection: Collection, options: Namespace, k: int | None, system: System) -> Ranking:
     restrictions = {name: getattr(options, name) for name in ("fields", "filter", "mask", "sort")}
     grades = dict.fromkeys(options.relevant, 1) | dict.fromkeys(options.irrelevant, 0)
     # The system beside learns only if it asks to, so that feedback can be compared with none.
@@ -33,45 +35,56 @@ def searched(collection: Collection, options: Namespace, k: int, system: System)
         return collection.search(options.query, system, k, options.operator, **restrictions)
 
 
+def note_reading(ranking: Ranking) -> None:
+    """Say how the query was understood if an operator acted, since one is easily typed unawares."""
+    if _operator_acted(ranking):
+        output.note(_("the query was understood as: {query}", query=ranking.understood))
+
+
+def _operator_acted(ranking: Ranking) -> bool:
+    return ranking.query is not None and not ranking.query.is_plain
+
+
 def search(options: Namespace) -> None:
-    if options.csv and (options.json or options.beside or options.details or options.counts):
+    is_csv = options.format == "csv"
+    if is_csv and (options.beside or options.details or options.counts):
         raise SettingError(_("--csv writes the hits alone, and goes with no other output"))
+    k = _USUAL_K if options.k is None else options.k
     collection = opened(options)
     system = chosen_system(collection, options)
-    ranking = searched(collection, options, options.k, system)
+    ranking = searched(collection, options, options.k if is_csv else k, system)
+    note_reading(ranking)
     counts = {field: ranking.counts(field) for field in options.counts}
-    facts = " · ".join(filter(None, (str(system), collection.language)))
-    more: dict[str, object] = {"query": ranking.understood, "counts": counts}
-    if ranking.query is not None and ranking.before is not None:
-        more["expanded"] = {e.term.label: e.count * e.boost for e in ranking.query.terms}
-    if options.beside:
-        beside = collection.system(options.beside)
-        other = searched(collection, options, max(options.k, _MOVEMENT_DEPTH), beside)
-        more["beside"] = [{"id": hit.id, "score": hit.score} for hit in other[: options.k]]
+    beside = collection.system(options.beside) if options.beside else None
+    other = beside and searched(collection, options, max(k, _MOVEMENT_DEPTH), beside)
     if options.json:
+        more: dict[str, object] = {"query": ranking.understood, "counts": counts}
+        if ranking.query is not None and ranking.before is not None:
+            more["expanded"] = {e.term.label: e.count * e.boost for e in ranking.query.terms}
+        if other is not None:
+            more["beside"] = [{"id": hit.id, "score": hit.score} for hit in other[:k]]
         _show_json(ranking, more)
         return
-    if options.csv:
-        output.note(*ranking.notes)
-        output.write([hits.as_csv(ranking).removesuffix("\n")])
-        return
-    if options.beside:
-        output.note(*dict.fromkeys(ranking.notes + other.notes))
-        rankings = (ranking.to_depth(max(options.k, _MOVEMENT_DEPTH)), other)
-        names = (str(system), str(beside))
-        output.show(side_by_side(rankings, names, options.k, output.text_width()))
+    output.note(*dict.fromkeys(ranking.notes + ([] if other is None else other.notes)))
+    blocks: list[Block] = []
+    if other is not None:
+        rankings, names = (ranking.to_depth(max(k, _MOVEMENT_DEPTH)), other), (system, beside)
+        blocks.append(side_by_side(rankings, list(map(str, names)), k, output.text_width()))
+    elif options.format:
+        blocks.append(hits.as_table(ranking))
     else:
-        _show(ranking, facts, filter(None, (options.query, options.filter, options.mask)))
+        facts = " · ".join(filter(None, (str(system), collection.language)))
+        _show_hits(ranking, facts, filter(None, (options.query, options.filter, options.mask)))
     if options.details:
-        # It brings the plots, which every other search would wait for.
+        # Imported late, since it loads every model, which other searches need not wait for.
         from tui_ir.render.details import detail_blocks
 
         first = int(ranking.numbers[0]) if len(ranking) else None
-        output.show([[], *detail_blocks(ranking, first, output.text_width())])
+        blocks += [[], *detail_blocks(ranking, first, output.text_width())]
     for field, found in counts.items():
         if found:
-            top = max(found.values())
-            output.show([[], counts_table(field, list(found.items()), top)])
+            blocks += [[], counts_table(field, list(found.items()), max(found.values()))]
+    output.show(blocks, options.format)
 
 
 def similar(options: Namespace) -> None:
@@ -80,8 +93,12 @@ def similar(options: Namespace) -> None:
         ranking = collection.similar(options.document, options.model, options.k)
     if options.json:
         _show_json(ranking, {})
+        return
+    output.note(*ranking.notes)
+    if options.format:
+        output.show([hits.as_table(ranking)], options.format)
     else:
-        _show(ranking, f"{options.model or 'tfidf'} · {collection.language}", ())
+        _show_hits(ranking, f"{options.model or 'tfidf'} · {collection.language}", ())
 
 
 def _show_json(ranking: Ranking, more: dict[str, object]) -> None:
@@ -89,15 +106,14 @@ def _show_json(ranking: Ranking, more: dict[str, object]) -> None:
     output.show_json({"total": ranking.total, "hits": found, "notes": ranking.notes, **more})
 
 
-def _show(ranking: Ranking, system: str, queries: Iterable[str]) -> None:
-    output.note(*ranking.notes)
+def _show_hits(ranking: Ranking, system: str, queries: Iterable[str]) -> None:
     if output.table_width() is None:
         output.write(hits.as_lines(ranking, queries))
     elif len(ranking):
         inks, width = Inks(ranking), output.text_width()
         heading = span(match_count(ranking), STRONG) + span(f" · {system}   ", FAINT)
         lines = [heading + legend(inks, width - len(plain(heading)))]
-        if ranking.understood:
+        if ranking.understood and not _operator_acted(ranking):
             lines += wrap(span(f"= {ranking.understood}", FAINT), width, 2)
         lines += hit_lines(ranking, range(len(ranking)), inks, width, None, ranking.before)
         output.show(lines)

@@ -1,11 +1,14 @@
 """`steps`."""
 
+import sys
 from argparse import Namespace
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
 from tui_ir.collection.local import with_postings
 from tui_ir.i18n import _
+from tui_ir.render.blocks import Exhibit
+from tui_ir.render.export import export
 from tui_ir.render.palette import FAINT, KEY, STRONG
 from tui_ir.render.text import paragraphs, span, wrap
 from tui_ir.teaching.steps.registry import walk_named
@@ -21,9 +24,15 @@ def steps(options: Namespace) -> None:
         walk = kind(collection.searcher(), query, options.knob)
     if options.knob is not None and walk.knob is None:
         output.note(_("this step-through has nothing to adjust"))
+    title, knob = _(walk.TITLE), f" · {walk.knob.label}" if walk.knob else ""
+    if options.format:
+        content: list[Exhibit | str] = [title + knob, *walk.notes]
+        for step in range(len(walk)):
+            content += [f"{step + 1}/{len(walk)} {walk.sentence(step)}", *walk.exhibits(step)]
+        sys.stdout.write(export(options.format, content))
+        return
     width = output.text_width()
-    heading = span(_(walk.TITLE), STRONG) + span(f" · {walk.knob.label}" if walk.knob else "")
-    output.show([heading, *paragraphs(walk.notes, width, FAINT)])
+    output.show([span(title, STRONG) + span(knob), *paragraphs(walk.notes, width, FAINT)])
     for step in range(len(walk)):
         count = f"{step + 1}/{len(walk)}  "
         sentence = wrap(span(count, KEY) + span(walk.sentence(step), STRONG), width, len(count))

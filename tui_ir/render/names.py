@@ -3,7 +3,8 @@
 from tui_ir.engine.scoring.formula import SPOKEN
 from tui_ir.i18n import N_, _
 
-_SPOKEN = SPOKEN | {
+_NAMES = {
+    *SPOKEN,
     N_("(match)"),
     N_("(smoothing)"),
     N_("(votes)"),
@@ -19,4 +20,5 @@ _SPOKEN = SPOKEN | {
 
 
 def spoken(name: str) -> str:
-    return _(name) if name in _SPOKEN else name
+    """The name of a part of a score in the user's language. Any other name is left as it is."""
+    return _(name) if name in _NAMES else name

@@ -1,4 +1,4 @@
-"""What was made of a source."""
+"""An overview of a collection: how its source was read, and the size of its index."""
 
 from tui_ir.collection.base import Collection, Spec
 from tui_ir.collection.local import LocalCollection
@@ -6,10 +6,11 @@ from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.search import Searcher
 from tui_ir.i18n import _
+from tui_ir.render.blocks import Block, Picture
 from tui_ir.render.numbers import decimal, whole
 from tui_ir.render.palette import FAINT
 from tui_ir.render.table import Column, Entry, Table
-from tui_ir.render.text import Line, paragraphs, span
+from tui_ir.render.text import paragraphs, span
 
 
 def _describe(field: Field) -> str:
@@ -25,12 +26,10 @@ def _describe(field: Field) -> str:
 
 def notes_on(collection: Collection) -> list[str]:
     """All that there is to say of how the source was read."""
-    schema, local = (
-        collection.index.schema,
-        collection if isinstance(collection, LocalCollection) else None,
-    )
+    schema = collection.index.schema
+    is_local = isinstance(collection, LocalCollection)
     return [
-        *(collection.source.notes if local is None else local.source.all_notes),
+        *(collection.source.all_notes if is_local else collection.source.notes),
         *(field.why_unread() for field in schema if field.doubt),
         *(field.why_unordered() for field in schema if field.stray),
     ]
@@ -48,16 +47,15 @@ def _analysis_facts(searcher: Searcher) -> dict[str, str]:
     }
 
 
-def overview_lines(collection: Collection, model: Spec, width: int | None) -> list[Line]:
-    layout, local = (
-        collection.source.layout,
-        collection if isinstance(collection, LocalCollection) else None,
-    )
+def overview_blocks(collection: Collection, model: Spec, width: int | None) -> list[Block]:
+    layout, origin, analysis = collection.source.layout, collection.source.location, {}
+    if isinstance(collection, LocalCollection):
+        origin, analysis = collection.name, _analysis_facts(collection.searcher(model))
     facts: dict[str, str | list[str]] = {
-        _("source"): collection.source.location if local is None else collection.name,
+        _("source"): origin,
         _("about"): layout.manifest.description,
         _("documents"): whole(len(collection)),
-        **({} if local is None else _analysis_facts(local.searcher(model))),
+        **analysis,
         _("language"): collection.language,
         _("fields"): list(map(_describe, collection.index.schema)),
         _("shown as"): ", ".join(
@@ -67,12 +65,13 @@ def overview_lines(collection: Collection, model: Spec, width: int | None) -> li
         _("qrels"): layout.qrels.name if layout.qrels else "",
         _("notes"): notes_on(collection),
     }
-    margin, lines = max(map(len, facts)) + 2, []
+    margin, lines, rows = max(map(len, facts)) + 2, [], []
     for name, value in facts.items():
-        texts = filter(None, [value] if isinstance(value, str) else value)
+        texts = list(filter(None, [value] if isinstance(value, str) else value))
+        rows += [(name, text) for text in texts]
         for n, line in enumerate(paragraphs(texts, max((width or 10_000) - margin, 10))):
             lines.append(span(("" if n else name).ljust(margin), FAINT) + line)
-    return lines
+    return [Picture(lines, [Table([Column("", text=True)] * 2, rows)])]
 
 
 def segments_table(index: Index) -> Table:

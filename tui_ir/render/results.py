@@ -1,6 +1,7 @@
 """A ranking: each hit with its score as a bar of its terms' shares, and a snippet."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import count, zip_longest
 
@@ -10,6 +11,7 @@ from tui_ir.engine.protocol import AnyTerm
 from tui_ir.engine.ranking import Hit, Ranking
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import stacked_bar
+from tui_ir.render.blocks import Picture
 from tui_ir.render.numbers import decimal
 from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, STRONG, Ink, ink, own_grade_mark
 from tui_ir.render.passages import id_cell, summary
@@ -28,19 +30,19 @@ class Inks(dict[str, Ink]):
         super().__init__({term.label: ink(number) for number, term in enumerate(terms)})
         self._ranking, self._terms = ranking, terms
         self.parts = {label: self[label] for label in ranking.labels}
-        """Those that the bars are made of."""
+        """The inks of the parts that the bars are made of."""
 
     def __missing__(self, label: str) -> Ink:
         return self.setdefault(label, ink(len(self)))
 
     @property
     def terms(self) -> list[tuple[AnyTerm, Ink]]:
-        """A server's ranking learns of more terms as more of its documents are fetched."""
+        """Each term with its ink. Not cached, since a server's ranking keeps learning of terms."""
         return [(term, self[term.label]) for term in self._terms]
 
     @cached_property
     def foremost(self) -> list[str]:
-        """The parts' labels. Of more than a line holds, those that fill the top bars come first."""
+        """The parts' labels. If there are many, those that fill the top bars come first."""
         if len(self.parts) <= _FEW_PARTS or not len(self._ranking):
             return list(self.parts)
         top = self._ranking.shares(self._ranking.numbers[:5])
@@ -166,8 +168,9 @@ def _incidence(inks: Inks, document: int) -> Line:
 
 
 def side_by_side(
-    rankings: tuple[Ranking, Ranking], names: tuple[str, str], depth: int, width: int
-) -> list[Line]:
+    rankings: tuple[Ranking, Ranking], names: Sequence[str], depth: int, width: int
+) -> Picture:
+    """Two rankings under their names. The second shows how each hit has moved from the first."""
     half = (width - 3) // 2
     sides = [
         [
@@ -176,10 +179,12 @@ def side_by_side(
         ]
         for name, own, other in zip(names, rankings, (None, rankings[0]), strict=True)
     ]
-    return [
+    lines = [
         fit(left or [], half) + span(" │ ", FAINT) + (right or [])
         for left, right in zip_longest(*sides)
     ]
+    named = zip(rankings, names, strict=True)
+    return Picture(lines, [replace(ranking_table(own, depth), title=name) for own, name in named])
 
 
 def ranking_table(ranking: Ranking, depth: int) -> Table:

@@ -15,7 +15,7 @@ from tui_ir.plumbing import preferences
 from tui_ir.plumbing.urls import is_url, refuse_password
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.reading.layout import locate
-from tui_ir.render.overview import overview_lines
+from tui_ir.render.overview import overview_blocks
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.text import Line, paragraphs, span
 from tui_ir.tui import suggestions
@@ -144,7 +144,7 @@ def about(explorer: "Explorer") -> None:
     workbench, system = explorer.workbench, explorer.shown.system
 
     def lines(width: int) -> list[Line]:
-        facts = overview_lines(workbench.collection, system, width)
+        facts = overview_blocks(workbench.collection, system, width)
         skipped = [f"{name}: {why}" for name, why in workbench.collection.source.skipped]
         log = _("Your judgments go to {path}", path=workbench.judgments.path)
         return [*facts, [], *paragraphs([log, *workbench.notes, *skipped], width)]

@@ -1,41 +1,27 @@
 """What the command line accepts. Each command names the function that runs it."""
 
-import argparse
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
-from typing import NoReturn
+from argparse import ArgumentParser
 
 from tui_ir import __version__
 from tui_ir.cli.arguments import evaluating, indexing, judging, searching, teaching
+from tui_ir.cli.arguments.parser import Parser
 from tui_ir.cli.arguments.shared import Commands
 from tui_ir.i18n import _
-
-# Its own words, such as "usage:", are looked up through this name.
-vars(argparse)["_"] = _
-
-_EXAMPLES = (
-    "",
-    _("my-notes/"),
-    _('search classroom "storm wind" --model bm25:k1=1.5'),
-    _("eval classroom --model bm25 --model tfidf:smart=lnc.ltc"),
-    "lesson tfidf",
-)
-
-
-class _Parser(ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        from tui_ir.cli.output import note
-
-        note(_("{why}; see `{command} --help`", why=message, command=self.prog))
-        self.exit(2)
 
 
 def build_parser() -> tuple[ArgumentParser, list[str]]:
     """The parser, and the names of its commands."""
-    parser = _Parser(
+    examples = (
+        "",
+        _("my-notes/"),
+        _('search classroom "storm wind" --model bm25:k1=1.5'),
+        _("eval classroom --model bm25 --model tfidf:smart=lnc.ltc"),
+        "lesson tfidf",
+    )
+    parser = Parser(
         prog="tui-ir",
         description=_("A search engine you can see through. With no command, it explores."),
-        epilog=_("examples:") + "".join(f"\n  tui-ir {words}" for words in _EXAMPLES),
-        formatter_class=RawDescriptionHelpFormatter,
+        epilog=_("examples:") + "".join(f"\n  tui-ir {words}" for words in examples),
     )
     parser.add_argument(
         "--version",

@@ -5,7 +5,6 @@ from argparse import ArgumentParser
 from tui_ir.cli.arguments.shared import (
     Commands,
     add_formats,
-    add_json,
     add_log,
     add_model,
     add_runs,
@@ -43,14 +42,13 @@ def add_commands(commands: Commands) -> None:
     search.add_argument("--details", action="store_true", help=_("show the model at work"))
     what = _("count a field's values among the matches")
     search.add_argument("--counts", metavar="FIELD", action="append", default=[], help=what)
-    what = _("write the hits with their fields, for a spreadsheet")
-    search.add_argument("--csv", action="store_true", help=what)
+    add_formats(search, csv=_("write the hits with their fields, for a spreadsheet"))
+    search.add_argument("-k", type=int, help=_("how many results (default: 10, or all in CSV)"))
     similar = commands.add("similar", "searching.similar", _("find documents like one"))
     similar.add_argument("document", metavar="DOC_ID")
     add_model(similar)
-    for command in search, similar:
-        command.add_argument("-k", type=int, default=10, help=_("how many results (default: 10)"))
-        add_json(command)
+    similar.add_argument("-k", type=int, default=10, help=_("how many results (default: 10)"))
+    add_formats(similar)
 
     explain = commands.add("explain", "explaining.explain", _("take one document's score apart"))
     _add_query(explain)
@@ -60,7 +58,7 @@ def add_commands(commands: Commands) -> None:
     inspect = commands.add("inspect", "inspecting.inspect", _("show the index, or a posting list"))
     inspect.add_argument("word", metavar="WORD", nargs="?")
     inspect.add_argument("--skipped", action="store_true", help=_("list the files left out"))
-    add_json(inspect)
+    add_formats(inspect)
 
     summary = _("rank pages by their links; SOURCE may be a from,to table")
     pagerank = commands.add("pagerank", "linking.pagerank", summary)

@@ -7,6 +7,8 @@ from tui_ir.i18n import _
 
 
 class Commands:
+    """The commands of a parser, each with the function that runs it."""
+
     def __init__(self, parent: ArgumentParser) -> None:
         self.parsers = parent.add_subparsers(title=_("commands"), metavar="COMMAND", required=True)
 
@@ -47,13 +49,15 @@ def add_json(command: ArgumentParser) -> None:
     command.add_argument("--json", action="store_true", help=_("write JSON"))
 
 
-def add_formats(command: ArgumentParser, json: bool = True) -> None:
-    """`--format`, and `--json` as its alternative."""
-    either = command.add_mutually_exclusive_group()
+def add_formats(command: ArgumentParser, json: bool = True, csv: str | None = None) -> None:
+    """`--format` and its alternatives: `--json`, and `--csv` if `csv` gives its help."""
+    add = command.add_mutually_exclusive_group().add_argument
     if json:
-        either.add_argument("--json", action="store_true", help=_("write JSON"))
+        add("--json", action="store_true", help=_("write JSON"))
     forms = ("csv", "markdown", "latex", "html", "svg")
-    either.add_argument("--format", choices=forms, help=_("write the tables and charts as a file"))
+    add("--format", choices=forms, help=_("write the tables and charts in this format"))
+    if csv:
+        add("--csv", dest="format", action="store_const", const="csv", help=csv)
 
 
 def add_topics(command: ArgumentParser) -> None:

@@ -15,6 +15,7 @@ def add_commands(commands: Commands) -> None:
     steps.add_argument("name", metavar="NAME", help=_("such as merge, skips or phrase"))
     steps.add_argument("query", metavar="QUERY", nargs="?", default="")
     steps.add_argument("--knob", metavar="N", type=int, help=_("such as the skip distance"))
+    add_formats(steps, json=False)
 
     summary = _("predict ratings, and recommend items")
     _add_recommending(commands.add_plain("recommend", "recommending.recommend", summary))

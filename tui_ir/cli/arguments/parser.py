@@ -1,0 +1,61 @@
+"""An argument parser whose own words, in its help and its errors, are in the user's language."""
+
+import re
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from typing import Any, NoReturn
+
+from tui_ir.i18n import N_, _
+
+_HEADINGS = (N_("positional arguments"), N_("options"))
+# argparse would translate these only through gettext's settings for the whole process.
+_COMPLAINTS = (
+    N_("argument %(argument_name)s: %(message)s"),
+    N_("the following arguments are required: %s"),
+    N_("one of the arguments %s is required"),
+    N_("unrecognized arguments: %s"),
+    N_("not allowed with argument %s"),
+    N_("ignored explicit argument %r"),
+    N_("expected one argument"),
+    N_("expected at most one argument"),
+    N_("expected at least one argument"),
+    N_("ambiguous option: %(option)s could match %(matches)s"),
+    N_("invalid choice: %(value)r (choose from %(choices)s)"),
+    N_("invalid %(type)s value: %(value)r"),
+)
+_PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sr]")
+
+
+class _Formatter(RawDescriptionHelpFormatter):
+    def add_usage(self, usage: Any, actions: Any, groups: Any, prefix: str | None = None) -> None:
+        super().add_usage(usage, actions, groups, _("usage: ") if prefix is None else prefix)
+
+    def start_section(self, heading: str | None) -> None:
+        super().start_section(_(heading) if heading in _HEADINGS else heading)
+
+
+class Parser(ArgumentParser):
+    """Gives its help in the user's language, and each error as one line in it."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options, add_help=False, formatter_class=_Formatter)
+        self.add_argument("-h", "--help", action="help", help=_("show this help message and exit"))
+
+    def error(self, message: str) -> NoReturn:
+        from tui_ir.cli.output import note
+
+        note(_("{why}; see `{command} --help`", why=_translated(message), command=self.prog))
+        self.exit(2)
+
+
+def _translated(complaint: str) -> str:
+    """Find which of argparse's messages this is, and put its values into the translation."""
+    for template in _COMPLAINTS:
+        pattern = "(.*?)".join(map(re.escape, _PLACEHOLDER.split(template)))
+        if found := re.fullmatch(pattern, complaint, re.DOTALL):
+            values = dict(zip(_PLACEHOLDER.findall(template), found.groups(), strict=True))
+            break
+    else:
+        return complaint
+    if "%(message)s" in values:
+        values["%(message)s"] = _translated(values["%(message)s"])
+    return _PLACEHOLDER.sub(lambda placeholder: values[placeholder[0]], _(template))
