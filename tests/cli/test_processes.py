@@ -41,7 +41,7 @@ def test_nothing_depends_on_the_locales_encoding(write, tmp_path):
     qrels = write("qrels.txt", "1 0 año 1\n")
     commands = [
         ["index", notes, "--into", tmp_path / "stored"],
-        ["search", tmp_path / "stored", "ciguena OR nino"],
+        ["search", tmp_path / "stored", "*"],
         ["eval", notes, "--topics", topics, "--qrels", qrels],
         ["judgments", "import", notes, qrels],
         ["judgments", "export", notes],

@@ -56,7 +56,7 @@ def search(options: Namespace) -> None:
     note_reading(ranking)
     counts = {field: ranking.counts(field) for field in options.counts}
     beside = collection.system(options.beside) if options.beside else None
-    other = beside and searched(collection, options, max(k, _MOVEMENT_DEPTH), beside)
+    other = searched(collection, options, max(k, _MOVEMENT_DEPTH), beside) if beside else None
     if options.json:
         more: dict[str, object] = {"query": ranking.understood, "counts": counts}
         if ranking.query is not None and ranking.before is not None:

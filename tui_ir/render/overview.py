@@ -27,9 +27,11 @@ def _describe(field: Field) -> str:
 def notes_on(collection: Collection) -> list[str]:
     """All that there is to say of how the source was read."""
     schema = collection.index.schema
-    is_local = isinstance(collection, LocalCollection)
+    notes = collection.source.notes
+    if isinstance(collection, LocalCollection):
+        notes = collection.source.all_notes
     return [
-        *(collection.source.all_notes if is_local else collection.source.notes),
+        *notes,
         *(field.why_unread() for field in schema if field.doubt),
         *(field.why_unordered() for field in schema if field.stray),
     ]

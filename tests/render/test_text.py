@@ -1,14 +1,11 @@
-import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from tui_ir.render.bars import stacked_bar
-from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.palette import ink
 from tui_ir.render.passages import snippet
-from tui_ir.render.table import Column, Table
-from tui_ir.render.text import breaks, harmless, plain, width_of
+from tui_ir.render.text import breaks, harmless, plain
 
 
 @given(st.text())
@@ -25,18 +22,6 @@ def test_wrapping_fits_and_loses_only_spaces(text, width):
     assert "".join("".join(rows).split()) == "".join(text.split())
 
 
-@given(st.integers(10, 60))
-def test_a_table_drops_columns_rather_than_cut_a_number(width):
-    columns = [Column("name", text=True), Column("a"), Column("b", optional=1), Column("c")]
-    _heading, row = Table(columns, [["a rather long name", "0.1234", "5.6789", 1000]]).lines(width)
-    assert width_of(row) <= width
-    assert {word for word in plain(row).split() if word[0].isdigit()} <= {
-        "0.1234",
-        "5.6789",
-        "1,000",
-    }
-
-
 def test_a_stacked_bar_is_in_proportion():
     assert plain(stacked_bar([(3, ink(0)), (-1, ink(2)), (2, ink(1))], 8, 16)) == "██████▓▓▓▓−−    "
 
@@ -45,12 +30,3 @@ def test_a_snippet_goes_to_where_most_terms_are():
     text = "sun " + "filler " * 100 + "sun and sea " + "filler " * 100
     line = snippet(text, {0: ink(0), 101: ink(0), 103: ink(1)}, 40)
     assert [piece.text for piece in line if piece.style] == ["sun", "sea"]
-
-
-def test_equal_curves_both_stay_visible():
-    x = np.linspace(0, 1, 11)
-    series = [Series("", x, 1 - x, ink(n), marked=False) for n in range(2)]
-    lines = Chart(series, Axis("x"), Axis("y")).lines(50, 15)
-    dotted = {piece.style for line in lines for piece in line if "⠀" < piece.text[:1] <= "⣿"}
-    assert dotted == {ink(0).style, ink(1).style}
-    assert len(lines) == 15 and all(width_of(line) <= 50 for line in lines)

@@ -1,12 +1,18 @@
 """Each step-through ends in the engine's own answer, and every step fits its room."""
 
+import csv
+import io
 import random
 from collections import Counter
+from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import tui_ir
 from tui_ir.engine.analysis.words import words_of
+from tui_ir.render.export import export
 from tui_ir.render.text import width_of
 from tui_ir.teaching.steps import compression
 from tui_ir.teaching.steps.merge import NO_SKIPS, intersect
@@ -125,3 +131,93 @@ def test_a_query_that_does_not_suit_is_made_up_and_says_so():
     walk = WALKS["merge"](tui_ir.open("classroom").searcher(), "storm zzz")
     assert walk.terms[0].label == "storm" and walk.answer
     assert walk.terms[1].label in walk.notes[0]
+
+
+WORDS = ["sun", "sea", "sand", "salt", "ship", "star"]
+texts = st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=9), min_size=3, max_size=25)
+
+
+def rows_of(walk, step):
+    """A step's table as a spreadsheet gets it, with numbers as numbers."""
+    text = export("csv", [walk.exhibits(step % len(walk))[0]])
+    return list(csv.reader(io.StringIO(text), quoting=csv.QUOTE_NONNUMERIC))[1:]
+
+
+@settings(max_examples=25)
+@given(texts, st.lists(st.sampled_from(WORDS[:2]), max_size=3))
+def test_the_figures_shown_are_the_engines_on_any_corpus(documents, repeats):
+    documents = [*documents, ["sun", "sea", "sand"], ["star"]]
+    collection = tui_ir.open([" ".join(words) for words in documents], language="en")
+
+    def walk(name, query):
+        return WALKS[name](collection.searcher(), query)
+
+    def found(query, model="boolean"):
+        return {hit.id: hit.score for hit in collection.search(query, model, None)}
+
+    query = " ".join(["sun", "sea", *repeats])
+    shown = {row[0].split()[1]: row[-1] for row in rows_of(walk("angles", query), -1)[1:]}
+    assert shown == pytest.approx({id: found(query, "tfidf")[id] for id in shown}, rel=1e-5)
+
+    for id, tf, length, _saturation, weight in rows_of(walk("tf", "sun"), -1):
+        assert (tf, length) == (documents[int(id)].count("sun"), len(documents[int(id)]))
+        assert weight == pytest.approx(found("sun", "bm25")[id], rel=1e-5)
+
+    for n, (term, df, every, some) in enumerate(rows_of(walk("chains", "sun sea sand"), -1), 1):
+        queries = term, " AND ".join(WORDS[:n]), " OR ".join(WORDS[:n])
+        assert [df, every, some] == [len(found(query)) for query in queries]
+
+    terms = []
+    for term, df, left, _cost in rows_of(walk("ordering", "sun sea sand"), -1):
+        terms.append(term)
+        assert (df, left) == (len(found(term)), len(found(" AND ".join(terms))))
+
+    _name, *bits = rows_of(walk("incidence", "sun AND NOT sea"), -2)[-1]
+    assert {str(n) for n, bit in enumerate(bits) if bit} == set(found("sun AND NOT sea"))
+
+    for name in "merge", "skips":
+        log = rows_of(walk(name, "sun sea"), -1 if name == "merge" else -2)
+        matched = {
+            compared.split()[0] for _n, compared, outcome, _term in log if outcome == "match"
+        }
+        assert matched == set(found("sun AND sea"))
+
+    for id, verdict, *_positions in rows_of(walk("phrase", '"sun sea"'), -1):
+        assert bool(verdict) == (id in found('"sun sea"'))
+
+    for term, id, tf in rows_of(walk("indexing", "sun"), -2):
+        assert tf == documents[int(id)].count(term)
+
+    decoded = [int(row[-1]) - 1 for row in rows_of(walk("compression", "sun"), -2)]
+    assert decoded == sorted(map(int, found("sun")))[:8]
+
+    counts = Counter(word for words in documents for word in words)
+    assert {row[1]: row[2] for row in rows_of(walk("zipf", ""), 0)} == counts
+    assert rows_of(walk("heaps", ""), 3)[-1] == [counts.total(), len(counts)]
+    assert "sun" in rows_of(walk("dictionary", "sun"), 1)[0][1].split()
+
+
+postings = st.sets(st.integers(0, 60)).map(sorted)
+
+
+@given(postings, postings, st.integers(2, 8))
+def test_skips_find_every_match_and_make_no_comparison_twice(first, second, stride):
+    moves = list(intersect([first, second], (stride, stride)))
+    matches = [first[move.at[0]] for move in moves if move.outcome == "match"]
+    assert matches == sorted(set(first) & set(second))
+    assert len(set(moves)) == len(moves)
+
+
+def test_a_skip_that_ends_a_run_of_skips_is_tried_once():
+    outcomes = [move.outcome for move in intersect([[1, 2, 3, 4, 9, 10], [4]], (2, 2))]
+    assert outcomes == ["try", "skip", "overshoot", "advance", "match"]
+
+
+@pytest.mark.parametrize("name", WALKS)
+def test_every_step_has_data_for_every_format(name, command):
+    walk = WALKS[name](tui_ir.open("classroom").searcher(), "storm wind")
+    assert all(walk.exhibits(step) for step in range(len(walk)))
+    words = "steps", "classroom", name, "storm wind", "--format"
+    assert command(*words, "html").count("<p>") == 1 + len(walk.notes) + len(walk)
+    assert command(*words, "markdown").count("\n| ") > len(walk)
+    assert len(ElementTree.fromstring(command(*words, "svg"))) >= len(walk)

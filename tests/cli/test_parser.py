@@ -1,0 +1,40 @@
+import argparse
+import gettext
+
+import pytest
+
+from tui_ir import i18n
+
+
+@pytest.fixture
+def spanish():
+    i18n.speak("es")
+    yield
+    i18n.speak("en")
+
+
+@pytest.mark.parametrize(
+    ("words", "spanish_words", "values"),
+    [
+        (["search", "aula"], "faltan estos argumentos", ["QUERY"]),
+        (["search", "aula", "a", "-k", "%s: x"], "válido", ["-k", "'%s: x'"]),
+        (["search", "aula", "a", "-k"], "se esperaba", ["-k"]),
+        (["search", "aula", "a", "--operator", "y"], "válid", ["'y'", "and", "or"]),
+        (["search", "aula", "a", "--json", "--csv"], "argumento", ["--csv", "--json"]),
+        (["search", "aula", "a", "--json=1"], "argumento", ["--json", "'1'"]),
+        (["search", "aula", "a", "--st"], "ambigua", ["--stemmer", "--stopwords"]),
+        (["search", "aula", "a", "b", "c"], "argumentos", ["b c"]),
+    ],
+)
+def test_each_complaint_is_in_spanish_with_its_values(
+    spanish, command, words, spanish_words, values
+):
+    complaint = command.refusal(*words)
+    assert all(part in complaint for part in (spanish_words, *values))
+    assert not {"argument", "invalid", "expected", "allowed", "ignored"} & set(complaint.split())
+
+
+def test_another_programs_parser_is_left_as_it_was(spanish, command):
+    command.refusal("search")
+    assert vars(argparse)["_"] is gettext.gettext
+    assert argparse.ArgumentParser().format_help().startswith("usage: ")
