@@ -128,7 +128,7 @@ class Heaps(Walk):
         before = 0
         for read in sorted({-(-size * quarter // 4) for quarter in range(1, 5)}):
             shown = np.unique(np.linspace(0, read - 1, _POINTS).astype(int))
-            x, y = np.append(0, tokens[shown]), np.append(0, vocabulary[shown])
+            x, y = np.append([0], tokens[shown]), np.append([0], vocabulary[shown])
             sentence = _(
                 "Read up to document {read:,} of {size:,}. Tokens: {tokens:,.0f}; different "
                 "words: {words:,}; new in this stretch: {new:,}.",

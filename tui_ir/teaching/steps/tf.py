@@ -70,7 +70,7 @@ class TermFrequency(Walk):
 
     def _curve(self, label: str, length: float, number: int) -> Series:
         values = self._saturation.evaluate({"tf": _COUNTS[1:], "length": length, "mean": 1.0})
-        return Series(label, _COUNTS, np.append(0, values), ink(number))
+        return Series(label, _COUNTS, np.append([0], values), ink(number))
 
     def _in_corpus(self) -> Frame:
         (self.term,) = (term,) = self.subject.terms(1)
