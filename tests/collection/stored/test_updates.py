@@ -209,6 +209,16 @@ def test_ids_that_depend_on_the_order_of_files_are_refused(tmp_path, write):
         writer.add_source(tmp_path / "folder")
 
 
+def test_a_later_code_is_not_made_a_number_unasked(tmp_path):
+    with tui_ir.write(tmp_path) as writer:
+        writer.add(id="a", text="sun", zip="90210")
+    with pytest.raises(tui_ir.Error, match="“02134” is a code"), tui_ir.write(tmp_path) as writer:
+        writer.add(id="b", text="sea", zip="02134")
+    with tui_ir.write(tmp_path, schema={"zip": "number"}) as writer:
+        writer.add(id="b", text="sea", zip="02134")
+    assert ids_of(tmp_path, "zip:<3000") == ["b"]
+
+
 def test_a_field_with_no_value_yet_has_no_type_yet(tmp_path):
     batches = [[("a", None, "N/A")], [("b", "broken leg", "9"), ("c", "", "100")]]
     for batch in batches:

@@ -10,7 +10,13 @@ import numpy as np
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index.schema import DAY_NUMBERS, Field, text_of
 from tui_ir.engine.values.dates import AmbiguousDate, is_day_number, parse_day_number, parse_moment
-from tui_ir.engine.values.numbers import is_missing, parse_amount, parse_boolean, parse_number
+from tui_ir.engine.values.numbers import (
+    is_code,
+    is_missing,
+    parse_amount,
+    parse_boolean,
+    parse_number,
+)
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
@@ -120,6 +126,8 @@ def read_column(field: Field, values: list[Any], locate: Locator) -> Array:
     for doc, value in enumerate(values):
         key = text_of(value) if isinstance(value, list | dict | set) else value
         if key not in known:
+            if field.refuses_codes and is_code(key):
+                raise SourceError(f"{locate(doc)}: {field.why_no_code(str(key))}")
             try:
                 number = np.nan if is_missing(key) else parse(key)
             except AmbiguousDate:

@@ -9,7 +9,7 @@ from typing import Any
 from tui_ir.engine.index.columns import Locator, distinct_values, fits, spelled
 from tui_ir.engine.index.schema import Field, exact_key, field_key, text_of
 from tui_ir.engine.values.dates import is_day_number
-from tui_ir.engine.values.numbers import is_missing, parse_boolean
+from tui_ir.engine.values.numbers import is_code, is_missing, parse_boolean
 
 PROSE_CHARACTERS = 200
 """No value of any other type is this long."""
@@ -22,8 +22,6 @@ _STRAYS_NAMED = 3
 # The name of a date, and not one that merely mentions a date, as `Sales to date` does.
 _DATE_NAME = re.compile(r"((?!to_)[^_]+_)?date|date_of_.+|fecha(_del?_.+)?|dob|birthday")
 _SHORT_WITH_DIGIT = re.compile(r"(?=.*\d)[\w+(][\w .()+-]{0,23}")
-# A leading zero, a telephone's country code, or a letter that only looks like an exponent.
-_CODE = re.compile(r"0\d[\d ]*|\+(?:\d ?){8,}|\d+[eE]\d+")
 _VERSION = re.compile(r"\d+(?:\.(?:0|[1-9]\d?))?")
 _LABEL_NAMES = {
     "genre", "genres", "genero", "generos", "tag", "tags", "etiqueta", "etiquetas", "labels",
@@ -43,7 +41,9 @@ def infer(name: str, values: list[Any], locate: Locator) -> Field:
     if _are_codes(name, distinct):
         return Field(name, values=True)
     if measured := _number_or_date(name, distinct):
-        return measured
+        # An odd `05` among amounts is an amount, and so are its like in later documents.
+        is_plain = measured.type == "number" and not any(map(is_code, distinct))
+        return replace(measured, refuses_codes=is_plain)
     return _with_strays(_text_or_labels(name, values), values, distinct, locate)
 
 
@@ -88,7 +88,7 @@ def _are_codes(name: str, distinct: list[Any]) -> bool:
     written = [value.strip() for value in distinct if isinstance(value, str)]
     if _is_named_date(name) or not all(map(_SHORT_WITH_DIGIT.fullmatch, written)):
         return False
-    if any(map(_CODE.fullmatch, written)):
+    if any(map(is_code, written)):
         return True
     # `3.10` is a version, and no amount, under a name that says so or beside `3.1`.
     if field_key(name).endswith("version"):

@@ -95,6 +95,8 @@ class Field:
     order: str = ""
     strict: bool = True
     """Whether a value that does not fit its type is an error, rather than no value."""
+    refuses_codes: bool = False
+    """Whether only its first values made it a number, so that a later `007` shows a mistake."""
     undecided: bool = False
     """Whether it has had no value yet, so that later documents will tell its type."""
     doubt: str = ""
@@ -145,6 +147,15 @@ class Field:
     def how_to_pass_over(self, kind: str) -> str:
         fix = f'{field_key(self.name)} = {{ type = "{kind}", strict = false }}'
         return _("correct the source, or count such values as missing in a schema: {fix}", fix=fix)
+
+    def why_no_code(self, value: str) -> str:
+        cause = _(
+            "“{value}” is a code, and “{name}” is indexed as numbers; make the index anew with "
+            "{as_code} in a schema, or read it as a number with {as_number}"
+        )
+        key = field_key(self.name)
+        as_code, as_number = f"{key} = {{ values = true }}", f'{key} = "number"'
+        return cause.format(value=value, name=self.name, as_code=as_code, as_number=as_number)
 
     def why_unordered(self) -> str:
         cause = _("“{name}” has no order of numbers or dates because of {values}")

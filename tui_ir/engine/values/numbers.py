@@ -16,6 +16,8 @@ _BOOLEANS = {
     **dict.fromkeys(("no", "false", "f", "n", "0", "falso"), 0.0),
 }
 _UNITS = re.compile(r"^(?:[$€£¥]|EUR|USD)\s*|(?<=^-)[$€£¥]|\s*(?:[$€£¥%]|EUR|USD)$")
+# A leading zero, a telephone's country code, or a letter that only looks like an exponent.
+_CODE = re.compile(r"0\d[\d ]*|\+(?:\d ?){8,}|\d+[eE]\d+")
 _AS_ASCII = str.maketrans("−－．，０１２３４５６７８９", "--.,0123456789")
 _GROUPING = "'’ \u00a0\u202f"
 _SPELLINGS = {
@@ -35,6 +37,11 @@ def is_missing(value: object) -> bool:
     if isinstance(value, str):
         return len(value) < 16 and value.strip().lower() in _MISSING
     return value is None or value != value
+
+
+def is_code(value: object) -> bool:
+    """Whether it only looks like a number, as `007`, `+34600111222` and `12E3` do."""
+    return isinstance(value, str) and bool(_CODE.fullmatch(value.strip()))
 
 
 def parse_boolean(value: object) -> float | None:
