@@ -42,7 +42,7 @@ def note_reading(ranking: Ranking) -> None:
 
 
 def _operator_acted(ranking: Ranking) -> bool:
-    return ranking.query is not None and not ranking.query.is_plain
+    return ranking.query is not None and ranking.query.has_syntax
 
 
 def search(options: Namespace) -> None:
