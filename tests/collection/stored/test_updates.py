@@ -161,7 +161,8 @@ def test_analysis_is_kept_with_the_index(tmp_path, write):
     stop_list.unlink()
     collection = tui_ir.open(tmp_path / "index")
     assert collection.language == "es"
-    assert [len(collection.search(word)) for word in ("sol", "mar", "mares", "el")] == [0, 0, 1, 1]
+    found = [len(collection.search(query)) for query in ("sol pan", "mar", "mares", "el pan")]
+    assert found == [0, 0, 1, 1]
 
 
 @pytest.mark.parametrize("query", ["(sun", "titel:sun", "sun AND", '"sun'])
@@ -182,7 +183,7 @@ def test_a_stop_word_never_widens_a_deletion(tmp_path):
     with tui_ir.write(tmp_path, language="en") as writer:
         writer.add_source({"id": id, "dept": dept, "year": year} for id, dept, year in rows)
         with pytest.raises(tui_ir.Error, match="stop word"):
-            writer.delete_matching("IT AND year:2020")
+            writer.delete_matching("IT AND HR")
         assert writer.delete_matching("dept:IT AND year:2020") == 1
     assert ids_of(tmp_path, "*") == ["b", "c"]
 
