@@ -12,6 +12,7 @@ from tui_ir.reading.formats.qrels import read_qrels
         "# mine\n1 0 a 2\n1  Q0\tb 0\n\n2 0 a -1\n",
         "  1   0\ta\t2\n  1   0\tb\t0\n  2   0\ta\t-1\n",
         "1\t\ta\t2\n1\t\tb\t0\n2\t\ta\t-1\n",
+        "1.0 a 2\n1.0 b 0\n2.0 a -1\n",
         "1 a 2 \n1 b 0\n2 a -1",
         "1 a 2,0\n1 b 0,0\n2 a -1,0",
         "query-id\tcorpus-id\tscore\r\n1\ta\t2\r\n1\tb\t0\r\n2\ta\t-1\r\n",
@@ -67,6 +68,12 @@ def test_quepids_exports_state_their_queries_and_leave_blanks_unjudged(write, te
     qrels, queries = read_qrels(write("case", text), [])
     assert qrels == {"model 3": {"a": 3}}
     assert queries["model 3"] == "model 3"
+
+
+def test_a_query_that_begins_with_a_hash_is_no_comment(write):
+    text = "query,docid,rating\n#owls,a,3\nbarn\xa0owl,a,1\nbarn owl,b,2\n"
+    expected = {"#owls": {"a": 3}, "barn owl": {"a": 1, "b": 2}}
+    assert read_qrels(write("case.csv", text), []).qrels == expected
 
 
 def test_a_column_called_query_may_hold_ids(write):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from tui_ir.engine.index.index import Index
@@ -20,15 +21,11 @@ _FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,7}(\.gz)?$")
 def own_ids(written: Iterable[str], index: Documents) -> dict[str, str]:
     """Those of these ids that the index spells otherwise, each as the index has it.
 
-    A TREC file must write `my notes.txt` as `my%20notes.txt`, CACM's pads 756 to `0756`, and a
-    file may be named without its folder or its ending.
+    A TREC file must write `my notes.txt` as `my%20notes.txt`, CACM's pads 756 to `0756`, macOS
+    writes accents apart from their letters, and a file may be named without folder or ending.
     """
     ids = set(written)
-    spellings = {
-        id: (id, unquote(id), id.lstrip("0") or "0")
-        for id in ids
-        if "%" in id or (id.startswith("0") and id.isdigit())
-    }
+    spellings = {id: _spellings(id) for id in ids if "%" in id or id[:1] == "0" or not id.isascii()}
     expect(index, chain.from_iterable(spellings.values()))
     own = {
         id: next((known for known in spelled if index.find(known) is not None), id)
@@ -38,6 +35,12 @@ def own_ids(written: Iterable[str], index: Documents) -> dict[str, str]:
         unknown = {unquote(id): id for id in ids if index.find(own.get(id, id)) is None}
         own |= {unknown[name]: id for name, id in _files_called(set(unknown), index).items()}
     return {id: known for id, known in own.items() if id != known}
+
+
+def _spellings(id: str) -> list[str]:
+    text = unquote(id)
+    unpadded = (id.lstrip("0") or "0") if id.isdigit() else id
+    return list(dict.fromkeys([id, text, normalize("NFC", text), normalize("NFD", text), unpadded]))
 
 
 def _holds_files(index: Index) -> bool:

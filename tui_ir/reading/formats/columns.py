@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import orjson
 
@@ -17,6 +17,8 @@ from tui_ir.reading.formats.record import ID_NAMES, TOPIC_NAMES, as_id, conventi
 
 Cells = tuple[int | None, list[str]]
 """The line of a row, unless it comes from nested JSON, and its cells."""
+Each = TypeVar("Each")
+AnyRow = TypeVar("AnyRow", bound=Cells)
 
 TOPIC_COLUMNS = (*(name for name in TOPIC_NAMES if name != "id"), "querynumber")
 QUERY_COLUMNS = ("query", "querytext", "consulta")
@@ -58,15 +60,28 @@ class Header(NamedTuple):
 def table(path: Path) -> tuple[Header | None, Iterator[Cells]]:
     """The header, if a row names the columns, and the rows below it and below any title."""
     every = _rows(path)
-    top = list(islice(every, HEADER_ROWS))
-    for count, (line, cells) in enumerate(top, 1):
+    top: list[Cells] = []
+    for line, cells in islice(uncommented(every), HEADER_ROWS):
         if header := Header.of(cells):
-            return header, _under(header, chain(top[count:], every), path)
+            # A query may begin with `#`, and is then no comment.
+            has_queries = header.column(QUERY_COLUMNS) == 0
+            return header, _under(header, every if has_queries else uncommented(every), path)
+        top.append((line, cells))
+    for line, cells in top:
         if len(cells) == len(top[-1][1]) == 2 and conventional(cells, GRADE_COLUMNS):
             raise SourceError.at(path, line, _("a column of topics or of documents is missing"))
     while len(top) > 1 and _is_title(top[0][1], top[-1][1]):
         del top[0]
-    return None, chain(top, every)
+    return None, chain(top, uncommented(every))
+
+
+def uncommented(rows: Iterable[AnyRow]) -> Iterator[AnyRow]:
+    return (row for row in rows if not is_comment(row[1][0]))
+
+
+def is_comment(text: str) -> bool:
+    """A spreadsheet's errors, such as #N/A, begin alike, but stand in rows of data."""
+    return text.startswith("#") and not re.match(r"#(N/A|[A-Z/0]+[!?])(\W|$)", text)
 
 
 def _is_title(cells: list[str], typical: list[str]) -> bool:
@@ -79,11 +94,14 @@ def _is_title(cells: list[str], typical: list[str]) -> bool:
 
 def _under(header: Header, rows: Iterable[Cells], path: Path) -> Iterator[Cells]:
     """The rows of data, each as wide as the header."""
-    width = len(header.names)
+    width, query = len(header.names), header.column(QUERY_COLUMNS)
     for line, cells in rows:
         check_width(line, cells, width, path)
         if cells != header.names:
-            yield line, cells + [""] * (width - len(cells))
+            cells += [""] * (width - len(cells))
+            if query is not None:
+                cells[query] = " ".join(cells[query].split())
+            yield line, cells
 
 
 def check_width(line: int | None, cells: list[str], width: int, path: Path) -> None:
@@ -108,7 +126,8 @@ def _rows(path: Path) -> Iterator[Cells]:
 
 
 def is_json(head: str) -> bool:
-    return bool(re.match(r'\s*(\{\s*["}]|\[\s*(\{|"[^"]*"\s*[,\]]))', head))
+    """Whether JSON begins the file or its second line, as it does under a comment or a fence."""
+    return bool(re.match(r'([^\t\n]*\n)?\s*(\{\s*["}]|\[\s*(\{|"[^"]*"\s*[,\]]))', head))
 
 
 def json_object(path: Path) -> dict[str, object]:
@@ -174,11 +193,11 @@ def text_rows(path: Path) -> Iterator[Row]:
 
 
 def _trimmed(rows: Iterable[Row]) -> Iterator[Row]:
-    """The rows that are neither empty nor comments, without the empty cells at their ends."""
+    """The rows that hold anything, without the empty cells at their ends."""
     for line, cells in rows:
         while cells and not cells[-1]:
             cells.pop()
-        if cells and not cells[0].startswith("#"):
+        if cells:
             yield line, cells
 
 
@@ -189,6 +208,15 @@ def number(text: str) -> float | None:
     except ValueError:
         return None
     return value if value - value == 0 else None
+
+
+def have_points(ids: Iterable[str]) -> bool:
+    """Whether every id is written like `12.0`, as pandas writes a column that once had a gap."""
+    return all(re.fullmatch(r"\d+\.0", id) for id in ids)
+
+
+def without_points(by_id: dict[str, Each]) -> dict[str, Each]:
+    return {id[:-2]: each for id, each in by_id.items()} if have_points(by_id) else by_id
 
 
 def escape_id(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,7 +53,10 @@ def read_qrels(path: Path, notes: list[str]) -> QrelsFile:
         grades[document] = grade_of[text]
     if not qrels:
         raise SourceError.at(path, None, _("it holds no judgments"))
-    return QrelsFile(qrels, _queries(header, rows) if header else {})
+    if columns.have_points(chain.from_iterable(qrels.values())):
+        qrels = {topic: columns.without_points(grades) for topic, grades in qrels.items()}
+    queries = _queries(header, rows) if header else {}
+    return QrelsFile(columns.without_points(qrels), columns.without_points(queries))
 
 
 _Judged = Iterable[tuple[int | None, str, str, str]]
@@ -97,9 +101,7 @@ def _no_grades(path: Path) -> str:
 def _queries(header: Header, rows: list[Cells]) -> dict[str, str]:
     if (column := header.column(columns.QUERY_COLUMNS)) is None:
         return {}
-    queries = {
-        row[header.topic]: " ".join(row[column].split()) for _line, row in rows if row[column]
-    }
+    queries = {row[header.topic]: row[column] for _line, row in rows if row[column]}
     # A column called `query` may hold nothing but ids, such as 1 or q1.
     return {} if all(map(_TOPIC_ID.fullmatch, queries.values())) else queries
 

@@ -37,7 +37,7 @@ _LARGEST_RATING = 1_000_000
 
 @dataclass
 class RatingRows:
-    """Users and items are numbered as they first appear. A pair may be there twice."""
+    """The ratings of a file. Users and items are numbered as they appear; a pair may repeat."""
 
     users: dict[str, int] = field(default_factory=dict)
     items: dict[str, int] = field(default_factory=dict)
@@ -60,14 +60,14 @@ def read_ratings(path: Path) -> RatingRows:
     if sample:
         header, below = sample[0][1], chain(sample[1:], rows)
         if _names_all(header):
-            _read_rows(below, _places(header), header, path, found)
+            _read_rows(below, _positions(header), header, path, found)
         elif _is_matrix(sample):
             _read_matrix(sample[0], below, path, found)
         elif len(header) > 2 and all(columns.number(cell) is None for cell in header[:3]):
-            names = ", ".join(header[place] for place in _places(header))
+            names = ", ".join(header[position] for position in _positions(header))
             note = _("the columns {names} are taken as user, item and rating", names=names)
             found.notes.append(note)
-            _read_rows(below, _places(header), header, path, found)
+            _read_rows(below, _positions(header), header, path, found)
         else:
             _read_rows(chain(sample, rows), [0, 1, 2], header, path, found)
     if not found.value:
@@ -92,7 +92,7 @@ def _rows(path: Path, notes: list[str]) -> Iterator[Row]:
         return ((number, line.split("::")) for number, line in lines if line)
     if delimiter := columns.delimiter_of(head):
         return delimited.rows(path, delimiter)
-    return columns.text_rows(path)
+    return columns.uncommented(columns.text_rows(path))
 
 
 def _start(sample: list[Row]) -> int:
@@ -105,7 +105,7 @@ def _start(sample: list[Row]) -> int:
     return next((n for n, count in enumerate(filled) if count > max(filled) / 2), 0)
 
 
-def _named_places(cells: list[str]) -> list[int | None]:
+def _named_positions(cells: list[str]) -> list[int | None]:
     names = list(map(plain_name, cells))
     return [
         next((names.index(name) for name in wanted if name in names), None)
@@ -114,14 +114,14 @@ def _named_places(cells: list[str]) -> list[int | None]:
 
 
 def _names_all(cells: list[str]) -> bool:
-    return None not in _named_places(cells)
+    return None not in _named_positions(cells)
 
 
-def _places(header: list[str]) -> list[int]:
+def _positions(header: list[str]) -> list[int]:
     """Of the user, the item and the rating: by name, and the unnamed ones in that order."""
-    named = _named_places(header)
-    free = (place for place in range(len(header)) if place not in named)
-    return [next(free) if place is None else place for place in named]
+    named = _named_positions(header)
+    free = (position for position in range(len(header)) if position not in named)
+    return [next(free) if position is None else position for position in named]
 
 
 def _is_matrix(sample: list[Row]) -> bool:
@@ -152,10 +152,10 @@ def _rating(cell: str, path: Path, line: int) -> float:
 
 
 def _read_rows(
-    rows: Iterable[Row], places: list[int], header: list[str], path: Path, found: RatingRows
+    rows: Iterable[Row], positions: list[int], header: list[str], path: Path, found: RatingRows
 ) -> None:
-    at_user, at_item, at_rating = places
-    last, width, is_named = max(places), len(header), _names_all(header)
+    at_user, at_item, at_rating = positions
+    last, width, is_named = max(positions), len(header), _names_all(header)
     values: dict[str, float] = {}
     for line, cells in rows:
         if len(cells) <= last or not (cells[at_user] and cells[at_item] and cells[at_rating]):
@@ -173,24 +173,26 @@ def _read_rows(
 def _read_matrix(heading: Row, rows: Iterable[Row], path: Path, found: RatingRows) -> None:
     first_line, header = heading
     across: dict[int, str] = {}
-    summaries = [name for name in header[1:] if name.lower() in _SUMMARIES]
-    for place, name in enumerate(header[1:], 1):
-        if name and name not in summaries:
-            _enrol(found.items, name, path, first_line)
-            across[place] = str(name)
-    for line, cells in rows:
+    # Sums and means stand in the last columns and rows. Elsewhere, Media or Sum is a name.
+    body, names, summaries = list(rows), header[1:], list[str]()
+    while names and (not names[-1] or names[-1].lower() in _SUMMARIES):
+        summaries[:0] = filter(None, [names.pop()])
+    while body and body[-1][1][0].lower() in _SUMMARIES:
+        summaries.append(body.pop()[1][0])
+    for position, name in enumerate(names, 1):
+        if name:
+            _register(found.items, name, path, first_line)
+            across[position] = str(name)
+    for line, cells in body:
         if cells == header:
-            continue
-        if cells[0].lower() in _SUMMARIES:
-            summaries.append(cells[0])
             continue
         columns.check_width(line, cells, len(header), path)
         if not cells[0] or any(cell and not name for cell, name in zip(cells[1:], header[1:])):  # noqa: B905
             raise SourceError.at(path, line, _("a rating's row or column has no name"))
-        _enrol(found.users, cells[0], path, line)
-        for place, cell in enumerate(cells):
-            if place in across and cell.lower() not in _BLANKS:
-                found.add(cells[0], across[place], _rating(cell, path, line))
+        _register(found.users, cells[0], path, line)
+        for position, cell in enumerate(cells):
+            if position in across and cell.lower() not in _BLANKS:
+                found.add(cells[0], across[position], _rating(cell, path, line))
     if plain_name(header[0]) in _ITEM_NAMES:
         found.users, found.items = found.items, found.users
         found.user, found.item = found.item, found.user
@@ -230,7 +232,7 @@ def _tidied(
     return tidy, entries
 
 
-def _enrol(numbers: dict[str, int], name: str, path: Path, line: int) -> None:
+def _register(numbers: dict[str, int], name: str, path: Path, line: int) -> None:
     if name in numbers:
         raise SourceError.at(path, line, _("the id “{id}” appears twice", id=name))
     numbers[str(name)] = len(numbers)

@@ -77,7 +77,9 @@ def read_run(path: Path) -> dict[str, list[str]]:
         if not (own[:-1] > own[1:]).all():
             ids = [id for _score, id in sorted(zip(own.tolist(), ids, strict=True), reverse=True)]
         results[topic] = ids
-    return results
+    if columns.have_points(chain.from_iterable(results.values())):
+        results = {topic: [id[:-2] for id in ids] for topic, ids in results.items()}
+    return columns.without_points(results)
 
 
 _ROW = np.dtype([("topic", object), ("document", object), ("rank", int), ("score", float)])

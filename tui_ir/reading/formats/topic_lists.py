@@ -7,7 +7,8 @@ from pathlib import Path
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import columns, delimited, files, json_records, workbooks
-from tui_ir.reading.formats.columns import HEADER_ROWS, Cells
+from tui_ir.reading.formats.columns import HEADER_ROWS
+from tui_ir.reading.formats.delimited import Row
 from tui_ir.reading.formats.record import QUERY_NAMES, Record, conventional
 
 ID_FIELDS = (*columns.TOPIC_COLUMNS, "id")
@@ -27,15 +28,16 @@ def records(path: Path, head: str, keep_quotes: bool) -> Iterable[Record]:
     if columns.is_json(head):
         return _json(path)
     numbered = enumerate(files.lines(path), 1)
-    lines = {number: line for number, line in numbered if line.strip() and line[0] != "#"}
-    delimiter = "\t" if any("\t" in line.strip() for line in lines.values()) else None
-    delimiter = delimiter or _table_delimiter(path, head)
+    lines = {n: line for n, line in numbered if line.strip() and not columns.is_comment(line)}
+    if all(re.fullmatch(r"\w*\d\t\s*", line) for line in lines.values()):
+        return [Record(line.strip(), {"query": ""}, number) for number, line in lines.items()]
+    delimiter = _delimiter(path, head, list(lines.values()))
     if delimiter is None:
         return _list({number: line.strip() for number, line in lines.items()}, path)
-    rows: list[Cells] = [row for row in delimited.rows(path, delimiter) if row[0] in lines]
+    rows = [row for row in delimited.rows(path, delimiter) if row[0] in lines]
     # A program that quotes the file's first cell quotes every cell.
     if keep_quotes and files.suffix(path) != ".csv" and not head.startswith('"'):
-        rows = [(line, _with_quotes(cells, lines[line or 0])) for line, cells in rows]
+        rows = [(line, _with_quotes(cells, lines[line])) for line, cells in rows]
     return _table(rows, path)
 
 
@@ -47,9 +49,9 @@ def _json(path: Path) -> Iterable[Record]:
     return json_records.records(path)
 
 
-def _sheet_of_topics(path: Path) -> list[Cells]:
+def _sheet_of_topics(path: Path) -> list[Row]:
     """The one sheet that has queries, since the others may hold notes or judgments."""
-    sheets: dict[str, list[Cells]] = {
+    sheets = {
         sheet.name: rows
         for sheet in workbooks.loaded_sheets(path)
         if (rows := list(workbooks.sheet_rows(sheet)))
@@ -67,13 +69,17 @@ def _sheet_of_topics(path: Path) -> list[Cells]:
     return next(iter(sheets.values()), [])
 
 
-def _table_delimiter(path: Path, head: str) -> str | None:
-    """A file with no tabs is a table if it has a header, or is a CSV with rows of one width."""
+def _delimiter(path: Path, head: str, lines: list[str]) -> str | None:
+    """None for a list. A table has a header, or tabs, or is a CSV with rows of one width."""
     delimiter, width = delimited.separator(head)
-    top = [line.split(delimiter) for line in head.split("\n") if line.strip()][:HEADER_ROWS]
-    if any(len(cells) > 1 and _is_header(cells) for cells in top):
+    top = [line.split(delimiter) for line in lines[:HEADER_ROWS]]
+    is_csv = files.suffix(path) == ".csv"
+    # Below the first line of a list, a word such as `title` names a column only by chance.
+    if any(len(cells) > 1 and _is_header(cells) for cells in (top if is_csv else top[:1])):
         return delimiter
-    if files.suffix(path) != ".csv":
+    if any("\t" in line.strip() for line in lines):
+        return "\t"
+    if not is_csv and not all(re.match(r"\d+[,;][^\s\d]", s) for s in lines):
         return None
     if width == 1 or _is_header(top[0]):
         # In a single column, commas separate nothing.
@@ -96,13 +102,14 @@ def _is_header(cells: list[str]) -> bool:
     return bool(has_ids or conventional(cells, QUERY_FIELDS))
 
 
-def _table(rows: list[Cells], path: Path) -> Iterator[Record]:
+def _table(rows: list[Row], path: Path) -> Iterator[Record]:
     for _line, cells in rows:
         while not cells[-1]:
             cells.pop()
     width = max((len(cells) for _line, cells in rows), default=0)
-    # A title such as "Queries" may stand above the real header, which has more cells.
     headers = [n for n, (_line, cells) in enumerate(rows[:HEADER_ROWS]) if _is_header(cells)]
+    # Titles are narrower than the table, so a row under rows as wide as itself is data.
+    headers = [n for n in headers if all(len(row) < len(rows[n][1]) for _line, row in rows[:n])]
     start = next((n for n in headers if len(rows[n][1]) > 1 or (n, width) == (0, 1)), None)
     if start is not None:
         names, rows = rows[start][1], rows[start + 1 :]
@@ -123,8 +130,9 @@ def _list(lines: dict[int, str], path: Path) -> Iterable[Record]:
     """A query a line, after its id if every line has one."""
     first, text = next(iter(lines.items()), (0, ""))
     names = text.split()
-    has_header = 0 < len(names) <= 2 and conventional(names[-1:], QUERY_FIELDS) is not None
-    if has_header := has_header and (len(names) == 1 or bool(conventional(names[:1], ID_FIELDS))):
+    wanted = {1: [QUERY_FIELDS], 2: [ID_FIELDS, QUERY_FIELDS]}.get(len(names), [])
+    has_header = bool(wanted) and all(map(conventional, ([name] for name in names), wanted))
+    if has_header:
         del lines[first]
     if has_header and len(names) == 2:
         return _table(

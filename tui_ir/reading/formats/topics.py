@@ -1,7 +1,7 @@
 """Topics: the queries that systems are judged on."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tui_ir.errors import SourceError
@@ -66,7 +66,7 @@ def _topics(records: list[Record], path: Path, typed: bool) -> dict[str, Topic]:
     id_name, query_name = conventional(names, ID_FIELDS), conventional(names, QUERY_FIELDS)
     need_name = conventional(names, _NEED_FIELDS) or "need"
     if query_name is None:
-        if not (id_name and len(names) == 2):
+        if not (id_name and len(names) == 2) or "need" in names:
             raise SourceError.at(path, records[0].line, _("this topic has no query or text"))
         (query_name,) = set(names) - {id_name}
     # A table of judgments, such as Quepid's, repeats each query for each of its documents.
@@ -84,4 +84,4 @@ def _topics(records: list[Record], path: Path, typed: bool) -> dict[str, Topic]:
             raise SourceError.at(path, line, _("topic “{id}” appears twice", id=id))
         is_typed = fields["syntax"] == SYNTAX if "syntax" in fields else typed
         topics[id] = Topic(id, query, need, is_typed)
-    return topics
+    return {id: replace(topic, id=id) for id, topic in columns.without_points(topics).items()}
