@@ -32,8 +32,8 @@ def docs_to_delete(query: str, searcher: Searcher) -> Array:
         raise SettingError(f"{refused}: {cause}")
     tree = parse(query, searcher.lookup.dialect).tree
     for name, value in _values_named(tree, None):
-        if cause := _other_spelling(name, value, docs, searcher):
-            raise SettingError(f"{refused}: {cause}")
+        if mismatch := _other_spelling(name, value, docs, searcher):
+            raise SettingError(f"{refused}: {mismatch}")
     return docs
 
 
