@@ -2,8 +2,6 @@
 
 import asyncio
 import os
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -12,7 +10,9 @@ from raster import draw_screen
 from textual.pilot import Pilot
 
 import tui_ir
+from tui_ir import i18n
 from tui_ir.tui.app import Explorer
+from tui_ir.tui.handouts import screen_lines
 from tui_ir.tui.workbench.workbench import Workbench
 
 
@@ -32,7 +32,8 @@ SHOTS = [
 ]
 
 
-async def take(shot: Shot) -> Path:
+async def save(shot: Shot) -> Path:
+    i18n.speak(shot.language)
     app = Explorer(Workbench(tui_ir.open(shot.corpus)))
     async with app.run_test(size=shot.size) as pilot:
         await settle(app, pilot)
@@ -40,7 +41,7 @@ async def take(shot: Shot) -> Path:
             await pilot.press(key)
             await settle(app, pilot)
         # Textual's one public export is an SVG that fetches its font, which GitHub blocks.
-        lines = app.screen._compositor.render_strips()
+        lines = screen_lines(app.screen)
     path = Path(__file__).with_name(f"{shot.name}.png")
     draw_screen(lines).save(path, optimize=True)
     return path
@@ -48,24 +49,18 @@ async def take(shot: Shot) -> Path:
 
 async def settle(app: Explorer, pilot: Pilot[None]) -> None:
     await pilot.pause()
-    while app.drawing.busy:
+    while app.is_working or app.keyboard.waiting:
         await pilot.pause(0.01)
     await pilot.pause()
 
 
-def main(language: str | None = None) -> None:
-    if language:
+def main() -> None:
+    os.environ.pop("NO_COLOR", None)
+    with TemporaryDirectory() as home:
+        os.environ["TUI_IR_HOME"] = home
         for shot in SHOTS:
-            if shot.language == language:
-                print(asyncio.run(take(shot)))
-        return
-    # Messages are translated as they are imported, so each language takes a process.
-    for language in dict.fromkeys(shot.language for shot in SHOTS):
-        with TemporaryDirectory() as home:
-            settings = {"LANGUAGE": language, "TUI_IR_HOME": home}
-            environment = {k: v for k, v in os.environ.items() if k != "NO_COLOR"} | settings
-            subprocess.run([sys.executable, __file__, language], env=environment, check=True)
+            print(asyncio.run(save(shot)))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -8,8 +8,8 @@ from functools import cache
 
 from PIL import Image, ImageDraw, ImageFont
 from rich.cells import cell_len
+from rich.segment import Segment
 from rich.style import Style
-from textual.strip import Strip
 
 FONT_SIZE, WIDTH, HEIGHT, BASELINE = 25, 15, 29, 23
 MARGIN = 14
@@ -29,7 +29,7 @@ BRAILLE_DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 DOT_RADIUS = 2.5
 
 
-def draw_screen(lines: list[Strip]) -> Image.Image:
+def draw_screen(lines: list[list[Segment]]) -> Image.Image:
     cells = []
     for row, line in enumerate(lines):
         column = 0

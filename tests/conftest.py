@@ -10,9 +10,12 @@ import pytest
 from hypothesis import settings
 
 import tui_ir
+from tui_ir import i18n
 from tui_ir.cli.main import main
 from tui_ir.render.text import plain
 from tui_ir.tui.app import Explorer
+from tui_ir.tui.handouts import screen_lines
+from tui_ir.tui.lesson.bar import PlayLesson
 from tui_ir.tui.workbench.workbench import Workbench
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -23,7 +26,8 @@ settings.load_profile("seeded")
 def private_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("TUI_IR_HOME", str(home))
-    return home
+    yield home
+    i18n.speak("en")
 
 
 @pytest.fixture
@@ -61,9 +65,16 @@ class User:
         # A change of layout takes a round of messages for each level of widgets.
         quiet = 0
         while quiet < 4:
-            busy = self.app.drawing.busy or self.app.working.busy or self.app.fetcher.busy
-            await self.pilot.pause(0.01 if busy else 0)
+            busy = self.app.is_working or self.app.keyboard.waiting
+            await self.pilot.pause(0.002 if busy else 0)
             quiet = 0 if busy else quiet + 1
+
+    async def send(self, request):
+        self.app.post_message(request)
+        await self.settle()
+
+    async def play(self, staged, number=0):
+        await self.send(PlayLesson(staged, number))
 
     async def press(self, *keys):
         for key in keys:
@@ -77,7 +88,7 @@ class User:
         """The text of one pane, or of the whole screen."""
         if pane is not None:
             return "\n".join(map(plain, pane.lines()))
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+        return "\n".join(map(plain, screen_lines(self.app.screen)))
 
 
 @pytest.fixture

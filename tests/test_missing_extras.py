@@ -6,8 +6,8 @@ import pytest
 import tui_ir
 from tui_ir.i18n import LANGUAGES
 from tui_ir.teaching.lessons.catalogue import bundled_lessons
-from tui_ir.teaching.lessons.staging import stage
 from tui_ir.tui import suggestions
+from tui_ir.tui.lesson.staging import stage
 
 
 @pytest.fixture(autouse=True)
@@ -41,7 +41,7 @@ async def test_the_explorer_says_what_to_install_and_goes_on(explore):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_mismatch_lesson_is_whole(language):
     (lesson,) = (lesson for lesson in bundled_lessons(language) if lesson.name == "lsa")
-    assert stage(lesson).beats[-1].title in ("Your turn", "Te toca")
+    assert stage(lesson).slides[-1].title in ("Your turn", "Te toca")
 
 
 def test_a_lesson_with_nothing_left_says_what_to_install(command, write):

@@ -17,7 +17,7 @@ from tui_ir.plumbing import extras, progress
 from tui_ir.render.blocks import draw
 from tui_ir.render.insights import insight_blocks
 from tui_ir.teaching.lessons.catalogue import bundled_lessons
-from tui_ir.teaching.lessons.staging import stage
+from tui_ir.tui.lesson.staging import stage
 
 pytestmark = pytest.mark.skipif(not extras.is_installed("dense"), reason="needs [dense]")
 
@@ -272,15 +272,15 @@ def mismatch_lesson(language):
 @pytest.mark.parametrize("language", LANGUAGES)
 async def test_the_lesson_ends_with_coche_finding_automovil(explore, language):
     staged = mismatch_lesson(language)
-    last = staged.beats[-1]
+    last = staged.slides[-1]
     async with explore(last.workbench, (80, 24)) as user:
-        await user.app.teach(staged, len(staged.beats) - 1)
+        await user.play(staged, len(staged.slides) - 1)
         await user.settle()
         assert last.text.replace("`", "") in " ".join(user.sees().split())
-        assert "Frenos gastados" in user.sees(user.app.tab.named_panes["results"])
+        assert "Frenos gastados" in user.sees(user.app.tab.results)
     aula = last.workbench.collection
     assert "automóvil" in aula["12"]["text"] and "12" not in scores(aula.search("coche", k=None))
-    assert aula.search("coche", last.view.state.system).rank_of("12") <= 3
+    assert aula.search("coche", last.scene.state.system).rank_of("12") <= 3
 
 
 async def test_the_lesson_plays_when_the_model_cannot_be_had(explore, monkeypatch):
@@ -289,8 +289,8 @@ async def test_the_lesson_plays_when_the_model_cannot_be_had(explore, monkeypatc
 
     monkeypatch.setattr("tui_ir.engine.vectors.encoder.encoder_named", refuse)
     staged = mismatch_lesson("en")
-    async with explore(staged.beats[0].workbench, (80, 24)) as user:
-        await user.app.teach(staged, len(staged.beats) - 2)
+    async with explore(staged.slides[0].workbench, (80, 24)) as user:
+        await user.play(staged, len(staged.slides) - 2)
         await user.press("pagedown")
         assert "no model today" in user.sees()
         await user.press("down", "tab", "w", "escape", "pageup")

@@ -130,7 +130,7 @@ async def test_markup_and_escape_sequences_stay_text(explore):
     records = [{"id": HOSTILE, HOSTILE: f"sun {HOSTILE}", "text": f"sun {HOSTILE}"}]
     async with explore(records, size=(200, 40)) as user:
         screens = []
-        for keys in ([*"sun [/etc]"], ["enter", "enter"], ["escape", "f2"], ["i"]):
+        for keys in ([*"sun [/etc]"], ["enter", "enter"], ["escape", "f2"], ["f1", "V"]):
             await user.press(*keys)
             screens.append(user.sees())
         for screen in screens:
@@ -154,7 +154,7 @@ def test_only_the_latest_job_is_delivered_and_a_cancelled_one_stops():
     background.cancel()
     background.run(lambda: "latest", delivered.append, delivered.append)
     gate.set()
-    while background.busy:
+    while background.is_busy:
         for function, values in list(calls):
             function(*values)
     assert stopped.is_set() and delivered == ["latest"]

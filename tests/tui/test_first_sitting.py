@@ -3,7 +3,8 @@
 import tui_ir
 from tui_ir.plumbing import preferences
 from tui_ir.teaching.lessons.catalogue import find_lesson
-from tui_ir.tui import playing
+from tui_ir.tui.lesson.staging import stage
+from tui_ir.tui.requests import Change
 from tui_ir.tui.workbench.workbench import Workbench
 
 FRUIT = ["red apple", "green apple", "red wine", "white wine"]
@@ -27,8 +28,7 @@ async def test_the_selection_follows_an_edit_but_no_grade_goes_to_what_is_out_of
         await user.press(*"apple", "enter", "down", "slash", *" red")
         assert (user.state.query, user.state.document) == ("apple red", 1)
         await user.press("enter", "f", *"red", "enter")
-        user.app.change(document=1)
-        await user.settle()
+        await user.send(Change(document=1))
         await user.press("3")
         assert "not in these results" in user.sees()
         assert not user.app.workbench.judgments.qrels()
@@ -52,8 +52,7 @@ async def test_the_first_screen_takes_typing_on_a_projector_too(explore):
 async def test_a_lesson_survives_a_q_and_gives_back_the_users_source(explore):
     async with explore(own := workbench()) as user:
         await user.press(*"wine", "enter")
-        playing.play(user.app, find_lesson("tfidf"))
-        await user.settle()
+        await user.play(stage(find_lesson("tfidf")))
         await user.press("q")
         assert user.app.is_running and "F7 ends the lesson" in user.sees()
         await user.press("f7", "f1")

@@ -12,6 +12,7 @@ from tui_ir.plumbing import extras, folders
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.keys import TAB_TITLES
 from tui_ir.tui.pane import Canvas
+from tui_ir.tui.requests import Change
 
 SEEDS = range(int(os.environ.get("TUI_IR_FUZZ", "1")))
 CORPORA = {name: name for name in folders.bundled_corpora()}
@@ -21,7 +22,7 @@ SIZES = [(40, 12), (40, 40), (63, 13), (80, 24), (119, 14), (140, 40), (200, 12)
 USUAL = ["down", "down", "up", "enter", "enter", "tab", "tab", "escape", "left", "right"]
 TYPED = [*'aest1 *"(:-', "backspace"]
 # These end the program.
-LEAVING = {"q", "ctrl+c", "ctrl+q", "f9"}
+LEAVING = {"q", "ctrl+c", "ctrl+q"}
 
 
 def key_for(app, rng):
@@ -39,8 +40,7 @@ async def assert_fresh(user):
         await user.press("escape")
     assert app.shown == app.workbench.state
     before = user.sees()
-    app.update()
-    await user.settle()
+    await user.send(Change())
     for canvas in app.screen.query(Canvas):
         canvas.redraw()
     await user.settle()

@@ -38,7 +38,9 @@ async def test_grades_that_fed_back_are_not_measured(explore):
         left = {id for id, grade in view.grades.grades.items() if grade > 0} - {seen}
         rest = [hit.id for hit in view.results.ranking if hit.id != seen]
         ranks = [rank for rank, id in enumerate(rest, 1) if id in left]
-        assert view.measures["AP"] == approx(sum(n / r for n, r in enumerate(ranks, 1)) / len(left))
+        assert view.main.measures["AP"] == approx(
+            sum(n / r for n, r in enumerate(ranks, 1)) / len(left)
+        )
 
 
 async def test_each_side_has_its_own_measures(explore):

@@ -12,8 +12,9 @@ from tui_ir.render.glyphs import in_ascii
 from tui_ir.render.text import span, wrap
 from tui_ir.teaching.lessons.catalogue import bundled_lessons
 from tui_ir.teaching.lessons.script import read_lesson
-from tui_ir.teaching.lessons.staging import stage
-from tui_ir.teaching.lessons.views import PANES
+from tui_ir.tui.lesson.scene import PANES
+from tui_ir.tui.lesson.staging import stage
+from tui_ir.tui.requests import Follow
 
 EVERY_LESSON = [lesson for language in LANGUAGES for lesson in bundled_lessons(language)]
 
@@ -51,13 +52,13 @@ def test_both_languages_have_the_same_lessons():
 @pytest.mark.parametrize("lesson", EVERY_LESSON, ids=lambda x: f"{x.path.parent.name}-{x.name}")
 async def test_every_lesson_plays_on_a_projector(explore, lesson):
     staged = stage(replace(lesson, steps=[step for step in lesson.steps if not step.needs]))
-    async with explore(staged.beats[0].workbench, (80, 24)) as user:
-        await user.app.teach(staged)
+    async with explore(staged.slides[0].workbench, (80, 24)) as user:
+        await user.play(staged)
         await user.settle()
-        for beat in staged.beats:
-            assert (user.app.shown, user.app.tab_name) == (beat.view.state, beat.view.tab)
-            assert not beat.view.panes or user.app.tab.featured == beat.view.panes
-            caption = beat.text.replace("`", "")
+        for slide in staged.slides:
+            assert (user.app.shown, user.app.tab_name) == (slide.scene.state, slide.scene.tab)
+            assert not slide.scene.panes or user.app.tab.featured == slide.scene.panes
+            caption = slide.text.replace("`", "")
             assert " ".join(caption.split()) in " ".join(user.sees().split())
             assert len(wrap(span(caption), 78)) <= 4
             await user.press("pagedown")
@@ -108,14 +109,14 @@ async def test_a_recorded_view_plays_back_the_same(explore, tmp_path, monkeypatc
     async with explore() as user:
         await user.press(*"castle -wall", "enter", "down", "a", "a", "enter", "z")
         await user.press("ctrl+r", "enter", *"{matches} found", "enter")
-        first = user.app.view
+        first = user.app.scene
         await user.press("f3", "down", "ctrl+r", "enter", "enter")
-        second = user.app.view
-    one, two = stage(read_lesson(tmp_path / "lesson.txt")).beats
+        second = user.app.scene
+    one, two = stage(read_lesson(tmp_path / "lesson.txt")).slides
     for name in "query", "system", "document", "examined":
-        assert getattr(one.view.state, name) == getattr(first.state, name)
-        assert getattr(two.view.state, name) == getattr(second.state, name)
-    assert (one.view.panes, two.view.tab) == ((("results",),), "evaluate")
+        assert getattr(one.scene.state, name) == getattr(first.state, name)
+        assert getattr(two.scene.state, name) == getattr(second.state, name)
+    assert (one.scene.panes, two.scene.tab) == ((("results",),), "evaluate")
     assert (
         one.text
         == f"{tui_ir.open('classroom').search('castle -wall', first.state.system).total} found"
@@ -125,8 +126,8 @@ async def test_a_recorded_view_plays_back_the_same(explore, tmp_path, monkeypatc
 async def test_the_panes_that_lessons_name_exist(explore):
     async with explore() as user:
         for tab, names in PANES.items():
-            await user.app.action_show_tab(tab)
-            assert set(names) <= user.app.tab.named_panes.keys()
+            await user.send(Follow(tab))
+            assert set(names) <= {pane.id for pane in user.app.tab.panes}
 
 
 async def test_projector_and_ascii_modes_are_remembered(explore):
@@ -176,9 +177,9 @@ async def test_a_curve_saves_for_pgfplots(explore, tmp_path, monkeypatch):
 
 async def test_tab_moves_among_a_steps_panes_before_it_leaves_them(explore, own_lesson):
     staged = stage(read_lesson(own_lesson))
-    async with explore(staged.beats[0].workbench, (80, 24)) as user:
-        await user.app.teach(staged)
+    async with explore(staged.slides[0].workbench, (80, 24)) as user:
+        await user.play(staged)
         await user.settle()
         await user.press("tab")
-        assert user.app.focused is user.app.tab.named_panes["postings"]
+        assert user.app.focused is user.app.tab.postings
         assert user.app.tab.featured == (("results", "postings"),)

@@ -14,6 +14,7 @@ async def test_the_keys(explore):
         await user.press("space")
         assert "pause" in user.sees()
         tab.play_on()
+        await user.settle()
         await user.press("space")
         assert user.state.frame == 3 and "play" in user.sees()
         await user.press("end", "down", "up")

@@ -1,12 +1,12 @@
 """`tui-ir [SOURCE]`."""
 
-import json
+import gc
 import os
-import subprocess
 import sys
 from argparse import Namespace
-from pathlib import Path
-from typing import TYPE_CHECKING
+from importlib import import_module
+from threading import Thread
+from typing import get_args
 
 from tui_ir.cli.opening import source_options
 from tui_ir.cli.output import note, showing_progress
@@ -15,16 +15,12 @@ from tui_ir.collection.base import Spec
 from tui_ir.errors import Error
 from tui_ir.evaluation.run_files import read_runs
 from tui_ir.i18n import _
-from tui_ir.plumbing.urls import is_url
 from tui_ir.reading.formats.runs import Run
-from tui_ir.teaching.lessons.views import FIRST_CORPUS
+from tui_ir.teaching.lessons.catalogue import first_corpus
+from tui_ir.tui.lesson.staging import StagedLesson
 from tui_ir.tui.workbench.judging import Pooling
+from tui_ir.tui.workbench.state import TabName
 from tui_ir.tui.workbench.workbench import Workbench
-
-if TYPE_CHECKING:
-    from tui_ir.teaching.lessons.staging import Staged
-
-_RESUMPTION = "TUI_IR_RESUMPTION"
 
 
 def explore(options: Namespace) -> None:
@@ -49,7 +45,7 @@ def judge(options: Namespace) -> None:
 
 
 def _workbench(options: Namespace, model: Spec, qrels: str | None = None) -> Workbench:
-    opened = opening.open(options.source or FIRST_CORPUS, **source_options(options))
+    opened = opening.open(options.source or first_corpus(), **source_options(options))
     if options.topics or qrels or options.topics_as:
         opened.benchmark = opened.load_benchmark(options.topics, qrels, options.topics_as)
     workbench = Workbench(opened, model, options.judge, options.judgments)
@@ -58,39 +54,30 @@ def _workbench(options: Namespace, model: Spec, qrels: str | None = None) -> Wor
     return workbench
 
 
-def run_explorer(workbench: Workbench, tab: str, lesson: "Staged | None" = None) -> None:
+def run_explorer(workbench: Workbench, tab: TabName, lesson: StagedLesson | None = None) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Error(_("the explorer needs a terminal; in a pipe, use `tui-ir search`"))
     # Textual reads this as it is imported. Waiting for the next frame is most of a key's delay.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     from tui_ir.tui.app import Explorer
 
-    place = 0
-    if resumed := os.environ.pop(_RESUMPTION, None):
-        step, path, place = json.loads(resumed)
-        if not is_url(step):
-            lesson, place = _resume(workbench, step, path, place)
-        elif step != workbench.collection.source.location:
-            judgments = workbench.judgments
-            workbench = Workbench(opening.open(step), None, judgments.judge, judgments.path)
-    explorer = Explorer(workbench, tab, lesson, place)
-    if resumption := explorer.run():
-        step, path, place = resumption
-        os.environ[_RESUMPTION] = json.dumps([step, path and str(path), place])
-        command = [sys.executable, "-m", "tui_ir", *sys.argv[1:]]
-        if os.name == "posix":
-            os.execv(sys.executable, command)
-        raise SystemExit(subprocess.call(command))
+    # Not a daemon, since Python may abort if it exits halfway through loading an extension.
+    explorer = Explorer(workbench, tab, lesson, once_settled=Thread(target=_warm_up).start)
+    explorer.run()
     if explorer.workbench.grader.has_graded:
         note(_("your judgments are in {path}", path=explorer.workbench.judgments.path))
 
 
-def _resume(workbench: Workbench, step: str, path: str | None, place: int) -> tuple["Staged", int]:
-    """The view or the lesson that was open before the language changed."""
-    from tui_ir.teaching.lessons.catalogue import in_this_language
-    from tui_ir.teaching.lessons.script import parse_lesson
-    from tui_ir.teaching.lessons.staging import stage
+def _warm_up() -> None:
+    """Import what the first screen did without, while the user reads that screen."""
+    from tui_ir.tui.tabs import tab_class
 
-    lesson = in_this_language(Path(path)) if path else parse_lesson(step, Path("view"))
-    staged = stage(lesson, workbench)
-    return staged, min(place, len(staged.beats) - 1)
+    # Suggesting a spelling needs the first library, and comparing two systems the second.
+    import_module("rapidfuzz.distance")
+    for name in get_args(TabName):
+        tab_class(name)
+    import_module("scipy.special")
+    # From here on, garbage is collected in doses too small to stall a key, and what was imported
+    # is never looked through again.
+    gc.freeze()
+    gc.set_threshold(2000, 10, 100)

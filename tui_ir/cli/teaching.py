@@ -8,7 +8,7 @@ from tui_ir.cli.explore import run_explorer
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.text import paragraphs, span
 from tui_ir.teaching.lessons.catalogue import bundled_lessons, find_lesson
-from tui_ir.teaching.lessons.staging import stage
+from tui_ir.tui.lesson.staging import stage
 
 
 def lesson(options: Namespace) -> None:
@@ -20,10 +20,10 @@ def lesson(options: Namespace) -> None:
     with output.showing_progress():
         staged = stage(find_lesson(options.name))
     if not options.text and sys.stdin.isatty() and sys.stdout.isatty():
-        run_explorer(staged.beats[0].workbench, "search", staged)
+        run_explorer(staged.slides[0].workbench, "search", staged)
         return
     lines = [span(staged.lesson.title, STRONG)]
-    for beat in staged.beats:
-        lines += [[], span(f"{beat.step}. ", FAINT) + span(beat.title, STRONG)]
-        lines += paragraphs([beat.text], min(output.text_width(), 80))
+    for slide in staged.slides:
+        lines += [[], span(f"{slide.step}. ", FAINT) + span(slide.title, STRONG)]
+        lines += paragraphs([slide.text], min(output.text_width(), 80))
     output.show(lines)

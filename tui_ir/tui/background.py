@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from threading import Condition, Event, Thread
 from typing import Any
 
+from tui_ir.errors import Error
 from tui_ir.plumbing import progress
 
 # Work that ends within this is shown in the same frame as the key that caused it.
@@ -12,14 +13,16 @@ _SAME_FRAME_SECONDS = 0.04
 
 
 class Cancelled(Exception):
-    pass
+    """Stops work that is no longer wanted, at its next report of progress."""
 
 
 @dataclass
 class _Job:
+    """One piece of work, and what is to be done with its outcome."""
+
     work: Callable[[], Any]
     deliver: Callable[[Any], None]
-    fail: Callable[[Exception], None]
+    fail: Callable[[Error], None]
     done: Event = field(default_factory=Event)
     cancelled: bool = False
     result: Any = None
@@ -27,6 +30,8 @@ class _Job:
 
 
 class Background:
+    """One thread, and the one job whose outcome is still wanted of it."""
+
     def __init__(self, on_screen: Callable[..., Any], watcher: progress.Watcher) -> None:
         """`on_screen(function, *arguments)` has the screen's thread call a function soon."""
         self._on_screen, self._watcher = on_screen, watcher
@@ -37,16 +42,16 @@ class Background:
         Thread(target=self._serve, daemon=True).start()
 
     @property
-    def busy(self) -> bool:
+    def is_busy(self) -> bool:
         return self._wanted is not None
 
     def run(
         self,
         work: Callable[[], Any],
         deliver: Callable[[Any], None],
-        fail: Callable[[Exception], None],
+        fail: Callable[[Error], None],
     ) -> None:
-        """Work that is running goes on, since the new job probably needs what it derives."""
+        """A running job goes on, since this one may need what it derives, but is not delivered."""
         job, idle = _Job(work, deliver, fail), self._running is None
         with self._changed:
             self._wanted = job
@@ -84,7 +89,9 @@ class Background:
         if job is not self._wanted:
             return
         self._wanted = None
-        if job.error:
+        if isinstance(job.error, Error):
             job.fail(job.error)
+        elif job.error:
+            raise job.error
         else:
             job.deliver(job.result)

@@ -1,5 +1,7 @@
 """The lines at the top and the bottom of the screen."""
 
+from dataclasses import dataclass
+
 from textual import events
 from textual.binding import Binding
 
@@ -7,40 +9,22 @@ from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import progress_bar
 from tui_ir.render.palette import BAD, CHOSEN, FAINT, KEY, STRONG
 from tui_ir.render.text import Line, as_many_as_fit, clip, joined, span, spread, width_of
-from tui_ir.tui.keys import TAB_TITLES
-from tui_ir.tui.pane import Canvas
+from tui_ir.tui.keys import TAB_TITLES, key_name
+from tui_ir.tui.pane import Canvas, View
+from tui_ir.tui.workbench.state import TabName
 
-_KEY_NAMES = {
-    "enter": "⏎",
-    "escape": "esc",
-    "question_mark": "?",
-    "slash": "/",
-    "up": "↑",
-    "down": "↓",
-    "left": "←",
-    "right": "→",
-    "pagedown": _("PgDn"),
-    "pageup": _("PgUp"),
-    "backspace": "⌫",
-}
+_ECHOED_KEYS = 4
 
 
-def key_name(binding: Binding) -> str:
-    key = binding.key.partition(",")[0]
-    return binding.key_display or _KEY_NAMES.get(
-        key, key.upper() if key[1:].isdigit() else key.replace("ctrl+", "^")
-    )
-
-
-class _Buttons(Canvas):
-    """A line of labels that can be clicked."""
+class _Buttons(Canvas[View]):
+    """A line of labels, each of which presses a key when it is clicked."""
 
     def __init__(self) -> None:
         super().__init__()
         self._ends: list[tuple[int, str]] = []
 
     def lay_out(self, buttons: list[tuple[Line, str]]) -> Line:
-        """Join labels, each of which stands for a key."""
+        """Join labels, each given with its key."""
         line: Line = []
         self._ends = []
         for label, key in buttons:
@@ -53,115 +37,127 @@ class _Buttons(Canvas):
             self.app.simulate_key(key)
 
 
-class TabBar(_Buttons):
+@dataclass(frozen=True)
+class Heading:
+    """The view of the top line: the tab in view, and the facts of the open collection."""
+
+    tab: TabName
+    name: str
+    documents: int
+    language: str
+    terms: int | None
+    uses_own_grades: bool | None
+    """None if the user has graded nothing."""
+
+
+class TabBar(_Buttons[Heading]):
+    """The tabs, and the open collection or, on a projector, the keys just pressed."""
+
     _pressed: tuple[str, ...] = ()
 
-    @property
-    def active(self) -> str:
-        """Step-throughs and the recommender are reached from Learn, and belong to it."""
-        return self.explorer.tab_name if self.explorer.tab_name in TAB_TITLES else "learn"
-
-    def echo(self, event: events.Key) -> None:
-        """Show the class which keys were just pressed."""
-        name = event.character if event.is_printable and event.key != "space" else None
-        self._pressed = (*self._pressed[-3:], name or key_name(Binding(event.key, "")))
-        self.redraw()
+    def echo(self, event: events.Key | None) -> None:
+        """Show the class a key that was pressed. None ends the echo."""
+        before = self._pressed
+        if event is None:
+            self._pressed = ()
+        else:
+            name = event.character if event.is_printable and event.key != "space" else None
+            self._pressed = (*before, name or key_name(Binding(event.key, "")))[-_ECHOED_KEYS:]
+        if self._pressed != before:
+            self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
-        explorer = self.explorer
         buttons = []
         for number, (name, title) in enumerate(TAB_TITLES.items(), 1):
-            active = name == self.active
-            key = span(f" F{number}", FAINT) if width >= 76 else []
-            label = span(f" {title} ", CHOSEN if active else None)
-            buttons.append(
-                (
-                    key + span(" " * active * bool(key)) + label if active else key + label,
-                    f"f{number}",
-                )
-            )
+            is_active = name == self.view.tab
+            key = span(f" F{number}" + " " * is_active, FAINT) if width >= 76 else []
+            label = span(f" {_(title)} ", CHOSEN if is_active else None)
+            buttons.append((key + label, f"f{number}"))
         tabs = self.lay_out(buttons)
-        workbench, collection = explorer.workbench, explorer.workbench.collection
-        facts = [
-            clip(span(collection.name, STRONG), 24),
-            span(ngettext("{n} document", "{n} documents", len(collection)), FAINT),
-            *[span(collection.language, FAINT)] * bool(collection.language),
-        ]
-        if workbench.judgments.has_grades:
-            own = _("* your grades") if workbench.state.own_grades else _("your grades are off")
-            facts.insert(1, span(own, KEY))
-        if explorer.term_count is not None:
-            facts.append(span(ngettext("{n} term", "{n} terms", explorer.term_count), FAINT))
-        if explorer.look.projected and self._pressed:
-            keys = [
-                span(f" {key} ", CHOSEN + KEY if n == 0 else FAINT)
-                for n, key in enumerate(reversed(self._pressed))
-            ]
-            facts = (
-                [joined([], keys[::-1])]
-                if width_of(joined([], keys)) < width - width_of(tabs) - 2
-                else keys[:1]
-            )
-        shown = as_many_as_fit(facts, span(" · ", FAINT), width - width_of(tabs) - 2)
-        return [spread(tabs, shown + span(" "), width)]
+        room = width - width_of(tabs) - 2
+        facts = self._echo(room) if self._pressed else self._facts()
+        return [spread(tabs, as_many_as_fit(facts, span(" · ", FAINT), room) + span(" "), width)]
+
+    def _facts(self) -> list[Line]:
+        view = self.view
+        facts = [clip(span(view.name, STRONG), 24)]
+        if view.uses_own_grades is not None:
+            own = _("* your grades") if view.uses_own_grades else _("your grades are off")
+            facts.append(span(own, KEY))
+        facts.append(span(ngettext("{n} document", "{n} documents", view.documents), FAINT))
+        if view.language:
+            facts.append(span(view.language, FAINT))
+        if view.terms is not None:
+            facts.append(span(ngettext("{n} term", "{n} terms", view.terms), FAINT))
+        return facts
+
+    def _echo(self, room: int) -> list[Line]:
+        *earlier, last = self._pressed
+        keys = [*(span(f" {key} ", FAINT) for key in earlier), span(f" {last} ", CHOSEN + KEY)]
+        return [line if width_of(line := joined([], keys)) < room else keys[-1]]
 
 
-class KeyBar(_Buttons):
-    """The keys that work here, unless there is progress or a message to show."""
+class KeyBar(_Buttons[Line]):
+    """The keys that work here. Its view is a message or some progress, to show in their place."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._status: Line = []
-        self._shows_work = False
+        self.show([])
+        self.shows_work = False
+        self._ways_back: tuple[str, ...] = ("slash",)
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _screen: self.redraw())
+
+    def show_zoomed(self, zoomed: bool) -> None:
+        """While a pane is zoomed, the key that undoes it is among the last to lose its place."""
+        self._ways_back = ("slash", "z") if zoomed else ("slash",)
+        self.redraw()
 
     def say(self, text: str, is_error: bool = False) -> None:
         status = span(f" {'✗' if is_error else '•'} {text}", BAD if is_error else STRONG)
         self._set_status(status if text else [], shows_work=False)
 
     def show_waiting(self, text: str) -> None:
-        if not self._shows_work:
-            self._set_status(span(f" • {text}", STRONG), shows_work=True)
+        if not self.shows_work:
+            self._show_work(span(f" • {text}", STRONG))
 
     def show_progress(self, activity: str, fraction: float) -> None:
-        status = span(" ") + progress_bar(fraction, 16) + span(f" {fraction:4.0%} {activity}   ")
-        status += span("esc", KEY) + span(f" {_('cancel')}", FAINT)
-        self._set_status(status, shows_work=True)
+        bar = progress_bar(fraction, 16)
+        self._show_work(span(" ") + bar + span(f" {fraction:4.0%} {activity}"))
+
+    def _show_work(self, status: Line) -> None:
+        way_out = span("   esc", KEY) + span(f" {_('cancel')}", FAINT)
+        self._set_status(status + way_out, shows_work=True)
 
     def clear_message(self) -> None:
-        if not self._shows_work:
+        if not self.shows_work:
             self.say("")
 
-    def clear_progress(self) -> None:
-        if self._shows_work:
+    def clear_work(self) -> None:
+        if self.shows_work:
             self.say("")
 
     def _set_status(self, status: Line, shows_work: bool) -> None:
-        self._shows_work = shows_work
-        if status != self._status:
-            self._status = status
-            self.redraw()
+        self.shows_work = shows_work
+        if status != self.view:
+            self.show(status)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if self._status:
-            return [self.lay_out([(self._status, "")])]
+        if self.view:
+            return [self.lay_out([(self.view, "")])]
+        # An action that has several keys is listed under the first.
         shown = {
             active.binding.action: active.binding
             for active in reversed(self.screen.active_bindings.values())
             if active.binding.show and active.enabled
         }
         buttons = [
-            (
-                span(f" {key_name(binding)}", KEY) + span(f" {binding.description} ", FAINT),
-                binding.key,
-            )
-            for binding in shown.values()
-        ][::-1]
-        # The last one leads to all the others, and these two lead back, so they go last.
-        ways_back = ("slash", "z") if self.explorer.tab.zoomed else ("slash",)
-        for button in sorted(buttons[-2::-1], key=lambda button: button[1] in ways_back):
+            (span(f" {key_name(b)}", KEY) + span(f" {_(b.description)} ", FAINT), b.key)
+            for b in reversed(shown.values())
+        ]
+        # Keys give way from the right. The last stays, since it is the help that lists the others.
+        for button in sorted(buttons[-2::-1], key=lambda button: button[1] in self._ways_back):
             if sum(width_of(label) for label, _key in buttons) > width:
                 buttons.remove(button)
         return [self.lay_out(buttons)]

@@ -1,35 +1,48 @@
 """Help, gathered from the widgets' own bindings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import Any
 
 from textual.binding import Binding
-from textual.dom import DOMNode
 
+from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, KEY, STRONG
 from tui_ir.render.text import Line, span, wrap
-from tui_ir.tui.bars import key_name
+from tui_ir.tui.dialogs import open_sheet
+from tui_ir.tui.glossary import glossary_lines
+from tui_ir.tui.keys import HasKeys, key_meaning, key_name
+from tui_ir.tui.reader import Reader
+from tui_ir.tui.requests import Request
+from tui_ir.tui.system_bar import SystemBar
+from tui_ir.tui.tab import Tab
 
 _KEY_WIDTH = 9
 
 
-def own_bindings(node: DOMNode | type[DOMNode]) -> Iterator[Binding]:
-    """The described bindings that our own classes give a widget."""
-    for kind in (node if isinstance(node, type) else type(node)).__mro__:
-        if kind.__module__.startswith("tui_ir."):
-            for binding in vars(kind).get("BINDINGS", ()):
-                if binding.description:
-                    yield binding
+def described_bindings(kind: type[HasKeys]) -> Iterator[Binding]:
+    """The bindings that have a description, of this class and of our classes above it."""
+    for ancestor in kind.__mro__:
+        if ancestor.__module__.startswith("tui_ir."):
+            yield from (b for b in vars(ancestor).get("BINDINGS", ()) if b.description)
 
 
-def help_lines(sections: Sequence[tuple[str, DOMNode | type[DOMNode]]], width: int) -> list[Line]:
-    lines: list[Line] = []
-    for title, node in sections:
-        about = getattr(node, "HELP", None) or ""
-        lines += wrap(span(title, STRONG) + span(f"  {about}", FAINT), width, 2)
-        for binding in own_bindings(node):
-            if binding.key_display != "↑↓" or binding.show:
-                key = span(key_name(binding).rjust(_KEY_WIDTH), KEY)
-                text = span(f"  {binding.tooltip or binding.description}")
-                lines += wrap(key + text, width, _KEY_WIDTH + 2)
-        lines.append([])
-    return lines[:-1]
+def _section(kind: type[HasKeys], width: int) -> list[Line]:
+    name, about = (_(text) if text else "" for text in (kind.NAME, kind.HELP))
+    lines = wrap(span(name, STRONG) + span(f"  {about}", FAINT), width, 2)
+    for binding in described_bindings(kind):
+        # That the arrows move in a list goes without saying.
+        if binding.key_display != "↑↓" or binding.show:
+            key = span(key_name(binding).rjust(_KEY_WIDTH), KEY)
+            lines += wrap(key + span(f"  {key_meaning(binding)}"), width, _KEY_WIDTH + 2)
+    return [*lines, []]
+
+
+def open_help(tab: Tab[Any], everywhere: HasKeys) -> Request:
+    """The keys of a tab and its panes, then those that work everywhere, then the glossary."""
+    own = [type(part) for part in (tab, *tab.stops, everywhere) if isinstance(part, HasKeys)]
+    kinds: dict[type[HasKeys], None] = dict.fromkeys([*own, SystemBar, Reader])
+
+    def lines(width: int) -> list[Line]:
+        return [*(line for kind in kinds for line in _section(kind, width)), *glossary_lines(width)]
+
+    return open_sheet(_("Help"), lines)

@@ -1,74 +1,114 @@
-"""The keys that work everywhere. `do` runs a function of `commands.py`."""
+"""The keys that work everywhere, and how any key is named. Bindings are translated when shown."""
+
+from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
+from tui_ir.tui.workbench.state import TabName
 
-TAB_TITLES = {
-    "search": _("Search"),
-    "index": _("Index"),
-    "evaluate": _("Evaluate"),
-    "judge": _("Judge"),
-    "learn": _("Learn"),
+TAB_TITLES: dict[TabName, str] = {
+    "search": N_("Search"),
+    "index": N_("Index"),
+    "evaluate": N_("Evaluate"),
+    "judge": N_("Judge"),
+    "learn": N_("Learn"),
 }
-LOCAL_TABS = {"index": _("Index"), "walk": _("step-throughs")}
-"""Those that look into the postings, which a server keeps to itself."""
+"""The tabs on the top line. The others are reached from Learn."""
+
+_KEY_NAMES = {
+    "enter": "⏎",
+    "escape": "esc",
+    "question_mark": "?",
+    "slash": "/",
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+    "pagedown": N_("PgDn"),
+    "pageup": N_("PgUp"),
+    "backspace": "⌫",
+}
+
+
+class HasKeys:
+    """A part of the screen that has keys of its own, and a section in the help."""
+
+    NAME: ClassVar[str] = ""
+    HELP: ClassVar[str | None] = None
+    RUNS_AHEAD: ClassVar[frozenset[str]] = frozenset()
+    """The actions that read no view, so that a run of them need not wait for each one's view."""
+
+
+def key_name(binding: Binding) -> str:
+    key = binding.key.partition(",")[0]
+    if name := binding.key_display or _KEY_NAMES.get(key):
+        return _(name)
+    return key.upper() if key[1:].isdigit() else key.replace("ctrl+", "^")
+
+
+def key_meaning(binding: Binding) -> str:
+    """What a key does, at the length that the help and the palette have room for."""
+    return _(binding.tooltip or binding.description)
 
 
 def _listed(
     key: str, action: str, description: str, shown_as: str | None = None, priority: bool = False
 ) -> Binding:
-    """One for the help and the palette, but not for the foot of the screen."""
+    """A binding that is in the help and the palette, but not at the foot of the screen."""
     return Binding(key, action, description, False, shown_as, priority)
 
 
+QUIT = Binding("ctrl+c,ctrl+q", "app.quit", show=False, priority=True)
+SAVE_HANDOUT = _listed(
+    "ctrl+s", "app.save_handout", N_("save the screen, or this pane's data"), priority=True
+)
+
 EVERYWHERE: list[BindingType] = [
-    Binding("tab", "step_pane(1)", _("next pane"), priority=True),
-    Binding("slash", "query", _("query"), tooltip=_("type a query")),
+    Binding("tab", "step_pane(1)", N_("next pane"), priority=True),
+    Binding("slash", "query", N_("query"), tooltip=N_("type a query")),
     Binding(
         "m",
-        "do('choose_setting', 'model')",
-        _("model"),
-        tooltip=_("change the model or its parameters"),
+        "choose_setting('model')",
+        N_("model"),
+        tooltip=N_("change the model or its parameters"),
     ),
     Binding(
         "a",
-        "do('choose_setting', 'stemmer')",
-        _("analysis"),
-        tooltip=_("change stemming or stop words"),
+        "choose_setting('stemmer')",
+        N_("analysis"),
+        tooltip=N_("change stemming or stop words"),
     ),
-    _listed("plus", "do('adjust', 1)", _("raise the underlined setting"), "+"),
-    _listed("minus", "do('adjust', -1)", _("lower the underlined setting"), "-"),
-    _listed("equals_sign", "do('type_system')", _("type a model as a SPEC"), "="),
-    Binding("t", "do('choose_topic')", _("topic"), tooltip=_("choose one of the topics")),
-    Binding("z", "zoom", _("zoom"), tooltip=_("give this pane the screen, or give it back")),
-    Binding("o", "do('open_source')", _("open"), tooltip=_("open another source")),
-    _listed("i", "do('about')", _("what was made of this source")),
-    _listed("p", "do('work_exercise')", _("work an exercise, such as RNRRN")),
-    _listed("u", "do('undo')", _("undo a grade")),
-    _listed("U", "do('redo')", _("redo a grade")),
-    _listed("g", "do('switch_own_grades')", _("switch your grades off or on")),
+    _listed("plus", "adjust(1)", N_("raise the underlined setting"), "+"),
+    _listed("minus", "adjust(-1)", N_("lower the underlined setting"), "-"),
+    _listed("equals_sign", "type_system", N_("type a model as a SPEC"), "="),
+    Binding("t", "choose_topic", N_("topic"), tooltip=N_("choose one of the topics")),
+    Binding("z", "zoom", N_("zoom"), tooltip=N_("give this pane the screen, or give it back")),
+    Binding("o", "open_source", N_("open"), tooltip=N_("open another source")),
+    _listed("i", "about", N_("what was made of this source")),
+    _listed("p", "work_exercise", N_("work an exercise, such as RNRRN")),
+    _listed("u", "undo", N_("undo a grade")),
+    _listed("U", "redo", N_("redo a grade")),
+    _listed("g", "switch_own_grades", N_("switch your grades off or on")),
     *(
         _listed(f"f{number}", f"show_tab('{name}')", title, f"F{number}")
         for number, (name, title) in enumerate(TAB_TITLES.items(), 1)
     ),
-    _listed("right_square_bracket", "step_tab(1)", _("next tab"), "]"),
-    _listed("left_square_bracket", "step_tab(-1)", _("previous tab"), "["),
-    _listed("shift+tab", "step_pane(-1)", _("previous pane"), priority=True),
-    _listed("escape", "back", _("go back, or cancel long work")),
-    _listed("pagedown", "step_lesson(1)", _("the lesson's next step"), priority=True),
-    _listed("pageup", "step_lesson(-1)", _("the lesson's previous step"), priority=True),
-    _listed("f6", "step_lesson(0)", _("return to the lesson's step"), "F6"),
-    _listed("f7", "end_lesson", _("end the lesson"), "F7"),
-    _listed("f8", "do('switch_projector')", _("projector: dark, light or off"), "F8"),
-    _listed("f9", "do('switch_language')", "Español / English", "F9"),
-    _listed(
-        "ctrl+s", "do('save_handout')", _("save the screen, or this pane's data"), priority=True
-    ),
-    _listed("ctrl+r", "do('record_step')", _("record this view as a lesson's step")),
-    _listed("ctrl+t", "do('switch_ascii')", _("draw in ASCII alone, or stop")),
-    Binding("ctrl+p", "do('show_palette')", _("commands"), priority=True),
-    _listed("q", "do('leave')", _("quit")),
-    Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
-    Binding("question_mark", "do('show_help')", _("help")),
+    _listed("right_square_bracket", "step_tab(1)", N_("next tab"), "]"),
+    _listed("left_square_bracket", "step_tab(-1)", N_("previous tab"), "["),
+    _listed("shift+tab", "step_pane(-1)", N_("previous pane"), priority=True),
+    _listed("escape", "back", N_("go back, or cancel long work")),
+    _listed("pagedown", "step_lesson(1)", N_("the lesson's next step"), priority=True),
+    _listed("pageup", "step_lesson(-1)", N_("the lesson's previous step"), priority=True),
+    _listed("f6", "step_lesson(0)", N_("return to the lesson's step"), "F6"),
+    _listed("f7", "end_lesson", N_("end the lesson"), "F7"),
+    _listed("f8", "switch_projector", N_("projector: dark, light or off"), "F8"),
+    _listed("f9", "switch_language", "Español / English", "F9"),
+    SAVE_HANDOUT,
+    _listed("ctrl+r", "record_step", N_("record this view as a lesson's step")),
+    _listed("ctrl+t", "switch_ascii", N_("draw in ASCII alone, or stop")),
+    Binding("ctrl+p", "show_palette", N_("commands"), priority=True),
+    _listed("q", "leave", N_("quit")),
+    QUIT,
+    Binding("question_mark", "show_help", N_("help")),
 ]

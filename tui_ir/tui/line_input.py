@@ -1,20 +1,30 @@
-"""Textual's Input, made safe for outside text."""
+"""The widget that a line is typed in."""
 
 from textual.widgets import Input
 
 from tui_ir.render.text import harmless
+from tui_ir.tui.keys import HasKeys
 
 
-class LineInput(Input):
-    def __init__(self, value: str = "", placeholder: str = "") -> None:
-        super().__init__(harmless(value), placeholder, select_on_focus=False)
+class LineInput(Input, HasKeys):
+    """Textual's Input, made safe for outside text."""
+
+    RUNS_AHEAD = frozenset(
+        {"cursor_left", "cursor_right", "cursor_left_word", "cursor_right_word", "home", "end"}
+        | {"delete_left", "delete_right", "delete_left_word", "delete_left_all", "erase"}
+    )
+
+    def __init__(self, value: str = "", id: str | None = None) -> None:
+        super().__init__(harmless(value), select_on_focus=False, id=id)
         self.cursor_blink = False
 
     def validate_value(self, value: str) -> str:
         return harmless(value)
 
-    def put(self, value: str) -> None:
-        """Set the text without announcing it as something that the user typed."""
-        with self.prevent(Input.Changed):
-            self.value = value
-        self.cursor_position = len(value)
+    async def type_text(self, text: str) -> None:
+        """Put the first line of `text` at the cursor, in place of what is selected."""
+        self.replace(text.splitlines()[0], *self.selection)
+
+    def set_text(self, text: str) -> None:
+        self.value = text
+        self.cursor_position = len(text)

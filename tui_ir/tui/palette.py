@@ -1,65 +1,58 @@
 """The command palette: whatever a key does here, and every pane, found by its words."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from textual.dom import DOMNode
 
 from tui_ir.engine.analysis.words import words_of
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, KEY
 from tui_ir.render.text import span
-from tui_ir.tui.bars import key_name
 from tui_ir.tui.dialogs import Prompt, Suggestion
-from tui_ir.tui.help import own_bindings
-
-if TYPE_CHECKING:
-    from tui_ir.tui.app import Explorer
+from tui_ir.tui.help import described_bindings
+from tui_ir.tui.keys import HasKeys, key_meaning, key_name
+from tui_ir.tui.requests import FocusPane, OpenDialog, Request, RunAction
+from tui_ir.tui.tab import Tab
 
 
 class _Command(NamedTuple):
+    """One line of the palette."""
+
     key: str
     text: str
-    where: str
-    run: Callable[[], object]
+    pane: str
+    request: Request
 
 
-def _commands(explorer: "Explorer") -> Iterator[_Command]:
-    tab = explorer.tab
-    panes = [pane for pane in tab.panes if not tab.skips(pane)]
-
-    async def run(node: Any, action: str) -> None:
-        if node in panes:
-            tab.visit(node)
-        await explorer.run_action(action, node)
-
-    for node in (tab, *panes, explorer):
-        where = getattr(node, "TITLE", "") if node in panes else ""
-        for binding in own_bindings(node):
-            if binding.key_display != "↑↓" and "palette" not in binding.action:
-                text, action = binding.tooltip or binding.description, binding.action
-                yield _Command(key_name(binding), text, where, partial(run, node, action))
-    for pane in panes:
-        if title := getattr(pane, "TITLE", ""):
-            text = _("go to the pane {title}", title=title)
-            yield _Command("", text, "", partial(tab.visit, pane))
+def _commands(tab: Tab[Any], everywhere: DOMNode) -> Iterator[_Command]:
+    panes = [pane for pane in tab.stops if not tab.skips(pane)]
+    for node in (tab, *panes, everywhere):
+        assert isinstance(node, HasKeys)
+        name = _(node.NAME) if node.NAME and node is not tab and node is not everywhere else ""
+        for binding in described_bindings(type(node)):
+            if binding.key_display != "↑↓" and binding.action != "show_palette":
+                request = RunAction(node, binding.action)
+                yield _Command(key_name(binding), key_meaning(binding), name, request)
+        if name:
+            yield _Command("", _("go to the pane {title}", title=name), "", FocusPane(str(node.id)))
 
 
-def show_palette(explorer: "Explorer") -> None:
-    commands = {f"{c.text} · {c.where}".removesuffix(" · "): c for c in _commands(explorer)}
+def open_palette(tab: Tab[Any], everywhere: DOMNode) -> Request:
+    commands = {f"{c.text} · {c.pane}".removesuffix(" · "): c for c in _commands(tab, everywhere)}
 
     def suggest(typed: str) -> list[Suggestion]:
         return [
-            (name, span(f"{c.key:>9}  ", KEY) + span(c.text) + span(f"  {c.where}", FAINT))
+            (name, span(f"{c.key:>9}  ", KEY) + span(c.text) + span(f"  {c.pane}", FAINT))
             for name, c in commands.items()
             if all(word in " ".join(words_of(name)) for word in words_of(typed))
         ]
 
-    def accept(name: str) -> None:
+    def accept(name: str) -> Request:
         if name not in commands:
             raise Error(_("no command has these words"))
-        # Keys work only once this prompt has closed.
-        explorer.call_later(commands[name].run)
+        return commands[name].request
 
     hint = _("No command of this tab has these words.")
-    explorer.push_screen(Prompt(_("Command"), accept, "", suggest, hint, pick_first=True))
+    return OpenDialog(Prompt(_("Command"), accept, suggest=suggest, pick_first=True, hint=hint))

@@ -1,7 +1,7 @@
-"""The widgets that everything is drawn with. They draw only what is visible."""
+"""The widgets that everything is drawn with. Each is given a view, and draws what is visible."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
+from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
 from textual import events
@@ -12,19 +12,21 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tui_ir.errors import Error
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.palette import BAD, CURSOR, FAINT, KEY
 from tui_ir.render.passages import Page
 from tui_ir.render.text import Line, clip, fit, paragraphs, restyled, span
+from tui_ir.tui.keys import HasKeys
+from tui_ir.tui.requests import Request
 
-if TYPE_CHECKING:
-    from tui_ir.tui.app import Explorer
-
+View = TypeVar("View")
 
 MOST_SAVED_ROWS = 20_000
-READ = Binding("enter", "open", _("read"), tooltip=_("read the selected document"))
-OPEN_POSTINGS = Binding("enter", "open", _("posting list"), tooltip=_("open this term's postings"))
+READ = Binding("enter", "open", N_("read"), tooltip=N_("read the selected document"))
+OPEN_POSTINGS = Binding(
+    "enter", "open", N_("posting list"), tooltip=N_("open this term's postings")
+)
 
 
 def as_text(line: Line) -> Text:
@@ -32,60 +34,79 @@ def as_text(line: Line) -> Text:
     return Text.assemble(*((segment.text, segment.style or "") for segment in line))
 
 
-class Canvas(Widget):
-    """Shows the lines that `draw` gives for its size."""
+def indented(lines: Sequence[Line]) -> list[Line]:
+    return [span(" ") + line for line in lines]
+
+
+class Sender(Widget):
+    """A widget that asks for things to be done, without knowing who does them."""
+
+    def send(self, request: Request | None) -> None:
+        """Requests skip the widgets in between, so they arrive in the order they were sent."""
+        if request:
+            self.app.post_message(request)
+
+
+class Canvas(Sender, Generic[View]):
+    """A widget that shows the lines which `draw` makes of its view."""
 
     ALLOW_SELECT = False
+    view: View
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._drawn: list[Line] = []
-        self._drawn_for: tuple[int, int] | None = None
-        self._is_late = False
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.has_view = False
+        self._notice: Sequence[str] = ()
+        self._lines: list[Line] = []
+        self._drawn_size: tuple[int, int] | None = None
 
-    @property
-    def explorer(self) -> "Explorer":
-        return cast("Explorer", self.app)
+    def show(self, view: View) -> None:
+        self.view, self.has_view = view, True
+        self.redraw()
+
+    def show_notice(self, *texts: str) -> None:
+        """Say why there is nothing to show. The widget's keys rest until it has a view again."""
+        self._notice, self.has_view = texts, False
+        self.redraw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.has_view
 
     def draw(self, width: int, height: int) -> list[Line]:
+        """The visible lines. This runs on the screen's thread, so the view must hold all of it."""
         raise NotImplementedError
 
     def exhibits(self) -> list[Exhibit]:
-        """Its tables and charts, whole, for a handout."""
+        """Its tables and charts, whole, for a handout. This runs in the background."""
         return []
 
+    def notice(self, *texts: str) -> list[Line]:
+        """Faint paragraphs, to stand in for content."""
+        return indented(paragraphs(texts, self.size.width - 2, FAINT))
+
     def redraw(self) -> None:
-        self._drawn_for = None
+        self._drawn_size = None
         self.refresh()
 
     def lines(self) -> list[Line]:
-        """While a server is asked for the new ones, the old ones stay."""
-        if self._drawn_for != self.size:
-            self._drawn_for, self._is_late = self.size, False
-            self.explorer.fetcher.when_ready(self._draw_now, self._show_failure)
-            self._is_late = True
-        return self._drawn
+        width, height = size = self.size
+        if self._drawn_size != size:
+            self._drawn_size = size
+            self._lines = self._draw_or_explain(width, height) if width > 3 and height else []
+        return self._lines
 
-    def _draw_now(self) -> None:
-        width, height = self.size
-        self._keep(self.draw(width, height) if width > 3 and height else [])
-
-    def _show_failure(self, error: Error) -> None:
-        self._keep(
-            [span(" ") + line for line in paragraphs([str(error)], self.size.width - 2, BAD)]
-        )
-
-    def _keep(self, lines: list[Line]) -> None:
-        self._drawn = lines
-        if self._is_late:
-            self.refresh()
+    def _draw_or_explain(self, width: int, height: int) -> list[Line]:
+        try:
+            return self.draw(width, height) if self.has_view else self.notice(*self._notice)
+        except Error as error:
+            return indented(paragraphs([str(error)], width - 2, BAD))
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         """Our colours need no converting, and to look them over takes a tenth of a key's time."""
         return [f for f in super().get_line_filters() if not isinstance(f, ANSIToTruecolor)]
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        # Textual works out each of these anew whenever it is asked.
+        # Textual works out the size and the style anew on each access, so they are read once.
         self._painting = self.lines(), self.size.width, self.rich_style
         return super().render_lines(crop)
 
@@ -94,29 +115,41 @@ class Canvas(Widget):
         return Strip(restyled(fit(lines[y] if y < len(lines) else [], width), style), width)
 
 
-class Pane(Canvas, can_focus=True):
-    """A canvas with a border, which takes the focus."""
+class Pane(Canvas[View], HasKeys, can_focus=True):
+    """A canvas with a titled border, which takes the focus. Links and lessons name it by its id."""
 
-    TITLE = ""
-    HELP = ""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._shown_position = ""
-        if self.TITLE:
-            self.entitle(span(self.TITLE))
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id)
         self.position = ""
-        """How far it is scrolled, for its lower border. Drawing sets it."""
+        """The text on the lower border, such as how far the pane is scrolled. `draw` sets it."""
+        self._painted_position = ""
+        self._show_title()
+
+    def title(self) -> Line:
+        """The text on the upper border, while there is a view."""
+        return span(_(self.NAME) if self.NAME else "")
+
+    def _show_title(self) -> None:
+        self.border_title = as_text(self.title() if self.has_view else Pane.title(self))
+
+    def show(self, view: View) -> None:
+        super().show(view)
+        self._show_title()
+
+    def show_notice(self, *texts: str) -> None:
+        super().show_notice(*texts)
+        self.position = ""
+        self._show_title()
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self.lines()
-        if self.position != self._shown_position:
-            self._shown_position = self.position
+        if self.position != self._painted_position:
+            self._painted_position = self.position
             self.border_subtitle = as_text(span(self.position)) if self.position else None
         return super().render_lines(crop)
 
-    def entitle(self, title: Line) -> None:
-        self.border_title = as_text(title)
+    def on_resize(self) -> None:
+        self._show_title()
 
     def on_focus(self) -> None:
         self.redraw()
@@ -124,32 +157,29 @@ class Pane(Canvas, can_focus=True):
     def on_blur(self) -> None:
         self.redraw()
 
-    def message(self, *texts: str) -> list[Line]:
-        """What an empty pane says instead, once its tab knows that it is empty."""
-        if not getattr(self.parent, "is_filled", True):
-            return []
-        lines = paragraphs(texts, self.size.width - 2, FAINT)
-        return [span(" ") + line for line in lines]
 
-
-class ListPane(Pane):
+class ListPane(Pane[View]):
     """A list of any length with a cursor, under a heading and over a footing."""
 
     BINDINGS = [
-        Binding("up,k", "move(-1)", _("move"), key_display="↑↓", show=False),
+        Binding("up,k", "move(-1)", N_("move"), key_display="↑↓", show=False),
         Binding("down,j", "move(1)", show=False),
         Binding("pageup", "page(-1)", show=False),
         Binding("pagedown", "page(1)", show=False),
         Binding("home", "jump(0)", show=False),
         Binding("end", "jump(-1)", show=False),
     ]
+    RUNS_AHEAD = frozenset({"move", "page", "jump"})
+    CURSOR_FOLLOWS_VIEW: ClassVar[bool] = False
+    """Set it if a view holds only the items near its cursor, which then moves when a view comes."""
     heading_height = 0
     item_height = 1
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id)
         self.count = 0
         self.cursor: int | None = 0
+        self._moving_to: int | None = None
         self._first = 0
         self._page = 1
 
@@ -161,33 +191,29 @@ class ListPane(Pane):
         return []
 
     def empty(self) -> list[Line]:
+        """What is drawn when the list has no items."""
         return []
 
-    def moved(self) -> None:
-        """The user has moved the cursor."""
+    def moved_to(self, item: int) -> None:
+        """Called when the user moves the cursor."""
 
     def show_items(self, count: int, cursor: int | None) -> None:
-        self.count = count
+        self.count, self._moving_to = count, None
         self.cursor = None if cursor is None else max(min(cursor, count - 1), 0)
         self.redraw()
+
+    def show_notice(self, *texts: str) -> None:
+        super().show_notice(*texts)
+        self.count = 0
 
     def draw(self, width: int, height: int) -> list[Line]:
         self.position = ""
         if not self.count:
             return self.empty()
         footing = self.footing(width - 1, height)
-        self._page = page = max(
-            (height - self.heading_height - len(footing)) // self.item_height, 1
-        )
-        if self.cursor is None:
-            self._first = 0
-        elif not self._first - 1 <= self.cursor <= self._first + page:
-            self._first = self.cursor - page // 2
-        else:
-            self._first = min(max(self._first, self.cursor - page + 1), self.cursor)
-        self._first = max(min(self._first, self.count - page), 0)
-        visible = range(self._first, min(self._first + page, self.count))
-        if self.count > page:
+        self._page = max((height - self.heading_height - len(footing)) // self.item_height, 1)
+        visible = self._scroll_to_cursor()
+        if self.count > self._page:
             self.position = f"{(self.cursor or 0) + 1:,}/{self.count:,}"
 
         lines = []
@@ -197,17 +223,33 @@ class ListPane(Pane):
                 continue
             line = span(" " if y % self.item_height else "▸", KEY) + line
             lines.append(restyled(fit(line, width), CURSOR) if self.has_focus else line)
-        return lines + [span(" ") + clip(line, width - 1) for line in footing]
+        return lines + indented([clip(line, width - 1) for line in footing])
+
+    def _scroll_to_cursor(self) -> range:
+        """The visible items. A step scrolls by one item, and a jump centres the cursor."""
+        page = self._page
+        if self.cursor is None:
+            self._first = 0
+        elif not self._first - 1 <= self.cursor <= self._first + page:
+            self._first = self.cursor - page // 2
+        else:
+            self._first = min(max(self._first, self.cursor - page + 1), self.cursor)
+        self._first = max(min(self._first, self.count - page), 0)
+        return range(self._first, min(self._first + page, self.count))
 
     def action_jump(self, item: int) -> None:
-        if self.count:
-            self.cursor = item % self.count
-            self.redraw()
-            self.explorer.fetcher.when_ready(self.moved)
+        if not self.count:
+            return
+        item %= self.count
+        if self.CURSOR_FOLLOWS_VIEW:
+            self._moving_to = item
+        else:
+            self.show_items(self.count, item)
+        self.moved_to(item)
 
     def action_move(self, steps: int) -> None:
-        target = 0 if self.cursor is None else self.cursor + steps
-        self.action_jump(max(min(target, self.count - 1), 0))
+        start = self.cursor if self._moving_to is None else self._moving_to
+        self.action_jump(0 if start is None else max(min(start + steps, self.count - 1), 0))
 
     def action_page(self, pages: int) -> None:
         self.action_move(pages * self._page)
@@ -218,20 +260,20 @@ class ListPane(Pane):
     def on_mouse_scroll_up(self) -> None:
         self.action_move(-1)
 
-    async def on_click(self, event: events.Click) -> None:
+    def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         row = (offset.y - self.heading_height) // self.item_height if offset else -1
         if 0 <= row < min(self._page, self.count - self._first):
             self.action_jump(self._first + row)
             if event.chain == 2:
-                await self.run_action("open")
+                self.app.simulate_key("enter")
 
 
-class TextPane(Pane):
+class TextPane(Pane[View]):
     """Lines that scroll, with no cursor."""
 
     BINDINGS = [
-        Binding("up,k", "scroll_by(-1)", _("scroll"), key_display="↑↓", show=False),
+        Binding("up,k", "scroll_by(-1)", N_("scroll"), key_display="↑↓", show=False),
         Binding("down,j", "scroll_by(1)", show=False),
         Binding("pageup", "page(-1)", show=False),
         Binding("pagedown,space", "page(1)", show=False),
@@ -239,22 +281,23 @@ class TextPane(Pane):
         Binding("end", "page(999999)", show=False),
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.first = 0
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id)
+        self.first_line = 0
 
     def text(self, width: int) -> list[Line] | Page:
+        """All the lines, visible or not."""
         raise NotImplementedError
 
     def draw(self, width: int, height: int) -> list[Line]:
         text = self.text(width - 2)
-        self.first = max(min(self.first, len(text) - height), 0)
-        last = min(self.first + height, len(text))
+        self.first_line = max(min(self.first_line, len(text) - height), 0)
+        last = min(self.first_line + height, len(text))
         self.position = f"{last / len(text):.0%}" if len(text) > height else ""
-        return [span(" ") + text[number] for number in range(self.first, last)]
+        return indented([text[number] for number in range(self.first_line, last)])
 
     def action_scroll_by(self, lines: int) -> None:
-        self.first += lines
+        self.first_line += lines
         self.redraw()
 
     def action_page(self, pages: int) -> None:

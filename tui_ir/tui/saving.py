@@ -1,44 +1,42 @@
-"""Writes what the explorer exports, in the format that the file's name asks for."""
+"""Asks for a file's name, and writes in the format that its suffix asks for."""
 
 from collections.abc import Callable, Collection
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tui_ir.errors import Error
 from tui_ir.i18n import _
-from tui_ir.render.export import save
-from tui_ir.tui.bars import KeyBar
+from tui_ir.render.blocks import Exhibit
+from tui_ir.render.export import export, save
 from tui_ir.tui.dialogs import Prompt
-
-if TYPE_CHECKING:
-    from tui_ir.tui.app import Explorer
-
-_CONFIRMATION_SECONDS = 5
+from tui_ir.tui.requests import OpenDialog, Request, Say
 
 
-def save_new_file(
-    explorer: "Explorer", suffixes: Collection[str], text_for: Callable[[str], str], name: str
-) -> None:
-    """Answers a prompt. No file is replaced. `text_for` is given the name's suffix."""
-    path = Path(name.strip()).expanduser()
-    suffix = path.suffix.lower()
-    if suffix not in suffixes:
-        raise Error(_("end the name in one of {suffixes}", suffixes=" ".join(suffixes)))
-    save(path, text_for(suffix), replace=False)
-    under = next(s for s in reversed(explorer.screen_stack) if not isinstance(s, Prompt))
-    bar = under.query_one(KeyBar)
-    bar.say(_("saved {path}", path=path.resolve()))
-    if bar is not explorer.key_bar:
-        # The next key clears the explorer's own bar, but not a sheet's.
-        bar.set_timer(_CONFIRMATION_SECONDS, partial(bar.say, ""))
+def ask_to_save(
+    title: str, name: str, hint: str, suffixes: Collection[str], text_for: Callable[[str], str]
+) -> Request:
+    """No file is replaced. `text_for` is given the suffix, and runs in the background."""
+
+    def path_of(name: str) -> Path:
+        return Path(name.strip()).expanduser()
+
+    def write(name: str) -> None:
+        path = path_of(name)
+        if (suffix := path.suffix.lower()) not in suffixes:
+            raise Error(_("end the name in one of {suffixes}", suffixes=" ".join(suffixes)))
+        save(path, text_for(suffix), replace=False)
+
+    def confirm(name: str) -> Request:
+        return Say(_("saved {path}", path=path_of(name).resolve()))
+
+    return OpenDialog(Prompt(title, confirm, name, hint=hint, check=write))
 
 
 def plot_name() -> str:
     return _("plot") + ".svg"
 
 
-def ask_plot(explorer: "Explorer", svg: str) -> None:
-    accept = partial(save_new_file, explorer, [".svg"], lambda _suffix: svg)
+def ask_to_save_plot(plot: Exhibit) -> Request:
     hint = _("A picture for a report. No file is replaced.")
-    explorer.push_screen(Prompt(_("Save as"), accept, plot_name(), hint=hint))
+    return ask_to_save(
+        _("Save as"), plot_name(), hint, [".svg"], lambda _suffix: export("svg", [plot])
+    )

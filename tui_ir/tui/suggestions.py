@@ -5,12 +5,13 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from tui_ir.collection.base import Collection
 from tui_ir.engine.analysis.words import fold, words_of
 from tui_ir.engine.index.schema import MEASURED_TYPES, Schema
 from tui_ir.engine.models.registry import MODELS
 from tui_ir.evaluation.definitions import DEFINITIONS
 from tui_ir.evaluation.measures import example
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.plumbing import extras, folders
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.reading.irds_library import IRDS
@@ -20,10 +21,10 @@ from tui_ir.tui.dialogs import Suggestion
 
 _MOST_FILES = 2000
 _SMALL_COLLECTIONS = {
-    "cranfield": _("1,400 abstracts on aeronautics"),
-    "vaswani": _("11,429 abstracts on physics"),
-    "beir/scifact/test": _("5,183 abstracts that test claims"),
-    "beir/nfcorpus/test": _("3,633 abstracts on nutrition"),
+    "cranfield": N_("1,400 abstracts on aeronautics"),
+    "vaswani": N_("11,429 abstracts on physics"),
+    "beir/scifact/test": N_("5,183 abstracts that test claims"),
+    "beir/nfcorpus/test": N_("3,633 abstracts on nutrition"),
 }
 
 
@@ -45,18 +46,22 @@ def sources(typed: str) -> list[Suggestion]:
         if name.startswith(typed)
     ]
     public = [
-        (IRDS + name, span(IRDS + name, STRONG) + span(f"  {about}", FAINT))
+        (IRDS + name, span(IRDS + name, STRONG) + span(f"  {_(about)}", FAINT))
         for name, about in _SMALL_COLLECTIONS.items()
         if (IRDS + name).startswith(typed)
     ]
     return bundled + public * extras.is_installed("datasets") + paths(typed)
 
 
-def models(typed: str) -> list[Suggestion]:
-    margin = max(map(len, MODELS)) + 2
+def models(collection: Collection, typed: str) -> list[Suggestion]:
+    known = collection.models
+    if collection.has_postings:
+        # These include the models that are too slow to load for the arrow keys to step through.
+        known = {name: model.summary for name, model in MODELS.items()}
+    margin = max(map(len, known)) + 2
     return [
-        (name, span(name.ljust(margin), STRONG) + span(_(model.summary), FAINT))
-        for name, model in MODELS.items()
+        (name, span(name.ljust(margin), STRONG) + span(_(summary), FAINT))
+        for name, summary in known.items()
     ]
 
 

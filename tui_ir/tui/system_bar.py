@@ -1,68 +1,89 @@
 """The model, its parameters and the analysis: always in view, and changed in place."""
 
 import math
+from dataclasses import dataclass
 
 from rich.style import Style
 from textual import events
 from textual.binding import Binding
 
+from tui_ir.collection.base import Collection
 from tui_ir.engine.models.tfidf import in_short
-from tui_ir.engine.parameters import Value
+from tui_ir.engine.parameters import Parameter, Value
 from tui_ir.engine.specs import show_value
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.render.analysis import trace_table
 from tui_ir.render.formulas import packed_formula, smart_lines
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, STRONG
 from tui_ir.render.text import Line, clip, joined, span, width_of
-from tui_ir.tui.pane import Canvas
+from tui_ir.tui.keys import HasKeys
+from tui_ir.tui.pane import Canvas, indented
+from tui_ir.tui.requests import Adjust
+from tui_ir.tui.workbench.state import State
 
 _ANALYSIS = ("stemmer", "stopwords")
 _MOST_LINES = 7
 # A SPEC is always written in English. The bar says it in the user's language.
 _NAMES = {
-    "model": _("model"),
-    "stemmer": _("stemmer"),
-    "stopwords": _("stopwords"),
-    "operator": _("operator"),
-    "fields": _("fields"),
-    "feedback": _("feedback"),
-    "terms": _("terms"),
-    "damping": _("damping"),
-    "weight": _("weight"),
+    "model": N_("model"),
+    "stemmer": N_("stemmer"),
+    "stopwords": N_("stopwords"),
+    "operator": N_("operator"),
+    "fields": N_("fields"),
+    "feedback": N_("feedback"),
+    "terms": N_("terms"),
+    "damping": N_("damping"),
+    "weight": N_("weight"),
 }
 _PHRASES = {
-    ("stemmer", "none"): _("stemmer none"),
-    ("stopwords", "default"): _("stopwords default"),
-    ("stopwords", "none"): _("stopwords none"),
-    ("feedback", "none"): _("feedback none"),
-    ("from", "top"): _("from top"),
-    ("from", "grades"): _("from grades"),
+    ("stemmer", "none"): N_("stemmer none"),
+    ("stopwords", "default"): N_("stopwords default"),
+    ("stopwords", "none"): N_("stopwords none"),
+    ("feedback", "none"): N_("feedback none"),
+    ("from", "top"): N_("from top"),
+    ("from", "grades"): N_("from grades"),
 }
+
+
+@dataclass(frozen=True)
+class SystemView:
+    """What the system bar draws: the current system, and each of its settings with its value."""
+
+    collection: Collection
+    state: State
+    settings: list[tuple[Parameter, Value]]
+
+
+def _name(setting: str) -> str:
+    return _(_NAMES[setting]) if setting in _NAMES else setting
 
 
 def _label(name: str, value: Value, style: Style) -> Line:
     part, dot, own = name.rpartition(".")
-    said, text = _NAMES.get(own, own), "∞" if value == math.inf else show_value(value)
+    said, text = _name(own), "∞" if value == math.inf else show_value(value)
     if phrase := _PHRASES.get((own, text)):
-        said, _space, text = phrase.rpartition(" ")
+        said, _space, text = _(phrase).rpartition(" ")
     label = [] if name == "model" else span(f"{part}{dot}{said} ", FAINT)
     gloss = span(f" ({in_short(text[:3])})", FAINT) if own == "smart" else []
     return label + clip(span(text, style), 24) + gloss
 
 
-class SystemBar(Canvas, can_focus=True):
-    TITLE = _("Model and analysis")
-    HELP = _(
+class SystemBar(Canvas[SystemView], HasKeys, can_focus=True):
+    """One line of settings. With the focus, it grows to say what the chosen one does."""
+
+    NAME = N_("Model and analysis")
+    HELP = N_(
         "Every pane follows each change. Elsewhere, + and - go on changing the underlined one."
     )
     BINDINGS = [
-        Binding("left", "choose(-1)", _("choose"), key_display="←→"),
+        Binding("left", "choose(-1)", N_("choose"), key_display="←→"),
         Binding("right", "choose(1)", show=False),
-        Binding("up", "adjust(1)", _("change"), key_display="↑↓"),
+        Binding("up", "adjust(1)", N_("change"), key_display="↑↓"),
         Binding("down", "adjust(-1)", show=False),
-        Binding("equals_sign", "app.do('type_system')", _("type a SPEC"), key_display="="),
-        Binding("enter,escape", "app.return_to_tab", _("done")),
+        Binding("equals_sign", "app.type_system", N_("type a SPEC"), key_display="="),
+        Binding("enter,escape", "app.step_pane(0)", N_("done")),
     ]
+    RUNS_AHEAD = frozenset({"choose", "adjust"})
 
     def __init__(self) -> None:
         super().__init__()
@@ -70,9 +91,16 @@ class SystemBar(Canvas, can_focus=True):
         self._height = 1
         self._ends: list[tuple[int, str]] = []
 
+    def show(self, view: SystemView) -> None:
+        # While a query is typed the bar stays as it is, and repainting it would slow each key.
+        if self.has_view and not self.has_focus and view.settings == self.view.settings:
+            self.view = view
+        else:
+            super().show(view)
+
     @property
     def names(self) -> list[str]:
-        return [parameter.name for parameter, _value in self.explorer.workbench.settings()]
+        return [parameter.name for parameter, _value in self.view.settings]
 
     @property
     def chosen(self) -> str:
@@ -88,9 +116,7 @@ class SystemBar(Canvas, can_focus=True):
         self.choose(names[(names.index(self.chosen) + steps) % len(names)])
 
     def action_adjust(self, steps: int) -> None:
-        self.explorer.workbench.adjust(self.chosen, steps)
-        self.redraw()
-        self.explorer.update()
+        self.send(Adjust(self.chosen, steps))
 
     def on_focus(self) -> None:
         self._height = 2
@@ -102,7 +128,7 @@ class SystemBar(Canvas, can_focus=True):
 
     def redraw(self) -> None:
         if self._height > 1:
-            # While it is open it only grows, so that the panes above hold still.
+            # While the bar is open it only grows, so that the panes above hold still.
             wanted = 1 + len(self._meaning(self.app.size.width - 2))
             most = _MOST_LINES if self.app.size.height >= 20 else 2
             self.styles.height = self._height = min(max(self._height, wanted), most)
@@ -116,9 +142,9 @@ class SystemBar(Canvas, can_focus=True):
                 self.action_adjust(1)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        workbench, chosen = self.explorer.workbench, self.chosen
+        chosen = self.chosen
         labels: dict[str, Line] = {}
-        for parameter, value in workbench.settings():
+        for parameter, value in self.view.settings:
             name = parameter.name
             style = KEY if name == "model" else STRONG
             if name == chosen:
@@ -128,8 +154,8 @@ class SystemBar(Canvas, can_focus=True):
         def too_wide() -> bool:
             return sum(width_of(label) + 2 for label in labels.values()) > width
 
-        # Settings that are as usual give way first.
-        system = workbench.state.system
+        # When the line is too long, settings that have their usual value give way first.
+        system = self.view.state.system
         own = {parameter.name for parameter in system.model.parameters[:2]}
         spare = [name for name in labels if name not in ("model", chosen)]
         spare.sort(
@@ -144,17 +170,17 @@ class SystemBar(Canvas, can_focus=True):
 
         lines = [joined(span("  "), labels.values())]
         lines += self._meaning(width - 2) if height > 1 else []
-        return [span(" ") + line for line in lines]
+        return indented(lines)
 
     def _meaning(self, width: int) -> list[Line]:
         """What the chosen setting does."""
-        workbench, chosen = self.explorer.workbench, self.chosen
-        system = workbench.state.system
-        parameter, value = next(entry for entry in workbench.settings() if entry[0].name == chosen)
-        lines = [span(f"{_NAMES.get(chosen, chosen)}: {_(parameter.meaning)}", FAINT)]
+        chosen = self.chosen
+        system = self.view.state.system
+        parameter, value = next(entry for entry in self.view.settings if entry[0].name == chosen)
+        lines = [span(f"{_name(chosen)}: {_(parameter.meaning)}", FAINT)]
         if chosen in _ANALYSIS:
-            analyzer = workbench.collection.analyzer(system)
-            return lines + trace_table(analyzer, workbench.state.query[:300]).lines(width)
+            analyzer = self.view.collection.analyzer(system)
+            return lines + trace_table(analyzer, self.view.state.query[:300]).lines(width)
         if chosen.rpartition(".")[2] == "smart":
             lines = smart_lines(str(value), width)
         return lines + (packed_formula(system.formula, width) if system.formula else [])

@@ -1,167 +1,142 @@
-"""A tab arranges its panes for the room it has, and fills them from the workbench."""
+"""What all tabs have in common."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, ClassVar, Generic
 
 from textual import events
 from textual.geometry import Region
 from textual.widget import Widget
 
+from tui_ir.errors import Error
+from tui_ir.tui.keys import HasKeys
+from tui_ir.tui.layout import Plan, grid, rows
+from tui_ir.tui.line_input import LineInput
+from tui_ir.tui.pane import Pane, Sender, View
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
 
-if TYPE_CHECKING:
-    from tui_ir.tui.app import Explorer
-
-Plan = dict[Region, list[Widget]]
-"""Each place on the screen, with the panes that take turns in it."""
-
-WIDE, NARROW, SHORT = 120, 64, 14
+_INPUT_HEIGHT = 3
 
 
-def _sizes(total: int, wanted: tuple[float, ...]) -> list[int]:
-    """An int is a number of cells; the floats share what is left, in proportion."""
-    left = max(total - sum(size for size in wanted if isinstance(size, int)), 0)
-    weight = sum(size for size in wanted if isinstance(size, float))
-    sizes = []
-    for size in wanted:
-        if isinstance(size, float):
-            cells = round(left * size / weight)
-            left, weight, size = left - cells, weight - size, cells
-        sizes.append(int(size))
-    return sizes
+class Tab(Sender, HasKeys, Generic[View]):
+    """Prepares one view of a state, hands it to its panes, and arranges them in the room it has.
 
+    A tab's own keys may act on the workbench. They then send a `Change`, to have the outcome shown.
+    """
 
-def rows(area: Region, *heights: float) -> list[Region]:
-    sizes = _sizes(area.height, heights)
-    return [Region(area.x, area.y + sum(sizes[:n]), area.width, h) for n, h in enumerate(sizes)]
+    SHOWS_SYSTEM: ClassVar[bool] = True
+    """Whether the system bar is in view under it."""
+    PROJECTED: ClassVar[str] = ""
+    """The id of the pane that has the screen to itself, at first, on a projector."""
+    workbench: Workbench
+    """The open one. The explorer sets it."""
 
-
-def columns(area: Region, *widths: float) -> list[Region]:
-    sizes = _sizes(area.width, widths)
-    return [Region(area.x + sum(sizes[:n]), area.y, w, area.height) for n, w in enumerate(sizes)]
-
-
-class Tab(Widget):
-    TITLE = ""
-    SHOWS_SYSTEM = True
-    PROJECTED = ""
-    """The pane that has the screen to itself, at first, on a projector."""
-
-    def __init__(self, *panes: Widget, fixtures: Sequence[Widget] = ()) -> None:
-        """The Tab key visits the `panes` in order, and never the `fixtures`."""
-        super().__init__(*panes, *fixtures)
-        self.panes = panes
-        self.zoomed = self.is_filled = False
+    def __init__(self, *panes: Pane[Any], pinned: LineInput | None = None) -> None:
+        """The Tab key visits the panes in this order. A `pinned` line stays above any of them."""
+        widgets: list[Widget] = [pinned, *panes] if pinned else [*panes]
+        super().__init__(*widgets)
+        self.panes, self.pinned = panes, pinned
+        self.stops = [widget for widget in widgets if widget.can_focus]
+        """What the Tab key visits."""
+        self.view: View | None = None
+        self.zoomed = False
         self._featured: list[list[Widget]] = []
-        self._by_recency = [*panes, *fixtures]
+        self._by_recency = widgets
         self._placed: dict[Widget, Region] = {}
 
-    @property
-    def explorer(self) -> "Explorer":
-        return cast("Explorer", self.app)
+    def prepare(self, workbench: Workbench, state: State, height: int) -> View | Error:
+        """All that the panes will draw in so many lines, or why there is nothing.
+
+        This runs in the background, so it may wait for a server and must touch no widget. An error
+        that it returns is shown in the panes; one that it raises takes the change of state back.
+        """
+        raise NotImplementedError
+
+    def plan(self, area: Region) -> Plan:
+        """Where the panes go. One that is left out gets the whole area while it has the focus."""
+        raise NotImplementedError
+
+    def show(self, view: View) -> None:
+        self.view = view
+        for pane in self.panes:
+            pane.show(view)
+
+    def show_obstacle(self, error: Error) -> None:
+        """Empty the panes, and say why in the first of them."""
+        self.view = None
+        for pane in self.panes:
+            pane.show_notice(*[str(error)] * (pane is self.panes[0]))
+
+    def skips(self, pane: Widget) -> bool:
+        """Whether the Tab key passes over this pane, since it has nothing to say now."""
+        return False
 
     @property
     def current(self) -> Widget:
         """The pane that has the focus, or had it last."""
         return self._by_recency[0]
 
-    def plan(self, area: Region) -> Plan:
-        """A pane that the plan leaves out gets the whole tab while it has the focus."""
-        raise NotImplementedError
-
-    def prepare(self, workbench: Workbench, state: State) -> Any:
-        """Compute what the panes need. It runs in the background, so it touches no widget."""
-        raise NotImplementedError
-
-    def show(self, prepared: Any) -> None:
-        raise NotImplementedError
-
     def on_resize(self) -> None:
         self.place_panes()
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if event.widget in self.panes and event.widget is self.screen.focused:
+        if event.widget in self.stops and event.widget is self.screen.focused:
             self.visit(event.widget)
 
     def visit(self, pane: Widget) -> None:
+        """Bring a pane into view and give it the focus."""
         self._by_recency.remove(pane)
         self._by_recency.insert(0, pane)
         self.place_panes()
         self.screen.set_focus(pane, scroll_visible=False)
 
-    @property
-    def named_panes(self) -> dict[str, Widget]:
-        """By the names that lessons know them by."""
-        found = {name: value for name, value in vars(self).items() if isinstance(value, Widget)}
-        return {
-            name.removesuffix("_pane"): pane for name, pane in found.items() if pane in self.panes
-        }
+    def step(self, steps: int) -> None:
+        # A lesson's panes come first, so that moving among them keeps its layout.
+        order = dict.fromkeys([*(pane for row in self._featured for pane in row), *self.stops])
+        stops = [pane for pane in order if pane is self.current or not self.skips(pane)]
+        self.visit(stops[(stops.index(self.current) + steps) % len(stops)])
 
     @property
     def featured(self) -> tuple[tuple[str, ...], ...]:
-        """The panes that are shown instead of the usual ones, if any are."""
-        names = {pane: name for name, pane in self.named_panes.items()}
-        alone = [[pane for pane in self._placed if pane is not self.named_panes.get("input")]]
+        """The ids of the panes that are shown instead of the usual ones, row by row."""
+        alone = [[pane for pane in self._placed if pane is not self.pinned]]
         chosen = alone if self.zoomed and self.PROJECTED else self._featured
-        return tuple(tuple(names[pane] for pane in row) for row in chosen)
+        return tuple(tuple(str(pane.id) for pane in row) for row in chosen)
 
-    def feature(self, names: Sequence[Sequence[str]], projected: bool = False) -> None:
-        """Show just these rows of panes, until the user goes to another."""
-        self._featured = [[self.named_panes[name] for name in row] for row in names]
-        self.zoom(bool(projected and self.PROJECTED and not names))
-        first = names[0][0] if names else self.PROJECTED
-        self.visit(
-            self.named_panes[first]
-            if first and (names or projected or self.current is self.named_panes.get("input"))
-            else self.current
-        )
-
-    def zoom(self, zoomed: bool) -> None:
-        self.zoomed = zoomed
-        # It keeps the way back in view.
-        self.explorer.key_bar.redraw()
-
-    def around(self, area: Region) -> tuple[Plan, Region]:
-        """What stays in view whichever panes are chosen, and the room that is left for those."""
-        return {}, area
-
-    def _featured_plan(self, area: Region) -> Plan:
-        plan, room = self.around(area)
-        for row, panes in zip(
-            rows(room, *[1.0] * len(self._featured)), self._featured, strict=True
-        ):
-            places = columns(row, *[1.0] * len(panes))
-            plan |= {place: [pane] for place, pane in zip(places, panes, strict=True)}
-        return plan
-
-    def skips(self, pane: Widget) -> bool:
-        return False
-
-    def step(self, steps: int) -> None:
-        # A lesson's panes come first, so that moving among them keeps its layout.
-        order = dict.fromkeys([*(pane for row in self._featured for pane in row), *self.panes])
-        panes = [pane for pane in order if pane is self.current or not self.skips(pane)]
-        self.visit(panes[(panes.index(self.current) + steps) % len(panes)])
+    def feature(self, ids: Sequence[Sequence[str]], projected: bool = False) -> None:
+        """Show just these rows of panes until the user goes to another; with none, the usual."""
+        self._featured = [[self.get_child_by_id(id) for id in row] for row in ids]
+        self.zoomed = bool(projected and self.PROJECTED and not ids)
+        if ids:
+            self.visit(self._featured[0][0])
+        elif self.zoomed or self.current is self.pinned:
+            self.visit(self.get_child_by_id(self.PROJECTED))
+        else:
+            self.visit(self.current)
 
     def place_panes(self) -> None:
         area = self.size.region
         if not area:
             return
-        if not any(
-            self.current in row for row in [*self._featured, *self.around(area)[0].values()]
-        ):
-            self._featured = []
-        plan = self._featured_plan(area) if self._featured else self.plan(area)
-        if self.zoomed or not any(self.current in panes for panes in plan.values()):
-            plan, room = self.around(area)
-            plan[room] = [pane for pane in self.panes if [pane] not in plan.values()]
-        placed = {min(panes, key=self._by_recency.index): region for region, panes in plan.items()}
+        placed: dict[Widget, Region] = {}
+        if self.pinned:
+            placed[self.pinned], area = rows(area, _INPUT_HEIGHT, 1.0)
+        for region, panes in self._plan_in_force(area).items():
+            placed[min(panes, key=self._by_recency.index)] = region
         if placed == self._placed:
             return
         self._placed = placed
         for pane in self._by_recency:
             pane.display = pane in placed
-            if region := placed.get(pane):
-                pane.styles.offset = region.offset
-                pane.styles.width, pane.styles.height = region.size
+            if place := placed.get(pane):
+                pane.styles.offset = place.offset
+                pane.styles.width, pane.styles.height = place.size
+
+    def _plan_in_force(self, area: Region) -> Plan:
+        def has_current(groups: Sequence[Sequence[Widget]]) -> bool:
+            return self.current is self.pinned or any(self.current in group for group in groups)
+
+        if not has_current(self._featured):
+            self._featured = []
+        plan = grid(area, self._featured) if self._featured else self.plan(area)
+        return {area: self.panes} if self.zoomed or not has_current([*plan.values()]) else plan

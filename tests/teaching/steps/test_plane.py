@@ -5,9 +5,9 @@ from rich.style import Style
 import tui_ir
 from tui_ir.render.text import plain
 from tui_ir.teaching.lessons.catalogue import find_lesson
-from tui_ir.teaching.lessons.staging import stage
 from tui_ir.teaching.steps.angles import Angles
 from tui_ir.teaching.steps.plane import Plane, scale_for
+from tui_ir.tui.lesson.staging import stage
 
 
 def picture(step):
@@ -38,8 +38,8 @@ def test_the_last_table_keeps_both_coordinates():
 
 async def test_a_lesson_speaks_alone_until_the_class_steps_on(explore):
     staged = stage(find_lesson("cosine"))
-    async with explore(staged.beats[0].workbench, (80, 24)) as user:
-        await user.app.teach(staged, 2)
+    async with explore(staged.slides[0].workbench, (80, 24)) as user:
+        await user.play(staged, 2)
         await user.settle()
         assert "19°" in user.sees() and "The angle ignores length" not in user.sees()
         await user.press("right")

@@ -7,13 +7,17 @@ from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.teaching.lessons.script import Lesson, read_lesson
 
+_FOLDER = Path(__file__).parent
+
+
+def first_corpus() -> str:
+    """The bundled corpus that is opened when no source is named."""
+    return "aula" if i18n.language() == "es" else "classroom"
+
 
 def bundled_lessons(language: str | None = None) -> list[Lesson]:
-    return list(
-        map(
-            read_lesson, sorted(Path(__file__).with_name(language or i18n.language()).glob("*.txt"))
-        )
-    )
+    paths = sorted((_FOLDER / (language or i18n.language())).glob("*.txt"))
+    return [read_lesson(path) for path in paths]
 
 
 def find_lesson(name: str) -> Lesson:
@@ -27,7 +31,8 @@ def find_lesson(name: str) -> Lesson:
     return lessons[name]
 
 
-def in_this_language(path: Path) -> Lesson:
+def in_this_language(lesson: Lesson) -> Lesson:
     """A bundled lesson's translation; any other lesson as it is."""
-    is_bundled = path.parent.parent == Path(__file__).parent
-    return read_lesson(path.parent.with_name(i18n.language()) / path.name if is_bundled else path)
+    if lesson.path.parent.parent != _FOLDER:
+        return lesson
+    return read_lesson(_FOLDER / i18n.language() / lesson.path.name)

@@ -29,16 +29,20 @@ _MAX_BYTES = 1 << 20
 
 
 class Written(NamedTuple):
+    """Some text of a lesson's file, with the number of its line for any message about it."""
+
     text: str
     line: int
 
 
 @dataclass
-class Step:
+class LessonStep:
+    """What stands under one `## Title`: settings, perhaps a question, and a caption."""
+
     title: str
     line: int
     settings: dict[str, Written]
-    """Its own, over those of the steps before it."""
+    """The step's own settings, over those that earlier steps left in force."""
     question: Written | None = None
     """Asked before the step is shown."""
     caption: list[Written] = field(default_factory=list)
@@ -51,10 +55,12 @@ class Step:
 
 @dataclass
 class Lesson:
+    """A lesson as its file states it. Nothing in it has been tried on a source yet."""
+
     path: Path
     title: str = ""
     summary: str = ""
-    steps: list[Step] = field(default_factory=list)
+    steps: list[LessonStep] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -66,13 +72,13 @@ def read_lesson(path: Path) -> Lesson:
 
 
 def parse_lesson(text: str, path: Path) -> Lesson:
-    lesson, step = Lesson(path), Step("", 0, {})
+    lesson, step = Lesson(path), LessonStep("", 0, {})
     stated: dict[str, Written] = {}
     in_caption = False
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         setting = None if in_caption else _SETTING.fullmatch(line)
         if line.startswith("##"):
-            step = Step(line.lstrip("# "), number, dict(step.settings))
+            step = LessonStep(line.lstrip("# "), number, dict(step.settings))
             lesson.steps.append(step)
             stated, in_caption = {}, False
         elif line.startswith("#") and not lesson.title and not lesson.steps:
@@ -109,7 +115,7 @@ def parse_lesson(text: str, path: Path) -> Lesson:
     return lesson
 
 
-def _is_possible(step: Step, path: Path) -> bool:
+def _is_possible(step: LessonStep, path: Path) -> bool:
     if step.needs and step.needs not in extras.NAMES:
         cause = _("“{name}” is no extra; use {known}")
         line = step.settings["needs"].line

@@ -1,8 +1,7 @@
-"""The Evaluate tab's questions that open a dialog: sweeps, analyses, runs, export."""
+"""The Evaluate tab's dialogs. Each function gives the request that opens one."""
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from textual.binding import Binding
 
@@ -12,29 +11,35 @@ from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.report import Report
 from tui_ir.evaluation.run_files import read_runs
 from tui_ir.evaluation.tuning import Sweep
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.runs import Run
 from tui_ir.render.comparison import analyses_blocks
 from tui_ir.render.evaluation import export_reports
-from tui_ir.render.export import SUFFIXES, export
+from tui_ir.render.export import SUFFIXES
 from tui_ir.render.palette import FAINT
 from tui_ir.render.sweeps import sweep_blocks, sweep_exhibit
 from tui_ir.render.text import span
 from tui_ir.tui import suggestions
-from tui_ir.tui.dialogs import Overlay, Prompt, Sheet, Suggestion
+from tui_ir.tui.dialogs import Overlay, Prompt, Sheet, Suggestion, open_sheet
 from tui_ir.tui.evaluate.curves import CurvePane
 from tui_ir.tui.evaluate.view import EvaluationView
-from tui_ir.tui.saving import ask_plot, save_new_file
-
-if TYPE_CHECKING:
-    from tui_ir.tui.app import Explorer
+from tui_ir.tui.requests import (
+    Change,
+    OpenDialog,
+    Request,
+    Work,
+)
+from tui_ir.tui.saving import ask_to_save, ask_to_save_plot
+from tui_ir.tui.workbench.workbench import Workbench
 
 
 class _SweepSheet(Sheet):
+    """A sweep's outcome, with keys to use its best setting and to save its plot."""
+
     BINDINGS = [
-        Binding("enter", "use", _("use the best")),
-        Binding("e", "save_plot", _("save the plot")),
+        Binding("enter", "use", N_("use the best")),
+        Binding("e", "save_plot", N_("save the plot")),
     ]
 
     def __init__(self, sweep: Sweep) -> None:
@@ -42,27 +47,25 @@ class _SweepSheet(Sheet):
         self._sweep = sweep
 
     def action_use(self) -> None:
-        self.explorer.change(system=self._sweep.best)
+        self.send(Change(system=self._sweep.best))
         self.screen.dismiss()
 
     def action_save_plot(self) -> None:
-        ask_plot(self.explorer, export("svg", [sweep_exhibit(self._sweep)]))
+        self.send(ask_to_save_plot(sweep_exhibit(self._sweep)))
 
 
-def ask_sweep(explorer: "Explorer", view: EvaluationView) -> None:
-    with_postings(explorer.workbench.collection, _("sweeps"))
-    system = explorer.workbench.state.system
+def ask_sweep(workbench: Workbench, view: EvaluationView) -> Request:
+    with_postings(workbench.collection, _("sweeps"))
+    system = workbench.state.system
     names = [parameter.name for parameter in system.model.parameters]
     offered = [*[" ".join(names[:2])] * (len(names) > 1), *names, "stemmer stopwords"]
 
-    def accept(text: str) -> None:
+    def accept(text: str) -> Request:
         work = partial(view.experiment.sweep, system, *text.split(), measure=view.measure)
-        explorer.in_background(
-            work, lambda sweep: explorer.push_screen(Overlay(_SweepSheet(sweep)))
-        )
+        return Work(work, lambda sweep: OpenDialog(Overlay(_SweepSheet(sweep))))
 
     def suggest(typed: str) -> list[Suggestion]:
-        """Enter takes the first, so what was typed in full goes there."""
+        """Enter takes the first suggestion, so one that was typed in full comes first."""
         kinds = (_("a line"), _("a heat map"))
         return [
             (text, span(f"{text:<20}") + span(kinds[" " in text], FAINT))
@@ -71,51 +74,50 @@ def ask_sweep(explorer: "Explorer", view: EvaluationView) -> None:
         ]
 
     hint = _("One or two of: k1, k1=1,2 or k1=0.5:3:0.25")
-    explorer.push_screen(Prompt(_("Sweep"), accept, suggest=suggest, hint=hint, pick_first=True))
+    return OpenDialog(Prompt(_("Sweep"), accept, suggest=suggest, hint=hint, pick_first=True))
 
 
-def show_analyses(explorer: "Explorer", view: EvaluationView) -> None:
-    system = explorer.workbench.state.system
+def show_analyses(workbench: Workbench, view: EvaluationView) -> Request:
+    system = workbench.state.system
 
-    def show(reports: list[Report]) -> None:
+    def show(reports: list[Report]) -> Request:
         chart = partial(analyses_blocks, reports, compare(reports, view.measure), view.measure)
-        explorer.show_sheet(_("Analyses under {model}", model=system.name), chart)
+        return open_sheet(_("Analyses under {model}", model=system.name), chart)
 
-    explorer.in_background(partial(view.experiment.analyses, system, view.measure), show)
-
-
-def ask_measure(explorer: "Explorer") -> None:
-    def accept(name: str) -> None:
-        explorer.change(measure=str(Measure.parse(name)))
-
-    explorer.push_screen(Prompt(_("Measure"), accept, suggest=suggestions.measures))
+    return Work(partial(view.experiment.analyses, system, view.measure), show)
 
 
-def ask_run(explorer: "Explorer", view: EvaluationView) -> None:
+def ask_measure() -> Request:
+    def accept(name: str) -> Request:
+        return Change(measure=str(Measure.parse(name)))
+
+    return OpenDialog(Prompt(_("Measure"), accept, suggest=suggestions.measures))
+
+
+def ask_run(workbench: Workbench, view: EvaluationView) -> Request:
     def load(path: Path) -> tuple[Run, list[str]]:
         (run,) = read_runs([path])
         return run, view.experiment.report(run, []).notes[len(view.experiment.notes) :]
 
-    def add(loaded: tuple[Run, list[str]]) -> None:
-        explorer.workbench.compare(loaded[0])
-        explorer.update()
-        explorer.key_bar.say("; ".join(loaded[1]))
+    def add(loaded: tuple[Run, list[str]]) -> Request:
+        run, notes = loaded
+        workbench.compare(run)
+        return Change().saying("; ".join(notes))
 
-    def accept(name: str) -> None:
+    def accept(name: str) -> Request:
         path = Path(name.strip()).expanduser()
         files.head(path)
-        explorer.in_background(partial(load, path), add)
+        return Work(partial(load, path), add)
 
-    explorer.push_screen(Prompt(_("Compare with a run file"), accept, suggest=suggestions.paths))
+    return OpenDialog(Prompt(_("Compare with a run file"), accept, suggest=suggestions.paths))
 
 
-def ask_export(explorer: "Explorer", view: EvaluationView, plot: CurvePane, name: str) -> None:
+def ask_export(view: EvaluationView, plot: CurvePane, name: str) -> Request:
     def text_for(suffix: str) -> str:
         if suffix == ".svg":
-            return plot.svg(view)
+            return plot.svg()
         reports = [*view.overall[1:], view.overall[0]]
         return export_reports(SUFFIXES.get(suffix, "json"), reports, compare_on_all(reports))
 
-    accept = partial(save_new_file, explorer, (*SUFFIXES, ".json"), text_for)
     hint = _(".svg saves the plot; .md, .csv, .tex or .json, the measures. No file is replaced.")
-    explorer.push_screen(Prompt(_("Save as"), accept, name, hint=hint))
+    return ask_to_save(_("Save as"), name, hint, (*SUFFIXES, ".json"), text_for)

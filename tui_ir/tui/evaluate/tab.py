@@ -7,56 +7,64 @@ from textual.binding import Binding
 from textual.geometry import Region
 
 from tui_ir.errors import Error
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.render.comparison import caution_lines
 from tui_ir.render.text import paragraphs
+from tui_ir.tui.dialogs import open_sheet
 from tui_ir.tui.evaluate import experiments
 from tui_ir.tui.evaluate.curves import PrecisionAtKPane, PrecisionRecallPane
-from tui_ir.tui.evaluate.exercise import ask_exercise
 from tui_ir.tui.evaluate.measures import MeasuresPane
 from tui_ir.tui.evaluate.topics import TopicsPane
 from tui_ir.tui.evaluate.trace import TracePane
 from tui_ir.tui.evaluate.view import EvaluationView
+from tui_ir.tui.layout import NARROW, SHORT, WIDE, Plan, columns, rows
+from tui_ir.tui.requests import (
+    Change,
+)
 from tui_ir.tui.saving import plot_name
-from tui_ir.tui.tab import NARROW, SHORT, WIDE, Plan, Tab, columns, rows
+from tui_ir.tui.tab import Tab
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
 
 
-class EvaluateTab(Tab):
-    TITLE = _("Evaluate")
+class EvaluateTab(Tab[EvaluationView]):
+    """The current system against those kept for comparison, on the judged topics."""
+
+    NAME = N_("Evaluate")
     PROJECTED = "curve"
     BINDINGS = [
-        Binding("p", "exercise", _("exercise"), tooltip=_("work an exercise, such as RNRRN")),
+        Binding(
+            "p", "app.work_exercise", N_("exercise"), tooltip=N_("work an exercise, such as RNRRN")
+        ),
         Binding(
             "e",
             "save_plot",
-            _("save"),
-            tooltip=_("save the plot as SVG, or the measures as a table"),
+            N_("save"),
+            tooltip=N_("save the plot as SVG, or the measures as a table"),
         ),
         Binding(
             "r",
             "interpolate",
-            _("interpolate"),
-            tooltip=_("show or hide a topic's interpolated curve"),
+            N_("interpolate"),
+            tooltip=N_("show or hide a topic's interpolated curve"),
         ),
-        Binding("w", "ask('sweep')", _("sweep"), tooltip=_("sweep one or two parameters")),
-        Binding("c", "keep", _("keep the current system, to compare others with it"), False),
-        Binding("A", "analyses", _("compare no analysis, stop words, stemming and both"), False),
-        Binding("n", "measure", _("choose any measure by name"), False),
-        Binding("f", "ask('run')", _("compare with a run file"), False),
-        Binding("N", "notes", _("name the topics and documents that are missing"), False),
+        Binding("w", "sweep", N_("sweep"), tooltip=N_("sweep one or two parameters")),
+        Binding("c", "keep", N_("keep the current system, to compare others with it"), False),
+        Binding("A", "analyses", N_("compare no analysis, stop words, stemming and both"), False),
+        Binding("n", "measure", N_("choose any measure by name"), False),
+        Binding("f", "compare_run", N_("compare with a run file"), False),
+        Binding("N", "notes", N_("name the topics and documents that are missing"), False),
     ]
 
     def __init__(self) -> None:
-        self.topics, self.trace, self.measures = TopicsPane(), TracePane(), MeasuresPane()
-        self.curve, self.at_k = PrecisionRecallPane(), PrecisionAtKPane()
+        self.topics, self.trace = TopicsPane("topics"), TracePane("trace")
+        self.curve, self.at_k = PrecisionRecallPane("curve"), PrecisionAtKPane("at_k")
+        self.measures = MeasuresPane("measures")
         super().__init__(self.topics, self.trace, self.curve, self.at_k, self.measures)
-        self.view: EvaluationView | None = None
 
-    def feature(self, names: Sequence[Sequence[str]], projected: bool = False) -> None:
+    def feature(self, ids: Sequence[Sequence[str]], projected: bool = False) -> None:
         """A curve says little without its measures, so a projector gets the usual panes too."""
-        super().feature(names)
+        super().feature(ids)
 
     def plan(self, area: Region) -> Plan:
         if area.width < NARROW or area.height < SHORT:
@@ -75,39 +83,29 @@ class EvaluateTab(Tab):
         curve, at_k = rows(middle, 0.6, 0.4)
         return plan | {curve: [self.curve], at_k: [self.at_k]}
 
-    def prepare(self, workbench: Workbench, state: State) -> EvaluationView | Error:
+    def prepare(self, workbench: Workbench, state: State, height: int) -> EvaluationView | Error:
         try:
-            return EvaluationView.of(workbench, state)
+            return EvaluationView.of(workbench, state, height)
         except Error as error:
             return error
 
-    def show(self, prepared: EvaluationView | Error) -> None:
-        self.view = None if isinstance(prepared, Error) else prepared
-        for pane in self.topics, self.trace, self.curve, self.at_k, self.measures:
-            pane.show(self.view)
-        self.curve.obstacle = self.topics.obstacle = "" if self.view else str(prepared)
-        self._mark()
-        self.place_panes()
+    def show(self, view: EvaluationView) -> None:
+        super().show(view)
         self.refresh_bindings()
 
-    def _mark(self) -> None:
-        """Show on the curves where the trace's cursor is."""
-        view = self.view
-        at = (
-            view.cut((self.trace.cursor or 0) + 1)
-            if view and view.examined and (self.trace.cursor or 0) < len(view.ranking)
-            else None
-        )
-        self.curve.mark(at)
-        self.at_k.mark(at)
+    def show_obstacle(self, error: Error) -> None:
+        super().show_obstacle(error)
+        self.curve.show_notice(str(error))
+        self.at_k.show_notice(_("Curves need judged topics."))
+        self.trace.show_notice(_("A trace needs a judged topic."))
+        self.measures.show_notice(_("Measures need judged topics."))
 
     def action_keep(self) -> None:
-        workbench = self.explorer.workbench
-        system = workbench.state.system
-        if system not in workbench.state.compared:
-            workbench.compare(system)
-        self.explorer.key_bar.say(_("{system} is kept; change the model to compare", system=system))
-        self.explorer.update()
+        state = self.workbench.state
+        note = _("{system} is kept; change the model to compare", system=state.system)
+        self.send(
+            Change(compared=tuple(dict.fromkeys((*state.compared, state.system)))).saying(note)
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """The mean has no raw curve to interpolate."""
@@ -124,23 +122,24 @@ class EvaluateTab(Tab):
             is_at_k = self.current is self.at_k or (self.at_k.display and not self.curve.display)
             plot = self.at_k if is_at_k else self.curve
             name = _("measures") + ".md" if self.current is self.measures else plot_name()
-            experiments.ask_export(self.explorer, self.view, plot, name)
+            self.send(experiments.ask_export(self.view, plot, name))
 
-    def action_ask(self, what: str) -> None:
+    def action_sweep(self) -> None:
         if self.view:
-            getattr(experiments, f"ask_{what}")(self.explorer, self.view)
+            self.send(experiments.ask_sweep(self.workbench, self.view))
+
+    def action_compare_run(self) -> None:
+        if self.view:
+            self.send(experiments.ask_run(self.workbench, self.view))
 
     def action_analyses(self) -> None:
         if self.view:
-            experiments.show_analyses(self.explorer, self.view)
+            self.send(experiments.show_analyses(self.workbench, self.view))
 
     def action_notes(self) -> None:
         if self.view:
             notes = self.view.notes or [_("No topic or judged document is missing.")]
-            self.explorer.show_sheet(_("Notes"), partial(paragraphs, notes))
+            self.send(open_sheet(_("Notes"), partial(paragraphs, notes)))
 
     def action_measure(self) -> None:
-        experiments.ask_measure(self.explorer)
-
-    def action_exercise(self) -> None:
-        ask_exercise(self.explorer)
+        self.send(experiments.ask_measure())

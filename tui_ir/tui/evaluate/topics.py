@@ -4,7 +4,7 @@ import numpy as np
 from textual.binding import Binding
 
 from tui_ir.evaluation.measures import Measure
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.render.numbers import decimal, signed
 from tui_ir.render.palette import FAINT, STRONG, ink
@@ -12,43 +12,46 @@ from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 from tui_ir.render.text import Line, span, wrap
 from tui_ir.tui.evaluate.view import EvaluationView
 from tui_ir.tui.pane import ListPane
+from tui_ir.tui.requests import (
+    Change,
+    Follow,
+)
 
 
-class TopicsPane(ListPane):
-    TITLE = _("Topics")
-    HELP = _("The other panes follow the choice. Δ is the current system less the baseline.")
+class TopicsPane(ListPane[EvaluationView]):
+    """The mean in the first row, then a row for each topic."""
+
+    NAME = N_("Topics")
+    HELP = N_("The other panes follow the choice. Δ is the current system less the baseline.")
     BINDINGS = [
-        Binding("enter", "open", _("ranking"), tooltip=_("open this topic's ranking")),
-        Binding("s", "sort", _("sort"), tooltip=_("sort the topics by gain, or back")),
+        Binding("enter", "open", N_("ranking"), tooltip=N_("open this topic's ranking")),
+        Binding("s", "sort", N_("sort"), tooltip=N_("sort the topics by gain, or back")),
     ]
     heading_height = 1
-    view: EvaluationView | None = None
-    obstacle = ""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._sorted = False
+    def __init__(self, id: str) -> None:
+        super().__init__(id)
+        self._is_sorted = False
         self._order: list[int] = []
 
-    def show(self, view: EvaluationView | None) -> None:
-        self.view, cursor = view, 0
-        self._order = list(range(len(view.topics))) if view else []
-        if view and self._sorted:
+    def show(self, view: EvaluationView) -> None:
+        super().show(view)
+        self._order = list(range(len(view.topics)))
+        if self._is_sorted:
             key = view.per_topic if view.gains is None else view.gains
             self._order = np.argsort(-key, kind="stable").tolist()
-        if view and view.examined:
-            cursor = self._order.index(view.topics.index(view.examined)) + 1
-        versus = view and view.gains is not None and view.overall[1].name
-        self.entitle(
-            span(self.TITLE) + span(_(" · Δ from {name}", name=versus) if versus else "", FAINT)
-        )
-        self.show_items(len(self._order) + 1 if view else 0, cursor)
+        row = self._order.index(view.topics.index(view.examined)) + 1 if view.examined else 0
+        self.show_items(len(self._order) + 1, row)
+
+    def title(self) -> Line:
+        if self.view.gains is None:
+            return super().title()
+        return super().title() + span(_(" · Δ from {name}", name=self.view.overall[1].name), FAINT)
 
     def _topic(self, row: int) -> Topic | None:
-        return self.view.topics[self._order[row - 1]] if self.view and row else None
+        return self.view.topics[self._order[row - 1]] if row else None
 
     def items(self, visible: range, width: int) -> list[Line]:
-        assert self.view
         values, gains = self.view.per_topic, self.view.gains
         measure = Measure.parse(self.view.listed_measure)
         own, of_all = measure.title(), measure.title(len(values))
@@ -79,24 +82,23 @@ class TopicsPane(ListPane):
 
     def footing(self, width: int, height: int) -> list[Line]:
         """Which topics are missing, as far as there is room."""
-        notes = self.view.notes if self.view else []
+        notes = self.view.notes
         lines = [line for note in notes for line in wrap(span(f"! {note}", FAINT), width, 2)]
         room = height // 4
         return lines if len(lines) <= room else [span(_("! N shows the notes"), FAINT)]
 
-    def empty(self) -> list[Line]:
-        return self.message(self.obstacle)
-
-    def moved(self) -> None:
-        topic = self._topic(self.cursor or 0)
-        self.explorer.change(examined=topic and topic.id)
+    def moved_to(self, item: int) -> None:
+        topic = self._topic(item)
+        self.send(Change(examined=topic and topic.id))
 
     def action_sort(self) -> None:
-        self._sorted = not self._sorted
+        self._is_sorted = not self._is_sorted
         self.show(self.view)
 
-    async def action_open(self) -> None:
-        if self.view and (topic := self.view.examined):
-            await self.explorer.go(
-                "search", 1, query=topic.query, topic=topic.id, like=None, document=None
+    def action_open(self) -> None:
+        if topic := self.view.examined:
+            self.send(
+                Follow(
+                    "search", "results", query=topic.query, topic=topic.id, like=None, document=None
+                )
             )

@@ -1,25 +1,33 @@
 """What the Evaluate tab's panes draw."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from tui_ir.engine.ranking import Ranking
 from tui_ir.evaluation import curves
 from tui_ir.evaluation.comparison import Comparison, cautions, compare
 from tui_ir.evaluation.curves import Cut
 from tui_ir.evaluation.experiment import Contender, Experiment, answer
+from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Array, Outcome
 from tui_ir.evaluation.report import Report
 from tui_ir.i18n import _, ngettext
 from tui_ir.reading.formats.topics import Topic
+from tui_ir.render.working import gain_depth
+from tui_ir.tui.workbench.results import near
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
 
 
 @dataclass(frozen=True)
 class EvaluationView:
+    """The reports of the systems that are compared, and one topic's ranking to trace."""
+
     experiment: Experiment
     systems: list[Contender]
-    """The current one, the baseline, then the others."""
+    """The current system, the baseline, then the others."""
+    compared: tuple[Contender, ...]
+    """The systems kept for comparison, which may include the current one."""
     measure: str
     tests: list[Comparison]
     overall: list[Report]
@@ -32,11 +40,11 @@ class EvaluationView:
     """The examined topic or, under the mean, the one last searched."""
     ranking: Ranking
     outcome: Outcome
-    """Of the current system on the traced topic."""
-    rank: int
+    """The current system's outcome on the traced topic."""
+    chosen_rank: int
 
     @classmethod
-    def of(cls, workbench: Workbench, state: State) -> "EvaluationView":
+    def of(cls, workbench: Workbench, state: State, height: int) -> "EvaluationView":
         experiment, overall = workbench.experiment_and_reports(state)
         topics = experiment.topics
         tests = compare(overall, state.measure, baseline=1) if len(overall) > 1 else []
@@ -50,9 +58,10 @@ class EvaluationView:
             workbench.collection.searcher(state.system), traced, seen=experiment.seen.get(traced.id)
         )
         outcome = overall[0].outcome.only(traced.id)
-        return cls(
+        view = cls(
             experiment,
             workbench.systems(state),
+            state.compared,
             state.measure,
             tests,
             overall,
@@ -64,6 +73,9 @@ class EvaluationView:
             outcome,
             state.rank,
         )
+        rows = near(view.rank - 1, height, len(ranking))
+        ranking.fetch(ranking.numbers[rows.start : rows.stop].tolist())
+        return view
 
     @property
     def subject(self) -> str:
@@ -92,5 +104,26 @@ class EvaluationView:
         is_current = self.tests and self.tests[0].system == self.overall[0].name
         return self.tests[0].differences if is_current else None
 
-    def cut(self, rank: int) -> Cut:
-        return curves.cut(self.outcome, rank, self.ranking.corpus.size)
+    @property
+    def traced_measure(self) -> Measure:
+        return Measure.parse(self.listed_measure)
+
+    @property
+    def traces_gains(self) -> bool:
+        """Whether the trace gives nDCG's gains, instead of precision and recall."""
+        return self.traced_measure.definition.name == "nDCG"
+
+    @cached_property
+    def trace_length(self) -> int:
+        depth = gain_depth(self.outcome, self.traced_measure.cutoff) if self.traces_gains else 0
+        return depth or len(self.ranking)
+
+    @property
+    def rank(self) -> int:
+        """The rank that the trace's cursor is on."""
+        return max(min(self.chosen_rank, self.trace_length), 1)
+
+    @property
+    def cut(self) -> Cut:
+        """The ranking, cut at the trace's cursor."""
+        return curves.cut(self.outcome, self.rank, self.ranking.corpus.size)

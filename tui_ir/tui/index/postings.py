@@ -3,44 +3,49 @@
 from textual.binding import Binding
 
 from tui_ir.engine.arrays import index_of
-from tui_ir.i18n import _
+from tui_ir.i18n import N_
 from tui_ir.render.palette import FAINT
 from tui_ir.render.postings import postings_table
 from tui_ir.render.text import Line, span
 from tui_ir.tui.index.view import IndexView
 from tui_ir.tui.pane import ListPane
+from tui_ir.tui.reader import open_reader
+from tui_ir.tui.requests import (
+    Change,
+)
 
 
-class PositionsPane(ListPane):
-    TITLE = _("Postings")
-    HELP = _("Positions count a field's words from 0, stop words included.")
+class PositionsPane(ListPane[IndexView]):
+    """The selected term's postings, each with its positions in context."""
+
+    NAME = N_("Postings")
+    HELP = N_("Positions count a field's words from 0, stop words included.")
     BINDINGS = [
-        Binding("enter", "open", _("read"), tooltip=_("read the document at this position"))
+        Binding("enter", "open", N_("read"), tooltip=N_("read the document at this position"))
     ]
     heading_height = 1
-    view: IndexView | None = None
 
     def show(self, view: IndexView) -> None:
-        self.view, term = view, view.term
-        if term is None:
-            self.entitle(span(self.TITLE))
+        super().show(view)
+        if term := view.term:
+            self.show_items(term.df, index_of(term.documents, view.document))
+        else:
             self.show_items(0, 0)
-            return
-        written = ", ".join(term.words(8)[1])
-        self.entitle(
-            span(f"{self.TITLE}  ") + view.ink.label(term.label) + span(f" ← {written}", FAINT)
-        )
-        self.show_items(term.df, index_of(term.documents, view.document))
+
+    def title(self) -> Line:
+        if not (term := self.view.term):
+            return super().title()
+        written = span(" ← " + ", ".join(term.words(8)[1]), FAINT)
+        return super().title() + span("  ") + self.view.ink.label(term.label) + written
 
     def items(self, visible: range, width: int) -> list[Line]:
-        assert self.view and self.view.term
+        assert self.view.term
         return postings_table(self.view.term, visible, self.view.ink, width).lines(width)
 
-    def moved(self) -> None:
-        assert self.view and self.view.term
-        term = self.view.term
-        self.explorer.change(term=term.label, document=int(term.documents[self.cursor or 0]))
+    def moved_to(self, item: int) -> None:
+        if term := self.view.term:
+            self.send(Change(term=term.label, document=int(term.documents[item])))
 
     def action_open(self) -> None:
-        if self.view and (term := self.view.term):
-            self.explorer.read(int(term.documents[self.cursor or 0]), [(term, self.view.ink)])
+        if term := self.view.term:
+            self.send(open_reader(self.view.marked(int(term.documents[self.cursor or 0]))))

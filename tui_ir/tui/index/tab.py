@@ -2,26 +2,28 @@
 
 from textual.geometry import Region
 
-from tui_ir.collection.local import with_postings
-from tui_ir.i18n import _
+from tui_ir.i18n import N_
 from tui_ir.tui.index.documents import DocumentsPane, VectorPane
 from tui_ir.tui.index.postings import PositionsPane
 from tui_ir.tui.index.segments import SegmentsPane
 from tui_ir.tui.index.view import IndexView
 from tui_ir.tui.index.vocabulary import IdfPane, VocabularyPane
-from tui_ir.tui.tab import NARROW, SHORT, WIDE, Plan, Tab, columns, rows
+from tui_ir.tui.layout import NARROW, SHORT, WIDE, Plan, columns, rows
+from tui_ir.tui.tab import Tab
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
 
 
-class IndexTab(Tab):
-    TITLE = _("Index")
+class IndexTab(Tab[IndexView]):
+    """The vocabulary and its postings, and the documents and their vectors."""
+
+    NAME = N_("Index")
     PROJECTED = "vocabulary"
 
     def __init__(self) -> None:
-        self.vocabulary, self.positions, self.idf = VocabularyPane(), PositionsPane(), IdfPane()
-        self.documents, self.vector, self.segments = DocumentsPane(), VectorPane(), SegmentsPane()
-        self._segment_count = 0
+        self.vocabulary, self.positions = VocabularyPane("vocabulary"), PositionsPane("positions")
+        self.documents, self.vector = DocumentsPane("documents"), VectorPane("vector")
+        self.idf, self.segments = IdfPane("idf"), SegmentsPane("segments")
         super().__init__(
             self.vocabulary, self.positions, self.documents, self.vector, self.idf, self.segments
         )
@@ -34,8 +36,8 @@ class IndexTab(Tab):
             vocabulary, positions = columns(top, 0.29, 0.71)
             idf, documents, vector = columns(bottom, 0.29, 0.39, 0.32)
             plan: Plan = {vector: [self.vector]}
-            if self._segment_count:
-                segments, idf = rows(idf, min(self._segment_count + 3, idf.height // 2), 1.0)
+            if self.view and self.view.stored_segments:
+                segments, idf = rows(idf, min(self.view.stored_segments + 3, idf.height // 2), 1.0)
                 plan |= {segments: [self.segments], idf: [self.idf]}
             else:
                 plan[idf] = [self.idf, self.segments]
@@ -49,19 +51,5 @@ class IndexTab(Tab):
             documents: [self.documents],
         }
 
-    def prepare(self, workbench: Workbench, state: State) -> IndexView:
+    def prepare(self, workbench: Workbench, state: State, height: int) -> IndexView:
         return IndexView.of(workbench, state)
-
-    def show(self, view: IndexView) -> None:
-        for pane in (
-            self.vocabulary,
-            self.positions,
-            self.documents,
-            self.vector,
-            self.idf,
-            self.segments,
-        ):
-            pane.show(view)
-        is_stored = with_postings(self.explorer.workbench.collection, self.TITLE).source.is_stored
-        self._segment_count = len(view.scope.index.parts) * is_stored
-        self.place_panes()

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
+from tui_ir.collection.local import with_postings
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.models.tfidf import smart_weight
 from tui_ir.engine.query.terms import Term, listed_term
 from tui_ir.engine.scoring.document_vector import Vector, vector
 from tui_ir.engine.scoring.formula import Expression, tf
+from tui_ir.i18n import _
 from tui_ir.render.palette import Ink, ink
 from tui_ir.render.results import Inks
+from tui_ir.tui.reader import MarkedDocument
 from tui_ir.tui.workbench.results import idf_formula
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
@@ -16,6 +19,8 @@ from tui_ir.tui.workbench.workbench import Workbench
 
 @dataclass(frozen=True)
 class IndexView:
+    """The index under the current analysis, with one term and one document selected."""
+
     scope: Scope
     idf: Expression
     weight: Expression
@@ -24,13 +29,13 @@ class IndexView:
     document: int
     asked: list[tuple[Term, Ink]]
     """The query's terms that some document has."""
+    stored_segments: int
+    """How many segments a stored index has; 0 for a source that is only cached."""
 
     @classmethod
     def of(cls, workbench: Workbench, state: State) -> "IndexView":
-        searcher, ranking = (
-            workbench.collection.searcher(state.system),
-            workbench.results(state).ranking,
-        )
+        collection = with_postings(workbench.collection, _("Index"))
+        searcher, ranking = collection.searcher(state.system), workbench.results(state).ranking
         scope, inks = searcher.scope, Inks(ranking)
         terms = [] if ranking.query is None else [entry.term for entry in ranking.query.terms]
         # The query's own terms come first: a phrase or a pattern is in no dictionary.
@@ -54,8 +59,10 @@ class IndexView:
             inks.get(term.label, ink(0)) if term else ink(0),
             document,
             [(each, inks[label]) for label, each in asked.items()],
+            len(scope.index.parts) if collection.source.is_stored else 0,
         )
-        # Both derive something large the first time, which must happen in the background.
+        # A vector and a term's positions each derive something large the first time.
+        # That must happen here, in the background.
         view.vector(document)
         if term:
             term.places(document)
@@ -63,3 +70,9 @@ class IndexView:
 
     def vector(self, document: int) -> Vector:
         return vector(self.weight, self.scope, document)
+
+    def marked(self, document: int) -> MarkedDocument:
+        """A document for the reader, with the selected term marked."""
+        return MarkedDocument(
+            self.scope.index, document, [(self.term, self.ink)] if self.term else []
+        )

@@ -6,38 +6,45 @@ from textual.binding import Binding
 from tui_ir.engine.analysis.words import fold
 from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.index.inverted_index import InvertedIndex
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.postings import idf_chart, vocabulary_table
 from tui_ir.render.text import Line, span
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.index.view import IndexView
 from tui_ir.tui.pane import ListPane, Pane
+from tui_ir.tui.requests import (
+    Change,
+    FocusPane,
+    OpenDialog,
+)
 
-_ORDERS = (_("a to z"), _("commonest"), _("rarest"))
+_ORDERS = (N_("a to z"), N_("commonest"), N_("rarest"))
 
 
-class VocabularyPane(ListPane):
-    TITLE = _("Vocabulary")
-    HELP = _("df counts a term's documents, and cf all its occurrences.")
+class VocabularyPane(ListPane[IndexView]):
+    """The terms of the index, in the order and under the filter that the user chose."""
+
+    NAME = N_("Vocabulary")
+    HELP = N_("df counts a term's documents, and cf all its occurrences.")
     BINDINGS = [
-        Binding("enter", "open", _("posting list"), tooltip=_("go to this term's postings")),
-        Binding("s", "sort", _("sort"), tooltip=_("sort the vocabulary another way")),
+        Binding("enter", "open", N_("posting list"), tooltip=N_("go to this term's postings")),
+        Binding("s", "sort", N_("sort"), tooltip=N_("sort the vocabulary another way")),
         Binding(
-            "f", "filter", _("filter"), tooltip=_("list only the terms that hold some letters")
+            "f", "filter", N_("filter"), tooltip=N_("list only the terms that hold some letters")
         ),
     ]
     heading_height = 1
-    view: IndexView | None = None
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, id: str) -> None:
+        super().__init__(id)
         self._order, self._filter = 0, ""
         self._listed: InvertedIndex | None = None
         self._rows: Array = NOTHING
 
     def show(self, view: IndexView) -> None:
-        self.view, matrix = view, view.scope.matrix
+        super().show(view)
+        matrix = view.scope.matrix
         if matrix is not self._listed:
             self._list(matrix)
         row = matrix.terms.find(view.term.label) if view.term else None
@@ -52,56 +59,55 @@ class VocabularyPane(ListPane):
             df = matrix.df[rows]
             rows = rows[np.argsort(-df if self._order == 1 else df, kind="stable")]
         self._listed, self._rows = matrix, rows
-        how = f" “{self._filter}”" * bool(self._filter) + f" · {_ORDERS[self._order]}"
-        self.entitle(span(self.TITLE) + span(how, FAINT))
 
-    def _relist(self) -> None:
-        if self.view:
-            self._list(self.view.scope.matrix)
-            self.show_items(len(self._rows), 0)
-            self.action_jump(0)
+    def title(self) -> Line:
+        how = f" “{self._filter}”" * bool(self._filter) + f" · {_(_ORDERS[self._order])}"
+        return super().title() + span(how, FAINT)
+
+    def _list_again(self) -> None:
+        self._listed = None
+        self.show(self.view)
+        self.action_jump(0)
 
     def items(self, visible: range, width: int) -> list[Line]:
-        assert self.view
         rows = self._rows[visible.start : visible.stop].tolist()
         return vocabulary_table(self.view.scope, rows, self.view.idf).lines(width)
 
     def empty(self) -> list[Line]:
-        return self.message(_("No terms to list. Press f to change the filter."))
+        return self.notice(_("No terms to list. Press f to change the filter."))
 
-    def moved(self) -> None:
-        assert self._listed
-        self.explorer.change(term=self._listed.terms[self._rows[self.cursor or 0]], document=None)
+    def moved_to(self, item: int) -> None:
+        self.send(Change(term=self.view.scope.matrix.terms[self._rows[item]], document=None))
 
     def action_open(self) -> None:
-        self.explorer.tab.step(1)
+        self.send(FocusPane("positions"))
 
     def action_sort(self) -> None:
         self._order = (self._order + 1) % len(_ORDERS)
-        self._relist()
+        self._list_again()
 
     def action_filter(self) -> None:
         def accept(text: str) -> None:
             self._filter = fold(text.strip())
-            self._relist()
+            self._list_again()
 
         hint = _("Leave it empty to list every term.")
-        self.app.push_screen(Prompt(_("Terms that hold"), accept, self._filter, hint=hint))
+        self.send(OpenDialog(Prompt(_("Terms that hold"), accept, self._filter, hint=hint)))
 
 
-class IdfPane(Pane):
-    TITLE = _("idf against df")
-    HELP = _("The rarer a term, the more it weighs. ◉ is the selected term; the rest, the query's.")
-    view: IndexView | None = None
+class IdfPane(Pane[IndexView]):
+    """A plot of idf against df, with the query's terms on it."""
 
-    def show(self, view: IndexView) -> None:
-        self.view = view
-        self.entitle(span(self.TITLE) + span(f" · {view.idf.show()}", FAINT))
-        self.redraw()
+    NAME = N_("idf against df")
+    HELP = N_(
+        "The rarer a term, the more it weighs. ◉ is the selected term; the rest, the query's."
+    )
+
+    def title(self) -> Line:
+        return super().title() + span(f" · {self.view.idf.show()}", FAINT)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if not (view := self.view):
-            return []
+        view = self.view
         terms = [(view.term, view.ink)] if view.term else []
         terms += [(t, own) for t, own in view.asked if not terms or t.label != terms[0][0].label]
         return idf_chart(view.scope, view.idf, terms).lines(width - 1, height)

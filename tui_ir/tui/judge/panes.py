@@ -1,6 +1,6 @@
 """The topic, the pool and the scale, around the document that is being judged."""
 
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.judging.verdict import LATER, UNSURE
 from tui_ir.render.bars import progress_bar
 from tui_ir.render.judging import GRADE_NAMES, judges_line, verdict_mark
@@ -9,22 +9,19 @@ from tui_ir.render.passages import caption
 from tui_ir.render.text import Line, clip, joined, span, width_of, wrap
 from tui_ir.tui.judge.view import JudgeView
 from tui_ir.tui.pane import ListPane, Pane, TextPane
+from tui_ir.tui.requests import Change
 
 
-class TopicPane(TextPane):
-    TITLE = _("Topic")
-    HELP = _("Judge by the need, not by the words.")
-    view: JudgeView | None = None
-    obstacle = ""
+class TopicPane(TextPane[JudgeView]):
+    """The topic's query, and the need behind it."""
 
-    def show(self, view: JudgeView | None) -> None:
-        self.view = view
-        self.entitle(span(_("Topic {id}", id=view.topic.id) if view else self.TITLE))
-        self.redraw()
+    NAME = N_("Topic")
+    HELP = N_("Judge by the need, not by the words.")
+
+    def title(self) -> Line:
+        return span(_("Topic {id}", id=self.view.topic.id))
 
     def text(self, width: int) -> list[Line]:
-        if not self.view:
-            return wrap(span(self.obstacle), width)
         topic = self.view.topic
         need = (
             span(topic.need)
@@ -39,22 +36,17 @@ class TopicPane(TextPane):
         return wrap(query, width) + wrap(need, width)
 
 
-class VerdictPane(Pane, can_focus=False):
+class VerdictPane(Pane[JudgeView], can_focus=False):
     """The scale, with the judgment given, and the progress."""
 
-    view: JudgeView | None = None
-
-    def show(self, view: JudgeView | None) -> None:
-        self.view = view
-        judgments = self.explorer.workbench.judgments
-        settling = view and view.queue.settling
-        who = _("Settling") if settling else _("Judge {name}", name=judgments.judge)
-        about = view and view.pooling
-        self.entitle(span(who) + span(f" · {about}" if about else "", FAINT))
-        self.redraw()
+    def title(self) -> Line:
+        view = self.view
+        who = _("Settling") if view.queue.settling else _("Judge {name}", name=view.judge)
+        return span(who) + span(f" · {view.pooling}" if view.pooling else "", FAINT)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if not (view := self.view) or view.pair is None:
+        view = self.view
+        if view.pair is None:
             return []
         verdict = view.queue.verdict(view.pair)
         scale: list[tuple[str, object, str]] = [
@@ -99,25 +91,25 @@ class VerdictPane(Pane, can_focus=False):
         ]
 
 
-class PoolPane(ListPane):
-    TITLE = _("Pool")
-    HELP = _("The systems' top results for this topic, once each, in an order that tells nothing.")
-    view: JudgeView | None = None
+class PoolPane(ListPane[JudgeView]):
+    """The topic's pooled documents, each with its verdict so far."""
 
-    def show(self, view: JudgeView | None) -> None:
-        self.view = view
-        self.entitle(span(_("Disagreements") if view and view.queue.settling else self.TITLE))
-        place = view.pool.index(view.pair) if view and view.pair else 0
-        self.show_items(len(view.pool) if view else 0, place)
+    NAME = N_("Pool")
+    HELP = N_("The systems' top results for this topic, once each, in an order that tells nothing.")
+
+    def show(self, view: JudgeView) -> None:
+        super().show(view)
+        self.show_items(len(view.pool), view.pool.index(view.pair) if view.pair else 0)
+
+    def title(self) -> Line:
+        return span(_("Disagreements")) if self.view.queue.settling else super().title()
 
     def items(self, visible: range, width: int) -> list[Line]:
-        assert self.view
         index, queue = self.view.index, self.view.queue
         return [
             verdict_mark(queue.verdict(pair)) + caption(index, index.number_of(pair[1]), width - 3)
             for pair in self.view.pool[visible.start : visible.stop]
         ]
 
-    def moved(self) -> None:
-        assert self.view
-        self.explorer.change(judging=self.view.pool[self.cursor or 0])
+    def moved_to(self, item: int) -> None:
+        self.send(Change(judging=self.view.pool[item]))

@@ -16,12 +16,15 @@ from tui_ir.tui.workbench.workbench import Workbench
 
 @dataclass(frozen=True)
 class JudgeView:
+    """The pair that is being judged, with its topic and that topic's pool."""
+
     index: Documents
     queue: Queue
     topic: Topic
     reading: str
     """The query as it is understood, if it has operators."""
     pooling: str
+    judge: str
     done: int
     """Of the whole queue."""
     pair: Pair | None = None
@@ -52,14 +55,16 @@ class JudgeView:
         as_words = workbench.baseline_ranking(replace(topic, typed=False))
         reading = ranking.understood if ranking.understood != as_words.understood else ""
         pooling = "" if state.settling else workbench.pooling.summary(state.pooled)
-        view = cls(index, queue, topic, reading, pooling, queue.count_done())
+        view = cls(
+            index, queue, topic, reading, pooling, workbench.judgments.judge, queue.count_done()
+        )
         if pair is None or pair[0] != topic.id:
             return view
         document = index.number_of(pair[1])
         ranking.fetch([document])
         terms = [(term, ink(number)) for number, term in enumerate(ranking.terms)]
         marks_in(document, terms)
-        index.fields_of(document)
         pool = [other for other in queue.pairs if other[0] == topic.id]
+        workbench.fetch(id for _topic, id in pool)
         others = workbench.judgments.grades(topic.id).get(pair, {}) if state.settling else {}
         return replace(view, pair=pair, pool=pool, terms=terms, others=others)

@@ -1,37 +1,59 @@
 """The menu of lessons, step-throughs and the recommender."""
 
+from functools import partial
 from typing import NamedTuple
 
 from textual.binding import Binding
 from textual.geometry import Region
 
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, clip, span, wrap
 from tui_ir.teaching.lessons.catalogue import bundled_lessons, find_lesson
 from tui_ir.teaching.lessons.script import Lesson
 from tui_ir.teaching.steps.registry import WALKS
-from tui_ir.tui import playing, suggestions
+from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Prompt
+from tui_ir.tui.layout import NARROW, Plan, columns
+from tui_ir.tui.lesson.bar import PlayLesson
+from tui_ir.tui.lesson.staging import stage
 from tui_ir.tui.pane import ListPane
-from tui_ir.tui.tab import NARROW, Plan, Tab, columns
+from tui_ir.tui.requests import (
+    Follow,
+    OpenDialog,
+    Request,
+    Work,
+)
+from tui_ir.tui.tab import Tab
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
 
 _ABOUT_LINES = 4
 
 
+def _play(lesson: Lesson) -> Request:
+    return Work(partial(stage, lesson), PlayLesson)
+
+
 class _Entry(NamedTuple):
+    """One line of a menu, and what is said of it."""
+
     title: str
     summary: str
 
 
-class _Menu(ListPane):
-    BINDINGS = [Binding("enter", "open", _("start"), tooltip=_("start what is selected"))]
+class _Menu(ListPane[list[Lesson]]):
+    """A numbered list, with a few lines about the selected entry under it."""
 
-    def __init__(self, entries: list[_Entry]) -> None:
-        super().__init__()
-        self.entries, self.count = entries, len(entries)
+    BINDINGS = [Binding("enter", "open", N_("start"), tooltip=N_("start what is selected"))]
+
+    def list_entries(self) -> list[_Entry]:
+        raise NotImplementedError
+
+    def show(self, view: list[Lesson]) -> None:
+        super().show(view)
+        self.entries = self.list_entries()
+        self.show_items(len(self.entries), self.cursor)
 
     def items(self, visible: range, width: int) -> list[Line]:
         return [
@@ -48,15 +70,16 @@ class _Menu(ListPane):
 
 
 class LessonsPane(_Menu):
-    TITLE = _("Lessons")
-    HELP = _("Page Down and Page Up step through a lesson. Try anything on the way; F6 returns.")
+    """The bundled lessons."""
 
-    def __init__(self) -> None:
-        self.lessons: list[Lesson] = bundled_lessons()
-        super().__init__([_Entry(lesson.title, lesson.summary) for lesson in self.lessons])
+    NAME = N_("Lessons")
+    HELP = N_("Page Down and Page Up step through a lesson. Try anything on the way; F6 returns.")
+
+    def list_entries(self) -> list[_Entry]:
+        return [_Entry(lesson.title, lesson.summary) for lesson in self.view]
 
     def about(self, width: int, room: int) -> list[Line]:
-        steps = self.lessons[self.cursor or 0].steps
+        steps = self.view[self.cursor or 0].steps
         titles = [
             clip(span(f"{n:>2} ", FAINT) + span(step.title), width)
             for n, step in enumerate(steps, 1)
@@ -65,40 +88,42 @@ class LessonsPane(_Menu):
         return [*summary, [], *titles] if len(summary) + len(titles) < room else summary
 
     def action_open(self) -> None:
-        playing.play(self.explorer, self.lessons[self.cursor or 0])
+        self.send(_play(self.view[self.cursor or 0]))
 
 
 class WalksPane(_Menu):
-    TITLE = _("Step through")
-    HELP = _("Algorithms one step at a time, on the open corpus and the current query.")
+    """The step-throughs, and last the recommender."""
 
-    def __init__(self) -> None:
+    NAME = N_("Step through")
+    HELP = N_("Algorithms one step at a time, on the open corpus and the current query.")
+
+    def list_entries(self) -> list[_Entry]:
         ratings = _Entry(
             _("Recommend from ratings"),
             _("A rating matrix to edit, with each prediction taken apart."),
         )
-        super().__init__(
-            [*(_Entry(_(walk.TITLE), _(walk.SUMMARY)) for walk in WALKS.values()), ratings]
-        )
+        return [*(_Entry(_(walk.TITLE), _(walk.SUMMARY)) for walk in WALKS.values()), ratings]
 
-    async def action_open(self) -> None:
+    def action_open(self) -> None:
         if (cursor := self.cursor or 0) == len(WALKS):
-            await self.explorer.go("recommend")
+            self.send(Follow("recommend"))
         else:
-            await self.explorer.go("walk", walk=list(WALKS)[cursor], frame=0, knob=None)
+            self.send(Follow("walk", walk=list(WALKS)[cursor], frame=0, knob=None))
 
 
-class LearnTab(Tab):
-    TITLE = _("Learn")
+class LearnTab(Tab[list[Lesson]]):
+    """Two menus, which are the same for every source. Its view is the bundled lessons."""
+
+    NAME = N_("Learn")
     SHOWS_SYSTEM = False
     BINDINGS = [
         Binding("left,right", "app.step_pane(1)", show=False),
-        Binding("p", "app.do('work_exercise')", _("exercise")),
-        Binding("l", "own_lesson", _("your lesson"), tooltip=_("play a lesson from a file")),
+        Binding("p", "app.work_exercise", N_("exercise")),
+        Binding("l", "own_lesson", N_("your lesson"), tooltip=N_("play a lesson from a file")),
     ]
 
     def __init__(self) -> None:
-        self.lessons, self.walks = LessonsPane(), WalksPane()
+        self.lessons, self.walks = LessonsPane("lessons"), WalksPane("walks")
         super().__init__(self.lessons, self.walks)
 
     def plan(self, area: Region) -> Plan:
@@ -107,14 +132,11 @@ class LearnTab(Tab):
         left, right = columns(area, 0.5, 0.5)
         return {left: [self.lessons], right: [self.walks]}
 
-    def prepare(self, workbench: Workbench, state: State) -> None:
-        return None
-
-    def show(self, prepared: None) -> None:
-        """The menu is the same for every source."""
+    def prepare(self, workbench: Workbench, state: State, height: int) -> list[Lesson]:
+        return bundled_lessons()
 
     def action_own_lesson(self) -> None:
-        def accept(name: str) -> None:
-            self.call_after_refresh(playing.play, self.explorer, find_lesson(name.strip()))
+        def accept(name: str) -> Request:
+            return _play(find_lesson(name.strip()))
 
-        self.app.push_screen(Prompt(_("Play the lesson in"), accept, suggest=suggestions.paths))
+        self.send(OpenDialog(Prompt(_("Play the lesson in"), accept, suggest=suggestions.paths)))

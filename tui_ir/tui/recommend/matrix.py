@@ -3,52 +3,55 @@
 from rich.cells import cell_len
 from textual import events
 from textual.binding import Binding
+from textual.message import Message
 
-from tui_ir.i18n import _
+from tui_ir.i18n import N_
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, RULE, STRONG
 from tui_ir.render.ratings import NEIGHBOUR
 from tui_ir.render.text import Line, fit, span
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.recommend.view import Cell, RecommendView
+from tui_ir.tui.requests import (
+    Change,
+)
 
 _TITLE_WIDTHS = (18, 34)
 _LONGEST_NAME = 10
 _PREDICTION_WIDTH = len("(3.5)")
 
 
-class MatrixPane(ListPane):
-    TITLE = _("Ratings")
-    HELP = _(
+class MatrixPane(ListPane[RecommendView]):
+    """The ratings, a row for each item and a column for each user, with one cell selected."""
+
+    NAME = N_("Ratings")
+    HELP = N_(
         "A column for each user. The ratings that the selected prediction draws on are underlined,"
         " yours have a star, and predictions are in brackets."
     )
     BINDINGS = [
-        Binding("left,h", "across(-1)", _("another user"), False, "←→"),
+        Binding("left,h", "across(-1)", N_("another user"), False, "←→"),
         Binding("right,l", "across(1)", show=False),
-        Binding("enter", "open", _("type a rating, such as 3.5"), False),
+        Binding("enter", "open", N_("type a rating, such as 3.5"), False),
     ]
+    RUNS_AHEAD = ListPane.RUNS_AHEAD | {"across"}
     heading_height = 1
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.view: RecommendView | None = None
-        self._absence: list[str] = []
+    class Opened(Message):
+        """The user wants to type a rating in the selected cell."""
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id)
         self._edited: set[Cell] = set()
         self._user = self._first_user = 0
         self._title_width = self._cell_width = 1
 
-    def show(self, view: RecommendView, name: str, edited: set[Cell]) -> None:
-        self.view, self._edited, self._user = view, edited, view.cell[0]
-        self.entitle(span(name) + span(f" · {view.model}", FAINT))
+    def show(self, view: RecommendView) -> None:
+        super().show(view)
+        self._edited, self._user = {cell for cell, _was in view.draft.edits}, view.cell[0]
         self.show_items(len(view.recommender.ratings.items), view.cell[1])
 
-    def show_absence(self, *texts: str) -> None:
-        self.view, self._absence = None, list(texts)
-        self.entitle(span(self.TITLE))
-        self.show_items(0, None)
-
-    def empty(self) -> list[Line]:
-        return self.message(*self._absence)
+    def title(self) -> Line:
+        return span(self.view.draft.name) + span(f" · {self.view.model}", FAINT)
 
     def _lay_out(self, view: RecommendView, width: int) -> range:
         """Choose the widths, and the users that are in sight."""
@@ -71,7 +74,6 @@ class MatrixPane(ListPane):
 
     def items(self, visible: range, width: int) -> list[Line]:
         view = self.view
-        assert view
         ratings, users = view.recommender.ratings, self._lay_out(view, width - 1)
         if len(users) < len(ratings.users):
             across = f"↔ {self._user + 1:,}/{len(ratings.users):,}"
@@ -110,24 +112,21 @@ class MatrixPane(ListPane):
             lines.append(line)
         return lines
 
-    def moved(self) -> None:
-        if self.view:
-            ratings = self.view.recommender.ratings
-            self.explorer.change(cell=(ratings.users[self._user], ratings.items[self.cursor or 0]))
+    def moved_to(self, item: int) -> None:
+        ratings = self.view.recommender.ratings
+        self.send(Change(cell=(ratings.users[self._user], ratings.items[item])))
 
     def action_across(self, steps: int) -> None:
-        if self.view:
-            last = len(self.view.recommender.ratings.users) - 1
-            self._user = max(min(self._user + steps, last), 0)
-            self.redraw()
-            self.moved()
+        last = len(self.view.recommender.ratings.users) - 1
+        self._user = max(min(self._user + steps, last), 0)
+        self.action_jump(self.cursor or 0)
 
-    async def action_open(self) -> None:
-        await self.app.run_action("type_rating", self.parent)
+    def action_open(self) -> None:
+        self.post_message(self.Opened())
 
-    async def on_click(self, event: events.Click) -> None:
-        """Chooses the column. Textual then calls the list's own handler, for the row."""
+    def on_click(self, event: events.Click) -> None:
+        """Choose the column. Textual then calls the list's own handler, which chooses the row."""
         offset = event.get_content_offset(self)
-        if offset and offset.x > self._title_width:
+        if self.has_view and offset and offset.x > self._title_width:
             column = (offset.x - 1 - self._title_width) // self._cell_width
             self.action_across(self._first_user + column - self._user)

@@ -1,8 +1,8 @@
-"""The top N, and of the selected cell its parts, its other predictions and its item."""
+"""The panes around the matrix, which all follow its selected cell."""
 
 from textual.binding import Binding
 
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.recommend.spec import MODELS
 from tui_ir.render.bars import bar
 from tui_ir.render.numbers import decimal
@@ -13,23 +13,31 @@ from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, fit, paragraphs, span, spread
 from tui_ir.tui.pane import ListPane, TextPane
 from tui_ir.tui.recommend.view import RecommendView
+from tui_ir.tui.requests import (
+    Change,
+    Follow,
+)
 
 _BARS_FROM = 56
 
 
-class TopPane(ListPane):
-    TITLE = _("Top items")
-    HELP = _("The items that the selected user has not rated, by their predicted rating.")
-    BINDINGS = [Binding("enter", "open", _("why"), tooltip=_("take this prediction apart"))]
-    view: RecommendView
+class TopPane(ListPane[RecommendView]):
+    """The selected user's unrated items, the best first."""
+
+    NAME = N_("Top items")
+    HELP = N_("The items that the selected user has not rated, by their predicted rating.")
+    BINDINGS = [Binding("enter", "open", N_("why"), tooltip=N_("take this prediction apart"))]
 
     def show(self, view: RecommendView) -> None:
-        self.view, self._items = view, list(view.ranking)
-        self.entitle(span(_("Top for {user}", user=view.prediction.user)))
+        super().show(view)
+        self._items = list(view.ranking)
         chosen = self._items.index(view.cell[1]) if view.cell[1] in view.ranking else None
-        # The list stays at its top, which is its point, unless the user goes down it.
+        # The best items are the point of this list, so it scrolls only when it has the focus.
         in_sight = self.has_focus or (chosen or 0) < max(self.size.height, 1)
         self.show_items(len(self._items), chosen if in_sight else None)
+
+    def title(self) -> Line:
+        return span(_("Top for {user}", user=self.view.prediction.user))
 
     def items(self, visible: range, width: int) -> list[Line]:
         low, high = self.view.recommender.ratings.scale
@@ -45,34 +53,38 @@ class TopPane(ListPane):
         return lines
 
     def empty(self) -> list[Line]:
-        return self.message(_("This user has rated every item."))
+        return self.notice(_("This user has rated every item."))
 
-    def moved(self) -> None:
-        item = self.view.recommender.ratings.items[self._items[self.cursor or 0]]
-        self.explorer.change(cell=(self.view.prediction.user, item))
+    def _cell(self, row: int) -> tuple[str, str]:
+        return self.view.prediction.user, self.view.recommender.ratings.items[self._items[row]]
 
-    async def action_open(self) -> None:
+    def moved_to(self, item: int) -> None:
+        self.send(Change(cell=self._cell(item)))
+
+    def action_open(self) -> None:
         if self.count:
-            self.moved()
-            await self.explorer.go("recommend", 1)
+            self.send(Follow("recommend", "why", cell=self._cell(self.cursor or 0)))
 
 
-class WhyPane(ListPane):
-    TITLE = _("Why")
-    HELP = _("The parts that add up to the selected prediction, and the arithmetic of each.")
-    BINDINGS = [Binding("enter", "open", _("go to"), tooltip=_("go to this neighbour's rating"))]
+class WhyPane(ListPane[RecommendView]):
+    """What the selected prediction is the sum of."""
+
+    NAME = N_("Why")
+    HELP = N_("The parts that add up to the selected prediction, and the arithmetic of each.")
+    BINDINGS = [Binding("enter", "open", N_("go to"), tooltip=N_("go to this neighbour's rating"))]
     heading_height = 1
-    view: RecommendView | None = None
 
     def show(self, view: RecommendView) -> None:
-        same = self.view and self.view.cell == view.cell and self.view.model == view.model
-        self.view, prediction = view, view.prediction
-        title = f"{prediction.user} · {view.title(view.cell[1])}"
-        self.entitle(span(_("Why {score}", score=decimal(prediction.score))) + span(f" · {title}"))
-        self.show_items(len(prediction.parts), self.cursor if same else 0)
+        is_same = self.has_view and (self.view.cell, self.view.model) == (view.cell, view.model)
+        super().show(view)
+        self.show_items(len(view.prediction.parts), self.cursor if is_same else 0)
+
+    def title(self) -> Line:
+        prediction = self.view.prediction
+        subject = f" · {prediction.user} · {self.view.title(self.view.cell[1])}"
+        return span(_("Why {score}", score=decimal(prediction.score)) + subject)
 
     def _table(self, width: int) -> list[Line]:
-        assert self.view
         return parts_table(self.view.prediction, self.view.recommender.title).lines(width)
 
     def items(self, visible: range, width: int) -> list[Line]:
@@ -80,7 +92,6 @@ class WhyPane(ListPane):
         return [heading, *lines[visible.start : visible.stop]]
 
     def footing(self, width: int, height: int) -> list[Line]:
-        assert self.view
         prediction = self.view.prediction
         part = prediction.parts[self.cursor or 0]
         lines = [self._table(width - 1)[-1], *paragraphs(prediction.notes, width - 1, FAINT)]
@@ -92,23 +103,23 @@ class WhyPane(ListPane):
         return lines + next((more for more in choices if len(more) <= room), [])
 
     def action_open(self) -> None:
-        if self.view:
-            prediction = self.view.prediction
-            part = prediction.parts[self.cursor or 0]
-            if part.kind == "user":
-                self.explorer.follow(cell=(part.id, prediction.item))
-            elif part.kind == "item":
-                self.explorer.follow(cell=(prediction.user, part.id))
+        prediction = self.view.prediction
+        part = prediction.parts[self.cursor or 0]
+        if part.kind == "user":
+            self.send(Follow(cell=(part.id, prediction.item)))
+        elif part.kind == "item":
+            self.send(Follow(cell=(prediction.user, part.id)))
 
 
-class ModelsPane(ListPane):
-    TITLE = _("Models")
-    HELP = _("What each model predicts for the selected cell. Move to one to use it.")
+class ModelsPane(ListPane[RecommendView]):
+    """Each model's prediction for the selected cell."""
+
+    NAME = N_("Models")
+    HELP = N_("What each model predicts for the selected cell. Move to one to use it.")
     heading_height = 1
-    view: RecommendView
 
     def show(self, view: RecommendView) -> None:
-        self.view = view
+        super().show(view)
         self.show_items(len(view.predictions), list(view.predictions).index(view.model))
 
     def items(self, visible: range, width: int) -> list[Line]:
@@ -125,22 +136,22 @@ class ModelsPane(ListPane):
         heading, *lines = Table(columns, rows).lines(width - 1)
         return [heading, *lines[visible.start : visible.stop]]
 
-    def moved(self) -> None:
-        self.explorer.change(recommender=list(self.view.predictions)[self.cursor or 0])
+    def moved_to(self, item: int) -> None:
+        self.send(Change(recommender=list(self.view.predictions)[item]))
 
 
-class ItemPane(TextPane):
-    TITLE = _("Item")
-    HELP = _("The selected item's document, with the terms that `content` counted marked.")
-    view: RecommendView | None = None
+class ItemPane(TextPane[RecommendView]):
+    """The document that describes the selected item."""
+
+    NAME = N_("Item")
+    HELP = N_("The selected item's document, with the terms that `content` counted marked.")
 
     def show(self, view: RecommendView) -> None:
-        self.view, self.first = view, 0
-        self.redraw()
+        super().show(view)
+        self.first_line = 0
 
     def text(self, width: int) -> list[Line] | Page:
-        catalogue = self.view.recommender.catalogue if self.view else None
-        if self.view and catalogue:
+        if catalogue := self.view.recommender.catalogue:
             prediction = self.view.prediction
             if (document := catalogue.document(prediction.item)) is not None:
                 terms = [(catalogue.term(p.id), TERM) for p in prediction.parts if p.kind == "term"]

@@ -15,7 +15,7 @@ _MOST_OFFERED = 100
 
 
 def models(typed: str) -> list[Suggestion]:
-    """Each with its settings spelled out, to be edited."""
+    """The models, each with its settings spelled out, to be edited."""
     offered = []
     for name, model in MODELS.items():
         spec = f"{name}:" + ",".join(f"{p.name}={p.default}" for p in model.parameters[:-1])
@@ -29,7 +29,7 @@ def sources(typed: str) -> list[Suggestion]:
 
 
 def users_and_items(recommender: Recommender, typed: str) -> list[Suggestion]:
-    """Each answers `user ID` or `item ID`."""
+    """Each suggestion answers `user ID` or `item ID`."""
     wanted, ratings = fold(typed.strip()), recommender.ratings
     users = sorted(ratings.users, key=lambda user: fold(user) != wanted)
     found = chain(

@@ -1,6 +1,6 @@
 """What the recommender's panes draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from tui_ir.recommend import Recommender
@@ -13,6 +13,22 @@ Cell = tuple[int, int]
 """A user and an item, by number."""
 
 
+@dataclass
+class Draft:
+    """Ratings with the user's edits, which no file holds."""
+
+    name: str
+    recommender: Recommender
+    scale: tuple[float, float]
+    """The lowest and the highest of the ratings as they were read."""
+    edits: list[tuple[Cell, float | None]] = field(default_factory=list)
+    """Each edited cell, with what it held before."""
+
+    @classmethod
+    def of(cls, name: str, recommender: Recommender) -> "Draft":
+        return cls(name, recommender, recommender.ratings.scale)
+
+
 def cell_of(ratings: Ratings, state: State) -> Cell:
     """The chosen cell; until there is one, the first user's first empty one."""
     user, item = state.cell or ("", "")
@@ -23,7 +39,7 @@ def cell_of(ratings: Ratings, state: State) -> Cell:
 
 
 def usual_models(recommender: Recommender) -> list[str]:
-    """Those that these ratings can serve, the default first."""
+    """The models that these ratings can serve, the default first."""
     names = [name for name in MODELS if name != "content" or recommender.catalogue]
     return list(dict.fromkeys([recommender.default_model, *names]))
 
@@ -36,23 +52,27 @@ def _ranking(recommender: Recommender, model: str, user: int) -> dict[int, float
 
 @dataclass(frozen=True)
 class RecommendView:
+    """One cell of the rating matrix, with its predictions and its user's best items."""
+
+    draft: Draft
     recommender: Recommender
     model: str
     cell: Cell
     ranking: dict[int, float]
     """The user's unrated items with their predictions, the best first."""
     predictions: dict[str, Prediction]
-    """Of the cell, by each model."""
+    """The cell's prediction by each model."""
 
     @classmethod
-    def of(cls, recommender: Recommender, state: State) -> "RecommendView":
+    def of(cls, draft: Draft, state: State) -> "RecommendView":
+        recommender = draft.recommender
         ratings, model = recommender.ratings, state.recommender or recommender.default_model
         user, item = cell = cell_of(ratings, state)
         predictions = {
             name: recommender.explain(ratings.users[user], ratings.items[item], name)
             for name in dict.fromkeys([*usual_models(recommender), model])
         }
-        return cls(recommender, model, cell, _ranking(recommender, model, user), predictions)
+        return cls(draft, recommender, model, cell, _ranking(recommender, model, user), predictions)
 
     @property
     def prediction(self) -> Prediction:

@@ -1,27 +1,30 @@
 """All the judged documents of the query's topic, retrieved or not."""
 
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.render.palette import BAD, FAINT
 from tui_ir.render.passages import caption
 from tui_ir.render.text import Line, span
 from tui_ir.tui.pane import READ, ListPane
+from tui_ir.tui.reader import read_hit
+from tui_ir.tui.requests import Change
 from tui_ir.tui.search.view import SearchView
 
 
-class JudgedPane(ListPane):
-    TITLE = _("Judged")
-    HELP = _(
+class JudgedPane(ListPane[SearchView]):
+    """The topic's judged documents, with their grades and ranks."""
+
+    NAME = N_("Judged")
+    HELP = N_(
         "The topic's judged documents, best grade first, each with its rank; – is not retrieved."
     )
     BINDINGS = [READ]
-    view: SearchView | None = None
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, id: str) -> None:
+        super().__init__(id)
         self._ids: list[str] = []
 
     def show(self, view: SearchView) -> None:
-        self.view = view
+        super().show(view)
         grades = view.grades.grades if view.grades else {}
         # Regrading must not reshuffle the list under the cursor.
         if not (self.has_focus and set(self._ids) == grades.keys()):
@@ -32,7 +35,7 @@ class JudgedPane(ListPane):
         )
 
     def items(self, visible: range, width: int) -> list[Line]:
-        assert self.view and self.view.marks
+        marks = self.view.grade_marks or {}
         index, lines = self.view.results.searcher.index, []
         for id in self._ids[visible.start : visible.stop]:
             number = index.find(id)
@@ -41,22 +44,25 @@ class JudgedPane(ListPane):
                 if number is None
                 else caption(index, number, width - 8)
             )
-            lines.append(
-                self.view.marks[id] + span(f"{self.view.ranks[id] or '–':>4} ", FAINT) + text
-            )
+            lines.append(marks[id] + span(f"{self.view.ranks[id] or '–':>4} ", FAINT) + text)
         return lines
 
     def empty(self) -> list[Line]:
-        return self.message(
+        return self.notice(
             _("Nothing is judged for this query. 0 to 3 grades the selected result.")
         )
 
-    def moved(self) -> None:
-        assert self.view
-        number = self.view.results.searcher.index.find(self._ids[self.cursor or 0])
-        if number is not None:
-            self.explorer.change(document=number)
+    @property
+    def doc(self) -> int | None:
+        """The document under the cursor, unless the collection lacks it."""
+        if self.cursor is None or not self.count:
+            return None
+        return self.view.collection.index.find(self._ids[self.cursor])
+
+    def moved_to(self, item: int) -> None:
+        if self.doc is not None:
+            self.send(Change(document=self.doc))
 
     def action_open(self) -> None:
-        if self.view and self.view.document is not None:
-            self.explorer.read(self.view.document, self.view.inks.terms)
+        if self.doc is not None:
+            self.send(read_hit(self.view.results.ranking, self.doc))

@@ -1,6 +1,6 @@
 """The model at work."""
 
-from tui_ir.i18n import _
+from tui_ir.i18n import N_
 from tui_ir.render.blocks import draw
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, span
@@ -8,23 +8,24 @@ from tui_ir.tui.pane import TextPane
 from tui_ir.tui.search.view import SearchView
 
 
-class ModelPane(TextPane):
-    TITLE = _("Model")
-    HELP = _(
+class ModelPane(TextPane[SearchView]):
+    """Whatever the current model has to show of how it ranked this query."""
+
+    NAME = N_("Model")
+    HELP = N_(
         "The formula; the query after feedback; LSA's map and dimensions; PageRank's iterations."
     )
-    view: SearchView | None = None
     _drawn_text: tuple[tuple[int, int], list[Line]] | None = None
 
     def show(self, view: SearchView) -> None:
-        self.view, self._drawn_text = view, None
-        self.entitle(span(self.TITLE) + span(f" · {view.results.searcher.system}", FAINT))
-        self.redraw()
+        super().show(view)
+        self._drawn_text = None
+
+    def title(self) -> Line:
+        return super().title() + span(f" · {self.view.results.searcher.system}", FAINT)
 
     def text(self, width: int) -> list[Line]:
-        if self.view is None:
-            return []
-        # It brings the plots, which the first screen does without.
+        # This brings the plots, which the first screen does without.
         from tui_ir.render.details import detail_blocks
 
         size = width, self.content_size.height

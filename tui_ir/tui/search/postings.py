@@ -5,33 +5,37 @@ from collections.abc import Sequence
 from textual.binding import Binding
 
 from tui_ir.engine.query.terms import Term
-from tui_ir.errors import NeedsLocalIndex
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.render.palette import Ink
 from tui_ir.render.postings import neighbours, posting_flow, term_table
 from tui_ir.render.text import Line
 from tui_ir.tui.pane import ListPane
+from tui_ir.tui.requests import (
+    Follow,
+)
 from tui_ir.tui.search.view import SearchView
 from tui_ir.tui.workbench.results import idf_formula
 
 _DICTIONARY_LINES = 8
 
 
-class PostingsPane(ListPane):
-    TITLE = _("Postings")
-    HELP = _("The documents that hold each term, as id×tf. The selected one is in brackets.")
-    BINDINGS = [Binding("enter", "open", _("positions"), tooltip=_("open this term's postings"))]
+class PostingsPane(ListPane[SearchView]):
+    """The query's terms, each with its posting list."""
+
+    NAME = N_("Postings")
+    HELP = N_("The documents that hold each term, as id×tf. The selected one is in brackets.")
+    BINDINGS = [Binding("enter", "open", N_("positions"), tooltip=N_("open this term's postings"))]
     heading_height = 1
-    view: SearchView | None = None
     _terms: Sequence[tuple[Term, Ink]] = ()
 
     def show(self, view: SearchView) -> None:
-        self.view, query = view, view.results.ranking.query
+        super().show(view)
+        query = view.results.ranking.query
         self._terms = [(e.term, view.inks[e.term.label]) for e in query.terms] if query else []
         self.show_items(len(self._terms), self.cursor)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if self.view and self.count:
+        if self.count:
             longest = max(term.df for term, _ink in self._terms)
             room = height - 1 - (_DICTIONARY_LINES if height > 20 else 0)
             self.item_height = max(min(room // self.count, 3 + longest * 7 // width), 2)
@@ -41,7 +45,6 @@ class PostingsPane(ListPane):
         return lines
 
     def items(self, visible: range, width: int) -> list[Line]:
-        assert self.view
         terms = self._terms[visible.start : visible.stop]
         heading, *rows = term_table(terms, idf_formula(self.view.results.searcher)).lines(width)
         lines = [heading]
@@ -53,7 +56,6 @@ class PostingsPane(ListPane):
         return lines
 
     def footing(self, width: int, height: int) -> list[Line]:
-        assert self.view
         spare = height - 1 - self.count * self.item_height
         room = max(spare, _DICTIONARY_LINES if height > 20 else 0)
         term, _ink = self._terms[(self.cursor or 0) if self.has_focus else -1]
@@ -61,11 +63,9 @@ class PostingsPane(ListPane):
         return neighbours(term.scope, label, width, room) if room > 2 else []
 
     def empty(self) -> list[Line]:
-        if self.view and self.view.results.ranking.query is None:
-            return self.message(str(NeedsLocalIndex(self.TITLE)))
-        return self.message(_("Each word of the query shows here the documents that hold it."))
+        return self.notice(_("Each word of the query shows here the documents that hold it."))
 
-    async def action_open(self) -> None:
-        if self.view and self.count:
+    def action_open(self) -> None:
+        if self.count:
             term, _ink = self._terms[self.cursor or 0]
-            await self.explorer.go("index", 1, term=term.label, document=self.view.document)
+            self.send(Follow("index", "positions", term=term.label, document=self.view.document))

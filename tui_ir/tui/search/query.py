@@ -1,7 +1,5 @@
 """The query, coloured as it was understood."""
 
-from typing import TYPE_CHECKING, cast
-
 from rich.highlighter import Highlighter
 from rich.style import Style
 from rich.text import Text
@@ -11,25 +9,44 @@ from textual.suggester import Suggester
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.query.clauses import HasTerm
 from tui_ir.engine.query.completion import completed, completion
-from tui_ir.engine.ranking import LocalRanking
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.render.palette import BAD, FAINT, RULE
 from tui_ir.render.passages import caption
 from tui_ir.render.results import match_count
 from tui_ir.render.text import as_many_as_fit, clip, harmless, plain, span, width_of
 from tui_ir.tui.line_input import LineInput
-from tui_ir.tui.pane import as_text
+from tui_ir.tui.pane import Sender, as_text
+from tui_ir.tui.requests import (
+    TypeQuery,
+)
 from tui_ir.tui.search.view import SearchView
-from tui_ir.tui.workbench.history import History
-
-if TYPE_CHECKING:
-    from tui_ir.tui.app import Explorer
 
 _SYNTAX = Style(color="#b9c2d0", bold=True, italic=True)
 _FAULT = BAD + Style(underline=True)
 
 
+def _styles(view: SearchView) -> list[tuple[Style, int, int]]:
+    """How each stretch of the query is drawn, with the stretch's start and end."""
+    if error := view.results.error:
+        return [(_FAULT, *error.span)]
+    query, scorer = view.results.ranking.query, view.results.ranking.scorer
+    if query is None:
+        return []
+    if not (reading := query.reading):
+        return [(FAINT, 0, len(view.state.query))]
+    spans = [(_SYNTAX, *token.span) for token in reading.syntax if token.kind != "atom"]
+    spans += [(FAINT, *where) for where in reading.stop_words]
+    for clause, where, _boost, excluded in reading.mentions:
+        if isinstance(clause, HasTerm):
+            style = BAD if excluded else view.inks[clause.label].style + Style(bold=True)
+            is_idle = not (clause.term.df or (scorer and scorer.reads_any_word))
+            spans.append((style + Style(strike=is_idle), *where))
+    return spans + [(_FAULT, *slip.span) for slip in reading.slips]
+
+
 class _Colours(Highlighter):
+    """Styles the stretches of the query that it is given."""
+
     def __init__(self) -> None:
         self.spans: list[tuple[Style, int, int]] = []
 
@@ -39,35 +56,42 @@ class _Colours(Highlighter):
 
 
 class _Completions(Suggester):
+    """Suggests how the last word, field or value of the query may end."""
+
     def __init__(self) -> None:
         super().__init__(use_cache=False, case_sensitive=True)
         self.scopes: Scopes | None = None
 
+    def ending(self, query: str) -> str:
+        return harmless(completion(query, self.scopes)) if self.scopes and query else ""
+
     async def get_suggestion(self, value: str) -> str | None:
-        ending = completion(value, self.scopes) if self.scopes else ""
-        return value + harmless(ending) if ending else None
+        return value + ending if (ending := self.ending(value)) else None
 
 
-class QueryInput(LineInput):
-    TITLE = _("Query")
-    HELP = _(
+class QueryInput(LineInput, Sender):
+    """The line that the query is typed in, with how it was understood on its lower border."""
+
+    NAME = N_("Query")
+    HELP = N_(
         'Words, "phrases", AND OR NOT ( ), +must -not, a NEAR/3 b, comput*, libary~, title:sun, '
         "year:>=2000, [a TO c], sun^2. A stop word is grey; a word that no document has is struck "
         "out. The lower border says how the query was understood."
     )
     BINDINGS = [
-        Binding("enter,escape", "leave", _("results, help and other keys"), key_display="⏎"),
-        Binding("right", "cursor_right", _("complete"), key_display="→"),
-        Binding("up", "recall(1)", _("history"), key_display="↑"),
+        Binding("enter,escape", "submit", N_("results, help and other keys"), key_display="⏎"),
+        Binding("right", "cursor_right", N_("complete"), key_display="→"),
+        Binding("up", "recall(1)", N_("history"), key_display="↑"),
         Binding("down", "recall(-1)", show=False),
-        Binding("ctrl+u", "erase", _("clear")),
+        Binding("ctrl+u", "erase", N_("clear")),
     ]
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
         self.highlighter = self._colours = _Colours()
-        self.agreed = ""
-        """The text that the workbench last got from here, or gave."""
+        self._sent = ""
+        """The state's query, as far as this widget knows."""
+        self._may_complete = False
         self._given: str | None = None
         """The last query that came from elsewhere: an example, a topic or a lesson's."""
         self._title = ""
@@ -78,15 +102,13 @@ class QueryInput(LineInput):
 
     def show(self, view: SearchView) -> None:
         state, results = view.state, view.results
-        query, scorer = results.ranking.query, results.ranking.scorer
-        # Typing runs ahead of the view, so only a query that came from elsewhere is put in.
-        if state.query != self.agreed:
-            self.agreed = self._given = harmless(state.query)
-            self.put(self.agreed)
+        if state.query != self._sent:
+            self._sent = self._given = harmless(state.query)
+            self.set_text(self._sent)
             if self.has_focus:
                 self.select_if_given()
 
-        title, self.placeholder = self.TITLE, _("Type some words")
+        title, self.placeholder = _(self.NAME), _("Type some words")
         if state.like is not None:
             self.placeholder = plain(caption(results.searcher.index, state.like, 70))
             title = _(
@@ -103,26 +125,10 @@ class QueryInput(LineInput):
         if title != self._title:
             self._title, self.border_title = title, as_text(span(title))
         self._view = view
-        self._completions.scopes = (
-            results.ranking.scopes if isinstance(results.ranking, LocalRanking) else None
-        )
+        self._completions.scopes = view.scopes
         self.on_resize()
 
-        spans: list[tuple[Style, int, int]] = []
-        if results.error:
-            spans.append((_FAULT, *results.error.span))
-        elif query and (reading := query.reading):
-            spans += [(_SYNTAX, *token.span) for token in reading.syntax if token.kind != "atom"]
-            spans += [(FAINT, *where) for where in reading.stop_words]
-            for clause, where, _boost, excluded in reading.mentions:
-                if isinstance(clause, HasTerm):
-                    style = BAD if excluded else view.inks[clause.label].style + Style(bold=True)
-                    is_idle = not (clause.term.df or (scorer and scorer.reads_any_word))
-                    spans.append((style + Style(strike=is_idle), *where))
-            spans += [(_FAULT, *slip.span) for slip in reading.slips]
-        elif query:
-            spans.append((FAINT, 0, len(self.value)))
-        self._colours.spans = spans
+        self._colours.spans = _styles(view)
         self.refresh()
 
     def on_resize(self) -> None:
@@ -143,45 +149,42 @@ class QueryInput(LineInput):
         rule = span("─" * (room - width_of(left) - width_of(right)), RULE)
         self.border_subtitle = as_text(left + rule + right)
 
+    def watch_value(self, value: str) -> None:
+        if value != self._sent:
+            self._sent, self._may_complete = value, True
+            self.send(TypeQuery(value))
+
     def action_cursor_right(self, select: bool = False) -> None:
-        typed = self.value
-        super().action_cursor_right(select)
-        if self.value != typed:
-            self.value = completed(typed, self.value[len(typed) :])
-            self.cursor_position = len(self.value)
+        """At the end of what was just typed, → takes the completion that is on show."""
+        is_at_end = self._may_complete and self.cursor_at_end and not select
+        if is_at_end and (ending := self._completions.ending(self.value)):
+            self.set_text(completed(self.value, ending))
+        else:
+            super().action_cursor_right(select)
 
     async def action_recall(self, steps: int) -> None:
+        history = self._view.history if self._view else []
         if steps > 0:
             passed = [*self._recalled, self.value]
-            if older := next((q for q in self._history.queries if q not in passed), None):
+            if older := next((q for q in history if q not in passed), None):
                 self._recalled, self.value = passed, older
         elif self._recalled:
             self.value = self._recalled.pop()
         else:
-            await self.action_leave()
+            await self.action_submit()
         self.cursor_position = len(self.value)
-
-    @property
-    def _history(self) -> History:
-        return cast("Explorer", self.app).workbench.history
 
     def select_if_given(self) -> None:
         """Typing goes on with the user's own query, and replaces any other."""
         if self.value == self._given:
             self.select_all()
 
-    def watch_has_focus(self, has_focus: bool) -> None:
-        super().watch_has_focus(has_focus)
-        if has_focus:
-            self.select_if_given()
+    def on_focus(self) -> None:
+        self.select_if_given()
 
     def on_blur(self) -> None:
-        self._recalled, self.cursor_position = [], len(self.value)
-        if self._view and not self._view.results.topic:
-            self._history.add(self.value)
-
-    async def action_leave(self) -> None:
-        await self.app.run_action("results", self.parent)
+        self._recalled, self._may_complete = [], False
+        self.cursor_position = len(self.value)
 
     def action_erase(self) -> None:
         self.value = ""

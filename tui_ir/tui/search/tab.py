@@ -1,4 +1,4 @@
-"""The query, and four panes that follow each keystroke and the selection."""
+"""The query, and the panes that follow each keystroke and the selection."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,10 +10,18 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from tui_ir.collection.local import with_postings
-from tui_ir.errors import Error
-from tui_ir.i18n import _
-from tui_ir.tui import commands, suggestions
-from tui_ir.tui.dialogs import Prompt, Suggestion
+from tui_ir.errors import Error, NeedsLocalIndex
+from tui_ir.i18n import N_, _
+from tui_ir.render.explanation import full_explanation, headline
+from tui_ir.tui import prompts, suggestions
+from tui_ir.tui.dialogs import Prompt, Suggestion, open_sheet
+from tui_ir.tui.layout import NARROW, WIDE, Plan, columns, rows
+from tui_ir.tui.pane import ListPane
+from tui_ir.tui.requests import (
+    Change,
+    Follow,
+    OpenDialog,
+)
 from tui_ir.tui.search.corpus import CorpusPane
 from tui_ir.tui.search.judged import JudgedPane
 from tui_ir.tui.search.model import ModelPane
@@ -24,69 +32,81 @@ from tui_ir.tui.search.tree import TreePane
 from tui_ir.tui.search.values import ValuesPane
 from tui_ir.tui.search.view import SearchView
 from tui_ir.tui.search.why import WhyPane
-from tui_ir.tui.tab import NARROW, SHORT, WIDE, Plan, Tab, columns, rows
+from tui_ir.tui.tab import Tab
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
 
+_LEAST_HEIGHT_FOR_TWO = 11
 
-class SearchTab(Tab):
-    TITLE = _("Search")
+
+class SearchTab(Tab[SearchView]):
+    """A query, its results, and why each scores what it does."""
+
+    NAME = N_("Search")
     PROJECTED = "results"
     BINDINGS = [
         Binding(
             "0",
             "grade(0)",
-            _("grade"),
+            N_("grade"),
             key_display="0-3",
-            tooltip=_("grade the selected document and move on"),
+            tooltip=N_("grade the selected document and move on"),
         ),
         *(Binding(str(grade), f"grade({grade})", show=False) for grade in (1, 2, 3)),
-        Binding("s", "similar", _("similar"), tooltip=_("find documents like the selected one")),
-        Binding("w", "why", _("why"), tooltip=_("show all the arithmetic of the selected score")),
-        Binding("V", "values", _("values"), tooltip=_("count a field's values among the matches")),
-        Binding("d", "model", _("details"), tooltip=_("show or hide the model at work")),
+        Binding("s", "similar", N_("similar"), tooltip=N_("find documents like the selected one")),
+        Binding("w", "why", N_("why"), tooltip=N_("show all the arithmetic of the selected score")),
+        Binding(
+            "V", "values", N_("values"), tooltip=N_("count a field's values among the matches")
+        ),
+        Binding("d", "model", N_("details"), tooltip=N_("show or hide the model at work")),
         Binding(
             "R",
             "feedback",
-            _("feedback"),
-            tooltip=_("switch feedback, from your grades or else the top results"),
+            N_("feedback"),
+            tooltip=N_("switch feedback, from your grades or else the top results"),
         ),
-        Binding("c", "beside", _("compare with another model, side by side"), False),
-        Binding("b", "tree", _("tree"), tooltip=_("switch between the score and the query's tree")),
-        Binding("f", "restrict('filter')", _("filter the results by another query"), False),
-        Binding("F", "restrict('mask')", _("mask the results of another query"), False),
-        Binding("r", "sort", _("sort the results by a field"), False),
-        Binding("v", "judged", _("list the topic's judged documents"), False),
-        Binding("e", "need", _("state what the searcher needs"), False),
-        Binding("full_stop", "step_topic(1)", _("next topic"), False, "."),
-        Binding("comma", "step_topic(-1)", _("previous topic"), False, ","),
+        Binding("c", "beside", N_("compare with another model, side by side"), False),
+        Binding(
+            "b", "tree", N_("tree"), tooltip=N_("switch between the score and the query's tree")
+        ),
+        Binding("f", "filter", N_("filter the results by another query"), False),
+        Binding("F", "mask", N_("mask the results of another query"), False),
+        Binding("r", "sort", N_("sort the results by a field"), False),
+        Binding("v", "judged", N_("list the topic's judged documents"), False),
+        Binding("e", "need", N_("state what the searcher needs"), False),
+        Binding("full_stop", "step_topic(1)", N_("next topic"), False, "."),
+        Binding("comma", "step_topic(-1)", N_("previous topic"), False, ","),
     ]
 
     def __init__(self) -> None:
-        self.input, self.results, self.why = QueryInput(), ResultsPane(), WhyPane()
-        self.tree_pane, self.postings, self.values = TreePane(), PostingsPane(), ValuesPane()
-        self.corpus, self.judged = CorpusPane(), JudgedPane()
-        self.beside, self.model = BesidePane(), ModelPane()
-        self._followers = (
-            self.results,
-            self.beside,
-            self.why,
-            self.model,
-            self.tree_pane,
-            self.postings,
-            self.values,
-            self.corpus,
-            self.judged,
+        self.input = QueryInput("query")
+        self.results, self.beside = ResultsPane("results"), BesidePane("beside")
+        self.why, self.model, self.tree_pane = WhyPane("why"), ModelPane("model"), TreePane("tree")
+        self.postings, self.values = PostingsPane("postings"), ValuesPane("values")
+        self.corpus, self.judged = CorpusPane("corpus"), JudgedPane("judged")
+        super().__init__(
+            *(self.results, self.beside, self.why, self.model, self.tree_pane),
+            *(self.postings, self.values, self.corpus, self.judged),
+            pinned=self.input,
         )
-        super().__init__(self.input, *self._followers)
-        self.view: SearchView | None = None
         self.shows_model = False
 
+    def prepare(self, workbench: Workbench, state: State, height: int) -> SearchView:
+        return SearchView.of(workbench, state, height)
+
+    def show(self, view: SearchView) -> None:
+        super().show(view)
+        self.input.show(view)
+        if not view.collection.has_postings:
+            for pane in self.postings, self.tree_pane:
+                pane.show_notice(str(NeedsLocalIndex(_(pane.NAME))))
+        if view.failed:
+            self.corpus.show_notice()
+
     def plan(self, area: Region) -> Plan:
-        query, below = rows(area, 3, 1.0)
-        plan: Plan = {query: [self.input]}
-        if area.height < SHORT:
-            return plan | {below: list(self._followers)}
+        plan: Plan = {}
+        if area.height < _LEAST_HEIGHT_FOR_TWO:
+            return plan
         # With no result to explain, the tree says more.
         is_empty = self.view and self.view.explanation is None and self.tree_pane.count
         reasons: list[Widget] = (
@@ -95,21 +115,21 @@ class SearchTab(Tab):
             else [self.why, self.model, self.tree_pane]
         )
         lists: list[Widget] = [self.corpus, self.judged]
-        heights = (1.0, min(max(below.height * 4 // 9, 7), 13))
+        heights = (1.0, min(max(area.height * 4 // 9, 7), 13))
         if self.view and self.view.beside and area.width >= NARROW:
-            top, why = rows(below, *heights)
+            top, why = rows(area, *heights)
             results, beside = columns(top, 0.5, 0.5)
             plan[beside] = [self.beside]
         elif self.shows_model and area.width >= NARROW:
-            left, model = columns(below, 0.5, 0.5)
+            left, model = columns(area, 0.5, 0.5)
             plan[model] = [self.model, self.postings, self.values, *lists]
             if area.width < WIDE:
                 return plan | {left: [self.results, self.why, self.tree_pane]}
             results, why = rows(left, *heights)
             reasons = [self.why, self.tree_pane]
-        elif self.view and self.view.results.ranking.query is None:
+        elif self.view and not self.view.collection.has_postings:
             # With no postings to show, the documents and their values get the room.
-            main, side = columns(below, 0.7, 0.3) if area.width >= NARROW else (below, None)
+            main, side = columns(area, 0.7, 0.3) if area.width >= NARROW else (area, None)
             results, why = rows(main, *heights)
             if side is None:
                 reasons += [self.values, *lists]
@@ -120,7 +140,7 @@ class SearchTab(Tab):
                 plan[side] = lists
                 reasons.append(self.values)
         elif area.width >= WIDE:
-            left, middle, right = columns(below, 0.19, 0.57, 0.24)
+            left, middle, right = columns(area, 0.19, 0.57, 0.24)
             results, why = rows(middle, *heights)
             if self.view and self.view.counted:
                 left, values = rows(left, *heights)
@@ -129,84 +149,65 @@ class SearchTab(Tab):
                 plan[right] = [self.postings, self.values]
             plan[left] = lists
         elif area.width >= NARROW:
-            top, why = rows(below, *heights)
+            top, why = rows(area, *heights)
             results, side = columns(top, 0.67, 0.33)
             plan[side] = [self.postings, self.values, *lists]
         else:
-            results, why = rows(below, *heights)
+            results, why = rows(area, *heights)
             reasons += [self.postings, self.values, *lists]
         return plan | {results: [self.results], why: reasons}
 
     def skips(self, pane: Widget) -> bool:
-        """A pane with nothing to say of this source, or of this query, is passed over."""
         view = self.view
-        idle: dict[Widget, object] = {
+        content: dict[Widget, object] = {
             self.beside: view and view.beside,
             self.values: view and view.counted,
             self.judged: view and view.grades,
-            self.tree_pane: not view or view.results.ranking.query is not None,
+            self.tree_pane: self.tree_pane.has_view,
         }
-        return not idle.get(pane, True)
+        return not content.get(pane, True)
 
-    def around(self, area: Region) -> tuple[Plan, Region]:
-        """The query stays, so that a zoomed pane can be watched while one types."""
-        query, below = rows(area, 3, 1.0)
-        return {query: [self.input]}, below
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "values" or bool(self.view and self.view.countable)
 
-    def prepare(self, workbench: Workbench, state: State) -> SearchView:
-        return SearchView.of(workbench, state)
-
-    def show(self, view: SearchView) -> None:
-        self.view = view
-        self.input.show(view)
-        for pane in self._followers:
-            pane.show(view)
-        self.place_panes()
-
-    def on_input_changed(self, event: Input.Changed) -> None:
-        if self.input.value != self.input.agreed:
-            self.input.agreed = self.input.value
-            self.explorer.workbench.type(self.input.value)
-            self.explorer.update()
-
-    def action_results(self) -> None:
+    def on_input_submitted(self) -> None:
+        """Enter goes to the results, and lets go of a selected document that is not among them."""
         self.visit(self.results)
-        if self.view and self.view.place is None and self.view.state.document is not None:
-            self.explorer.change(document=None)
+        if self.view and self.view.main.place is None and self.view.state.document is not None:
+            self.send(Change(document=None))
+
+    def on_input_blurred(self, event: Input.Blurred) -> None:
+        if self.view and not self.view.results.topic:
+            self.workbench.history.add(event.value)
 
     def action_step_topic(self, steps: int) -> None:
-        self.explorer.workbench.step_topic(steps)
-        self.explorer.update()
+        self.workbench.step_topic(steps)
+        self.send(Change())
 
-    async def action_similar(self) -> None:
-        with_postings(self.explorer.workbench.collection, _("similar documents"))
+    def action_similar(self) -> None:
+        with_postings(self.workbench.collection, _("similar documents"))
         if self.view and self.view.document is not None:
-            await self.explorer.go("search", 1, like=self.view.document, document=None)
+            self.send(Follow("search", "results", like=self.view.document, document=None))
 
     def action_why(self) -> None:
-        self.why.show_in_full()
+        if self.view and (explanation := self.view.explanation):
+            lines = partial(full_explanation, explanation, self.view.inks)
+            self.send(open_sheet(headline(explanation), lines))
 
     def action_grade(self, grade: int) -> None:
-        # A key pressed before the next document is selected was meant for no document.
-        if not self.view or self.view.document is None or self.explorer.drawing.busy:
+        if not self.view or self.view.document is None:
             return
-        if self.results.has_focus and self.view.place is None:
+        lists: tuple[ListPane[SearchView], ...] = self.beside, self.judged, self.corpus
+        pane = next((pane for pane in lists if pane.has_focus), self.results)
+        if isinstance(pane, ResultsPane) and pane.has_focus and pane.cursor is None:
             raise Error(_("the selected document is not in these results; ↓ selects the first"))
-        self.explorer.workbench.grade(self.view.document, grade)
-        pane = (
-            self.judged
-            if self.judged.has_focus
-            else self.corpus
-            if self.corpus.has_focus
-            else self.results
-        )
+        if pane is self.judged and pane.cursor is not None and self.judged.doc is None:
+            raise Error(_("this document is not in the collection"))
+        self.workbench.grade(self.view.document, grade)
         if pane.cursor is not None and pane.cursor + 1 < pane.count:
             pane.action_move(1)
         else:
-            self.explorer.update()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "values" or bool(self.explorer.workbench.countable_fields)
+            self.send(Change())
 
     def action_values(self) -> None:
         self.visit(self.results if self.values.has_focus else self.values)
@@ -215,67 +216,68 @@ class SearchTab(Tab):
         self.visit(self.results if self.judged.has_focus else self.judged)
 
     def action_need(self) -> None:
-        commands.ask_need(self.explorer, self.explorer.workbench.topic_for_grading())
-        self.explorer.update()
+        topic = self.workbench.topic_for_grading()
+        self.send(Change())
+        self.send(prompts.ask_need(self.workbench, topic))
 
     def action_tree(self) -> None:
         back = self.results if self.current in (self.why, self.tree_pane) else self.current
         self.visit(self.why if self.tree_pane.display else self.tree_pane)
         self.visit(back)
 
-    def action_restrict(self, role: str) -> None:
-        title = (
-            _("Keep only results that match")
-            if role == "filter"
-            else _("Leave out results that match")
-        )
-        self._ask(role, title, None)
+    def action_filter(self) -> None:
+        title, now = _("Keep only results that match"), self.workbench.state.filter
+        self._ask_restriction(title, now, lambda text: Change(filter=text, document=None))
+
+    def action_mask(self) -> None:
+        title, now = _("Leave out results that match"), self.workbench.state.mask
+        self._ask_restriction(title, now, lambda text: Change(mask=text, document=None))
 
     def action_sort(self) -> None:
-        self._ask(
-            "sort",
-            _("Sort by"),
-            partial(suggestions.orders, self.explorer.workbench.collection.index.schema),
-        )
+        orders = partial(suggestions.orders, self.workbench.collection.index.schema)
+        self._ask_restriction(_("Sort by"), "", lambda by: Change(sort=by, document=None), orders)
 
-    def _ask(
-        self, role: str, title: str, suggest: Callable[[str], list[Suggestion]] | None
+    def _ask_restriction(
+        self,
+        title: str,
+        value: str,
+        change_to: Callable[[str], Change],
+        suggest: Callable[[str], list[Suggestion]] | None = None,
     ) -> None:
-        workbench = self.explorer.workbench
+        """The answer is tried before the prompt closes, so that a faulty one can be corrected."""
+        workbench = self.workbench
 
-        def accept(text: str) -> None:
-            workbench.results(replace(workbench.state, **{role: text.strip()}))  # type: ignore[arg-type]
-            self.explorer.change(**{role: text.strip()}, document=None)
+        def accept(text: str) -> Change:
+            return change_to(text.strip())
+
+        def check(text: str) -> None:
+            workbench.results(replace(workbench.state, **accept(text).changes))
 
         hint = _("Such as year:>=2000. No score changes. Leave it empty to lift it.")
-        value = "" if suggest else getattr(workbench.state, role)
-        self.app.push_screen(Prompt(title, accept, value, suggest, hint, pick_first=bool(suggest)))
+        prompt = Prompt(
+            title, accept, value, suggest=suggest, pick_first=True, hint=hint, check=check
+        )
+        self.send(OpenDialog(prompt))
 
     def _show_model(self, shown: bool) -> None:
+        # Of the panes that share a place, the one visited last is the one in view.
         self.shows_model = shown
-        self.visit(self.model if shown else self.postings)
-        if not shown:
-            self.visit(self.why)
+        for pane in [self.model] if shown else [self.postings, self.why]:
+            self.visit(pane)
         self.visit(self.results)
 
     def action_model(self) -> None:
         self._show_model(not self.shows_model)
 
     def action_feedback(self) -> None:
-        workbench = self.explorer.workbench
-        workbench.toggle_feedback()
-        self.explorer.update()
-        self._show_model(workbench.state.system.stated("feedback") is not None)
+        self.workbench.toggle_feedback()
+        self.send(Change())
+        self._show_model(self.workbench.state.system.stated("feedback") is not None)
 
     def action_beside(self) -> None:
-        if self.explorer.workbench.state.beside:
-            self.explorer.change(beside=None)
+        if self.workbench.state.beside:
+            self.send(Change(beside=None))
             self.visit(self.results)
-            return
-
-        commands.ask_system(
-            self.explorer,
-            _("Side by side with"),
-            "",
-            lambda system: self.explorer.change(beside=system),
-        )
+        else:
+            collection, title = self.workbench.collection, _("Side by side with")
+            self.send(prompts.ask_system(collection, title, "", lambda s: Change(beside=s)))

@@ -1,9 +1,7 @@
 """The selected document's score, taken apart."""
 
-from tui_ir.engine.scoring.explanation import Row
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.render.explanation import (
-    full_explanation,
     headline,
     ordered_rows,
     share_table,
@@ -12,44 +10,40 @@ from tui_ir.render.explanation import (
 from tui_ir.render.palette import BAD
 from tui_ir.render.text import Line, span, wrap
 from tui_ir.tui.pane import OPEN_POSTINGS, ListPane
+from tui_ir.tui.requests import Follow
 from tui_ir.tui.search.view import SearchView
 
 
-class WhyPane(ListPane):
-    TITLE = _("Why")
-    HELP = _("Query weight × document weight = share; the shares add up to the score.")
+class WhyPane(ListPane[SearchView]):
+    """Each term's share of the selected score, and the working of one of them."""
+
+    NAME = N_("Why")
+    HELP = N_("Query weight × document weight = share; the shares add up to the score.")
     BINDINGS = [OPEN_POSTINGS]
     heading_height = 1
-    view: SearchView | None = None
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.rows: list[Row] = []
 
     def show(self, view: SearchView) -> None:
-        self.view, explanation = view, view.explanation
-        self.rows = ordered_rows(explanation) if explanation else []
-        self.entitle(
-            span(
-                headline(explanation)
-                if explanation and (self.rows or explanation.mismatch)
-                else self.TITLE
-            )
-        )
-        # Unless the user is here, the working shown is that of the largest share.
+        self.rows = ordered_rows(view.explanation) if view.explanation else []
+        super().show(view)
+        # Unless the pane has the focus, the working shown is that of the largest share.
         largest = max(range(len(self.rows)), key=lambda n: abs(self.rows[n].share or 0), default=0)
         self.show_items(len(self.rows), self.cursor if self.has_focus else largest)
 
+    def title(self) -> Line:
+        explanation = self.view.explanation
+        if explanation and (self.rows or explanation.mismatch):
+            return span(headline(explanation))
+        return super().title()
+
     def on_blur(self) -> None:
-        if self.view:
+        if self.has_view:
             self.show(self.view)
 
     def items(self, visible: range, width: int) -> list[Line]:
-        assert self.view
         return share_table(self.rows[visible.start : visible.stop], self.view.inks).lines(width)
 
     def footing(self, width: int, height: int) -> list[Line]:
-        assert self.view and self.view.explanation
+        assert self.view.explanation
         mismatch = self.view.explanation.mismatch
         lines = wrap(span(mismatch, BAD), width)[:2] if mismatch else []
         lines += working_lines(self.rows[self.cursor or 0].steps, width)
@@ -57,17 +51,11 @@ class WhyPane(ListPane):
         return ([[]] * (room > len(lines)) + lines)[:room]
 
     def empty(self) -> list[Line]:
-        if self.view and self.view.explanation and self.view.explanation.mismatch:
-            return self.message(self.view.explanation.mismatch)
-        return self.message(_("Select a document to see where its score comes from."))
+        if self.view.explanation and self.view.explanation.mismatch:
+            return self.notice(self.view.explanation.mismatch)
+        return self.notice(_("Select a document to see where its score comes from."))
 
-    async def action_open(self) -> None:
-        if self.view and self.rows:
+    def action_open(self) -> None:
+        if self.rows:
             label = self.rows[self.cursor or 0].label
-            await self.explorer.go("index", 1, term=label, document=self.view.document)
-
-    def show_in_full(self) -> None:
-        if (view := self.view) and (explanation := view.explanation):
-            self.explorer.show_sheet(
-                headline(explanation), lambda width: full_explanation(explanation, view.inks, width)
-            )
+            self.send(Follow("index", "positions", term=label, document=self.view.document))

@@ -1,36 +1,41 @@
 """One step of a walk: its sentence, its picture, and what it was run on."""
 
+from dataclasses import dataclass
+
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, RULE, STRONG
 from tui_ir.render.text import Line, clip, paragraphs, span, wrap
 from tui_ir.teaching.steps.walk import Walk
-from tui_ir.tui.pane import Pane
+from tui_ir.tui.pane import Pane, indented
 
 _TRACK = 16
 _LEAST_PICTURE = 9
 _TALL = 26
 
 
-class StagePane(Pane):
-    """A lesson's step that shows the `picture` alone speaks in place of the sentence."""
+@dataclass(frozen=True)
+class WalkView:
+    """A step-through, at one of its steps."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.walk: Walk | None = None
-        self._step = 0
+    walk: Walk
+    step: int
+    query: str
+    is_captioned: bool
+    """Whether a lesson's caption speaks in place of the step's own sentence."""
 
-    def show(self, walk: Walk, step: int, query: str) -> None:
-        self.walk, self._step = walk, step
-        self.entitle(span(_(walk.TITLE)) + span(f" · {query}" if query.strip() else "", FAINT))
-        self.redraw()
+
+class StagePane(Pane[WalkView]):
+    """A step's sentence over its picture."""
+
+    def title(self) -> Line:
+        query = self.view.query
+        return span(_(self.view.walk.TITLE)) + span(f" · {query}" if query.strip() else "", FAINT)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        walk, step, width = self.walk, self._step, width - 2
-        if walk is None:
-            return []
+        walk, step, width = self.view.walk, self.view.step, width - 2
         self.position = _position(walk, step, width)
-        if (lesson := self.explorer.lesson) and lesson.is_on_script and lesson.beat.view.panes:
-            return [span(" ") + line for line in walk.draw(step, width, height)]
+        if self.view.is_captioned:
+            return indented(walk.draw(step, width, height))
         lines = paragraphs([walk.sentence(step)], width, STRONG)
         # Room for the longest sentence keeps the picture still from step to step.
         longest = max(map(walk.sentence, range(len(walk))), key=len)
@@ -45,7 +50,7 @@ class StagePane(Pane):
         lines += walk.draw(step, width, room)
         trail = _trail(walk, step, width, top + room - len(lines) - 1) if height >= _TALL else []
         lines += [[]] * (top + room - len(lines) - len(trail))
-        return [span(" ") + line for line in lines + trail + notes]
+        return indented(lines + trail + notes)
 
 
 def _trail(walk: Walk, step: int, width: int, room: int) -> list[Line]:

@@ -1,105 +1,108 @@
 """A step-through, forwards and back by one key, or playing."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from textual.binding import Binding
 from textual.geometry import Region
 from textual.timer import Timer
-from textual.widget import Widget
 
 from tui_ir.collection.local import with_postings
 from tui_ir.engine.search import Searcher
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _, language
 from tui_ir.teaching.steps.registry import WALKS, walk_named
 from tui_ir.teaching.steps.walk import Walk
 from tui_ir.tui.dialogs import Prompt
-from tui_ir.tui.tab import Plan, Tab
-from tui_ir.tui.walk.stage import StagePane
+from tui_ir.tui.layout import Plan
+from tui_ir.tui.requests import (
+    Change,
+    OpenDialog,
+    Request,
+)
+from tui_ir.tui.tab import Tab
+from tui_ir.tui.walk.stage import StagePane, WalkView
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
 
 _LETTERS_PER_SECOND = 30
 
 
-def _build(name: str, searcher: Searcher, query: str, knob: int | None) -> Walk:
+def _build(name: str, searcher: Searcher, query: str, knob: int | None, _language: str) -> Walk:
+    """The language is among the arguments since they key a cache, and a walk holds sentences."""
     return walk_named(name or next(iter(WALKS)))(searcher, query, knob)
 
 
-class WalkTab(Tab):
-    TITLE = _("Step-through")
+class WalkTab(Tab[WalkView]):
+    """One step-through, on the open collection and the current query."""
+
+    NAME = N_("Step-through")
     SHOWS_SYSTEM = False
     BINDINGS = [
-        Binding("right", "advance(1)", _("step"), key_display="←→", tooltip=_("the next step")),
-        Binding("left", "advance(-1)", _("the step before"), False, "←"),
-        Binding("home", "jump(0)", _("the first step"), False),
-        Binding("end", "jump(-1)", _("the last step"), False),
+        Binding("right", "advance(1)", N_("step"), key_display="←→", tooltip=N_("the next step")),
+        Binding("left", "advance(-1)", N_("the step before"), False, "←"),
+        Binding("home", "jump(0)", N_("the first step"), False),
+        Binding("end", "jump(-1)", N_("the last step"), False),
         Binding(
             "space",
             "play",
-            _("play"),
-            key_display=_("space"),
-            tooltip=_("play the steps, or pause"),
+            N_("play"),
+            key_display=N_("space"),
+            tooltip=N_("play the steps, or pause"),
         ),
-        Binding("space", "pause", _("pause"), key_display=_("space")),
-        Binding("up", "turn(1)", _("adjust"), key_display="↑↓", tooltip=_("raise the setting")),
-        Binding("down", "turn(-1)", _("lower the setting"), False, "↓"),
-        Binding("e", "edit", _("edit query"), tooltip=_("run the steps on another query")),
+        Binding("space", "pause", N_("pause"), key_display=N_("space")),
+        Binding("up", "turn(1)", N_("adjust"), key_display="↑↓", tooltip=N_("raise the setting")),
+        Binding("down", "turn(-1)", N_("lower the setting"), False, "↓"),
+        Binding("e", "edit", N_("edit query"), tooltip=N_("run the steps on another query")),
     ]
 
     def __init__(self) -> None:
-        self.stage = StagePane()
+        self.stage = StagePane("picture")
         super().__init__(self.stage)
         self._walk_for = lru_cache(maxsize=4)(_build)
         self._player: Timer | None = None
+        self._captioned: State | None = None
 
-    @property
-    def named_panes(self) -> dict[str, Widget]:
-        return {"picture": self.stage}
+    def feature(self, ids: Sequence[Sequence[str]], projected: bool = False) -> None:
+        """A lesson that shows the `picture` speaks for it, until the class changes anything."""
+        super().feature(ids, projected)
+        self._captioned = self.workbench.state if ids else None
+        self.send(Change())
 
     def plan(self, area: Region) -> Plan:
         return {area: [self.stage]}
 
-    def prepare(self, workbench: Workbench, state: State) -> tuple[Walk, State]:
-        searcher = with_postings(workbench.collection, self.TITLE).searcher(state.system)
-        return self._walk_for(state.walk, searcher, state.query, state.knob), state
+    def prepare(self, workbench: Workbench, state: State, height: int) -> WalkView:
+        searcher = with_postings(workbench.collection, _(self.NAME)).searcher(state.system)
+        walk = self._walk_for(state.walk, searcher, state.query, state.knob, language())
+        return WalkView(walk, walk.clamp(state.frame), state.query, state == self._captioned)
 
-    def show(self, prepared: tuple[Walk, State]) -> None:
-        walk, state = prepared
-        is_another = walk is not self.stage.walk
-        self.stage.show(walk, walk.clamp(state.frame), state.query)
-        if is_another:
+    def show(self, view: WalkView) -> None:
+        if not self.view or view.walk is not self.view.walk:
             self.action_pause()
+        super().show(view)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("play", "pause"):
             return (action == "pause") == (self._player is not None)
-        return action != "turn" or bool(self.stage.walk and self.stage.walk.knob)
-
-    @property
-    def _frame(self) -> int:
-        frame = self.explorer.workbench.state.frame
-        return self.stage.walk.clamp(frame) if self.stage.walk else 0
+        return action != "turn" or bool(self.view and self.view.walk.knob)
 
     def action_jump(self, frame: int) -> None:
         self.action_pause()
-        self.explorer.change(frame=frame)
+        self.send(Change(frame=frame))
 
     def action_advance(self, steps: int) -> None:
-        if walk := self.stage.walk:
-            self.action_jump(walk.clamp(max(self._frame + steps, 0)))
+        if view := self.view:
+            self.action_jump(view.walk.clamp(max(view.step + steps, 0)))
 
     def action_turn(self, steps: int) -> None:
-        walk = self.stage.walk
-        if walk and (knob := walk.knob):
-            asked = self.explorer.workbench.state.knob
-            now = knob.value if asked is None else min(max(asked, knob.low), knob.high)
+        if (view := self.view) and (knob := view.walk.knob):
             # The number of steps may change, and whoever is at the outcome wants to stay there.
-            frame = -1 if self._frame == len(walk) - 1 else self._frame
-            self.explorer.change(knob=min(max(now + steps, knob.low), knob.high), frame=frame)
+            frame = -1 if view.step == len(view.walk) - 1 else view.step
+            self.send(Change(knob=min(max(knob.value + steps, knob.low), knob.high), frame=frame))
 
     def action_play(self) -> None:
-        if walk := self.stage.walk:
-            self._play_from(walk, (self._frame + 1) % len(walk))
+        if view := self.view:
+            self._play_from(view.walk, (view.step + 1) % len(view.walk))
 
     def _play_from(self, walk: Walk, frame: int) -> None:
         self.action_jump(frame)
@@ -110,9 +113,9 @@ class WalkTab(Tab):
 
     def play_on(self) -> None:
         """Playing stops at the end, and when something else is in view."""
-        walk = self.stage.walk
-        if walk and self.display and self.screen.is_current and self._frame < len(walk) - 1:
-            self._play_from(walk, self._frame + 1)
+        view = self.view
+        if view and self.display and self.screen.is_active and view.step < len(view.walk) - 1:
+            self._play_from(view.walk, view.step + 1)
         else:
             self.action_pause()
 
@@ -123,10 +126,10 @@ class WalkTab(Tab):
         self.refresh_bindings()
 
     def action_edit(self) -> None:
-        def accept(query: str) -> None:
-            self.explorer.workbench.type(query)
-            self.explorer.change(frame=0)
+        def accept(query: str) -> Request:
+            self.workbench.type(query)
+            return Change(frame=0)
 
         self.action_pause()
-        query, hint = self.explorer.workbench.state.query, _("The steps start again on this query.")
-        self.app.push_screen(Prompt(_("Query"), accept, query, hint=hint))
+        query, hint = self.workbench.state.query, _("The steps start again on this query.")
+        self.send(OpenDialog(Prompt(_("Query"), accept, query, hint=hint)))

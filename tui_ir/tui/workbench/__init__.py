@@ -1,1 +1,1 @@
-"""The explorer without its screen: panes draw this and send it commands."""
+"""The explorer without its screen: its state, and all that is computed from a state."""

@@ -11,8 +11,10 @@ _KEPT = 200
 
 
 class History:
+    """One source's queries, in a file of the data folder."""
+
     def __init__(self, location: str) -> None:
-        """Those of a source with no location, such as a list, last only while it is open."""
+        """The queries of a source with no location, such as a list, last only while it is open."""
         name = xxhash.xxh3_64_hexdigest(location.encode())
         self._path = folders.data_folder() / "history" / f"{name}.jsonl" if location else None
         self.queries: list[str] = []
@@ -26,7 +28,7 @@ class History:
     def add(self, query: str) -> None:
         if not query.strip() or self.queries[:1] == [query]:
             return
-        self.queries = list(dict.fromkeys([query, *self.queries]))
+        self.queries[:] = list(dict.fromkeys([query, *self.queries]))
         # Losing a line of history is no reason to stop anyone searching.
         with suppress(OSError):
             if self._path:

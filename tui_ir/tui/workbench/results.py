@@ -12,8 +12,15 @@ from tui_ir.reading.formats.topics import Topic
 FIRST_DEPTH = 40
 
 
+def near(place: int | None, reach: int, count: int) -> range:
+    """The items of a list that a pane of `reach` rows may show while its cursor is at `place`."""
+    return range(max((place or 0) - reach, 0), min((place or 0) + reach + 1, count))
+
+
 @dataclass
 class Results:
+    """A query's ranking, which deepens on request, and what is to be said of it."""
+
     searcher: AnySearcher
     ranking: Ranking
     seconds: float
@@ -22,7 +29,7 @@ class Results:
     """If set, the query could not be answered and the ranking is empty."""
     notes: list[str] = field(default_factory=list)
     deepest: int = sys.maxsize
-    """How far down they are listed."""
+    """The last rank that is listed."""
 
     @property
     def listed(self) -> int:
@@ -33,6 +40,17 @@ class Results:
         if len(self.ranking) < min(rank, self.listed):
             self.ranking = self.ranking.to_depth(min(2 * rank, self.deepest))
         return self.ranking
+
+    def doc_at(self, place: int) -> int | None:
+        """None if a server's index has shrunk since its matches were counted."""
+        ranking = self.down_to(place + 1)
+        return int(ranking.numbers[place]) if place < len(ranking) else None
+
+    def fetch_near(self, place: int | None, reach: int) -> None:
+        """Have at hand all that it takes to draw the hits around a place."""
+        places = near(place, reach, self.listed)
+        ranking = self.down_to(places.stop + 1)
+        ranking.fetch(ranking.numbers[places.start : places.stop].tolist())
 
     def place_of(self, document: int, within: int) -> int | None:
         """Where a document is in the ranking, from 0; None unless fetched or `within` so many."""

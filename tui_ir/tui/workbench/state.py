@@ -1,14 +1,19 @@
 """Everything that decides what the explorer shows, as one immutable value."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from tui_ir.engine.system import System
 from tui_ir.evaluation.experiment import Contender
 from tui_ir.judging.agreement import Pair
 
+TabName = Literal["search", "index", "evaluate", "judge", "learn", "walk", "recommend"]
+
 
 @dataclass(frozen=True)
 class State:
+    """What the user has typed and chosen. Every tab's view follows from it."""
+
     system: System
     query: str = ""
     beside: System | None = None
@@ -33,7 +38,7 @@ class State:
     compared: tuple[Contender, ...] = ()
     """Systems and runs kept for comparison with the current one. The first is the baseline."""
     measure: str = "AP"
-    """The one on which systems are tested and topics listed."""
+    """The measure on which systems are tested and topics listed."""
     own_grades: bool = True
     """Whether the user's grades lie over the collection's."""
     pooled: tuple[Contender, ...] = ()
@@ -45,7 +50,7 @@ class State:
     walk: str = ""
     """The name of the step-through that is open."""
     frame: int = 0
-    """Its step; -1 is the last."""
+    """The step-through's step; -1 is the last."""
     knob: int | None = None
     """The one number that a step-through lets the user adjust; None for its usual value."""
     recommender: str = ""

@@ -1,22 +1,24 @@
 """Commands change the state at once; what follows from a state is computed on request."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from tui_ir.collection.base import Collection, PathLike, Spec
 from tui_ir.collection.local import LocalCollection, with_postings
 from tui_ir.engine.facets import is_countable
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.parameters import Choice, Parameter, Value
+from tui_ir.engine.protocol import expect
 from tui_ir.engine.query.lexer import with_capital_operators
 from tui_ir.engine.system import System
-from tui_ir.errors import Error, QueryError
+from tui_ir.errors import Error, NeedsLocalIndex, QueryError
 from tui_ir.evaluation.experiment import Contender, Experiment, answer, is_ranked
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.report import Report, choose_measures
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _, language
 from tui_ir.judging.overlay import overlaid
 from tui_ir.reading.benchmark import Benchmark
 from tui_ir.reading.formats.topics import Topic
@@ -25,7 +27,23 @@ from tui_ir.tui.workbench.history import History
 from tui_ir.tui.workbench.judging import Grader, Pooling, Queue, pooled_pairs
 from tui_ir.tui.workbench.results import FIRST_DEPTH, Results
 from tui_ir.tui.workbench.sample import sample_query
-from tui_ir.tui.workbench.state import State
+from tui_ir.tui.workbench.state import State, TabName
+
+_TABS_OF_POSTINGS = {"index": N_("Index"), "walk": N_("step-throughs")}
+
+
+class _Search(NamedTuple):
+    """All that decides some results, so that they are computed once for any state that has it."""
+
+    query: str
+    like: int | None
+    system: System
+    topic: Topic | None
+    restrictions: tuple[str, str, str]
+    """The filter, the mask and the order."""
+    grades: tuple[tuple[str, int], ...]
+    language: str
+    """That of the results' notes."""
 
 
 def _is_edit_of(old: str, new: str) -> bool:
@@ -36,6 +54,8 @@ def _is_edit_of(old: str, new: str) -> bool:
 
 
 class Workbench:
+    """An open collection with its judgments, and the state in which the user is exploring it."""
+
     def __init__(
         self,
         collection: Collection,
@@ -63,8 +83,8 @@ class Workbench:
         self.baseline_ranking = lru_cache(maxsize=2)(
             lambda topic: answer(collection.searcher(collection.baselines[0]), topic, 1)
         )
-        """A topic's, whose terms are marked for the judge whichever systems are pooled."""
-        self.revision = 0
+        """A topic's ranking under the baseline: the judge sees its terms, whatever is pooled."""
+        self.last_exercise = ""
         usual, system = collection.baselines, collection.system(model)
         self.state = State(system, compared=usual, pooled=tuple(dict.fromkeys((system, *usual))))
         if example := collection.source.layout.manifest.example:
@@ -80,7 +100,7 @@ class Workbench:
 
     @cached_property
     def countable_fields(self) -> list[Field]:
-        """Keywords and categories first."""
+        """The fields whose values can be counted, keywords and categories first."""
         fields = [
             f
             for f in self.collection.index.schema
@@ -89,11 +109,29 @@ class Workbench:
         return sorted(fields, key=lambda field: (not field.exact_name, field.type == "number"))
 
     def change(self, **changes: Any) -> None:
-        self.restore(replace(self.state, **changes))
+        self.state = replace(self.state, **changes)
 
-    def restore(self, state: State) -> None:
-        self.state = state
-        self.revision += 1
+    def has_tab(self, name: TabName) -> bool:
+        return self.collection.has_postings or name not in _TABS_OF_POSTINGS
+
+    def require_tab(self, name: TabName) -> None:
+        if not self.has_tab(name):
+            raise NeedsLocalIndex(_(_TABS_OF_POSTINGS[name]))
+
+    def term_count(self, state: State) -> int | None:
+        """The size of the vocabulary under the state's analysis, if the index tells it."""
+        if isinstance(self.collection, LocalCollection):
+            return len(self.collection.searcher(state.system).scope.matrix.terms)
+        return None
+
+    def fetch(self, ids: Iterable[str]) -> None:
+        """Have a server's documents at hand, so that drawing them waits for nothing."""
+        if not self.collection.has_postings:
+            index, wanted = self.collection.index, list(ids)
+            expect(index, wanted)
+            for doc in map(index.find, wanted):
+                if doc is not None:
+                    index.fields_of(doc)
 
     def type(self, query: str) -> None:
         """The selection stays on its document while a query is edited, but not for a new one."""
@@ -155,14 +193,22 @@ class Workbench:
         return self._results_under(state, state.system)
 
     def other_results(self, state: State) -> Results | None:
-        """Those of the system that is shown side by side, if one is."""
+        """The results of the system that is shown side by side, if one is."""
         return self._results_under(state, state.beside) if state.beside else None
 
     def _results_under(self, state: State, system: System) -> Results:
         restrictions, topic = (state.filter, state.mask, state.sort), self.topic_of(state)
         grades = self._feedback_grades(state) if system.learns_from_grades else {}
         return self._results(
-            state.query, state.like, system, topic, restrictions, tuple(grades.items())
+            _Search(
+                state.query,
+                state.like,
+                system,
+                topic,
+                restrictions,
+                tuple(grades.items()),
+                language(),
+            )
         )
 
     def _feedback_grades(self, state: State) -> dict[str, int]:
@@ -184,15 +230,8 @@ class Workbench:
             system = system.set("feedback", system.usual_feedback).set("from", None)
         self.change(system=system, document=None)
 
-    def _search(
-        self,
-        query: str,
-        like: int | None,
-        system: System,
-        topic: Topic | None,
-        restrictions: tuple[str, str, str],
-        grades: tuple[tuple[str, int], ...],
-    ) -> Results:
+    def _search(self, search: _Search) -> Results:
+        query, like, system, topic, restrictions, grades, _language = search
         if like is not None and system.name not in ("tfidf", "lsa", "dense"):
             system = system.with_model("tfidf")
         numbered = {self.collection.index.number_of(id): grade for id, grade in grades}
@@ -214,7 +253,7 @@ class Workbench:
         return Results(searcher, ranking, seconds, topic, error, notes, self.collection.deepest)
 
     def grades(self, state: State) -> TopicGrades | None:
-        """Those in force for the query's topic, if it has one."""
+        """The grades in force for the query's topic, if it has one."""
         if (topic := self.topic_of(state)) is None:
             return None
         given = self.benchmark.qrels.get(topic.id, {})
@@ -240,21 +279,30 @@ class Workbench:
         self.grader.give(pair, self.judgments.judge, grade)
         self.change(own_grades=True, document=document)
 
+    def undo(self, open_topic: bool, back: bool = True) -> None:
+        """Undo or redo one change to the judgments, and select the pair that it was made to."""
+        if (pair := self.grader.step(back)) is None:
+            raise Error(_("nothing to undo") if back else _("nothing to redo"))
+        if open_topic:
+            self.open_topic(pair[0])
+        self.change(judging=pair, document=self.collection.index.find(pair[1]))
+
     def experiment(self, state: State) -> Experiment:
         self.judgments.refresh()
-        return self._experiment(self.judgments.revision if state.own_grades else None)
+        return self._experiment(self.judgments.revision if state.own_grades else None, language())
 
-    def _set_up_experiment(self, revision: int | None) -> Experiment:
+    def _set_up_experiment(self, revision: int | None, _language: str) -> Experiment:
+        """The arguments key a cache. A `revision` of None leaves out the user's own grades."""
         qrels = overlaid(self.benchmark.qrels, {} if revision is None else self.judgments.qrels())
         if not (self.topics and qrels):
             raise Error(_("No judged topics yet. In Search, 0 to 3 grades a result."))
         topics = self.benchmark.topics if revision is None else self.topics
         dropped = self.benchmark.topics.keys() - topics.keys()
         qrels = {topic: grades for topic, grades in qrels.items() if topic not in dropped}
-        return Experiment(self.collection.searcher, topics, qrels)
+        return Experiment(self.collection.searcher, topics, qrels, self.benchmark.relevant_from)
 
     def systems(self, state: State) -> list[Contender]:
-        """The current system, then those kept for comparison."""
+        """The current system, then the systems kept for comparison."""
         return list(dict.fromkeys((state.system, *state.compared)))
 
     def experiment_and_reports(self, state: State) -> tuple[Experiment, list[Report]]:

@@ -2,16 +2,17 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
+from tui_ir.collection.local import with_postings
 from tui_ir.engine.system import System
 from tui_ir.errors import NotFound, SettingError
 from tui_ir.evaluation.measures import Measure
-from tui_ir.i18n import _, language
-from tui_ir.tui.workbench.state import State
+from tui_ir.i18n import _
+from tui_ir.tui.workbench.state import State, TabName
 from tui_ir.tui.workbench.workbench import Workbench
 
-FIRST_CORPUS = "aula" if language() == "es" else "classroom"
-PANES = {
+PANES: dict[TabName, tuple[str, ...]] = {
     "search": (
         "results",
         "beside",
@@ -30,6 +31,8 @@ PANES = {
     "walk": ("picture",),
     "recommend": (),
 }
+"""The ids that `show` accepts. They are listed here so that checking a lesson needs no screen."""
+# Settings whose text goes into the state as it is written, each with its field there.
 _AS_WRITTEN = {
     "query": "query",
     "filter": "filter",
@@ -41,40 +44,42 @@ _AS_WRITTEN = {
 
 
 @dataclass(frozen=True)
-class View:
+class Scene:
+    """All that it takes to bring back what is on the screen."""
+
     state: State
-    tab: str = "search"
+    tab: TabName = "search"
     panes: tuple[tuple[str, ...], ...] = ()
     """Rows of panes to show instead of the tab's usual ones."""
 
 
-def first_view(workbench: Workbench) -> View:
+def first_scene(workbench: Workbench) -> Scene:
     """What a lesson starts from. It must come out the same whatever the user has graded."""
-    return View(State(workbench.collection.default_system, own_grades=False))
+    return Scene(State(workbench.collection.default_system, own_grades=False))
 
 
-def with_setting(view: View, key: str, text: str, workbench: Workbench) -> View:
+def with_setting(scene: Scene, key: str, text: str, workbench: Workbench) -> Scene:
     if key == "tab":
         if text not in PANES:
             raise SettingError(
                 _("“{name}” is no tab; use {known}", name=text, known=", ".join(PANES))
             )
-        return replace(view, tab=text)
+        return replace(scene, tab=text)
     if key == "show":
         panes = tuple(
             tuple(row.replace("|", " ").split()) for row in text.split("/") if row.strip(" |")
         )
         names = [name for row in panes for name in row]
-        if len(set(names)) < len(names) or not set(names) <= set(PANES[view.tab]):
-            known = ", ".join(PANES[view.tab]) or _("none")
+        if len(set(names)) < len(names) or not set(names) <= set(PANES[scene.tab]):
+            known = ", ".join(PANES[scene.tab]) or _("none")
             raise SettingError(_("name each pane once; this tab has {known}", known=known))
-        return replace(view, panes=panes)
-    state = _changed(view.state, key, text, workbench)
-    return replace(view, state=state, tab="walk" if key == "walk" else view.tab)
+        return replace(scene, panes=panes)
+    state = _changed(scene.state, key, text, workbench)
+    return replace(scene, state=state, tab="walk" if key == "walk" else scene.tab)
 
 
 def _changed(state: State, key: str, text: str, workbench: Workbench) -> State:
-    collection = workbench.collection
+    collection = with_postings(workbench.collection, _("lessons"))
 
     def system(spec: str) -> System:
         return collection.searcher(spec or None).system
@@ -131,19 +136,20 @@ def _changed(state: State, key: str, text: str, workbench: Workbench) -> State:
             if text and not bar:
                 raise SettingError(_("write a cell as user | item"))
             return replace(state, cell=(user, item) if text else None)
-    return replace(state, **{_AS_WRITTEN[key]: text}) if key in _AS_WRITTEN else state  # type: ignore[arg-type]
+    changes: dict[str, Any] = {_AS_WRITTEN[key]: text} if key in _AS_WRITTEN else {}
+    return replace(state, **changes)
 
 
-def settings_of(view: View, workbench: Workbench) -> dict[str, str]:
-    """All that differs from a lesson's first view."""
-    state, index = view.state, workbench.collection.index
-    is_walk = view.tab == "walk"
+def settings_of(scene: Scene, workbench: Workbench) -> dict[str, str]:
+    """All that differs from a lesson's first scene."""
+    state, index = scene.state, workbench.collection.index
+    is_walk = scene.tab == "walk"
     settings = {
-        "tab": view.tab,
-        "show": " / ".join(" | ".join(row) for row in view.panes),
+        "tab": scene.tab,
+        "show": " / ".join(" | ".join(row) for row in scene.panes),
         "model": str(state.system),
         **{key: getattr(state, name) for key, name in _AS_WRITTEN.items()},
-        "topic": state.examined if view.tab == "evaluate" else None,
+        "topic": state.examined if scene.tab == "evaluate" else None,
         "beside": state.beside,
         "compare": " | ".join(str(s) for s in state.compared if isinstance(s, System)),
         "document": None if state.document is None else index.id_of(state.document),

@@ -36,13 +36,16 @@ THEMES = {
         _theme("light", "#000000", "#ffffff", "#e4e8ef", "#004f8f", "#596170"),
     )
 }
-"""The last two are the projector's."""
+"""`dark` and `light` are for a projector."""
 
 _GREYS = {"dark": ("#d0d6e0", "#9aa3b2", "#24406b"), "light": ("#343a45", "#596170", "#cfe2ff")}
+"""The colours of faint text, of rules and of the cursor's line, on a projector."""
 
 
 @dataclass(frozen=True)
 class Look(LineFilter):
+    """A theme and a choice of characters, which every painted line is passed through."""
+
     theme: str = "desk"
     ascii: bool = False
     enabled = True

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from tui_ir.collection.local import with_postings
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.formula import number, rounded
 from tui_ir.errors import SettingError
@@ -28,7 +29,8 @@ def with_figures(text: str, workbench: Workbench, state: State) -> str:
 
 def _figure(words: list[str], workbench: Workbench, state: State) -> str:
     results = workbench.results(state)
-    searcher, ranking, index = results.searcher, results.ranking, results.searcher.index
+    searcher = with_postings(workbench.collection, _("lessons")).searcher(results.searcher.system)
+    ranking, index = results.ranking, searcher.index
 
     def term(word: str) -> Term:
         if (found := searcher.term(word)) is None:
@@ -42,13 +44,9 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
 
     def chosen(ids: list[str]) -> str:
         """The document named, or else the selected one."""
-        return (
-            ids[0]
-            if ids
-            else at_rank("1")
-            if state.document is None
-            else index.id_of(state.document)
-        )
+        if ids:
+            return ids[0]
+        return at_rank("1") if state.document is None else index.id_of(state.document)
 
     match words:
         case ["documents"]:
@@ -92,7 +90,7 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
 
 
 def _measure(name: str, workbench: Workbench, state: State) -> str:
-    """Of the current system, on the step's topic if it has one."""
+    """A measure of the current system, on the step's topic if it has one."""
     measure = str(Measure.parse(name))
     report = workbench.experiment_and_reports(replace(state, measure=measure))[1][0]
     values = report.per_topic.get(state.examined, {}) if state.examined else report.mean

@@ -1,0 +1,44 @@
+"""Divides a tab's area into places for its panes."""
+
+from collections.abc import Sequence
+
+from textual.geometry import Region
+from textual.widget import Widget
+
+Plan = dict[Region, Sequence[Widget]]
+"""Each place on the screen, with the panes that take turns in it."""
+
+WIDE, NARROW, SHORT = 120, 64, 14
+"""The two widths and the height at which tabs change their layout."""
+
+
+def _sizes(total: int, wanted: tuple[float, ...]) -> list[int]:
+    """An int is a number of cells; the floats share what is left, in proportion."""
+    left = max(total - sum(size for size in wanted if isinstance(size, int)), 0)
+    weight = sum(size for size in wanted if isinstance(size, float))
+    sizes = []
+    for size in wanted:
+        if isinstance(size, float):
+            cells = round(left * size / weight)
+            left, weight, size = left - cells, weight - size, cells
+        sizes.append(int(size))
+    return sizes
+
+
+def rows(area: Region, *heights: float) -> list[Region]:
+    sizes = _sizes(area.height, heights)
+    return [Region(area.x, area.y + sum(sizes[:n]), area.width, h) for n, h in enumerate(sizes)]
+
+
+def columns(area: Region, *widths: float) -> list[Region]:
+    sizes = _sizes(area.width, widths)
+    return [Region(area.x + sum(sizes[:n]), area.y, w, area.height) for n, w in enumerate(sizes)]
+
+
+def grid(area: Region, panes: Sequence[Sequence[Widget]]) -> Plan:
+    """Rows of equal height, each of panes of equal width."""
+    plan: Plan = {}
+    for row, in_row in zip(rows(area, *[1.0] * len(panes)), panes, strict=True):
+        places = columns(row, *[1.0] * len(in_row))
+        plan |= {place: [pane] for place, pane in zip(places, in_row, strict=True)}
+    return plan

@@ -1,0 +1,108 @@
+"""A lesson made ready to play: every step's scene set up and its figures worked out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from tui_ir.collection.opening import open_local
+from tui_ir.errors import Error, SourceError
+from tui_ir.i18n import _
+from tui_ir.plumbing import progress
+from tui_ir.reading.layout import locate
+from tui_ir.teaching.lessons.catalogue import first_corpus
+from tui_ir.teaching.lessons.script import Lesson, LessonStep, Written
+from tui_ir.tui.lesson.figures import with_figures
+from tui_ir.tui.lesson.scene import Scene, first_scene, with_setting
+from tui_ir.tui.workbench.workbench import Workbench
+
+# These settings are applied first, since the meaning of the others depends on them.
+_FIRST = ("walk", "tab", "model", "query")
+
+
+@dataclass(frozen=True)
+class Slide:
+    """What one press of Page Down shows: a step, or the question before it."""
+
+    step: int
+    title: str
+    text: str
+    is_question: bool
+    workbench: Workbench
+    scene: Scene
+
+
+@dataclass(frozen=True)
+class StagedLesson:
+    """A lesson whose every step has been tried, and is ready to be shown."""
+
+    lesson: Lesson
+    slides: list[Slide]
+
+
+@contextmanager
+def _errors_at(path: Path, line: int) -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        raise SourceError.at(path, line, str(error)) from None
+
+
+def stage(lesson: Lesson, opened: Workbench | None = None) -> StagedLesson:
+    """A mistake in any step is reported now, with its line, and not in front of the class.
+
+    Steps on the source that is `opened` already use it as it is, with its judge and its options.
+    """
+    workbenches: dict[str, Workbench] = {}
+    slides: list[Slide] = []
+
+    def filled(written: list[Written], workbench: Workbench, scene: Scene) -> str:
+        texts = []
+        for text, line in written:
+            with _errors_at(lesson.path, line):
+                texts.append(with_figures(text, workbench, scene.state))
+        return " ".join(texts)
+
+    for number, step in enumerate(lesson.steps, 1):
+        progress.report(_("Preparing the lesson"), number / len(lesson.steps))
+        source = step.settings.get("source", Written(first_corpus(), step.line))
+        if source.text not in workbenches:
+            with _errors_at(lesson.path, source.line):
+                workbenches[source.text] = _open(source.text, lesson.path.parent, opened)
+        workbench = workbenches[source.text]
+        scene = _scene(step, workbench, lesson.path)
+        if step.question:
+            # The class predicts from what is on the screen already.
+            before = (
+                (slides[-1].workbench, slides[-1].scene)
+                if slides
+                else (workbench, first_scene(workbench))
+            )
+            question = filled([step.question], *before)
+            slides.append(Slide(number, _("Predict"), question, True, *before))
+        caption = filled(step.caption, workbench, scene)
+        slides.append(Slide(number, step.title, caption, False, workbench, scene))
+    return StagedLesson(lesson, slides)
+
+
+def _open(source: str, folder: Path, opened: Workbench | None) -> Workbench:
+    path = locate(folder / source if (folder / source).exists() else source)
+    location = opened and opened.collection.source.location
+    if opened and location and Path(location).resolve() == path.resolve():
+        return opened
+    return Workbench(open_local(path))
+
+
+def _scene(step: LessonStep, workbench: Workbench, path: Path) -> Scene:
+    scene = first_scene(workbench)
+    for key in dict.fromkeys([*(key for key in _FIRST if key in step.settings), *step.settings]):
+        text, line = step.settings[key]
+        with _errors_at(path, line):
+            scene = with_setting(scene, key, text, workbench)
+    if step.needs:
+        # The step's model may take minutes to download, and the other steps must not wait.
+        return scene
+    with _errors_at(path, step.settings.get("query", step).line):
+        if error := workbench.results(scene.state).error:
+            raise error
+    return scene

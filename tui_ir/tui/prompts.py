@@ -1,0 +1,90 @@
+"""The dialogs that more than one tab opens. Each function gives the request that opens one."""
+
+from collections.abc import Callable
+from functools import partial
+
+from tui_ir.collection import opening
+from tui_ir.collection.base import Collection
+from tui_ir.engine.system import System
+from tui_ir.errors import Error
+from tui_ir.i18n import _
+from tui_ir.plumbing.urls import is_url, refuse_password
+from tui_ir.reading.formats.topics import Topic
+from tui_ir.reading.layout import locate
+from tui_ir.render.blocks import Block
+from tui_ir.render.overview import overview_blocks
+from tui_ir.render.text import paragraphs
+from tui_ir.tui import suggestions
+from tui_ir.tui.dialogs import Prompt, open_sheet
+from tui_ir.tui.requests import Change, OpenDialog, Request, SwitchSource, Work
+from tui_ir.tui.workbench.workbench import Workbench
+
+
+def ask_system(
+    collection: Collection, title: str, spec: str, use: Callable[[System], Request]
+) -> Request:
+    def accept(spec: str) -> Request:
+        return use(collection.searcher(spec).system)
+
+    suggest = partial(suggestions.models, collection)
+    return OpenDialog(Prompt(title, accept, spec, suggest=suggest, check=collection.searcher))
+
+
+def ask_current_system(workbench: Workbench) -> Request:
+    title = _("Model, such as bm25:k1=1.5,stemmer=none")
+    if not workbench.collection.has_postings:
+        title = _("Model, such as opensearch:template=FILE")
+    spec = str(workbench.state.system)
+    return ask_system(workbench.collection, title, spec, lambda system: Change(system=system))
+
+
+def ask_topic(workbench: Workbench) -> Request:
+    def accept(topic_id: str) -> Request:
+        if topic_id not in workbench.topics:
+            raise Error(_("no topic has these words"))
+        workbench.open_topic(topic_id)
+        return Change(examined=topic_id, judging=(topic_id, ""))
+
+    suggest = partial(suggestions.topics, workbench.topics)
+    return OpenDialog(Prompt(_("Topic"), accept, suggest=suggest, pick_first=True))
+
+
+def ask_need(workbench: Workbench, topic: Topic) -> Request:
+    def accept(need: str) -> Request:
+        workbench.judgments.describe(topic, need)
+        return Change()
+
+    title = _("The need behind topic {id}", id=topic.id)
+    hint = _("It guides the judges, and is never searched.")
+    return OpenDialog(Prompt(title, accept, topic.need, hint=hint))
+
+
+def ask_source(workbench: Workbench) -> Request:
+    """The source that is opened is judged by the same judge, into the same log."""
+    judgments = workbench.judgments
+
+    def load(source: str) -> Workbench:
+        opened = Workbench(opening.open(source), None, judgments.judge, judgments.path)
+        opened.results(opened.state)
+        return opened
+
+    def accept(source: str) -> Request:
+        refuse_password(source)
+        if not is_url(source):
+            locate(source.strip())
+        return Work(partial(load, source.strip()), SwitchSource)
+
+    title = _("Open a file, a folder, a bundled corpus or a URL")
+    return OpenDialog(Prompt(title, accept, suggest=suggestions.sources))
+
+
+def describe_source(workbench: Workbench) -> Request:
+    collection, system = workbench.collection, workbench.state.system
+
+    def blocks(width: int) -> list[Block]:
+        facts = overview_blocks(collection, system, width)
+        skipped = [f"{name}: {why}" for name, why in collection.source.skipped]
+        log = _("Your judgments go to {path}", path=workbench.judgments.path)
+        return [*facts, [], *paragraphs([log, *workbench.notes, *skipped], width)]
+
+    return open_sheet(collection.name, blocks)
