@@ -3,15 +3,19 @@
 import sys
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
+from tui_ir.errors import SettingError
 from tui_ir.evaluation.experiment import answer
 from tui_ir.i18n import _, ngettext
-from tui_ir.judging.agreement import SETTLED, Pair, merged
+from tui_ir.judging.agreement import SETTLED, merged
+from tui_ir.judging.verdict import Pair
 from tui_ir.judging.judgments import Judgments
-from tui_ir.render.judging import agreement_blocks, grades_table, topics_table
+from tui_ir.plumbing.wording import first_few
+from tui_ir.render.judging import agreement_blocks, grades_table, lost_table, topics_table
 from tui_ir.render.table import Table
 from tui_ir.render.text import harmless, span
 
@@ -28,14 +32,28 @@ def _open_log(options: Namespace) -> Judgments:
 def _judgments(options: Namespace) -> Judgments:
     judgments = _open_log(options)
     output.note(*judgments.notes)
-    if not judgments.verdicts:
+    if not (judgments.verdicts or judgments.set_aside):
         output.note(_("{path} has no judgments of this source", path=judgments.path))
+        _note_vanished_sources(judgments)
     return judgments
+
+
+def _note_vanished_sources(judgments: Judgments) -> None:
+    if places := judgments.vanished_sources():
+        note = _(
+            "it has some of sources that are gone: {places}; if this is one of them, "
+            "`tui-ir judgments relink SOURCE --from PLACE` attaches its grades"
+        )
+        output.note(note.format(places=first_few(places)))
 
 
 def import_(options: Namespace) -> None:
     judgments = opened(options).judgments(options.judge, options.judgments)
-    count, notes = judgments.import_file(options.file, options.judge, options.topics)
+    imported = judgments.import_file(options.file, options.judge, options.topics, options.topics_as)
+    _note_added(judgments, *imported)
+
+
+def _note_added(judgments: Judgments, count: int, notes: list[str]) -> None:
     added = ngettext(
         "added {n} judgment to {path}", "added {n} judgments to {path}", count, path=judgments.path
     )
@@ -89,7 +107,9 @@ def list_(options: Namespace) -> None:
             }
             for pair, given in grades.items()
         ]
-        output.show_json({"path": str(judgments.path), "judgments": listed})
+        output.show_json(
+            {"path": str(judgments.path), "judgments": listed, "set_aside": _lost_json(judgments)}
+        )
     elif grades:
         output.note(_("the log is {path}", path=judgments.path))
         output.show([_table(judgments, grades)])
@@ -97,6 +117,53 @@ def list_(options: Namespace) -> None:
 
 def _table(judgments: Judgments, grades: dict[Pair, dict[str, int]]) -> Table:
     return grades_table(grades, judgments.topics, judgments.doubt)
+
+
+def _lost_json(judgments: Judgments) -> list[dict[str, object]]:
+    return [lost._asdict() for lost in judgments.lost.values()]
+
+
+def relink(options: Namespace) -> None:
+    is_of_many = options.suggested or options.origin is not None
+    if options.old and (is_of_many or bool(options.new) == options.discard):
+        raise SettingError(_("name OLD and NEW, or OLD with --discard, or neither"))
+    judgments = opened(options).judgments(None, options.judgments)
+    judgments.require_log()
+    if options.origin is not None:
+        _note_added(judgments, *judgments.relink_source(options.origin))
+    elif options.old:
+        _relink(judgments, {options.old: options.new})
+    elif options.suggested:
+        _relink(judgments, judgments.suggest_links())
+    elif options.discard:
+        _relink(judgments, dict.fromkeys(judgments.lost))
+    else:
+        _list_lost(judgments, options.json)
+
+
+def _relink(judgments: Judgments, links: Mapping[str, str | None]) -> None:
+    judgments.relink(links)
+    for old, new in links.items():
+        if new is None:
+            output.note(_("withdrew the grades of {old}", old=old))
+        else:
+            output.note(_("the grades of {old} are now on {new}", old=old, new=new))
+    if not links:
+        output.note(_("there was nothing to relink"))
+    output.note(*judgments.notes)
+
+
+def _list_lost(judgments: Judgments, as_json: bool) -> None:
+    suggested = judgments.suggest_links()
+    if as_json:
+        output.show_json({"set_aside": _lost_json(judgments), "suggested": suggested})
+    elif lost := judgments.lost.values():
+        output.show([lost_table(lost, suggested, lambda id: judgments.snapshot.describe(id).title)])
+        output.note(_("add OLD NEW to attach one, --suggested to accept the list, or --discard"))
+    else:
+        output.note(*judgments.notes or [_("no grade is set aside")])
+        if not judgments.verdicts:
+            _note_vanished_sources(judgments)
 
 
 def topics(options: Namespace) -> None:

@@ -6,11 +6,10 @@ from itertools import combinations
 from statistics import median_low
 from typing import NamedTuple
 
+from tui_ir.judging.verdict import Pair
+
 SETTLED = "(settled)"
 """The name under which a disagreement's final grade is logged."""
-
-Pair = tuple[str, str]
-"""A topic and a document."""
 
 
 def merged(grades: Mapping[str, int]) -> int:
@@ -23,21 +22,23 @@ def disputed(grades: Mapping[str, int]) -> bool:
 
 
 class Agreement(NamedTuple):
+    """How far two judges agree on the pairs that both have graded."""
+
     judges: tuple[str, str]
     shared: int
     observed: float
     """The share of the pairs to which both gave the same grade."""
     chance: float
-    """The same, had each dealt out their own grades at random."""
+    """The share expected if each had dealt out their own grades at random."""
 
     @property
     def kappa(self) -> float | None:
-        """Cohen's. None if both only ever gave one and the same grade."""
+        """Cohen's kappa. None if both only ever gave one and the same grade."""
         return (self.observed - self.chance) / (1 - self.chance) if self.chance < 1 else None
 
 
 def agreements(grades: Mapping[Pair, Mapping[str, int]]) -> list[Agreement]:
-    """One for each two judges who share a pair."""
+    """The agreement of each two judges who share a pair."""
     shared: dict[tuple[str, str], list[tuple[int, int]]] = {}
     for given in grades.values():
         for first, second in combinations(sorted(given.keys() - {SETTLED}), 2):

@@ -10,7 +10,7 @@ from tui_ir.judging.log import TopicEntry
 from tui_ir.plumbing.wording import first_few
 from tui_ir.reading.formats.topics import Topic, same_queries
 
-# Each is compared with every known query.
+# Each new query that may be a correction is compared with every known one.
 _MOST_CORRECTIONS_SOUGHT = 8
 
 
@@ -20,6 +20,8 @@ def free_topic_id(taken: Container[str]) -> str:
 
 @dataclass(frozen=True)
 class Filed:
+    """A topic, and how the log has it."""
+
     topic: Topic
     key: str
     """The id under which the log has it, or will."""
@@ -70,7 +72,8 @@ class Filing:
             self.notes.append(note.format(ids=first_few(displaced)))
         self.taken |= self.known.keys()
         self.unasked = {key for key in judged if key not in ids and key not in given}
-        """Those that have imported grades, and no query yet."""
+        """The keys of the topics that have imported grades, and no query yet."""
+        self._prose = {key for key, entry in latest.items() if not entry.typed}
         self._wordings = [(ids[e.topic], e.query) for e in reversed(entries)]
 
     def place(self, topics: Collection[Topic]) -> dict[str, str]:
@@ -83,6 +86,7 @@ class Filing:
             [topic for topic in topics if topic.id not in ids],
             [(id, query) for id, query in self._wordings if id not in used],
         )
+        ids |= self._read_otherwise([t for t in topics if t.id not in ids], set(ids.values()))
         reserved = self.taken - self.unasked
         taken = self.taken | {topic.id for topic in topics}
         for topic in topics:
@@ -91,16 +95,34 @@ class Filing:
                 taken.add(ids[topic.id])
         return ids
 
+    def _read_otherwise(self, topics: list[Topic], used: set[str]) -> dict[str, str]:
+        """Match topics to plain words that were logged from the same line, split another way."""
+        lines: dict[str, str] = {}
+        for id, query in self._wordings:
+            if id not in used and not self.known[id].topic.typed:
+                lines |= {query: id, f"{id} {query}": id}
+        ids = {}
+        for topic in topics:
+            spellings = (topic.query, f"{topic.id} {topic.query}", topic.query.strip('"'))
+            if (id := next(filter(None, map(lines.get, spellings)), "")) and id not in used:
+                ids[topic.id] = id
+                used.add(id)
+        return ids
+
+    def runs_otherwise(self, filed: Filed) -> bool:
+        """Whether a file gives a logged topic as a query, where the log has plain words."""
+        return filed.topic.typed and filed.key in self._prose
+
     def only(self, asked: Mapping[str, Topic]) -> tuple[dict[str, Filed], list[str]]:
         """A file's topics, under its ids, with notes on how they differ from those known."""
-        ids, chosen = self.place(asked.values()), {}
+        ids, chosen, wordings = self.place(asked.values()), {}, set(self._wordings)
         for id, topic in asked.items():
             if (filed := self.known.get(ids[id])) is None:
                 chosen[id] = Filed(topic, ids[id])
                 continue
-            is_reworded = filed.is_own and filed.topic.query != topic.query
-            need = filed.topic.need or topic.need
-            topic = replace(filed.topic if is_reworded else topic, id=id, need=need)
+            is_reworded = filed.is_own and (ids[id], topic.query) in wordings
+            query = filed.topic.query if is_reworded else topic.query
+            topic = replace(topic, query=query, need=filed.topic.need or topic.need)
             chosen[id] = replace(filed, topic=topic)
         return chosen, list(self._differences(asked, ids, chosen))
 

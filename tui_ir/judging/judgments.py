@@ -2,25 +2,24 @@
 
 import getpass
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from threading import RLock
-from typing import Any
 
 from tui_ir.errors import NotFound, SettingError, SourceError
 from tui_ir.i18n import _
-from tui_ir.judging import exchange
-from tui_ir.judging.agreement import Agreement, Pair, agreements, disputed, merged
-from tui_ir.judging.doubts import doubt_notes
+from tui_ir.judging import exchange, importing, relinking
+from tui_ir.judging.agreement import Agreement, agreements, disputed, merged
 from tui_ir.judging.filing import Filed, Filing, free_topic_id
-from tui_ir.judging.identity import Identities
 from tui_ir.judging.ledger import Ledger, Writer
-from tui_ir.judging.verdict import LATER, UNSURE, Verdict, judge_name
+from tui_ir.judging.relinking import Change, LostDocument
+from tui_ir.judging.snapshot import Snapshot
+from tui_ir.judging.verdict import LATER, UNSURE, Pair, Verdict, Verdicts, judge_name
 from tui_ir.reading.benchmark import Benchmark
-from tui_ir.reading.formats.qrels import Qrels
+from tui_ir.reading.formats.qrels import Qrels, qrels_lines
 from tui_ir.reading.formats.topics import Topic
 
 PathLike = str | os.PathLike[str]
@@ -40,19 +39,23 @@ def _tidy(query: str) -> str:
 
 
 class Judgments:
+    """The user's own topics and grades for one collection, under the ids that it has today."""
+
     topics: dict[str, Topic]
     """The collection's and then the user's own, or else a file's."""
     dropped: dict[str, Topic]
-    verdicts: dict[Pair, dict[str, Verdict]]
-    """For each pair, what each judge said last. Replaced on a change, never altered."""
+    verdicts: Verdicts
+    """Replaced on a change and never altered, so that another thread can go on reading it."""
+    set_aside: Verdicts
+    """The verdicts on documents that were not found. They do not count."""
 
     def __init__(
-        self, path: Path, identities: Identities, benchmark: Benchmark, judge: str | None
+        self, path: Path, snapshot: Snapshot, benchmark: Benchmark, judge: str | None
     ) -> None:
-        self.path, self.identities, self._benchmark = path, identities, benchmark
+        self.path, self.snapshot, self._benchmark = path, snapshot, benchmark
         self.judge = judge_name(judge) or default_judge()
         given = benchmark.topics if benchmark.replaced is None else benchmark.replaced
-        self.ledger = Ledger(path, identities, given)
+        self.ledger = Ledger(path, snapshot, given)
         self._asked = None if benchmark.replaced is None else dict(benchmark.topics)
         self.revision = -1
         self._lock = RLock()
@@ -60,14 +63,14 @@ class Judgments:
 
     def on(self, benchmark: Benchmark) -> "Judgments":
         """The same log, as it bears on other topics."""
-        return Judgments(self.path, self.identities, benchmark, self.judge)
+        return Judgments(self.path, self.snapshot, benchmark, self.judge)
 
     def require_log(self) -> None:
         if not self.path.exists():
             raise SourceError.at(self.path, None, _("no such judgment log"))
 
     def refresh(self) -> None:
-        """Take in what any process has added."""
+        """Read what any process has added to the log."""
         with self._lock:
             self.ledger.refresh()
             self._follow_ledger()
@@ -78,11 +81,10 @@ class Judgments:
         if self.revision < 0 or self._filing is not self.ledger.filing:
             self._follow_filing()
         ids = self._ids_by_key
-        self.verdicts = {
-            (ids[key], document): given
-            for (key, document), given in self.ledger.verdicts.items()
-            if key in ids
-        }
+        self.verdicts, self.set_aside = (
+            {(ids[key], id): given for (key, id), given in verdicts.items() if key in ids}
+            for verdicts in (self.ledger.verdicts, self.ledger.set_aside)
+        )
         self.revision = self.ledger.revision
 
     def _follow_filing(self) -> None:
@@ -104,10 +106,11 @@ class Judgments:
                 self._follow_ledger()
                 # A file's topics are there to be judged, so a later sitting must have them all.
                 for id, filed in self._filed.items() if self._asked else ():
-                    if filed.is_own and not filed.is_logged and id not in self._benchmark.qrels:
+                    is_new = not filed.is_logged and id not in self._benchmark.qrels
+                    if filed.is_own and (is_new or self._filing.runs_otherwise(filed)):
                         writer.topic(filed)
                 yield writer
-            self.refresh()
+            self._follow_ledger()
 
     def add_topic(self, query: str, need: str = "") -> Topic:
         """The topic that asks this typed query: a new one, unless there is or was one."""
@@ -165,7 +168,7 @@ class Judgments:
             filed = self._own(self.topic(topic))
             judged = {
                 key
-                for (key, _document), given in self.ledger.verdicts.items()
+                for (key, _id), given in (self.ledger.verdicts | self.ledger.set_aside).items()
                 if any(verdict.value is not None for verdict in given.values())
             }
             others = {f.key: f for f in [*self.ledger.filing.known.values(), *self._filed.values()]}
@@ -178,7 +181,7 @@ class Judgments:
                 if other.is_own or other.is_logged:
                     # It is the same correction, made first in a file.
                     writer.drop(other, True)
-            self._amend(writer, filed, query=query)
+            self._amend(writer, filed, query, None)
         return replace(filed.topic, query=query)
 
     def drop(self, *topics: str | Topic) -> None:
@@ -197,14 +200,15 @@ class Judgments:
     def describe(self, topic: str | Topic, need: str) -> None:
         """State what the searcher wants. The query is left as it is."""
         with self._writing() as writer:
-            self._amend(writer, self._find(self.topic(topic)), need=" ".join(need.split()))
+            self._amend(writer, self._find(self.topic(topic)), None, " ".join(need.split()))
 
-    def _amend(self, writer: Writer, filed: Filed, **changes: Any) -> None:
+    def _amend(self, writer: Writer, filed: Filed, query: str | None, need: str | None) -> None:
         # A file may give the same words without the syntax that the log has for them.
         logged = next((f for f in self.ledger.filing.known.values() if f.key == filed.key), filed)
         if not logged.is_logged:
             writer.topic(logged)
-        writer.topic(logged, replace(logged.topic, **changes))
+        need = logged.topic.need if need is None else need
+        writer.topic(logged, replace(logged.topic, query=query or logged.topic.query, need=need))
 
     def grade(
         self, topic: str | Topic, document: str, value: int | str | None, note: str | None = None
@@ -214,43 +218,92 @@ class Judgments:
             value = int(value)
         elif value not in (LATER, UNSURE, None):
             raise SettingError(_("a grade is a whole number, “later”, “unsure” or None"))
-        if not self.identities.fingerprint(str(document)):
+        if not self.snapshot.fingerprint(str(document)):
             raise NotFound(_("no document has the id “{id}”", id=document))
         pair = (self.topic(topic).id, str(document))
         note = self.verdict(pair).note if note is None else note
         self.record([(pair, self.judge, Verdict(value, note))])
 
     def import_file(
-        self, path: PathLike, judge: str | None = None, topics: PathLike | None = None
-    ) -> exchange.Imported:
+        self,
+        path: PathLike,
+        judge: str | None = None,
+        topics: PathLike | None = None,
+        topics_as: str | None = None,
+    ) -> importing.Imported:
         """Add qrels or an exported CSV, all or nothing. A file of several judges keeps them.
 
         `topics` is a file with the queries that its topic ids stand for.
         """
-        given = self._benchmark.replaced
-        whole = self if given is None else self.on(Benchmark(given))
-        queries = Path(topics).expanduser() if topics else None
-        imported = exchange.import_file(whole, Path(path).expanduser(), judge_name(judge), queries)
-        self.refresh()
-        return imported
+        file, queries = Path(path).expanduser(), Path(topics).expanduser() if topics else None
+        with self._lock:
+            added = importing.import_file(self.ledger, file, judge_name(judge), self.judge, queries)
+            self._follow_ledger()
+        return added
 
     def export(self, format: str = "qrels", judge: str | None = None) -> str:
         """The text of a `qrels`, `csv` or `topics` file: of one judge, or of all."""
-        return exchange.export(self, format, judge and judge_name(judge))
+        self.refresh()
+        if format == "qrels":
+            return "".join(f"{line}\n" for line in qrels_lines(self.qrels(judge)))
+        if format == "topics":
+            return exchange.topics_text(self.topics.values())
+        if format != "csv":
+            cause = _("the format must be qrels, csv or topics, not “{text}”", text=format)
+            raise SettingError(cause)
+        self.check_judge(judge := judge and judge_name(judge))
+        verdicts = self.verdicts | self.set_aside
+        return exchange.verdicts_text(verdicts, self.topics, self.own_topics, judge)
 
-    def record(
-        self, verdicts: Iterable[tuple[Pair, str, Verdict]], topics: Iterable[Topic] = ()
-    ) -> None:
-        """Log topics, and verdicts with their judges: all of them or none."""
+    def record(self, verdicts: Iterable[tuple[Pair, str, Verdict]]) -> None:
+        """Log verdicts, each with its judge: all of them or none."""
         with self._writing() as writer:
-            changed = {topic.id: topic for topic in topics}
-            for (id, document), judge, verdict in verdicts:
-                filed = self._filed.get(id)
+            unlogged = {}
+            for (topic, id), judge, verdict in verdicts:
+                filed = self._filed.get(topic)
                 if filed and not filed.is_logged:
-                    changed.setdefault(id, filed.topic)
-                writer.verdict(filed.key if filed else id, document, judge, verdict)
-            for id, topic in changed.items():
-                writer.topic(self._filed.get(id) or Filed(topic, id), topic)
+                    unlogged[topic] = filed
+                writer.verdict(filed.key if filed else topic, id, judge, verdict)
+            for filed in unlogged.values():
+                writer.topic(filed)
+
+    @property
+    def lost(self) -> dict[str, LostDocument]:
+        """The graded documents that were not found, by the names that `relink` takes."""
+        return relinking.lost_documents(self.ledger, self.set_aside)
+
+    def suggest_links(self) -> dict[str, str]:
+        """For each lost document that resembles one that is here, that one's id."""
+        return relinking.suggest(self.ledger, list(self.lost))
+
+    def relink(self, links: Mapping[str, str | None]) -> list[Change]:
+        """Move the grades of each old document, for every topic, to a new one, or withdraw them.
+
+        An old document is a name in `lost`, or an id. Giving the result to `apply` undoes it.
+        """
+        self.refresh()
+        return self.apply(relinking.moves(self.ledger, links)) if links else []
+
+    def apply(self, changes: Iterable[Change]) -> list[Change]:
+        """Log changes, all or none, and return those that would undo them."""
+        with self._writing() as writer:
+            undoing = []
+            for key, id, judge, verdict in changes:
+                undoing.append(Change(key, id, judge, self.ledger.verdict(key, id, judge)))
+                writer.verdict(key, id, judge, verdict)
+        return undoing[::-1]
+
+    def vanished_sources(self) -> list[str]:
+        """The paths at which the log's other collections were last seen, if nothing is there."""
+        places = dict.fromkeys(seen.location for seen in relinking.other_sources(self.ledger))
+        return [place for place in places if os.path.isabs(place) and not os.path.exists(place)]
+
+    def relink_source(self, location: PathLike) -> importing.Imported:
+        """Copy here the topics and grades that were given to the source at another location."""
+        with self._lock:
+            added = relinking.copy_from(self.ledger, os.fspath(location))
+            self._follow_ledger()
+        return added
 
     @property
     def has_grades(self) -> bool:
@@ -271,7 +324,7 @@ class Judgments:
 
     @property
     def judges(self) -> list[str]:
-        return sorted({judge for given in self.verdicts.values() for judge in given})
+        return sorted({j for given in (self.verdicts | self.set_aside).values() for j in given})
 
     def check_judge(self, judge: str | None) -> None:
         if judge is not None and judge not in self.judges:
@@ -298,7 +351,7 @@ class Judgments:
         graded = {
             id: g for topic in asking for id, g in self.qrels(topic=topic).get(topic, {}).items()
         }
-        return {id: grade for id, grade in graded.items() if self.identities.fingerprint(id)}
+        return {id: grade for id, grade in graded.items() if self.snapshot.fingerprint(id)}
 
     def agreement(self) -> list[Agreement]:
         return agreements(self.grades())
@@ -314,4 +367,5 @@ class Judgments:
     @property
     def notes(self) -> list[str]:
         """Flags on grades whose document or topic is no longer what was judged."""
-        return [*filter(None, [self.ledger.note]), *self.topic_notes, *doubt_notes(self)]
+        on_documents = relinking.document_notes(self.ledger, self.verdicts | self.set_aside)
+        return [*self.topic_notes, *on_documents, *filter(None, [self.ledger.note])]

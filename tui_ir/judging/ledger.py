@@ -1,119 +1,193 @@
 """The log's entries for one collection, kept up to date as any process adds to them."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 
-from tui_ir.judging.agreement import Pair
+from tui_ir.errors import SourceError
 from tui_ir.judging.filing import Filed, Filing
-from tui_ir.judging.identity import OUTLINES_COMPARED, Identities
 from tui_ir.judging.log import (
+    GONE,
+    DocumentEntry,
     DropEntry,
-    Outline,
     Sighting,
     TopicEntry,
     Transaction,
     VerdictEntry,
     transaction,
 )
-from tui_ir.judging.verdict import Verdict
+from tui_ir.judging.recognising import Recognition, copy_of, recognise
+from tui_ir.judging.snapshot import Snapshot
+from tui_ir.judging.tracking import Tracker, key_of
+from tui_ir.judging.verdict import CHANGED, MISSING, Verdict, Verdicts
 from tui_ir.reading.formats.topics import Topic
 
 
 class Ledger:
-    """Topics go by their keys in the log, and documents by the ids that they have today."""
+    """One collection's topics and verdicts. Topics go by their keys in the log."""
 
-    def __init__(self, path: Path, identities: Identities, given: Mapping[str, Topic]) -> None:
-        self._path, self._identities, self._given = path, identities, given
-        self.filing = Filing(given, [], (), ())
-        self.verdicts: dict[Pair, dict[str, Verdict]] = {}
-        self.outlines: dict[str, Outline] = {}
-        """By fingerprint."""
-        self.note = ""
-        """Why the log has nothing, if it has something like it."""
+    def __init__(self, path: Path, snapshot: Snapshot, given: Mapping[str, Topic]) -> None:
+        self.path, self.snapshot, self.given = path, snapshot, given
         self.revision = 0
-        self._collection: str | None = None
+        self._reset()
+
+    def _reset(self) -> None:
+        self.filing = Filing(self.given, [], (), ())
+        self.verdicts: Verdicts = {}
+        """Documents go by the ids that they have today."""
+        self.set_aside: Verdicts = {}
+        """The verdicts whose documents were not found, which go by their names in `lost`."""
+        self.lost: dict[str, DocumentEntry] = {}
+        self.note = ""
+        """Says that the grades of a similar source are set aside."""
+        self.tracker: Tracker | None = None
+        self._sighting: Sighting | None = None
+        """The sighting of the source as it is now, until the log has it."""
+        self._copy = ""
         self._topics: tuple[list[TopicEntry], set[str]] = ([], set())
         self._judged: set[str] = set()
-        self._last_entry = self._last_outline = 0
-        self._is_sighted = False
+        self._last_number = 0
 
     def refresh(self) -> None:
-        with transaction(self._path) as log:
+        """Read what has been added, and record how the source has changed since it was seen."""
+        was_known = self.tracker is not None
+        with transaction(self.path) as log:
             self._read(log)
+        if self.tracker and not was_known and (self._sighting or self.tracker.unrecorded):
+            # A log that cannot be written to can still be read.
+            with suppress(SourceError), transaction(self.path, writing=True) as log:
+                self._record(log, self.tracker)
+
+    def verdict(self, topic_key: str, id: str, judge: str, fingerprint: str = "") -> Verdict:
+        """A judge's last verdict on a document, which may be a lost one with this fingerprint."""
+        for name in id, f"{id}@{fingerprint[:6]}":
+            verdict = self.set_aside.get((topic_key, name), {}).get(judge)
+            if verdict and fingerprint in ("", verdict.fingerprint):
+                return verdict
+        return self.verdicts.get((topic_key, id), {}).get(judge, Verdict())
+
+    def continue_from(self, log: Transaction, last: Sighting) -> None:
+        """Read the entries of a sighting's collection, whether or not the source resembles it."""
+        self._start(Recognition(last))
+        self._read(log)
+
+    def _recognise(self, log: Transaction) -> Recognition:
+        def has_its_topics(seen: Sighting) -> bool:
+            entries = log.entries(TopicEntry, seen.collection)
+            theirs = {entry.topic: entry.query for entry in entries if not entry.own}
+            return all(theirs.get(id, t.query) == t.query for id, t in self.given.items())
+
+        def has_its_documents(seen: Sighting) -> bool:
+            tracker = Tracker(self.path, self.snapshot, seen)
+            tracker.track(log, log.entries(VerdictEntry, seen.collection))
+            return tracker.has_found_enough
+
+        return recognise(self.snapshot, log.sightings(), has_its_documents, has_its_topics)
+
+    def _start(self, found: Recognition) -> None:
+        last, self.note = found.last, found.note
+        if last is None:
+            return
+        self.tracker = Tracker(self.path, self.snapshot, last)
+        self._copy = (not found.is_new_copy and copy_of(last)) or token_hex(8)
+        now = self.snapshot.sighting._replace(collection=last.collection, copy=self._copy)
+        self._sighting = now if now != last._replace(at="") else None
 
     def _read(self, log: Transaction) -> None:
-        def same_topics(collection: str) -> bool:
-            theirs = {e.topic: e.query for e in log.topics(collection) if not e.own}
-            return all(theirs.get(id, t.query) == t.query for id, t in self._given.items())
-
-        if self._collection is None:
-            self._collection, self.note = self._identities.recognise(log, same_topics)
-        if self._collection is None:
+        if self.tracker is None:
+            self._start(self._recognise(log))
+        if (tracker := self.tracker) is None:
             return
-        topics = log.topics(self._collection), log.dropped(self._collection)
-        entries = log.verdicts(self._collection, self._last_entry)
+        collection = tracker.last.collection
+        drops = {entry.topic: entry.dropped for entry in log.entries(DropEntry, collection)}
+        topics = log.entries(TopicEntry, collection), {key for key in drops if drops[key]}
+        entries = log.entries_after(self._last_number, VerdictEntry, collection)
         if not entries and topics == self._topics:
             return
-        for number, outline in log.outlines(self._collection, self._last_outline).items():
-            self._last_outline, self.outlines[outline.fingerprint] = number, outline
-        mentions = ((entry.document, entry.fingerprint) for _number, entry in entries)
-        found = self._identities.trace(mentions, self.outlines)
-        for number, entry in entries:
-            self._last_entry = number
-            document, doubt = found[entry.document, entry.fingerprint]
-            value = int(entry.verdict) if entry.verdict[-1:].isdigit() else entry.verdict or None
-            verdict = Verdict(value, entry.note, entry.fingerprint, doubt)
-            pair = (entry.topic, document)
-            self.verdicts[pair] = self.verdicts.get(pair, {}) | {entry.judge: verdict}
-        judged = {key for key, _document in self.verdicts}
+        tracker.track(log, list(entries.values()))
+        for self._last_number, entry in entries.items():
+            self._apply(entry, tracker.documents[key_of(entry)])
+        judged = self._judged | {entry.topic for entry in entries.values()}
         if (topics, judged) != (self._topics, self._judged):
             self._topics, self._judged = topics, judged
-            self.filing = Filing(self._given, *topics, judged)
-        self.note = ""
+            self.filing = Filing(self.given, *topics, judged)
         self.revision += 1
+
+    def _apply(self, entry: VerdictEntry, document: DocumentEntry) -> None:
+        verdicts, id = self.verdicts, document.document
+        doubt = CHANGED if document.fingerprint != document.judged else ""
+        if document.seen == GONE:
+            doubt = MISSING
+            # Qrels may name a document that was never here, which counts as it does in trec_eval.
+            if document.fingerprint:
+                verdicts, id = self.set_aside, self._name_lost(document)
+        value = int(entry.verdict) if entry.verdict[-1:].isdigit() else entry.verdict or None
+        verdict = Verdict(value, entry.note, document.judged, doubt, document.key)
+        pair = (entry.topic, id)
+        verdicts[pair] = verdicts.get(pair, {}) | {entry.judge: verdict}
+
+    def _name_lost(self, document: DocumentEntry) -> str:
+        """A lost document's last id, with its fingerprint if the id now means another document."""
+        name = document.document
+        other = self.lost.get(name, document)
+        if self.snapshot.fingerprint(name) or other.fingerprint != document.fingerprint:
+            name = f"{name}@{document.fingerprint[:6]}"
+        self.lost[name] = document
+        return name
+
+    def _record(self, log: Transaction, tracker: Tracker) -> None:
+        documents = tracker.unrecorded
+        if self._sighting:
+            log.add(tracker.last.collection, [self._sighting])
+            documents = tracker.documents if self._copy != copy_of(tracker.last) else documents
+        log.add(tracker.last.collection, (e._replace(copy=self._copy) for e in documents.values()))
+        self._sighting, tracker.unrecorded = None, {}
 
     @contextmanager
     def writing(self) -> Iterator["Writer"]:
         """All or nothing. Meanwhile the ledger is up to date, and no other process writes."""
-        with transaction(self._path, writing=True) as log:
-            self._read(log)
-            collection, identities = self._collection or token_hex(8), self._identities
-            if not self._is_sighted:
-                log.append([Sighting(collection, identities.location, identities.sample)])
-            yield Writer(log, collection, identities, set(self.outlines))
-        self._collection, self._is_sighted = collection, True
+        try:
+            with transaction(self.path, writing=True) as log:
+                self._read(log)
+                if self.tracker is None:
+                    first = self.snapshot.sighting._replace(collection=token_hex(8))
+                    self._start(Recognition(first, is_new_copy=True))
+                assert self.tracker
+                yield Writer(log, self.tracker)
+                self._record(log, self.tracker)
+        except BaseException:
+            # The log was rolled back, so what the ledger remembers of it may be untrue.
+            self._reset()
+            with suppress(SourceError):
+                self.refresh()
+            raise
+        self.refresh()
 
 
 class Writer:
-    def __init__(
-        self, log: Transaction, collection: str, identities: Identities, outlined: set[str]
-    ) -> None:
-        self._log, self._collection = log, collection
-        self._identities, self._outlined = identities, outlined
+    """Adds entries for one collection, within a transaction."""
+
+    def __init__(self, log: Transaction, tracker: Tracker) -> None:
+        self._log, self.tracker, self._collection = log, tracker, tracker.last.collection
 
     def topic(self, filed: Filed, topic: Topic | None = None) -> None:
         """Log a topic as it is, or else as `topic` words it."""
         topic = topic or filed.topic
-        said = (topic.query, topic.need, topic.typed, filed.is_own)
-        self._log.append([TopicEntry(self._collection, filed.key, *said)])
+        entry = TopicEntry(filed.key, topic.query, topic.need, topic.typed, filed.is_own)
+        self._log.add(self._collection, [entry])
 
     def drop(self, filed: Filed, dropped: bool) -> None:
         if not filed.is_logged:
             self.topic(filed)
-        self._log.append([DropEntry(self._collection, filed.key, dropped)])
+        self._log.add(self._collection, [DropEntry(filed.key, dropped)])
 
-    def verdict(self, key: str, document: str, judge: str, verdict: Verdict) -> None:
-        now = self._identities.fingerprint(document)
-        then = verdict.fingerprint or now
+    def verdict(self, topic_key: str, id: str, judge: str, verdict: Verdict) -> None:
+        """Log a verdict on the document with its key or, if it has none, with this id."""
+        key = verdict.key or self.tracker.key_for(id, verdict.fingerprint)
+        judged = self.tracker.documents[key].judged
         value = "" if verdict.value is None else str(verdict.value)
         note = " ".join(verdict.note.split())
-        self._log.append([VerdictEntry(self._collection, key, document, then, judge, value, note)])
-        # A few outlines tell a collection again; a document with no id needs its own.
-        has_few = len(self._outlined) < OUTLINES_COMPARED
-        is_new = now and now == then and now not in self._outlined
-        if is_new and (has_few or self._identities.lacks_id(document, now)):
-            self._outlined.add(now)
-            outline = self._identities.outline(document)
-            self._log.append([Outline(self._collection, document, now, *outline)])
+        self._log.add(
+            self._collection, [VerdictEntry(topic_key, id, judged, judge, value, note, key)]
+        )

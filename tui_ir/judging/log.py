@@ -1,51 +1,91 @@
-"""The judgment log: an SQLite file that is only ever added to."""
+"""The judgment log: one SQLite file, with the topics and verdicts of every collection."""
 
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _APPLICATION_ID = int.from_bytes(b"tuir")
-_NOW = "TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP"
-_TABLES = (
-    f"sightings (collection TEXT NOT NULL, location TEXT NOT NULL, sample BLOB NOT NULL, "
-    f"at {_NOW})",
-    "topics (collection TEXT NOT NULL, topic TEXT NOT NULL, query TEXT NOT NULL, "
-    f"need TEXT NOT NULL, typed INTEGER NOT NULL, own INTEGER NOT NULL, at {_NOW})",
-    "verdicts (collection TEXT NOT NULL, topic TEXT NOT NULL, document TEXT NOT NULL, "
-    "fingerprint TEXT NOT NULL, judge TEXT NOT NULL, verdict TEXT NOT NULL, note TEXT NOT NULL, "
-    f"at {_NOW})",
-    f"drops (collection TEXT NOT NULL, topic TEXT NOT NULL, dropped INTEGER NOT NULL, at {_NOW})",
-    "outlines (collection TEXT NOT NULL, document TEXT NOT NULL, fingerprint TEXT NOT NULL, "
-    f"title TEXT NOT NULL, words TEXT NOT NULL, gist TEXT NOT NULL, at {_NOW})",
+_AT = "at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP"
+_MIGRATIONS = (
+    (
+        "CREATE TABLE sightings (collection TEXT NOT NULL, location TEXT NOT NULL, "
+        f"sample BLOB NOT NULL, {_AT})",
+        "CREATE TABLE topics (collection TEXT NOT NULL, topic TEXT NOT NULL, query TEXT NOT NULL, "
+        f"need TEXT NOT NULL, typed INTEGER NOT NULL, own INTEGER NOT NULL, {_AT})",
+        "CREATE TABLE verdicts (collection TEXT NOT NULL, topic TEXT NOT NULL, "
+        "document TEXT NOT NULL, fingerprint TEXT NOT NULL, judge TEXT NOT NULL, "
+        f"verdict TEXT NOT NULL, note TEXT NOT NULL, {_AT})",
+    ),
+    (
+        "CREATE TABLE drops (collection TEXT NOT NULL, topic TEXT NOT NULL, "
+        f"dropped INTEGER NOT NULL, {_AT})",
+        "CREATE TABLE outlines (collection TEXT NOT NULL, document TEXT NOT NULL, "
+        "fingerprint TEXT NOT NULL, title TEXT NOT NULL, words TEXT NOT NULL, "
+        f"gist TEXT NOT NULL, {_AT})",
+    ),
+    (
+        "ALTER TABLE sightings ADD copy TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE sightings ADD digest TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE sightings ADD fields TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE sightings ADD reader INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE verdicts ADD key TEXT NOT NULL DEFAULT ''",
+        "CREATE TABLE documents (collection TEXT NOT NULL, copy TEXT NOT NULL, key TEXT NOT NULL, "
+        "judged TEXT NOT NULL, seen TEXT NOT NULL, document TEXT NOT NULL, "
+        "fingerprint TEXT NOT NULL, title TEXT NOT NULL, words TEXT NOT NULL, gist TEXT NOT NULL, "
+        f"neighbours TEXT NOT NULL, position INTEGER NOT NULL, {_AT}, "
+        "UNIQUE (collection, key, copy) ON CONFLICT REPLACE)",
+    ),
 )
+"""The statements that make each format from the one before."""
 
 
 class Sighting(NamedTuple):
-    """Where a collection was seen, with a sample of its documents' fingerprints."""
+    """A collection's source, as it was seen at one time and place."""
 
     collection: str
     location: str
     sample: bytes
+    """The lowest fingerprints of its documents."""
+    copy: str = ""
+    """Tells apart the copies of a source, which share their grades but are edited separately."""
+    digest: str = ""
+    """Changes with any change to the source."""
+    fields: str = ""
+    """The names of its fields, one a line."""
+    reader: int = 0
+    """The version of the readers that turned its files into documents."""
+    at: str = ""
 
 
 class TopicEntry(NamedTuple):
-    collection: str
+    """A topic's wording from now on."""
+
     topic: str
     query: str
     need: str
-    typed: bool
-    own: bool
-    """Whether the user wrote it. Otherwise it records what a collection's topic said."""
+    typed: int
+    own: int
+    """Whether the user wrote the topic. Otherwise the entry records a collection's topic."""
+
+
+class DropEntry(NamedTuple):
+    """A topic being dropped or restored."""
+
+    topic: str
+    dropped: int
 
 
 class VerdictEntry(NamedTuple):
-    collection: str
+    """A judge's verdict on a document, with the id and fingerprint that the document had then."""
+
     topic: str
     document: str
     fingerprint: str
@@ -53,80 +93,126 @@ class VerdictEntry(NamedTuple):
     verdict: str
     """A grade, `later`, `unsure`, or empty to withdraw the one before."""
     note: str
+    key: str = ""
+    """The key of the document's `DocumentEntry`. Formats 1 and 2 have none."""
+    at: str = ""
 
 
-class DropEntry(NamedTuple):
-    collection: str
-    topic: str
-    dropped: bool
+class OutlineEntry(NamedTuple):
+    """What format 2 kept of some judged documents, in place of a `DocumentEntry`."""
 
-
-class Outline(NamedTuple):
-    """Enough of a judged document to know it after an edit."""
-
-    collection: str
-    document: str
     fingerprint: str
     title: str
     words: str
-    """Its longest, with spaces between."""
     gist: str
-    """A fingerprint of the title and text of a row that has no id, if no other row had them."""
 
 
-Entry = Sighting | TopicEntry | VerdictEntry | DropEntry | Outline
-_TABLE_OF = {
-    Sighting: "sightings",
-    TopicEntry: "topics",
-    VerdictEntry: "verdicts",
-    DropEntry: "drops",
-    Outline: "outlines",
+class DocumentEntry(NamedTuple):
+    """A document as it was last seen: enough to know it again after one change."""
+
+    key: str
+    """Stays the same through every change. It begins with the fingerprint that was judged."""
+    judged: str
+    """The fingerprint of the judged content as it reads today. Empty for an unjudged twin."""
+    seen: str
+    """The digest of the source in which it was last seen, or `GONE`."""
+    document: str
+    fingerprint: str
+    title: str = ""
+    """The start of its title, or else of its text."""
+    words: str = ""
+    """Its longest words, with spaces between."""
+    gist: str = ""
+    """For a row without an id, a fingerprint of its title and text, unless another row has both."""
+    neighbours: str = ""
+    """For a document without an id, the fingerprints of the documents before and after it."""
+    position: int = -1
+    copy: str = ""
+
+
+GONE = "gone"
+
+Entry = Sighting | TopicEntry | DropEntry | VerdictEntry | OutlineEntry | DocumentEntry
+E = TypeVar("E", bound=Entry)
+_TABLES: dict[type, tuple[str, int]] = {
+    Sighting: ("sightings", 1),
+    TopicEntry: ("topics", 1),
+    VerdictEntry: ("verdicts", 1),
+    DropEntry: ("drops", 2),
+    OutlineEntry: ("outlines", 2),
+    DocumentEntry: ("documents", 3),
+}
+"""Each kind of entry's table, and the format that added the table."""
+_FINGERPRINT = re.compile("([0-9a-f]{16})?")
+_PATTERNS = {
+    "fingerprint": _FINGERPRINT,
+    "judged": _FINGERPRINT,
+    "key": re.compile("(([0-9a-f]{16})?:.*)?", re.DOTALL),
+    "neighbours": re.compile("(([0-9a-f]{16})? ([0-9a-f]{16})?)?"),
+    "verdict": re.compile(r"(-?\d+|later|unsure)?"),
+    "at": re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"),
 }
 
 
-class Transaction:
-    def __init__(self, connection: sqlite3.Connection | None) -> None:
-        self._connection = connection
-        names = connection.execute("SELECT name FROM sqlite_master") if connection else ()
-        # A new file has none, and one of format 1 has no drops or outlines.
-        self._tables = {name for (name,) in names}
+def _is_valid(column: str, cell: str | bytes | int) -> bool:
+    if isinstance(cell, bytes):
+        return len(cell) > 0 and len(cell) % 8 == 0
+    return column not in _PATTERNS or bool(_PATTERNS[column].fullmatch(str(cell)))
 
-    def _rows(self, kind: type[Entry], where: str, *values: object) -> list[Any]:
-        if self._connection is None or _TABLE_OF[kind] not in self._tables:
-            return []
-        columns = ", ".join(kind._fields)
-        query = f"SELECT rowid, {columns} FROM {_TABLE_OF[kind]} WHERE {where} ORDER BY rowid"
-        return self._connection.execute(query, values).fetchall()
+
+class Transaction:
+    """Reads and adds entries. A log of an earlier format reads as one with fewer of them."""
+
+    def __init__(self, connection: sqlite3.Connection | None, version: int) -> None:
+        self._connection, self._version = connection, version
 
     def sightings(self) -> list[Sighting]:
-        return [Sighting(*row[1:]) for row in self._rows(Sighting, "1")]
+        return list(self._select(Sighting, "1").values())
 
-    def topics(self, collection: str) -> list[TopicEntry]:
-        return [
-            TopicEntry(*row[1:]) for row in self._rows(TopicEntry, "collection = ?", collection)
-        ]
+    def entries(self, kind: type[E], collection: str) -> list[E]:
+        """A collection's entries of one kind, oldest first."""
+        return list(self.entries_after(0, kind, collection).values())
 
-    def dropped(self, collection: str) -> set[str]:
-        rows = self._rows(DropEntry, "collection = ?", collection)
-        latest = {topic: dropped for _number, _collection, topic, dropped in rows}
-        return {topic for topic, dropped in latest.items() if dropped}
+    def entries_after(self, number: int, kind: type[E], collection: str) -> dict[int, E]:
+        """The entries added since the one with this number, by their own numbers."""
+        return self._select(kind, "rowid > ? AND collection = ?", number, collection)
 
-    def outlines(self, collection: str, after: int = 0) -> dict[int, Outline]:
-        """Those added since outline number `after`, by their own numbers."""
-        rows = self._rows(Outline, "rowid > ? AND collection = ?", after, collection)
-        return {row[0]: Outline(*row[1:]) for row in rows}
+    def _select(self, kind: type[E], where: str, *values: object) -> dict[int, E]:
+        table, since = _TABLES[kind]
+        if self._connection is None or self._version < since:
+            return {}
+        query = f"SELECT rowid, * FROM {table} WHERE {where} ORDER BY rowid"
+        rows = self._connection.execute(query, values)
+        columns = [column[0] for column in rows.description]
+        read = {name: columns.index(name) for name in kind._fields if name in columns}
+        if lacking := set(kind._fields) - set(read) - set(kind._field_defaults):
+            raise sqlite3.DatabaseError(f"no such column: {table}.{min(lacking)}")
+        entries = {}
+        for row in rows:
+            cells = {name: row[column] for name, column in read.items()}
+            for name, cell in cells.items():
+                if type(cell) is not kind.__annotations__[name] or not _is_valid(name, cell):
+                    cause = _("row {n} of “{table}” has a bad “{column}”")
+                    raise sqlite3.DatabaseError(cause.format(n=row[0], table=table, column=name))
+            entries[row[0]] = kind(**cells)
+        return entries
 
-    def verdicts(self, collection: str, after: int) -> list[tuple[int, VerdictEntry]]:
-        """Those added since entry number `after`, each with its own number."""
-        rows = self._rows(VerdictEntry, "rowid > ? AND collection = ?", after, collection)
-        return [(row[0], VerdictEntry(*row[1:])) for row in rows]
-
-    def append(self, entries: Iterable[Entry]) -> None:
+    def add(self, collection: str, entries: Iterable[Entry]) -> None:
         assert self._connection
         for entry in entries:
-            columns, marks = ", ".join(entry._fields), ", ".join("?" * len(entry))
-            query = f"INSERT INTO {_TABLE_OF[type(entry)]} ({columns}) VALUES ({marks})"
-            self._connection.execute(query, entry)
+            cells = {**entry._asdict(), "collection": collection}
+            cells.pop("at", None)
+            columns, marks = ", ".join(cells), ", ".join("?" * len(cells))
+            query = f"INSERT INTO {_TABLES[type(entry)][0]} ({columns}) VALUES ({marks})"
+            self._connection.execute(query, list(cells.values()))
+
+
+def latest_time(path: Path, at: str) -> float:
+    """The latest moment at which the log can have gained an entry dated `at`, in whole seconds."""
+    try:
+        return min(datetime.fromisoformat(f"{at}Z").timestamp() + 1, path.stat().st_mtime)
+    except ValueError:
+        return 0
 
 
 @contextmanager
@@ -134,7 +220,7 @@ def transaction(path: Path, writing: bool = False) -> Iterator[Transaction]:
     """All or nothing, and on disk when the block ends. Other processes wait their turn."""
     try:
         if not writing and not path.exists():
-            yield Transaction(None)
+            yield Transaction(None, 0)
             return
         if not path.exists():
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -143,12 +229,20 @@ def transaction(path: Path, writing: bool = False) -> Iterator[Transaction]:
         with closing(sqlite3.connect(path, timeout=10, isolation_level=None)) as connection:
             connection.execute("PRAGMA synchronous = EXTRA")
             connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            if _version(connection, path) < FORMAT_VERSION and writing:
-                _add_tables(connection)
-            yield Transaction(connection)
+            version = _version(connection, path)
+            if writing and version < FORMAT_VERSION:
+                version = _migrate(connection, version)
+            yield Transaction(connection, version)
             connection.execute("COMMIT")
-    except (sqlite3.Error, OSError, UnicodeEncodeError) as error:
-        raise SourceError.at(path, None, _("the judgment log failed: {why}", why=error)) from None
+    except (sqlite3.Error, OSError, UnicodeError) as error:
+        cause = _("the judgment log failed: {why}", why=error)
+        if type(error) is sqlite3.DatabaseError or "no such" in str(error):
+            cause = _(
+                "the judgment log is damaged ({why}); restore a copy of it, "
+                "or name another with --judgments",
+                why=error,
+            )
+        raise SourceError.at(path, None, cause) from None
 
 
 def _version(connection: sqlite3.Connection, path: Path) -> int:
@@ -164,11 +258,15 @@ def _version(connection: sqlite3.Connection, path: Path) -> int:
     if (version := value("PRAGMA user_version")) > FORMAT_VERSION:
         cause = _("judgment format {version} needs a newer tui-ir", version=version)
         raise SourceError.at(path, None, cause)
+    if version < 1:
+        raise sqlite3.DatabaseError(f"user_version {version}")
     return version
 
 
-def _add_tables(connection: sqlite3.Connection) -> None:
-    for table in _TABLES:
-        connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+def _migrate(connection: sqlite3.Connection, version: int) -> int:
+    for statements in _MIGRATIONS[version:]:
+        for statement in statements:
+            connection.execute(statement)
     connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    return FORMAT_VERSION

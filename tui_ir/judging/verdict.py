@@ -4,6 +4,10 @@ import unicodedata
 from typing import NamedTuple
 
 LATER, UNSURE = "later", "unsure"
+CHANGED, MISSING = "changed", "missing"
+
+Pair = tuple[str, str]
+"""A topic's id and a document's."""
 
 
 def judge_name(typed: str | None) -> str:
@@ -12,14 +16,26 @@ def judge_name(typed: str | None) -> str:
 
 
 class Verdict(NamedTuple):
+    """A judge's grade or other answer, with a note."""
+
     value: int | str | None = None
     """A grade, `LATER` or `UNSURE`; None if there is only a note, or nothing."""
     note: str = ""
     fingerprint: str = ""
-    """Of the document as it was judged. Left empty, it is taken from the document as it is."""
+    """The fingerprint of the content that was judged. Empty means the document as it is."""
     doubt: str = ""
-    """`changed` or `missing`, if the document is no longer that."""
+    """`CHANGED` or `MISSING`, if the document is no longer what was judged."""
+    key: str = ""
+    """The log's key for the document, once the verdict is logged."""
 
     @property
     def grade(self) -> int | None:
         return self.value if isinstance(self.value, int) else None
+
+    @property
+    def is_blank(self) -> bool:
+        return self.value is None and not self.note
+
+
+Verdicts = dict[Pair, dict[str, Verdict]]
+"""For each pair, what each judge said last."""

@@ -1,10 +1,11 @@
 """Judgments, their topics, and how far judges agree."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from tui_ir.i18n import _
-from tui_ir.judging.agreement import SETTLED, Agreement, Pair, merged
-from tui_ir.judging.verdict import LATER, UNSURE, Verdict
+from tui_ir.i18n import N_, _
+from tui_ir.judging.agreement import SETTLED, Agreement, merged
+from tui_ir.judging.relinking import LostDocument
+from tui_ir.judging.verdict import CHANGED, LATER, MISSING, UNSURE, Pair, Verdict
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.render.blocks import Block
 from tui_ir.render.numbers import decimal
@@ -12,7 +13,7 @@ from tui_ir.render.palette import BAD, FAINT, KEY, STRONG, grade_mark
 from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, joined, span
 
-GRADE_NAMES = (_("irrelevant"), _("marginal"), _("relevant"), _("perfect"))
+GRADE_NAMES = (N_("irrelevant"), N_("marginal"), N_("relevant"), N_("perfect"))
 
 
 def verdict_mark(verdict: Verdict) -> Line:
@@ -49,7 +50,7 @@ def grades_table(
     doubt: Callable[[Pair], str],
 ) -> Table:
     """Each pair with the grade that counts, who gave what, and any flag."""
-    flags = {"changed": _("! changed"), "missing": _("! missing")}
+    flags = {CHANGED: _("! changed"), MISSING: _("! missing")}
     columns = [
         Column(_("topic"), text=True),
         Column(_("query"), text=True, least=12),
@@ -70,6 +71,38 @@ def grades_table(
         for (topic, document), given in grades.items()
     ]
     shown = len(columns) if any(map(doubt, grades)) else -1
+    return Table(columns[:shown], [row[:shown] for row in rows])
+
+
+def lost_grades_line(lost: LostDocument) -> Line:
+    """The grade that each topic would have for a lost document."""
+    return judges_line({topic: merged(given) for topic, given in lost.grades.items()})
+
+
+def lost_table(
+    lost: Iterable[LostDocument], suggested: Mapping[str, str], caption: Callable[[str], str]
+) -> Table:
+    """Each document whose grades are set aside, beside the one that it may have become."""
+    columns = [
+        Column(_("document"), text=True, least=24),
+        Column(_("title"), text=True, least=10),
+        Column(_("grades"), text=True, least=6),
+        Column(_("suggested"), text=True, least=24),
+        Column(_("its title"), text=True, least=10),
+    ]
+    rows = []
+    for document in lost:
+        id = suggested.get(document.name)
+        rows.append(
+            [
+                Cell(document.name),
+                Cell(document.title, FAINT),
+                Cell.of_text(lost_grades_line(document)),
+                Cell(id or ""),
+                Cell(caption(id) if id else "", FAINT),
+            ]
+        )
+    shown = len(columns) if suggested else -2
     return Table(columns[:shown], [row[:shown] for row in rows])
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from tui_ir.engine.protocol import AnyTerm, Documents
 from tui_ir.errors import Error
 from tui_ir.i18n import _
-from tui_ir.judging.agreement import Pair
+from tui_ir.judging.verdict import Pair
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.render.palette import Ink, ink
 from tui_ir.render.passages import marks_in

@@ -5,7 +5,7 @@ from typing import Literal
 
 from tui_ir.engine.system import System
 from tui_ir.evaluation.experiment import Contender
-from tui_ir.judging.agreement import Pair
+from tui_ir.judging.verdict import Pair
 
 TabName = Literal["search", "index", "evaluate", "judge", "learn", "walk", "recommend"]
 

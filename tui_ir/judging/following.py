@@ -1,0 +1,198 @@
+"""Follows each document of the log one step, from how it was last seen to the source as it is.
+
+A document is looked for by its content, then at its address, and last by its words. Each
+document of the source is claimed once, and a claim with a rival of equal right fails.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from tui_ir.judging.log import GONE, DocumentEntry, Sighting
+from tui_ir.judging.snapshot import Snapshot
+
+WORDS_AN_EDIT_KEEPS = 1 / 3
+_WORDS_A_NEW_READER_KEEPS = 0.6
+
+
+class Match(NamedTuple):
+    """The document of the source that an entry of the log has become."""
+
+    id: str
+    judged: str
+    """The fingerprint of the judged content as it reads today."""
+    is_shared: bool = False
+    """Whether another entry has the better claim to the document."""
+
+
+def follow(
+    entries: Sequence[DocumentEntry],
+    now: Snapshot,
+    last: Sighting | None = None,
+    read_at: Mapping[str, float] | None = None,
+) -> dict[str, Match]:
+    """The match of each entry that has one, by the entry's key.
+
+    `last` is the source's last sighting. `read_at` tells, for the keys of the entries that an
+    earlier version of the readers made, when it did so.
+    """
+    now.fetch(entry.document for entry in entries)
+    return _Follower(now, last, read_at or {}).follow(entries)
+
+
+def words_kept(entry: DocumentEntry, now: Snapshot, id: str) -> float:
+    """The share of an entry's words that a document has."""
+    words, present = entry.words.split(), now.words(id)
+    return sum(word in present for word in words) / len(words) if words else 1.0
+
+
+def _version(entry: DocumentEntry) -> tuple[str, str, str]:
+    """What the entries of one document have in common, whoever judged it and when."""
+    return entry.seen, entry.document, entry.fingerprint
+
+
+class _Follower:
+    def __init__(self, now: Snapshot, last: Sighting | None, read_at: Mapping[str, float]) -> None:
+        self._now, self._read_at = now, read_at
+        self._digest = last.digest if last else ""
+        before = set(last.fields.split("\n")) if last and last.fields else set()
+        self._has_new_field = bool(before and set(now.sighting.fields.split("\n")) - before)
+        self._ids: dict[tuple[str, str, str], str] = {}
+        self._claimed: set[str] = set()
+
+    def follow(self, entries: Sequence[DocumentEntry]) -> dict[str, Match]:
+        versions = sorted({_version(e): e for e in entries}.values(), key=lambda e: e.position)
+        self._by_content(versions)
+        present = [entry for entry in versions if entry.seen != GONE]
+        self._claim(present, lambda entry: self._now.with_gist(entry.gist) if entry.gist else [])
+        self._claim(present, self._at_address)
+        self._by_words(present)
+        return {entry.key: match for entry in entries if (match := self._match(entry))}
+
+    def _free(self, ids: Iterable[str]) -> list[str]:
+        return [id for id in ids if id not in self._claimed]
+
+    def _unfound(self, entries: Iterable[DocumentEntry]) -> list[DocumentEntry]:
+        return [entry for entry in entries if _version(entry) not in self._ids]
+
+    def _assign(self, entry: DocumentEntry, id: str) -> None:
+        self._ids[_version(entry)] = id
+        self._claimed.add(id)
+
+    def _claim(
+        self, entries: Iterable[DocumentEntry], candidates: Callable[[DocumentEntry], list[str]]
+    ) -> None:
+        """Match each entry that has just one free candidate, which no other entry has."""
+        wanted = {entry: self._free(candidates(entry)) for entry in self._unfound(entries)}
+        rivals = Counter(id for ids in wanted.values() for id in ids)
+        for entry, ids in wanted.items():
+            if len(ids) == 1 and rivals[ids[0]] == 1:
+                self._assign(entry, ids[0])
+
+    def _lacks_id(self, entry: DocumentEntry) -> bool:
+        return bool(entry.fingerprint) and self._now.lacks_id(entry.document, entry.fingerprint)
+
+    def _address(self, entry: DocumentEntry) -> list[str]:
+        """The document with the entry's id or, if that was made up, between its neighbours."""
+        if entry.neighbours:
+            return self._now.between(entry.neighbours)
+        return [entry.document] if self._now.fingerprint(entry.document) else []
+
+    def _unchanged_at_address(self, entry: DocumentEntry) -> list[str]:
+        # Imported qrels can name a document that was never seen, and so has no fingerprint.
+        fingerprint = self._now.fingerprint
+        return [id for id in self._address(entry) if entry.fingerprint in (fingerprint(id), "")]
+
+    def _by_content(self, versions: list[DocumentEntry]) -> None:
+        """Match the documents that are unchanged, wherever they are. Those that were gone wait."""
+        for were_gone in False, True:
+            entries = [entry for entry in versions if (entry.seen == GONE) == were_gone]
+            self._claim(entries, self._unchanged_at_address)
+            twins: dict[str, list[DocumentEntry]] = {}
+            for entry in self._unfound(entries):
+                twins.setdefault(entry.fingerprint, []).append(entry)
+            for fingerprint, same in twins.items():
+                ids = self._free(self._now.with_content(fingerprint))
+                # Identical rows without ids have nothing but their order to tell them apart.
+                if len(same) == len(ids) == 1 or all(map(self._lacks_id, same)):
+                    for entry, id in zip(same, ids, strict=False):
+                        self._assign(entry, id)
+
+    def _is_reread(self, entry: DocumentEntry, id: str) -> bool:
+        """Whether a document's file is as it was, so that only a new reader can have changed it."""
+        return self._now.file_times(id)[0] <= self._read_at.get(entry.key, -1)
+
+    def _at_address(self, entry: DocumentEntry) -> list[str]:
+        """The document at the entry's address, if it can be the same one, edited."""
+
+        def is_same(id: str) -> bool:
+            if self._now.file_times(id)[1] <= self._read_at.get(entry.key, -1):
+                return True
+            if self._lacks_id(entry) and not entry.neighbours:
+                return not entry.words and self._is_reread(entry, id)
+            if self._now.fingerprint(id) in entry.neighbours.split():
+                return False
+            keeps_title = bool(entry.title) and entry.title == self._now.describe(id).title
+            return keeps_title or words_kept(entry, self._now, id) >= WORDS_AN_EDIT_KEEPS
+
+        return list(filter(is_same, self._address(entry)))
+
+    def _by_words(self, present: list[DocumentEntry]) -> None:
+        """Match what a new field or a new reader has changed throughout, made-up ids included."""
+        now = self._now
+        entries = [
+            entry
+            for entry in self._unfound(present)
+            if entry.words and (self._has_new_field or self._is_reread(entry, entry.document))
+        ]
+
+        def is_same(entry: DocumentEntry, id: str) -> bool:
+            # A paragraph is not its file, although `--paragraphs` reads one in place of the other.
+            if id.startswith(f"{entry.document}#") or entry.document.startswith(f"{id}#"):
+                return False
+            least = _WORDS_A_NEW_READER_KEEPS if self._is_reread(entry, id) else 1
+            return words_kept(entry, now, id) >= least
+
+        def in_position(entry: DocumentEntry) -> list[str]:
+            ids = [now.index.id_of(entry.position)] if 0 <= entry.position < now.index.size else []
+            return [
+                id
+                for id in ids
+                if words_kept(entry, now, id) == 1 and now.describe(id).title == entry.title
+            ]
+
+        self._claim(entries, in_position)
+        entries = self._unfound(entries)
+        best = dict(zip(entries, now.with_most_words(entries), strict=True))
+
+        def with_its_words(entry: DocumentEntry) -> list[str]:
+            ids = [id for id in self._free(best[entry]) if is_same(entry, id)]
+            if len(ids) > 1:
+                return [id for id in ids if now.describe(id).title == entry.title] or ids
+            return ids
+
+        self._claim(entries, with_its_words)
+
+    def _match(self, entry: DocumentEntry) -> Match | None:
+        if (id := self._ids.get(_version(entry))) is not None:
+            return Match(id, self._judged(entry, id))
+        if entry.seen != GONE and not (self._digest and entry.seen == self._digest):
+            # It is not from the last sighting, so it may be an earlier state of a claimed document.
+            ids = self._now.with_content(entry.fingerprint) or self._at_address(entry)
+            if len(ids) == 1:
+                return Match(ids[0], entry.judged, ids[0] in self._claimed)
+        # Whatever became of it, the content that was judged may be back.
+        for judged in entry.judged, entry.key.partition(":")[0]:
+            ids = self._now.with_content(judged) if judged != entry.fingerprint else []
+            if len(ids) == 1 and self._free(ids):
+                return Match(ids[0], judged)
+        return None
+
+    def _judged(self, entry: DocumentEntry, id: str) -> str:
+        """A new reader or a new field changes the fingerprint of the very content that was judged."""
+        present = self._now.fingerprint(id)
+        if entry.judged != entry.fingerprint or present == entry.fingerprint:
+            return present if entry.key.startswith(present) else entry.judged
+        is_widened = self._has_new_field and words_kept(entry, self._now, id) == 1
+        is_same = is_widened or not entry.fingerprint or self._is_reread(entry, id)
+        return present if is_same else entry.judged

@@ -1,0 +1,70 @@
+"""Tells which collection of the log a source is, after it has been moved, copied or edited."""
+
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tui_ir.i18n import _
+from tui_ir.judging.log import Sighting
+from tui_ir.judging.snapshot import Snapshot
+
+_OVERLAP_OF_A_MOVE = 0.5
+
+
+class Recognition(NamedTuple):
+    """The sighting from which a source continues, or else why the log's grades are not its."""
+
+    last: Sighting | None = None
+    is_new_copy: bool = False
+    note: str = ""
+
+
+def last_sightings(sightings: list[Sighting]) -> list[Sighting]:
+    """The last sighting of each copy of each collection, newest first."""
+    last: dict[tuple[str, str], Sighting] = {}
+    for seen in reversed(sightings):
+        last.setdefault((seen.collection, copy_of(seen)), seen)
+    return list(last.values())
+
+
+def copy_of(seen: Sighting) -> str:
+    # Formats 1 and 2 tell copies apart by their locations alone.
+    return seen.copy or seen.location
+
+
+def recognise(
+    now: Snapshot,
+    sightings: list[Sighting],
+    has_its_documents: Callable[[Sighting], bool],
+    has_its_topics: Callable[[Sighting], bool],
+) -> Recognition:
+    """The first of these that holds: the source has stayed, has been copied, or has been moved."""
+    last = last_sightings(sightings)
+    here = sorted(filter(now.is_at, last), key=now.overlap, reverse=True)
+    stayed = next((seen for seen in here if now.overlap(seen) or has_its_documents(seen)), None)
+    if stayed and now.overlap(stayed) >= _OVERLAP_OF_A_MOVE:
+        return Recognition(stayed)
+
+    def is_like(seen: Sighting) -> bool:
+        return not now.is_at(seen) and now.overlap(seen) >= _OVERLAP_OF_A_MOVE
+
+    elsewhere = [seen for seen in last if is_like(seen) and has_its_topics(seen)]
+    left = [seen for seen in elsewhere if not os.path.exists(seen.location)]
+    for seen in [*left, *elsewhere, *reversed(sightings)]:
+        if seen.sample == now.sighting.sample and is_like(seen) and has_its_topics(seen):
+            return Recognition(seen, is_new_copy=seen not in left)
+    if stayed:
+        return Recognition(stayed)
+    if len({seen.collection for seen in left}) == 1:
+        return Recognition(left[0])
+    if elsewhere:
+        note = _(
+            "this has most documents of {other}, whose grades are set aside; "
+            "`tui-ir judgments relink SOURCE --from {other}` attaches them"
+        )
+        return Recognition(note=note.format(other=elsewhere[0].location or "''"))
+    note = _(
+        "other documents were graded at this place, and their grades are set aside until they "
+        "return; `tui-ir judgments relink SOURCE --from SOURCE` brings the grades here"
+    )
+    return Recognition(note=note if here else "")

@@ -1,0 +1,156 @@
+"""Grades that were set aside because their document was not found, and ways to attach them."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from tui_ir.errors import NotFound
+from tui_ir.i18n import _, ngettext
+from tui_ir.judging import importing
+from tui_ir.judging.exchange import JudgmentFile
+from tui_ir.judging.following import WORDS_AN_EDIT_KEEPS, words_kept
+from tui_ir.judging.ledger import Ledger
+from tui_ir.judging.log import DocumentEntry, Sighting, transaction
+from tui_ir.judging.recognising import last_sightings
+from tui_ir.judging.verdict import CHANGED, MISSING, Verdict, Verdicts
+from tui_ir.plumbing.wording import first_few
+
+
+class LostDocument(NamedTuple):
+    """A graded document that was not found, so that its grades are set aside."""
+
+    name: str
+    """Its last id, followed by `@` and a fingerprint if another document has that id now."""
+    title: str
+    grades: dict[str, dict[str, int]]
+    """For each topic, each judge's grade."""
+
+
+class Change(NamedTuple):
+    """A verdict to log: on a document, for the topic with a key, by a judge."""
+
+    topic_key: str
+    id: str
+    judge: str
+    verdict: Verdict
+
+
+def lost_documents(ledger: Ledger, set_aside: Verdicts) -> dict[str, LostDocument]:
+    lost: dict[str, LostDocument] = {}
+    for (topic, name), given in set_aside.items():
+        if grades := {judge: v.grade for judge, v in given.items() if v.grade is not None}:
+            document = lost.setdefault(name, LostDocument(name, ledger.lost[name].title, {}))
+            document.grades[topic] = grades
+    return lost
+
+
+def suggest(ledger: Ledger, names: Sequence[str]) -> dict[str, str]:
+    """For each lost document, the one that has most of its words, or else its id, if any does.
+
+    No document is suggested twice, and none that has grades of its own.
+    """
+    now, entries = ledger.snapshot, [ledger.lost[name] for name in names]
+    graded = {id for (_key, id), given in ledger.verdicts.items() if _has_values(given)}
+    suggested = {}
+    for name, entry, best in zip(names, entries, now.with_most_words(entries), strict=True):
+        ids = [id for id in best if id not in graded][:2]
+        if len(ids) == 1 and words_kept(entry, now, ids[0]) >= WORDS_AN_EDIT_KEEPS:
+            suggested[name] = ids[0]
+        elif now.fingerprint(id := entry.document) and id not in graded:
+            if not now.lacks_id(id, entry.fingerprint):
+                suggested[name] = id
+    claims = Counter(suggested.values())
+    return {name: id for name, id in suggested.items() if claims[id] == 1}
+
+
+def _has_values(given: dict[str, Verdict]) -> bool:
+    return any(verdict.value is not None for verdict in given.values())
+
+
+def moves(ledger: Ledger, links: Mapping[str, str | None]) -> list[Change]:
+    """The changes that move every verdict of each old document to a new one, or withdraw it.
+
+    Where a judge has judged the new document for the same topic already, that verdict stands.
+    """
+    for new in links.values():
+        if new is not None and not ledger.snapshot.fingerprint(new):
+            raise NotFound(_("no document has the id “{id}”", id=new))
+    withdrawals, additions = [], []
+    for (key, old), given in (ledger.set_aside | ledger.verdicts).items():
+        for judge, verdict in given.items() if old in links else ():
+            if verdict.is_blank:
+                continue
+            withdrawals.append(Change(key, old, judge, Verdict(key=verdict.key)))
+            if (new := links[old]) and (new in links or ledger.verdict(key, new, judge).value is None):
+                additions.append(Change(key, new, judge, Verdict(verdict.value, verdict.note)))
+    if unknown := links.keys() - {change.id for change in withdrawals}:
+        raise NotFound(_("no graded document is named “{id}”", id=min(unknown)))
+    return withdrawals + additions
+
+
+def other_sources(ledger: Ledger) -> list[Sighting]:
+    """The last sightings of the log's other collections, newest first."""
+    ours = ledger.tracker.last.collection if ledger.tracker else None
+    with transaction(ledger.path) as log:
+        return [seen for seen in last_sightings(log.sightings()) if seen.collection != ours]
+
+
+def copy_from(ledger: Ledger, location: str) -> importing.Imported:
+    """Add the topics and verdicts of the other collection that was last seen at a location."""
+    others = other_sources(ledger)
+    spellings = (location, location and os.path.realpath(os.path.expanduser(location)))
+    if (last := next((seen for seen in others if seen.location in spellings), None)) is None:
+        known = first_few(list(dict.fromkeys(s.location for s in others if s.location)))
+        cause = _("the log has no other grades from {place}; it has some from: {known}")
+        raise NotFound(cause.format(place=location, known=known or _("none")))
+    other = Ledger(ledger.path, ledger.snapshot, {})
+    with transaction(ledger.path) as log:
+        other.continue_from(log, last)
+    assert other.tracker
+    known_topics = other.filing.known
+    topics = {key: filed.topic for key, filed in known_topics.items() if not filed.is_dropped}
+    read = JudgmentFile({}, topics)
+    lost: list[DocumentEntry] = []
+    for pair, given in (other.verdicts | other.set_aside).items():
+        for judge, verdict in given.items() if pair[0] in {*topics, *other.filing.unasked} else ():
+            if pair in other.set_aside:
+                lost.append(other.tracker.documents[verdict.key])
+            read.verdicts[pair, judge] = verdict._replace(key=verdict.key * (pair in other.set_aside))
+    return importing.add(ledger, read, lost)
+
+
+def document_notes(ledger: Ledger, verdicts: Verdicts) -> Iterator[str]:
+    """Notes on the grades whose document has changed, was never here, or was not found."""
+    labels: dict[str, dict[str, str]] = {CHANGED: {}, MISSING: {}, "lost": {}}
+    for pair, given in verdicts.items():
+        for verdict in given.values():
+            if verdict.doubt and verdict.grade is not None and ledger.tracker:
+                entry = ledger.tracker.documents[verdict.key]
+                # An id that was made up tells the user nothing.
+                lacks_id = ledger.snapshot.lacks_id(entry.document, entry.fingerprint)
+                kind = "lost" if verdict.doubt == MISSING and entry.fingerprint else verdict.doubt
+                labels[kind][pair[1]] = f"“{entry.title}”" if lacks_id and entry.title else pair[1]
+    if ids := list(labels[CHANGED].values()):
+        yield ngettext(
+            "document {ids} has changed since it was graded",
+            "{n} documents have changed since they were graded: {ids}",
+            len(ids),
+            ids=first_few(ids),
+        )
+    if ids := list(labels[MISSING].values()):
+        yield ngettext(
+            "graded document {ids} is not in the collection, and counts as missed",
+            "{n} graded documents are not in the collection, and count as missed: {ids}",
+            len(ids),
+            ids=first_few(ids),
+        )
+    if ids := list(labels["lost"].values()):
+        yield ngettext(
+            "graded document {ids} was not found, so its grades are set aside; "
+            "`tui-ir judgments relink` attaches them",
+            "{n} graded documents were not found, so their grades are set aside: {ids}; "
+            "`tui-ir judgments relink` attaches them",
+            len(ids),
+            ids=first_few(ids),
+        )

@@ -1,0 +1,235 @@
+"""A source as it is now, and the ways to look in it for a document that was seen before."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+import xxhash
+
+from tui_ir.engine.arrays import Array, find
+from tui_ir.engine.index.index import Index
+from tui_ir.engine.index.stored import encode, fingerprint
+from tui_ir.engine.protocol import Documents
+from tui_ir.judging.log import DocumentEntry, Sighting
+from tui_ir.reading.layout import Layout
+
+_SAMPLE_SIZE = 128
+_WORDS_KEPT = 16
+# Knowing that a row's title and text are unique takes reading every row, at the first grade.
+_MOST_GISTS = 20_000
+# The log holds words found by this pattern, so it must not change with the engine's analysis.
+_WORD = re.compile(r"\w{1,30}")
+
+
+class Snapshot(ABC):
+    """A collection's documents at this moment. The defaults suit one that cannot be listed."""
+
+    reader = 0
+    """The version of the readers that turned its files into documents."""
+
+    def __init__(self, index: Documents, location: str) -> None:
+        self.index, self.location = index, location
+
+    @property
+    @abstractmethod
+    def sighting(self) -> Sighting:
+        """What the log is to record of the source, less the keys of the collection and the copy."""
+
+    @abstractmethod
+    def is_at(self, seen: Sighting) -> bool:
+        """Whether the source is where a logged one was seen."""
+
+    @abstractmethod
+    def fingerprint(self, id: str) -> str:
+        """Empty for a document that is not there."""
+
+    def fetch(self, ids: Iterable[str]) -> None:  # noqa: B027
+        """Prepare for these documents to be read, so that a server is asked once for them all."""
+
+    def overlap(self, seen: Sighting) -> float:
+        """The share of a logged source's sample that is here, unchanged."""
+        return 0.0
+
+    def lacks_id(self, id: str, fingerprint: str) -> bool:
+        """Whether a document's id was made up, from its place or from its content."""
+        return False
+
+    def with_content(self, fingerprint: str) -> list[str]:
+        """The documents known to have this content, in corpus order."""
+        return []
+
+    def with_gist(self, gist: str) -> list[str]:
+        return []
+
+    def between(self, neighbours: str) -> list[str]:
+        """The documents that stand between two others, given by their fingerprints."""
+        return []
+
+    def neighbours(self, id: str) -> str:
+        return ""
+
+    def with_most_words(self, entries: Sequence[DocumentEntry]) -> Iterator[list[str]]:
+        """For each entry, the documents that have the most of its words."""
+        return ([] for _entry in entries)
+
+    def file_times(self, id: str) -> tuple[float, float]:
+        """When a document's file was last written, and when it was last touched in any way.
+
+        The second time is infinite unless the document is a whole file.
+        """
+        return math.inf, math.inf
+
+    def describe(self, id: str) -> DocumentEntry:
+        """What the log is to record of a document, less its key and what was judged."""
+        title, text = self._title_and_text(self.index.number_of(id))
+        start = " ".join((title or text)[:40].split())
+        words = " ".join(sorted(self.words(id), key=len)[-_WORDS_KEPT:])
+        return DocumentEntry("", "", self.sighting.digest, id, self.fingerprint(id), start, words)
+
+    def words(self, id: str) -> dict[str, None]:
+        return self._words(self.index.number_of(id))
+
+    def _words(self, doc: int) -> dict[str, None]:
+        # A page's links are left out, because other files shape them.
+        fields = self.index.fields_of(doc)
+        text = " ".join(str(value) for name, value in fields.items() if name != "links" and value)
+        return dict.fromkeys(_WORD.findall(text.lower()))
+
+    def _title_and_text(self, doc: int) -> tuple[str, str]:
+        fields, roles = dict(self.index.fields_of(doc)), self.index.roles
+        title = str(fields.pop(roles.get("title") or "", ""))
+        longest = max(fields, key=lambda name: len(str(fields[name])), default="")
+        return title, str(fields.get(roles.get("text") or longest, ""))
+
+    def gist(self, id: str) -> str:
+        """A fingerprint of a document's title and text alone."""
+        title, text = self._title_and_text(self.index.number_of(id))
+        return f"{fingerprint(encode({'title': title, 'text': text})):016x}"
+
+
+class LocalSnapshot(Snapshot):
+    """A source that we indexed, so that every document and fingerprint is at hand."""
+
+    index: Index
+
+    def __init__(
+        self, index: Index, location: str, layout: Layout, ids_are_places: bool, reader: int
+    ) -> None:
+        super().__init__(index, location)
+        self._layout, self._ids_are_places, self.reader = layout, ids_are_places, reader
+
+    @cached_property
+    def _order(self) -> Array:
+        return self.index.fingerprints.argsort(kind="stable")
+
+    @cached_property
+    def _sorted(self) -> Array:
+        return self.index.fingerprints[self._order]
+
+    @cached_property
+    def _files(self) -> dict[str, tuple[float, float]]:
+        times = {}
+        for path in self._layout.documents:
+            with suppress(OSError):
+                status = path.stat()
+                times[self._layout.name_of(path)] = status.st_mtime, status.st_ctime
+        return times
+
+    @cached_property
+    def _last_written(self) -> float:
+        return max((written for written, _touched in self._files.values()), default=math.inf)
+
+    @cached_property
+    def sighting(self) -> Sighting:
+        fingerprints = lowest = self.index.fingerprints
+        if len(lowest) > _SAMPLE_SIZE:
+            # The lowest fingerprints are a random sample that any order of the documents gives.
+            lowest = np.partition(lowest, _SAMPLE_SIZE)[:_SAMPLE_SIZE]
+        digest = xxhash.xxh3_64(fingerprints.tobytes())
+        digest.update(ascii((list(self._files), self._last_written, self.reader)).encode())
+        sample = np.sort(lowest).astype("<u8").tobytes()
+        fields = "\n".join(field.name for field in self.index.schema)
+        return Sighting("", self.location, sample, "", digest.hexdigest(), fields, self.reader)
+
+    def is_at(self, seen: Sighting) -> bool:
+        return bool(self.location) and seen.location == self.location
+
+    def overlap(self, seen: Sighting) -> float:
+        if seen.sample == self.sighting.sample:
+            return 1.0
+        return float(find(self._sorted, np.frombuffer(seen.sample, "<u8"))[1].mean())
+
+    def fingerprint(self, id: str) -> str:
+        doc = self.index.find(id)
+        return "" if doc is None else self._fingerprint_at(doc)
+
+    def _fingerprint_at(self, doc: int) -> str:
+        """Empty before the first document and after the last."""
+        return f"{self.index.fingerprints[doc]:016x}" if 0 <= doc < self.index.size else ""
+
+    def lacks_id(self, id: str, fingerprint: str) -> bool:
+        is_place = self._ids_are_places and id not in self._files
+        return is_place or bool(fingerprint and fingerprint[:10] in id)
+
+    def _docs_with(self, fingerprint: str) -> Array:
+        wanted = np.uint64(int(fingerprint, 16))
+        start, stop = self._sorted.searchsorted(wanted), self._sorted.searchsorted(wanted, "right")
+        return self._order[start:stop]
+
+    def with_content(self, fingerprint: str) -> list[str]:
+        docs = self._docs_with(fingerprint).tolist() if fingerprint else []
+        return list(map(self.index.id_of, docs))
+
+    def between(self, neighbours: str) -> list[str]:
+        before, after = neighbours.split(" ")
+        following = self._docs_with(before) + 1 if before else [0]
+        preceding = self._docs_with(after) - 1 if after else [self.index.size - 1]
+        docs = np.intersect1d(following, preceding, assume_unique=True)
+        return list(map(self.index.id_of, docs.tolist()))
+
+    def neighbours(self, id: str) -> str:
+        doc = self.index.number_of(id)
+        return f"{self._fingerprint_at(doc - 1)} {self._fingerprint_at(doc + 1)}"
+
+    @cached_property
+    def _by_gist(self) -> dict[str, list[str]]:
+        rows: dict[str, list[str]] = {}
+        for id in self.index.ids if self.index.size <= _MOST_GISTS else ():
+            rows.setdefault(self.gist(id), []).append(id)
+        return rows
+
+    def with_gist(self, gist: str) -> list[str]:
+        return self._by_gist.get(gist, [])
+
+    def with_most_words(self, entries: Sequence[DocumentEntry]) -> Iterator[list[str]]:
+        postings: dict[str, list[int]] = {w: [] for entry in entries for w in entry.words.split()}
+        for doc in range(self.index.size if postings else 0):
+            for word in self._words(doc).keys() & postings.keys():
+                postings[word].append(doc)
+        arrays = {word: np.array(docs, np.int64) for word, docs in postings.items()}
+        for entry in entries:
+            holding = [arrays[word] for word in entry.words.split()]
+            counts = np.bincount(np.concatenate([np.zeros(0, np.int64), *holding]))
+            best = (counts == counts.max(initial=1)).nonzero()[0]
+            yield list(map(self.index.id_of, best.tolist()))
+
+    def file_times(self, id: str) -> tuple[float, float]:
+        if id in self._files:
+            return self._files[id]
+        part_of = self._files.get(id.partition("#")[0])
+        return part_of[0] if part_of else self._last_written, math.inf
+
+    def describe(self, id: str) -> DocumentEntry:
+        entry = super().describe(id)._replace(position=self.index.number_of(id))
+        if not self.lacks_id(id, entry.fingerprint):
+            return entry
+        gist, neighbours = self.gist(id), self.neighbours(id)
+        has_other_fields = len(self.index.fields_of(entry.position)) > 1
+        return entry._replace(
+            gist=gist if has_other_fields and self.with_gist(gist) == [id] else "",
+            neighbours=neighbours if self.between(neighbours) == [id] else "",
+        )
