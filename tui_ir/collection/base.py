@@ -26,7 +26,7 @@ from tui_ir.reading.layout import Layout
 if TYPE_CHECKING:
     from tui_ir.evaluation.experiment import Experiment
     from tui_ir.evaluation.report import Report
-    from tui_ir.judging.identity import Identities
+    from tui_ir.judging.snapshot import Snapshot
     from tui_ir.judging.judgments import Judgments
     from tui_ir.reading.benchmark import Benchmark
     from tui_ir.reading.formats.qrels import Qrels
@@ -92,7 +92,7 @@ class Collection(ABC):
         """The filter that matches one of the values that a ranking counts."""
 
     @abstractmethod
-    def _identities(self) -> Identities: ...
+    def _snapshot(self) -> Snapshot: ...
 
     @abstractmethod
     def __iter__(self) -> Iterator[str]:
@@ -218,7 +218,7 @@ class Collection(ABC):
         from tui_ir.judging.judgments import Judgments
 
         log = Path(path).expanduser() if path else folders.data_folder() / "judgments.sqlite"
-        return Judgments(log, self._identities(), benchmark, judge)
+        return Judgments(log, self._snapshot(), benchmark, judge)
 
     def run(
         self,

@@ -6,6 +6,7 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from tui_ir.collection.base import Collection, PathLike, Spec
+from tui_ir.collection.cached import _READERS
 from tui_ir.collection.source import Source
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import detect_language, function_words, language_code
@@ -21,7 +22,7 @@ from tui_ir.engine.search import Searcher
 from tui_ir.engine.system import System
 from tui_ir.errors import NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
-from tui_ir.judging.identity import LocalIdentities
+from tui_ir.judging.snapshot import LocalSnapshot
 from tui_ir.reading.formats.record import LINK_NAMES, conventional
 from tui_ir.reading.formats.stop_list import read_stop_list
 
@@ -93,8 +94,11 @@ class LocalCollection(Collection):
     def clause_for(self, field: Field, value: str) -> str:
         return clause_for(field, value)
 
-    def _identities(self) -> LocalIdentities:
-        return LocalIdentities(self.index, self.source.location, self.source.ids_are_places)
+    def _snapshot(self) -> LocalSnapshot:
+        source = self.source
+        return LocalSnapshot(
+            self.index, source.location, source.layout, source.ids_are_places, _READERS
+        )
 
     def system(self, model: Spec = None) -> System:
         if model is None:

@@ -46,7 +46,7 @@ def words_kept(entry: DocumentEntry, now: Snapshot, id: str) -> float:
     return sum(word in present for word in words) / len(words) if words else 1.0
 
 
-def _version(entry: DocumentEntry) -> tuple[str, str, str]:
+def version(entry: DocumentEntry) -> tuple[str, str, str]:
     """What the entries of one document have in common, whoever judged it and when."""
     return entry.seen, entry.document, entry.fingerprint
 
@@ -61,7 +61,7 @@ class _Follower:
         self._claimed: set[str] = set()
 
     def follow(self, entries: Sequence[DocumentEntry]) -> dict[str, Match]:
-        versions = sorted({_version(e): e for e in entries}.values(), key=lambda e: e.position)
+        versions = sorted({version(e): e for e in entries}.values(), key=lambda e: e.position)
         self._by_content(versions)
         present = [entry for entry in versions if entry.seen != GONE]
         self._claim(present, lambda entry: self._now.with_gist(entry.gist) if entry.gist else [])
@@ -73,10 +73,10 @@ class _Follower:
         return [id for id in ids if id not in self._claimed]
 
     def _unfound(self, entries: Iterable[DocumentEntry]) -> list[DocumentEntry]:
-        return [entry for entry in entries if _version(entry) not in self._ids]
+        return [entry for entry in entries if version(entry) not in self._ids]
 
     def _assign(self, entry: DocumentEntry, id: str) -> None:
-        self._ids[_version(entry)] = id
+        self._ids[version(entry)] = id
         self._claimed.add(id)
 
     def _claim(
@@ -174,7 +174,7 @@ class _Follower:
         self._claim(entries, with_its_words)
 
     def _match(self, entry: DocumentEntry) -> Match | None:
-        if (id := self._ids.get(_version(entry))) is not None:
+        if (id := self._ids.get(version(entry))) is not None:
             return Match(id, self._judged(entry, id))
         if entry.seen != GONE and not (self._digest and entry.seen == self._digest):
             # It is not from the last sighting, so it may be an earlier state of a claimed document.

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from secrets import token_hex
 
-from tui_ir.judging.following import Match, follow
+from tui_ir.judging.following import Match, follow, version
 from tui_ir.judging.log import (
     GONE,
     DocumentEntry,
@@ -61,7 +61,7 @@ class Tracker:
         if all(map(self._is_current, entries)):
             matches = {e.key: Match(e.document, e.judged) for e in entries if e.seen != GONE}
         else:
-            matches = follow(entries, self._now, self.last, read_at)
+            matches = follow(_worth_following(entries, verdicts), self._now, self.last, read_at)
             _drop_overriding(matches, verdicts)
         for entry in entries:
             match = matches.get(entry.key)
@@ -147,6 +147,16 @@ class Tracker:
         for entry in entries:
             if entry.key not in self.documents:
                 self._put(entry)
+
+
+def _worth_following(
+    entries: list[DocumentEntry], verdicts: Sequence[VerdictEntry]
+) -> list[DocumentEntry]:
+    """All but the lost documents whose verdicts are withdrawn, which must not claim any again."""
+    lost = {entry.key: version(entry) for entry in entries if entry.seen == GONE}
+    last = {(lost[key_of(v)], v.topic, v.judge): v for v in verdicts if key_of(v) in lost}
+    judged = {lost[key_of(v)] for v in last.values() if v.verdict or v.note}
+    return [entry for entry in entries if entry.seen != GONE or version(entry) in judged]
 
 
 def _are_enough(entries: list[DocumentEntry], matches: dict[str, Match], now: Snapshot) -> bool:

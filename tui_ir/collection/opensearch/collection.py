@@ -10,7 +10,7 @@ from tui_ir.collection.opensearch.address import Address
 from tui_ir.collection.opensearch.browsing import Browser
 from tui_ir.collection.opensearch.documents import RemoteDocuments
 from tui_ir.collection.opensearch.dsl import as_phrase
-from tui_ir.collection.opensearch.identity import RemoteIdentities
+from tui_ir.collection.opensearch.snapshot import RemoteSnapshot
 from tui_ir.collection.opensearch.mapping import Mapping
 from tui_ir.collection.opensearch.searcher import RemoteSearcher
 from tui_ir.collection.opensearch.server import USUAL_WINDOW, Server
@@ -76,5 +76,5 @@ class RemoteCollection(Collection):
         name = self.index.mapping.whole_values(field.name)[0].name
         return f"{field_key(field.name)}{name.removeprefix(field.name)}:{as_phrase(value)}"
 
-    def _identities(self) -> RemoteIdentities:
-        return RemoteIdentities(self.index, self.source.location)
+    def _snapshot(self) -> RemoteSnapshot:
+        return RemoteSnapshot(self.index, self.source.location)
