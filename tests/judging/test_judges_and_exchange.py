@@ -49,7 +49,7 @@ def test_a_csv_comes_back_unchanged_and_holds_no_formula(write, tmp_path):
 
     other, path = collection.judgments(path=tmp_path / "other.sqlite"), write("out.csv", text)
     assert other.import_file(path).added == 5
-    assert (other.verdicts, other.topics) == (ana.verdicts, ana.topics)
+    assert (other.grades(), other.topics) == (ana.grades(), ana.topics)
     assert other.export("csv") == text
     assert other.import_file(path).added == 0
     assert other.export() == "u1 0 =1+1 1\n"

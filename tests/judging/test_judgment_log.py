@@ -75,7 +75,7 @@ def test_a_deleted_line_leaves_its_grade_to_no_other(write):
     grade(write("a.txt", lines(LINES)), {LINES[0]: 3})
     source = write("a.txt", lines(LINES[1:]))
     assert graded(source) == {}
-    assert "not in the collection" in tui_ir.open(source).judgments().notes[0]
+    assert "set aside" in tui_ir.open(source).judgments().notes[0]
     assert graded(write("a.txt", lines(LINES[::-1]))) == {LINES[0]: 3}
 
 
@@ -138,7 +138,35 @@ def test_a_log_of_a_newer_format_is_refused():
     judgments = tui_ir.open(LINES).judgments()
     judgments.add_topic("apple")
     with closing(sqlite3.connect(judgments.path)) as connection:
-        assert connection.execute("PRAGMA user_version").fetchone() == (2,)
-        connection.execute("PRAGMA user_version = 3")
+        assert connection.execute("PRAGMA user_version").fetchone() == (3,)
+        connection.execute("PRAGMA user_version = 4")
     with pytest.raises(tui_ir.Error, match="newer"):
         judgments.add_topic("plum")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE sightings SET sample = x'0102'",
+        "UPDATE sightings SET sample = 'text'",
+        "UPDATE verdicts SET fingerprint = 'not hex'",
+        "UPDATE verdicts SET verdict = 'x3'",
+        "UPDATE documents SET neighbours = 'one'",
+        "UPDATE topics SET query = x'ff'",
+        "ALTER TABLE verdicts DROP COLUMN judge",
+        "DROP TABLE drops",
+        None,
+    ],
+)
+def test_a_damaged_log_gives_a_message_and_is_left_as_it_is(write, command, damage):
+    grade(source := write("a.txt", lines(LINES)), {LINES[0]: 3})
+    path = tui_ir.open(source).judgments().path
+    if damage:
+        with closing(sqlite3.connect(path)) as connection, connection:
+            connection.execute(damage)
+    else:
+        path.write_bytes(path.read_bytes()[:5000])
+    before = path.read_bytes()
+    assert "judgment log is damaged" in command.refusal("judgments", "export", source)
+    assert command("search", write("a.txt", lines(LINES[1:])), "apple")
+    assert path.read_bytes() == before

@@ -12,8 +12,8 @@ from tui_ir.errors import SettingError
 from tui_ir.evaluation.experiment import answer
 from tui_ir.i18n import _, ngettext
 from tui_ir.judging.agreement import SETTLED, merged
-from tui_ir.judging.verdict import Pair
 from tui_ir.judging.judgments import Judgments
+from tui_ir.judging.verdict import Pair
 from tui_ir.plumbing.wording import first_few
 from tui_ir.render.judging import agreement_blocks, grades_table, lost_table, topics_table
 from tui_ir.render.table import Table

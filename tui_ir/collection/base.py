@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -17,7 +18,7 @@ from tui_ir.engine.protocol import AnySearcher, Documents
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.search import Selection
 from tui_ir.engine.system import System
-from tui_ir.errors import NeedsLocalIndex, SettingError
+from tui_ir.errors import Error, NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
 from tui_ir.reading.layout import Layout
@@ -26,14 +27,18 @@ from tui_ir.reading.layout import Layout
 if TYPE_CHECKING:
     from tui_ir.evaluation.experiment import Experiment
     from tui_ir.evaluation.report import Report
-    from tui_ir.judging.snapshot import Snapshot
     from tui_ir.judging.judgments import Judgments
+    from tui_ir.judging.snapshot import Snapshot
     from tui_ir.reading.benchmark import Benchmark
     from tui_ir.reading.formats.qrels import Qrels
     from tui_ir.reading.formats.topics import Topic
 
 PathLike = str | os.PathLike[str]
 Spec = str | System | None
+
+
+def _default_log() -> Path:
+    return folders.data_folder() / "judgments.sqlite"
 
 
 class Origin(Protocol):
@@ -144,13 +149,17 @@ class Collection(ABC):
         if grades is None and not searcher.system.learns_from_grades:
             return searcher.search(query, k, False, filter, mask, sort)
         searcher = self.searcher(searcher.system.from_grades())
-        given = self.judgments().grades_for(query) if grades is None else grades
-        numbered = self.numbered(given)
+        notes = []
+        if grades is None:
+            judgments = self.judgments()
+            grades, notes = judgments.grades_for(query), judgments.notes
+        numbered = self.numbered(grades)
         if not any(grade > 0 for grade in numbered.values()):
-            raise SettingError(
-                _("feedback from grades needs a document graded relevant for this query")
-            )
-        return searcher.search(query, k, False, filter, mask, sort, numbered)
+            cause = _("feedback from grades needs a document graded relevant for this query")
+            raise SettingError("; ".join([cause, *notes[-1:]]))
+        ranking = searcher.search(query, k, False, filter, mask, sort, numbered)
+        ranking.notes.extend(notes)
+        return ranking
 
     def numbered(self, grades: Mapping[str, int]) -> dict[int, int]:
         """Grades by id, as a searcher takes them."""
@@ -217,8 +226,15 @@ class Collection(ABC):
     ) -> Judgments:
         from tui_ir.judging.judgments import Judgments
 
-        log = Path(path).expanduser() if path else folders.data_folder() / "judgments.sqlite"
+        log = Path(path).expanduser() if path else _default_log()
         return Judgments(log, self._snapshot(), benchmark, judge)
+
+    def follow_grades(self) -> None:
+        """Record in the user's log how the source has changed, if it has grades there."""
+        if _default_log().exists():
+            # A command that uses the grades reports whatever is wrong with the log.
+            with suppress(Error):
+                self.judgments()
 
     def run(
         self,

@@ -4,9 +4,10 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tui_ir.collection.base import Collection, PathLike, Spec
-from tui_ir.collection.cached import _READERS
+from tui_ir.collection.cached import READING_VERSION
 from tui_ir.collection.source import Source
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import detect_language, function_words, language_code
@@ -22,9 +23,11 @@ from tui_ir.engine.search import Searcher
 from tui_ir.engine.system import System
 from tui_ir.errors import NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
-from tui_ir.judging.snapshot import LocalSnapshot
 from tui_ir.reading.formats.record import LINK_NAMES, conventional
 from tui_ir.reading.formats.stop_list import read_stop_list
+
+if TYPE_CHECKING:
+    from tui_ir.judging.snapshot import Snapshot
 
 
 def _read_links(index: Index, table: PathLike | None, name: str) -> Graph:
@@ -94,10 +97,12 @@ class LocalCollection(Collection):
     def clause_for(self, field: Field, value: str) -> str:
         return clause_for(field, value)
 
-    def _snapshot(self) -> LocalSnapshot:
+    def _snapshot(self) -> "Snapshot":
+        from tui_ir.judging.snapshot import LocalSnapshot
+
         source = self.source
         return LocalSnapshot(
-            self.index, source.location, source.layout, source.ids_are_places, _READERS
+            self.index, source.location, source.layout, source.ids_are_places, READING_VERSION
         )
 
     def system(self, model: Spec = None) -> System:

@@ -42,7 +42,10 @@ def open(
     if not is_url(source):
         language = language and language_code(language)
         choices = Choices(stated_fields(schema), id_field, title_field, text_field, paragraphs)
-        return LocalCollection(open_source(source, choices), language, stemmer, stopwords, links)
+        opened = LocalCollection(open_source(source, choices), language, stemmer, stopwords, links)
+        if opened.source.is_fresh and opened.source.location and choices == Choices():
+            opened.follow_grades()
+        return opened
     require("opensearch")
     from tui_ir.collection.opensearch.collection import RemoteCollection
 

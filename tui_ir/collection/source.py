@@ -38,6 +38,8 @@ class Source:
     all_notes: list[str] = field(default_factory=list)
     """`notes` are those that are due now: all if it was just indexed, and else the warnings."""
     is_stored: bool = False
+    is_fresh: bool = False
+    """Whether it had to be indexed just now, being new or changed."""
 
     @property
     def location(self) -> str:
@@ -112,6 +114,7 @@ def open_source(source: Openable, choices: Choices) -> Source:
         read.ids_are_places,
         layout.manifest.analysis,
         all_notes=remarks + warnings,
+        is_fresh=is_fresh,
     )
 
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from tui_ir.engine.protocol import Documents
 from tui_ir.errors import SourceError
-from tui_ir.evaluation.experiment import with_own_ids
+from tui_ir.evaluation.document_ids import with_own_ids
 from tui_ir.i18n import _
 from tui_ir.judging.verdict import LATER, UNSURE, Pair, Verdict, Verdicts, judge_name
-from tui_ir.reading.benchmark import load_qrels, matching_topic_ids
+from tui_ir.reading.benchmark import load_qrels_and_topics, matching_topic_ids
 from tui_ir.reading.formats import delimited, files
 from tui_ir.reading.formats.qrels import COLUMN_NAMES, twice, whole_grade
 from tui_ir.reading.formats.record import conventional, plain_name
@@ -70,13 +70,14 @@ def read_qrels(
     if re.match(r'\s*\{[^{]*"query"', files.head(path)):
         cause = _("it holds topics; import their qrels, and name it with --topics")
         raise SourceError.at(path, None, cause)
-    qrels = matching_topic_ids(load_qrels(path, Manifest(), notes), topic_ids, notes)
+    qrels, topics = load_qrels_and_topics(path, Manifest(), notes)
+    qrels = qrels if topics else matching_topic_ids(qrels, topic_ids, notes)
     verdicts = {
         ((topic, id), judge): Verdict(grade)
         for topic, grades in with_own_ids(qrels, index, notes).items()
         for id, grade in grades.items()
     }
-    return JudgmentFile(verdicts, {})
+    return JudgmentFile(verdicts, topics)
 
 
 def read_csv(path: Path, default_judge: str) -> JudgmentFile | None:

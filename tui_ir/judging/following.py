@@ -1,7 +1,8 @@
 """Follows each document of the log one step, from how it was last seen to the source as it is.
 
-A document is looked for by its content, then at its address, and last by its words. Each
-document of the source is claimed once, and a claim with a rival of equal right fails.
+A document is looked for by its content, then at its address, and last by its words. One that
+was already gone returns only with its content. Each document of the source is claimed once, and
+a claim with a rival of equal right fails.
 """
 
 from collections import Counter
@@ -62,11 +63,12 @@ class _Follower:
 
     def follow(self, entries: Sequence[DocumentEntry]) -> dict[str, Match]:
         versions = sorted({version(e): e for e in entries}.values(), key=lambda e: e.position)
-        self._by_content(versions)
         present = [entry for entry in versions if entry.seen != GONE]
+        self._by_content(present)
         self._claim(present, lambda entry: self._now.with_gist(entry.gist) if entry.gist else [])
         self._claim(present, self._at_address)
         self._by_words(present)
+        self._by_content([entry for entry in versions if entry.seen == GONE])
         return {entry.key: match for entry in entries if (match := self._match(entry))}
 
     def _free(self, ids: Iterable[str]) -> list[str]:
@@ -103,20 +105,18 @@ class _Follower:
         fingerprint = self._now.fingerprint
         return [id for id in self._address(entry) if entry.fingerprint in (fingerprint(id), "")]
 
-    def _by_content(self, versions: list[DocumentEntry]) -> None:
-        """Match the documents that are unchanged, wherever they are. Those that were gone wait."""
-        for were_gone in False, True:
-            entries = [entry for entry in versions if (entry.seen == GONE) == were_gone]
-            self._claim(entries, self._unchanged_at_address)
-            twins: dict[str, list[DocumentEntry]] = {}
-            for entry in self._unfound(entries):
-                twins.setdefault(entry.fingerprint, []).append(entry)
-            for fingerprint, same in twins.items():
-                ids = self._free(self._now.with_content(fingerprint))
-                # Identical rows without ids have nothing but their order to tell them apart.
-                if len(same) == len(ids) == 1 or all(map(self._lacks_id, same)):
-                    for entry, id in zip(same, ids, strict=False):
-                        self._assign(entry, id)
+    def _by_content(self, entries: list[DocumentEntry]) -> None:
+        """Match the documents that are unchanged, wherever they are."""
+        self._claim(entries, self._unchanged_at_address)
+        twins: dict[str, list[DocumentEntry]] = {}
+        for entry in self._unfound(entries):
+            twins.setdefault(entry.fingerprint, []).append(entry)
+        for fingerprint, same in twins.items():
+            ids = self._free(self._now.with_content(fingerprint))
+            # Identical rows without ids have nothing but their order to tell them apart.
+            if len(same) == len(ids) == 1 or all(map(self._lacks_id, same)):
+                for entry, id in zip(same, ids, strict=False):
+                    self._assign(entry, id)
 
     def _is_reread(self, entry: DocumentEntry, id: str) -> bool:
         """Whether a document's file is as it was, so that only a new reader can have changed it."""
@@ -189,7 +189,7 @@ class _Follower:
         return None
 
     def _judged(self, entry: DocumentEntry, id: str) -> str:
-        """A new reader or a new field changes the fingerprint of the very content that was judged."""
+        """A new reader or a new field changes even the fingerprint of what was judged."""
         present = self._now.fingerprint(id)
         if entry.judged != entry.fingerprint or present == entry.fingerprint:
             return present if entry.key.startswith(present) else entry.judged

@@ -15,8 +15,8 @@ from tui_ir.judging.ledger import Ledger
 from tui_ir.judging.log import DocumentEntry
 from tui_ir.judging.snapshot import Snapshot
 from tui_ir.plumbing.wording import first_few
-from tui_ir.reading.benchmark import load_topics
-from tui_ir.reading.manifest import Manifest
+from tui_ir.reading.formats.pipes import rereadable
+from tui_ir.reading.formats.topics import Topic
 
 
 class Imported(NamedTuple):
@@ -28,16 +28,19 @@ class Imported(NamedTuple):
 
 
 def import_file(
-    ledger: Ledger, path: Path, judge: str, default_judge: str, topics_path: Path | None
+    ledger: Ledger, path: Path, judge: str, default_judge: str, asked: dict[str, Topic]
 ) -> Imported:
-    """Add a file's judgments, all or none. They are `judge`'s, unless the file has several."""
+    """Add a file's judgments, all or none. They are `judge`'s, unless the file has several.
+
+    `asked` are the topics that the file's ids stand for, if the user has named any.
+    """
     notes: list[str] = []
     ledger.refresh()
     known = [id for id, filed in ledger.filing.known.items() if not filed.is_dropped]
-    asked = load_topics(topics_path, Manifest(), notes) if topics_path else {}
-    verdicts, worded = read_csv(path, default_judge) or read_qrels(
-        path, default_judge, ledger.snapshot.index, list(asked) or known, notes
-    )
+    with rereadable(path) as file:
+        verdicts, worded = read_csv(file, default_judge) or read_qrels(
+            file, default_judge, ledger.snapshot.index, list(asked) or known, notes
+        )
     topics = asked | worded
     mentioned = list(dict.fromkeys(topic for (topic, _id), _judge in verdicts))
     _require_common_topic(mentioned, topics if asked else [*topics, *ledger.filing.known], path)

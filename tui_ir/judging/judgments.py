@@ -15,12 +15,14 @@ from tui_ir.judging import exchange, importing, relinking
 from tui_ir.judging.agreement import Agreement, agreements, disputed, merged
 from tui_ir.judging.filing import Filed, Filing, free_topic_id
 from tui_ir.judging.ledger import Ledger, Writer
+from tui_ir.judging.recognising import has_left
 from tui_ir.judging.relinking import Change, LostDocument
 from tui_ir.judging.snapshot import Snapshot
 from tui_ir.judging.verdict import LATER, UNSURE, Pair, Verdict, Verdicts, judge_name
-from tui_ir.reading.benchmark import Benchmark
+from tui_ir.reading.benchmark import Benchmark, asked_as, load_topics
 from tui_ir.reading.formats.qrels import Qrels, qrels_lines
 from tui_ir.reading.formats.topics import Topic
+from tui_ir.reading.manifest import Manifest
 
 PathLike = str | os.PathLike[str]
 
@@ -235,11 +237,13 @@ class Judgments:
 
         `topics` is a file with the queries that its topic ids stand for.
         """
-        file, queries = Path(path).expanduser(), Path(topics).expanduser() if topics else None
+        notes: list[str] = []
+        asked = load_topics(Path(topics).expanduser(), Manifest(), notes) if topics else {}
+        file, asked = Path(path).expanduser(), asked_as(asked, topics_as)
         with self._lock:
-            added = importing.import_file(self.ledger, file, judge_name(judge), self.judge, queries)
+            added = importing.import_file(self.ledger, file, judge_name(judge), self.judge, asked)
             self._follow_ledger()
-        return added
+        return added._replace(notes=notes + added.notes)
 
     def export(self, format: str = "qrels", judge: str | None = None) -> str:
         """The text of a `qrels`, `csv` or `topics` file: of one judge, or of all."""
@@ -295,8 +299,8 @@ class Judgments:
 
     def vanished_sources(self) -> list[str]:
         """The paths at which the log's other collections were last seen, if nothing is there."""
-        places = dict.fromkeys(seen.location for seen in relinking.other_sources(self.ledger))
-        return [place for place in places if os.path.isabs(place) and not os.path.exists(place)]
+        gone = (seen.location for seen in relinking.other_sources(self.ledger) if has_left(seen))
+        return [place for place in dict.fromkeys(gone) if Path(place).is_absolute()]
 
     def relink_source(self, location: PathLike) -> importing.Imported:
         """Copy here the topics and grades that were given to the source at another location."""

@@ -32,6 +32,11 @@ def copy_of(seen: Sighting) -> str:
     return seen.copy or seen.location
 
 
+def has_left(seen: Sighting) -> bool:
+    """Whether nothing is where a source was seen. A list in Python was never anywhere."""
+    return not os.access(seen.location, os.F_OK)
+
+
 def recognise(
     now: Snapshot,
     sightings: list[Sighting],
@@ -49,9 +54,10 @@ def recognise(
         return not now.is_at(seen) and now.overlap(seen) >= _OVERLAP_OF_A_MOVE
 
     elsewhere = [seen for seen in last if is_like(seen) and has_its_topics(seen)]
-    left = [seen for seen in elsewhere if not os.path.exists(seen.location)]
+    left = [seen for seen in elsewhere if has_left(seen)]
     for seen in [*left, *elsewhere, *reversed(sightings)]:
-        if seen.sample == now.sighting.sample and is_like(seen) and has_its_topics(seen):
+        is_other = not (stayed and stayed.collection == seen.collection)
+        if seen.sample == now.sighting.sample and is_other and has_its_topics(seen):
             return Recognition(seen, is_new_copy=seen not in left)
     if stayed:
         return Recognition(stayed)

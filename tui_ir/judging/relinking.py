@@ -1,8 +1,8 @@
 """Grades that were set aside because their document was not found, and ways to attach them."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from tui_ir.errors import NotFound
@@ -55,11 +55,11 @@ def suggest(ledger: Ledger, names: Sequence[str]) -> dict[str, str]:
     suggested = {}
     for name, entry, best in zip(names, entries, now.with_most_words(entries), strict=True):
         ids = [id for id in best if id not in graded][:2]
+        has_id = not now.lacks_id(entry.document, entry.fingerprint)
         if len(ids) == 1 and words_kept(entry, now, ids[0]) >= WORDS_AN_EDIT_KEEPS:
             suggested[name] = ids[0]
-        elif now.fingerprint(id := entry.document) and id not in graded:
-            if not now.lacks_id(id, entry.fingerprint):
-                suggested[name] = id
+        elif has_id and now.fingerprint(entry.document) and entry.document not in graded:
+            suggested[name] = entry.document
     claims = Counter(suggested.values())
     return {name: id for name, id in suggested.items() if claims[id] == 1}
 
@@ -82,7 +82,9 @@ def moves(ledger: Ledger, links: Mapping[str, str | None]) -> list[Change]:
             if verdict.is_blank:
                 continue
             withdrawals.append(Change(key, old, judge, Verdict(key=verdict.key)))
-            if (new := links[old]) and (new in links or ledger.verdict(key, new, judge).value is None):
+            if (new := links[old]) and (
+                new in links or ledger.verdict(key, new, judge).value is None
+            ):
                 additions.append(Change(key, new, judge, Verdict(verdict.value, verdict.note)))
     if unknown := links.keys() - {change.id for change in withdrawals}:
         raise NotFound(_("no graded document is named “{id}”", id=min(unknown)))
@@ -99,7 +101,7 @@ def other_sources(ledger: Ledger) -> list[Sighting]:
 def copy_from(ledger: Ledger, location: str) -> importing.Imported:
     """Add the topics and verdicts of the other collection that was last seen at a location."""
     others = other_sources(ledger)
-    spellings = (location, location and os.path.realpath(os.path.expanduser(location)))
+    spellings = (location, location and str(Path(location).expanduser().resolve()))
     if (last := next((seen for seen in others if seen.location in spellings), None)) is None:
         known = first_few(list(dict.fromkeys(s.location for s in others if s.location)))
         cause = _("the log has no other grades from {place}; it has some from: {known}")
@@ -112,11 +114,14 @@ def copy_from(ledger: Ledger, location: str) -> importing.Imported:
     topics = {key: filed.topic for key, filed in known_topics.items() if not filed.is_dropped}
     read = JudgmentFile({}, topics)
     lost: list[DocumentEntry] = []
+    in_force = {*topics, *other.filing.unasked}
     for pair, given in (other.verdicts | other.set_aside).items():
-        for judge, verdict in given.items() if pair[0] in {*topics, *other.filing.unasked} else ():
+        for judge, verdict in given.items() if pair[0] in in_force else ():
             if pair in other.set_aside:
                 lost.append(other.tracker.documents[verdict.key])
-            read.verdicts[pair, judge] = verdict._replace(key=verdict.key * (pair in other.set_aside))
+                read.verdicts[pair, judge] = verdict
+            else:
+                read.verdicts[pair, judge] = verdict._replace(key="")
     return importing.add(ledger, read, lost)
 
 

@@ -60,8 +60,8 @@ def add_formats(command: ArgumentParser, json: bool = True, csv: str | None = No
         add("--csv", dest="format", action="store_const", const="csv", help=csv)
 
 
-def add_topics(command: ArgumentParser) -> None:
-    what = _("just these topics, each with the grades of its query")
+def add_topics(command: ArgumentParser, what: str = "") -> None:
+    what = what or _("just these topics, each with the grades of its query")
     command.add_argument("--topics", metavar="FILE", help=what)
     what = _("plain words, or queries as in search (default: queries, for your own list or table)")
     command.add_argument("--topics-as", choices=("words", "queries"), help=what)

@@ -10,10 +10,10 @@ from tui_ir.collection.opensearch.address import Address
 from tui_ir.collection.opensearch.browsing import Browser
 from tui_ir.collection.opensearch.documents import RemoteDocuments
 from tui_ir.collection.opensearch.dsl import as_phrase
-from tui_ir.collection.opensearch.snapshot import RemoteSnapshot
 from tui_ir.collection.opensearch.mapping import Mapping
 from tui_ir.collection.opensearch.searcher import RemoteSearcher
 from tui_ir.collection.opensearch.server import USUAL_WINDOW, Server
+from tui_ir.collection.opensearch.snapshot import RemoteSnapshot
 from tui_ir.collection.opensearch.system import MODEL, RemoteSystem
 from tui_ir.engine.index.schema import Field, field_key
 from tui_ir.engine.system import System

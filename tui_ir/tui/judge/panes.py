@@ -50,7 +50,7 @@ class VerdictPane(Pane[JudgeView], can_focus=False):
             return []
         verdict = view.queue.verdict(view.pair)
         scale: list[tuple[str, object, str]] = [
-            (str(n), n, name) for n, name in enumerate(GRADE_NAMES)
+            (str(n), n, _(name)) for n, name in enumerate(GRADE_NAMES)
         ]
         scale += [("l", LATER, _("later")), ("x", UNSURE, _("can't tell"))]
         keys = [

@@ -9,10 +9,9 @@ from tui_ir.evaluation.document_ids import own_ids
 from tui_ir.evaluation.experiment import Contender, answer
 from tui_ir.i18n import _
 from tui_ir.judging.agreement import SETTLED
-from tui_ir.judging.verdict import Pair
 from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.pool import pool
-from tui_ir.judging.verdict import LATER, Verdict
+from tui_ir.judging.verdict import LATER, Pair, Verdict
 from tui_ir.plumbing.waiting import with_progress
 from tui_ir.reading.formats.columns import escape_id
 from tui_ir.reading.formats.runs import Run
