@@ -64,9 +64,7 @@ def test_a_documents_own_grade_stands(notes, command):
 def test_the_command_lists_refuses_and_accepts(notes, command):
     (row,) = command("judgments", "relink", notes).splitlines()[1:]
     assert row.startswith("draft.txt") and "pie.txt" in row
-    assert "no.txt" in command.refusal(
-        "judgments", "relink", notes, "draft.txt", "no.txt"
-    )
+    assert "no.txt" in command.refusal("judgments", "relink", notes, "draft.txt", "no.txt")
     assert "soup.txt" in command.refusal("judgments", "relink", notes, "soup.txt", "pie.txt")
     assert "NEW" in command.refusal("judgments", "relink", notes, "draft.txt")
     command("judgments", "relink", notes, "--suggested")
