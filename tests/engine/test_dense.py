@@ -295,3 +295,13 @@ async def test_the_lesson_plays_when_the_model_cannot_be_had(explore, monkeypatc
         assert "no model today" in user.sees()
         await user.press("down", "tab", "w", "escape", "pageup")
         assert user.state.query == "automobile"
+
+
+def test_e5_reads_queries_and_passages_with_its_prefixes(corpus):
+    from sentence_transformers import SentenceTransformer
+
+    name = "intfloat/e5-small-v2"
+    texts = ["query: a fast car", "passage: Sunday's sport A car won the race."]
+    query, passage = SentenceTransformer(name).encode(texts, normalize_embeddings=True)
+    found = scores(corpus.search("a fast car", f"dense:model={name}"))
+    assert found["c"] == approx(query @ passage, abs=1e-4)

@@ -37,12 +37,8 @@ def searched(collection: Collection, options: Namespace, k: int | None, system: 
 
 def note_reading(ranking: Ranking) -> None:
     """Say how the query was understood if an operator acted, since one is easily typed unawares."""
-    if _operator_acted(ranking):
+    if ranking.has_syntax:
         output.note(_("the query was understood as: {query}", query=ranking.understood))
-
-
-def _operator_acted(ranking: Ranking) -> bool:
-    return ranking.query is not None and ranking.query.has_syntax
 
 
 def search(options: Namespace) -> None:
@@ -113,7 +109,7 @@ def _show_hits(ranking: Ranking, system: str, queries: Iterable[str]) -> None:
         inks, width = Inks(ranking), output.text_width()
         heading = span(match_count(ranking), STRONG) + span(f" · {system}   ", FAINT)
         lines = [heading + legend(inks, width - len(plain(heading)))]
-        if ranking.understood and not _operator_acted(ranking):
+        if ranking.understood and not ranking.has_syntax:
             lines += wrap(span(f"= {ranking.understood}", FAINT), width, 2)
         lines += hit_lines(ranking, range(len(ranking)), inks, width, None, ranking.before)
         output.show(lines)

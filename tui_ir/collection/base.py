@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from tui_ir.engine.analysis.analyzer import Analyzer
+from tui_ir.engine.documents import Documents
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.inspection import Posting
-from tui_ir.engine.protocol import AnySearcher, Documents
+from tui_ir.engine.protocol import AnySearcher
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.search import Selection
 from tui_ir.engine.system import System

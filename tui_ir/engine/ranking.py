@@ -3,22 +3,34 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import overload
+from typing import Protocol, overload
 
 import numpy as np
 
 from tui_ir.engine.arrays import Array, contains, index_of
+from tui_ir.engine.documents import Documents
 from tui_ir.engine.facets import count_values, sort_keys
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.stored import Fields
-from tui_ir.engine.protocol import AnyTerm, Documents
 from tui_ir.engine.query.diagnosis import misspellings, why_empty, why_not
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.explanation import Explanation
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.topk import Scored, TopK
+
+
+class AnyTerm(Protocol):
+    """A part of a query that can be marked in a document's text."""
+
+    @property
+    def label(self) -> str: ...
+    @property
+    def documents(self) -> Array:
+        """Those that hold it, sorted: of a server's, the ones that its ranking has fetched."""
+
+    def places(self, document: int) -> dict[str, list[int]]: ...
 
 
 class Hit:
@@ -77,6 +89,11 @@ class Ranking(Sequence[Hit], ABC):
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self)} hits: {', '.join(map(repr, self[:3]))}>"
+
+    @property
+    def has_syntax(self) -> bool:
+        """Whether an operator acted in the query, which is then worth showing as `understood`."""
+        return self.query is not None and self.query.has_syntax
 
     @property
     def request(self) -> object:

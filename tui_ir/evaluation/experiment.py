@@ -9,7 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from tui_ir.engine.arrays import Array, find
-from tui_ir.engine.protocol import AnySearcher, Documents, expect
+from tui_ir.engine.documents import Documents, expect
+from tui_ir.engine.protocol import AnySearcher
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.search import Searcher
 from tui_ir.engine.system import System

@@ -11,9 +11,9 @@ import numpy as np
 import xxhash
 
 from tui_ir.engine.arrays import Array, find
+from tui_ir.engine.documents import Documents
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.stored import encode, fingerprint
-from tui_ir.engine.protocol import Documents
 from tui_ir.judging.log import DocumentEntry, Sighting
 from tui_ir.reading.layout import Layout
 

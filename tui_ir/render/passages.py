@@ -10,9 +10,10 @@ from rich.style import Style
 
 from tui_ir.engine.analysis.words import TOKEN
 from tui_ir.engine.arrays import index_of
+from tui_ir.engine.documents import Documents
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.index.stored import Fields
-from tui_ir.engine.protocol import AnyTerm, Documents
+from tui_ir.engine.ranking import AnyTerm
 from tui_ir.reading.formats.record import TITLE_NAMES, conventional
 from tui_ir.render.palette import FAINT, STRONG, Ink
 from tui_ir.render.text import Line, breaks, clip, fit, span

@@ -7,8 +7,7 @@ from itertools import count, zip_longest
 
 from tui_ir.engine.arrays import index_of
 from tui_ir.engine.index.schema import text_of
-from tui_ir.engine.protocol import AnyTerm
-from tui_ir.engine.ranking import Hit, Ranking
+from tui_ir.engine.ranking import AnyTerm, Hit, Ranking
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import stacked_bar
 from tui_ir.render.blocks import Picture

@@ -3,10 +3,11 @@
 import atexit
 import logging
 import os
+import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
@@ -23,6 +24,9 @@ from tui_ir.plumbing import extras, progress
 
 # Every model has one of these.
 _DESCRIPTIONS = ("modules.json", "config.json")
+# E5's models were trained with these prefixes, which their files do not state.
+_E5 = re.compile(r"\be5-(small|base|large)\b(?!-instruct)")
+_E5_PROMPTS = {"query": "query: ", "document": "passage: "}
 # A cancelled download goes on. Asking again waits for it, and asking for another model does not.
 _LOADING: defaultdict[str, Lock] = defaultdict(Lock)
 # A tokenizer cannot serve two threads at once, and PyTorch aborts if Python ends under one of them.
@@ -30,7 +34,9 @@ _ENCODING = RLock()
 atexit.register(_ENCODING.acquire)
 
 
-class Token(NamedTuple):
+class WordPiece(NamedTuple):
+    """A piece of a query, as the model's tokenizer cuts it."""
+
     text: str
     end: int
     """Where it ends in the query."""
@@ -39,8 +45,10 @@ class Token(NamedTuple):
 
 
 class Encoded(NamedTuple):
+    """A query's vector, and the pieces that it is the sum of."""
+
     vector: Array
-    tokens: list[Token]
+    tokens: list[WordPiece]
     """Empty unless the model's vector is the mean of its tokens' own."""
 
     @property
@@ -49,8 +57,12 @@ class Encoded(NamedTuple):
 
 
 class Encoder:
+    """A loaded model, which turns documents and queries into vectors."""
+
     def __init__(self, model: Any, version: str) -> None:
-        self.key = xxhash.xxh3_64_hexdigest(ascii(version).encode())
+        if _E5.search(version) and not any(model.prompts.values()):
+            model.prompts = _E5_PROMPTS
+        self.key = xxhash.xxh3_64_hexdigest(ascii((version, model.prompts)).encode())
         """Changes whenever the model does."""
         self.most_tokens = model.max_seq_length
         self._model = model
@@ -67,7 +79,7 @@ class Encoder:
             vector = _unit(_numbers(found["sentence_embedding"]))
             return Encoded(vector, self._tokens(text, found, vector))
 
-    def _tokens(self, text: str, found: dict[str, Any], vector: Array) -> list[Token]:
+    def _tokens(self, text: str, found: dict[str, Any], vector: Array) -> list[WordPiece]:
         if "token_embeddings" not in found or not self._model.tokenizer.is_fast:
             return []
         parts = _numbers(found["token_embeddings"])
@@ -81,7 +93,7 @@ class Encoder:
             return []
         parts /= np.linalg.norm(total)
         return [
-            Token(token, end - len(prompt), part)
+            WordPiece(token, end - len(prompt), part)
             for token, (_start, end), part in zip(
                 cut.tokens(), cut["offset_mapping"], parts, strict=True
             )
@@ -126,12 +138,11 @@ def _awaited(name: str, place: str, state: str | None) -> Encoder:
 
     def load() -> None:
         try:
-            with _LOADING[place]:
-                _quieten()
+            with _LOADING[place], _quietly():
                 loaded.set_result(
                     _from_hub(place, download)
                     if state is None
-                    else Encoder(_model(place), place + state)
+                    else Encoder(_model(place), f"{place} {state}")
                 )
         except Error as error:
             loaded.set_exception(error)
@@ -151,14 +162,25 @@ def _awaited(name: str, place: str, state: str | None) -> Encoder:
     return loaded.result()
 
 
-def _quieten() -> None:
-    from transformers.utils.logging import disable_progress_bar
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Without the libraries' own progress bars and warnings, since we report both ourselves."""
+    from transformers.utils import logging as bars
 
-    disable_progress_bar()
-    # Its own lock may start a process, which fails while the explorer holds standard error.
+    # Left to itself, tqdm starts a process for its lock, which fails inside the explorer.
     import_module("tqdm").tqdm.set_lock(RLock())
-    for library in ("huggingface_hub", "sentence_transformers", "transformers"):
-        logging.getLogger(library).setLevel(logging.CRITICAL)
+    loggers = map(logging.getLogger, ("huggingface_hub", "sentence_transformers", "transformers"))
+    levels, had_bars = {logger: logger.level for logger in loggers}, bars.is_progress_bar_enabled()
+    bars.disable_progress_bar()
+    for logger in levels:
+        logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        for logger, level in levels.items():
+            logger.setLevel(level)
+        if had_bars:
+            bars.enable_progress_bar()
 
 
 def _model(place: str | Path) -> Any:

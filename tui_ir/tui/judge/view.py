@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from tui_ir.engine.protocol import AnyTerm, Documents
+from tui_ir.engine.documents import Documents
+from tui_ir.engine.ranking import AnyTerm
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.judging.verdict import Pair

@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from tui_ir.engine.protocol import expect
+from tui_ir.engine.documents import expect
 from tui_ir.engine.ranking import Ranking
 from tui_ir.evaluation.outcome import DEPTH, Outcome, QrelArrays
 from tui_ir.evaluation.report import Report, choose_measures

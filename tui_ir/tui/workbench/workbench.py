@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from tui_ir.collection.base import Collection, PathLike, Spec
 from tui_ir.collection.local import LocalCollection, with_postings
+from tui_ir.engine.documents import expect
 from tui_ir.engine.facets import is_countable
 from tui_ir.engine.index.schema import Field
 from tui_ir.engine.parameters import Choice, Parameter, Value
-from tui_ir.engine.protocol import expect
 from tui_ir.engine.query.lexer import with_capital_operators
 from tui_ir.engine.system import System
 from tui_ir.errors import Error, NeedsLocalIndex, QueryError
