@@ -63,6 +63,11 @@ def test_a_chart_is_the_table_of_its_points():
     assert sheet(Chart([one, other], Axis("k"), Axis("P")))[-2:] == [["a", 2, 0.0004], ["b", 3, 1]]
 
 
+def test_a_cloud_of_unmarked_points_is_drawn_in_svg():
+    cloud = Series("", np.linspace(0, 1, 5), np.zeros(5), ink(0), joined=False, marked=False)
+    assert export("svg", [Chart([cloud], Axis("x"), Axis("y"))]).count("<circle") == 5
+
+
 @given(awkward)
 def test_text_is_read_back_as_the_same_text(text):
     table = table_of(text)

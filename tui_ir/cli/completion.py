@@ -25,7 +25,7 @@ def _names_for(metavar: object) -> list[str]:
 
 
 def _paths(prefix: str) -> list[str]:
-    """argcomplete's own would ask bash, which Windows lacks."""
+    """The entries of the folder typed so far. argcomplete would ask bash, which Windows lacks."""
     folder = prefix.removesuffix(re.split(r"[/\\]", prefix)[-1])
     entries = Path(folder).expanduser().glob("*")
     return [f"{folder}{path.name}{'/' * path.is_dir()}" for path in entries]

@@ -1,4 +1,4 @@
-"""`explain`."""
+"""`explain`: one document's score, taken apart."""
 
 from argparse import Namespace
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-"""`inspect`."""
+"""`inspect`: an overview of an index, or one word's postings."""
 
 from argparse import Namespace
 

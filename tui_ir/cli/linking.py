@@ -1,4 +1,4 @@
-"""`pagerank`."""
+"""`pagerank`: pages ranked by their links."""
 
 from argparse import Namespace
 from pathlib import Path

@@ -19,6 +19,7 @@ def source_options(options: Namespace) -> dict[str, Any]:
 
 
 def opened_quietly(options: Namespace) -> Collection:
+    """The collection, without the notes on how its source was read."""
     with showing_progress():
         return opening.open(options.source, **source_options(options))
 

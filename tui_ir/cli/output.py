@@ -20,7 +20,7 @@ _PATIENCE_SECONDS = 0.3
 
 
 def table_width() -> int | None:
-    """None in a pipe, where nothing may be cut."""
+    """The terminal's width, or None in a pipe, where nothing may be cut."""
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
@@ -61,7 +61,7 @@ def note(*texts: str) -> None:
 
 
 def _overwrite(text: str) -> None:
-    """With spaces, since an older Windows console would print an escape sequence as it is."""
+    """Replace the progress line. Spaces erase it, since old Windows consoles print escapes."""
     line = plain(fit(span(text), shutil.get_terminal_size().columns - 1))
     print(f"\r{line}\r", end="", file=sys.stderr, flush=True)
 

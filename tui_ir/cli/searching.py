@@ -29,7 +29,7 @@ def chosen_system(collection: Collection, options: Namespace) -> System:
 def searched(collection: Collection, options: Namespace, k: int | None, system: System) -> Ranking:
     restrictions = {name: getattr(options, name) for name in ("fields", "filter", "mask", "sort")}
     grades = dict.fromkeys(options.relevant, 1) | dict.fromkeys(options.irrelevant, 0)
-    # The system beside learns only if it asks to, so that feedback can be compared with none.
+    # The `--beside` system gets the grades only if it asks, so feedback can be compared with none.
     restrictions["grades"] = grades if grades and system.learns_from_grades else None
     with output.showing_progress():
         return collection.search(options.query, system, k, options.operator, **restrictions)

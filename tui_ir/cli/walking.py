@@ -1,4 +1,4 @@
-"""`steps`."""
+"""`steps`: every step of a step-through."""
 
 import sys
 from argparse import Namespace

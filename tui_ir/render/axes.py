@@ -42,7 +42,7 @@ class Axis:
 
     @property
     def ends(self) -> list[float]:
-        """The ticks of last resort."""
+        """Its two ends, which serve as ticks when no round ones fit."""
         return [float(self.low), self.low + self.extent]
 
 

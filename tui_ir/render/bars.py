@@ -9,7 +9,7 @@ from tui_ir.render.text import Line, span
 
 
 def bar(value: float, top: float, width: int, style: Style | None = None) -> Line:
-    """Not a full block, so that bars on adjacent lines stay apart."""
+    """A bar that `top` fills. It is a thick line, so that bars on adjacent rows stay apart."""
     halves = round(2 * width * min(value / top, 1)) if top > 0 and value > 0 else 0
     return span(("━" * (halves // 2) + "╸" * (halves % 2)).ljust(width), style)
 
@@ -29,7 +29,7 @@ def stacked_bar(shares: Sequence[tuple[float, Ink]], top: float, width: int) -> 
 
 
 def diverging_bar(value: float, top: float, half: int) -> Line:
-    """Left of a centre line for a loss, right of it for a gain."""
+    """A bar left of a centre line for a loss, or right of it for a gain."""
     whole, part = divmod(round(2 * half * abs(value) / top) if value else 0, 2)
     left, right = ("╺" * part + "━" * whole, "") if value < 0 else ("", "━" * whole + "╸" * part)
     return span(left.rjust(half), BAD) + span("│", RULE) + span(right.ljust(half), GOOD)

@@ -48,7 +48,7 @@ class Series:
         return (self.ink._replace(marker="⠒") if self.dashed else self.ink).series(self.label)
 
     def marked_points(self, turn: int) -> range:
-        """A long curve has a few markers, at other points than the curve whose `turn` is next."""
+        """The points that get a marker: a few on a long curve, staggered by the curve's `turn`."""
         points = len(self.x) * self.marked
         every = points // _MARKERS_ON_A_LONG_CURVE if self.joined and points > SHORT_CURVE else 1
         return range(turn % every, points, every)

@@ -137,7 +137,8 @@ _LATEX = str.maketrans(
         # pdfLaTeX stops at these symbols of our own headings and sentences.
         "†": r"$^\dagger$", "Δ": r"$\Delta$", "Σ": r"$\Sigma$", "σ": r"$\sigma$", "−": "$-$",
         "≤": r"$\leq$", "≥": r"$\geq$", "≈": r"$\approx$", "√": r"$\surd$", "✓": r"$\surd$",
-        "✗": r"$\times$", "↔": r"$\leftrightarrow$", "₀": "$_0$", "₁": "$_1$", "\ufffd": "?",
+        "✗": r"$\times$", "↔": r"$\leftrightarrow$", "₀": "$_0$", "₁": "$_1$", "◉": r"$\odot$",
+        "\ufffd": "?",
     }
 )  # fmt: skip
 

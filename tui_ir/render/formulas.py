@@ -13,7 +13,7 @@ _GAP = "   "
 
 
 def definitions(formula: Formula) -> list[tuple[str, str]]:
-    """The score, then each named part."""
+    """The name and the definition of the score, and then of each named part."""
     parts = []
     if formula.document:
         sides = [side for side in (formula.query, formula.document) if side != ONE] or [ONE]
@@ -53,7 +53,7 @@ def formula_lines(formula: Formula, width: int) -> list[Line]:
 
 
 def packed_formula(formula: Formula, width: int) -> list[Line]:
-    """The same in as few lines as it takes."""
+    """A formula's definitions side by side, in as few lines as they fit."""
     return _packed((_defined(*definition) for definition in definitions(formula)), width)
 
 

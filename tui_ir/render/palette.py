@@ -28,7 +28,7 @@ class Ink(NamedTuple):
         return span(text, self.style + _MARKED)
 
     def label(self, text: str) -> Line:
-        # Only a part in brackets is ours to translate; any other is the user's term.
+        # A label in brackets names a part of a score. Any other is a term, and is not translated.
         name = spoken(text) if text.startswith("(") else text
         return span(f"{self.shade} {name}", self.style)
 
@@ -40,7 +40,7 @@ _MARKED = Style(bold=True, underline=True)
 _COLOURS = ("#56b4e9", "#e69f00", "#2fc499", "#dd8fbb", "#d8cb3a", "#f0703c", "#8f9cf5")
 _SHADES = "█▓▒▚▄░"
 _MARKERS = "●▲■◆×▼"
-# The counts share no factor, so 42 inks pass before a colour and a shade meet again.
+# Seven colours and six shades make 42 inks before a pair of them repeats.
 _INKS = [
     Ink(
         Style(color=_COLOURS[n % len(_COLOURS)]),
@@ -61,7 +61,7 @@ def own_grade_mark(grade: int | None, is_own: bool, in_doubt: bool = False) -> L
 
 
 def grade_mark(grade: int | None) -> Line:
-    """Unjudged is not grade 0, and looks different."""
+    """A tick and the grade if relevant, a cross for grade 0, and a dot if unjudged."""
     if grade is None or grade < 0:
         return span("· ", RULE)
     return span(f"✓{grade}", GOOD) if grade > 0 else span("✗ ", FAINT)

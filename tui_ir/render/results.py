@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import count, zip_longest
 
-from tui_ir.engine.arrays import index_of
+from tui_ir.engine.arrays import Array, index_of
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.ranking import AnyTerm, Hit, Ranking
 from tui_ir.i18n import _, ngettext
@@ -79,10 +79,7 @@ def hit_lines(
     ids = [span(hit.id, FAINT) for hit in hits]
     rank_width = len(str(ranks.stop))
     id_width = min(max(map(width_of, ids)), max(width // 4, 6))
-    places = 3 if not 0 < abs(ranking.scores[0]) < 0.1 else 5
-    if not (ranking.scores[: max(ranks.stop, 10)] % 1).any():
-        # Counts need no decimals, and in Spanish 29.000 is twenty-nine thousand.
-        places = 0
+    places = _decimal_places(ranking.scores[: max(ranks.stop, 10)])
     score_width = max(len(decimal(hit.score, places)) for hit in hits)
     was = dict(zip(other.numbers.tolist(), count())) if other is not None else None
     field = index.schema.find(ranking.sort.removeprefix("-")) if ranking.sort else None
@@ -122,11 +119,25 @@ def hit_lines(
             clip(line + span(" ") + title if title else line, width),
             clip(span(" " * indent) + lead + body, width),
         ]
-        cutoff = scorer.cutoff if scorer else None
-        below = ranking.scores[rank + 1] if rank + 1 < len(ranking) else cutoff
-        if cutoff is not None and below is not None and hit.score > cutoff >= below:
+        if _is_last_above_cutoff(ranking, rank):
             lines[-1] = spread(lines[-1], span(f" ▁▁▁ {_('odds 1')} ▁▁▁", KEY), width)
     return lines
+
+
+def _is_last_above_cutoff(ranking: Ranking, rank: int) -> bool:
+    """Whether the odds of relevance fall to 1 after this rank, for a model that knows them."""
+    cutoff = ranking.scorer.cutoff if ranking.scorer else None
+    if cutoff is None:
+        return False
+    below = ranking.scores[rank + 1] if rank + 1 < len(ranking) else cutoff
+    return bool(ranking.scores[rank] > cutoff >= below)
+
+
+def _decimal_places(scores: Array) -> int:
+    """Small scores get more. Counts get none, since in Spanish 29.000 is twenty-nine thousand."""
+    if not (scores % 1).any():
+        return 0
+    return 5 if 0 < abs(scores[0]) < 0.1 else 3
 
 
 def _value(hit: Hit, name: str) -> Line:
@@ -159,7 +170,7 @@ def _has_titles(ranking: Ranking) -> bool:
 
 
 def _incidence(inks: Inks, document: int) -> Line:
-    """A set has no scores to draw, so each hit shows which of the terms it holds."""
+    """Which of the terms a hit has. This stands for the bar when a model gives no scores."""
     return [
         span(own.shade if index_of(term.documents, document) is not None else "·", own.style)[0]
         for term, own in inks.terms

@@ -75,11 +75,14 @@ class _Drawing:
         self.add("path", d=f"M{x:.6g} {y:.6g}{shape}", fill=fill, stroke=colour, stroke_width=1.6)
 
     def curve(self, points: Sequence[tuple[float, float]], one: Series, number: int) -> None:
+        colour, dashes = _COLOURS[number % len(_COLOURS)], "7 4" if one.dashed else "none"
         if one.joined:
-            colour, dashes = _COLOURS[number % len(_COLOURS)], "7 4" if one.dashed else "none"
             self.line(
                 points, colour, stroke_width=2, stroke_dasharray=dashes, stroke_linejoin="round"
             )
+        elif not one.marked:
+            for x, y in points:
+                self.add("circle", cx=x, cy=y, r=1.5, fill=colour)
 
     def finished(self, width: float, height: float) -> Element:
         return _sized(self._root, width, height)

@@ -73,7 +73,7 @@ def fit(line: Line, width: int, right: bool = False) -> Line:
 
 
 def spread(left: Line, right: Line, width: int) -> Line:
-    """Two parts at the two ends of a line. The left gives way first."""
+    """Two parts at the two ends of a line. If they do not fit, the left one is clipped."""
     right = clip(right, width)
     return fit(left, width - width_of(right)) + right
 
@@ -84,7 +84,7 @@ def beside(left: list[Line], right: list[Line], gap: int = 3) -> list[Line]:
 
 
 def as_many_as_fit(parts: list[Line], separator: Line, width: int) -> Line:
-    """The first parts, whole, so that no number is ever cut."""
+    """The first of `parts` that fit whole, so that no number is ever cut."""
     line: Line = []
     for part in parts:
         longer = joined(separator, [line, part])
@@ -122,7 +122,7 @@ def cut(line: Line, start: int, end: int) -> Line:
 
 
 def wrap(line: Line, width: int, indent: int = 0) -> list[Line]:
-    """`line` as several, all but the first indented."""
+    """`line` broken at spaces to fit `width`, with all but its first row indented."""
     if width_of(line) <= width:
         return [line]
     pieces = [cut(line, start, end) for start, end in breaks(plain(line), width - indent)]

@@ -19,16 +19,16 @@ from tui_ir.render.palette import BAD, CHOSEN, FAINT, GOOD, STRONG, grade_mark
 from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, as_many_as_fit, beside, restyled, span, width_of, wrap
 
-# From this width, headings are written in full.
+# From this width, the four cells have their headings in full.
 _ROOMY = 56
-# Eleven rows for precision's tenths, two for the axis and two for the legend.
+# The plot has eleven rows for precision's tenths, two for the axis and two for the legend.
 _PLOT_HEIGHT = 15
 _NARROWEST_PLOT, _WIDEST_PLOT, _BRIEF_TABLE = 26, 56, 42
-# An exercise has one list and no cut, so its set measures need no other names.
+# An exercise has no cutoffs to confuse them with, so its set measures get the book's names.
 _CLASSROOM_NAMES = {"SetP": "P", "SetR": "R", "SetF": "F1"}
 
 Titles = Mapping[int, Line]
-"""The documents at some ranks."""
+"""The title of the document at each of some ranks."""
 
 
 def _with_titles(
@@ -62,7 +62,7 @@ def trace_table(outcome: Outcome, ranks: Iterable[int], titles: Titles | None = 
 
 
 def gain_depth(outcome: Outcome, cutoff: float) -> int:
-    """The ranks that nDCG reads. The ideal order may be longer than the results."""
+    """How many ranks nDCG reads. The ideal order may be longer than the results."""
     return int(min(max(outcome.retrieved[0], (outcome.qrels.grade > 0).sum()), cutoff))
 
 

@@ -59,7 +59,7 @@ def _degrees(angle: float) -> str:
 
 
 def _draw(plane: Plane, arrows: list[Arrow]) -> None:
-    # The longest go first, so that none covers a shorter one of its direction.
+    # The longest arrows are drawn first, so that none covers a shorter one.
     for arrow in sorted(arrows, key=lambda arrow: round(arrow.length, 6))[::-1]:
         plane.ray(arrow.tip, arrow.ink.style)
     for arrow in arrows:
@@ -116,7 +116,7 @@ class Angles(Walk):
         )
         yield self._frame(sentence, arrows, "distance")
 
-        # The nearest in direction, unless its angle would be too narrow to see.
+        # The example is the document nearest in direction whose angle is wide enough to see.
         visible = [arrow for arrow in arrows if query.angle(arrow) >= _LEAST_DEGREES] or arrows
         best = min(visible, key=lambda arrow: (round(query.angle(arrow), 3), arrow.length))
         twice = Arrow(f"2×{best.ink.marker}", 2 * best.tip, _DOUBLE)
@@ -161,7 +161,7 @@ class Angles(Walk):
         for axis, term in enumerate(self.terms):
             counts[documents.searchsorted(term.documents), axis] = term.tf
         _pairs, rows = np.unique(counts[:, 0] + 1j * counts[:, 1], return_index=True)
-        # Those with both terms lie off the axes, but one on each axis is kept for contrast.
+        # Documents with both terms are preferred, but one on each axis is kept for contrast.
         ordered = sorted(rows.tolist(), key=lambda row: counts[row].sum())
         on_axis = [[row for row in ordered if not counts[row, axis]][:1] for axis in (0, 1)]
         ordered.sort(key=lambda row: not counts[row].all())

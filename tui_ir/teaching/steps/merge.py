@@ -32,7 +32,7 @@ class Move(NamedTuple):
 
 
 def intersect(lists: list[list[int]], strides: tuple[int, int]) -> Iterator[Move]:
-    """A list has a skip pointer at every `stride` entries, or none if that is 0."""
+    """Merge two lists. Each has a skip pointer every `stride` entries, or none if that is 0."""
     at, overshot = [0, 0], None
     while at[0] < len(lists[0]) and at[1] < len(lists[1]):
         first, second = lists[0][at[0]], lists[1][at[1]]
@@ -172,7 +172,7 @@ class Merge(Walk):
         return lines
 
     def _list(self, side: int, at: int, done: int, is_running: bool, width: int) -> list[Line]:
-        """A row of boxes under their skip pointers; the pointer's box is heavy."""
+        """One list as a row of boxes under its skip pointers. The current entry's box is heavy."""
         entries, stride, name = self.lists[side], self.strides[side], self.subject.name
         label, found = self.terms[side].label, self._found(done)
         style = self.subject.ink(label).style

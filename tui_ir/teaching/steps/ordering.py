@@ -27,6 +27,7 @@ def merge_cost(first: Array, second: Array, shared: int) -> int:
 
 
 def conjoin(clauses: list[Clause]) -> list[_Progress]:
+    """Intersect the clauses' documents in the order given."""
     stages = [(clauses[0].documents, 0)]
     for clause in clauses[1:]:
         so_far = stages[-1][0]

@@ -11,6 +11,7 @@ from tui_ir.engine.analysis.words import TOKEN, words_of
 from tui_ir.engine.query.expansion import Like, Slot
 from tui_ir.engine.query.terms import Shape, Term, shaped_term, word_term
 from tui_ir.i18n import N_, _
+from tui_ir.render.numbers import whole
 from tui_ir.render.palette import FAINT, GOOD, STRONG
 from tui_ir.render.query_tree import verdict_cell
 from tui_ir.render.table import Cell, Column, Entry, Table
@@ -50,7 +51,7 @@ class Phrase(Walk):
         shared = reduce(np.intersect1d, [word.documents for word in self._words])
         self.documents = shared[:_MOST_DOCUMENTS].tolist()
         if len(shared) > _MOST_DOCUMENTS:
-            # The first few may all fail, and the class should see both outcomes.
+            # The first few candidates may all fail, and the class should see a match too.
             matches = self._term(slots).documents[: _MOST_DOCUMENTS // 2].tolist()
             self.documents = sorted([*dict.fromkeys(matches + self.documents)][:_MOST_DOCUMENTS])
             shown = len(self.documents)
@@ -129,7 +130,7 @@ class Phrase(Walk):
         return max(dict.fromkeys(pairs), key=merit)
 
     def _check(self, document: int) -> Candidate:
-        """A phrase lies within one field: the one that has it, or else most of its words."""
+        """Look in the field that has the phrase or, if none does, most of its words."""
         places = [word.places(document) for word in self._words]
         checks = [Candidate("", [[] for _word in places], [])]
         for field in self.subject.scope.fields:
@@ -160,7 +161,7 @@ class Phrase(Walk):
                 + span(f" ⟨{_places(word, document)}⟩ ", self._inks[k].style)
                 for document in word.documents[: 2 * share + 1].tolist()
             ]
-            lines.append(self._heading(k) + span(f"  df {word.df:,}", FAINT))
+            lines.append(self._heading(k) + span(f"  df {whole(word.df)}", FAINT))
             for first in range(0, min(len(entries), 2 * share), 2):
                 pair = [fit(entry, (width - 4) // 2) for entry in entries[first : first + 2]]
                 lines.append(span("  ") + [part for entry in pair for part in entry])

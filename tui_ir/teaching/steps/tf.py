@@ -75,7 +75,7 @@ class TermFrequency(Walk):
     def _in_corpus(self) -> Frame:
         (self.term,) = (term,) = self.subject.terms(1)
         by_count = np.argsort(-term.tf.astype(np.float64), kind="stable")
-        # Spaced by powers, since the high counts are few and the 1s are most of a long list.
+        # The postings shown are spaced by powers, since most of a long list has a tf of 1.
         spaced = np.geomspace(1, term.df, _MOST_DOCUMENTS).round().astype(int) - 1
         entries = by_count[np.unique(spaced)] if term.df > _MOST_DOCUMENTS else by_count
         if len(entries) < term.df:
