@@ -34,7 +34,7 @@ def file_of_format_1(
     `folder_names` are what the folder that holds the files may have been called in that path.
     """
     typed_as = {"", "..", *folder_names}
-    for file_id in _wholes(id):
+    for file_id in wholes_of(id):
         steps = file_id.split("/")
         for cut in range(len(steps)):
             name = "/".join(steps[cut:])
@@ -43,8 +43,8 @@ def file_of_format_1(
     return None
 
 
-def _wholes(id: str) -> Iterator[str]:
-    """`a#1#2`, `a#1` and `a`."""
+def wholes_of(id: str) -> Iterator[str]:
+    """The id and all that it may be a piece of: `a#1#2`, `a#1` and `a`."""
     while id:
         yield id
         id = id.rpartition("#")[0]

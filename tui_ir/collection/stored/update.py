@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tui_ir.collection.stored.draft import Draft
-from tui_ir.collection.stored.file_ids import file_of_format_1, is_named_after, label_of
+from tui_ir.collection.stored.file_ids import file_of_format_1, is_named_after, label_of, wholes_of
 from tui_ir.collection.stored.roster import NONE, Roster, SourceFile, docs_of, hashes_of, owners_of
 from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.index.schema import text_of
@@ -167,28 +167,39 @@ class SourceUpdate:
         hashes = hashes_of(map(self._index.id_of, changed.tolist()))
         order = hashes.argsort()
         owners = owners_of(hashes[order], self._rosters)
-        for doc, owner in sorted(zip(changed[order].tolist(), owners.tolist(), strict=True)):
-            if owner != NONE and (other := self._rosters[owner]).location not in ours:
-                self._check_clash(doc, other)
+        for owner in np.unique(owners[owners != NONE]).tolist():
+            if (other := self._rosters[owner]).location not in ours:
+                self._check_clashes(np.sort(changed[order][owners == owner]).tolist(), other)
 
-    def _check_clash(self, doc: int, other: Roster) -> None:
-        id = self._index.id_of(doc)
-        local = self._segment.find(id)
-        file = None if local is None else self._files[self._origins[local]]
-        if _path_of(self.location, file) == _path_of(other.location, other.file_of(id)):
-            return
-        is_record = not (file and is_named_after(id, file.id))
-        has_its_fields = all(map(self._segment.schema.find, self._index.fields_of(doc)))
-        if is_record and has_its_fields and other.location not in self._added_with:
+    def _check_clashes(self, docs: list[int], other: Roster) -> None:
+        """These documents of another source would be replaced by different ones."""
+        index, segment = self._index, self._segment
+        here, there = Path(self.location), Path(other.location)
+        is_nested = here.is_relative_to(there) or there.is_relative_to(here)
+        lacking = {field.name for field in index.schema if not segment.schema.find(field.name)}
+        file_ids = {file.id for file in self._files}
+        for doc in docs:
+            id = index.id_of(doc)
+            if is_nested and self._path_of(id) == _path_in(there, other.file_of(id)):
+                continue
+            if (
+                other.location in self._added_with
+                or not file_ids.isdisjoint(wholes_of(id))
+                or (lacking and not lacking.isdisjoint(index.fields_of(doc)))
+            ):
+                cause = _(
+                    "the id “{id}” belongs to another document, of {other}; "
+                    "give them ids that differ, or say `--replace`",
+                    id=id,
+                    other=other.location,
+                )
+                raise self._refusal(cause)
             self._overwritten[other.label or other.location] += 1
-            return
-        cause = _(
-            "the id “{id}” belongs to another document, of {other}; "
-            "give them ids that differ, or say `--replace`",
-            id=id,
-            other=other.location,
-        )
-        raise self._refusal(cause)
+
+    def _path_of(self, id: str) -> Path:
+        doc = self._segment.find(id)
+        file = None if doc is None else self._files[self._origins[doc]]
+        return _path_in(Path(self.location), file)
 
     def refuse_edits(self) -> None:
         """With no id, an edited row is a new one and one that is gone: only the user can tell."""
@@ -291,6 +302,6 @@ def _is_there(location: str) -> bool:
         return True
 
 
-def _path_of(location: str, file: SourceFile | None) -> Path:
-    """Where a source's file is. Two sources share a file if one is within the other."""
-    return Path(location, file.name) if file and Path(location).is_dir() else Path(location)
+def _path_in(source: Path, file: SourceFile | None) -> Path:
+    """Where a source's file is. A source that is one file is that file."""
+    return source / file.name if file and source.is_dir() else source
