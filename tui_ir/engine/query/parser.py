@@ -114,6 +114,10 @@ class _Parser:
     def peek(self) -> str:
         return self.tokens[-1].kind
 
+    def stands_alone(self) -> bool:
+        """Whether an operand comes next and no operator after it, so that no level has work."""
+        return self.tokens[-1].kind == "atom" and self.tokens[-2].kind in ("atom", "end")
+
     def accept(self, *kinds: str) -> Token | None:
         return self.tokens.pop() if self.tokens[-1].kind in kinds else None
 
@@ -137,7 +141,7 @@ class _Parser:
         while self.peek() != "end" and not (in_brackets and self.peek() == ")"):
             if stray := self.accept(")", "boost", "NEAR"):
                 self.dangling(stray)
-            elif node := self.disjunction():
+            elif node := self.primary() if self.stands_alone() else self.disjunction():
                 items.append((node, node is self.bracketed))
         nodes: list[Node] = []
         for node, bracketed in items:

@@ -12,6 +12,9 @@ from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.statistics import QueryStatistics
 from tui_ir.engine.scoring.weights import Weights, document_weights, query_weights, summing_order
 
+# With more than this share of the documents to score, posting lists are read from end to end.
+_WORTH_READING_THROUGH = 1 / 64
+
 
 class FormulaScorer(Scorer):
     """score = Σ query weight · document weight, over the terms that the two share."""
@@ -28,10 +31,7 @@ class FormulaScorer(Scorer):
                 self.addends.append((in_query[place], document_weights(document, entry.term)))
 
     def score(self, docs: Array) -> Array:
-        sums = np.zeros(len(docs))
-        # One term at a time, each posting adds its product to its document's sum.
-        for in_query, in_documents in self.addends:
-            in_documents.add_to(sums, docs, in_query)
+        sums = self._sums(docs)
         if self.formula.is_plain_sum:
             return sums
         statistics = self._statistics(docs)
@@ -39,6 +39,20 @@ class FormulaScorer(Scorer):
             sums += self.formula.part.evaluate(statistics)
         statistics["sum"] = sums
         return sums if self.formula.finish is None else self.formula.finish.evaluate(statistics)
+
+    def _sums(self, docs: Array) -> Array:
+        size = self.scope.index.size
+        if len(docs) > size * _WORTH_READING_THROUGH and len(self.addends) > 1:
+            # Term at a time: each posting adds its product to its document's accumulator.
+            accumulators = np.zeros(size)
+            for in_query, weights in self.addends:
+                np.add.at(accumulators, weights.documents, in_query * weights.values)
+            return accumulators.take(docs)
+        # A few documents are sooner looked up in each posting list.
+        sums = np.zeros(len(docs))
+        for in_query, weights in self.addends:
+            sums += in_query * weights.at(docs)
+        return sums
 
     def _statistics(self, docs: Array | int) -> QueryStatistics:
         return QueryStatistics(self.scope, self._terms, docs, **{"|Q|": len(self.query.terms)})

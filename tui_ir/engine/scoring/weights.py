@@ -63,18 +63,19 @@ class Weights:
         self._key = ("dense", term.key, expression.key)
         self._kth: dict[int, float] = {}
 
-    def add_to(self, sums: Array, docs: Array, factor: float) -> None:
-        """Add `factor` times the weight in each of the sorted `docs` to its place in `sums`."""
+    def at(self, docs: Array) -> Array:
+        """The weight in each of these sorted documents: 0 in those that lack the term."""
         if docs is self.documents:
-            sums += self.values * factor
-        elif self.is_common and len(docs) > 100:
-            sums += self.dense.take(docs) * factor
-        elif len(docs) <= self.df:
+            return self.values
+        if self.is_common and len(docs) > 100:
+            return self.dense.take(docs)
+        if len(docs) <= self.df:
             places, found = find(self.documents, docs)
-            sums += self.values.take(places, mode="clip") * found * factor
-        else:
-            places, found = find(docs, self.documents)
-            sums[places[found]] += self.values[found] * factor
+            return self.values.take(places, mode="clip") * found
+        places, found = find(docs, self.documents)
+        values = np.zeros(len(docs))
+        values[places[found]] = self.values[found]
+        return values
 
     def kth(self, k: int) -> float:
         """The k-th largest weight, or 0 if there are fewer."""
