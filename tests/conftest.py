@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import tempfile
@@ -8,6 +9,8 @@ os.environ.update(LANGUAGE="en", TUI_IR_HOME=tempfile.gettempdir() + "/tui-ir-te
 
 import pytest
 from hypothesis import settings
+from textual.events import Key
+from textual.keys import key_to_character
 
 import tui_ir
 from tui_ir import i18n
@@ -80,6 +83,17 @@ class User:
         for key in keys:
             await self.pilot.press(key)
             await self.settle()
+
+    async def burst(self, *keys):
+        """All the keys arrive before the explorer has seen the first."""
+        for key in keys:
+            self.app.post_message(Key({" ": "space"}.get(key, key), key_to_character(key)))
+        await self.settle()
+
+    async def waits_to_see(self, *texts):
+        async with asyncio.timeout(60):
+            while not all(text in self.sees() for text in texts):
+                await self.pilot.pause(0.01)
 
     async def type(self, text):
         await self.press(*text)

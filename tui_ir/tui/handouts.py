@@ -97,7 +97,8 @@ def ask_handout(screen: Screen[object], look: Look) -> Request:
         return _picture(lines, THEMES[look.theme], suffix)
 
     hint = _(
-        ".svg, .html or .txt saves the screen; .csv or .dat, this pane's data. No file is replaced."
+        ".svg, .html or .txt saves the screen; .csv, .md, .tex or .dat, this pane's data. "
+        "No file is replaced."
     )
     if any(active.binding.action == "save_plot" for active in screen.active_bindings.values()):
         hint += " " + _("For the plot alone, cancel and press e.")

@@ -29,8 +29,9 @@ class _Command(NamedTuple):
 def _commands(tab: Tab[Any], everywhere: DOMNode) -> Iterator[_Command]:
     panes = [pane for pane in tab.stops if not tab.skips(pane)]
     for node in (tab, *panes, everywhere):
+        is_pane = node in panes
         assert isinstance(node, HasKeys)
-        name = _(node.NAME) if node.NAME and node is not tab and node is not everywhere else ""
+        name = _(node.NAME) if is_pane and node.NAME else ""
         for binding in described_bindings(type(node)):
             if binding.key_display != "↑↓" and binding.action != "show_palette":
                 request = RunAction(node, binding.action)

@@ -16,6 +16,7 @@ from tui_ir.i18n import N_, _
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.palette import BAD, CURSOR, FAINT, KEY
 from tui_ir.render.passages import Page
+from tui_ir.render.table import Table
 from tui_ir.render.text import Line, clip, fit, paragraphs, restyled, span
 from tui_ir.tui.keys import HasKeys
 from tui_ir.tui.requests import Request
@@ -23,6 +24,7 @@ from tui_ir.tui.requests import Request
 View = TypeVar("View")
 
 MOST_SAVED_ROWS = 20_000
+_HANDOUT_WIDTH = 200
 READ = Binding("enter", "open", N_("read"), tooltip=N_("read the selected document"))
 OPEN_POSTINGS = Binding(
     "enter", "open", N_("posting list"), tooltip=N_("open this term's postings")
@@ -77,7 +79,7 @@ class Canvas(Sender, Generic[View]):
         raise NotImplementedError
 
     def exhibits(self) -> list[Exhibit]:
-        """Its tables and charts, whole, for a handout. This runs in the background."""
+        """The tables and charts on show, whole, for a handout. This runs in the background."""
         return []
 
     def notice(self, *texts: str) -> list[Line]:
@@ -267,6 +269,24 @@ class ListPane(Pane[View]):
             self.action_jump(self._first + row)
             if event.chain == 2:
                 self.app.simulate_key("enter")
+
+
+class TablePane(ListPane[View]):
+    """A list whose items are the rows of a table, which a handout gets whole."""
+
+    heading_height = 1
+
+    def table(self, rows: range, width: int) -> Table:
+        """The table of just these rows. Few need `width`, since a table fits itself to any."""
+        raise NotImplementedError
+
+    def items(self, visible: range, width: int) -> list[Line]:
+        return self.table(visible, width).lines(width)
+
+    def exhibits(self) -> list[Exhibit]:
+        if self.count > MOST_SAVED_ROWS:
+            raise Error(_("a handout takes at most {n:,} rows", n=MOST_SAVED_ROWS))
+        return [self.table(range(self.count), _HANDOUT_WIDTH)] if self.count else []
 
 
 class TextPane(Pane[View]):

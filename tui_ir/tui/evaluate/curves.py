@@ -5,9 +5,9 @@ from dataclasses import replace
 from tui_ir.evaluation.curves import Cut
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import N_, _
+from tui_ir.render.blocks import Exhibit
 from tui_ir.render.chart import Chart
 from tui_ir.render.curves import close_up, precision_at_k_chart, precision_recall_chart
-from tui_ir.render.export import export
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, span
 from tui_ir.tui.evaluate.view import EvaluationView
@@ -31,8 +31,8 @@ class CurvePane(Pane[EvaluationView]):
         is_mean = len(view.reports[0].topics) > 1
         return (close_up(chart) if is_mean else chart).lines(width - 1, height)
 
-    def svg(self) -> str:
-        return export("svg", [replace(self.chart(None), title=_(self.NAME) + self.view.subject)])
+    def exhibits(self) -> list[Exhibit]:
+        return [replace(self.chart(None), title=_(self.NAME) + self.view.subject)]
 
 
 class PrecisionRecallPane(CurvePane):

@@ -16,7 +16,7 @@ from tui_ir.reading.formats import files
 from tui_ir.reading.formats.runs import Run
 from tui_ir.render.comparison import analyses_blocks
 from tui_ir.render.evaluation import export_reports
-from tui_ir.render.export import SUFFIXES
+from tui_ir.render.export import SUFFIXES, export
 from tui_ir.render.palette import FAINT
 from tui_ir.render.sweeps import sweep_blocks, sweep_exhibit
 from tui_ir.render.text import span
@@ -24,12 +24,7 @@ from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Overlay, Prompt, Sheet, Suggestion, open_sheet
 from tui_ir.tui.evaluate.curves import CurvePane
 from tui_ir.tui.evaluate.view import EvaluationView
-from tui_ir.tui.requests import (
-    Change,
-    OpenDialog,
-    Request,
-    Work,
-)
+from tui_ir.tui.requests import Change, OpenDialog, Request, Work
 from tui_ir.tui.saving import ask_to_save, ask_to_save_plot
 from tui_ir.tui.workbench.workbench import Workbench
 
@@ -115,7 +110,7 @@ def ask_run(workbench: Workbench, view: EvaluationView) -> Request:
 def ask_export(view: EvaluationView, plot: CurvePane, name: str) -> Request:
     def text_for(suffix: str) -> str:
         if suffix == ".svg":
-            return plot.svg()
+            return export("svg", plot.exhibits())
         reports = [*view.overall[1:], view.overall[0]]
         return export_reports(SUFFIXES.get(suffix, "json"), reports, compare_on_all(reports))
 

@@ -6,6 +6,7 @@ from textual.binding import Binding
 
 from tui_ir.engine.system import System
 from tui_ir.i18n import N_
+from tui_ir.render.blocks import Exhibit
 from tui_ir.render.comparison import caution_lines, test_table, verdict_lines
 from tui_ir.render.evaluation import measure_table
 from tui_ir.render.palette import FAINT
@@ -14,9 +15,7 @@ from tui_ir.render.working import arithmetic_blocks
 from tui_ir.tui.dialogs import open_sheet
 from tui_ir.tui.evaluate.view import EvaluationView
 from tui_ir.tui.pane import ListPane
-from tui_ir.tui.requests import (
-    Change,
-)
+from tui_ir.tui.requests import Change
 
 
 class MeasuresPane(ListPane[EvaluationView]):
@@ -55,6 +54,10 @@ class MeasuresPane(ListPane[EvaluationView]):
         tests = [] if self.view.examined else self.view.tests
         heading, *rows = measure_table(self.view.reports, chosen, tests).lines(width)
         return [heading, *rows[visible.start : visible.stop]]
+
+    def exhibits(self) -> list[Exhibit]:
+        tests = [] if self.view.examined else self.view.tests
+        return [measure_table(self.view.reports), *([test_table(tests)] if tests else [])]
 
     def footing(self, width: int, height: int) -> list[Line]:
         """The tests in full if there is room, since the rows drop their p-values first."""

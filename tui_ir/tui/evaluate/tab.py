@@ -18,9 +18,7 @@ from tui_ir.tui.evaluate.topics import TopicsPane
 from tui_ir.tui.evaluate.trace import TracePane
 from tui_ir.tui.evaluate.view import EvaluationView
 from tui_ir.tui.layout import NARROW, SHORT, WIDE, Plan, columns, rows
-from tui_ir.tui.requests import (
-    Change,
-)
+from tui_ir.tui.requests import Change
 from tui_ir.tui.saving import plot_name
 from tui_ir.tui.tab import Tab
 from tui_ir.tui.workbench.state import State

@@ -11,14 +11,11 @@ from tui_ir.render.palette import FAINT, STRONG, ink
 from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 from tui_ir.render.text import Line, span, wrap
 from tui_ir.tui.evaluate.view import EvaluationView
-from tui_ir.tui.pane import ListPane
-from tui_ir.tui.requests import (
-    Change,
-    Follow,
-)
+from tui_ir.tui.pane import TablePane
+from tui_ir.tui.requests import Change, Follow
 
 
-class TopicsPane(ListPane[EvaluationView]):
+class TopicsPane(TablePane[EvaluationView]):
     """The mean in the first row, then a row for each topic."""
 
     NAME = N_("Topics")
@@ -27,7 +24,6 @@ class TopicsPane(ListPane[EvaluationView]):
         Binding("enter", "open", N_("ranking"), tooltip=N_("open this topic's ranking")),
         Binding("s", "sort", N_("sort"), tooltip=N_("sort the topics by gain, or back")),
     ]
-    heading_height = 1
 
     def __init__(self, id: str) -> None:
         super().__init__(id)
@@ -51,13 +47,13 @@ class TopicsPane(ListPane[EvaluationView]):
     def _topic(self, row: int) -> Topic | None:
         return self.view.topics[self._order[row - 1]] if row else None
 
-    def items(self, visible: range, width: int) -> list[Line]:
+    def table(self, rows: range, width: int) -> Table:
         values, gains = self.view.per_topic, self.view.gains
         measure = Measure.parse(self.view.listed_measure)
         own, of_all = measure.title(), measure.title(len(values))
         mean = _("mean") + f" ({of_all})" * (of_all != own)
-        half, rows = min(max((width - 56) // 2, 4), 16), []
-        for row in visible:
+        half, cells_by_row = min(max((width - 56) // 2, 4), 16), []
+        for row in rows:
             topic, chosen = self._topic(row), self._order[row - 1] if row else slice(None)
             value = float(values[chosen].mean())
             cells: list[Entry] = [
@@ -70,7 +66,7 @@ class TopicsPane(ListPane[EvaluationView]):
             else:
                 gain = float(gains[chosen].mean())
                 cells += [Cell(gain, FAINT), Bar(gain, abs(gains).max(), diverging=True)]
-            rows.append(cells)
+            cells_by_row.append(cells)
         columns = [
             Column(_("id"), text=True, least=4),
             Column(_("query"), text=True, least=12),
@@ -78,7 +74,7 @@ class TopicsPane(ListPane[EvaluationView]):
             Column("" if gains is None else "Δ", optional=2, format=signed),
             Column.of_bars(2 * half + 1, least=2 * half + 1),
         ]
-        return Table(columns, rows).lines(width)
+        return Table(columns, cells_by_row)
 
     def footing(self, width: int, height: int) -> list[Line]:
         """Which topics are missing, as far as there is room."""

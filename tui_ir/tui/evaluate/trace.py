@@ -3,10 +3,11 @@
 from tui_ir.i18n import N_, _
 from tui_ir.render.palette import FAINT, RULE
 from tui_ir.render.passages import caption
+from tui_ir.render.table import Table
 from tui_ir.render.text import Line, span, width_of
 from tui_ir.render.working import equation, four_cells, gain_table, trace_table
 from tui_ir.tui.evaluate.view import EvaluationView
-from tui_ir.tui.pane import READ, ListPane
+from tui_ir.tui.pane import READ, TablePane
 from tui_ir.tui.reader import read_hit
 from tui_ir.tui.requests import Change
 
@@ -15,7 +16,7 @@ _IN_THE_CELLS = {"P": "P", "R": "R", "F1": "F1", "SetP": "P", "SetR": "R", "SetF
 _LEAST_ROWS, _MOST_ADDENDS = 5, 16
 
 
-class TracePane(ListPane[EvaluationView]):
+class TracePane(TablePane[EvaluationView]):
     """The traced topic's hits, each with what it does to the measures."""
 
     NAME = N_("Trace")
@@ -25,7 +26,6 @@ class TracePane(ListPane[EvaluationView]):
     )
     BINDINGS = [READ]
     CURSOR_FOLLOWS_VIEW = True
-    heading_height = 1
 
     def show(self, view: EvaluationView) -> None:
         super().show(view)
@@ -36,16 +36,17 @@ class TracePane(ListPane[EvaluationView]):
         subject = _("topic {id}: {query}", id=topic.id, query=topic.query)
         return super().title() + span(f" · {subject}", FAINT)
 
-    def items(self, visible: range, width: int) -> list[Line]:
+    def table(self, rows: range, width: int) -> Table:
         ranking = self.view.ranking
-        documents = ranking.numbers[visible.start : visible.stop].tolist()
-        ranks = range(visible.start + 1, visible.stop + 1)
+        documents = ranking.numbers[rows.start : rows.stop].tolist()
+        ranking.fetch(documents)
+        ranks = range(rows.start + 1, rows.stop + 1)
         titles = {
             rank: caption(ranking.corpus, document, width)
             for rank, document in zip(ranks, documents, strict=False)
         }
-        draw = gain_table if self.view.traces_gains else trace_table
-        return draw(self.view.outcome, ranks, titles).lines(width)
+        make_table = gain_table if self.view.traces_gains else trace_table
+        return make_table(self.view.outcome, ranks, titles)
 
     def footing(self, width: int, height: int) -> list[Line]:
         measure, outcome = self.view.traced_measure, self.view.outcome

@@ -7,14 +7,12 @@ from tui_ir.i18n import N_, _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.passages import id_cell
 from tui_ir.render.postings import heaviest_terms, vector_table
+from tui_ir.render.table import Table
 from tui_ir.render.text import Line, span
 from tui_ir.tui.index.view import IndexView
-from tui_ir.tui.pane import OPEN_POSTINGS, READ, ListPane
+from tui_ir.tui.pane import OPEN_POSTINGS, READ, ListPane, TablePane
 from tui_ir.tui.reader import open_reader
-from tui_ir.tui.requests import (
-    Change,
-    Follow,
-)
+from tui_ir.tui.requests import Change, Follow
 
 
 class DocumentsPane(ListPane[IndexView]):
@@ -52,13 +50,12 @@ class DocumentsPane(ListPane[IndexView]):
         self.send(Follow("search", "results", like=self.view.document, document=None))
 
 
-class VectorPane(ListPane[IndexView]):
+class VectorPane(TablePane[IndexView]):
     """The selected document's terms, each with its weight."""
 
     NAME = N_("Vector")
     HELP = N_("The selected document's weights. Every other term of the vocabulary weighs 0.")
     BINDINGS = [OPEN_POSTINGS]
-    heading_height = 1
     _vector: Vector
 
     def show(self, view: IndexView) -> None:
@@ -75,8 +72,8 @@ class VectorPane(ListPane[IndexView]):
         title = _("Vector of {id}", id=scope.index.id_of(self.view.document))
         return span(title) + span(f" · {size}", FAINT)
 
-    def items(self, visible: range, width: int) -> list[Line]:
-        return vector_table(self.view.scope, self._vector, visible).lines(width)
+    def table(self, rows: range, width: int) -> Table:
+        return vector_table(self.view.scope, self._vector, rows)
 
     def empty(self) -> list[Line]:
         return self.notice(_("This document has no terms."))

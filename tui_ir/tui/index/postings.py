@@ -6,16 +6,15 @@ from tui_ir.engine.arrays import index_of
 from tui_ir.i18n import N_
 from tui_ir.render.palette import FAINT
 from tui_ir.render.postings import postings_table
+from tui_ir.render.table import Table
 from tui_ir.render.text import Line, span
 from tui_ir.tui.index.view import IndexView
-from tui_ir.tui.pane import ListPane
+from tui_ir.tui.pane import TablePane
 from tui_ir.tui.reader import open_reader
-from tui_ir.tui.requests import (
-    Change,
-)
+from tui_ir.tui.requests import Change
 
 
-class PositionsPane(ListPane[IndexView]):
+class PositionsPane(TablePane[IndexView]):
     """The selected term's postings, each with its positions in context."""
 
     NAME = N_("Postings")
@@ -23,7 +22,6 @@ class PositionsPane(ListPane[IndexView]):
     BINDINGS = [
         Binding("enter", "open", N_("read"), tooltip=N_("read the document at this position"))
     ]
-    heading_height = 1
 
     def show(self, view: IndexView) -> None:
         super().show(view)
@@ -38,9 +36,9 @@ class PositionsPane(ListPane[IndexView]):
         written = span(" ← " + ", ".join(term.words(8)[1]), FAINT)
         return super().title() + span("  ") + self.view.ink.label(term.label) + written
 
-    def items(self, visible: range, width: int) -> list[Line]:
+    def table(self, rows: range, width: int) -> Table:
         assert self.view.term
-        return postings_table(self.view.term, visible, self.view.ink, width).lines(width)
+        return postings_table(self.view.term, rows, self.view.ink, width)
 
     def moved_to(self, item: int) -> None:
         if term := self.view.term:

@@ -1,6 +1,7 @@
 """The segments that the index is made of."""
 
 from tui_ir.i18n import N_
+from tui_ir.render.blocks import Exhibit
 from tui_ir.render.overview import segments_table
 from tui_ir.render.text import Line
 from tui_ir.tui.index.view import IndexView
@@ -15,3 +16,6 @@ class SegmentsPane(TextPane[IndexView]):
 
     def text(self, width: int) -> list[Line]:
         return segments_table(self.view.scope.index).lines(width)
+
+    def exhibits(self) -> list[Exhibit]:
+        return [segments_table(self.view.scope.index)]

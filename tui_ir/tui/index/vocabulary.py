@@ -7,22 +7,21 @@ from tui_ir.engine.analysis.words import fold
 from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.index.inverted_index import InvertedIndex
 from tui_ir.i18n import N_, _
+from tui_ir.render.blocks import Exhibit
+from tui_ir.render.chart import Chart
 from tui_ir.render.palette import FAINT
 from tui_ir.render.postings import idf_chart, vocabulary_table
+from tui_ir.render.table import Table
 from tui_ir.render.text import Line, span
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.index.view import IndexView
-from tui_ir.tui.pane import ListPane, Pane
-from tui_ir.tui.requests import (
-    Change,
-    FocusPane,
-    OpenDialog,
-)
+from tui_ir.tui.pane import Pane, TablePane
+from tui_ir.tui.requests import Change, FocusPane, OpenDialog
 
 _ORDERS = (N_("a to z"), N_("commonest"), N_("rarest"))
 
 
-class VocabularyPane(ListPane[IndexView]):
+class VocabularyPane(TablePane[IndexView]):
     """The terms of the index, in the order and under the filter that the user chose."""
 
     NAME = N_("Vocabulary")
@@ -34,7 +33,6 @@ class VocabularyPane(ListPane[IndexView]):
             "f", "filter", N_("filter"), tooltip=N_("list only the terms that hold some letters")
         ),
     ]
-    heading_height = 1
 
     def __init__(self, id: str) -> None:
         super().__init__(id)
@@ -69,9 +67,9 @@ class VocabularyPane(ListPane[IndexView]):
         self.show(self.view)
         self.action_jump(0)
 
-    def items(self, visible: range, width: int) -> list[Line]:
-        rows = self._rows[visible.start : visible.stop].tolist()
-        return vocabulary_table(self.view.scope, rows, self.view.idf).lines(width)
+    def table(self, rows: range, width: int) -> Table:
+        terms = self._rows[rows.start : rows.stop].tolist()
+        return vocabulary_table(self.view.scope, terms, self.view.idf)
 
     def empty(self) -> list[Line]:
         return self.notice(_("No terms to list. Press f to change the filter."))
@@ -106,8 +104,14 @@ class IdfPane(Pane[IndexView]):
     def title(self) -> Line:
         return super().title() + span(f" · {self.view.idf.show()}", FAINT)
 
-    def draw(self, width: int, height: int) -> list[Line]:
+    def _chart(self) -> Chart:
         view = self.view
         terms = [(view.term, view.ink)] if view.term else []
         terms += [(t, own) for t, own in view.asked if not terms or t.label != terms[0][0].label]
-        return idf_chart(view.scope, view.idf, terms).lines(width - 1, height)
+        return idf_chart(view.scope, view.idf, terms)
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return self._chart().lines(width - 1, height)
+
+    def exhibits(self) -> list[Exhibit]:
+        return [self._chart()]

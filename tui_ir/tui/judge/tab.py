@@ -15,11 +15,7 @@ from tui_ir.tui.judge.panes import PoolPane, TopicPane, VerdictPane
 from tui_ir.tui.judge.view import JudgeView
 from tui_ir.tui.layout import NARROW, Plan, columns, rows
 from tui_ir.tui.reader import MarkedDocument, Reader
-from tui_ir.tui.requests import (
-    Change,
-    OpenDialog,
-    Request,
-)
+from tui_ir.tui.requests import Change, OpenDialog, Request
 from tui_ir.tui.tab import Tab
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench

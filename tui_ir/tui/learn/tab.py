@@ -18,12 +18,7 @@ from tui_ir.tui.layout import NARROW, Plan, columns
 from tui_ir.tui.lesson.bar import PlayLesson
 from tui_ir.tui.lesson.staging import stage
 from tui_ir.tui.pane import ListPane
-from tui_ir.tui.requests import (
-    Follow,
-    OpenDialog,
-    Request,
-    Work,
-)
+from tui_ir.tui.requests import Follow, OpenDialog, Request, Work
 from tui_ir.tui.tab import Tab
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench

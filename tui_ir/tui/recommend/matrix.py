@@ -11,9 +11,7 @@ from tui_ir.render.ratings import NEIGHBOUR
 from tui_ir.render.text import Line, fit, span
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.recommend.view import Cell, RecommendView
-from tui_ir.tui.requests import (
-    Change,
-)
+from tui_ir.tui.requests import Change
 
 _TITLE_WIDTHS = (18, 34)
 _LONGEST_NAME = 10

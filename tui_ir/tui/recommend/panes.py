@@ -5,6 +5,7 @@ from textual.binding import Binding
 from tui_ir.i18n import N_, _
 from tui_ir.recommend.spec import MODELS
 from tui_ir.render.bars import bar
+from tui_ir.render.blocks import Exhibit
 from tui_ir.render.numbers import decimal
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.passages import Page
@@ -13,10 +14,7 @@ from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, fit, paragraphs, span, spread
 from tui_ir.tui.pane import ListPane, TextPane
 from tui_ir.tui.recommend.view import RecommendView
-from tui_ir.tui.requests import (
-    Change,
-    Follow,
-)
+from tui_ir.tui.requests import Change, Follow
 
 _BARS_FROM = 56
 
@@ -91,6 +89,9 @@ class WhyPane(ListPane[RecommendView]):
         heading, *lines = self._table(width - 1)
         return [heading, *lines[visible.start : visible.stop]]
 
+    def exhibits(self) -> list[Exhibit]:
+        return [parts_table(self.view.prediction, self.view.recommender.title)]
+
     def footing(self, width: int, height: int) -> list[Line]:
         prediction = self.view.prediction
         part = prediction.parts[self.cursor or 0]
@@ -122,7 +123,7 @@ class ModelsPane(ListPane[RecommendView]):
         super().show(view)
         self.show_items(len(view.predictions), list(view.predictions).index(view.model))
 
-    def items(self, visible: range, width: int) -> list[Line]:
+    def _table(self) -> Table:
         columns = [Column(_("model"), text=True, least=18), Column(_("predicted"), format=decimal)]
         columns.append(Column("", text=True, optional=1, least=24))
         rows: list[list[Entry]] = [
@@ -133,7 +134,13 @@ class ModelsPane(ListPane[RecommendView]):
             ]
             for name, found in self.view.predictions.items()
         ]
-        heading, *lines = Table(columns, rows).lines(width - 1)
+        return Table(columns, rows)
+
+    def exhibits(self) -> list[Exhibit]:
+        return [self._table()]
+
+    def items(self, visible: range, width: int) -> list[Line]:
+        heading, *lines = self._table().lines(width - 1)
         return [heading, *lines[visible.start : visible.stop]]
 
     def moved_to(self, item: int) -> None:

@@ -1,7 +1,7 @@
 """The model at work."""
 
 from tui_ir.i18n import N_
-from tui_ir.render.blocks import draw
+from tui_ir.render.blocks import Block, Exhibit, draw, exhibits_in
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, span
 from tui_ir.tui.pane import TextPane
@@ -24,12 +24,17 @@ class ModelPane(TextPane[SearchView]):
     def title(self) -> Line:
         return super().title() + span(f" · {self.view.results.searcher.system}", FAINT)
 
-    def text(self, width: int) -> list[Line]:
+    def _blocks(self, width: int, height: int) -> list[Block]:
         # This brings the plots, which the first screen does without.
         from tui_ir.render.details import detail_blocks
 
-        size = width, self.content_size.height
+        return detail_blocks(self.view.results.ranking, self.view.document, width, height)
+
+    def text(self, width: int) -> list[Line]:
+        size = width, self.size.height
         if self._drawn_text is None or self._drawn_text[0] != size:
-            lines = draw(detail_blocks(self.view.results.ranking, self.view.document, *size), width)
-            self._drawn_text = size, lines
+            self._drawn_text = size, draw(self._blocks(*size), width)
         return self._drawn_text[1]
+
+    def exhibits(self) -> list[Exhibit]:
+        return exhibits_in(self._blocks(*self.size))

@@ -6,13 +6,12 @@ from textual.binding import Binding
 
 from tui_ir.engine.query.terms import Term
 from tui_ir.i18n import N_, _
+from tui_ir.render.blocks import Exhibit
 from tui_ir.render.palette import Ink
 from tui_ir.render.postings import neighbours, posting_flow, term_table
 from tui_ir.render.text import Line
 from tui_ir.tui.pane import ListPane
-from tui_ir.tui.requests import (
-    Follow,
-)
+from tui_ir.tui.requests import Follow
 from tui_ir.tui.search.view import SearchView
 from tui_ir.tui.workbench.results import idf_formula
 
@@ -54,6 +53,9 @@ class PostingsPane(ListPane[SearchView]):
             item = [row, *posting_flow(term, ink, self.view.document, width, height)]
             lines += item + [[]] * (self.item_height - len(item))
         return lines
+
+    def exhibits(self) -> list[Exhibit]:
+        return [term_table(self._terms, idf_formula(self.view.results.searcher))] * bool(self.count)
 
     def footing(self, width: int, height: int) -> list[Line]:
         spare = height - 1 - self.count * self.item_height

@@ -16,9 +16,7 @@ from tui_ir.render.results import match_count
 from tui_ir.render.text import as_many_as_fit, clip, harmless, plain, span, width_of
 from tui_ir.tui.line_input import LineInput
 from tui_ir.tui.pane import Sender, as_text
-from tui_ir.tui.requests import (
-    TypeQuery,
-)
+from tui_ir.tui.requests import TypeQuery
 from tui_ir.tui.search.view import SearchView
 
 _SYNTAX = Style(color="#b9c2d0", bold=True, italic=True)

@@ -11,9 +11,7 @@ from tui_ir.render.results import hit_lines, legend, ranking_table
 from tui_ir.render.text import Line, as_many_as_fit, plain, span, wrap
 from tui_ir.tui.pane import READ, ListPane, indented
 from tui_ir.tui.reader import read_hit
-from tui_ir.tui.requests import (
-    SelectDocument,
-)
+from tui_ir.tui.requests import SelectDocument
 from tui_ir.tui.search.view import SearchView, Side
 
 

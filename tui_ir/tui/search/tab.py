@@ -17,11 +17,7 @@ from tui_ir.tui import prompts, suggestions
 from tui_ir.tui.dialogs import Prompt, Suggestion, open_sheet
 from tui_ir.tui.layout import NARROW, WIDE, Plan, columns, rows
 from tui_ir.tui.pane import ListPane
-from tui_ir.tui.requests import (
-    Change,
-    Follow,
-    OpenDialog,
-)
+from tui_ir.tui.requests import Change, Follow, OpenDialog
 from tui_ir.tui.search.corpus import CorpusPane
 from tui_ir.tui.search.judged import JudgedPane
 from tui_ir.tui.search.model import ModelPane

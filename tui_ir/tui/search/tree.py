@@ -4,19 +4,19 @@ from tui_ir.engine.query.clauses import HasTerm
 from tui_ir.i18n import N_, _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.query_tree import branches, tree_table
+from tui_ir.render.table import Table
 from tui_ir.render.text import Line, span
-from tui_ir.tui.pane import OPEN_POSTINGS, ListPane
+from tui_ir.tui.pane import OPEN_POSTINGS, TablePane
 from tui_ir.tui.requests import Follow
 from tui_ir.tui.search.view import SearchView
 
 
-class TreePane(ListPane[SearchView]):
+class TreePane(TablePane[SearchView]):
     """The query's clauses, each with the size of its set."""
 
     NAME = N_("Query tree")
     HELP = N_("How many documents each clause holds, and whether the selected one is among them.")
     BINDINGS = [OPEN_POSTINGS]
-    heading_height = 1
 
     def show(self, view: SearchView) -> None:
         super().show(view)
@@ -29,10 +29,8 @@ class TreePane(ListPane[SearchView]):
         subject = " · " + _("document {id}", id=explanation.id) if explanation else ""
         return super().title() + span(subject, FAINT)
 
-    def items(self, visible: range, width: int) -> list[Line]:
-        return tree_table(
-            self._rows[visible.start : visible.stop], self.view.inks, self.view.document
-        ).lines(width)
+    def table(self, rows: range, width: int) -> Table:
+        return tree_table(self._rows[rows.start : rows.stop], self.view.inks, self.view.document)
 
     def empty(self) -> list[Line]:
         return self.notice(_("A query's clauses show here, each with the size of its set."))

@@ -4,16 +4,14 @@ from textual.binding import Binding
 
 from tui_ir.i18n import N_, _
 from tui_ir.render.facets import counts_table
+from tui_ir.render.table import Table
 from tui_ir.render.text import Line
-from tui_ir.tui.pane import ListPane
-from tui_ir.tui.requests import (
-    Change,
-    Follow,
-)
+from tui_ir.tui.pane import TablePane
+from tui_ir.tui.requests import Change, Follow
 from tui_ir.tui.search.view import SearchView
 
 
-class ValuesPane(ListPane[SearchView]):
+class ValuesPane(TablePane[SearchView]):
     """A field's values, the commonest among the matches first."""
 
     NAME = N_("Values")
@@ -26,18 +24,15 @@ class ValuesPane(ListPane[SearchView]):
         ),
         Binding("left", "step(-1)", show=False),
     ]
-    heading_height = 1
 
     def show(self, view: SearchView) -> None:
         super().show(view)
         self.show_items(len(view.counts), self.cursor)
 
-    def items(self, visible: range, width: int) -> list[Line]:
+    def table(self, rows: range, width: int) -> Table:
         assert self.view.counted
         counts = self.view.counts
-        return counts_table(
-            self.view.counted.name, counts[visible.start : visible.stop], counts[0][1]
-        ).lines(width)
+        return counts_table(self.view.counted.name, counts[rows.start : rows.stop], counts[0][1])
 
     def empty(self) -> list[Line]:
         if self.view.counted:

@@ -1,26 +1,21 @@
 """The selected document's score, taken apart."""
 
 from tui_ir.i18n import N_, _
-from tui_ir.render.explanation import (
-    headline,
-    ordered_rows,
-    share_table,
-    working_lines,
-)
+from tui_ir.render.explanation import headline, ordered_rows, share_table, working_lines
 from tui_ir.render.palette import BAD
+from tui_ir.render.table import Table
 from tui_ir.render.text import Line, span, wrap
-from tui_ir.tui.pane import OPEN_POSTINGS, ListPane
+from tui_ir.tui.pane import OPEN_POSTINGS, TablePane
 from tui_ir.tui.requests import Follow
 from tui_ir.tui.search.view import SearchView
 
 
-class WhyPane(ListPane[SearchView]):
+class WhyPane(TablePane[SearchView]):
     """Each term's share of the selected score, and the working of one of them."""
 
     NAME = N_("Why")
     HELP = N_("Query weight × document weight = share; the shares add up to the score.")
     BINDINGS = [OPEN_POSTINGS]
-    heading_height = 1
 
     def show(self, view: SearchView) -> None:
         self.rows = ordered_rows(view.explanation) if view.explanation else []
@@ -39,8 +34,8 @@ class WhyPane(ListPane[SearchView]):
         if self.has_view:
             self.show(self.view)
 
-    def items(self, visible: range, width: int) -> list[Line]:
-        return share_table(self.rows[visible.start : visible.stop], self.view.inks).lines(width)
+    def table(self, rows: range, width: int) -> Table:
+        return share_table(self.rows[rows.start : rows.stop], self.view.inks)
 
     def footing(self, width: int, height: int) -> list[Line]:
         assert self.view.explanation

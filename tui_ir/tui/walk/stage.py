@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tui_ir.i18n import _
+from tui_ir.render.blocks import Exhibit
 from tui_ir.render.palette import FAINT, RULE, STRONG
 from tui_ir.render.text import Line, clip, paragraphs, span, wrap
 from tui_ir.teaching.steps.walk import Walk
@@ -30,6 +31,9 @@ class StagePane(Pane[WalkView]):
     def title(self) -> Line:
         query = self.view.query
         return span(_(self.view.walk.TITLE)) + span(f" · {query}" if query.strip() else "", FAINT)
+
+    def exhibits(self) -> list[Exhibit]:
+        return self.view.walk.exhibits(self.view.step)
 
     def draw(self, width: int, height: int) -> list[Line]:
         walk, step, width = self.view.walk, self.view.step, width - 2

@@ -14,11 +14,7 @@ from tui_ir.teaching.steps.registry import WALKS, walk_named
 from tui_ir.teaching.steps.walk import Walk
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.layout import Plan
-from tui_ir.tui.requests import (
-    Change,
-    OpenDialog,
-    Request,
-)
+from tui_ir.tui.requests import Change, OpenDialog, Request
 from tui_ir.tui.tab import Tab
 from tui_ir.tui.walk.stage import StagePane, WalkView
 from tui_ir.tui.workbench.state import State

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from tui_ir.collection.base import Collection, PathLike, Spec
 from tui_ir.collection.local import LocalCollection, with_postings
@@ -30,6 +30,13 @@ from tui_ir.tui.workbench.sample import sample_query
 from tui_ir.tui.workbench.state import State, TabName
 
 _TABS_OF_POSTINGS = {"index": N_("Index"), "walk": N_("step-throughs")}
+
+
+@runtime_checkable
+class _FetchesDocuments(Protocol):
+    """Documents that are on a server, and are best asked for many at a time."""
+
+    def fetch(self, docs: Iterable[int]) -> None: ...
 
 
 class _Search(NamedTuple):
@@ -126,12 +133,11 @@ class Workbench:
 
     def fetch(self, ids: Iterable[str]) -> None:
         """Have a server's documents at hand, so that drawing them waits for nothing."""
-        if not self.collection.has_postings:
-            index, wanted = self.collection.index, list(ids)
+        index = self.collection.index
+        if isinstance(index, _FetchesDocuments):
+            wanted = list(ids)
             expect(index, wanted)
-            for doc in map(index.find, wanted):
-                if doc is not None:
-                    index.fields_of(doc)
+            index.fetch(doc for doc in map(index.find, wanted) if doc is not None)
 
     def type(self, query: str) -> None:
         """The selection stays on its document while a query is edited, but not for a new one."""
@@ -241,8 +247,12 @@ class Workbench:
             if like is not None:
                 ranking = self.collection.similar(searcher.index.id_of(like), system, FIRST_DEPTH)
             else:
+                filter, mask, sort = restrictions
+                # Evaluation leaves out a topic's own document, and the measures here must agree.
+                own = [topic.left_out] if topic and topic.left_out else None
+                is_literal = bool(topic and not topic.typed)
                 ranking = searcher.search(
-                    query, FIRST_DEPTH, bool(topic and not topic.typed), *restrictions, numbered
+                    query, FIRST_DEPTH, is_literal, filter, mask or own, sort, numbered
                 )
         except QueryError as refusal:
             ranking, error = searcher.search("", FIRST_DEPTH), refusal
