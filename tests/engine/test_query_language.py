@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 import tui_ir
 from tui_ir.engine.index.schema import Schema
-from tui_ir.engine.index.sorting import dictionary_of
-from tui_ir.engine.index.strings import Dictionary
-from tui_ir.engine.query import terms, wildcards
+from tui_ir.engine.index.term_dictionary import dictionary_of
+from tui_ir.engine.query import matches, wildcards
 from tui_ir.engine.query.parser import Dialect, parse
 
 NO_FIELDS = Dialect(Schema(), Schema().find)
@@ -226,7 +225,7 @@ def test_a_printed_tree_parses_to_itself():
     ids=lambda text: text[:20],
 )
 def test_limits_refuse(collection, query, cause, monkeypatch):
-    monkeypatch.setattr(terms, "MAX_EXPANSION", 0)
+    monkeypatch.setattr(matches, "MAX_EXPANSION", 0)
     with pytest.raises(tui_ir.QueryError, match=cause):
         collection.search(query)
 
@@ -255,7 +254,7 @@ def test_marking_positions_equals_merging_them(monkeypatch):
     texts = [" ".join(rng.choices(words, k=rng.randint(1, 150))) for _ in range(29)] + ["sol"]
 
     def located(wide):
-        monkeypatch.setattr(terms, "is_wide", lambda *_: wide)
+        monkeypatch.setattr(matches, "is_wide", lambda *_: wide)
         searcher = tui_ir.open(texts, language="es").searcher()
         for query in (
             "ma* NEAR/2 *l",
@@ -299,7 +298,7 @@ def test_phrases_near_each_other_never_overlap(reach):
 
 @pytest.mark.parametrize("wide", [True, False])
 def test_a_pattern_is_counted_and_placed_alike_however_wide(wide, monkeypatch):
-    monkeypatch.setattr(terms, "is_wide", lambda *_: wide)
+    monkeypatch.setattr(matches, "is_wide", lambda *_: wide)
     rng = random.Random(1)
     texts = [rng.choices(WORDS, k=rng.randint(1, 40)) for _ in range(30)]
     collection = tui_ir.open([" ".join(text) for text in texts], language="es")
@@ -315,7 +314,7 @@ def test_patterns_over_many_words_equal_fnmatch(letters, monkeypatch):
     monkeypatch.setattr(wildcards, "FEW", 0)
     rng = random.Random(1)
     words = sorted({"".join(rng.choices(letters, k=rng.randint(1, 6))) for _ in range(200)})
-    dictionary = Dictionary(dictionary_of(words)[0])
+    dictionary = dictionary_of(words)[0]
     for _ in range(500):
         pattern = "".join(rng.choices(letters + "**?", k=rng.randint(1, 6)))
         expected = [word for word in words if fnmatchcase(word, pattern)]

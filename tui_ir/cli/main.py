@@ -18,6 +18,11 @@ def run() -> NoReturn:
     """The entry point. The process is the command's own, so this alone may tune it."""
     # Importing makes many objects and no garbage, so the collector need not keep looking for any.
     gc.set_threshold(500_000)
+    # A build's threads need the lock for a moment between NumPy's calls, and should not wait long.
+    sys.setswitchinterval(0.0002)
+    # glibc hands large freed blocks back to the system, which must then clear new ones page by
+    # page. But it keeps blocks as large as any it has seen freed, up to 32 MB: see mallopt(3).
+    bytes(31 << 20)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

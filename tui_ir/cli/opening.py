@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def source_options(options: Namespace) -> dict[str, Any]:
-    names = ["language", "stemmer", "stopwords", "schema", "paragraphs"]
+    names = ["language", "stemmer", "accents", "stopwords", "schema", "paragraphs"]
     names += ["id_field", "title_field", "text_field", "links"]
     given = {name: getattr(options, name) for name in names}
     return {name: value for name, value in given.items() if value}

@@ -5,13 +5,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import xxhash
 
 from tui_ir.engine.index import storage
 from tui_ir.engine.index.cache import Cache
-from tui_ir.engine.index.storage import Tree
 from tui_ir.plumbing import folders
+
+Built = TypeVar("Built")
 
 MAX_CACHE_BYTES = 10 << 30
 READING_VERSION = 4
@@ -34,22 +36,22 @@ def cache_for(source: Path, options: object) -> Cache:
     return Cache(folder, after_writing=partial(_evict, folder.parent))
 
 
-def cached_tree(
-    source: Path, files: list[Path], options: object, build: Callable[[], Tree]
-) -> tuple[Tree, Cache]:
+def cached_build(
+    source: Path, files: list[Path], options: object, build: Callable[[], Built], kind: type[Built]
+) -> tuple[Built, Cache]:
     """What `build` makes of these files, and the cache for whatever is derived from it."""
     stamp, settled = _stamp(source, files)
 
-    def build_anew() -> Tree:
+    def build_anew() -> Built:
         time.sleep(min(max(settled - time.time(), 0), 2))
-        tree = build()
+        built = build()
         # Every file in the cache's folder was derived from an older state of the source.
         for stale in _folder_for(source, options).glob("*"):
             _delete(stale)
-        return tree
+        return built
 
     cache = cache_for(source, options)
-    return cache.on_disk(stamp, build_anew, "index"), cache
+    return cache.on_disk(stamp, build_anew, kind, "index"), cache
 
 
 def _stamp(source: Path, files: list[Path]) -> tuple[str, float]:

@@ -10,7 +10,7 @@ from tui_ir.collection.base import Collection, PathLike, Spec
 from tui_ir.collection.cached import READING_VERSION
 from tui_ir.collection.source import Source
 from tui_ir.engine.analysis.analyzer import Analyzer
-from tui_ir.engine.analysis.languages import detect_language, function_words, language_code
+from tui_ir.engine.analysis.languages import function_words, language_code
 from tui_ir.engine.facets import clause_for
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import Field
@@ -50,6 +50,7 @@ class LocalCollection(Collection):
         stemmer: str | None = None,
         stopwords: PathLike | Iterable[str] | None = None,
         links: PathLike | None = None,
+        accents: str | None = None,
     ) -> None:
         self.source = source
         self.index = source.index
@@ -58,8 +59,9 @@ class LocalCollection(Collection):
         self.may_have_links = bool(links or conventional(self.fields, LINK_NAMES))
         self.index.links = cache(partial(_read_links, self.index, links, self.name))
         stated = language or manifest.language or source.analysis.get("language")
-        self.language = language_code(stated) if stated else detect_language(self.index.occurrences)
+        self.language = language_code(stated) if stated else self.index.language
         self.stemmer = stemmer or source.analysis.get("stemmer", "snowball")
+        self.accents = accents or source.analysis.get("accents", "fold")
         self._own_stop_list = source.analysis.get("stop_list", "")
         if stopwords is None:
             stopwords = source.analysis.get("stopwords", "default")
@@ -113,12 +115,13 @@ class LocalCollection(Collection):
     def analyzer(self, model: Spec = None) -> Analyzer:
         system = self.system(model)
         stemmer, stopwords = system.stated("stemmer"), system.stated("stopwords")
-        return self._analyzer(stemmer or self.stemmer, stopwords or self.stopwords)
+        accents = system.stated("accents") or self.accents
+        return self._analyzer(stemmer or self.stemmer, stopwords or self.stopwords, accents)
 
-    def _make_analyzer(self, stemmer: str, stopwords: str) -> Analyzer:
+    def _make_analyzer(self, stemmer: str, stopwords: str, accents: str) -> Analyzer:
         known = {"default": function_words(self.language), "none": "", "given": self._own_stop_list}
         text = known[stopwords] if stopwords in known else read_stop_list(Path(stopwords))
-        return Analyzer(self.language, stemmer, text)
+        return Analyzer(self.language, stemmer, text, accents)
 
     def _searcher(
         self, model: Spec = None, operator: str | None = None, fields: str | None = None

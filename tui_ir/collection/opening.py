@@ -21,6 +21,7 @@ def open(
     *,
     language: str | None = None,
     stemmer: str | None = None,
+    accents: str | None = None,
     stopwords: PathLike | Iterable[str] | None = None,
     schema: PathLike | Mapping[str, Any] | None = None,
     id_field: str | None = None,
@@ -32,7 +33,8 @@ def open(
     """Open a file, a folder, a bundled corpus by name, or a list of strings or of dicts.
 
     The URL of an OpenSearch index is a source too, and takes only `title_field` and `text_field`.
-    `language` is detected unless given. `stemmer` is `snowball` (the default), `plural` or `none`.
+    `language` is detected unless given. `stemmer` is `snowball` (the default), `porter`, `plural`
+    or `none`. `accents` is `fold` (the default), or `keep` to tell *papá* from *papa*.
     `stopwords` is `default`, `none`, a file or a list of words.
     `schema` states the types of some fields, as a dict or a TOML file; the others are inferred.
     The id, title and text fields are found by their names unless given.
@@ -42,7 +44,9 @@ def open(
     if not is_url(source):
         language = language and language_code(language)
         choices = Choices(stated_fields(schema), id_field, title_field, text_field, paragraphs)
-        opened = LocalCollection(open_source(source, choices), language, stemmer, stopwords, links)
+        opened = LocalCollection(
+            open_source(source, choices), language, stemmer, stopwords, links, accents
+        )
         if opened.source.is_fresh and opened.source.location and choices == Choices():
             opened.follow_grades()
         return opened
@@ -51,7 +55,7 @@ def open(
 
     local_only = {
         "language": language, "stemmer": stemmer, "stopwords": stopwords, "schema": schema,
-        "id_field": id_field, "paragraphs": paragraphs, "links": links,
+        "id_field": id_field, "paragraphs": paragraphs, "links": links, "accents": accents,
     }  # fmt: skip
     if given := [name for name, value in local_only.items() if value]:
         raise NeedsLocalIndex(", ".join(given))

@@ -2,17 +2,16 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tui_ir.collection.cached import cache_for, cached_tree
+from tui_ir.collection.cached import cache_for, cached_build
 from tui_ir.collection.stored import commit as stored
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import DAY_NUMBERS, Schema, field_key
 from tui_ir.engine.index.segment import Segment
-from tui_ir.engine.index.storage import Tree
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
@@ -69,6 +68,15 @@ def readable(source: Openable, layout: Layout, notes: list[str]) -> Openable:
     return irds.documents(layout.dataset, notes)
 
 
+@dataclass(frozen=True)
+class _IndexedSource:
+    """What the cache keeps of a source."""
+
+    segment: Segment
+    notes: Notes
+    id_field: str | None
+
+
 def open_source(source: Openable, choices: Choices) -> Source:
     if isinstance(source, str | os.PathLike) and stored.is_stored_index(path := locate(source)):
         if choices != Choices():
@@ -83,7 +91,7 @@ def open_source(source: Openable, choices: Choices) -> Source:
     choices = choices.over(layout.manifest)
     is_fresh = False
 
-    def build() -> Tree:
+    def build() -> _IndexedSource:
         nonlocal is_fresh
         is_fresh = True
         return _build(source, layout, choices)
@@ -92,16 +100,18 @@ def open_source(source: Openable, choices: Choices) -> Source:
         from tui_ir.reading import irds
 
         version, paths = irds.documents_version(layout.dataset, layout.notes)
-        tree, cache = cached_tree(folders.cache_folder(), paths, (*version, choices), build)
+        indexed, cache = cached_build(
+            folders.cache_folder(), paths, (*version, choices), build, _IndexedSource
+        )
     elif isinstance(source, str | os.PathLike):
         # A file is read another way in a test collection, or when the manifest names it.
         options = (choices, layout.is_collection, layout.manifest.documents)
-        tree, cache = cached_tree(layout.path, layout.documents, options, build)
+        indexed, cache = cached_build(layout.path, layout.documents, options, build, _IndexedSource)
     else:
-        tree, cache = build(), Cache()
-    index = Index([Segment(tree["segment"])], cache)
-    assign_roles(index, tree["id_field"], choices)
-    read = Notes(**tree["notes"])
+        indexed, cache = build(), Cache()
+    index = Index([indexed.segment], cache)
+    assign_roles(index, indexed.id_field, choices)
+    read = indexed.notes
     read.skipped[:0] = layout.skipped
     read.count_skipped()
     warnings = [*layout.notes, *read.warnings, *_unused_declarations(index, choices)]
@@ -161,7 +171,7 @@ def assign_roles(index: Index, id_field: str | None, choices: Choices) -> None:
     index.roles = {"id": id_field, "title": title, "text": text}
 
 
-def _build(source: Openable, layout: Layout, choices: Choices) -> Tree:
+def _build(source: Openable, layout: Layout, choices: Choices) -> _IndexedSource:
     # A source that is in the cache opens without these.
     from tui_ir.engine.index.builder import Declarations, build_segment
     from tui_ir.reading.documents import Reading
@@ -171,8 +181,4 @@ def _build(source: Openable, layout: Layout, choices: Choices) -> Tree:
     segment = build_segment(documents, reading.declared)
     # What the layout leaves out can change while the cached index stays good.
     del reading.notes.skipped[: len(layout.skipped)]
-    return {
-        "segment": segment,
-        "notes": asdict(reading.notes),
-        "id_field": reading.id_field,
-    }
+    return _IndexedSource(segment, reading.notes, reading.id_field)

@@ -8,7 +8,6 @@ from tui_ir.engine.arrays import Array
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, exact_key, field_key, text_of
-from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.query.expansion import dictionary_order
 from tui_ir.engine.query.lexer import QUOTES
 from tui_ir.errors import SettingError
@@ -79,20 +78,20 @@ def sort_keys(index: Index, order: str) -> Array:
     if field.type not in MEASURED_TYPES and not field.stored:
         raise SettingError(_("“{name}” is not stored, so it cannot be sorted by", name=field.name))
 
-    def places_in_dictionary() -> Tree:
+    def places_in_dictionary() -> Array:
         texts = [text_of(index.fields_of(n).get(field.name))[:100] for n in range(index.size)]
         # With its number padded, `90 min` comes before `100 min`.
         texts = [_DIGITS.sub(lambda run: run[0].zfill(20), exact_key(text)) for text in texts]
         texts = list(map(dictionary_order, texts))
         place = {text: float(n) for n, text in enumerate(sorted(set(texts)))} | {"": np.nan}
-        return {"places": np.array([place[text] for text in texts])}
+        return np.array([place[text] for text in texts])
 
     def derive() -> Array:
         if field.type in MEASURED_TYPES:
             values = index.measured(field.name)
         else:
             key = f"order {index.key} {field.name}"
-            values = index.cache.on_disk(key, places_in_dictionary)["places"]
+            values = index.cache.on_disk(key, places_in_dictionary, np.ndarray)
         return np.where(np.isnan(values), np.inf, -values if order.startswith("-") else values)
 
     return index.cache.get(("order", index.key, order), derive)

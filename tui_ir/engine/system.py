@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tui_ir.engine.analysis.analyzer import STEMMERS
+from tui_ir.engine.analysis.analyzer import ACCENTS, STEMMERS
 from tui_ir.engine.models.model import Model
 from tui_ir.engine.models.registry import MODELS
 from tui_ir.engine.parameters import Choice, Number, Parameter, Value, evenly
@@ -22,6 +22,7 @@ def _anything(text: str) -> None:
 COMMON = (
     Choice("stemmer", N_("how words are reduced to terms"), STEMMERS),
     Choice("stopwords", N_("which words are left out"), ("default", "none"), _anything),
+    Choice("accents", N_("whether words that differ only in accents are one"), ACCENTS),
     Choice("operator", N_("what words side by side mean"), ("or", "and")),
     Choice("fields", N_("which fields a plain word searches"), ("",), _anything),
 )

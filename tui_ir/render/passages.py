@@ -44,7 +44,11 @@ def strokes(text: str, marks: Marks, first: int = 0, last: int | None = None) ->
     """Which characters the marks from word `first` to word `last` cover."""
     last = max(marks, default=-1) if last is None else last
     tokens = enumerate(islice(TOKEN.finditer(text), first, last + 1), first)
-    return [Stroke(*token.span(), marks[place]) for place, token in tokens if place in marks]
+    return [
+        Stroke(token.start(), token.end(), marks[place])
+        for place, token in tokens
+        if place in marks
+    ]
 
 
 def inked(text: str, marked: list[Stroke], start: int, end: int, style: Style | None) -> Line:

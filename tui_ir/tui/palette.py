@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from textual.dom import DOMNode
 
-from tui_ir.engine.analysis.words import words_of
+from tui_ir.engine.analysis.words import folded_words
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, KEY
@@ -47,7 +47,7 @@ def open_palette(tab: Tab[Any], everywhere: DOMNode) -> Request:
         return [
             (name, span(f"{c.key:>9}  ", KEY) + span(c.text) + span(f"  {c.pane}", FAINT))
             for name, c in commands.items()
-            if all(word in " ".join(words_of(name)) for word in words_of(typed))
+            if all(word in " ".join(folded_words(name)) for word in folded_words(typed))
         ]
 
     def accept(name: str) -> Request:

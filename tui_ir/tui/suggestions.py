@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from tui_ir.collection.base import Collection
-from tui_ir.engine.analysis.words import fold, words_of
+from tui_ir.engine.analysis.words import fold, folded_words
 from tui_ir.engine.index.schema import MEASURED_TYPES, Schema
 from tui_ir.engine.models.registry import MODELS
 from tui_ir.evaluation.definitions import DEFINITIONS
@@ -66,11 +66,11 @@ def models(collection: Collection, typed: str) -> list[Suggestion]:
 
 
 def topics(known: dict[str, Topic], typed: str) -> list[Suggestion]:
-    wanted = words_of(typed)
+    wanted = folded_words(typed)
     found = [
         topic
         for topic in known.values()
-        if all(word in " ".join(words_of(f"{topic.id} {topic.query}")) for word in wanted)
+        if all(word in " ".join(folded_words(f"{topic.id} {topic.query}")) for word in wanted)
     ]
     found.sort(key=lambda topic: topic.id != typed.strip())
     return [(topic.id, span(f"{topic.id:>4}  ", FAINT) + span(topic.query)) for topic in found]

@@ -21,13 +21,14 @@ from tui_ir.tui.pane import Canvas, indented
 from tui_ir.tui.requests import Adjust
 from tui_ir.tui.workbench.state import State
 
-_ANALYSIS = ("stemmer", "stopwords")
+_ANALYSIS = ("stemmer", "stopwords", "accents")
 _MOST_LINES = 7
 # A SPEC is always written in English. The bar says it in the user's language.
 _NAMES = {
     "model": N_("model"),
     "stemmer": N_("stemmer"),
     "stopwords": N_("stopwords"),
+    "accents": N_("accents"),
     "operator": N_("operator"),
     "fields": N_("fields"),
     "feedback": N_("feedback"),
@@ -39,6 +40,8 @@ _PHRASES = {
     ("stemmer", "none"): N_("stemmer none"),
     ("stopwords", "default"): N_("stopwords default"),
     ("stopwords", "none"): N_("stopwords none"),
+    ("accents", "fold"): N_("accents fold"),
+    ("accents", "keep"): N_("accents keep"),
     ("feedback", "none"): N_("feedback none"),
     ("from", "top"): N_("from top"),
     ("from", "grades"): N_("from grades"),

@@ -86,7 +86,7 @@ def test_index_walks_end_in_the_engines_index(case):
     coded = walk("compression")
     assert coded.answer == [coded.term.documents[:8].tolist()] * 2
     texts = [text for n in range(len(collection)) for text in coded.subject.texts(n).values()]
-    counts = Counter(scope.analyzers[0].spell(words_of(" ".join(texts))))
+    counts = Counter(scope.analyzers[0].fold(words_of(" ".join(texts))))
     assert walk("zipf").answer.tolist() == sorted(counts.values(), reverse=True)
     assert walk("heaps").answer == (counts.total(), len(counts))
 

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Prefix
 
 from tui_ir.collection.opensearch.connection import Json, Refused
 from tui_ir.collection.opensearch.server import Server
-from tui_ir.engine.analysis.words import TOKEN, fold, words_of
+from tui_ir.engine.analysis.words import TOKEN, fold, folded_words
 from tui_ir.engine.arrays import Array
 
 # The tags are private-use characters, which no text is likely to hold.
@@ -63,7 +63,7 @@ def highlighted_page(server: Server, body: Json, size: int, fields: Iterable[str
 def likeness(word: str, label: str) -> int:
     """How many first letters a word and a term share, as a sign that one is the other's stem."""
     word = fold(word)
-    return max((Prefix.similarity(word, part) for part in words_of(label)), default=0)
+    return max((Prefix.similarity(word, part) for part in folded_words(label)), default=0)
 
 
 def _marked_words(text: str, values: list[str]) -> Iterator[tuple[int, str]]:

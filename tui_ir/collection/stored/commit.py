@@ -31,7 +31,7 @@ class Commit:
     choices: Choices = field(default_factory=Choices)
     schema: Schema = field(default_factory=Schema)
     analysis: dict[str, str] = field(default_factory=dict)
-    """`language`, `stemmer`, and `stopwords` or the `stop_list` itself, where they were stated."""
+    """`language`, `stemmer`, `accents`, and `stopwords` or the `stop_list` itself, if stated."""
     detected_language: str = ""
     id_field: str | None = None
     segments: list[Segment] = field(default_factory=list)
@@ -86,19 +86,21 @@ def read_commit(folder: Path) -> Commit:
     path = folder / COMMIT_NAME
     while True:
         with reading(path):
-            tree = storage.load(path)
+            tree = storage.load(path, dict)
         try:
             segments = [
-                Segment(storage.load(segment_path(folder, n))) for n, _gone in tree["segments"]
+                storage.load(segment_path(folder, n), Segment) for n, _gone in tree["segments"]
             ]
             deleted = [
-                storage.load(_deleted_path(folder, name, gone))["numbers"] if gone else NOTHING
+                storage.load(_deleted_path(folder, name, gone), dict)["numbers"]
+                if gone
+                else NOTHING
                 for name, gone in tree["segments"]
             ]
         except OSError as error:
             # A writer may have committed meanwhile, and cleared away what this commit named.
             with reading(path):
-                if storage.load(path)["segments"] != tree["segments"]:
+                if storage.load(path, dict)["segments"] != tree["segments"]:
                     continue
             cause = _("this file of the index cannot be read: {why}", why=error.strerror)
             raise SourceError.at(error.filename, None, cause) from None
@@ -147,7 +149,7 @@ def write_commit(folder: Path, commit: Commit) -> None:
 def sweep(folder: Path) -> None:
     """Delete our files that the commit does not name. Readers that have them open keep them."""
     path = folder / COMMIT_NAME
-    tree = storage.load(path) if path.exists() else {"segments": []}
+    tree = storage.load(path, dict) if path.exists() else {"segments": []}
     needed = {segment_path(folder, name) for name, _gone in tree["segments"]}
     needed |= {_deleted_path(folder, name, gone) for name, gone in tree["segments"]}
     needed |= {roster_path(folder, name) for name in tree.get("rosters", {}).values()}

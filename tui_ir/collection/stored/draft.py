@@ -8,7 +8,6 @@ import numpy as np
 
 from tui_ir.collection.stored import commit as stored
 from tui_ir.collection.stored.roster import Roster
-from tui_ir.engine.analysis.languages import detect_language
 from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.index import storage
 from tui_ir.engine.index.cache import Cache
@@ -16,7 +15,6 @@ from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.merge import due_for_merging, merge
 from tui_ir.engine.index.schema import Schema
 from tui_ir.engine.index.segment import Segment
-from tui_ir.engine.index.storage import Tree
 from tui_ir.reading.formats.files import reading
 
 
@@ -35,6 +33,9 @@ class Draft:
                 # From here on, segments without a commit file can only mean that it was lost.
                 stored.write_commit(folder, self.state)
             stored.sweep(folder)
+        if any(segment.format < storage.FORMAT_VERSION for segment in self.state.segments):
+            # Otherwise every later writer would have to upgrade the old segments again.
+            self.merge()
 
     def index(self) -> Index:
         return self.state.index(Cache())
@@ -54,8 +55,8 @@ class Draft:
         self.state.rosters.pop(earlier_location, None)
         self.rosters[roster.location], self.state.rosters[roster.location] = roster, name
 
-    def append(self, tree: Tree) -> None:
-        segment = self._saved(tree)
+    def append(self, segment: Segment) -> None:
+        segment = self._saved(segment)
         self.state.schema = Schema([*self.state.schema, *segment.schema])
         self.state.segments.append(segment)
         self.state.deleted.append(NOTHING)
@@ -73,7 +74,7 @@ class Draft:
         for segment in state.segments[start:]:
             # Damage would otherwise be copied into a new file, under a sound checksum.
             with reading(path := stored.segment_path(self.folder, segment.name)):
-                storage.load(path, thoroughly=True)
+                storage.load(path, Segment, thoroughly=True)
         index = state.index(Cache(), start)
         merged = [self._saved(merge(index))] if index.size else []
         state.segments[start:], state.deleted[start:] = merged, [NOTHING] * len(merged)
@@ -85,7 +86,7 @@ class Draft:
         if count := due_for_merging(list(map(len, live))):
             self.merge(len(live) - count)
         if "language" not in state.analysis:
-            state.detected_language = detect_language(self.index().occurrences)
+            state.detected_language = self.index().language
         with reading(self.folder):
             stored.write_commit(self.folder, state)
 
@@ -94,8 +95,8 @@ class Draft:
         self.is_open, self.state = False, stored.Commit()
         self.rosters = {}
 
-    def _saved(self, tree: Tree) -> Segment:
-        path = stored.segment_path(self.folder, tree["name"])
+    def _saved(self, segment: Segment) -> Segment:
+        path = stored.segment_path(self.folder, segment.name)
         with reading(path):
-            storage.save(path, tree)
-            return Segment(storage.load(path))
+            storage.save(path, segment)
+            return storage.load(path, Segment)

@@ -43,7 +43,7 @@ class Roster:
     @classmethod
     def load(cls, path: Path, location: str) -> "Roster":
         with reading(path):
-            tree = storage.load(path)
+            tree = storage.load(path, dict)
         hashes = tree["id_hashes"]
         if "files" not in tree:
             return cls(location, hashes, np.full(len(hashes), NONE, np.int32))
@@ -69,8 +69,8 @@ def docs_of(id_hashes: Array, index: Index) -> Array:
     """For each id, its live document or `NONE`."""
     docs = np.full(len(id_hashes), NONE)
     for part in index.parts:
-        places, found = find(part.segment.tree["id_hashes"], id_hashes)
-        local = part.segment.tree["id_order"][places[found]]
+        places, found = find(part.segment.id_hashes, id_hashes)
+        local = part.segment.id_order[places[found]]
         live, asked = part.renumber(local, found.nonzero()[0])
         docs[asked] = live
     return docs

@@ -27,6 +27,7 @@ def write(
     *,
     language: str | None = None,
     stemmer: str | None = None,
+    accents: str | None = None,
     stopwords: PathLike | Iterable[str] | None = None,
     schema: PathLike | Mapping[str, Any] | None = None,
     id_field: str | None = None,
@@ -36,7 +37,7 @@ def write(
 ) -> Iterator[Writer]:
     """Create or change the index in `folder`. The keywords are those of `open`, and are kept."""
     path = Path(folder).expanduser()
-    analysis = _analysis(language, stemmer, stopwords)
+    analysis = _analysis(language, stemmer, accents, stopwords)
     chosen = Choices(stated_fields(schema), id_field, title_field, text_field, paragraphs)
     stored.check_writable(path)
     is_new = not path.exists()
@@ -67,10 +68,17 @@ def write(
 
 
 def _analysis(
-    language: str | None, stemmer: str | None, stopwords: PathLike | Iterable[str] | None
+    language: str | None,
+    stemmer: str | None,
+    accents: str | None,
+    stopwords: PathLike | Iterable[str] | None,
 ) -> dict[str, str]:
-    stated = {"language": language and language_code(language), "stemmer": stemmer}
-    Analyzer(stated["language"] or "en", stemmer or "none", "")
+    stated = {
+        "language": language and language_code(language),
+        "stemmer": stemmer,
+        "accents": accents,
+    }
+    Analyzer(stated["language"] or "en", stemmer or "none", "", accents or "fold")
     if stopwords is None or stopwords in ("default", "none"):
         stated["stopwords"] = None if stopwords is None else str(stopwords)
     else:

@@ -88,9 +88,9 @@ class SourceUpdate:
     def compare(self, segment: Segment, added_with: Container[str]) -> None:
         """Find what is missing since the earlier version, which no source it is `added_with` is."""
         self._segment, self._added_with = segment, added_with
-        self._hashes = segment.tree["id_hashes"]
+        self._hashes = segment.id_hashes
         if len(twice := (np.diff(self._hashes) == 0).nonzero()[0]):
-            id = segment.ids[int(segment.tree["id_order"][twice[0]])]
+            id = segment.ids[int(segment.id_order[twice[0]])]
             raise self._refusal(_("the id “{id}” appears twice", id=id))
         if not self._earlier and (moved := next(filter(self._has_moved, self._rosters), None)):
             self._earlier = self._own_part(moved)
@@ -162,7 +162,7 @@ class SourceUpdate:
         if not len(replaced) or all(roster.location in ours for roster in self._rosters):
             return
         docs, segment = docs_of(self._hashes, self._index), self._segment
-        same = self._index.fingerprints[docs] == segment.fingerprints[segment.tree["id_order"]]
+        same = self._index.fingerprints[docs] == segment.fingerprints[segment.id_order]
         changed = np.setdiff1d(replaced, docs[same])
         hashes = hashes_of(map(self._index.id_of, changed.tolist()))
         order = hashes.argsort()
@@ -240,7 +240,7 @@ class SourceUpdate:
         staying = self._unread + (self._gone if keeps_gone else [])
         numbers = {file: number for number, file in enumerate(self._files)}
         origins = [
-            *np.take(self._origins, self._segment.tree["id_order"]).tolist(),
+            *np.take(self._origins, self._segment.id_order).tolist(),
             *(numbers.setdefault(m.file, len(numbers)) if m.file else NONE for m in staying),
         ]
         hashes = np.concatenate([self._hashes, hashes_of(missing.id for missing in staying)])

@@ -241,7 +241,7 @@ class Writer:
 
     def _build(self, documents: Iterable[Document], read: Reading) -> Segment:
         read.declared.indexed = self._state.schema
-        segment = Segment(build_segment(documents, read.declared))
+        segment = build_segment(documents, read.declared)
         if unread := next((field for field in segment.schema if field.doubt), None):
             raise SourceError(unread.why_unread())
         return segment
@@ -256,7 +256,7 @@ class Writer:
     def _append(
         self, segment: Segment, read: Reading, replaced: Array, deleted: Array = NOTHING
     ) -> None:
-        self._draft.append(segment.tree)
+        self._draft.append(segment)
         self._draft.mark_deleted(union([replaced, deleted]))
         self.added += max(len(segment) - len(replaced), 0)
         self.replaced += len(replaced)

@@ -1,23 +1,22 @@
-"""Words become terms by passing through stages. Each runs once per distinct word."""
+"""Words become terms by passing through stages. Each stage runs once per distinct word."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 
-import Stemmer
+import snowballstemmer
 import xxhash
 
 from tui_ir.engine.analysis.languages import SNOWBALL_NAMES
-from tui_ir.engine.analysis.words import TOKEN, fold, words_of
+from tui_ir.engine.analysis.words import TOKEN, without_accents, words_of
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
-STEMMERS = ("snowball", "plural", "none")
+STEMMERS = ("snowball", "porter", "plural", "none")
+ACCENTS = ("fold", "keep")
 
-# What a stop word becomes. It keeps its place, so that stages can be read side by side.
 STOPPED = ""
-
-Stage = Callable[[list[str]], list[str]]
+"""What a stop word becomes. It keeps its place, so that stages can be read side by side."""
 
 
 def strip_plural(word: str) -> str:
@@ -28,60 +27,89 @@ def strip_plural(word: str) -> str:
 
 @dataclass(frozen=True)
 class Analyzer:
+    """The choices that turn a word into a term."""
+
     language: str
     stemmer: str
     stop_list: str
     """The stop words, as the text that lists them."""
+    accents: str = "fold"
+    """Whether spellings that differ only in accents are one word."""
 
     def __post_init__(self) -> None:
         if self.stemmer not in STEMMERS:
-            raise SettingError(
-                _("unknown stemmer “{name}”; use snowball, plural or none", name=self.stemmer)
-            )
-        if self.stemmer == "snowball" and SNOWBALL_NAMES[self.language] not in Stemmer.algorithms():
+            cause = _("unknown stemmer “{name}”; use snowball, porter, plural or none")
+            raise SettingError(cause.format(name=self.stemmer))
+        if self.accents not in ACCENTS:
+            raise SettingError(_("accents is fold or keep, not “{name}”", name=self.accents))
+        if self._algorithm and self._algorithm not in snowballstemmer.algorithms():
             raise SettingError(_("stemming {code} needs a newer PyStemmer", code=self.language))
+
+    @cached_property
+    def _algorithm(self) -> str | None:
+        return {"snowball": SNOWBALL_NAMES[self.language], "porter": "porter"}.get(self.stemmer)
 
     @cached_property
     def key(self) -> str:
         """Equal for analyzers that give equal terms: it names what is cached of them."""
-        recipe = [self.language, self.stemmer, Stemmer.version(), *sorted(self.stop_words)]
+        # snowballstemmer runs PyStemmer's compiled algorithms, so that is the version that counts.
+        version = import_module("Stemmer").version()
+        recipe = [self.language, self.stemmer, self.accents, version, *sorted(self.stop_words)]
         return xxhash.xxh3_64_hexdigest(" ".join(recipe).encode())
 
     @cached_property
-    def stop_words(self) -> frozenset[str]:
-        return frozenset(self.spell(words_of(self.stop_list)))
-
-    def spell(self, words: list[str]) -> list[str]:
-        """Finish folding: only in Spanish is *ñ* a letter of its own."""
-        return words if self.language == "es" else [word.replace("ñ", "n") for word in words]
-
-    def stop(self, words: list[str]) -> list[str]:
-        stop_words = self.stop_words
-        return [STOPPED if word in stop_words else word for word in words]
-
-    def stem(self, words: list[str]) -> list[str]:
-        if self.stemmer == "plural":
-            return [strip_plural(word) for word in words]
-        if self.stemmer == "none":
-            return words
-        # A stemmer may not be shared between threads, and its cache is slower than stemming.
-        stems = Stemmer.Stemmer(SNOWBALL_NAMES[self.language], 0).stemWords(words)
-        return [stem or word for stem, word in zip(stems, words, strict=True)]
+    def spelling_only(self) -> "Analyzer":
+        """The analyzer whose terms are the words themselves, as patterns and ranges see them."""
+        return replace(self, stemmer="none", stop_list="")
 
     @cached_property
-    def stages(self) -> dict[str, Stage]:
-        return {"folded": self.spell, "kept": self.stop, "term": self.stem}
+    def stems_accents(self) -> bool:
+        """Whether two spellings of one word may get different terms, which a query must unite."""
+        return self.accents == "fold" and self._algorithm is not None
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        """The listed words, and the same as they are typed without accents."""
+        listed = words_of(self.stop_list)
+        return frozenset(listed + self.fold(listed))
+
+    def fold(self, words: list[str]) -> list[str]:
+        """Drop accents, unless they are kept. Only in Spanish is *ñ* a letter of its own."""
+        if self.accents == "keep" or (text := "\0".join(words)).isascii():
+            return words
+        text = without_accents(text)
+        return (text if self.language == "es" else text.replace("ñ", "n")).split("\0")
+
+    def stop(self, words: list[str]) -> list[str]:
+        # A list that writes accents can tell Swedish *är* (is) from *år* (year). Others cannot.
+        spellings = self.fold(words) if self.stop_list.isascii() else words
+        stop_words = self.stop_words
+        return [
+            STOPPED if spelling in stop_words else word
+            for word, spelling in zip(words, spellings, strict=True)
+        ]
+
+    def stem(self, words: list[str]) -> list[str]:
+        if self._algorithm is None:
+            words = self.fold(words)
+            return list(map(strip_plural, words)) if self.stemmer == "plural" else words
+        # A stemmer may not be shared between threads, and its cache is slower than stemming.
+        stemmer = snowballstemmer.stemmer(self._algorithm)
+        stemmer.maxCacheSize = 0
+        return [stem or word for stem, word in zip(stemmer.stemWords(words), words, strict=True)]
 
     def terms(self, words: list[str]) -> list[str]:
         """The term of each word, or `STOPPED`."""
-        for stage in self.stages.values():
-            words = stage(words)
-        return words
+        return self.stem(self.stop(words))
 
     def trace(self, text: str) -> dict[str, list[str]]:
         """The tokens of `text`, then what each stage makes of them."""
-        trace = {"token": TOKEN.findall(text)}
-        words = [fold(token) for token in trace["token"]]
-        for name, stage in self.stages.items():
-            words = trace[name] = stage(words)
-        return trace
+        words = words_of(text)
+        kept = self.stop(words)
+        shown = list if self.stems_accents else self.fold
+        return {
+            "token": TOKEN.findall(text),
+            "folded": shown(words),
+            "kept": shown(kept),
+            "term": self.stem(kept),
+        }

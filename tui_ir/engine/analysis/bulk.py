@@ -1,4 +1,4 @@
-"""`words_of` for megabytes of text at a time, with no Python step per token.
+"""`indexed_words` for megabytes of text at a time, with no Python step per token.
 
 Text is cut as bytes, at ASCII punctuation and spaces. Only the distinct pieces become Python
 strings, and only those that are not ASCII get the full Unicode treatment.
@@ -10,26 +10,27 @@ from itertools import chain
 import numpy as np
 
 from tui_ir.engine.analysis.numbering import Numbering, hash_slots
-from tui_ir.engine.analysis.words import words_of
+from tui_ir.engine.analysis.words import TOKEN, indexed_words
 from tui_ir.engine.arrays import Array, offsets_of, ranges, rows
 
 _GAP, _FULL_STOP = 0, 1
 
 
 def _classify(byte: int) -> int:
-    if byte > 127:
+    if byte > 127 or chr(byte).isalnum():
         return byte
-    if chr(byte).isalnum():
-        return ord(chr(byte).lower())
     return _FULL_STOP if chr(byte) in ".!?" else _GAP
 
 
 _BYTE_CLASSES = bytes(map(_classify, range(256)))
+_OTHER_FULL_STOPS = [mark.encode() for mark in "。！？؟।"]
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 
 @dataclass(frozen=True)
 class Tokens:
+    """Some texts as one stream of word numbers."""
+
     words: Array
     """The numbers of the distinct words, in no particular order."""
     stream: Array
@@ -47,6 +48,9 @@ def tokenize(texts: list[str], numbering: Numbering) -> Tokens:
     # Replacing blank lines by text of the same length keeps the offsets true.
     if b"\n" in joined:
         joined = joined.replace(b"\n\n", b". ").replace(b"\n\r\n", b".  ")
+    if not joined.isascii():
+        for mark in _OTHER_FULL_STOPS:
+            joined = joined.replace(mark, b".".ljust(len(mark)))
     data = joined.translate(_BYTE_CLASSES)
     classes = np.frombuffer(data, np.uint8)
 
@@ -56,27 +60,26 @@ def tokenize(texts: list[str], numbering: Numbering) -> Tokens:
     text_starts = starts.searchsorted(offsets_of(text_sizes + 1)[:-1])
     sentence_starts = starts.searchsorted(_sentence_ends(data, classes))
 
-    heads, tails = _spell(data, starts, sizes)
+    heads, tails = _as_integers(data, starts, sizes)
     examples, stream = _distinct(heads, tails)
     heads, tails = heads[examples], tails[examples]
     numbers = numbering.recall(heads, tails)
     new = (numbers < 0).nonzero()[0]
     spelled = classes.take(ranges(starts[examples[new]], sizes[examples[new]] + 1))
     pieces = spelled.tobytes().replace(b"\1", b"\0").decode().split("\0")[:-1]
-    if data.isascii():
-        numbers[new] = numbering.number(pieces)
-        numbering.remember(heads[new], tails[new], numbers[new])
-        return Tokens(numbers, stream, text_starts, sentence_starts)
-
-    # A piece such as "¿dónde", "—" or "sí—no" holds one word, none or several.
-    split = [[piece] if piece.isascii() else words_of(piece) for piece in pieces]
     counts = np.ones(len(numbers), np.intp)
-    counts[new] = list(map(len, split))
+    if not data.isascii():
+        # A piece such as "¿dónde", "—" or "sí—no" holds one token, none or several.
+        split = [[piece] if piece.isascii() else TOKEN.findall(piece) for piece in pieces]
+        counts[new], pieces = list(map(len, split)), list(chain.from_iterable(split))
     offsets, numbers = offsets_of(counts), np.repeat(numbers, counts)
-    numbers[numbers < 0] = numbering.number(list(chain.from_iterable(split)))
-    whole = new[counts[new] == 1]
-    numbering.remember(heads[whole], tails[whole], numbers[offsets[whole]])
+    numbers[numbers < 0] = numbering.number(indexed_words(pieces))
+    single = new[counts[new] == 1]
+    numbering.remember(heads[single], tails[single], numbers[offsets[single]])
+    # Pieces that differ only in case are one word.
     words, own_numbers = np.unique(numbers, return_inverse=True)
+    if len(single) == len(new):
+        return Tokens(words, own_numbers.take(stream), text_starts, sentence_starts)
     stream, counts = rows(own_numbers, offsets, stream)
     moved = offsets_of(counts)
     return Tokens(words, stream, moved[text_starts], moved[sentence_starts])
@@ -111,7 +114,7 @@ def eight_bytes(data: bytes, starts: Array, sizes: Array) -> Array:
     return everywhere[starts] & _FIRST_BYTES.take(sizes, mode="clip")
 
 
-def _spell(data: bytes, starts: Array, sizes: Array) -> tuple[Array, Array]:
+def _as_integers(data: bytes, starts: Array, sizes: Array) -> tuple[Array, Array]:
     """Each piece as two integers, its first eight bytes and its next eight."""
     heads = eight_bytes(data, starts, sizes)
     tails = np.zeros_like(heads)
@@ -141,7 +144,7 @@ def _pick_examples(heads: Array, tails: Array, seed: int) -> Array:
     """For each (head, tail) pair, the index of one equal pair: the same for all its equals.
 
     Every pair writes its index into a hash table and reads back whichever was written last.
-    Those that find a stranger there go round again, with another hash.
+    The pairs that read back an unequal pair's index try again, with another hash.
     """
     bits = min(len(heads).bit_length() + 1, 18 + 2 * (len(heads) > 1 << 20))
     slots = hash_slots(heads, tails, seed, bits)

@@ -1,8 +1,12 @@
 """The languages that Snowball stems, their stop lists, and telling one from another."""
 
-from collections.abc import Callable
-from math import sqrt
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
+
+import regex
 
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
@@ -17,19 +21,17 @@ SNOWBALL_NAMES = {
     "cs": "czech", "fa": "persian", "pl": "polish", "st": "sesotho",
 }  # fmt: skip
 
-# The commonest words of each language, folded. Ties go to the earlier language.
-_SIGNATURES = {
-    "en": "the of and to in is that for with it a on are was by this",
-    "es": "de la que el en y los del se las por un para con una es a",
-    "fr": "de la le et les des en un du une que est pour qui dans au",
-    "de": "der die und in den von zu das mit sich des auf fur ist im ein",
-    "it": "di e il la che in per un del non una con della le si gli",
-    "pt": "de a o que e do da em um para com nao uma os no se",
-    "nl": "de van een het en in is dat op te zijn voor met die niet aan",
-    "ca": "de la i el que en les els per del amb un una es als aquest",
-    "sv": "och i att det som en pa ar av for med till den har inte om",
-    "ru": "и в не на что с по как это к из у за от для о",
-}
+_STOP_LISTS = Path(__file__).with_name("stopwords")
+# The languages that have a stop list, and so can be detected. A tie goes to the earlier one.
+DETECTED = (
+    "en", "es", "fr", "de", "it", "pt", "nl", "ca", "sv", "ru",
+    "da", "no", "pl", "tr", "el", "ar", "fa",
+)  # fmt: skip
+_TELLING_WORDS = 20
+"""So many words at the start of each stop list, its commonest, are evidence of the language."""
+# Running text gives about 4. Two stray function words among thirty words give 0.13.
+_ENOUGH_EVIDENCE = 0.25
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 
 
 def language_code(given: str) -> str:
@@ -42,17 +44,37 @@ def language_code(given: str) -> str:
     raise SettingError(_("unknown language “{name}”; use one of {known}", name=given, known=known))
 
 
-def detect_language(occurrences: Callable[[str], int]) -> str:
-    """The language whose commonest words occur most."""
-
-    # The root lets many different words outvote one that several languages share.
-    def evidence(code: str) -> float:
-        return sum(sqrt(occurrences(word)) for word in _SIGNATURES[code].split())
-
-    return max(_SIGNATURES, key=evidence)
-
-
+@cache
 def function_words(language: str) -> str:
     """The text of the built-in stop list, empty for a language that has none."""
-    path = Path(__file__).with_name("stopwords") / f"{language}.txt"
-    return path.read_text("utf-8") if path.exists() else ""
+    return (_STOP_LISTS / f"{language}.txt").read_text("utf-8") if language in DETECTED else ""
+
+
+@cache
+def _languages_by_word() -> dict[str, list[str]]:
+    languages = defaultdict(list)
+    for code in DETECTED:
+        for word in function_words(code).casefold().split()[:_TELLING_WORDS]:
+            languages[word].append(code)
+    return dict(languages)
+
+
+def language_evidence(texts: Iterable[str]) -> dict[str, float]:
+    """For each language, its function words' share of the text, times how many different occur.
+
+    A word before a capital is no evidence: it may be part of a name, as in *Las Vegas* or
+    *Rio de Janeiro*. A pair of words counts once, however often it is repeated.
+    """
+    pairs = {pair for text in texts for pair in pairwise([*_WORD.findall(text), "End"])}
+    counts = Counter(word.casefold() for word, following in pairs if not following.istitle())
+    found: dict[str, list[int]] = defaultdict(list)
+    for word in counts.keys() & _languages_by_word().keys():
+        for code in _languages_by_word()[word]:
+            found[code].append(counts[word])
+    return {code: sum(own) / len(pairs) * len(own) for code, own in sorted(found.items())}
+
+
+def detect_language(evidence: Mapping[str, float]) -> str:
+    """The language with the most evidence, or English if none has enough."""
+    likeliest = max(DETECTED, key=lambda code: evidence.get(code, 0))
+    return likeliest if evidence.get(likeliest, 0) >= _ENOUGH_EVIDENCE else "en"

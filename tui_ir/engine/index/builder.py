@@ -3,34 +3,33 @@
 Prose is inverted as it arrives. A field whose type depends on all its values waits for the end.
 """
 
-import gc
-import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tui_ir.engine.analysis.bulk import tokenize, whole_values
+from tui_ir.engine.analysis.languages import language_evidence
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import inference
 from tui_ir.engine.index.columns import Locator, read_column, resolve_decimal_doubts, settle
-from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, exact_key, field_key, text_of
-from tui_ir.engine.index.segment import Segment
-from tui_ir.engine.index.storage import Tree
+from tui_ir.engine.index.inversion import InvertedBatch, InvertedField, invert_text, invert_values
+from tui_ir.engine.index.sample import sample_of_documents, sample_of_texts
+from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, field_key
+from tui_ir.engine.index.segment import Segment, new_segment
 from tui_ir.engine.index.stored import (
     Compressed,
+    DocumentStoreWriter,
     Fields,
     PageLinks,
-    Shelf,
     compress,
     encode,
     fingerprint,
 )
-from tui_ir.engine.index.text_field import Inverted, invert
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
@@ -62,26 +61,59 @@ class Declarations:
         return Field(name, self.defaults[name]) if name in self.defaults else None
 
 
-@dataclass
-class _Batch:
+class _DocumentBatch(NamedTuple):
+    """Some consecutive documents, as they were read and as they are stored."""
+
+    first_doc: int
+    ids: list[str]
+    documents: list[Fields]
+    lines: list[bytes]
+
+
+class _FieldBatch(NamedTuple):
+    """One field in the documents of a batch that have it: its text inverted, or its values."""
+
+    docs: Array
+    inverted: list[InvertedBatch]
+    waiting: list[Any]
+
+
+class _IndexedBatch(NamedTuple):
+    """What is kept of a batch of documents."""
+
     ids: list[str]
     fingerprints: Array
-    columns: dict[str, Inverted | list[Any]]
-    """For each field, its text inverted or its values waiting."""
+    fields: dict[str, _FieldBatch]
+    compressed: Compressed
+    sample: list[str]
+
+
+def build_segment(documents: Iterable[tuple[str, Fields]], declared: Declarations) -> Segment:
+    """Index `(id, fields)` pairs."""
+    builder = _Builder(declared)
+    for batch in in_parallel(builder.index, _batches(documents)):
+        builder.add(batch)
+    progress.report(_("Joining posting lists"), 1.0)
+    return builder.finish()
 
 
 class _Builder:
+    """A segment in the making. `index` runs on any thread; `add` gets its results in order."""
+
     def __init__(self, declared: Declarations) -> None:
         self._declared = declared
         self._numbering = Numbering()
         self._names = {
             field_key(field.name): field.name for field in declared.indexed if field_key(field.name)
         }
+        self._ids: list[str] = []
+        self._fingerprints: list[Array] = []
+        self._fields: dict[str, list[_FieldBatch]] = defaultdict(list)
+        self._store = DocumentStoreWriter()
+        self._sample: list[str] = []
 
-    def index(
-        self, batch: tuple[list[str], list[Fields], list[bytes]]
-    ) -> tuple[_Batch, Compressed]:
-        ids, documents, lines = batch
+    def index(self, batch: _DocumentBatch) -> _IndexedBatch:
+        first_doc, ids, documents, lines = batch
         keys = list(dict.fromkeys(chain.from_iterable(documents)))
         # `Título` in the index and `titulo` in a new file are one field.
         names = {key: self._names.get(field_key(key), key) for key in keys}
@@ -91,101 +123,136 @@ class _Builder:
                 {names[key]: value for key, value in fields.items()} for fields in documents
             ]
             keys, lines = list(names.values()), list(map(encode, documents))
-        known = {
-            key: self._declared.field_named(key)
-            for key in keys
-            if not key.startswith(STORED_PREFIX)
-        }
-        columns: dict[str, Inverted | list[Any]] = {}
-        for name, stated in known.items():
-            values = columns[name] = [document.get(name) for document in documents]
+
+        fields, unstored = {}, set()
+        for name, docs, values in _columns(documents, keys):
+            if name.startswith(STORED_PREFIX):
+                continue
+            stated = self._declared.field_named(name)
             if stated.type == "text" and not stated.values if stated else _holds_prose(values):
-                columns[name] = self._invert_text(values)
-        contents = map(_content, documents, lines) if "links" in keys else lines
+                inverted = invert_text(Field(name), values, self._numbering)
+                fields[name] = _FieldBatch(docs + first_doc, inverted, [])
+            else:
+                fields[name] = _FieldBatch(docs + first_doc, [], values)
+            if stated and not stated.stored:
+                unstored.add(name)
+
+        contents = map(_fingerprinted, documents, lines) if "links" in keys else lines
         fingerprints = np.fromiter(map(fingerprint, contents), np.uint64, len(lines))
-        unstored = {name for name, stated in known.items() if stated and not stated.stored}
-        if unstored or len(known) < len(keys):
+        if unstored or len(fields) < len(keys):
             lines = [encode(_as_stored(document, unstored)) for document in documents]
-        return _Batch(ids, fingerprints, columns), compress(lines)
+        sample = sample_of_documents(documents)
+        return _IndexedBatch(ids, fingerprints, fields, compress(lines), sample)
 
-    def _invert_text(self, values: list[Any]) -> Inverted:
-        texts = [value if type(value) is str else text_of(value) for value in values]
-        return invert(tokenize(texts, self._numbering))
+    def add(self, batch: _IndexedBatch) -> None:
+        self._ids += batch.ids
+        self._fingerprints.append(batch.fingerprints)
+        for name, own in batch.fields.items():
+            self._fields[name].append(own)
+        self._store.add(batch.compressed)
+        self._sample += batch.sample
 
-    def _invert_values(self, kind: Field, values: list[Any]) -> Inverted:
-        keys = [list(map(exact_key, kind.values_of(value))) for value in values]
-        return invert(whole_values(keys, self._numbering))
+    def finish(self) -> Segment:
+        fields = [self._typed(name, batches) for name, batches in self._fields.items()]
+        fields = resolve_decimal_doubts(fields, self._declared.may_be_decimal_comma)
+        inverted: dict[str, InvertedField] = {}
+        measured: dict[str, tuple[Array, Array]] = {}
+        for kind in fields:
+            batches = self._fields.pop(kind.name)
+            docs = _docs_of(batches)
+            if kind.exact_name:
+                whole = [invert_values(kind, own.waiting, self._numbering) for own in batches]
+                inverted[kind.exact_name] = InvertedField(docs, list(chain(*whole)))
+            if kind.type in MEASURED_TYPES:
+                column = read_column(kind, _waiting(batches), partial(self._locate, docs))
+                measured[kind.name] = docs, column
+            elif kind.type == "text":
+                words = [
+                    own.inverted or invert_text(kind, own.waiting, self._numbering)
+                    for own in batches
+                ]
+                inverted[kind.name] = InvertedField(docs, list(chain(*words)))
+                # Joining frees each batch as it goes, unless another reference is left.
+                words.clear()
+            batches.clear()
+        return new_segment(
+            Schema(fields),
+            self._ids,
+            np.concatenate(self._fingerprints),
+            self._store.finish(),
+            self._numbering,
+            inverted,
+            measured,
+            language_evidence(sample_of_texts(self._sample)),
+        )
 
-    def _field(self, name: str, pieces: list[Inverted | list[Any]], place: Locator) -> Field:
+    def _locate(self, docs: Array, place: int) -> str:
+        """Where the user will find one of these documents."""
+        if len(self._declared.lines) == len(self._ids):
+            return _("line {n}", n=self._declared.lines[docs[place]])
+        return _("document {id}", id=self._ids[docs[place]])
+
+    def _typed(self, name: str, batches: list[_FieldBatch]) -> Field:
         stated = self._declared.field_named(name)
-        waiting = [piece for piece in pieces if isinstance(piece, list)]
-        if len(waiting) < len(pieces):
+        if any(batch.inverted for batch in batches):
             return stated or Field(name)
-        values = list(chain.from_iterable(waiting))
         if stated is None:
-            return inference.infer(name, values, place)
+            locate: Locator = partial(self._locate, _docs_of(batches))
+            return inference.infer(name, _waiting(batches), locate)
         if stated.type not in MEASURED_TYPES:
             return stated
-        settled, known = settle(stated, values), self._declared.indexed.find(name)
+        settled, known = settle(stated, _waiting(batches)), self._declared.indexed.find(name)
         is_silent = settled.doubt or not (settled.decimal or settled.order)
         return known if is_silent and known and (known.decimal or known.order) else settled
 
-    def join(self, batches: list[_Batch], stored: Tree) -> Tree:
-        ids = [document_id for batch in batches for document_id in batch.ids]
-        names = dict.fromkeys(name for batch in batches for name in batch.columns)
-        columns = {
-            name: [batch.columns.pop(name, [None] * len(batch.ids)) for batch in batches]
-            for name in names
-        }
 
-        def place(document: int) -> str:
-            if len(self._declared.lines) == len(ids):
-                return _("line {n}", n=self._declared.lines[document])
-            return _("document {id}", id=ids[document])
-
-        fields = [self._field(name, pieces, place) for name, pieces in columns.items()]
-        fields = resolve_decimal_doubts(fields, self._declared.may_be_decimal_comma)
-
-        inverted: dict[str, list[Inverted]] = {}
-        measured: dict[str, Array] = {}
-        for kind in fields:
-            pieces = columns.pop(kind.name)
-            waiting = [piece for piece in pieces if isinstance(piece, list)]
-            if kind.exact_name:
-                inverted[kind.exact_name] = [self._invert_values(kind, piece) for piece in waiting]
-            if kind.type in MEASURED_TYPES:
-                measured[kind.name] = read_column(kind, list(chain(*waiting)), place)
-            elif kind.type == "text":
-                inverted[kind.name] = [
-                    self._invert_text(piece) if isinstance(piece, list) else piece
-                    for piece in pieces
-                ]
-            pieces.clear()
-        fingerprints = np.concatenate([batch.fingerprints for batch in batches])
-        batches.clear()
-        return Segment.pack(
-            Schema(fields), ids, fingerprints, stored, self._numbering, inverted, measured
-        )
+def _batches(documents: Iterable[tuple[str, Fields]]) -> Iterator[_DocumentBatch]:
+    first_doc = size = 0
+    ids: list[str] = []
+    contents: list[Fields] = []
+    lines: list[bytes] = []
+    for document_id, fields in documents:
+        if size > BATCH_BYTES:
+            yield _DocumentBatch(first_doc, ids, contents, lines)
+            first_doc += len(ids)
+            ids, contents, lines, size = [], [], [], 0
+        line = encode(fields)
+        ids.append(document_id)
+        contents.append(fields)
+        lines.append(line)
+        size += len(line)
+    yield _DocumentBatch(first_doc, ids, contents, lines)
 
 
-def build_segment(documents: Iterable[tuple[str, Fields]], declared: Declarations) -> Tree:
-    """Index `(id, fields)` pairs."""
-    builder = _Builder(declared)
-    with _interpreter_tuned():
-        batches, shelf = [], Shelf()
-        for batch, compressed in in_parallel(builder.index, _batches(documents)):
-            batches.append(batch)
-            shelf.add(compressed)
-        progress.report(_("Joining posting lists"), 1.0)
-        return builder.join(batches, shelf.pack())
+def _columns(documents: list[Fields], keys: list[str]) -> Iterator[tuple[str, Array, list[Any]]]:
+    """Each key, the documents that have it, and their values."""
+    if sum(map(len, documents)) == len(documents) * len(keys):
+        every = np.arange(len(documents), dtype=np.uint32)
+        for key in keys:
+            yield key, every, [fields[key] for fields in documents]
+        return
+    holders = defaultdict(list)
+    for doc, fields in enumerate(documents):
+        for key in fields:
+            holders[key].append(doc)
+    for key, docs in holders.items():
+        yield key, np.array(docs, np.uint32), [documents[doc][key] for doc in docs]
+
+
+def _docs_of(batches: list[_FieldBatch]) -> Array:
+    return np.concatenate([batch.docs for batch in batches])
+
+
+def _waiting(batches: list[_FieldBatch]) -> list[Any]:
+    return list(chain.from_iterable(batch.waiting for batch in batches))
 
 
 def _holds_prose(values: list[Any]) -> bool:
     return any(type(value) is str and len(value) > inference.PROSE_CHARACTERS for value in values)
 
 
-def _content(document: Fields, line: bytes) -> bytes:
-    """What the fingerprint is taken of."""
+def _fingerprinted(document: Fields, line: bytes) -> bytes:
+    """What a document's fingerprint is taken of."""
     if type(document.get("links")) is not PageLinks:
         return line
     return encode({name: value for name, value in document.items() if name != "links"})
@@ -197,38 +264,3 @@ def _as_stored(document: Fields, unstored: set[str]) -> Fields:
         if name.startswith(STORED_PREFIX):
             kept[name.removeprefix(STORED_PREFIX)] = kept.pop(name)
     return kept
-
-
-def _batches(
-    documents: Iterable[tuple[str, Fields]],
-) -> Iterator[tuple[list[str], list[Fields], list[bytes]]]:
-    ids: list[str] = []
-    contents: list[Fields] = []
-    lines: list[bytes] = []
-    size = 0
-    for document_id, fields in documents:
-        if size > BATCH_BYTES:
-            yield ids, contents, lines
-            ids, contents, lines, size = [], [], [], 0
-        line = encode(fields)
-        ids.append(document_id)
-        contents.append(fields)
-        lines.append(line)
-        size += len(line)
-    yield ids, contents, lines
-
-
-@contextmanager
-def _interpreter_tuned() -> Iterator[None]:
-    """Sets Python up for building, and puts it back afterwards."""
-    collects, interval = gc.isenabled(), sys.getswitchinterval()
-    # Building makes millions of objects and no cycles, so collecting would only cost time.
-    gc.disable()
-    # Workers need the lock for a moment between NumPy's calls, and should not wait long for it.
-    sys.setswitchinterval(0.0002)
-    try:
-        yield
-    finally:
-        sys.setswitchinterval(interval)
-        if collects:
-            gc.enable()

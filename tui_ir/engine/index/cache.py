@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 import xxhash
 
 from tui_ir.engine.index import storage
-from tui_ir.engine.index.storage import Tree
 
 Value = TypeVar("Value")
 
@@ -52,25 +51,27 @@ class Cache:
                 self._free += self._entries.popitem(last=False)[1][1]
         return value
 
-    def on_disk(self, key: str, derive: Callable[[], Tree], kind: str = "derived") -> Tree:
-        """The tree filed under `key` by any process, or else `derive()`."""
+    def on_disk(
+        self, key: str, derive: Callable[[], Value], kind: type[Value], suffix: str = "derived"
+    ) -> Value:
+        """The array or dataclass that any process filed under `key`, or else `derive()`."""
         if self.folder is None:
             return derive()
-        path = self.folder / f"{xxhash.xxh3_128_hexdigest(key.encode())}.{kind}"
+        path = self.folder / f"{xxhash.xxh3_128_hexdigest(key.encode())}.{suffix}"
         with suppress(OSError, storage.Damaged):
-            return _use(path)
-        tree = derive()
-        # A full disk only costs deriving it again next time.
+            return _load_and_touch(path, kind)
+        value = derive()
+        # A full disk only costs deriving the value again next time.
         with suppress(OSError):
-            storage.save(path, tree)
-            tree = _use(path)
+            storage.save(path, value)
+            value = _load_and_touch(path, kind)
             self._after_writing()
-        return tree
+        return value
 
 
-def _use(path: Path) -> Tree:
+def _load_and_touch(path: Path, kind: type[Value]) -> Value:
     """Load a file and mark it as used just now, which not every file system does by itself."""
-    tree = storage.load(path)
+    value = storage.load(path, kind)
     with suppress(OSError):
         os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
-    return tree
+    return value

@@ -1,6 +1,7 @@
 """An index is a snapshot: segments, and which of their documents are still live."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,20 +9,22 @@ from functools import cached_property
 import numpy as np
 import xxhash
 
+from tui_ir.engine.analysis.languages import detect_language
 from tui_ir.engine.arrays import NOTHING, Array, index_of
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.schema import Schema, exact_key, field_key
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.index.typed import typed_fields
+from tui_ir.engine.index.upgrade import upgraded
 from tui_ir.engine.links import Graph
 from tui_ir.errors import NotFound
 from tui_ir.i18n import _
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
-    """A segment's place in an index.
+class SegmentReader:
+    """A segment as one index sees it, without its deleted documents.
 
     The index numbers its live documents 0, 1, 2 … in corpus order, so that nothing above this
     class needs to know of segments' own numbers or of deleted documents.
@@ -61,6 +64,8 @@ class Part:
 
 
 class Index:
+    """Some segments as one collection of live documents, numbered 0, 1, 2 …"""
+
     def __init__(
         self,
         segments: Sequence[Segment],
@@ -74,11 +79,11 @@ class Index:
         """The names of the fields that hold the `id`, the `title` and the `text`, if any do."""
         self.links: Callable[[], Graph]
         """Reads the links between the documents. Whoever opens the source knows where they are."""
-        self.parts: list[Part] = []
+        self.parts: list[SegmentReader] = []
         self.size = 0
         snapshot = xxhash.xxh3_64()
         for segment, gone in zip(segments, deleted or [NOTHING] * len(segments), strict=True):
-            self.parts.append(Part(segment, gone, self.size))
+            self.parts.append(SegmentReader(upgraded(segment, cache), gone, self.size))
             self.size += len(self.parts[-1])
             snapshot.update(segment.name.encode() + gone.tobytes())
         self.key = snapshot.hexdigest()
@@ -89,7 +94,7 @@ class Index:
         """What a query may call the documents' ids."""
         return {"id", field_key(self.roles.get("id") or "id")}
 
-    def locate(self, number: int) -> tuple[Part, int]:
+    def locate(self, number: int) -> tuple[SegmentReader, int]:
         part = self.parts[bisect_right(self._firsts, number) - 1]
         return part, part.local(number)
 
@@ -100,7 +105,15 @@ class Index:
     def fields_of(self, number: int) -> Fields:
         part, local = self.locate(number)
         stored = part.segment.stored[local]
-        return {field.name: stored[field.name] for field in self.schema if field.name in stored}
+        order = self._field_order
+        return {
+            name: stored[name]
+            for name in sorted(filter(order.__contains__, stored), key=order.__getitem__)
+        }
+
+    @cached_property
+    def _field_order(self) -> dict[str, int]:
+        return {field.name: place for place, field in enumerate(self.schema)}
 
     def typed_fields(self, doc: int) -> Fields:
         """A document's fields as they are searched: numbers, dates, booleans and lists."""
@@ -144,9 +157,8 @@ class Index:
             values = np.full(self.size, np.nan)
             for part in self.parts:
                 if name in part.segment.measured:
-                    values[part.first : part.first + len(part)] = part.segment.measured[name][
-                        part.is_live
-                    ]
+                    own = part.segment.column(name)[part.is_live]
+                    values[part.first : part.first + len(part)] = own
             return values
 
         return self.cache.get(("measured", self.key, name), gather)
@@ -155,18 +167,16 @@ class Index:
     def fingerprints(self) -> Array:
         return np.concatenate([part.segment.fingerprints[part.is_live] for part in self.parts])
 
-    def occurrences(self, word: str) -> int:
-        """How often a word is written in the live documents."""
-        total = 0
-        for part in self.parts:
-            number = part.segment.words.find(word)
-            for field in part.segment.text_fields.values() if number is not None else ():
-                positions = field.positions_of(np.array([number]))
-                total += len(positions)
-                if len(part.deleted) and len(positions):
-                    gone = part.deleted
-                    starts, ends = field.documents.starts[gone], field.documents.starts[gone + 1]
-                    total -= int(
-                        (positions.searchsorted(ends) - positions.searchsorted(starts)).sum()
-                    )
-        return total
+    @cached_property
+    def language_evidence(self) -> dict[str, float]:
+        """The segments' evidence, each weighted by its share of the live documents."""
+        evidence: dict[str, float] = defaultdict(float)
+        for part in filter(len, self.parts):
+            for code, amount in part.segment.language_evidence.items():
+                evidence[code] += amount * len(part) / self.size
+        return dict(evidence)
+
+    @property
+    def language(self) -> str:
+        """The language that the documents seem to be in."""
+        return detect_language(self.language_evidence)

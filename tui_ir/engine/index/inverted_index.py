@@ -1,6 +1,7 @@
-"""The term-document matrix: for each term, the documents that hold it and how often."""
+"""The inverted index: for each term, the documents that hold it and how often."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,50 +9,40 @@ import numpy as np
 
 from tui_ir.engine import arrays
 from tui_ir.engine.arrays import NOTHING, Array, add_up, count_runs, narrowest, offsets_of
-from tui_ir.engine.index.index import Part
+from tui_ir.engine.index.index import SegmentReader
 from tui_ir.engine.index.lexicon import Lexicon
-from tui_ir.engine.index.sorting import union_of
-from tui_ir.engine.index.storage import Tree
-from tui_ir.engine.index.strings import Dictionary
+from tui_ir.engine.index.positional_index import PositionalIndex
+from tui_ir.engine.index.segment import Segment
+from tui_ir.engine.index.term_dictionary import TermDictionary, union_of
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 
-# Whole-matrix work goes in blocks of about this many entries, which bounds its memory.
 BLOCK = 1 << 19
+"""Work on a whole index goes in blocks of about this many postings, which bounds its memory."""
 
 _Counted = tuple[Array, Array, Array]
 """Of some consecutive terms: each one's df, then their documents and their counts."""
 
 
 class Postings(NamedTuple):
+    """A posting list: the documents that hold a term, in order, and its count in each."""
+
     documents: Array
     tf: Array
 
 
+@dataclass(frozen=True, eq=False)
 class InvertedIndex:
-    def __init__(self, tree: Tree) -> None:
-        self.terms = Dictionary(tree["terms"])
-        self.offsets: Array = tree["offsets"]
-        """Term `t` has the entries `offsets[t]:offsets[t + 1]` of `documents` and `tf`."""
-        self.documents: Array = tree["documents"]
-        self.tf: Array = tree["tf"]
-        self.lengths: Array = tree["lengths"]
-        """Each document's number of terms, repeats included."""
-        self.nbytes = self.documents.nbytes + self.tf.nbytes + self.lengths.nbytes
+    """A term dictionary, and all the terms' posting lists end to end."""
 
-    @property
-    def df(self) -> Array:
-        return np.diff(self.offsets)
-
-    @cached_property
-    def cf(self) -> Array:
-        """How often each term occurs in all."""
-        return (
-            np.add.reduceat(self.tf, self.offsets[:-1], dtype=np.float64)
-            if len(self.terms)
-            else NOTHING
-        )
+    terms: TermDictionary
+    offsets: Array
+    """Term `t` has the entries `offsets[t]:offsets[t + 1]` of `documents` and `tf`."""
+    documents: Array
+    tf: Array
+    lengths: Array
+    """Each document's number of terms, repeats included."""
 
     def postings(self, term: str) -> Postings:
         number = self.terms.find(term)
@@ -61,60 +52,93 @@ class InvertedIndex:
         start, stop = self.offsets[number : number + 2].tolist()
         return Postings(self.documents[start:stop], self.tf[start:stop])
 
+    @property
+    def df(self) -> Array:
+        """How many documents hold each term."""
+        return np.diff(self.offsets)
 
-def count_terms(lexicon: Lexicon, boosts: dict[str, float]) -> Tree:
-    """The matrix of one segment. Counts are summed over the fields, times their boosts."""
-    segment = lexicon.segment
-    fields = [
-        (field, boosts[name]) for name, field in segment.text_fields.items() if name in boosts
-    ]
-    occurrences = np.zeros(len(lexicon.words), np.int64)
-    for field, _boost in fields:
-        occurrences += field.counts(lexicon.words)
+    @cached_property
+    def cf(self) -> Array:
+        """How often each term occurs in all."""
+        if not len(self.terms):
+            return NOTHING
+        return np.add.reduceat(self.tf, self.offsets[:-1], dtype=np.float64)
+
+    @property
+    def nbytes(self) -> int:
+        return self.documents.nbytes + self.tf.nbytes + self.lengths.nbytes
+
+
+def count_terms(segment: Segment, lexicon: Lexicon, boosts: dict[str, float]) -> InvertedIndex:
+    """The inverted index of one segment. Counts are summed over the fields, times their boosts."""
+    by_term = lexicon.words
+    terms_of_words = np.repeat(np.arange(len(lexicon.terms)), np.diff(by_term.offsets))
+    # The pairs of a term and a word, the other way round.
+    by_word = by_term.numbers.argsort(kind="stable")
+    word_offsets = offsets_of(np.bincount(by_term.numbers, minlength=len(segment.words)))
+
+    fields: list[tuple[PositionalIndex, float, Array, Array]] = []
+    occurrences = np.zeros(len(lexicon.terms), np.int64)
+    for name, field in segment.text_fields.items():
+        if name in boosts:
+            pairs: Array | slice = slice(None)
+            if field.words is not None:
+                pairs = np.sort(arrays.rows(by_word, word_offsets, field.words)[0])
+            terms, words = terms_of_words[pairs], by_term.numbers[pairs]
+            np.add.at(occurrences, terms, field.counts(words).astype(np.int64))
+            fields.append((field, boosts[name], terms, field.rows_of(words)))
 
     def count_block(block: tuple[int, int]) -> _Counted:
-        offsets = lexicon.offsets[block[0] : block[1] + 1]
-        words = lexicon.words[offsets[0] : offsets[-1]]
-        term_of_word = np.repeat(np.arange(len(offsets) - 1) << 32, np.diff(offsets))
-        pairs_by_boost: dict[float, list[Array]] = {}
-        for field, boost in fields:
-            positions, sizes = arrays.rows(field.positions, field.offsets, words)
-            pairs = np.repeat(term_of_word, sizes) | field.documents.unit_of(positions)
-            pairs_by_boost.setdefault(boost, []).append(pairs)
-        tallies = []
-        for boost, lists in pairs_by_boost.items():
-            pairs, counts = count_runs(np.sort(np.concatenate(lists)))
-            tallies.append((pairs, counts if boost == 1 else counts * boost))
+        tallies: list[tuple[Array, Array]] = []
+        unsorted: dict[float, list[Array]] = {}
+
+        def tally() -> None:
+            for boost, lists in unsorted.items():
+                pairs, counts = count_runs(np.sort(np.concatenate(lists)))
+                tallies.append((pairs, counts if boost == 1 else counts * boost))
+            unsorted.clear()
+
+        for field, boost, terms, rows in fields:
+            own = slice(*terms.searchsorted(block))
+            for places, sizes, positions in field.in_blocks(rows[own], BLOCK):
+                docs = field.docs_of(field.documents.unit_of(positions))
+                pairs = np.repeat((terms[own][places] - block[0]) << 32, sizes) | docs
+                unsorted.setdefault(boost, []).append(pairs)
+                # One term alone may fill many blocks.
+                if len(pairs) >= BLOCK and len(unsorted[boost]) > 2:
+                    tally()
+        tally()
         return _counted(tallies, block)
 
-    df, documents, tf = _in_blocks(count_block, offsets_of(occurrences)[lexicon.offsets])
+    df, documents, tf = _in_blocks(count_block, offsets_of(occurrences))
     lengths = np.zeros(len(segment))
     for start in range(0, len(tf), BLOCK):
         entries = slice(start, start + BLOCK)
         np.add.at(lengths, documents[entries], tf[entries].astype(np.float64))
-    return _pack(lexicon.terms, df, documents, tf, lengths)
+    return _without_absent_terms(lexicon.terms, df, documents, tf, lengths)
 
 
-def merge_matrices(pieces: Sequence[tuple[Part, InvertedIndex]], lengths: Array) -> Tree:
-    """One matrix over the live documents of several."""
-    union, numbers = union_of([matrix.terms for _part, matrix in pieces])
-    terms = Dictionary(union)
+def merge_inverted_indexes(
+    pieces: Sequence[tuple[SegmentReader, InvertedIndex]], lengths: Array
+) -> InvertedIndex:
+    """One inverted index over the live documents of several."""
+    terms, numbers = union_of([inverted.terms for _reader, inverted in pieces])
     entries = np.zeros(len(terms), np.int64)
-    for (_part, matrix), term_numbers in zip(pieces, numbers, strict=True):
-        entries[term_numbers] += matrix.df
+    for (_reader, inverted), term_numbers in zip(pieces, numbers, strict=True):
+        entries[term_numbers] += inverted.df
 
     def merge_block(block: tuple[int, int]) -> _Counted:
         tallies = []
-        for (part, matrix), term_numbers in zip(pieces, numbers, strict=True):
+        for (reader, inverted), term_numbers in zip(pieces, numbers, strict=True):
             first, stop = term_numbers.searchsorted(block)
-            offsets = matrix.offsets[first : stop + 1]
+            offsets = inverted.offsets[first : stop + 1]
             own = slice(offsets[0], offsets[-1])
             rows = np.repeat((term_numbers[first:stop] - block[0]) << 32, np.diff(offsets))
-            documents, rows, tf = part.renumber(matrix.documents[own], rows, matrix.tf[own])
+            documents, rows, tf = reader.renumber(inverted.documents[own], rows, inverted.tf[own])
             tallies.append((rows | documents, tf))
         return _counted(tallies, block)
 
-    return _pack(terms, *_in_blocks(merge_block, offsets_of(entries)), lengths)
+    return _without_absent_terms(terms, *_in_blocks(merge_block, offsets_of(entries)), lengths)
 
 
 def _counted(tallies: list[tuple[Array, Array]], block: tuple[int, int]) -> _Counted:
@@ -139,38 +163,40 @@ def _in_blocks(work: Callable[[tuple[int, int]], _Counted], bounds: Array) -> _C
     return np.concatenate(dfs), documents[:filled], np.concatenate(tfs)
 
 
-def _pack(terms: Dictionary, df: Array, documents: Array, tf: Array, lengths: Array) -> Tree:
+def _without_absent_terms(
+    terms: TermDictionary, df: Array, documents: Array, tf: Array, lengths: Array
+) -> InvertedIndex:
     present = df.nonzero()[0]
-    return {
-        "terms": terms.select(present),
-        "offsets": offsets_of(df[present]),
-        "documents": documents,
-        "tf": tf,
-        "lengths": lengths,
-    }
+    return InvertedIndex(terms.select(present), offsets_of(df[present]), documents, tf, lengths)
 
 
-class Vectors:
-    """The matrix read the other way: for each document, its terms."""
+@dataclass(frozen=True, eq=False)
+class ForwardIndex:
+    """An inverted index read the other way: where each document's postings are."""
 
-    def __init__(self, matrix: InvertedIndex, tree: Tree) -> None:
-        self._matrix = matrix
-        self._offsets: Array = tree["offsets"]
-        self._entries: Array = tree["entries"]
-        self.nbytes = self._entries.nbytes
+    offsets: Array
+    entries: Array
+    """Document `d` has the inverted index's entries `entries[offsets[d]:offsets[d + 1]]`."""
 
     @staticmethod
-    def pack(matrix: InvertedIndex) -> Tree:
+    def of(inverted: InvertedIndex) -> "ForwardIndex":
         progress.report(_("Listing each document's terms"), 0.0)
-        pairs = matrix.documents.astype(np.int64)
+        pairs = inverted.documents.astype(np.int64)
         pairs <<= 32
         pairs |= np.arange(len(pairs), dtype=np.uint32)
         pairs.sort()
-        offsets = pairs.searchsorted(np.arange(len(matrix.lengths) + 1) << 32)
-        return {"offsets": offsets, "entries": pairs.astype(np.uint32)}
+        offsets = pairs.searchsorted(np.arange(len(inverted.lengths) + 1) << 32)
+        return ForwardIndex(offsets, pairs.astype(np.uint32))
 
-    def __getitem__(self, document: int) -> tuple[Array, Array]:
-        """The numbers of a document's terms, and their counts."""
-        entries = self._entries[self._offsets[document] : self._offsets[document + 1]]
-        terms = self._matrix.offsets.searchsorted(entries.astype(np.int64), "right") - 1
-        return terms, self._matrix.tf[entries]
+
+@dataclass(frozen=True)
+class DocumentVectors:
+    """For each document, the numbers of its terms and their counts."""
+
+    inverted: InvertedIndex
+    forward: ForwardIndex
+
+    def __getitem__(self, doc: int) -> tuple[Array, Array]:
+        entries = self.forward.entries[self.forward.offsets[doc] : self.forward.offsets[doc + 1]]
+        terms = self.inverted.offsets.searchsorted(entries.astype(np.int64), "right") - 1
+        return terms, self.inverted.tf[entries]

@@ -1,73 +1,106 @@
 """Words are stored and terms are derived: a lexicon groups one segment's words into terms."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from tui_ir.engine.analysis.analyzer import STOPPED, Analyzer
-from tui_ir.engine.arrays import NOTHING, Array, offsets_of
+from tui_ir.engine.analysis.words import JOINT, parts_of, whole
+from tui_ir.engine.arrays import NOTHING, Array, offsets_of, rows, run_starts
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.segment import Segment
-from tui_ir.engine.index.sorting import dictionary_of
-from tui_ir.engine.index.storage import Tree
-from tui_ir.engine.index.strings import Dictionary
+from tui_ir.engine.index.term_dictionary import TermDictionary, dictionary_of
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 
 
-class Lexicon:
-    def __init__(self, segment: Segment, analyzer: Analyzer, tree: Tree) -> None:
-        self.segment = segment
-        self.analyzer = analyzer
-        self.terms = Dictionary(tree["terms"])
-        self.offsets: Array = tree["offsets"]
-        """Term `t` groups the words `words[offsets[t]:offsets[t + 1]]`."""
-        self.words: Array = tree["words"]
-        self.nbytes = self.offsets.nbytes + self.words.nbytes
+@dataclass(frozen=True, eq=False)
+class Multimap:
+    """For each of some strings, a set of numbers."""
 
-    @classmethod
-    def of(cls, segment: Segment, analyzer: Analyzer, cache: Cache) -> "Lexicon":
-        key = f"lexicon {segment.name} {analyzer.key}"
-        return cache.get(
-            key,
-            lambda: cls(segment, analyzer, cache.on_disk(key, lambda: _group(segment, analyzer))),
-        )
+    keys: TermDictionary
+    offsets: Array
+    numbers: Array
+    """Key `k` has `numbers[offsets[k]:offsets[k + 1]]`."""
 
-    def words_of_term(self, term: str) -> Array:
-        number = self.terms.find(term)
-        if number is None:
+    @staticmethod
+    def of(keys: list[str], numbers: Array) -> "Multimap":
+        """From pairs in any order, leaving out those whose key is `STOPPED`."""
+        dictionary, places = dictionary_of(keys)
+        pairs = np.sort(places << 32 | numbers)
+        if len(dictionary) and dictionary[0] == STOPPED:
+            dictionary = dictionary.select(np.arange(1, len(dictionary)))
+            pairs = pairs[pairs >= 1 << 32] - (1 << 32)
+        pairs = pairs.take(run_starts(pairs))
+        return Multimap(dictionary, offsets_of(np.bincount(pairs >> 32)), pairs.astype(np.uint32))
+
+    def __getitem__(self, key: str) -> Array:
+        place = self.keys.find(key)
+        if place is None:
             return NOTHING
-        return self.words[self.offsets[number] : self.offsets[number + 1]]
+        return self.numbers[self.offsets[place] : self.offsets[place + 1]]
 
-    def words_like(self, word: str) -> Array:
-        """The words that share its term; for a stop word, which has none, the word itself."""
-        (term,) = self.analyzer.terms([word])
-        if term != STOPPED:
-            return self.words_of_term(term)
-        number = self.segment.words.find(word)
-        return NOTHING if number is None else np.array([number])
-
-    def correct_for_enye(self, found: Array, accepts: Callable[[str], object]) -> Array:
-        """Put right a selection of words that was made by their bytes.
-
-        As bytes, *ñ* sorts after *z* and never equals *n*, so the words that have one are
-        judged again, one by one, as the language spells them.
-        """
-        special = self.segment.words.with_enye
-        if not len(special):
-            return found
-        spelled = self.analyzer.spell(self.segment.words.take(special))
-        accepted = special[[bool(accepts(word)) for word in spelled]]
-        return np.sort(np.concatenate((found[~np.isin(found, special)], accepted)))
+    def of_any(self, places: Array) -> Array:
+        """The numbers of any of the keys at these places."""
+        numbers = np.sort(rows(self.numbers, self.offsets, places)[0])
+        return numbers.take(run_starts(numbers))
 
 
-def _group(segment: Segment, analyzer: Analyzer) -> Tree:
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """One segment's terms under one analyzer."""
+
+    words: Multimap
+    """The words of each term. A compound is under its whole's term, and under each part's."""
+    compounds: Array
+    """The words that have parts."""
+    by_spelling: Multimap
+    """The terms of the accented words, by those words without accents: `comio` gives `com`."""
+    by_term: Multimap
+    """The accented terms, by those terms without accents: `ecol` gives `écol`."""
+    by_plain_stem: Multimap
+    """The terms of the accented words, by the stems that they would have without accents."""
+
+    @property
+    def terms(self) -> TermDictionary:
+        return self.words.keys
+
+    @property
+    def nbytes(self) -> int:
+        return self.words.offsets.nbytes + self.words.numbers.nbytes
+
+    def terms_under(self, table: Multimap, key: str) -> list[str]:
+        return [self.terms[term] for term in table[key].tolist()]
+
+
+def lexicon_of(segment: Segment, analyzer: Analyzer, cache: Cache) -> Lexicon:
+    key = f"lexicon {segment.name} {analyzer.key}"
+    return cache.get(key, cache.on_disk, key, partial(_group, segment, analyzer), Lexicon)
+
+
+def _group(segment: Segment, analyzer: Analyzer) -> Lexicon:
     progress.report(_("Grouping words into terms"), 0.0)
-    tree, term_of_word = dictionary_of(analyzer.terms(segment.words.tolist()))
-    words = term_of_word.argsort(kind="stable").astype(np.uint32)
-    offsets = offsets_of(np.bincount(term_of_word))
-    terms = Dictionary(tree)
-    if len(terms) and terms[0] == STOPPED:
-        tree = terms.select(np.arange(1, len(terms)))
-        words, offsets = words[offsets[1] :], offsets[1:] - offsets[1]
-    return {"terms": tree, "offsets": offsets, "words": words}
+    words, compounds = segment.words.tolist(), segment.words.containing(JOINT)
+    parts = [parts_of(words[compound]) for compound in compounds.tolist()]
+    for compound in compounds.tolist():
+        words[compound] = whole(words[compound])
+    numbers = np.append(np.arange(len(words)), np.repeat(compounds, list(map(len, parts))))
+    words += chain.from_iterable(parts)
+    terms = analyzer.terms(words)
+    grouped = Multimap.of(terms, numbers)
+
+    plain = analyzer.fold(words) if analyzer.stems_accents else words
+    accented = []
+    if plain is not words:
+        accented = [n for n, word in enumerate(words) if word != plain[n] and terms[n] != STOPPED]
+    plain, terms = [plain[n] for n in accented], [terms[n] for n in accented]
+    own = np.fromiter(map(grouped.keys.place, terms), np.int64, len(terms))
+    return Lexicon(
+        grouped,
+        compounds,
+        Multimap.of(plain, own),
+        Multimap.of(analyzer.fold(terms), own),
+        Multimap.of(analyzer.stem(plain), own),
+    )

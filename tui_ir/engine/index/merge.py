@@ -4,77 +4,107 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tui_ir.engine.analysis.bulk import whole_values
 from tui_ir.engine.analysis.numbering import Numbering
-from tui_ir.engine.arrays import Array, blocks, offsets_of
-from tui_ir.engine.index.index import Index, Part
+from tui_ir.engine.arrays import NOTHING, Array, offsets_of
+from tui_ir.engine.index.index import Index, SegmentReader
+from tui_ir.engine.index.inversion import InvertedBatch, InvertedField
 from tui_ir.engine.index.inverted_index import BLOCK
+from tui_ir.engine.index.positional_index import PositionalIndex
 from tui_ir.engine.index.schema import MEASURED_TYPES
-from tui_ir.engine.index.segment import Segment
-from tui_ir.engine.index.storage import Tree
-from tui_ir.engine.index.stored import Shelf, compress, encode, fingerprint
-from tui_ir.engine.index.text_field import Inverted, invert
+from tui_ir.engine.index.segment import Segment, new_segment
+from tui_ir.engine.index.stored import DocumentStoreWriter, compress, encode, fingerprint
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 
 _DOCUMENTS_AT_ONCE = 4096
 
 
-def merge(index: Index) -> Tree:
+def merge(index: Index) -> Segment:
     """The live documents of `index` as one segment, with just the fields of its schema."""
     numbering, schema = Numbering(), index.schema
     names = [field.name for field in schema.text_fields]
     names += [field.exact_name for field in schema if field.exact_name]
-    inverted = {name: [_live_part(part, name, numbering) for part in index.parts] for name in names}
-    measured = {f.name: index.measured(f.name) for f in schema if f.type in MEASURED_TYPES}
-    fingerprints = index.fingerprints.copy()
-    shelf = Shelf()
-    for part in index.parts:
-        _shelve(index, part, shelf, fingerprints)
-    stored = shelf.pack()
-    return Segment.pack(schema, index.ids, fingerprints, stored, numbering, inverted, measured)
+    inverted = {name: _merged_field(index, name, numbering) for name in names}
+    measured = {f.name: _merged_column(index, f.name) for f in schema if f.type in MEASURED_TYPES}
+    fingerprints, store = index.fingerprints.copy(), DocumentStoreWriter()
+    for reader in index.parts:
+        _store_again(index, reader, store, fingerprints)
+    return new_segment(
+        schema,
+        index.ids,
+        fingerprints,
+        store.finish(),
+        numbering,
+        inverted,
+        measured,
+        index.language_evidence,
+    )
 
 
-def _shelve(index: Index, part: Part, shelf: Shelf, fingerprints: Array) -> None:
-    """Compress a part's documents again. Those that lose a field get new `fingerprints`."""
-    loses_a_field = any(not index.schema.find(field.name) for field in part.segment.schema)
-    for start in range(part.first, part.first + len(part), _DOCUMENTS_AT_ONCE):
+def _store_again(
+    index: Index, reader: SegmentReader, store: DocumentStoreWriter, fingerprints: Array
+) -> None:
+    """Compress a segment's live documents. Those that lose a field get new `fingerprints`."""
+    loses_a_field = any(not index.schema.find(field.name) for field in reader.segment.schema)
+    end = reader.first + len(reader)
+    for start in range(reader.first, end, _DOCUMENTS_AT_ONCE):
         progress.report(_("Merging segments"), start / index.size)
-        numbers = range(start, min(start + _DOCUMENTS_AT_ONCE, part.first + len(part)))
+        docs = range(start, min(start + _DOCUMENTS_AT_ONCE, end))
         if loses_a_field:
-            lines = [encode(index.fields_of(number)) for number in numbers]
-            fingerprints[start : numbers.stop] = list(map(fingerprint, lines))
+            lines = [encode(index.fields_of(doc)) for doc in docs]
+            fingerprints[start : docs.stop] = list(map(fingerprint, lines))
         else:
-            lines = [part.segment.stored.line(part.local(number)) for number in numbers]
-        shelf.add(compress(lines))
+            lines = [reader.segment.stored.line(reader.local(doc)) for doc in docs]
+        store.add(compress(lines))
 
 
-def _live_part(part: Part, name: str, numbering: Numbering) -> Inverted:
-    """One field of a segment, with the line of positions closed up over its deleted documents."""
-    field = part.segment.text_fields.get(name)
-    if field is None:
-        return invert(whole_values([[]] * len(part), numbering))
+def _merged_column(index: Index, name: str) -> tuple[Array, Array]:
+    docs, values = [NOTHING], [np.empty(0)]
+    for reader in index.parts:
+        if (own := reader.segment.measured.get(name)) is not None:
+            holders = reader.segment.measured_docs.get(name, np.arange(len(own), dtype=np.uint32))
+            holders, own = reader.renumber(holders, own)
+            docs.append(holders)
+            values.append(own)
+    return np.concatenate(docs), np.concatenate(values)
+
+
+def _merged_field(index: Index, name: str, numbering: Numbering) -> InvertedField:
+    docs, batches, accents_lost = [NOTHING], [], False
+    for reader in index.parts:
+        if field := reader.segment.text_fields.get(name):
+            holders = field.docs_of(np.arange(len(field.documents.starts) - 1))
+            docs.append(reader.renumber(holders)[0])
+            batches.append(_live_positions(reader, field, reader.is_live.take(holders), numbering))
+            accents_lost |= field.accents_lost
+    return InvertedField(np.concatenate(docs), batches, accents_lost)
+
+
+def _live_positions(
+    reader: SegmentReader, field: PositionalIndex, is_live: Array, numbering: Numbering
+) -> InvertedBatch:
+    """A field with its line of positions closed up over the documents that are not live."""
     documents = field.documents
-    removed = offsets_of(np.diff(documents.starts) * ~part.is_live).astype(np.uint32)
+    removed = offsets_of(np.diff(documents.starts) * ~is_live).astype(np.uint32)
 
     def closed_up(positions: Array) -> tuple[Array, Array]:
         units = documents.unit_of(positions)
-        live = part.is_live.take(units)
+        live = is_live.take(units)
         return (positions - removed.take(units))[live], live
 
-    kept: list[Array] = [field.positions[:0]]
-    counts = np.zeros(len(part.segment.words), np.int64)
-    for start, stop in blocks(field.offsets, BLOCK):
-        offsets = field.offsets[start : stop + 1]
-        positions, live = closed_up(field.positions[offsets[0] : offsets[-1]])
+    kept, counts = [NOTHING], np.zeros(len(field.offsets) - 1, np.int64)
+    for rows, sizes, positions in field.in_blocks(np.arange(len(counts)), BLOCK):
+        positions, live = closed_up(positions)
         kept.append(positions)
-        counts[start:stop] = np.diff(offsets_of(live)[offsets - offsets[0]])
-    words = counts.nonzero()[0]
-    return Inverted(
-        numbering.number(part.segment.words.take(words)),
-        counts[words],
+        np.add.at(counts, rows, np.diff(offsets_of(live)[offsets_of(sizes)]))
+    rows = counts.nonzero()[0]
+    items = np.setdiff1d(field.items.starts, documents.starts) if field.items else NOTHING
+    return InvertedBatch(
+        numbering.number(reader.segment.words.take(field.words_of(rows).astype(np.intp))),
+        counts[rows],
         np.concatenate(kept),
         closed_up(documents.starts[:-1])[0],
+        closed_up(items)[0],
         closed_up(field.sentences.starts[:-1])[0],
         int(documents.starts[-1] - removed[-1]),
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 from tui_ir.engine.analysis.analyzer import STEMMERS
 from tui_ir.engine.analysis.languages import language_code
-from tui_ir.engine.analysis.words import fold, words_of
+from tui_ir.engine.analysis.words import fold, folded_words
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
@@ -50,7 +50,7 @@ _CHOICES = {
 
 def field_key(name: str) -> str:
     """What a name is compared by: `Fecha de Emisión` is `fecha_de_emision`."""
-    return "_".join(words_of(name)).replace("ñ", "n")
+    return "_".join(folded_words(name)).replace("ñ", "n")
 
 
 def texts_of(value: object) -> list[str]:
@@ -111,7 +111,7 @@ class Field:
     @property
     def query_name(self) -> str:
         """How to type its name: `Año de Estreno` is `año_de_estreno`."""
-        return "_".join(words_of(self.name)) or self.name
+        return "_".join(folded_words(self.name)) or self.name
 
     @property
     def holds_prose(self) -> bool:

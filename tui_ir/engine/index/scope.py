@@ -1,103 +1,152 @@
 """A scope is an index seen through some fields and their analysis: what a model is told."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import xxhash
 
 from tui_ir.engine.analysis.analyzer import Analyzer
-from tui_ir.engine.arrays import Array, add_up
+from tui_ir.engine.arrays import Array, add_up, union
 from tui_ir.engine.index.cache import Cache
-from tui_ir.engine.index.index import Index, Part
+from tui_ir.engine.index.index import Index, SegmentReader
 from tui_ir.engine.index.inverted_index import (
+    DocumentVectors,
+    ForwardIndex,
     InvertedIndex,
     Postings,
-    Vectors,
     count_terms,
-    merge_matrices,
+    merge_inverted_indexes,
 )
-from tui_ir.engine.index.lexicon import Lexicon
-from tui_ir.engine.index.text_field import TextField
+from tui_ir.engine.index.lexicon import Lexicon, Multimap, lexicon_of
+from tui_ir.engine.index.positional_index import PositionalIndex
+from tui_ir.engine.index.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
 class ScopedField:
+    """A field, with how a scope weighs and analyses it."""
+
     name: str
     boost: float
     analyzer: Analyzer
     positions: bool = True
 
 
-@dataclass(frozen=True)
-class Site:
+@dataclass(frozen=True, eq=False)
+class FieldReader:
     """One field of one segment: the unit within which positions can be compared."""
 
-    part: Part
-    name: str
-    boost: float
-    field: TextField
-    lexicon: Lexicon
-    cache: Cache
-    positions: bool
+    reader: SegmentReader
+    field: ScopedField
+    positional: PositionalIndex
+    vocabulary: Vocabulary
+    words_key: str
+    """Equal for field readers in which any piece of a query stands for the same words."""
+
+    @property
+    def cache(self) -> Cache:
+        return self.vocabulary.index.cache
 
     @cached_property
-    def key(self) -> str:
-        return f"{self.part.segment.name} {self.name} {self.lexicon.analyzer.key}"
+    def lexicon(self) -> Lexicon:
+        return lexicon_of(self.reader.segment, self.field.analyzer, self.cache)
+
+    @cached_property
+    def spellings(self) -> Multimap:
+        """The words by how they are typed, neither stopped nor stemmed."""
+        return lexicon_of(self.reader.segment, self.field.analyzer.spelling_only, self.cache).words
 
 
 class Scope:
+    """The postings, lengths and positions of some of an index's fields, taken as one text."""
+
     def __init__(self, index: Index, fields: list[ScopedField], label: str = "") -> None:
         self.label = label
         """What its terms' names begin with, such as `title:`."""
         self.index = index
         self.fields = fields
-        self._boosts: dict[Analyzer, dict[str, float]] = {}
+        self._boosts: dict[Analyzer, dict[str, float]] = defaultdict(dict)
         for field in fields:
-            self._boosts.setdefault(field.analyzer, {})[field.name] = field.boost
+            self._boosts[field.analyzer][field.name] = field.boost
         self.analyzers = list(self._boosts)
         self.key = " ".join([index.key, *map(self._recipe, self.analyzers)])
 
     def _recipe(self, analyzer: Analyzer) -> str:
-        return f"{analyzer.key} {sorted(self._boosts[analyzer].items())}"
+        recipe = f"{analyzer.key} {sorted(self._boosts[analyzer].items())}"
+        return xxhash.xxh3_64_hexdigest(recipe.encode())
 
-    def _count(self, part: Part, analyzer: Analyzer) -> InvertedIndex:
-        cache, boosts = self.index.cache, self._boosts[analyzer]
-        key = f"matrix {part.segment.name} {self._recipe(analyzer)}"
-        return InvertedIndex(
-            cache.on_disk(
-                key, lambda: count_terms(Lexicon.of(part.segment, analyzer, cache), boosts)
-            )
+    def terms_of(self, word: str) -> tuple[str, ...]:
+        """The terms that a word stands for: usually one, and none if it is a stop word."""
+        return tuple({term: None for own in self._analyse(word) for term in own})
+
+    def postings(self, word: str) -> Postings:
+        """The posting list of a word: those of its terms, added up."""
+        terms = self._analyse(word)
+        if self._is_one_piece and len(terms[0]) == 1:
+            return self.matrix.postings(terms[0][0])
+        found = [
+            reader.renumber(*inverted.postings(term))
+            for analysis, reader, inverted in self._pieces
+            for term in terms[analysis]
+        ]
+        return Postings(*add_up([(docs, tf) for docs, tf in found]))
+
+    def _analyse(self, word: str) -> list[list[str]]:
+        """What each analyzer makes of a word. Its terms and postings are asked for in turn."""
+        last = self._last_analysed
+        if last[0] != word:
+            last = word, [vocabulary.terms_of(word) for vocabulary in self._vocabularies.values()]
+            self._last_analysed = last
+        return last[1]
+
+    _last_analysed: tuple[str | None, list[list[str]]] = (None, [])
+
+    @cached_property
+    def _vocabularies(self) -> dict[Analyzer, Vocabulary]:
+        return {
+            analyzer: Vocabulary(self.index, analyzer, self._accents_lost)
+            for analyzer in self.analyzers
+        }
+
+    @cached_property
+    def _accents_lost(self) -> bool:
+        names = {field.name for field in self.fields}
+        return any(
+            positional.accents_lost and name in names
+            for reader in self.index.parts
+            for name, positional in reader.segment.text_fields.items()
         )
 
     @cached_property
-    def _pieces(self) -> list[tuple[int, Part, InvertedIndex]]:
+    def _pieces(self) -> list[tuple[int, SegmentReader, InvertedIndex]]:
+        """An inverted index for each analyzer, by its place, and each segment."""
         return [
-            (group, part, self._count(part, analyzer))
-            for group, analyzer in enumerate(self.analyzers)
-            for part in self.index.parts
+            (analysis, reader, self._count(reader, analyzer))
+            for analysis, analyzer in enumerate(self.analyzers)
+            for reader in self.index.parts
         ]
+
+    def _count(self, reader: SegmentReader, analyzer: Analyzer) -> InvertedIndex:
+        segment, cache, boosts = reader.segment, self.index.cache, self._boosts[analyzer]
+        return cache.on_disk(
+            f"inverted {segment.name} {self._recipe(analyzer)}",
+            lambda: count_terms(segment, lexicon_of(segment, analyzer, cache), boosts),
+            InvertedIndex,
+        )
 
     @cached_property
     def _is_one_piece(self) -> bool:
         return len(self._pieces) == 1 and not len(self.index.parts[0].deleted)
-
-    def terms_of(self, word: str) -> tuple[str, ...]:
-        """What each of the scope's analyzers makes of a word. Usually there is just one."""
-        return tuple([analyzer.terms([word])[0] for analyzer in self.analyzers])
-
-    def postings(self, terms: tuple[str, ...]) -> Postings:
-        if self._is_one_piece:
-            return self.matrix.postings(terms[0])
-        found = [part.renumber(*matrix.postings(terms[n])) for n, part, matrix in self._pieces]
-        return Postings(*add_up([(documents, tf) for documents, tf in found]))
 
     @cached_property
     def lengths(self) -> Array:
         if self._is_one_piece:
             return self.matrix.lengths
         lengths = np.zeros(self.index.size)
-        for _group, part, matrix in self._pieces:
-            lengths[part.first : part.first + len(part)] += matrix.lengths[part.is_live]
+        for _analysis, reader, inverted in self._pieces:
+            lengths[reader.first : reader.first + len(reader)] += inverted.lengths[reader.is_live]
         return lengths
 
     @cached_property
@@ -109,28 +158,39 @@ class Scope:
         """All the terms at once, for whatever needs more than a query's few."""
         if self._is_one_piece:
             return self._pieces[0][2]
-        pieces = [(part, matrix) for _group, part, matrix in self._pieces]
-        return InvertedIndex(
-            self.index.cache.on_disk(
-                f"merged {self.key}", lambda: merge_matrices(pieces, self.lengths)
-            )
+        pieces = [(reader, inverted) for _analysis, reader, inverted in self._pieces]
+        return self.index.cache.on_disk(
+            f"merged {self.key}",
+            lambda: merge_inverted_indexes(pieces, self.lengths),
+            InvertedIndex,
         )
 
     @cached_property
-    def vectors(self) -> Vectors:
-        tree = self.index.cache.on_disk(f"vectors {self.key}", lambda: Vectors.pack(self.matrix))
-        return Vectors(self.matrix, tree)
+    def vectors(self) -> DocumentVectors:
+        key, inverted = f"forward {self.key}", self.matrix
+        forward = self.index.cache.on_disk(key, lambda: ForwardIndex.of(inverted), ForwardIndex)
+        return DocumentVectors(inverted, forward)
 
     @cached_property
-    def sites(self) -> list[Site]:
-        cache, sites = self.index.cache, []
-        for part in self.index.parts:
-            for field in self.fields:
-                if inverted := part.segment.text_fields.get(field.name):
-                    lexicon = Lexicon.of(part.segment, field.analyzer, cache)
-                    sites.append(
-                        Site(
-                            part, field.name, field.boost, inverted, lexicon, cache, field.positions
-                        )
-                    )
-        return sites
+    def field_readers(self) -> list[FieldReader]:
+        return [
+            FieldReader(
+                reader,
+                field,
+                positional,
+                self._vocabularies[field.analyzer],
+                f"{self.index.key} {reader.segment.name} {field.analyzer.key} {self._accents_lost}",
+            )
+            for reader in self.index.parts
+            for field in self.fields
+            if (positional := reader.segment.text_fields.get(field.name))
+        ]
+
+    def docs_with_words(self) -> Array:
+        """The documents that have any word in the scope's fields, stop words included."""
+        found = []
+        for own in self.field_readers:
+            # Every document has one vacant position, and any more are words.
+            units = (np.diff(own.positional.documents.starts) > 1).nonzero()[0]
+            found.append(own.reader.renumber(own.positional.docs_of(units).astype(np.uint32))[0])
+        return union(found)

@@ -1,6 +1,8 @@
 """A segment: some documents, inverted once and never changed."""
 
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from secrets import token_hex
 
 import numpy as np
@@ -8,76 +10,100 @@ import xxhash
 
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import Array, find
+from tui_ir.engine.index.inversion import InvertedField, join
+from tui_ir.engine.index.positional_index import PositionalIndex
 from tui_ir.engine.index.schema import Field, Schema
-from tui_ir.engine.index.sorting import dictionary_of
-from tui_ir.engine.index.storage import Tree
-from tui_ir.engine.index.stored import StoredDocuments
-from tui_ir.engine.index.strings import Dictionary, Strings
-from tui_ir.engine.index.text_field import Inverted, TextField
+from tui_ir.engine.index.storage import FORMAT_VERSION, STORED_AS
+from tui_ir.engine.index.stored import DocumentStore
+from tui_ir.engine.index.term_dictionary import Strings, TermDictionary, dictionary_of
 
 _hash_id = xxhash.xxh3_64_intdigest
 
 
+@dataclass(frozen=True, eq=False)
 class Segment:
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
-        self.name: str = tree["name"]
-        """Unique, so that whatever is derived from the segment can be filed under it."""
-        self.schema = Schema(Field(**field) for field in tree["schema"])
-        self.ids = Strings(tree["ids"])
-        self.fingerprints: Array = tree["fingerprints"]
-        self.stored = StoredDocuments(tree["stored"])
-        self.words = Dictionary(tree["words"])
-        """Every word of every text and every keyword, folded but neither stopped nor stemmed."""
-        self.text_fields = {name: TextField(field) for name, field in tree["text_fields"]}
-        self.measured: dict[str, Array] = dict(tree["measured"])
-        """For each number, date or boolean field, every document's value, or NaN."""
+    """The ids, stored fields, word positions and numbers of some documents: one file's content."""
 
-    @staticmethod
-    def pack(
-        schema: Schema,
-        ids: list[str],
-        fingerprints: Array,
-        stored: Tree,
-        numbering: Numbering,
-        inverted: dict[str, list[Inverted]],
-        measured: dict[str, Array],
-    ) -> Tree:
-        words, places = dictionary_of(numbering.finish())
-        text_fields = [(name, TextField.pack(pieces, places)) for name, pieces in inverted.items()]
-        hashes = np.fromiter(map(_hash_id, map(str.encode, ids)), np.uint64, len(ids))
-        order = hashes.argsort()
-        return {
-            "name": token_hex(8),
-            "schema": [asdict(field) for field in schema],
-            "ids": Strings.pack(ids),
-            "id_hashes": hashes[order],
-            "id_order": order.astype(np.uint32),
-            "fingerprints": fingerprints,
-            "stored": stored,
-            "words": words,
-            "text_fields": text_fields,
-            "measured": list(measured.items()),
-        }
+    name: str
+    """Unique, so that whatever is derived from the segment can be filed under it."""
+    fields: list[Field] = field(metadata={STORED_AS: "schema"})
+    ids: Strings
+    id_hashes: Array
+    """Sorted, for finding a document by its id."""
+    id_order: Array
+    """The document of each of `id_hashes`."""
+    fingerprints: Array
+    stored: DocumentStore
+    words: TermDictionary
+    """Every word of every text, normalized but neither stopped nor stemmed, and every keyword."""
+    text_fields: dict[str, PositionalIndex]
+    measured: dict[str, Array]
+    """For each number, date or boolean field, its documents' values, or NaN."""
+    measured_docs: dict[str, Array] = field(default_factory=dict)
+    """For a measured field that only some documents have, those documents."""
+    language_evidence: dict[str, float] = field(default_factory=dict)
+    format: int = 1
+
+    @cached_property
+    def schema(self) -> Schema:
+        return Schema(self.fields)
 
     def __len__(self) -> int:
         return len(self.ids)
 
+    def column(self, name: str) -> Array:
+        """Every document's value in a measured field; NaN where it has none."""
+        if name not in self.measured_docs:
+            return self.measured[name]
+        values = np.full(len(self), np.nan)
+        values[self.measured_docs[name]] = self.measured[name]
+        return values
+
     def find(self, document_id: str) -> int | None:
-        hashes = self.tree["id_hashes"]
-        wanted = np.uint64(_hash_id(document_id.encode("utf-8", "replace")))
+        hashes, wanted = self.id_hashes, np.uint64(_hash_id(document_id.encode("utf-8", "replace")))
         for place in range(hashes.searchsorted(wanted), hashes.searchsorted(wanted, "right")):
-            number = int(self.tree["id_order"][place])
-            if self.ids[number] == document_id:
-                return number
+            doc = int(self.id_order[place])
+            if self.ids[doc] == document_id:
+                return doc
         return None
 
     def find_all(self, other: "Segment") -> Array:
         """Our documents that have the same id as one of `other`'s."""
-        places, found = find(self.tree["id_hashes"], other.tree["id_hashes"])
-        ids = other.ids.take(other.tree["id_order"][found].astype(np.intp))
-        numbers = self.tree["id_order"][places[found]]
-        if self.ids.take(numbers.astype(np.intp)) != ids:
+        places, found = find(self.id_hashes, other.id_hashes)
+        ids = other.ids.take(other.id_order[found].astype(np.intp))
+        docs = self.id_order[places[found]]
+        if self.ids.take(docs.astype(np.intp)) != ids:
             # Two different ids share a hash.
-            numbers = np.array([n for n in map(self.find, ids) if n is not None], np.uint32)
-        return np.sort(numbers)
+            docs = np.array([doc for doc in map(self.find, ids) if doc is not None], np.uint32)
+        return np.sort(docs)
+
+
+def new_segment(
+    schema: Schema,
+    ids: list[str],
+    fingerprints: Array,
+    stored: DocumentStore,
+    numbering: Numbering,
+    inverted: Mapping[str, InvertedField],
+    measured: Mapping[str, tuple[Array, Array]],
+    language_evidence: dict[str, float],
+) -> Segment:
+    """`measured` gives, for each field, the documents that have it and their values."""
+    words, word_numbers = dictionary_of(numbering.finish())
+    hashes = np.fromiter(map(_hash_id, map(str.encode, ids)), np.uint64, len(ids))
+    order = hashes.argsort()
+    return Segment(
+        name=token_hex(8),
+        fields=list(schema),
+        ids=Strings.of(ids),
+        id_hashes=hashes[order],
+        id_order=order.astype(np.uint32),
+        fingerprints=fingerprints,
+        stored=stored,
+        words=words,
+        text_fields={name: join(own, word_numbers, len(ids)) for name, own in inverted.items()},
+        measured={name: values for name, (_docs, values) in measured.items()},
+        measured_docs={name: docs for name, (docs, _) in measured.items() if len(docs) < len(ids)},
+        language_evidence=language_evidence,
+        format=FORMAT_VERSION,
+    )

@@ -1,7 +1,7 @@
-"""A tree of JSON values and arrays, kept in one file and memory-mapped when read.
+"""A dataclass of arrays and plain values, kept in one file and memory-mapped when read.
 
-The file is a fixed preamble, the tree as JSON with a reference in place of each array, and
-the arrays themselves. Nothing in it is executed.
+The file is a fixed preamble, the value as JSON with a reference in place of each array, and
+the arrays themselves. The reader names the type that it expects, so nothing in a file is executed.
 """
 
 import json
@@ -10,8 +10,11 @@ import os
 import struct
 import tempfile
 import time
+from dataclasses import fields, is_dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
+from types import UnionType
+from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 import xxhash
@@ -20,9 +23,11 @@ from tui_ir.engine.arrays import Array
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
-Tree = dict[str, Any]
+Value = TypeVar("Value")
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+STORED_AS = "stored as"
+"""In a dataclass field's metadata: its key in the file, if that is not its name."""
 _MAGIC = b"tui-ir\r\n"
 # Magic, version, size of the JSON, size of the file, time of writing, checksum of all the rest.
 _PREAMBLE = struct.Struct("<8sQQQQQ")
@@ -38,19 +43,52 @@ def _padding(size: int) -> bytes:
     return bytes(-size % _ALIGNMENT)
 
 
-def save(path: Path, tree: Tree) -> None:
-    """Write `tree` so that `path` holds either all of it or what it held before."""
+@cache
+def _attributes(kind: type) -> list[tuple[str, str, Any]]:
+    """The name, the key in a file and the type of each field of a dataclass."""
+    hints = get_type_hints(kind)
+    return [(f.name, f.metadata.get(STORED_AS, f.name), hints[f.name]) for f in fields(kind)]
+
+
+def _as_json(value: Any) -> dict[str, Any]:
+    """One level of a dataclass. A dict becomes pairs, so that no user's name is ever a key."""
+    kind: type = type(value)
+    stored = {key: getattr(value, name) for name, key, _hint in _attributes(kind)}
+    return {key: [*own.items()] if isinstance(own, dict) else own for key, own in stored.items()}
+
+
+def _from_json(node: Any, kind: Any) -> Any:
+    """A value of type `kind`. Unknown keys are passed over, and missing ones take defaults."""
+    origin, arguments = get_origin(kind), get_args(kind)
+    if node is None:
+        return None
+    if origin in (Union, UnionType):
+        return _from_json(node, arguments[0])
+    if origin is list:
+        return [_from_json(item, arguments[0]) for item in node]
+    if origin is dict:
+        return {key: _from_json(item, arguments[1]) for key, item in dict(node).items()}
+    if isinstance(kind, type) and is_dataclass(kind):
+        present = (entry for entry in _attributes(kind) if entry[1] in node)
+        return kind(**{name: _from_json(node[key], hint) for name, key, hint in present})
+    return node
+
+
+def save(path: Path, value: object) -> None:
+    """Write `value` so that `path` holds either all of it or what it held before."""
     body: list[bytes | memoryview] = []
     body_size = 0
 
-    def refer(array: Array) -> Tree:
+    def refer(array: Any) -> dict[str, Any]:
         nonlocal body_size
+        if not isinstance(array, np.ndarray):
+            return _as_json(array)
         reference = {"$array": [array.dtype.str, len(array), body_size]}
         body.extend((np.ascontiguousarray(array).data, _padding(array.nbytes)))
         body_size += array.nbytes + len(body[-1])
         return reference
 
-    header = json.dumps(tree, default=refer).encode()
+    header = json.dumps(value, default=refer).encode()
     header += b" " * len(_padding(_PREAMBLE.size + len(header)))
     checksum = xxhash.xxh3_64()
     for piece in (header, *body):
@@ -73,7 +111,8 @@ def save(path: Path, tree: Tree) -> None:
         partial.unlink(missing_ok=True)
 
 
-def load(path: Path, thoroughly: bool = False) -> Tree:
+def load(path: Path, kind: type[Value], thoroughly: bool = False) -> Value:
+    """The value that `save` wrote. Its checksum is always verified if `thoroughly`."""
     damaged = Damaged.at(path, None, _("this index file is damaged"))
     with path.open("rb") as file:
         status = os.fstat(file.fileno())
@@ -83,7 +122,7 @@ def load(path: Path, thoroughly: bool = False) -> Tree:
     magic, version, header_size, size, written, checksum = _PREAMBLE.unpack_from(data)
     if magic != _MAGIC:
         raise damaged
-    if version != FORMAT_VERSION:
+    if not 1 <= version <= FORMAT_VERSION:
         cause = _(
             "index format {version} needs a newer tui-ir; this one reads format {known}",
             version=version,
@@ -96,13 +135,13 @@ def load(path: Path, thoroughly: bool = False) -> Tree:
     if size != len(data) or (suspect and xxhash.xxh3_64_intdigest(rest) != checksum):
         raise damaged
 
-    def resolve(node: Tree) -> Tree | Array:
+    def resolve(node: dict[str, Any]) -> dict[str, Any] | Array:
         if "$array" not in node:
             return node
         dtype, count, offset = node["$array"]
         return np.frombuffer(rest, dtype, count, header_size + offset)
 
     try:
-        return json.loads(bytes(rest[:header_size]), object_hook=resolve)
-    except ValueError:
+        return _from_json(json.loads(bytes(rest[:header_size]), object_hook=resolve), kind)
+    except (ValueError, TypeError):
         raise damaged from None

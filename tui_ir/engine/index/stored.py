@@ -1,6 +1,8 @@
 """The documents themselves: JSON, a line each, compressed in blocks."""
 
-from functools import lru_cache, partial
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,8 +10,9 @@ import orjson
 import xxhash
 import zstandard
 
-from tui_ir.engine.arrays import blocks, offsets_of
-from tui_ir.engine.index.storage import Tree
+from tui_ir.engine.analysis.words import JOINT
+from tui_ir.engine.arrays import Array, blocks, offsets_of
+from tui_ir.engine.index.storage import STORED_AS
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
@@ -19,6 +22,7 @@ Fields = dict[str, Any]
 _BLOCK_BYTES = 32 << 10
 # Sorted, so that moving a table's columns does not change its fingerprints.
 _ENCODING = orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
+_JOINT = JOINT.encode()
 
 fingerprint = xxhash.xxh3_64_intdigest
 """Of an encoded document: it tells the same content again wherever it has moved."""
@@ -29,16 +33,19 @@ class PageLinks(list[str]):
 
 
 def encode(fields: Fields) -> bytes:
+    """A document as it is stored. The joints that a reader marked are for the index alone."""
     try:
         # However short, orjson's result holds on to 4 KB. Cutting off a newline makes a copy.
-        return orjson.dumps(fields, str, _ENCODING)[:-1]
+        line = orjson.dumps(fields, str, _ENCODING)[:-1]
     except TypeError as error:
         start = ascii(fields)[:60]
         raise SourceError(_("cannot store {start}…: {why}", start=start, why=error)) from None
+    # Searching for one byte is many times faster than searching for three.
+    return line.replace(_JOINT, b"") if _JOINT[0] in line else line
 
 
 class Compressed(NamedTuple):
-    """Blocks, end to end."""
+    """Compressed blocks end to end, with each one's number of documents and of bytes."""
 
     data: bytes
     documents: list[int]
@@ -54,7 +61,34 @@ def compress(lines: list[bytes]) -> Compressed:
     )
 
 
-class Shelf:
+@dataclass(frozen=True, eq=False)
+class DocumentStore:
+    """The stored fields of a segment's documents."""
+
+    first_docs: Array = field(metadata={STORED_AS: "first"})
+    """The first document of each block."""
+    offsets: Array
+    data: Array = field(metadata={STORED_AS: "bytes"})
+    """Block `b` is `data[offsets[b]:offsets[b + 1]]`."""
+
+    @cached_property
+    def _lines_of_block(self) -> Callable[[int], list[bytes]]:
+        # Without a reference back to the store, a mapped file closes with its last user.
+        return lru_cache(maxsize=32)(partial(_decompress, self.data, self.offsets))
+
+    def line(self, doc: int) -> bytes:
+        block = int(self.first_docs.searchsorted(doc, "right")) - 1
+        return self._lines_of_block(block)[doc - self.first_docs[block]]
+
+    def __getitem__(self, doc: int) -> Fields:
+        return orjson.loads(self.line(doc))
+
+
+def _decompress(data: Array, offsets: Array, block: int) -> list[bytes]:
+    return zstandard.decompress(data[offsets[block] : offsets[block + 1]].data).split(b"\n")
+
+
+class DocumentStoreWriter:
     """Collects blocks in one growing buffer, so that they are never in memory twice."""
 
     def __init__(self) -> None:
@@ -67,29 +101,6 @@ class Shelf:
         self._documents += compressed.documents
         self._sizes += compressed.sizes
 
-    def pack(self) -> Tree:
-        return {
-            "first": offsets_of(self._documents),
-            "offsets": offsets_of(self._sizes),
-            "bytes": np.frombuffer(self._data, np.uint8),
-        }
-
-
-def _decompress(tree: Tree, block: int) -> list[bytes]:
-    start, stop = tree["offsets"][block : block + 2]
-    return zstandard.decompress(tree["bytes"][start:stop].data).split(b"\n")
-
-
-class StoredDocuments:
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
-        # No reference back to itself: a mapped file is let go of with its last user.
-        self._block = lru_cache(maxsize=32)(partial(_decompress, tree))
-
-    def line(self, number: int) -> bytes:
-        first = self._tree["first"]
-        block = int(first.searchsorted(number, "right")) - 1
-        return self._block(block)[number - first[block]]
-
-    def __getitem__(self, number: int) -> Fields:
-        return orjson.loads(self.line(number))
+    def finish(self) -> DocumentStore:
+        data = np.frombuffer(self._data, np.uint8)
+        return DocumentStore(offsets_of(self._documents), offsets_of(self._sizes), data)

@@ -1,12 +1,12 @@
 """Latent semantic analysis: the cosine of query and document in a few singular directions."""
 
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.models.model import Model
 from tui_ir.engine.models.tfidf import check_letters, smart_weight
 from tui_ir.engine.parameters import Choice, Number
@@ -27,7 +27,16 @@ _DIMENSIONS_AT_ONCE = 100
 MAX_CELLS = 1_000_000_000
 
 
-def _decompose(weight: Expression, scope: Scope, dimensions: int) -> Tree:
+@dataclass(frozen=True)
+class _Decomposition:
+    """The singular values, and the terms' and the documents' coordinates row after row."""
+
+    values: Array
+    terms: Array
+    documents: Array
+
+
+def _decompose(weight: Expression, scope: Scope, dimensions: int) -> _Decomposition:
     from scipy.sparse import csc_array
 
     matrix, shape = scope.matrix, (scope.index.size, len(scope.matrix.terms))
@@ -42,7 +51,7 @@ def _decompose(weight: Expression, scope: Scope, dimensions: int) -> Tree:
     )
     values, terms = truncated_svd(weighted, dimensions)
     documents = weighted.astype(terms.dtype).tocsr() @ terms
-    return {"values": values, "terms": terms.ravel(), "documents": documents.ravel()}
+    return _Decomposition(values, terms.ravel(), documents.ravel())
 
 
 class LatentSpace(Space):
@@ -52,12 +61,13 @@ class LatentSpace(Space):
         self.weight, self.scope = weight, scope
         fitted = -(-k // _DIMENSIONS_AT_ONCE) * _DIMENSIONS_AT_ONCE
         cache, key = scope.index.cache, f"svd {fitted} {weight.key} {scope.key}"
-        tree = cache.get(key, cache.on_disk, key, partial(_decompose, weight, scope, fitted))
-        self.all_values: Array = tree["values"]
+        decompose = partial(_decompose, weight, scope, fitted)
+        svd = cache.get(key, cache.on_disk, key, decompose, _Decomposition)
+        self.all_values: Array = svd.values
         rank = len(self.all_values)
         self.k = min(k, rank)
-        self.terms: Array = tree["terms"].reshape(len(scope.matrix.terms), rank)[:, : self.k]
-        super().__init__(tree["documents"].reshape(scope.index.size, rank)[:, : self.k])
+        self.terms: Array = svd.terms.reshape(len(scope.matrix.terms), rank)[:, : self.k]
+        super().__init__(svd.documents.reshape(scope.index.size, rank)[:, : self.k])
         self.nbytes = self.lengths.nbytes
 
     def place_of(self, term: Term) -> Array:

@@ -1,8 +1,15 @@
 """Says in words why a query finds nothing, or misses one document."""
 
+from collections import Counter
+from itertools import islice
+
+import numpy as np
+
+from tui_ir.engine.analysis.words import fold, whole
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, NoneOf
-from tui_ir.engine.query.expansion import Like
+from tui_ir.engine.query.expansion import Like, Within
+from tui_ir.engine.query.matches import words_in
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.terms import Term, word_term
 from tui_ir.i18n import _, ngettext
@@ -12,21 +19,16 @@ def nearest_words(word: str, scope: Scope, count: int = 3) -> list[str]:
     """Searchable words that are spelled most like `word`, the commonest first among equals."""
     from rapidfuzz.distance.OSA import distance
 
-    index = scope.index
     # Swapping two letters is one slip but two edits.
-    edits = 1 if len(word) < 4 else 2
-    near = {
-        other
-        for part in index.parts
-        for other in part.segment.words.take(part.segment.words.within(word, edits))
-    }
-    found = []
-    for other in sorted(near, key=lambda w: (distance(word, w), -index.occurrences(w), w)):
-        if (term := word_term(other, scope)) and term.df:
-            found.append(other)
-            if len(found) == count:
-                break
-    return found
+    word, counts = fold(word), Counter[str]()
+    slot = Within(word, 1 if len(word) < 4 else 2)
+    for field in scope.field_readers:
+        near = words_in(slot, field)
+        written = map(whole, field.reader.segment.words.take(near.astype(np.intp)))
+        counts.update(dict(zip(written, field.positional.counts(near).tolist(), strict=True)))
+    ranked = sorted(+counts, key=lambda other: (distance(word, fold(other)), -counts[other], other))
+    searchable = (other for other in ranked if (term := word_term(other, scope)) and term.df)
+    return list(islice(searchable, count))
 
 
 def why_unknown(term: Term) -> str:

@@ -4,16 +4,17 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import regex
 
-from tui_ir.engine.analysis.words import TOKEN, fold, words_of
+from tui_ir.engine.analysis.words import TOKEN, UNSPACED, normalize, words_of
 from tui_ir.engine.arrays import Array, union
-from tui_ir.engine.index.lexicon import Lexicon
-from tui_ir.engine.index.strings import LAST_CHARACTER
-from tui_ir.engine.query.wildcards import fits, matching
+from tui_ir.engine.index.scope import FieldReader
+from tui_ir.engine.index.term_dictionary import LAST_CHARACTER
+from tui_ir.engine.query.wildcards import matching
 
 _URL = re.compile(r"(?:://|\bwww\.|\?\w++=)\S*")
 # A question mark is a wildcard only if the word goes on after it.
-_WORD_WITH_WILDCARDS = re.compile(rf"(?:{TOKEN.pattern}|\*|\?++(?=[^\W_]|\*))++")
+_WORD_WITH_WILDCARDS = regex.compile(rf"(?:{TOKEN.pattern}|\*|\?++(?=[^\W_]|\*))++", regex.V1)
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,17 @@ class Like:
 
     word: str
 
-    def select(self, lexicon: Lexicon) -> Array:
-        return lexicon.words_like(self.word)
+    def select(self, field: FieldReader) -> Array:
+        if terms := field.vocabulary.terms_of(self.word):
+            return union([field.lexicon.words[term] for term in terms])
+        # A stop word has no term, so it stands for itself.
+        return field.spellings[_spelled(self.word, field)]
+
+    def accepts(self, word: str, field: FieldReader) -> bool:
+        """Whether it stands for that word, as `select` would have it."""
+        if terms := field.vocabulary.terms_of(self.word):
+            return field.field.analyzer.terms([word])[0] in terms
+        return _spelled(word, field) == _spelled(self.word, field)
 
     def __str__(self) -> str:
         return self.word
@@ -35,18 +45,19 @@ class Stem:
 
     term: str
 
-    def select(self, lexicon: Lexicon) -> Array:
-        return lexicon.words_of_term(self.term)
+    def select(self, field: FieldReader) -> Array:
+        return field.lexicon.words[self.term]
 
 
 @dataclass(frozen=True)
 class Pattern:
+    """The words that fit a pattern of `*` and `?`."""
+
     pattern: str
 
-    def select(self, lexicon: Lexicon) -> Array:
-        (pattern,) = lexicon.analyzer.spell([self.pattern])
-        found = matching(pattern, lexicon.segment.words)
-        return lexicon.correct_for_enye(found, lambda word: fits(pattern, word))
+    def select(self, field: FieldReader) -> Array:
+        spellings = field.spellings
+        return spellings.of_any(matching(_spelled(self.pattern, field), spellings.keys))
 
     def __str__(self) -> str:
         return self.pattern
@@ -59,12 +70,9 @@ class Within:
     word: str
     edits: int
 
-    def select(self, lexicon: Lexicon) -> Array:
-        from rapidfuzz.distance.Levenshtein import distance
-
-        (word,) = lexicon.analyzer.spell([self.word])
-        found = lexicon.segment.words.within(word, self.edits)
-        return lexicon.correct_for_enye(found, lambda other: distance(word, other) <= self.edits)
+    def select(self, field: FieldReader) -> Array:
+        spellings = field.spellings
+        return spellings.of_any(spellings.keys.within(_spelled(self.word, field), self.edits))
 
     def __str__(self) -> str:
         return f"{self.word}~{self.edits}"
@@ -79,14 +87,18 @@ class Between:
     includes_low: bool
     includes_high: bool
 
-    def select(self, lexicon: Lexicon) -> Array:
-        low, high = map(dictionary_order, lexicon.analyzer.spell([self.low, self.high]))
+    def select(self, field: FieldReader) -> Array:
+        low, high = (dictionary_order(_spelled(end, field)) for end in (self.low, self.high))
         # Nothing sorts between a word and that word followed by the lowest character.
         low += "" if self.includes_low else "\1"
         high = high + ("\1" if self.includes_high else "") if high else LAST_CHARACTER
-        words = lexicon.segment.words
+        words = field.spellings.keys
         found = np.arange(words.place(low), words.place(high))
-        return lexicon.correct_for_enye(found, lambda word: low <= dictionary_order(word) < high)
+        # As bytes, *ñ* sorts after *z*, so the words that have one are judged one by one.
+        with_enye = words.containing("ñ")
+        is_inside = [low <= dictionary_order(word) < high for word in words.take(with_enye)]
+        found = np.append(found[~np.isin(found, with_enye)], with_enye[np.array(is_inside, bool)])
+        return field.spellings.of_any(found)
 
     def __str__(self) -> str:
         ends = f"{self.low} TO {self.high}".strip()
@@ -95,17 +107,23 @@ class Between:
 
 @dataclass(frozen=True)
 class Either:
+    """The words of any of some slots."""
+
     choices: tuple["Slot", ...]
 
-    def select(self, lexicon: Lexicon) -> Array:
-        return union([np.sort(choice.select(lexicon)) for choice in self.choices])
+    def select(self, field: FieldReader) -> Array:
+        return union([choice.select(field) for choice in self.choices])
 
     def __str__(self) -> str:
         return f"({' OR '.join(map(str, self.choices))})"
 
 
 Slot = Like | Stem | Pattern | Within | Between | Either
-"""What may stand at one position."""
+"""What may stand at one position. Its `select` gives the numbers of those words, in order."""
+
+
+def _spelled(word: str, field: FieldReader) -> str:
+    return field.field.analyzer.fold([word])[0]
 
 
 def has_wildcard(text: str) -> bool:
@@ -128,6 +146,10 @@ def slots_of(text: str) -> list[Slot]:
     for piece in _WORD_WITH_WILDCARDS.findall(_with_plain_urls(text)):
         if not has_wildcard(piece):
             slots += map(Like, words_of(piece))
+        elif UNSPACED.search(piece):
+            # Each character is a word, and a run of them is found inside any longer run.
+            for token in regex.findall(rf"{TOKEN.pattern}|\?", piece, regex.V1):
+                slots.append(Pattern("?") if token == "?" else Like(*words_of(token)))
         elif piece.strip("*"):
-            slots.append(Pattern(re.sub(r"\*+", "*", fold(piece))))
+            slots.append(Pattern(re.sub(r"\*+", "*", normalize(piece))))
     return slots

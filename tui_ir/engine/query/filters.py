@@ -10,7 +10,7 @@ from tui_ir.engine.arrays import Array
 from tui_ir.engine.index.columns import parser_of
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import Field, exact_key, field_key
-from tui_ir.engine.index.strings import Strings
+from tui_ir.engine.index.term_dictionary import Strings
 from tui_ir.engine.query import syntax
 from tui_ir.engine.query.clauses import Clause, Filter
 from tui_ir.engine.query.expansion import has_wildcard
@@ -171,7 +171,7 @@ def id_clause(node: Node, index: Index) -> Clause:
         if (doc := index.find(node.text)) is not None:
             chosen = np.array([doc])
         elif isinstance(node, syntax.Word) and has_wildcard(key):
-            ids = index.cache.get(("ids", index.key), lambda: Strings(Strings.pack(index.id_keys)))
+            ids = index.cache.get(("ids", index.key), lambda: Strings.of(index.id_keys))
             chosen = fitting(key, ids, chosen)
         else:
             chosen = np.array([doc for doc, id in enumerate(index.id_keys) if id == key])

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from tui_ir.engine.analysis.words import TOKEN, fold
-from tui_ir.engine.arrays import union
+from tui_ir.engine.analysis.words import UNSPACED
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, exact_key, field_key
 from tui_ir.engine.index.scope import Scope
@@ -13,11 +12,12 @@ from tui_ir.engine.query.boolean import BooleanQuery, Mention, Operand, Reading
 from tui_ir.engine.query.clauses import Clause, Filter, HasTerm
 from tui_ir.engine.query.expansion import Between, Like, Pattern, Slot, Within, has_wildcard
 from tui_ir.engine.query.filters import check_order_of_words, id_clause, measured_clause
+from tui_ir.engine.query.matches import MAX_EXPANSION, Shape, TooManyWords
 from tui_ir.engine.query.parser import Dialect, is_prose
 from tui_ir.engine.query.query import Query, clause_of, tally
 from tui_ir.engine.query.shapes import MAX_EDITS, label_of, shape_of
 from tui_ir.engine.query.syntax import Node, Span
-from tui_ir.engine.query.terms import MAX_EXPANSION, Shape, TooManyWords, shaped_term, word_term
+from tui_ir.engine.query.terms import loose_terms, shaped_term, word_term
 from tui_ir.errors import QueryError
 from tui_ir.i18n import _
 
@@ -37,7 +37,7 @@ class Lookup:
 
     def query(self, text: str, literal: bool = False) -> Query:
         """A `literal` text is prose, whatever it holds."""
-        if literal or is_prose(text, self.dialect):
+        if literal or (is_prose(text, self.dialect) and not UNSPACED.search(text)):
             roles, reading = self._prose(text)
         else:
             roles, reading = bind(text, self)
@@ -52,11 +52,11 @@ class Lookup:
         """Words side by side, with no operators to arrange them."""
         mentions: list[Mention[Clause]] = []
         stop_words: list[Span] = []
-        for token in TOKEN.finditer(text):
-            if term := word_term(fold(token[0]), self._scope):
-                mentions.append(Mention(HasTerm(term), token.span()))
+        for span, term in loose_terms(text, self._scope):
+            if term:
+                mentions.append(Mention(HasTerm(term), span))
             else:
-                stop_words.append(token.span())
+                stop_words.append(span)
         if stop_words and not mentions:
             # As the binder does, stop words alone are searched as a phrase.
             words = " ".join(text[start:stop] for start, stop in stop_words)
@@ -155,12 +155,7 @@ class Lookup:
 
 
 def _has_value(scope: Scope) -> Clause:
-    found = []
-    for site in scope.sites:
-        starts = site.field.documents.starts
-        # Every document has one vacant position, and any more are words.
-        found.append(site.part.renumber((np.diff(starts) > 1).nonzero()[0].astype(np.uint32))[0])
-    return Filter(f"{scope.label}[TO]", union(found))
+    return Filter(f"{scope.label}[TO]", scope.docs_with_words())
 
 
 def _shaped(label: str, shape: Shape, scope: Scope, span: Span) -> Clause:

@@ -1,12 +1,13 @@
 """Phrases and nearness, as operations on sorted arrays of positions."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from tui_ir.engine.arrays import Array, find, ranges, union
-from tui_ir.engine.index.text_field import MAX_POSITIONS, Boundaries, TextField
+from tui_ir.engine.arrays import NOTHING, Array, find, ranges, union
+from tui_ir.engine.index.positional_index import MAX_POSITIONS, Boundaries, PositionalIndex
 
 
 class Spans(NamedTuple):
@@ -24,7 +25,7 @@ class Link(NamedTuple):
     ordered: bool
 
 
-def phrase(slots: list[Array]) -> Spans:
+def phrase(slots: list[Array], field: PositionalIndex) -> Spans:
     """Where a position of each list follows one of the list before."""
     # Starting from the rarest word keeps every later step as small as it can be.
     rarest, *others = sorted(range(len(slots)), key=lambda offset: len(slots[offset]))
@@ -32,10 +33,36 @@ def phrase(slots: list[Array]) -> Spans:
     starts = starts - rarest if rarest else starts
     for offset in others:
         starts = starts[find(slots[offset], starts + offset)[1]]
-    return Spans(starts, len(slots))
+    return _within_items(Spans(starts, len(slots)), field)
 
 
-def chain(operands: list[Spans], links: list[Link], field: TextField) -> list[Spans]:
+def phrase_by_steps(steps: Mapping[tuple[int, int], Array], field: PositionalIndex) -> list[Spans]:
+    """As `phrase`, where one word may stand for several slots, so that matches differ in width.
+
+    `steps[i, j]` has the positions of the words that stand for the slots from `i` up to `j`.
+    """
+    starts_by_width: dict[int, dict[int, Array]] = defaultdict(dict)
+    for (first, stop), positions in sorted(steps.items()):
+        longer = {1: positions} if first == 0 else {}
+        for width, starts in starts_by_width[first].items():
+            longer[width + 1] = starts[find(positions, starts + width)[1]]
+        reached = starts_by_width[stop]
+        for width, starts in longer.items():
+            reached[width] = union([reached.get(width, NOTHING), starts])
+    complete = starts_by_width[max(steps)[1]]
+    return [_within_items(Spans(starts, width), field) for width, starts in complete.items()]
+
+
+def _within_items(spans: Spans, field: PositionalIndex) -> Spans:
+    """Without the spans that run from one item of a list into the next."""
+    starts, width = spans
+    if field.items is None or width == 1:
+        return spans
+    is_within = field.items.unit_of(starts) == field.items.unit_of(starts + (width - 1))
+    return Spans(starts[is_within], width)
+
+
+def chain(operands: list[Spans], links: list[Link], field: PositionalIndex) -> list[Spans]:
     """Of each operand, the spans that take part in some complete, linked chain."""
     operands = list(operands)
     rarest = min(range(len(operands)), key=lambda n: len(operands[n].starts))
@@ -61,10 +88,10 @@ def sweeps(links: Sequence[Link], first: int) -> Iterator[tuple[int, int, Link, 
 
 
 def _near(
-    spans: Spans, anchors: Spans, link: Link, after: bool, before: bool, field: TextField
+    spans: Spans, anchors: Spans, link: Link, after: bool, before: bool, field: PositionalIndex
 ) -> Spans:
     """The `spans` that lie close enough after or before one of the `anchors`."""
-    units = field.sentences if link.distance is None else field.documents
+    units = field.sentences if link.distance is None else field.texts
     reach = MAX_POSITIONS if link.distance is None else link.distance
     if 0 < len(spans.starts) < 3 * len(anchors.starts):
         return _beside_nearest(spans, anchors, reach, after, before, units)

@@ -1,13 +1,15 @@
 """How the words that a piece of a query names must lie in a text."""
 
 from collections.abc import Sequence
+from itertools import pairwise
+from operator import add
 
-from tui_ir.engine.analysis.words import words_of
+from tui_ir.engine.analysis.words import UNSPACED, without_clitics, words_of
 from tui_ir.engine.query import syntax
 from tui_ir.engine.query.expansion import Between, Either, Like, Slot, Within, slots_of
+from tui_ir.engine.query.matches import Shape
 from tui_ir.engine.query.proximity import Link
 from tui_ir.engine.query.syntax import Node
-from tui_ir.engine.query.terms import Shape
 from tui_ir.errors import QueryError
 from tui_ir.i18n import _
 
@@ -32,7 +34,9 @@ def shape_of(node: Node) -> Shape | None:
 def _run(node: Node) -> tuple[Slot, ...]:
     """The slots of a node that stands for adjacent words."""
     match node:
-        case syntax.Word(text) | syntax.Phrase(text, 1):
+        case syntax.Word(text):
+            return tuple(slots_of(without_clitics(text)))
+        case syntax.Phrase(text, 1):
             return tuple(slots_of(text))
         case syntax.Fuzzy(text, edits) if edits <= MAX_EDITS:
             *before, last = words_of(text) or [""]
@@ -56,7 +60,11 @@ def _run(node: Node) -> tuple[Slot, ...]:
 def label_of(shape: Shape) -> str:
     def show(run: Sequence[Slot]) -> str:
         bare = len(run) == 1 and (shape.links or not isinstance(run[0], Like))
-        return str(run[0]) if bare else f'"{" ".join(map(str, run))}"'
+        if bare:
+            return str(run[0])
+        words = list(map(str, run))
+        gaps = ["" if all(map(UNSPACED.match, pair)) else " " for pair in pairwise(words)]
+        return '"' + "".join(map(add, ["", *gaps], words)) + '"'
 
     if shape.links and shape.links[0].ordered:
         return f"{show([slot for (slot,) in shape.runs])}~{shape.links[0].distance}"

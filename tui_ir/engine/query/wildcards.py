@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 import numpy as np
 
 from tui_ir.engine.arrays import Array, run_starts
-from tui_ir.engine.index.strings import Dictionary, Strings
+from tui_ir.engine.index.term_dictionary import Strings, TermDictionary
 
 FEW = 4000
 """Up to so many words, trying each is faster than a pass over the whole dictionary."""
@@ -18,7 +18,7 @@ def fits(pattern: str, string: str) -> bool:
     return fnmatchcase(string, pattern.replace("[", "[[]"))
 
 
-def matching(pattern: str, words: Dictionary) -> Array:
+def matching(pattern: str, words: TermDictionary) -> Array:
     """The words that fit a pattern, in which `*` is any characters and `?` is one."""
     literals = re.split(r"[*?]", pattern)
     if literals[0]:
@@ -36,13 +36,13 @@ def matching(pattern: str, words: Dictionary) -> Array:
 
 def _holding(text: str, strings: Strings) -> Array:
     """The strings that hold `text`. A zero character in it stands for a string's end."""
-    places = _occurrences(list(text.encode()), strings.tree["bytes"])
-    numbers = strings.tree["offsets"].searchsorted(places, "right") - 1
+    places = _occurrences(list(text.encode()), strings.data)
+    numbers = strings.offsets.searchsorted(places, "right") - 1
     return numbers.take(run_starts(numbers))
 
 
 def fitting(pattern: str, strings: Strings, candidates: Array) -> Array:
-    characters, offsets = strings.tree["bytes"], strings.tree["offsets"]
+    characters, offsets = strings.data, strings.offsets
     if not pattern.isascii() or ("?" in pattern and characters.max(initial=0) > 127):
         characters = np.frombuffer(characters.tobytes().decode().encode("utf-32-le"), "<u4")
         offsets = np.concatenate(([0], (characters == 0).nonzero()[0] + 1))
@@ -61,7 +61,7 @@ def fitting(pattern: str, strings: Strings, candidates: Array) -> Array:
         if not len(candidates):
             break
         if set(piece) - {_ANY}:
-            places = np.append(_occurrences(piece, characters), len(characters))
+            places = np.append(_occurrences(piece, characters), [len(characters)])
             at = places.take(places.searchsorted(at))
         kept = at + len(piece) <= ends
         candidates, at, ends = candidates[kept], at[kept] + len(piece), ends[kept]

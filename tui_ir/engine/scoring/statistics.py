@@ -8,7 +8,6 @@ import numpy as np
 from tui_ir.engine.arrays import Array, blocks
 from tui_ir.engine.index.inverted_index import BLOCK
 from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.index.storage import Tree
 from tui_ir.engine.query.query import QueryTerm
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.formula import Aggregate, Values
@@ -136,7 +135,7 @@ def collection_frequency(term: Term) -> float:
 def per_document(aggregate: Aggregate, scope: Scope) -> Array:
     """An aggregate, such as the cosine norm, of every document's vector."""
 
-    def derive() -> Tree:
+    def derive() -> Array:
         combined = np.zeros(scope.index.size)
         for start, stop in blocks(scope.matrix.offsets, BLOCK):
             progress.report(_("Measuring document vectors"), start / len(scope.matrix.terms))
@@ -145,7 +144,7 @@ def per_document(aggregate: Aggregate, scope: Scope) -> Array:
         values = aggregate.finish(combined)
         # A document of stop words alone has no terms, yet a phrase can still find it.
         values[scope.lengths == 0] = 1
-        return {"values": values}
+        return values
 
     cache, key = scope.index.cache, f"{aggregate.key} {scope.key}"
-    return cache.get(key, lambda: cache.on_disk(key, derive)["values"])
+    return cache.get(key, lambda: cache.on_disk(key, derive, np.ndarray))

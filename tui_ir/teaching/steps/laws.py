@@ -91,12 +91,12 @@ class Zipf(Walk):
 
     def _query_words(self, counts: Array) -> list[Series]:
         subject, marks = self.subject, []
-        typed = subject.searcher.analyzer.spell(words_of(subject.query.text))
+        typed = subject.searcher.analyzer.fold(words_of(subject.query.text))
         for word in list(dict.fromkeys(typed))[:6]:
             row = self._words.terms.find(word)
             if row is not None and word.upper() not in ("AND", "OR", "NOT"):
                 rank = (self._order == row).nonzero()[0]
-                look = subject.ink(subject.scope.terms_of(word)[0] or word)
+                look = subject.ink(next(iter(subject.scope.terms_of(word)), word))
                 x, y = np.log10(rank + 1), np.log10(counts[rank])
                 marks.append(Series(word, x, y, look, joined=False))
         return marks

@@ -9,7 +9,8 @@ import numpy as np
 
 from tui_ir.engine.analysis.words import TOKEN, words_of
 from tui_ir.engine.query.expansion import Like, Slot
-from tui_ir.engine.query.terms import Shape, Term, shaped_term, word_term
+from tui_ir.engine.query.matches import Shape
+from tui_ir.engine.query.terms import Term, shaped_term, word_term
 from tui_ir.i18n import N_, _
 from tui_ir.render.numbers import whole
 from tui_ir.render.palette import FAINT, GOOD, STRONG

@@ -28,6 +28,7 @@ def _step_settings(workbench: Workbench, scene: Scene, folder: Path) -> dict[str
     system = scene.state.system
     for name, value, usual in (
         ("stemmer", collection.stemmer, "snowball"),
+        ("accents", collection.accents, "fold"),
         ("stopwords", collection.stopwords, "default"),
     ):
         if value not in (usual, "given") and not system.stated(name):

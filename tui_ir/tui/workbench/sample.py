@@ -2,7 +2,7 @@
 
 from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection
-from tui_ir.engine.analysis.words import TOKEN, fold
+from tui_ir.engine.analysis.words import TOKEN, fold, normalize
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.query.terms import word_term
 from tui_ir.engine.system import System
@@ -18,7 +18,7 @@ def sample_query(collection: Collection, system: System) -> str:
         if scope is None:
             # With no stop list or df to go by, length has to do.
             return fold(token) if len(token) > 4 else None
-        term = word_term(fold(token), scope)
+        term = word_term(normalize(token), scope)
         return term.label if term and term.df > min(index.size - 1, 1) else None
 
     words: dict[str, str] = {}

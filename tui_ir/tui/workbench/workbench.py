@@ -158,7 +158,11 @@ class Workbench:
         system, collection = self.state.system, self.collection
         inherited = {"operator": "or" if system.model.ranked else "and"}
         if isinstance(local := collection, LocalCollection):
-            inherited |= {"stemmer": local.stemmer, "stopwords": local.stopwords}
+            inherited |= {
+                "stemmer": local.stemmer,
+                "stopwords": local.stopwords,
+                "accents": local.accents,
+            }
         return [(Choice("model", system.model.summary, tuple(collection.models)), system.name)] + [
             (
                 parameter,

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 import pytest
 
 import tui_ir
-from tui_ir.engine.query import terms
+from tui_ir.engine.query import matches
 
 WORDS = [a + b + c for a in "bcdf" for b in "aeo" for c in "lmnrs"]
 ZIPF = [1 / rank for rank in range(1, len(WORDS) + 1)]
@@ -92,7 +92,7 @@ def chained(words, patterns, gaps):
 @pytest.mark.parametrize("wide", [True, False])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_chains_are_counted_and_placed_as_by_hand(seed, wide, tmp_path, monkeypatch):
-    monkeypatch.setattr(terms, "is_wide", lambda *_: wide)
+    monkeypatch.setattr(matches, "is_wide", lambda *_: wide)
     rng = random.Random(seed)
     collection, documents = changed_index(tmp_path / "index", rng)
     for _ in range(10):

@@ -9,7 +9,7 @@ from functools import reduce
 import numpy as np
 
 from tui_ir.engine.arrays import Array, blocks, offsets_of, ranges
-from tui_ir.engine.index.text_field import MAX_POSITIONS, TextField
+from tui_ir.engine.index.positional_index import MAX_POSITIONS, PositionalIndex
 from tui_ir.engine.query.proximity import Link, sweeps
 
 # So many positions at a time stay in the processor's cache.
@@ -17,7 +17,7 @@ _BLOCK = 1 << 16
 _ONE = np.uint32(1)
 
 
-def is_wide(slots: Sequence[Array], field: TextField) -> bool:
+def is_wide(slots: Sequence[Array], field: PositionalIndex) -> bool:
     """Whether these lists of words are sooner marked than merged and searched."""
     counts = list(map(field.total, slots))
     merged = sum(count for count, words in zip(counts, slots, strict=True) if len(words) > 1)
@@ -25,26 +25,26 @@ def is_wide(slots: Sequence[Array], field: TextField) -> bool:
     return (merged + searched) * 64 > len(field.positions)
 
 
-def bits_of(words: Array, field: TextField) -> Array:
+def bits_of(words: Array, field: PositionalIndex) -> Array:
     """A bit for each position, set where any of the words stands."""
     if 2 * field.total(words) > len(field.positions):
-        others = np.delete(np.arange(len(field.offsets) - 1), words)
+        others = field.words_of(np.delete(np.arange(len(field.offsets) - 1), field.rows_of(words)))
         # The first position of each document is vacant, and so are those past the end.
         bits = ~(bits_of(others, field) | field.documents.bits)
         bits[-1] &= (_ONE << (field.documents.starts[-1] & 31)) - 1
         return bits
     bits = np.zeros_like(field.documents.bits)
-    for positions in _positions(np.sort(words), field):
+    for positions in _positions(field.rows_of(words).astype(np.int64), field):
         # No position comes twice, so adding its bit sets it.
         np.add.at(bits, (positions >> 5).astype(np.intp), _ONE << (positions & 31))
     return bits
 
 
-def _positions(words: Array, field: TextField) -> Iterator[Array]:
-    """Every position of any of these sorted words, a block at a time and in no order."""
+def _positions(rows: Array, field: PositionalIndex) -> Iterator[Array]:
+    """Every position of any of these sorted rows, a block at a time and in no order."""
     # Neighbours in the dictionary have their positions side by side.
-    starts = field.offsets.take(words[np.diff(words, prepend=-2) > 1]).astype(np.int64)
-    stops = field.offsets.take(words[np.diff(words, append=MAX_POSITIONS) > 1] + 1)
+    starts = field.offsets.take(rows[np.diff(rows, prepend=-2) > 1]).astype(np.int64)
+    stops = field.offsets.take(rows[np.diff(rows, append=MAX_POSITIONS) > 1] + 1)
     is_long = stops - starts > _BLOCK // 16
     for start, stop in zip(starts[is_long].tolist(), stops[is_long].tolist(), strict=True):
         for at in range(start, stop, _BLOCK):
@@ -54,33 +54,36 @@ def _positions(words: Array, field: TextField) -> Iterator[Array]:
         yield field.positions.take(ranges(starts[first:last], sizes[first:last]))
 
 
-class Marks:
-    def __init__(self, slots: list[Array], links: Sequence[Link], field: TextField) -> None:
-        """Of each slot's bits, it keeps those that take part in a complete chain."""
-        self._starts, self._slots = field.documents.starts, slots
+class BitmapMatches:
+    """The matches of a shape in one field, as a bitmap of positions for each slot."""
+
+    def __init__(self, slots: list[Array], links: Sequence[Link], field: PositionalIndex) -> None:
+        """Of each slot's bits, only those that take part in a complete chain are kept."""
+        self._field, self._slots = field, slots
         self.nbytes = sum(bits.nbytes for bits in slots)
         for known, other, link, after, before in sweeps(links, 0):
             # Nothing spreads into a unit's first position, and for a document that is vacant.
-            inside = ~(field.sentences if link.distance is None else field.documents).bits
+            inside = ~(field.sentences if link.distance is None else field.texts).bits
             reach = link.distance or MAX_POSITIONS
             sides = [_spread(slots[known], inside, reach, 1)] if after else []
             sides += [_spread(slots[known], _shifted(inside, -1), reach, -1)] if before else []
             slots[other] = slots[other] & reduce(np.bitwise_or, sides)
 
     def per_document(self) -> tuple[Array, Array]:
-        """The documents that have any marks, and how many of the scarcest slot."""
-        block, below = (self._starts >> 5).astype(np.intp), (_ONE << (self._starts & 31)) - 1
+        """The documents that have a match, and how many bits of the scarcest slot."""
+        starts = self._field.documents.starts
+        block, below = (starts >> 5).astype(np.intp), (_ONE << (starts & 31)) - 1
 
         def count(bits: Array) -> Array:
             up_to = np.cumsum(np.bitwise_count(bits), dtype=np.uint32).take(block)
             return np.diff(up_to - np.bitwise_count(bits.take(block) & ~below))
 
         counts = reduce(np.minimum, map(count, self._slots))
-        documents = (counts > 0).nonzero()[0]
-        return documents, counts.take(documents)
+        units = (counts > 0).nonzero()[0]
+        return self._field.docs_of(units), counts.take(units)
 
     def between(self, start: int, stop: int) -> Array:
-        """The marked positions from `start` up to `stop`."""
+        """The positions that the matches cover from `start` up to `stop`."""
         bits = reduce(np.bitwise_or, [bits[start // 32 : stop // 32 + 1] for bits in self._slots])
         flags = np.unpackbits(bits.astype("<u4").view(np.uint8), bitorder="little")
         return flags[start % 32 :][: stop - start].nonzero()[0] + start

@@ -1,0 +1,175 @@
+"""From a field's values to its positional index: batches are inverted apart, then joined."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tui_ir.engine.analysis.bulk import Tokens, tokenize, whole_values
+from tui_ir.engine.analysis.numbering import Numbering
+from tui_ir.engine.arrays import NOTHING, Array, blocks, contains, offsets_of, ranges, union
+from tui_ir.engine.index.positional_index import MAX_POSITIONS, Boundaries, PositionalIndex
+from tui_ir.engine.index.schema import Field, exact_key, texts_of
+from tui_ir.engine.parallel import in_parallel
+from tui_ir.errors import SourceError
+from tui_ir.i18n import _
+
+LONGEST_TEXT = 2 << 20
+"""A longer text is inverted in slices, since inverting takes some twenty times its size."""
+_END_OF_WORD = re.compile(r"(?<=\w)[\0-/，、。]")
+# What one text of a batch starts: a document, the next item of a list, or the next slice of a text.
+_DOCUMENT, _ITEM, _SLICE = range(3)
+
+
+@dataclass(frozen=True)
+class InvertedBatch:
+    """A stretch of one field's line of positions, inverted and waiting to be joined to the rest."""
+
+    words: Array
+    """Their numbers in the segment's `Numbering`."""
+    counts: Array
+    positions: Array
+    """Grouped by word, in the order of `words`."""
+    document_starts: Array
+    item_starts: Array
+    """Of the items of lists, other than each list's first."""
+    sentence_starts: Array
+    end: int
+
+
+@dataclass(frozen=True)
+class InvertedField:
+    """The batches of one field, and the documents that start in them."""
+
+    docs: Array
+    batches: list[InvertedBatch]
+    accents_lost: bool = False
+
+
+def invert_text(field: Field, values: list[Any], numbering: Numbering) -> list[InvertedBatch]:
+    """Invert some documents' values word by word."""
+    if not field.values and set(map(type, values)) <= {str}:
+        sizes = list(map(len, values))
+        if max(sizes, default=0) <= LONGEST_TEXT:
+            return [_invert(tokenize(values, numbering), np.full(len(values), _DOCUMENT))]
+    texts, starts = [], []
+    for value in values:
+        start = _DOCUMENT
+        for item in items_of(field, value) or [""]:
+            for text in _slices(item) if len(item) > LONGEST_TEXT else [item]:
+                texts.append(text)
+                starts.append(start)
+                start = _SLICE
+            start = _ITEM
+    return [
+        _invert(tokenize(texts[first:last], numbering), np.array(starts[first:last]))
+        for first, last in blocks(offsets_of(list(map(len, texts))), LONGEST_TEXT)
+    ]
+
+
+def items_of(field: Field, value: object) -> list[str]:
+    """The texts of a value that no phrase crosses."""
+    return field.values_of(value) if field.values else texts_of(value)
+
+
+def invert_values(field: Field, values: list[Any], numbering: Numbering) -> list[InvertedBatch]:
+    """Invert some documents' values whole, as keywords are."""
+    keys = [list(map(exact_key, field.values_of(value))) for value in values]
+    return [_invert(whole_values(keys, numbering), np.full(len(values), _DOCUMENT))]
+
+
+def _slices(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        latest = start + 2 * LONGEST_TEXT
+        end_of_word = _END_OF_WORD.search(text, start + LONGEST_TEXT, latest)
+        stop = end_of_word.start() if end_of_word else latest
+        yield text[start:stop]
+        start = stop
+
+
+def _invert(tokens: Tokens, starts: Array) -> InvertedBatch:
+    """`starts` says what each text starts."""
+    count, is_document = len(tokens.stream), starts == _DOCUMENT
+    lengths = np.diff(tokens.text_starts, append=count)
+    first_positions = tokens.text_starts + is_document.cumsum()
+    positions = ranges(first_positions, lengths)
+    document_starts = first_positions[is_document] - 1
+    item_starts = first_positions[(starts == _ITEM) & (lengths > 0)]
+    # A text's last full stop says nothing of the next text, which may be in another batch.
+    new_texts = np.append(tokens.text_starts[starts != _SLICE], [count])
+    after_stops = positions[tokens.sentence_starts[~contains(new_texts, tokens.sentence_starts)]]
+
+    # Sorting (word, position) pairs is the inversion; as one integer each they sort fastest.
+    pairs = tokens.stream.astype(np.int64) << 32
+    pairs |= positions
+    pairs.sort()
+    return InvertedBatch(
+        tokens.words.astype(np.uint32),
+        np.bincount(tokens.stream, minlength=len(tokens.words)).astype(np.uint32),
+        pairs.astype(np.uint32),
+        document_starts,
+        item_starts,
+        union([document_starts, item_starts, after_stops]),
+        count + len(document_starts),
+    )
+
+
+def join(field: InvertedField, word_numbers: Array, size: int) -> PositionalIndex:
+    """Join a field's batches, emptying their list, for a segment of `size` documents.
+
+    `word_numbers` turns the `Numbering`'s numbers into those of the segment's dictionary.
+    """
+    batches = field.batches
+    *bases, end = offsets_of([batch.end for batch in batches]).tolist()
+    if end > MAX_POSITIONS:
+        raise SourceError(_("a field cannot hold over {n:,} words", n=MAX_POSITIONS))
+
+    def on_one_line(starts: list[Array]) -> Array:
+        shifted = [own + base for own, base in zip(starts, bases, strict=True)]
+        return np.concatenate([NOTHING, *shifted])
+
+    documents = on_one_line([batch.document_starts for batch in batches])
+    items = on_one_line([batch.item_starts for batch in batches])
+    sentences = on_one_line([batch.sentence_starts for batch in batches])
+
+    words = None
+    if 2 * end < len(word_numbers):
+        words = union([np.sort(word_numbers[batch.words]) for batch in batches]).astype(np.uint32)
+
+    def rows_of(batch: InvertedBatch) -> Array:
+        own = word_numbers[batch.words]
+        return own if words is None else words.searchsorted(own)
+
+    counts = np.zeros(len(word_numbers if words is None else words), np.int64)
+    for batch in batches:
+        counts[rows_of(batch)] += batch.counts
+    offsets = offsets_of(counts)
+    positions = np.empty(offsets[-1], np.uint32)
+
+    def destinations() -> Iterator[tuple[InvertedBatch, Array, int]]:
+        free = offsets[:-1].copy()
+        for base in bases:
+            batch = batches.pop(0)
+            rows = rows_of(batch)
+            yield batch, free[rows], base
+            free[rows] += batch.counts
+
+    def copy(destination: tuple[InvertedBatch, Array, int]) -> None:
+        batch, starts, base = destination
+        positions[ranges(starts, batch.counts)] = batch.positions + base
+
+    deque(in_parallel(copy, destinations()), 0)
+    return PositionalIndex(
+        offsets.astype(np.uint32),
+        positions,
+        Boundaries.at(documents, end),
+        Boundaries.at(sentences, end),
+        Boundaries.at(union([documents, items]), end) if len(items) else None,
+        words,
+        field.docs.astype(np.uint32) if len(field.docs) < size else None,
+        field.accents_lost,
+    )
