@@ -135,3 +135,17 @@ def test_where_mapped_files_are_locked_an_edited_source_is_read_again(write, lik
     before = tui_ir.open(write("a.csv", TABLE))
     after = tui_ir.open(write("a.csv", TABLE + "It,8\n"))
     assert (before.search("*").total, after.search("*").total) == (3, 4)
+
+
+def test_grades_follow_a_file_whose_folder_moves_and_that_is_then_edited(tmp_path, write, command):
+    index = tmp_path / "index"
+    for name in "jam", "pie", "tart":
+        write(f"notes/{name}.txt", f"how to make {name}")
+    command("index", tmp_path / "notes", "--into", index)
+    topics, qrels = write("topics.txt", "1\tpie\n"), write("qrels", "1 0 notes/pie.txt 3\n")
+    command("judgments", "import", index, qrels, "--topics", topics)
+    moved = (tmp_path / "notes").rename(tmp_path / "recipes")
+    command("index", moved, "--into", index)
+    write("recipes/pie.txt", "apples, flour and butter")
+    command("index", moved, "--into", index)
+    assert list(tui_ir.open(index).judgments().qrels().values()) == [{"recipes/pie.txt": 3}]
