@@ -130,3 +130,18 @@ def test_a_plot_that_the_disk_has_no_room_for_changes_nothing(before, folder):
     )
     assert done.returncode == 1 and done.stderr.startswith("tui-ir: plot.svg")
     assert {path.name: path.read_text() for path in home.iterdir()} == before
+
+
+async def test_a_handout_of_hits_keeps_ids_and_has_no_escape_byte(explore, write, monkeypatch):
+    source = write(
+        "c.jsonl", '{"id":"1.10","text":"sun"}\n{"id":"=a\\u001b[2J","text":"sun sea"}\n'
+    )
+    monkeypatch.chdir(source.parent)
+    async with explore(source, model="bm25") as user:
+        await user.press(*"sun", "enter", "ctrl+s", "ctrl+u", *"hits.csv", "enter")
+    text = source.with_name("hits.csv").read_text("utf-8-sig")
+    rows = list(csv.reader(io.StringIO(text), quoting=csv.QUOTE_NONNUMERIC))[1:]
+    assert [row[1] for row in rows] == ["1.10", "'=a\ufffd[2J"]
+    assert [row[2] for row in rows] == [
+        hit.score for hit in tui_ir.open(source).search("sun", "bm25")
+    ]

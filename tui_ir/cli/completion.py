@@ -8,12 +8,11 @@ from typing import Any
 from argcomplete import autocomplete, shellcode
 from argcomplete.completers import BaseCompleter
 
-from tui_ir.cli import output
 from tui_ir.plumbing import folders
 
 
 def script(options: Namespace) -> None:
-    output.write([shellcode(["tui-ir"], shell=options.shell)])
+    print(shellcode(["tui-ir"], shell=options.shell))
 
 
 def _names_for(metavar: object) -> list[str]:

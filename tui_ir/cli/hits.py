@@ -46,8 +46,7 @@ def as_table(ranking: Ranking) -> Table:
 
 
 def _value(value: object) -> Entry:
-    is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    return cast(float, value) if is_number else text_of(value)
+    return cast(float, value) if type(value) in (int, float) else text_of(value)
 
 
 def as_lines(ranking: Ranking, queries: Iterable[str]) -> Iterator[str]:

@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from tui_ir.plumbing import progress
 from tui_ir.render.bars import progress_bar
 from tui_ir.render.blocks import Block, draw, exhibits_in
-from tui_ir.render.export import export
 from tui_ir.render.glyphs import in_ascii
 from tui_ir.render.numbers import percent
 from tui_ir.render.text import Line, fit, harmless, json_text, plain, span
@@ -31,6 +30,8 @@ def text_width() -> int:
 def show(blocks: Iterable[Block], form: str | None = None) -> None:
     """Draw the blocks or, given a `form` of file, write just their tables and charts in it."""
     if form:
+        from tui_ir.render.export import export
+
         sys.stdout.write(export(form, exhibits_in(blocks)))
         return
     lines: Iterable[Line] = draw(blocks, table_width())

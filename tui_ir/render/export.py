@@ -4,9 +4,8 @@ import html
 import os
 import re
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from secrets import token_hex
 
 from tui_ir.errors import SourceError
 from tui_ir.i18n import language
@@ -44,7 +43,7 @@ def export(form: str, content: Content) -> str:
 def save(path: Path, text: str, replace: bool = True) -> None:
     """Write a file whole or not at all. Without `replace`, an existing file is refused."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{token_hex(6)}.partial")
+    draft = target.with_name(f".{os.urandom(6).hex()}.partial")
     is_new = False
     try:
         # Opening the target claims a new name, and finds out whether an old file may be written.
@@ -68,12 +67,9 @@ def _table(exhibit: Exhibit) -> Table:
     return exhibit if isinstance(exhibit, Table) else exhibit.table()
 
 
-def _values(table: Table) -> list[list[Value]]:
-    """The titles, then each row's values as they are, but for characters that act on a terminal."""
-    columns, rows = table.cells()
-    grid: list[list[Value]] = [[column.title for column in columns]]
-    grid += [[cell.value for cell in row] for row in rows]
-    return [[harmless(v) if isinstance(v, str) else v for v in row] for row in grid]
+def _values(table: Table) -> Iterator[list[Value]]:
+    """The table's values as they are, but for characters that would act on a terminal."""
+    return ([harmless(v) if isinstance(v, str) else v for v in row] for row in table.values())
 
 
 def _csv(table: Table) -> str:

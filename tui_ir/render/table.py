@@ -1,6 +1,6 @@
 """The table that every writer reads, and how a terminal draws it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -94,11 +94,20 @@ class Table:
     title: str = ""
     """The caption, in formats that have one."""
 
+    def values(self) -> Iterator[list[Value]]:
+        """The titles, then each row's bare values: what another program gets."""
+        kept = self._without_bars()
+        yield [self.columns[n].title for n in kept]
+        yield from ([_value(row[n]) for n in kept] for row in self.rows)
+
     def cells(self) -> tuple[list[Column], list[list[Cell]]]:
-        """The columns and rows that a file gets: all but the bars."""
-        kept = [n for n, column in enumerate(self.columns) if not column.bar_width]
+        """The columns, and each row's values with their looks: what a report gets."""
+        kept = self._without_bars()
         rows = [[_as_cell(row[n]) for n in kept] for row in self.rows]
         return [self.columns[n] for n in kept], rows
+
+    def _without_bars(self) -> list[int]:
+        return [n for n, column in enumerate(self.columns) if not column.bar_width]
 
     def lines(self, width: int | None) -> list[Line]:
         """The heading, then a line for each row.
@@ -126,11 +135,14 @@ class Table:
         return lines
 
 
-def _as_cell(entry: Entry) -> Cell:
+def _value(entry: Entry) -> Value:
     """NumPy's numbers become Python's, so that every writer knows a count from a measure."""
-    cell = entry if isinstance(entry, Cell) else Cell(None if isinstance(entry, Bar) else entry)
-    value: object = cell.value
-    return cell._replace(value=value.item()) if isinstance(value, np.generic) else cell
+    value = entry.value if isinstance(entry, (Cell, Bar)) else entry
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _as_cell(entry: Entry) -> Cell:
+    return entry._replace(value=_value(entry)) if isinstance(entry, Cell) else Cell(_value(entry))
 
 
 def _drawn(column: Column, entry: Entry) -> Line | Bar:
