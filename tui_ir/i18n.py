@@ -6,17 +6,14 @@ import os
 from functools import cache
 from pathlib import Path
 
-from tui_ir.plumbing import preferences
-
 LANGUAGES = {"en": "English", "es": "español"}
 
 
-def _spoken() -> str:
-    """The language chosen in the explorer or, until one is, the system's."""
+def _system_language() -> str:
     variables = map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
     # Windows sets none of those, and names its locales like `Spanish_Spain`.
-    wanted = preferences.recall().get("language") or next(filter(None, variables), None)
-    names = (wanted or locale.setlocale(locale.LC_CTYPE)).lower().replace("spanish", "es")
+    wanted = next(filter(None, variables), None) or locale.setlocale(locale.LC_CTYPE)
+    names = wanted.lower().replace("spanish", "es")
     return next((name[:2] for name in names.split(":") if name[:2] in LANGUAGES), "en")
 
 
@@ -25,7 +22,7 @@ def _catalogue(code: str) -> gettext.NullTranslations:
     return gettext.translation("tui_ir", Path(__file__).with_name("locale"), [code], fallback=True)
 
 
-_language = _spoken()
+_language = _system_language()
 
 
 def language() -> str:

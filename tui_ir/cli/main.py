@@ -10,7 +10,8 @@ from typing import NoReturn
 
 from tui_ir.cli.arguments import build_parser
 from tui_ir.errors import Error
-from tui_ir.i18n import _
+from tui_ir.i18n import LANGUAGES, _, speak
+from tui_ir.plumbing import preferences
 from tui_ir.plumbing.urls import refuse_password
 
 
@@ -26,6 +27,8 @@ def run() -> NoReturn:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if (chosen := preferences.recall().get("language", "")) in LANGUAGES:
+        speak(chosen)
     status = main(sys.argv[1:])
     try:
         sys.stdout.flush()

@@ -56,6 +56,8 @@ class Origin(Protocol):
 
 
 class Collection(ABC):
+    """Documents that can be searched, judged and evaluated on. `tui_ir.open` gives one."""
+
     source: Origin
     index: Documents
     name: str

@@ -37,6 +37,8 @@ def _read_links(index: Index, table: PathLike | None, name: str) -> Graph:
 
 
 class LocalCollection(Collection):
+    """A collection whose inverted index is ours, so that every number can be looked into."""
+
     source: Source
     index: Index
     searcher: Callable[..., Searcher]

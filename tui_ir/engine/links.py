@@ -23,6 +23,8 @@ def short_name(page: str, most: int) -> str:
 
 
 class Graph:
+    """The links between the documents of a collection."""
+
     def __init__(self, size: int, sources: Array, targets: Array, notes: list[str]) -> None:
         """A link given twice counts once. A page's link to itself counts like any other."""
         self.size, self.notes = size, notes
@@ -75,6 +77,8 @@ class Graph:
 
 @dataclass(frozen=True, eq=False)
 class PageRank:
+    """The ranks of a graph's pages, with the iterations that led to them."""
+
     graph: Graph
     damping: float
     start: str

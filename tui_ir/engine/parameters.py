@@ -16,6 +16,8 @@ def evenly(low: float, high: float, count: int) -> tuple[float, ...]:
 
 @dataclass(frozen=True)
 class Number:
+    """A setting that is a number between two limits, such as BM25's `k1`."""
+
     name: str
     meaning: str
     default: float
@@ -61,6 +63,8 @@ class Number:
 
 @dataclass(frozen=True)
 class Choice:
+    """A setting that is one of some words, such as `idf=plain`."""
+
     name: str
     meaning: str
     choices: tuple[str, ...]

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Mapping
 from typing import Protocol
 
 from tui_ir.engine.documents import Documents
-from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.query.terms import Term
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.system import System
 
@@ -28,8 +26,3 @@ class AnySearcher(Protocol):
         sort: str | None = ...,
         grades: Mapping[int, int] | None = ...,
     ) -> Ranking: ...
-
-    # Without the postings at hand, these two raise `NeedsLocalIndex`.
-    @property
-    def scope(self) -> Scope: ...
-    def term(self, text: str) -> Term | None: ...

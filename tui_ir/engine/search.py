@@ -18,7 +18,6 @@ from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.index import Index
-from tui_ir.engine.models.feedback import Feedback
 from tui_ir.engine.models.fusion import FusedScorer
 from tui_ir.engine.query.binder import bind
 from tui_ir.engine.query.clauses import Clause, Filter, HasTerm
@@ -66,7 +65,6 @@ class Searcher:
         is_set = not system.model.ranked
         all_words = (system.stated("operator") or ("and" if is_set else "or")) == "and"
         self.lookup = Lookup(self.scopes, all_words, lower_case_operators=is_set)
-        self._feedback = Feedback.of(system)
         parts = system.labelled if isinstance(system, Fusion) else {}
         self._parts = {label: Searcher(index, part, analyzer_of) for label, part in parts.items()}
 
@@ -107,8 +105,8 @@ class Searcher:
                 for label, part in self._parts.items()
             ]
             return FusedScorer(parts, str(self.system.value("fusion")), top_k)
-        if self._feedback:
-            return self._feedback.apply(query_of(self), self._model_scorer, top_k, grades or {})
+        if feedback := self.system.feedback:
+            return feedback.apply(query_of(self), self._model_scorer, top_k, grades or {})
         return self._model_scorer(query_of(self))
 
     def _model_scorer(self, query: Query) -> Scorer:
@@ -139,7 +137,7 @@ class Searcher:
         each one's number of matches. None where searching them in turn is the quicker way.
         """
         formula = self.system.formula
-        if formula is None or not formula.is_plain_sum or self._feedback:
+        if formula is None or not formula.is_plain_sum or self.system.feedback:
             return None
         batch = batch_of(queries, self.lookup, self.scope)
         return (batch.ranks(formula, wanted), batch.totals) if batch else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tui_ir.engine.analysis.analyzer import ACCENTS, STEMMERS
+from tui_ir.engine.models.feedback import Feedback
 from tui_ir.engine.models.model import Model
 from tui_ir.engine.models.registry import MODELS
 from tui_ir.engine.parameters import Choice, Number, Parameter, Value, evenly
@@ -178,6 +179,14 @@ class System:
     @cached_property
     def formula(self) -> Formula | None:
         return self.model.formula(**self.arguments) if self.model.formula else None
+
+    @cached_property
+    def feedback(self) -> Feedback | None:
+        if self.stated("feedback") in (None, "none"):
+            return None
+        docs, terms, keep = (float(self.value(name)) for name in ("docs", "terms", "keep"))
+        method = str(self.value("feedback"))
+        return Feedback(method, int(docs), int(terms), keep, self.learns_from_grades, self.formula)
 
 
 @dataclass(frozen=True)

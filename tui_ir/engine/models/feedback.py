@@ -17,7 +17,6 @@ from tui_ir.engine.scoring.formula import Formula, tf
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.statistics import QueryStatistics
 from tui_ir.engine.scoring.topk import Scored, TopK
-from tui_ir.engine.system import System
 
 MAX_ROUNDS = 10
 # Rocchio's pull away from the irrelevant documents, against that towards the relevant ones.
@@ -68,14 +67,6 @@ class Feedback:
     from_grades: bool
     formula: Formula | None
     """The model's, if it has one."""
-
-    @staticmethod
-    def of(system: System) -> "Feedback | None":
-        if system.stated("feedback") in (None, "none"):
-            return None
-        docs, terms, keep = (float(system.value(name)) for name in ("docs", "terms", "keep"))
-        method, from_grades = str(system.value("feedback")), system.learns_from_grades
-        return Feedback(method, int(docs), int(terms), keep, from_grades, system.formula)
 
     def apply(
         self,

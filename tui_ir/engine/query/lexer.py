@@ -47,6 +47,8 @@ _MEANINGFUL = re.compile(r"[^\W_]|\*")
 
 
 class Token(NamedTuple):
+    """One piece of a typed query: an operand, an operator or a bracket."""
+
     kind: str
     """`atom`, `field`, `boost`, `NEAR`, a sign, a bracket or an operator."""
     span: Span

@@ -7,6 +7,8 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True)
 class Node:
+    """A part of a query, with the `span` of characters that it was typed at."""
+
     span: Span = field(default=(0, 0), compare=False, kw_only=True)
 
     def enclosed(self) -> str:
@@ -16,6 +18,8 @@ class Node:
 
 @dataclass(frozen=True)
 class Atom(Node):
+    """A node that needs no brackets around it."""
+
     def enclosed(self) -> str:
         return str(self)
 
@@ -32,6 +36,8 @@ class Word(Atom):
 
 @dataclass(frozen=True)
 class Phrase(Atom):
+    """Words in quotes, each at most `slop` positions after the last."""
+
     text: str
     slop: int = 1
 
@@ -41,6 +47,8 @@ class Phrase(Atom):
 
 @dataclass(frozen=True)
 class Fuzzy(Atom):
+    """The words within some edits of one: `vampyre~2`."""
+
     text: str
     edits: int
 
@@ -50,6 +58,8 @@ class Fuzzy(Atom):
 
 @dataclass(frozen=True)
 class Range(Atom):
+    """The words, numbers or dates between two ends: `[a TO c}`."""
+
     low: str
     high: str
     """An empty end is open."""
@@ -70,6 +80,8 @@ def comparison(sign: str, value: str, span: Span) -> Range:
 
 @dataclass(frozen=True)
 class InField(Atom):
+    """A clause on one field: `title:ghost`."""
+
     name: str
     child: Node
     exact: bool = False
@@ -84,6 +96,8 @@ class InField(Atom):
 
 @dataclass(frozen=True)
 class Boost(Node):
+    """A clause whose score is multiplied: `ghost^2`."""
+
     child: Node
     factor: float
 
@@ -93,6 +107,8 @@ class Boost(Node):
 
 @dataclass(frozen=True)
 class Not(Node):
+    """An exclusion: `NOT ghost` or `-ghost`."""
+
     child: Node
 
     def __str__(self) -> str:
@@ -101,6 +117,8 @@ class Not(Node):
 
 @dataclass(frozen=True)
 class Must(Node):
+    """A clause that is insisted on: `+ghost`."""
+
     child: Node
 
     def __str__(self) -> str:
@@ -109,6 +127,8 @@ class Must(Node):
 
 @dataclass(frozen=True)
 class Near(Node):
+    """Operands that lie close together: `crew NEAR/3 ship`."""
+
     children: tuple[Node, ...]
     distances: tuple[int | None, ...]
     """Between each child and the next: a number of positions, or None for one sentence."""
@@ -122,6 +142,8 @@ class Near(Node):
 
 @dataclass(frozen=True)
 class And(Node):
+    """Clauses joined by AND."""
+
     children: tuple[Node, ...]
 
     def __str__(self) -> str:
@@ -132,6 +154,8 @@ class And(Node):
 
 @dataclass(frozen=True)
 class Or(Node):
+    """Clauses joined by OR."""
+
     children: tuple[Node, ...]
 
     def __str__(self) -> str:
@@ -140,6 +164,8 @@ class Or(Node):
 
 @dataclass(frozen=True)
 class SideBySide(Node):
+    """Clauses with only spaces between them."""
+
     children: tuple[Node, ...]
 
     def __str__(self) -> str:
