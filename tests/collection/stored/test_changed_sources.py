@@ -146,6 +146,6 @@ def test_grades_follow_a_file_whose_folder_moves_and_that_is_then_edited(tmp_pat
     command("judgments", "import", index, qrels, "--topics", topics)
     moved = (tmp_path / "notes").rename(tmp_path / "recipes")
     command("index", moved, "--into", index)
-    write("recipes/pie.txt", "apples, flour and butter")
+    write("recipes/pie.txt", "how to make pie with apples")
     command("index", moved, "--into", index)
     assert list(tui_ir.open(index).judgments().qrels().values()) == [{"recipes/pie.txt": 3}]

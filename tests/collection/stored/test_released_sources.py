@@ -81,3 +81,10 @@ def test_the_rows_of_a_broken_table_stay(index, write):
 
 def test_moved_sources_are_not_doubled(moved):
     assert sorted(updated(moved, "work", "home", "log.txt").values()) == sorted(INDEXED.values())
+
+
+def test_old_and_new_times_compare_as_instants(index):
+    with tui_ir.write(index) as writer:
+        writer.add(id="3", text="star", sent="2024-05-01T12:00:00Z")
+    hits = tui_ir.open(index).search("sent:2024", sort="sent")
+    assert [(hit.id, hit.values["sent"].hour) for hit in hits] == [("1", 18), ("3", 12), ("2", 8)]
