@@ -58,3 +58,15 @@ def test_unstored_text_is_evidence(tmp_path):
     with tui_ir.write(tmp_path, schema={"text": {"stored": False}}) as writer:
         writer.add(id="a", text=SENTENCES["fr"])
     assert tui_ir.open(tmp_path).language == "fr"
+
+
+def test_a_text_translated_in_part_is_in_the_language_of_its_translation():
+    english = ["The sea is told of in a book", "It was a map for this port"]
+    assert tui_ir.open([*english, SENTENCES["es"], "y se lee por la noche"]).language == "es"
+    assert tui_ir.open([*english, "He said it was a fait accompli de plus"]).language == "en"
+
+
+def test_english_beside_another_script_is_stemmed_as_english():
+    collection = tui_ir.open([SENTENCES["ru"], "The books are on the shelf"])
+    assert collection.language == "ru"
+    assert sorted(hit.id for hit in collection.search("книги book")) == ["0", "1"]

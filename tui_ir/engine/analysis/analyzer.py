@@ -7,7 +7,7 @@ from importlib import import_module
 import snowballstemmer
 import xxhash
 
-from tui_ir.engine.analysis.languages import SNOWBALL_NAMES
+from tui_ir.engine.analysis.languages import NOT_LATIN, SNOWBALL_NAMES
 from tui_ir.engine.analysis.words import TOKEN, without_accents, words_of
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
@@ -23,6 +23,13 @@ def strip_plural(word: str) -> str:
     if len(word) < 5:
         return word
     return word[:-2] if word.endswith("es") else word.removesuffix("s")
+
+
+def _snowball(algorithm: str, words: list[str]) -> list[str]:
+    # A stemmer may not be shared between threads, and its cache is slower than stemming.
+    stemmer = snowballstemmer.stemmer(algorithm)
+    stemmer.maxCacheSize = 0
+    return [stem or word for stem, word in zip(stemmer.stemWords(words), words, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -93,10 +100,11 @@ class Analyzer:
         if self._algorithm is None:
             words = self.fold(words)
             return list(map(strip_plural, words)) if self.stemmer == "plural" else words
-        # A stemmer may not be shared between threads, and its cache is slower than stemming.
-        stemmer = snowballstemmer.stemmer(self._algorithm)
-        stemmer.maxCacheSize = 0
-        return [stem or word for stem, word in zip(stemmer.stemWords(words), words, strict=True)]
+        stems = _snowball(self._algorithm, words)
+        if self.stemmer == "snowball" and self.language in NOT_LATIN:
+            english = iter(_snowball("english", list(filter(str.isascii, words))))
+            return [next(english) if w.isascii() else s for w, s in zip(words, stems, strict=True)]
+        return stems
 
     def terms(self, words: list[str]) -> list[str]:
         """The term of each word, or `STOPPED`."""

@@ -27,6 +27,8 @@ DETECTED = (
     "en", "es", "fr", "de", "it", "pt", "nl", "ca", "sv", "ru",
     "da", "no", "pl", "tr", "el", "ar", "fa",
 )  # fmt: skip
+NOT_LATIN = frozenset({"ar", "el", "fa", "hi", "hy", "ne", "ru", "ta", "yi"})
+"""In these languages' texts, a word in ASCII letters is stopped and stemmed as English."""
 _TELLING_WORDS = 20
 """So many words at the start of each stop list, its commonest, are evidence of the language."""
 # Running text gives about 4. Two stray function words among thirty words give 0.13.
@@ -47,15 +49,19 @@ def language_code(given: str) -> str:
 @cache
 def function_words(language: str) -> str:
     """The text of the built-in stop list, empty for a language that has none."""
-    return (_STOP_LISTS / f"{language}.txt").read_text("utf-8") if language in DETECTED else ""
+    if language not in DETECTED:
+        return ""
+    own = (_STOP_LISTS / f"{language}.txt").read_text("utf-8")
+    return own + function_words("en") if language in NOT_LATIN else own
 
 
 @cache
 def _languages_by_word() -> dict[str, list[str]]:
-    languages = defaultdict(list)
+    languages, english = defaultdict(list), set(function_words("en").split())
     for code in DETECTED:
         for word in function_words(code).casefold().split()[:_TELLING_WORDS]:
-            languages[word].append(code)
+            if code == "en" or word not in english:
+                languages[word].append(code)
     return dict(languages)
 
 
@@ -75,6 +81,14 @@ def language_evidence(texts: Iterable[str]) -> dict[str, float]:
 
 
 def detect_language(evidence: Mapping[str, float]) -> str:
-    """The language with the most evidence, or English if none has enough."""
-    likeliest = max(DETECTED, key=lambda code: evidence.get(code, 0))
-    return likeliest if evidence.get(likeliest, 0) >= _ENOUGH_EVIDENCE else "en"
+    """The other language with the most evidence, if it has enough, and otherwise English.
+
+    Texts in any language quote English, or are translated only in part, so English must outweigh
+    another language threefold. Against another script it never counts: see `NOT_LATIN`.
+    """
+
+    def is_enough(code: str) -> bool:
+        english = 0 if code in NOT_LATIN else evidence.get("en", 0)
+        return evidence.get(code, 0) >= max(_ENOUGH_EVIDENCE, english / 3)
+
+    return max(filter(is_enough, DETECTED[1:]), key=evidence.__getitem__, default="en")
