@@ -34,6 +34,7 @@ MODELS = [
     "content",
     "item-knn+user-knn",
     "item-knn+content:damping=1",
+    "item-knn+content:damping=1+votes",
 ]
 SHAPES = [(6_000, 3_700), (20_000, 50_000)]
 

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from tui_ir.engine.ranking import Hit, Ranking
     from tui_ir.engine.scoring.explanation import Explanation
     from tui_ir.engine.system import System
+    from tui_ir.evaluation.checks import failed_checks
     from tui_ir.evaluation.comparison import compare
+    from tui_ir.evaluation.exercises import evaluate_counts, evaluate_pattern
     from tui_ir.evaluation.run_files import evaluate_runs, read_runs
     from tui_ir.recommend import open_ratings
     from tui_ir.render.plot_files import save_plot
@@ -37,7 +39,10 @@ __all__ = [
     "SourceError",
     "System",
     "compare",
+    "evaluate_counts",
+    "evaluate_pattern",
     "evaluate_runs",
+    "failed_checks",
     "open",
     "open_ratings",
     "push",
@@ -56,7 +61,10 @@ _HOMES = {
     "Ranking": "engine.ranking",
     "System": "engine.system",
     "compare": "evaluation.comparison",
+    "evaluate_counts": "evaluation.exercises",
+    "evaluate_pattern": "evaluation.exercises",
     "evaluate_runs": "evaluation.run_files",
+    "failed_checks": "evaluation.checks",
     "open_ratings": "recommend",
     "read_runs": "evaluation.run_files",
     "save_plot": "render.plot_files",

@@ -7,6 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import tui_ir
+from tui_ir.errors import SettingError
 from tui_ir.evaluation import curves
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Outcome, QrelArrays
@@ -117,3 +118,33 @@ def test_written_scores_strictly_fall_in_single_precision(scores):
 
 def test_ids_with_spaces_stay_one_column():
     assert [*run_lines("#1", ["my notes"], [2], "a b")] == ["%231 Q0 my%20notes 1 2 a%20b"]
+
+
+@pytest.mark.parametrize("k", [3, 1000])
+def test_reader_models_and_set_measures_equal_plain_loops(k):
+    outcome = Outcome.of_lists(QrelArrays(QRELS, size=500), RESULTS)
+    expected = {name: [] for name in ("ERR", "ERR(max=2)", "RBP(p=0.6)", "F(beta=0.5)")}
+    expected |= {"Fallout": [], "Accuracy": []}
+    for topic, judged in QRELS.items():
+        grades = [max(judged.get(id, 0), 0) for id in RESULTS.get(topic, [])[:k]]
+        for name, top in ("ERR", 4), ("ERR(max=2)", 2):
+            reaching, total = 1, 0
+            for rank, grade in enumerate(grades, 1):
+                stopping = (2 ** min(grade, top) - 1) / 2**top
+                total += reaching * stopping / rank
+                reaching *= 1 - stopping
+            expected[name].append(total)
+        expected["RBP(p=0.6)"].append(0.4 * sum(0.6**n for n, g in enumerate(grades) if g))
+        hits, relevant = sum(map(bool, grades)), sum(grade > 0 for grade in judged.values())
+        wrong = len(grades) - hits
+        expected["F(beta=0.5)"].append(1.25 * hits / (0.25 * relevant + k))
+        expected["Fallout"].append(wrong / (500 - relevant))
+        expected["Accuracy"].append(1 - (wrong + relevant - hits) / 500)
+    for name, wanted in expected.items():
+        assert values(f"{name}@{k}", outcome) == pytest.approx(wanted), name
+
+
+@pytest.mark.parametrize("name", ["RBP(p=1)", "RBP(q=0.5)", "F(beta=0)", "AP(2)", "F(beta=x)"])
+def test_a_wrong_parameter_is_refused(name):
+    with pytest.raises(SettingError):
+        Measure.parse(name)

@@ -71,3 +71,9 @@ def test_ratings_beside_documents_are_no_document(write):
     write("own/a.txt", "words")
     folder = write("own/votes.csv", "user,item,rating\nu1,a.txt,3\n").parent
     assert list(tui_ir.open(folder)) == ["a.txt"] and len(open_ratings(folder).ratings) == 1
+
+
+def test_only_last_rows_and_columns_are_sums(write):
+    table = "user,Sum,Heat,Up,Total\nMedia,1,2,,3\nAna,4,,5,9\nMean,2.5,2,5,\n"
+    ratings = open_ratings(write("r.csv", table)).ratings
+    assert (ratings.users, ratings.items) == (["Media", "Ana"], ["Sum", "Heat", "Up"])

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tui_ir.evaluation.pattern import pattern_report
+from tui_ir.evaluation.exercises import evaluate_pattern
 from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.curves import precision_recall_chart
 from tui_ir.render.palette import ink
@@ -27,7 +27,7 @@ def test_ticks_are_evenly_spaced_and_a_plot_keeps_to_its_room(low, extent, whole
 
 
 def test_each_rank_of_a_short_list_has_a_dot_on_its_nearest_row():
-    chart = precision_recall_chart([pattern_report("RRNNRRN/8")], interpolated=False)
+    chart = precision_recall_chart([evaluate_pattern("RRNNRRN/8")], interpolated=False)
     rows = [plain(line) for line in chart.lines(44, 14)[1:12]]
     dots = {
         (round((x - 4) / 35 * 8), 10 - y)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import tui_ir
-from tui_ir.evaluation.pattern import pattern_report
+from tui_ir.evaluation.exercises import evaluate_pattern
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -44,7 +44,7 @@ def test_an_exercises_plot_ends_with_its_last_drop(command, tmp_path):
 
 
 def test_a_name_stays_text_in_a_plot(tmp_path):
-    report = replace(pattern_report("RN"), name='</text><script>"&ñ\x1b\uffff')
+    report = replace(evaluate_pattern("RN"), name='</text><script>"&ñ\x1b\uffff')
     tui_ir.save_plot(report, tmp_path / "x.svg")
     assert '</text><script>"&ñ\ufffd\ufffd' in texts(tmp_path / "x.svg")
 
@@ -66,7 +66,7 @@ def test_a_plot_replaces_no_other_kind_of_file(command, write, tmp_path):
     qrels = write("qrels.txt", "1 0 1 1\n")
     assert ".svg" in command.refusal("eval", "classroom", "--plot", qrels)
     with pytest.raises(tui_ir.SettingError):
-        tui_ir.save_plot(pattern_report("R"), qrels)
+        tui_ir.save_plot(evaluate_pattern("R"), qrels)
     assert qrels.read_text() == "1 0 1 1\n"
     assert "x.svg" in command.refusal("eval", "classroom", "--plot", tmp_path / "no" / "x.svg")
 

@@ -1,13 +1,17 @@
-"""`eval`: of systems on a source, of run files, or of a bare pattern."""
+"""`eval`: of systems on a source, of run files, or of an exercise's pattern or counts."""
 
 import sys
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from tui_ir.cli import output
 from tui_ir.errors import SettingError
+from tui_ir.evaluation.checks import Requirement, failed_checks
 from tui_ir.evaluation.comparison import Comparison, compare_on_all
-from tui_ir.evaluation.pattern import pattern_report
+from tui_ir.evaluation.curves import cut
+from tui_ir.evaluation.exercises import evaluate_counts, evaluate_pattern
+from tui_ir.evaluation.measures import no_order
 from tui_ir.evaluation.report import Report
 from tui_ir.evaluation.run_files import evaluate_runs, read_runs
 from tui_ir.i18n import _, ngettext
@@ -18,21 +22,26 @@ from tui_ir.render.evaluation import export_reports, measure_table, topic_table
 from tui_ir.render.palette import FAINT, ink
 from tui_ir.render.plot_files import save_plot
 from tui_ir.render.text import span
-from tui_ir.render.working import arithmetic_blocks, exercise_blocks
+from tui_ir.render.working import arithmetic_blocks, exercise_blocks, four_cells
+
+_CHECK_FAILED = 3
 
 
 def evaluate(options: Namespace) -> None:
+    # A mistake in a requirement is refused before any topic is run.
+    required = [Requirement.parse(text).measure for text in options.require]
+    is_exercise = options.pattern or (options.retrieved, options.hits) != (None, None)
     with output.showing_progress():
-        reports, known = _reports_and_queries(options)
-        tests = compare_on_all(reports)
+        reports, known = (_exercises(options), {}) if is_exercise else _reports_and_queries(options)
+        reports = [replace(r, measures=list(dict.fromkeys(r.measures + required))) for r in reports]
+        tests = [] if is_exercise else compare_on_all(reports)
+    failures = failed_checks(reports, options.require, options.max_drop)
     queries = {topic: known.get(topic, "") for topic in reports[0].topics}
     if options.explain not in (None, *queries):
         raise SettingError(_("no judged topic has the id “{id}”", id=options.explain))
-    for report in reports:
-        if options.measure and len(report.values) < len(report.measures):
-            output.note(
-                _("{name} gives a set, so only SetP, SetR and SetF apply", name=report.name)
-            )
+    for report in reports if options.measure else ():
+        lacking = [measure for measure in report.measures if str(measure) not in report.values]
+        output.note(*(no_order(report.name, measure) for measure in lacking[:1]))
     output.note(*dict.fromkeys(note for report in reports for note in report.notes))
     if options.plot:
         save_plot(reports, options.plot)
@@ -40,8 +49,8 @@ def evaluate(options: Namespace) -> None:
         sys.stdout.write(
             export_reports(form, reports, tests, queries if options.per_topic else None)
         )
-    elif options.pattern is not None:
-        output.show(exercise_blocks(reports[0], output.text_width()))
+    elif is_exercise:
+        output.show(_worked(reports))
     else:
         lines = _summary(reports, tests)
         if options.per_topic:
@@ -51,20 +60,59 @@ def evaluate(options: Namespace) -> None:
         if width := output.table_width():
             lines += [[], *precision_recall_chart(reports).lines(min(width, 80), 15)]
         output.show(lines)
+    if failures:
+        sys.stdout.flush()
+        output.note(*failures)
+        raise SystemExit(_CHECK_FAILED)
+
+
+def _relevant_from(options: Namespace) -> int:
+    return 1 if options.relevant_from is None else options.relevant_from
+
+
+def _exercises(options: Namespace) -> list[Report]:
+    """A report for each pattern, or one for the counts."""
+    if options.source or options.systems or options.qrels:
+        raise SettingError(_("an exercise needs no source, model, run or qrels"))
+    counts = options.retrieved, options.hits, options.relevant
+    if options.pattern and counts[:2] == (None, None):
+        rest = options.relevant, _relevant_from(options), options.measure, options.size
+        return [evaluate_pattern(pattern, *rest) for pattern in options.pattern]
+    if options.pattern or None in counts:
+        raise SettingError(_("give either --pattern, or --retrieved, --hits and --relevant"))
+    return [evaluate_counts(*counts, options.size, options.measure)]
+
+
+def _worked(reports: list[Report]) -> list[Block]:
+    """Each exercise's working and, of several, their measures side by side."""
+    width = output.text_width()
+    if not reports[0].outcome.ranked:
+        return _worked_counts(reports[0], width)
+    if len(reports) == 1:
+        return exercise_blocks(reports[0], width)
+    blocks: list[Block] = []
+    for number, report in enumerate(reports):
+        blocks += [ink(number).series(report.name), *exercise_blocks(report, width), []]
+    return [*blocks, *measure_table(reports).lines(None)]
+
+
+def _worked_counts(report: Report, width: int) -> list[Block]:
+    outcome, blocks = report.outcome, list[Block]()
+    if size := outcome.qrels.size:
+        blocks += [*four_cells(cut(outcome, int(outcome.retrieved[0]), size), width), []]
+    for measure in report.measures:
+        blocks += arithmetic_blocks(measure, outcome, width)
+    return blocks
 
 
 def _reports_and_queries(options: Namespace) -> tuple[list[Report], dict[str, str]]:
-    """Only a source knows its topics' queries."""
-    lowest = 1 if options.relevant_from is None else options.relevant_from
-    measures = options.measure
-    if options.pattern is not None:
-        if options.source or options.systems or options.qrels:
-            raise SettingError(_("--pattern needs no source, model, run or qrels"))
-        return [pattern_report(options.pattern, options.relevant, lowest, measures)], {}
+    """A report for each system and, if a source tells them, each topic's query."""
     if options.relevant is not None:
         raise SettingError(_("--relevant goes with --pattern; did you mean --relevant-from?"))
     files = [system for system in options.systems if isinstance(system, Path)]
     if options.source:
+        if options.size is not None:
+            raise SettingError(_("a SOURCE knows its size; leave out --size"))
         # Run files and patterns are evaluated without the engine, and start sooner for it.
         from tui_ir.cli.opening import experiment_of
 
@@ -72,10 +120,12 @@ def _reports_and_queries(options: Namespace) -> tuple[list[Report], dict[str, st
         systems = [next(runs) if isinstance(s, Path) else s for s in options.systems]
         experiment = experiment_of(options)
         queries = {topic.id: topic.query for topic in experiment.topics}
-        return experiment.evaluate(systems or [None], measures), queries
+        return experiment.evaluate(systems or [None], options.measure), queries
     if files != options.systems or not (options.qrels and files):
         raise SettingError(_("name a SOURCE, or --qrels with --run, or a --pattern"))
-    return evaluate_runs(options.qrels, files, measures, lowest), {}
+    return evaluate_runs(
+        options.qrels, files, options.measure, _relevant_from(options), options.size
+    ), {}
 
 
 def _summary(reports: list[Report], tests: list[Comparison]) -> list[Block]:

@@ -34,7 +34,7 @@ def sweep(options: Namespace) -> None:
     if options.plot:
         save_plot(found, options.plot)
     if not options.json:
-        output.show(sweep_blocks(found, output.text_width()))
+        output.show(sweep_blocks(found, output.text_width()), options.format)
         return
     means = dict(zip(map(str, found.systems), found.means.ravel().tolist(), strict=True))
     output.show_json(
@@ -58,4 +58,4 @@ def analyses(options: Namespace) -> None:
     if options.json:
         output.write([export_reports("json", reports, tests).rstrip()])
     else:
-        output.show(analyses_blocks(reports, tests, measure, output.text_width()))
+        output.show(analyses_blocks(reports, tests, measure, output.text_width()), options.format)

@@ -7,7 +7,9 @@ from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 from tui_ir.recommend import Recommender, open_ratings
 from tui_ir.recommend.held_out import USERS_RANKED
-from tui_ir.render.ratings import evaluation_blocks, parts_table, top_table
+from tui_ir.recommend.votes import Vote
+from tui_ir.render.blocks import Block
+from tui_ir.render.ratings import evaluation_blocks, parts_table, top_table, votes_table
 
 
 def recommend(options: Namespace) -> None:
@@ -25,11 +27,15 @@ def recommend(options: Namespace) -> None:
             (_list if options.item is None else _explain)(recommender, model, options)
 
 
+def _votes(votes: list[Vote] | None) -> dict[str, object]:
+    return {"votes": votes and [vote._asdict() for vote in votes]}
+
+
 def _list(recommender: Recommender, model: str | None, options: Namespace) -> None:
     found = recommender.recommend(options.user, model, options.k)
     output.note(*recommender.notes_on(options.user))
     if options.json:
-        output.show_json({"items": [item._asdict() for item in found]})
+        output.show_json({"items": [item._asdict() | _votes(item.votes) for item in found]})
     elif found or options.format:
         output.show([top_table(found)], options.format)
 
@@ -39,9 +45,14 @@ def _explain(recommender: Recommender, model: str | None, options: Namespace) ->
     output.note(*found.notes)
     if options.json:
         parts = [vars(part) | {"share": part.share} for part in found.parts]
-        output.show_json({"id": found.item, "score": found.score, "parts": parts})
+        output.show_json(
+            {"id": found.item, "score": found.score, "parts": parts} | _votes(found.votes)
+        )
     else:
-        output.show([parts_table(found, recommender.title)], options.format)
+        blocks: list[Block] = [parts_table(found, recommender.title)]
+        if found.votes is not None:
+            blocks += [[], votes_table(found.votes)]
+        output.show(blocks, options.format)
 
 
 def _evaluate(recommender: Recommender, options: Namespace) -> None:

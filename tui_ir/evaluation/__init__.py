@@ -1,1 +1,1 @@
-"""Measures and curves. Knows ranks and grades, never the index."""
+"""Measures, curves, comparisons and experiments: how good rankings are, given qrels."""

@@ -15,8 +15,8 @@ from tui_ir.i18n import _
 
 SHUFFLES = 10_000
 SIGNIFICANCE = 0.05
-# Smaller differences are rounding, not results.
-_TIE = 1e-9
+# A smaller difference between two values of a measure is only rounding.
+TIE = 1e-9
 # Shares of unjudged results further apart than this may decide a comparison by themselves.
 _UNEVEN = 0.15
 
@@ -35,7 +35,7 @@ def paired_t(differences: Array) -> float:
 def randomisation(differences: Array) -> float:
     """How often flipping the topics' signs at random gives a difference as large, either way."""
     differences = differences[differences != 0]
-    observed, count = abs(differences.sum()) - _TIE, len(differences)
+    observed, count = abs(differences.sum()) - TIE, len(differences)
     if 2**count <= SHUFFLES:
         signs = np.array(list(product((-1, 1), repeat=count)))
         return float((abs(signs @ differences) >= observed).mean())
@@ -66,7 +66,7 @@ class Comparison:
     t_test: float
     randomisation: float
     caution: str = ""
-    """Says so if one of the two has far more unjudged results, which count against it."""
+    """A warning, if one system has far more unjudged results, which count against it."""
 
     @property
     def title(self) -> str:
@@ -77,12 +77,28 @@ class Comparison:
         return float(self.differences.mean())
 
     @property
+    def interval(self) -> tuple[float, float] | None:
+        """The difference's 95% confidence interval, by Student's t. One topic gives none."""
+        from scipy.special import stdtrit
+
+        if (count := len(self.differences)) < 2:
+            return None
+        error = self.differences.std(ddof=1) / np.sqrt(count)
+        margin = float(stdtrit(count - 1, 1 - SIGNIFICANCE / 2) * error)
+        return self.difference - margin, self.difference + margin
+
+    @property
+    def gains(self) -> Array:
+        """The differences, turned so that a positive one is always for the better."""
+        return self.differences * Measure.parse(self.measure).definition.sign
+
+    @property
     def wins(self) -> int:
-        return int((self.differences > 0).sum())
+        return int((self.gains > 0).sum())
 
     @property
     def losses(self) -> int:
-        return int((self.differences < 0).sum())
+        return int((self.gains < 0).sum())
 
     @property
     def ties(self) -> int:
@@ -90,7 +106,7 @@ class Comparison:
 
     @property
     def significant(self) -> bool:
-        """Only if both tests say so."""
+        """Whether both tests find the difference significant."""
         return max(self.t_test, self.randomisation) < SIGNIFICANCE
 
 
@@ -121,7 +137,7 @@ def compare(reports: Sequence[Report], measure: str = "AP", baseline: int = 0) -
     differences = [
         chosen.per_topic(report.outcome) - chosen.per_topic(base.outcome) for report in others
     ]
-    differences = [np.where(abs(values) < _TIE, 0, values) for values in differences]
+    differences = [np.where(abs(values) < TIE, 0, values) for values in differences]
     t_tests = holm([paired_t(values) for values in differences])
     shuffled = holm([randomisation(values) for values in differences])
     return [
@@ -131,6 +147,6 @@ def compare(reports: Sequence[Report], measure: str = "AP", baseline: int = 0) -
 
 
 def compare_on_all(reports: Sequence[Report]) -> list[Comparison]:
-    """Against the first report, on each measure of quality."""
+    """Every other report against the first, on each measure but the share that is judged."""
     measures = [name for name in reports[0].values if not name.startswith("Judged")]
     return [found for measure in measures for found in compare(reports, measure)]

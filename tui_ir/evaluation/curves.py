@@ -9,6 +9,8 @@ from tui_ir.evaluation.outcome import Array, Outcome
 
 
 class Curve(NamedTuple):
+    """The points of a line."""
+
     x: Array
     y: Array
 

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
+from tui_ir.errors import SettingError
 from tui_ir.evaluation.outcome import Array, Outcome, count_within
-from tui_ir.i18n import N_
+from tui_ir.i18n import N_, _
 
 RECALL_LEVELS = np.arange(11) / 10
 
@@ -19,7 +21,7 @@ class Quotient:
     above: Array
     below: Array | float
     addends: Callable[[], list[str]] = list
-    """What `above` is the sum of, written out. Only asked of a single topic."""
+    """What `above` is the sum of, written out. It is asked for only with a single topic."""
     addends_below: Callable[[], list[str]] = list
 
     @property
@@ -42,6 +44,39 @@ def recall(outcome: Outcome, k: float) -> Quotient:
 def f1(outcome: Outcome, k: float) -> Quotient:
     p, r = precision(outcome, k).values, recall(outcome, k).values
     return Quotient(2 * p * r, p + r, lambda: [f"2·{p[0]:.3g}·{r[0]:.3g}"])
+
+
+def f_measure(outcome: Outcome, k: float, beta: float) -> Quotient:
+    p, r, weight = precision(outcome, k).values, recall(outcome, k).values, beta**2
+    return Quotient(
+        (1 + weight) * p * r,
+        weight * p + r,
+        lambda: [f"{1 + weight:g}·{p[0]:.3g}·{r[0]:.3g}"],
+        lambda: [f"{weight:g}·{p[0]:.3g}", f"{r[0]:.3g}"],
+    )
+
+
+def _irrelevant(outcome: Outcome, k: float) -> tuple[Array, Array]:
+    """For each topic, the irrelevant documents retrieved, and those of the whole collection."""
+    if outcome.qrels.size is None:
+        raise SettingError(_("Fallout and Accuracy need the collection's size; give --size"))
+    retrieved = np.minimum(outcome.retrieved, k) - outcome.hits(k)
+    # Qrels may judge documents that the collection lacks, which must not make a count negative.
+    return retrieved, np.maximum(outcome.qrels.size - outcome.qrels.relevant, retrieved)
+
+
+def fallout(outcome: Outcome, k: float) -> Quotient:
+    return Quotient(*_irrelevant(outcome, k))
+
+
+def accuracy(outcome: Outcome, k: float) -> Quotient:
+    hits, (retrieved, irrelevant) = outcome.hits(k), _irrelevant(outcome, k)
+    rejected = irrelevant - retrieved
+    return Quotient(
+        hits + rejected,
+        outcome.qrels.relevant + irrelevant,
+        lambda: [f"{hits[0]:.0f}", f"{rejected[0]:.0f}"],
+    )
 
 
 def r_precision(outcome: Outcome, k: float) -> Quotient:
@@ -83,6 +118,26 @@ def ndcg(outcome: Outcome, k: float) -> Quotient:
     return Quotient(found.above, ideal.above, found.addends, ideal.addends)
 
 
+def expected_reciprocal_rank(outcome: Outcome, k: float, top_grade: float) -> Quotient:
+    """A reader goes down the list, and stops at a document with a chance that its grade sets."""
+    gains = (outcome.grade > 0) & (outcome.rank <= k)
+    topics, ranks = outcome.topic[gains], outcome.rank[gains]
+    stops = (2 ** np.minimum(outcome.grade[gains], top_grade) - 1) / 2**top_grade
+    # The chance of reaching a rank is a product over those above it, here a sum of logarithms.
+    passed = np.concatenate([[0], np.log1p(-stops).cumsum()])
+    chances = stops * np.exp(passed[:-1] - passed[topics.searchsorted(topics)])
+    total = outcome.qrels.per_topic(topics, chances / ranks)
+    return Quotient(total, 1, _fractions(chances.round(4), ranks))
+
+
+def rank_biased_precision(outcome: Outcome, k: float, p: float) -> Quotient:
+    """A reader goes on to each next result with chance `p`, and so reads 1/(1 − p) of them."""
+    within = outcome.hit_rank <= k
+    ranks = outcome.hit_rank[within]
+    total = outcome.qrels.per_topic(outcome.hit_topic[within], p ** (ranks - 1.0))
+    return Quotient(total, 1 / (1 - p), lambda: [f"{p:g}^{rank - 1}" for rank in ranks])
+
+
 def bpref(outcome: Outcome, k: float) -> Quotient:
     qrels, judged = outcome.qrels, outcome.grade >= 0
     judged_so_far = count_within(outcome.topic[judged])[outcome.is_hit[judged]]
@@ -102,7 +157,7 @@ def judged(outcome: Outcome, k: float) -> Quotient:
 
 
 def unjudged_share(outcome: Outcome) -> float:
-    """Of the top ten, over the topics. A topic with no results has none unjudged."""
+    """The mean share of the top ten that is unjudged. An empty ranking has none."""
     top = judged(outcome, 10)
     return float(Quotient(top.below - top.above, top.below).values.mean())
 
@@ -132,15 +187,30 @@ def eleven_point(outcome: Outcome, k: float) -> Quotient:
     return Quotient(best.sum(axis=1), 11, lambda: [f"{value:.3g}" for value in best[0]])
 
 
+class MeasureParameter(NamedTuple):
+    """A number in a measure's name, as in `F(beta=2)`. It lies strictly between its bounds."""
+
+    name: str
+    default: float
+    low: float
+    high: float
+
+
 @dataclass(frozen=True)
 class Definition:
+    """A kind of measure, before its cutoff and its parameter are chosen."""
+
     name: str
-    compute: Callable[[Outcome, float], Quotient]
+    compute: Callable[..., Quotient]
+    """Takes an outcome, the cutoff and, if the measure has a parameter, its value."""
     meaning: str
     """In English; whoever shows it translates it."""
     cutoff: str = "never"
     """Whether `@k` follows the name: `never`, `optional`, `required`, or `level` for a recall."""
     needs_order: bool = True
+    parameter: MeasureParameter | None = None
+    sign: int = 1
+    """1 if more is better, and -1 if less is."""
 
 
 DEFINITIONS = (
@@ -158,6 +228,20 @@ DEFINITIONS = (
     Definition(
         "nDCG", ndcg, N_("Σ grade/log₂(rank + 1) / the same for the ideal order"), "optional"
     ),
+    Definition(
+        "ERR",
+        expected_reciprocal_rank,
+        N_("Σ chance that the reader stops at a rank / that rank"),
+        "optional",
+        parameter=MeasureParameter("max", 4, 0, 50),
+    ),
+    Definition(
+        "RBP",
+        rank_biased_precision,
+        N_("Σ p^(rank − 1) of the relevant results / (1/(1 − p))"),
+        "optional",
+        parameter=MeasureParameter("p", 0.8, 0, 1),
+    ),
     Definition("Bpref", bpref, N_("Σ (1 − share of judged irrelevant above each hit) / relevant")),
     Definition("Success", success, N_("1 if the top k hold a relevant result"), "required"),
     Definition("Judged", judged, N_("judged in the top k / results in the top k"), "required"),
@@ -170,4 +254,27 @@ DEFINITIONS = (
     Definition("SetP", precision, N_("relevant retrieved / retrieved"), needs_order=False),
     Definition("SetR", recall, N_("relevant retrieved / relevant"), needs_order=False),
     Definition("SetF", f1, N_("2·P·R / (P + R), over all results"), needs_order=False),
+    Definition(
+        "F",
+        f_measure,
+        N_("(1 + β²)·P·R / (β²·P + R)"),
+        "optional",
+        needs_order=False,
+        parameter=MeasureParameter("beta", 1, 0, 1000),
+    ),
+    Definition(
+        "Fallout",
+        fallout,
+        N_("irrelevant retrieved / irrelevant"),
+        "optional",
+        needs_order=False,
+        sign=-1,
+    ),
+    Definition(
+        "Accuracy",
+        accuracy,
+        N_("(relevant retrieved + irrelevant left out) / documents"),
+        "optional",
+        needs_order=False,
+    ),
 )

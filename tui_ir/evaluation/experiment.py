@@ -14,7 +14,7 @@ from tui_ir.engine.protocol import AnySearcher
 from tui_ir.engine.ranking import Ranking
 from tui_ir.engine.search import Searcher
 from tui_ir.engine.system import System
-from tui_ir.errors import NeedsLocalIndex, QueryError, ServerError, SettingError, SourceError
+from tui_ir.errors import NeedsLocalIndex, QueryError, ServerError, SourceError
 from tui_ir.evaluation.document_ids import results_with_own_ids
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import DEPTH, Outcome, QrelArrays
@@ -31,7 +31,7 @@ from tui_ir.reading.formats.topics import Topic
 Contender = System | Run
 """What can be measured: one of our systems, or the run of any other."""
 
-# Each new grade makes a new experiment, but changes none of a server's answers.
+# A server's answers are kept apart from the experiment, which every new grade replaces.
 _ANSWERED: WeakKeyDictionary[AnySearcher, dict[tuple[str, bool, str], Array]] = WeakKeyDictionary()
 
 
@@ -96,7 +96,9 @@ class Experiment:
             raise SourceError(
                 cause.format(asked=first_few(list(topics)), judged=first_few(list(qrels)))
             )
-        self.qrels = QrelArrays({topic.id: qrels[topic.id] for topic in self.topics}, relevant_from)
+        self.qrels = QrelArrays(
+            {topic.id: qrels[topic.id] for topic in self.topics}, relevant_from, index.size
+        )
         expect(index, self.qrels.documents)
         numbers = [index.find(document) for document in self.qrels.documents]
         # A judged document that the collection lacks gets a number that no result has.
@@ -211,10 +213,7 @@ class Experiment:
         searcher = self._local_searcher(system, _("analysis"))
         variants = analyses(searcher.system, searcher.analyzer)
         reports = self.evaluate(variants.values(), [measure])
-        if not reports[0].values:
-            raise SettingError(
-                _("{name} gives a set, so only SetP, SetR and SetF apply", name=system)
-            )
+        reports[0].measures[0].check_applies_to(reports[0].outcome, str(searcher.system))
         return [replace(report, name=name) for name, report in zip(variants, reports, strict=True)]
 
     def outcome(self, system: System) -> Outcome:

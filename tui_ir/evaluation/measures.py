@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 
 from tui_ir.errors import SettingError
-from tui_ir.evaluation.definitions import DEFINITIONS, Definition
+from tui_ir.evaluation.definitions import DEFINITIONS, Definition, Quotient
 from tui_ir.evaluation.outcome import Array, Outcome
 from tui_ir.i18n import _
 
@@ -17,7 +17,7 @@ SET_MEASURES = ("SetP", "SetR", "SetF")
 _BY_NAME = {definition.name.lower(): definition for definition in DEFINITIONS}
 # trec_eval's spellings, and other common ones.
 _ALIASES = {
-    "map": "ap", "map_cut": "ap", "mrr": "rr", "recip_rank": "rr", "recall": "r", "f": "f1",
+    "map": "ap", "map_cut": "ap", "mrr": "rr", "recip_rank": "rr", "recall": "r",
     "precision": "p", "ndcg_cut": "ndcg", "set_p": "setp", "set_recall": "setr", "set_f": "setf",
     "iprec_at_recall": "iprec", "11pt_avg": "11pt", "r-prec": "rprec",
     "juzgados": "judged",
@@ -27,20 +27,25 @@ MOST_ADDENDS = 40
 
 @dataclass(frozen=True)
 class Measure:
+    """A definition with its cutoff and its parameter, such as `P@5` or `RBP(p=0.8)`."""
+
     definition: Definition
     cutoff: float = inf
+    parameter: float | None = None
+    """None unless the name states it."""
 
     @classmethod
     def parse(cls, text: str) -> "Measure":
         parts = re.fullmatch(
-            r"(.*?)(?:[@_.](\d{1,9}(?:\.\d+)?|\.\d+))?", text.strip().lower(), re.S
+            r"(.*?)(?:\((.*)\))?(?:[@_.](\d{1,9}(?:\.\d+)?|\.\d+))?", text.strip().lower(), re.S
         )
         assert parts
-        definition = _BY_NAME.get(_ALIASES.get(parts[1], parts[1]))
+        name = "f1" if parts[1] == "f" and parts[3] and not parts[2] else parts[1]
+        definition = _BY_NAME.get(_ALIASES.get(name, name))
         if definition is None:
             known = ", ".join(map(example, DEFINITIONS))
             raise SettingError(_("unknown measure “{name}”; use {known}", name=text, known=known))
-        cutoff = float(parts[2] or inf)
+        cutoff = float(parts[3] or inf)
         is_rank = cutoff >= 1 and cutoff % 1 == 0
         allowed = {
             "never": cutoff == inf,
@@ -50,29 +55,43 @@ class Measure:
         }
         if not allowed[definition.cutoff]:
             raise SettingError(_("write “{name}” like {good}", name=text, good=example(definition)))
-        return cls(definition, cutoff)
+        return cls(
+            definition, cutoff, None if parts[2] is None else _parameter(definition, parts[2])
+        )
 
     def __str__(self) -> str:
-        return self.definition.name + (f"@{self.cutoff:.10g}" if self.cutoff != inf else "")
+        name, declared = self.definition.name, self.definition.parameter
+        if declared and self.parameter is not None:
+            name += f"({declared.name}={self.parameter:g})"
+        return name + (f"@{self.cutoff:.10g}" if self.cutoff != inf else "")
 
     def title(self, topics: int = 1) -> str:
-        """Its name for a reader, over so many topics. Programs always get `str`."""
+        """The name that a table of so many topics shows: AP's mean is MAP. JSON uses `str`."""
         titles = {"AP": "MAP" if topics > 1 else "AP", "Judged": _("Judged")}
         name, at, cutoff = str(self).partition("@")
         return titles.get(name, name) + at + cutoff
 
     def applies_to(self, outcome: Outcome) -> bool:
-        return outcome.ranked or not self.definition.needs_order
+        return outcome.ranked or not (self.definition.needs_order or self.cutoff != inf)
+
+    def check_applies_to(self, outcome: Outcome, system: str) -> None:
+        if not self.applies_to(outcome):
+            raise SettingError(no_order(system, self))
+
+    def _quotient(self, outcome: Outcome) -> Quotient:
+        if (declared := self.definition.parameter) is None:
+            return self.definition.compute(outcome, self.cutoff)
+        return self.definition.compute(outcome, self.cutoff, self.parameter or declared.default)
 
     def per_topic(self, outcome: Outcome) -> Array:
-        return self.definition.compute(outcome, self.cutoff).values
+        return self._quotient(outcome).values
 
     def arithmetic(self, outcome: Outcome, most: int = MOST_ADDENDS) -> str:
         """How the value comes about: for one topic from its ranks, for several as their mean.
 
         A sum shows at `most` so many addends; with 0, only its total.
         """
-        quotient = self.definition.compute(outcome, self.cutoff)
+        quotient = self._quotient(outcome)
         values = quotient.values
         if len(values) > 1:
             total = _sum([f"{value:.4f}" for value in values], most, values.sum())
@@ -84,6 +103,22 @@ class Measure:
         if most and quotient.addends_below():
             written += f" = {_figure(above)} / {_figure(below)}"
         return f"{written} = {values[0]:.4f}"
+
+
+def _parameter(definition: Definition, text: str) -> float:
+    if (declared := definition.parameter) is None:
+        raise SettingError(_("{name} takes no parameter", name=definition.name))
+    stated = re.fullmatch(rf"\s*(?:{declared.name}\s*=\s*)?(\d*\.?\d+)\s*", text)
+    if stated is None or not declared.low < float(stated[1]) < declared.high:
+        cause = _("write {good}, with a number between {low:g} and {high:g}")
+        good = example(definition)
+        raise SettingError(cause.format(good=good, low=declared.low, high=declared.high))
+    return float(stated[1])
+
+
+def no_order(system: str, measure: Measure) -> str:
+    cause = _("{name} gives a set, which has no {measure}; SetP, SetR and SetF apply")
+    return cause.format(name=system, measure=measure)
 
 
 def _figure(value: float) -> str:
@@ -99,4 +134,6 @@ def _sum(addends: list[str], most: int, total: float) -> str:
 
 
 def example(definition: Definition) -> str:
+    if declared := definition.parameter:
+        return f"{definition.name}({declared.name}={declared.default:g})"
     return definition.name + {"required": "@10", "level": "@0.3"}.get(definition.cutoff, "")

@@ -23,14 +23,21 @@ def count_within(groups: Array) -> Array:
 
 
 class QrelArrays:
-    """The judgments of some topics, as flat arrays with an entry for each judged pair."""
+    """Qrels as flat arrays, with an entry for each judged pair of a topic and a document."""
 
-    def __init__(self, qrels: Mapping[str, Mapping[str, int]], relevant_from: int = 1) -> None:
+    def __init__(
+        self,
+        qrels: Mapping[str, Mapping[str, int]],
+        relevant_from: int = 1,
+        size: int | None = None,
+    ) -> None:
         if relevant_from < 1:
             raise SettingError(_("the lowest relevant grade must be 1 or more"))
         self.by_topic = qrels
         self.topics = list(qrels)
         self.relevant_from = relevant_from
+        self.size = size
+        """How many documents the collection has, if that is known."""
         self.documents = list(chain.from_iterable(qrels.values()))
         self.topic = np.repeat(np.arange(len(qrels)), [len(grades) for grades in qrels.values()])
         self.grade = np.array([g for grades in qrels.values() for g in grades.values()], float)
@@ -53,6 +60,8 @@ class QrelArrays:
 
 
 class Outcome:
+    """Where one system ranked each judged document, on every topic."""
+
     def __init__(
         self, qrels: QrelArrays, ranks: Array, retrieved: Array, ranked: bool = True
     ) -> None:
@@ -73,12 +82,12 @@ class Outcome:
 
     @classmethod
     def of_lists(cls, qrels: QrelArrays, results: Mapping[str, Sequence[str]]) -> "Outcome":
-        """From each topic's ids in rank order. A topic that is missing retrieved nothing."""
+        """The outcome of each topic's ids in rank order. A missing topic retrieved nothing."""
         ranks: list[int] = []
         for topic, grades in qrels.by_topic.items():
             ids = results.get(topic, ())
-            judged_places = compress(count(), map(grades.__contains__, ids))
-            rank_of = {ids[place]: place + 1 for place in judged_places}
+            judged_positions = compress(count(), map(grades.__contains__, ids))
+            rank_of = {ids[at]: at + 1 for at in judged_positions}
             ranks += [rank_of.get(document, 0) for document in grades]
         retrieved = np.array([len(results.get(topic, ())) for topic in qrels.topics])
         return cls(qrels, np.array(ranks, np.int64), retrieved)
@@ -89,12 +98,12 @@ class Outcome:
         return self.qrels.per_topic(self.hit_topic, self.hit_rank <= limit)
 
     def grades_by_rank(self) -> dict[int, int]:
-        """Of a single topic's judged results."""
+        """The grade at each judged rank, for an outcome of one topic."""
         return dict(zip(self.rank.tolist(), self.grade.astype(int).tolist(), strict=True))
 
     def only(self, topic: str) -> "Outcome":
         """The outcome of one topic."""
         qrels, number = self.qrels, self.qrels.topics.index(topic)
-        single = QrelArrays({topic: qrels.by_topic[topic]}, qrels.relevant_from)
+        single = QrelArrays({topic: qrels.by_topic[topic]}, qrels.relevant_from, qrels.size)
         ranks = self.ranks[qrels.topic == number]
         return Outcome(single, ranks, self.retrieved[number : number + 1], self.ranked)

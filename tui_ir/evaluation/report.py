@@ -21,6 +21,8 @@ def choose_measures(names: Iterable[str] | str | None, ranked: Sequence[bool]) -
 
 @dataclass(frozen=True)
 class Report:
+    """The measures of one system: see `mean` and `per_topic`."""
+
     name: str
     outcome: Outcome = field(repr=False)
     measures: list[Measure] = field(repr=False)

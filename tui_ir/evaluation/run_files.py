@@ -85,12 +85,13 @@ def evaluate_runs(
     runs: Iterable[PathLike] | PathLike,
     measures: Iterable[str] | None = None,
     relevant_from: int = 1,
+    size: int | None = None,
 ) -> list[Report]:
-    """A report for each run file."""
+    """A report for each run file. Fallout and Accuracy need the collection's `size`."""
     chosen, notes = choose_measures(measures, [True]), list[str]()
     grades = load_qrels(Path(qrels), Manifest(), notes)
     own = own_documents(grades, grades) if is_in_beir_layout(Path(qrels)) else []
-    judged, left_out = QrelArrays(grades, relevant_from), {id: {id} for id in own}
+    judged, left_out = QrelArrays(grades, relevant_from, size), {id: {id} for id in own}
     reports = [run_report(run, judged, chosen, left_out) for run in read_runs(runs)]
     for report in reports:
         report.notes[:0] = notes

@@ -39,7 +39,7 @@ def analyses(system: System, analyzer: Analyzer) -> dict[str, System]:
 
 
 def _values(parameter: Parameter, text: str) -> list[Value]:
-    """From `0.5,1,2` or `low:high:step`; from nothing, the parameter's usual range."""
+    """The values that `0.5,1,2` or `low:high:step` names; by default, the usual range."""
     if isinstance(parameter, Choice):
         return [parameter.parse(item) for item in text.split(",")] if text else [*parameter.choices]
     if not text:
@@ -60,6 +60,8 @@ def _values(parameter: Parameter, text: str) -> list[Value]:
 
 @dataclass(frozen=True)
 class Sweep:
+    """One measure of a system, under each combination of one or two parameters' values."""
+
     measure: str
     axes: dict[str, list[Value]]
     systems: list[System]
@@ -105,9 +107,12 @@ def sweep(
         raise SettingError(
             _("{n} settings are too many; the limit is {most}", n=count, most=MAX_SETTINGS)
         )
+    if measure.definition.sign < 0:
+        raise SettingError(
+            _("a sweep seeks the highest value, but less {name} is better", name=measure)
+        )
     start = outcome_of(system)
-    if not measure.applies_to(start):
-        raise SettingError(_("{name} gives a set, so only SetP, SetR and SetF apply", name=system))
+    measure.check_applies_to(start, str(system))
 
     systems: list[System] = []
     values = []

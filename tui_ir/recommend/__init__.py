@@ -1,4 +1,4 @@
-"""Predicts ratings, ranks items by them, and takes each prediction apart."""
+"""Predicts ratings, chooses what to show, and takes each prediction apart."""
 
 from tui_ir.recommend.recommender import Recommender, open_ratings
 

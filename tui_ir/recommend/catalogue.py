@@ -15,6 +15,8 @@ _WEIGHTS = "tfidf:smart=ntc.bnn"
 
 
 class Catalogue:
+    """Finds the document that describes each rated item."""
+
     def __init__(self, collection: LocalCollection, items: list[str]) -> None:
         """Items are matched by id, by a field such as `movieId`, or by title: whichever fits."""
         self.collection = collection

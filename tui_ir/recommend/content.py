@@ -16,6 +16,8 @@ _UNDESCRIBED = -1
 
 
 class Content:
+    """Predicts a rating from the words of the items that the user has rated."""
+
     def __init__(
         self, ratings: Ratings, catalogue: Catalogue, centre: Predictor, terms: int, damping: float
     ) -> None:

@@ -15,12 +15,12 @@ from tui_ir.recommend.blend import Blend
 from tui_ir.recommend.ratings import Ratings
 
 USERS_RANKED = 100
-# 4 and up on scales of 1 to 5 and of 0.5 to 5, and 8 and up on 1 to 10.
-_LIKED_FROM = 0.75
 
 
 @dataclass(frozen=True)
-class Result:
+class HeldOutScores:
+    """How well one recommender predicted held-out ratings, and ranked the liked items."""
+
     name: str
     rmse: float | None
     mae: float | None
@@ -31,11 +31,13 @@ class Result:
 
 @dataclass(frozen=True)
 class Evaluation:
-    results: list[Result]
-    """Of each model, and last of the most popular items."""
+    """Recommenders compared on the same held-out ratings."""
+
+    results: list[HeldOutScores]
+    """One for each model, and a last one for showing the most popular items."""
     ratings: int
     users: int
-    """Those whose top N was measured."""
+    """How many users' top lists were measured."""
     liked_from: float
     notes: list[str]
 
@@ -54,9 +56,7 @@ def evaluate(
     """A user is a topic, and the held-out items that they liked are its relevant documents."""
     if not len(test):
         raise SettingError(_("there are too few ratings to hold any out"))
-    low, high = train.scale
-    threshold = low + _LIKED_FROM * (high - low)
-    liked = test.only(test.value >= threshold)
+    liked = test.only(test.value >= train.liked_from)
     users = np.unique(liked.user).tolist()
     if len(users) > most_users:
         users = [users[n * len(users) // most_users] for n in range(most_users)]
@@ -80,14 +80,14 @@ def evaluate(
         errors = blend.predict(test.user, test.item) - test.value
         top = measured(items for items, _scores in blend.rankings(users))
         rmse, mae = float(np.sqrt(np.mean(errors**2))), float(np.abs(errors).mean())
-        results.append(Result(blend.name, rmse, mae, top))
+        results.append(HeldOutScores(blend.name, rmse, mae, top))
     popular = measured(by_popularity(train.unrated_by(user)) for user in users)
-    results.append(Result(_("most popular"), None, None, popular))
-    liked_from = float(liked.value.min(initial=max(high, threshold)))
-    return Evaluation(results, len(test), len(users), liked_from, _doubts(train, test))
+    results.append(HeldOutScores(_("most popular"), None, None, popular))
+    liked_from = float(liked.value.min(initial=train.scale[1]))
+    return Evaluation(results, len(test), len(users), liked_from, _cautions(train, test))
 
 
-def _doubts(train: Ratings, test: Ratings) -> list[str]:
+def _cautions(train: Ratings, test: Ratings) -> list[str]:
     notes = []
     if seen := int(np.isin(test.cells, train.cells).sum()):
         notes.append(_("test ratings that were also learnt from, which flatters: {n:,}", n=seen))

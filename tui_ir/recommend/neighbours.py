@@ -23,7 +23,7 @@ _CANDIDATES_AT_ONCE = 1 << 17
 _NOISE = 1e-12
 
 
-class _Votes(NamedTuple):
+class _Nearest(NamedTuple):
     """The neighbours of some pairs, an entry each."""
 
     pair: Array
@@ -36,7 +36,7 @@ class _Candidates(NamedTuple):
     """The rows that have a rating in some columns: no others can be neighbours there."""
 
     place: Array
-    """For each row, its place among them."""
+    """For each row of the matrix, its position among the candidates."""
     deviations: Any
     present: Any
     squares: Any
@@ -44,6 +44,8 @@ class _Candidates(NamedTuple):
 
 
 class Neighbours:
+    """Predicts a rating from the k most similar users, or items, that have one."""
+
     def __init__(
         self,
         ratings: Ratings,
@@ -66,7 +68,7 @@ class Neighbours:
         self._norms = np.sqrt(np.bincount(row, deviation**2, shape[0]))
 
     def _oriented(self, user: Any, item: Any) -> tuple[Any, Any]:
-        """As row and column; and, being its own inverse, back."""
+        """A user and an item as a row and a column, or a row and a column as those."""
         return (user, item) if self._of_users else (item, user)
 
     def predict(self, users: Array, items: Array) -> Array:
@@ -78,19 +80,19 @@ class Neighbours:
         step = max(_SIMILARITIES_AT_ONCE // max(len(candidates.norms), 1), 1)
         predictions = self._centre.predict(users, items)
 
-        def add_votes(first: int) -> None:
+        def add_neighbours(first: int) -> None:
             block = distinct[first : first + step]
             similarities = self._similarities(block, candidates)[0]
             pairs = order[offsets[first] : offsets[first + len(block)]]
             for some in self._in_pieces(pairs, columns):
                 lines = block.searchsorted(rows[some])
-                votes = self._votes(similarities, candidates, lines, columns[some])
-                pull = votes.similarity * self._columns.data[votes.entry]
-                divisors = self._divisors(votes, len(some))
-                predictions[some] += np.bincount(votes.pair, pull, len(some)) / divisors
+                nearest = self._nearest(similarities, candidates, lines, columns[some])
+                pull = nearest.similarity * self._columns.data[nearest.entry]
+                divisors = self._divisors(nearest, len(some))
+                predictions[some] += np.bincount(nearest.pair, pull, len(some)) / divisors
 
         firsts = range(0, len(distinct), step)
-        for done, _none in enumerate(in_parallel(add_votes, firsts)):
+        for done, _none in enumerate(in_parallel(add_neighbours, firsts)):
             if done:
                 progress.report(_("Finding neighbours"), done / len(firsts))
         return predictions
@@ -99,9 +101,9 @@ class Neighbours:
         row, column = self._oriented(np.array([user]), np.array([item]))
         candidates = self._candidates(column)
         similarities, common = self._similarities(row, candidates)
-        votes = self._votes(similarities, candidates, np.array([0]), column)
-        divisor = float(self._divisors(votes, 1)[0])
-        others, deviations = self._columns.indices[votes.entry], self._columns.data[votes.entry]
+        nearest = self._nearest(similarities, candidates, np.array([0]), column)
+        divisor = float(self._divisors(nearest, 1)[0])
+        others, deviations = self._columns.indices[nearest.entry], self._columns.data[nearest.entry]
         given = deviations + self._centre.predict(
             *self._oriented(others, column.repeat(len(others)))
         )
@@ -111,12 +113,12 @@ class Neighbours:
                 "user" if self._of_users else "item",
                 names[others[n]],
                 float(deviations[n]),
-                float(votes.similarity[n]),
+                float(nearest.similarity[n]),
                 divisor,
                 rating=round(float(given[n]), 9),
                 count=int(common[0, candidates.place[others[n]]]),
             )
-            for n in np.argsort(-votes.similarity, kind="stable")
+            for n in np.argsort(-nearest.similarity, kind="stable")
         ]
 
     def _candidates(self, columns: Array) -> _Candidates:
@@ -126,7 +128,7 @@ class Neighbours:
         return _Candidates(wanted.cumsum() - 1, *_forms(deviations), self._norms[wanted])
 
     def _similarities(self, rows: Array, candidates: _Candidates) -> tuple[Array, Array]:
-        """Of these rows to the candidates, with the number of ratings that each two share."""
+        """Each row's similarity to each candidate, and how many ratings the two share."""
         deviations, present, squares = _forms(self._rows[rows])
         products = (deviations @ candidates.deviations).toarray()
         common = (present @ candidates.present).toarray()
@@ -154,9 +156,9 @@ class Neighbours:
         for first, last in blocks(offsets_of(sizes + 1), _CANDIDATES_AT_ONCE):
             yield pairs[first:last]
 
-    def _votes(
+    def _nearest(
         self, similarities: Array, candidates: _Candidates, lines: Array, columns: Array
-    ) -> _Votes:
+    ) -> _Nearest:
         """For each pair, the k most similar of those who rated there, and any that tie."""
         starts = self._columns.indptr[columns]
         sizes = self._columns.indptr[columns + 1] - starts
@@ -167,10 +169,10 @@ class Neighbours:
         least = _kth_largest(similarity, sizes, self._k)
         kept = (similarity >= np.maximum(least - _NOISE, _NOISE).repeat(sizes)).nonzero()[0]
         pair = np.arange(len(sizes)).repeat(np.diff(kept.searchsorted(offsets_of(sizes))))
-        return _Votes(pair, entry.take(kept), similarity.take(kept))
+        return _Nearest(pair, entry.take(kept), similarity.take(kept))
 
-    def _divisors(self, votes: _Votes, pairs: int) -> Array:
-        totals = np.bincount(votes.pair, votes.similarity, pairs) + self._damping
+    def _divisors(self, nearest: _Nearest, pairs: int) -> Array:
+        totals = np.bincount(nearest.pair, nearest.similarity, pairs) + self._damping
         return np.where(totals > 0, totals, 1)
 
 
@@ -184,7 +186,7 @@ def _forms(deviations: Any) -> tuple[Any, Any, Any]:
 
 
 def _kth_largest(values: Array, sizes: Array, k: int) -> Array:
-    """Of each run of non-negative values; 0 for a run of k or fewer."""
+    """The k-th largest of each run of non-negative values; 0 for a run of k or fewer."""
     found, starts = np.zeros(len(sizes)), offsets_of(sizes)
     # Runs of about one length are padded into a rectangle, which NumPy sorts in one call.
     classes = np.where(sizes > k, np.frexp(sizes)[1], 0)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from tui_ir.engine.arrays import Array
+from tui_ir.recommend.votes import Vote
 
 Kind = Literal[
     "mean", "user mean", "item mean", "user bias", "item bias", "user", "item", "term", "limit"
@@ -12,7 +13,7 @@ Kind = Literal[
 
 @dataclass(frozen=True)
 class Addend:
-    """One addend: `share = blend · weight · value / divisor`."""
+    """One part of a prediction: `share = blend · weight · value / divisor`."""
 
     kind: Kind
     id: str
@@ -36,15 +37,21 @@ class Addend:
 
 @dataclass(frozen=True)
 class Prediction:
+    """The rating that a user is expected to give an item, and how it comes about."""
+
     user: str
     item: str
     score: float
     parts: list[Addend]
     """Their shares add up to the score."""
     notes: list[str]
+    votes: list[Vote] | None
+    """The votes for the item, if the model orders its lists by them."""
 
 
 class Predictor(Protocol):
+    """A model fitted to ratings."""
+
     def predict(self, users: Array, items: Array) -> Array:
         """A rating for each pair, which may lie beyond the scale."""
 

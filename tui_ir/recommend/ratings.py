@@ -13,6 +13,8 @@ from tui_ir.reading.formats.ratings import RatingRows
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
+    """Who gave which item what rating. Users and items are numbers into the lists of ids."""
+
     users: list[str]
     items: list[str]
     user: Array
@@ -46,9 +48,15 @@ class Ratings:
     def scale(self) -> tuple[float, float]:
         return float(self.value.min()), float(self.value.max())
 
+    @property
+    def liked_from(self) -> float:
+        """The top quarter of the scale is liked: 4 and up out of 5, and 8 and up out of 10."""
+        low, high = self.scale
+        return low + 0.75 * (high - low)
+
     @cached_property
     def longest_value(self) -> int:
-        """In characters."""
+        """The most characters that a rating takes to write."""
         return max(len(f"{value:g}") for value in np.unique(self.value).tolist())
 
     @cached_property
@@ -93,7 +101,7 @@ class Ratings:
         return np.delete(np.arange(len(self.items)), self.item[self.entries_of(user)])
 
     def with_rating(self, user: int, item: int, value: float | None) -> "Ratings":
-        """With one cell changed, or emptied."""
+        """A copy with one rating changed or, with None, removed."""
         is_other = (self.user != user) | (self.item != item)
         if value is None:
             return self.only(is_other)
@@ -101,9 +109,9 @@ class Ratings:
             return replace(self, value=np.where(is_other, self.value, value))
         return replace(
             self,
-            user=np.append(self.user, np.int32(user)),
-            item=np.append(self.item, np.int32(item)),
-            value=np.append(self.value, value),
+            user=np.append(self.user, np.array([user], np.int32)),
+            item=np.append(self.item, np.array([item], np.int32)),
+            value=np.append(self.value, [value]),
         )
 
     def aligned(self, other: "Ratings") -> tuple["Ratings", "Ratings"]:

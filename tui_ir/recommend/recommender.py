@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import repeat
 from math import isfinite
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from tui_ir.collection.base import PathLike
 from tui_ir.collection.local import LocalCollection
@@ -21,12 +24,18 @@ from tui_ir.recommend.catalogue import Catalogue
 from tui_ir.recommend.prediction import Prediction
 from tui_ir.recommend.ratings import Ratings
 from tui_ir.recommend.spec import default_spec, parse_blend
+from tui_ir.recommend.votes import Vote
 
 
 class Recommendation(NamedTuple):
+    """An item of a user's top list."""
+
     id: str
     score: float
+    """The predicted rating."""
     title: str
+    votes: list[Vote] | None
+    """The votes whose sum put it in its place, or None if the list is in order of prediction."""
 
 
 def open_ratings(
@@ -76,6 +85,8 @@ def _read(path: Path) -> tuple[Ratings, list[str]]:
 
 
 class Recommender:
+    """Ratings, ready to recommend from with any model."""
+
     def __init__(self, ratings: Ratings, catalogue: Catalogue | None, notes: list[str]) -> None:
         self.ratings, self.catalogue, self.notes = ratings, catalogue, notes
         self.default_model = default_spec(catalogue is not None)
@@ -95,11 +106,13 @@ class Recommender:
     def recommend(
         self, user: object, model: str | None = None, k: int | None = 10
     ) -> list[Recommendation]:
-        """The `k` unrated items with the highest predictions, or all if `k` is None."""
+        """The `k` best items that the user has not rated, or all if `k` is None."""
         _check_count("k", k)
-        items, scores = next(self.fitted(model).rankings([self.ratings.user_number(user)]))
+        blend, row = self.fitted(model), self.ratings.user_number(user)
+        items, scores = next(blend.rankings([row]))
+        votes = blend.votes.cast_for(row, items[:k]) if blend.votes else repeat(None)
         ids = [self.ratings.items[item] for item in items[:k].tolist()]
-        return list(map(Recommendation, ids, scores.tolist(), map(self.title, ids)))
+        return list(map(Recommendation, ids, scores.tolist(), map(self.title, ids), votes))
 
     def explain(self, user: object, item: object, model: str | None = None) -> Prediction:
         """A predicted rating, with the parts that add up to it. A known one is hidden first."""
@@ -113,7 +126,9 @@ class Recommender:
         notes = self.notes_on(user)
         if not self.ratings.item_counts[column]:
             notes.append(_("nobody has rated this item, so it has no neighbours"))
-        return Prediction(str(user), str(item), score, parts, notes)
+        voting = self.fitted(model).votes
+        votes = voting.cast_for(row, np.array([column]))[0] if voting else None
+        return Prediction(str(user), str(item), score, parts, notes, votes)
 
     def notes_on(self, user: object) -> list[str]:
         count = self.ratings.user_counts[self.ratings.user_number(user)]

@@ -10,20 +10,23 @@ from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
 
 
-class Model(NamedTuple):
+class RatingModel(NamedTuple):
+    """A kind of recommender, and the parameters that it takes."""
+
     summary: str
     parameters: tuple[Parameter, ...]
 
 
-_COMMON = (
+_DAMPING = (
     Number("user_damping", N_("draws the bias of a user with few ratings to 0"), 5, 0, 1000, 1),
     Number("item_damping", N_("draws the bias of an item with few ratings to 0"), 3, 0, 1000, 1),
-    Number("weight", N_("how much this part counts"), 1, 0.001, 1000, 0.1),
 )
+_COMMON = (*_DAMPING, Number("weight", N_("how much this part counts"), 1, 0.001, 1000, 0.1))
+_K = Number("k", N_("how many neighbours"), 40, 1, 100_000, 5, whole=True)
 
 
 _NEIGHBOURHOOD = (
-    Number("k", N_("how many neighbours"), 40, 1, 100_000, 5, whole=True),
+    _K,
     Choice("similarity", N_("over all ratings, or over those in common"), ("cosine", "pearson")),
     Choice("centre", N_("what is taken from each rating first"), ("baseline", "mean")),
     Number("shrinkage", N_("distrust of few ratings in common"), 25, 0, 100_000, 10),
@@ -33,10 +36,10 @@ _NEIGHBOURHOOD = (
 
 
 MODELS = {
-    "baseline": Model(N_("the mean, plus user and item biases"), _COMMON),
-    "user-knn": Model(N_("what similar users gave this item"), _NEIGHBOURHOOD),
-    "item-knn": Model(N_("what this user gave similar items"), _NEIGHBOURHOOD),
-    "content": Model(
+    "baseline": RatingModel(N_("the mean, plus user and item biases"), _COMMON),
+    "user-knn": RatingModel(N_("what similar users gave this item"), _NEIGHBOURHOOD),
+    "item-knn": RatingModel(N_("what this user gave similar items"), _NEIGHBOURHOOD),
+    "content": RatingModel(
         N_("a search with the words of liked items"),
         (
             Number("terms", N_("how many terms a profile keeps"), 200, 1, 100_000, 5, whole=True),
@@ -44,11 +47,12 @@ MODELS = {
             *_COMMON,
         ),
     ),
+    "votes": RatingModel(N_("lists first what similar users liked"), (_K, *_DAMPING)),
 }
 
 
 @dataclass(frozen=True)
-class Spec:
+class RatingSpec:
     """One model, with the settings that were stated."""
 
     name: str
@@ -66,16 +70,16 @@ class Spec:
 
 
 def default_spec(has_texts: bool) -> str:
-    """As the defaults above, chosen on a validation split of MovieLens."""
-    return "item-knn+content:damping=1" if has_texts else "item-knn"
+    """These models and their default settings were chosen on a validation split of MovieLens."""
+    return "item-knn+content:damping=1+votes" if has_texts else "item-knn+votes"
 
 
-def parse_blend(text: str) -> tuple[Spec, ...]:
+def parse_blend(text: str) -> tuple[RatingSpec, ...]:
     # The plus of `1e+3` is followed by no model.
     return tuple(map(_parse, re.split(r"\+(?=\s*[A-Za-z])", text)))
 
 
-def _parse(text: str) -> Spec:
+def _parse(text: str) -> RatingSpec:
     name, rest = name_and_settings(text.lower(), MODELS)
     parameters = {parameter.name: parameter for parameter in MODELS[name].parameters}
     settings = {}
@@ -85,4 +89,4 @@ def _parse(text: str) -> Spec:
             message = _("{model} has no setting “{key}”; use {known}")
             raise SettingError(message.format(model=name, key=key, known=", ".join(parameters)))
         settings[key] = parameters[key].parse(value)
-    return Spec(name, tuple(settings.items()))
+    return RatingSpec(name, tuple(settings.items()))

@@ -31,7 +31,7 @@ def test_columns(title: str, p_optional: int = 1) -> list[Column]:
 def test_cells(test: Comparison) -> list[Entry]:
     mark, style = " ", None
     if test.significant:
-        mark, style = ("?", KEY) if test.caution else ("*", GOOD if test.difference > 0 else BAD)
+        mark, style = ("?", KEY) if test.caution else ("*", GOOD if test.gains.mean() > 0 else BAD)
     return [
         Cell(test.difference, style, text=_difference(test.difference) + mark),
         f"{test.wins}/{test.ties}/{test.losses}",
@@ -57,15 +57,25 @@ def verdict_lines(tests: Sequence[Comparison], width: int) -> list[Line]:
     return paragraphs([verdict], width, FAINT) + caution_lines(tests, width)
 
 
+def _interval(test: Comparison) -> str:
+    return " … ".join(signed(bound, places=3) for bound in test.interval or ())
+
+
 def test_table(tests: Sequence[Comparison]) -> Table:
     """Each row spells out its subtraction, so that the sign cannot be misread."""
     columns = [
         Column(_("system − baseline"), text=True, least=16),
         Column(_("measure"), text=True, least=11, heading=""),
         *test_columns(""),
+        Column(_("95% interval"), optional=4),
     ]
     rows = [
-        [f"{test.system} − {test.baseline}", Cell(test.title, FAINT), *test_cells(test)]
+        [
+            f"{test.system} − {test.baseline}",
+            Cell(test.title, FAINT),
+            *test_cells(test),
+            _interval(test),
+        ]
         for test in tests
     ]
     return Table(columns, rows)

@@ -20,14 +20,18 @@ _P_VALUES, _OTHERS = 10, 20
 _QUERY_WIDTH = 40
 _TEST_KEYS = (
     "system", "baseline", "measure", "difference", "wins", "ties", "losses", "t_test",
-    "randomisation", "caution",
+    "randomisation", "interval", "caution",
 )  # fmt: skip
 
 
 def _mean_cells(reports: Sequence[Report]) -> list[list[Cell]]:
     """Each system's means. Of several systems, the best value of each measure is bold."""
     means, names = [report.mean for report in reports], reports[0].titles
-    best = {name: max(mean.get(name, -1) for mean in means) for name in names if len(means) > 1}
+    best = {
+        name: (max if measure.definition.sign > 0 else min)(values)
+        for measure, name in zip(reports[0].measures, names, strict=True)
+        if len(means) > 1 and (values := [mean[name] for mean in means if name in mean])
+    }
     return [
         [Cell(mean.get(n), STRONG if mean.get(n, -2) == best.get(n) else None) for n in names]
         for mean in means

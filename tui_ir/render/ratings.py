@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from tui_ir.i18n import _, ngettext
+from tui_ir.plumbing.wording import first_few
 from tui_ir.render.blocks import Block
 from tui_ir.render.numbers import decimal, decimals, exact, formatted, signed
 from tui_ir.render.palette import BAD, FAINT, GOOD, STRONG, ink
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from tui_ir.recommend.held_out import Evaluation
     from tui_ir.recommend.prediction import Addend, Prediction
     from tui_ir.recommend.recommender import Recommendation
+    from tui_ir.recommend.votes import Vote
 
 NEIGHBOUR = ink(0)
 TERM = ink(1)
@@ -23,9 +25,25 @@ _MEANS = ("mean", "user mean", "item mean")
 def top_table(found: Sequence["Recommendation"]) -> Table:
     has_titles = any(item.title != item.id for item in found)
     columns = [Column("#"), Column(_("item"), text=True), Column(_("predicted"), format=decimal)]
-    columns += [Column(_("title"), text=True, least=20)] * has_titles
-    rows = [(rank, item.id, item.score, item.title) for rank, item in enumerate(found, 1)]
-    return Table(columns, [row[: len(columns)] for row in rows])
+    rows: list[list[Entry]] = [[rank, item.id, item.score] for rank, item in enumerate(found, 1)]
+    if any(item.votes is not None for item in found):
+        columns[2:2] = [Column(_("votes"), format=decimal)]
+        columns += [Column(_("liked by"), text=True, optional=1)]
+        for row, item in zip(rows, found, strict=True):
+            row.insert(2, float(sum(vote.similarity for vote in item.votes or ())))
+            row.append(first_few([vote.user for vote in item.votes or ()], 2))
+    if has_titles:
+        columns += [Column(_("title"), text=True, least=20)]
+        rows = [[*row, item.title] for row, item in zip(rows, found, strict=True)]
+    return Table(columns, rows)
+
+
+def votes_table(votes: Sequence["Vote"]) -> Table:
+    """The similar users who liked an item, and last the sum that places it in the list."""
+    columns = [Column(_("liked by"), text=True), Column(_("sim"), format=decimal)]
+    rows: list[list[Entry]] = [[Cell(v.user, NEIGHBOUR.style), v.similarity] for v in votes]
+    total = sum(vote.similarity for vote in votes)
+    return Table(columns, [*rows, [Cell(_("votes"), STRONG), Cell(float(total), STRONG)]])
 
 
 def _label(part: "Addend", title: Callable[[str], str]) -> Cell:

@@ -4,7 +4,7 @@ from functools import partial
 
 from textual.binding import Binding
 
-from tui_ir.evaluation.pattern import pattern_report
+from tui_ir.evaluation.exercises import evaluate_pattern
 from tui_ir.evaluation.report import Report
 from tui_ir.i18n import N_, _
 from tui_ir.render.plot_files import reports_chart
@@ -38,7 +38,7 @@ class _ExerciseSheet(Sheet):
 
 def ask_exercise(workbench: Workbench) -> Request:
     def accept(text: str) -> Request:
-        report = pattern_report(text)
+        report = evaluate_pattern(text)
         workbench.last_exercise = text
         return OpenDialog(Overlay(_ExerciseSheet(report, ask_exercise(workbench))))
 

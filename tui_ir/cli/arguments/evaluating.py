@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tui_ir.cli.arguments.shared import (
     Commands,
+    add_formats,
     add_json,
     add_log,
     add_model,
@@ -22,11 +23,31 @@ def _add_judged_topics(command: ArgumentParser) -> None:
     add_log(command, judge=_("this judge's grades, instead of everyone's merged"))
     what = _("the lowest grade that is relevant (default: the data set's, or 1)")
     command.add_argument("--relevant-from", metavar="GRADE", type=int, help=what)
-    add_json(command)
+
+
+def _add_checks(command: ArgumentParser) -> None:
+    checks = command.add_argument_group(_("checks of the last system, which exit with 3"))
+    what = _("a bound on a mean, such as 'AP>=0.3'")
+    checks.add_argument("--require", metavar="BOUND", action="append", default=[], help=what)
+    what = _("the most that a topic may lose to the first system, on the first measure")
+    checks.add_argument("--max-drop", metavar="AMOUNT", type=float, help=what)
+
+
+def _add_exercises(command: ArgumentParser) -> None:
+    exercises = command.add_argument_group(_("exercises"))
+    what = _("an exercise: RNRRN, RNRRN/8 or 30210")
+    exercises.add_argument("--pattern", metavar="RNRRN", action="append", default=[], help=what)
+    for name, what in (
+        ("--retrieved", _("how many documents were retrieved")),
+        ("--hits", _("how many of those are relevant")),
+        ("--relevant", _("how many documents are relevant in all")),
+        ("--size", _("how many documents the collection has")),
+    ):
+        exercises.add_argument(name, metavar="COUNT", type=int, help=what)
 
 
 def _svg_name(name: str) -> str:
-    """Checked here too, since a sweep may take minutes to reach its plot."""
+    """Refuses a plot's name at once, since a sweep may take minutes to reach the plot."""
     if not name.lower().endswith(".svg"):
         raise ArgumentTypeError(_("end the name in one of {suffixes}", suffixes=".svg"))
     return name
@@ -49,12 +70,10 @@ def add_commands(commands: Commands) -> None:
     _add_judged_topics(evaluate)
     evaluate.add_argument("--per-topic", action="store_true", help=_("also list each topic"))
     evaluate.add_argument("--explain", metavar="TOPIC", help=_("show the arithmetic for a topic"))
-    evaluate.add_argument("--format", choices=("markdown", "csv", "latex", "json"))
-    evaluate.add_argument(
-        "--pattern", metavar="RNRRN", help=_("an exercise: RNRRN, RNRRN/8 or 30210")
-    )
-    what = _("how many documents are relevant in all, with --pattern")
-    evaluate.add_argument("--relevant", metavar="COUNT", type=int, help=what)
+    add_json(evaluate)
+    evaluate.add_argument("--format", choices=("markdown", "csv", "latex", "html", "svg", "json"))
+    _add_checks(evaluate)
+    _add_exercises(evaluate)
 
     sweep = commands.add(
         "sweep", "experimenting.sweep", _("try the values of one or two parameters")
@@ -68,4 +87,5 @@ def add_commands(commands: Commands) -> None:
     for command in sweep, commands.add("analyses", "experimenting.analyses", summary):
         add_model(command)
         command.add_argument("--measure", metavar="NAME", default="AP")
+        add_formats(command)
         _add_judged_topics(command)

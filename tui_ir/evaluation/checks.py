@@ -1,0 +1,88 @@
+"""Conditions that a system must meet, for a CI job to fail on."""
+
+import operator
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tui_ir.errors import SettingError
+from tui_ir.evaluation.comparison import TIE
+from tui_ir.evaluation.measures import Measure
+from tui_ir.evaluation.report import Report
+from tui_ir.i18n import _, ngettext
+from tui_ir.plumbing.wording import first_few
+
+_RELATIONS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
+_MOST_TOPICS_NAMED = 20
+
+
+class Requirement(NamedTuple):
+    """A bound on a measure's mean, such as `AP>=0.3`."""
+
+    measure: Measure
+    relation: str
+    bound: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Requirement":
+        parts = re.fullmatch(r"([^<>]+)([<>]=?)\s*(\d*[.,]?\d+)\s*", text)
+        if parts is None:
+            # Unquoted, the shell takes `>=0.3` for a file to write to, and leaves only `AP`.
+            cause = _("write a requirement like 'AP>=0.3', in quotes, not “{text}”", text=text)
+            raise SettingError(cause)
+        return cls(Measure.parse(parts[1]), parts[2], float(parts[3].replace(",", ".")))
+
+    def __str__(self) -> str:
+        return f"{self.measure}{self.relation}{self.bound:g}"
+
+
+def failed_checks(
+    reports: Sequence[Report], require: Iterable[str] | str = (), max_drop: float | None = None
+) -> list[str]:
+    """A sentence for each check that the last report fails; none if it passes them all.
+
+    `require` bounds its means. `max_drop` is the most that any topic may lose against the first
+    report, on the first measure.
+    """
+    last, failures = reports[-1], []
+    for required in map(Requirement.parse, [require] if isinstance(require, str) else require):
+        required.measure.check_applies_to(last.outcome, last.name)
+        mean = float(required.measure.per_topic(last.outcome).mean())
+        value = required.bound if abs(mean - required.bound) < TIE else mean
+        if not _RELATIONS[required.relation](value, required.bound):
+            cause = _("{system} fails {requirement}, with {value:.4f}")
+            failures.append(cause.format(system=last.name, requirement=required, value=mean))
+    return failures + ([] if max_drop is None else _drops(reports, max_drop))
+
+
+def _drops(reports: Sequence[Report], most: float) -> list[str]:
+    first, last = reports[0], reports[-1]
+    if not most >= 0:
+        raise SettingError(_("the largest drop must be 0 or more"))
+    if len(reports) < 2:
+        raise SettingError(_("a drop is against a baseline: name two systems or more"))
+    if first.topics != last.topics:
+        raise SettingError(_("systems can only be compared on the same topics"))
+    shared = [m for m in last.measures if m.applies_to(first.outcome) and str(m) in last.values]
+    measure = (shared or last.measures)[0]
+    for report in first, last:
+        measure.check_applies_to(report.outcome, report.name)
+    drops = measure.per_topic(first.outcome) - measure.per_topic(last.outcome)
+    drops *= measure.definition.sign
+    worst_first = [n for n in np.argsort(-drops, kind="stable") if drops[n] > most + TIE]
+    if not worst_first:
+        return []
+    named = [f"{last.topics[n]} (−{drops[n]:.4f})" for n in worst_first]
+    failure = ngettext(
+        "{system} loses over {most:g} {measure} to {baseline} on {n} topic: {topics}",
+        "{system} loses over {most:g} {measure} to {baseline} on {n} topics: {topics}",
+        len(named),
+        system=last.name,
+        most=most,
+        measure=measure,
+        baseline=first.name,
+        topics=first_few(named, _MOST_TOPICS_NAMED),
+    )
+    return [failure]
