@@ -58,7 +58,7 @@ async def test_the_trace_works_out_the_chosen_measure(explore):
     async with explore("aula", (80, 24), tab="evaluate") as user:
         trace = user.app.tab.trace
         await user.press(*["down"] * 6, "tab", "z", "down", "down", "down")
-        assert "AP = (1/1 + 2/2 + 3/5 + 4/6) / 8 = 0.4083" in user.sees(trace)
+        assert "AP = (1/1 + 2/2 + 3/4 + 4/6) / 8 = 0.4271" in user.sees(trace)
         assert "El coche al taller" in user.sees(trace)
         for name, marked in ("P@4", ["2", "2", "4"]), ("R@4", ["2", "6", "8"]):
             await user.press("n", *name, "enter")
