@@ -6,9 +6,9 @@ from pathlib import Path
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import source_options
+from tui_ir.collection.commit import is_stored_index
 from tui_ir.collection.local import LocalCollection
 from tui_ir.collection.source import open_source
-from tui_ir.collection.stored.commit import is_stored_index
 from tui_ir.collection.stored.session import write
 from tui_ir.errors import NeedsLocalIndex, SettingError, SourceError
 from tui_ir.i18n import _, ngettext

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from tui_ir.collection import commit as stored
 from tui_ir.collection.cached import cache_for, cached_build
-from tui_ir.collection.stored import commit as stored
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import DAY_NUMBERS, Schema, field_key

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import tui_ir
-from tui_ir.collection.stored import commit
+from tui_ir.collection import commit
 
 TABLE = (
     "id,text,zip,sent\n1,sun,02134,2024-05-01T18:00:00+09:00\n2,moon,7,2024-05-01T08:00:00-07:00\n"

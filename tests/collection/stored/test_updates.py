@@ -165,6 +165,14 @@ def test_analysis_is_kept_with_the_index(tmp_path, write):
     assert found == [0, 0, 1, 1]
 
 
+def test_a_manifest_sets_the_analysis_that_the_index_was_not_told(tmp_path, write):
+    write("c/collection.toml", 'language = "en"\nstemmer = "none"\n')
+    with tui_ir.write(tmp_path / "index", language="es") as writer:
+        writer.add_source(write("c/a.txt", "los mares").parent)
+    collection = tui_ir.open(tmp_path / "index")
+    assert (collection.language, collection.stemmer) == ("es", "none")
+
+
 @pytest.mark.parametrize("query", ["(sun", "titel:sun", "sun AND", '"sun'])
 def test_an_unfinished_or_mistaken_query_deletes_nothing(tmp_path, query):
     with tui_ir.write(tmp_path) as writer:

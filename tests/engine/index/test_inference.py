@@ -78,6 +78,7 @@ def test_a_list_is_searched_as_the_same_table_in_csv_is(tmp_path):
         table = tui_ir.open(tmp_path / name)
         for query in "marsh", "by:marsh", 'by:"ben marsh"', '"ben marsh"':
             assert sorted(found(table, query)) == [1, 2, 3], (name, query)
+        assert not table.search('"marsh ana"'), name
         assert table.search("*").counts("by") == {"Ana Quill": 3, "Ben Marsh": 3}
 
 

@@ -6,7 +6,7 @@ from secrets import token_hex
 
 import numpy as np
 
-from tui_ir.collection.stored import commit as stored
+from tui_ir.collection import commit as stored
 from tui_ir.collection.stored.roster import Roster
 from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.index import storage
@@ -50,7 +50,8 @@ class Draft:
 
     def put_roster(self, roster: Roster, earlier_location: str) -> None:
         """Put a source's roster last, and drop its earlier one."""
-        roster.save(stored.roster_path(self.folder, name := token_hex(8)))
+        with reading(path := stored.roster_path(self.folder, name := token_hex(8))):
+            storage.save(path, roster)
         self.rosters.pop(earlier_location, None)
         self.state.rosters.pop(earlier_location, None)
         self.rosters[roster.location], self.state.rosters[roster.location] = roster, name

@@ -1,14 +1,13 @@
 """Which documents each source gave a stored index, and from which of its files."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import xxhash
 
-from tui_ir.engine.arrays import Array, find
+from tui_ir.engine.arrays import NOTHING, Array, find
 from tui_ir.engine.index import storage
 from tui_ir.engine.index.index import Index
 from tui_ir.reading.formats.files import reading
@@ -17,7 +16,8 @@ NONE = -1
 """In an array of numbers, stands for no document, no file or no roster."""
 
 
-class SourceFile(NamedTuple):
+@dataclass(frozen=True)
+class SourceFile:
     """One file of a source."""
 
     name: str
@@ -28,32 +28,26 @@ class SourceFile(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Roster:
-    """The documents that one source gave an index."""
+    """The documents that one source gave an index. Format 1 recorded nothing but their ids."""
 
-    location: str
-    """The source's absolute path, or the name of its data set."""
     id_hashes: Array
     """Sorted."""
-    origins: Array
+    origins: Array = field(default_factory=lambda: NOTHING)
     """For each id, the number of the file that it came from, or `NONE`."""
     files: list[SourceFile] = field(default_factory=list)
+    location: str = ""
+    """The source's absolute path, or the name of its data set."""
     label: str | None = None
-    """The source's path as ids spell it. Format 1 recorded neither this nor any file."""
+    """The source's path as ids spell it."""
 
-    @classmethod
-    def load(cls, path: Path, location: str) -> "Roster":
+    @staticmethod
+    def load(path: Path, location: str) -> "Roster":
         with reading(path):
-            tree = storage.load(path, dict)
-        hashes = tree["id_hashes"]
-        if "files" not in tree:
-            return cls(location, hashes, np.full(len(hashes), NONE, np.int32))
-        files = [SourceFile(*file) for file in tree["files"]]
-        return cls(location, hashes, tree["origins"], files, tree["label"])
-
-    def save(self, path: Path) -> None:
-        columns = {"id_hashes": self.id_hashes, "origins": self.origins}
-        with reading(path):
-            storage.save(path, columns | {"files": self.files, "label": self.label})
+            roster = storage.load(path, Roster)
+        if roster.label is None:
+            origins = np.full(len(roster.id_hashes), NONE, np.int32)
+            return replace(roster, origins=origins, location=location)
+        return roster
 
     def file_of(self, id: str) -> SourceFile | None:
         """The file that gave one of the roster's ids, if that is known."""

@@ -8,8 +8,8 @@ from typing import Any
 
 import filelock
 
+from tui_ir.collection import commit as stored
 from tui_ir.collection.base import PathLike
-from tui_ir.collection.stored import commit as stored
 from tui_ir.collection.stored.draft import Draft
 from tui_ir.collection.stored.writer import Writer
 from tui_ir.engine.analysis.analyzer import Analyzer

@@ -48,7 +48,8 @@ class SourceUpdate:
         known = draft.rosters.get(self.location)
         self._earlier = known and self._own_part(known)
         # A file keeps the id that it has, even one that format 1 gave it.
-        self._kept_ids = dict(reversed(self._earlier.files)) if self._earlier else {}
+        kept = self._earlier.files if self._earlier else []
+        self._kept_ids = {file.name: file.id for file in reversed(kept)}
         self._files: list[SourceFile] = []
         self._origins: list[int] = []
         self._overwritten: Counter[str] = Counter()
@@ -245,13 +246,8 @@ class SourceUpdate:
         ]
         hashes = np.concatenate([self._hashes, hashes_of(missing.id for missing in staying)])
         order = hashes.argsort()
-        roster = Roster(
-            self.location,
-            hashes[order],
-            np.array(origins, np.int32)[order],
-            [*numbers],
-            self._label,
-        )
+        in_order = hashes[order], np.array(origins, np.int32)[order]
+        roster = Roster(*in_order, list(numbers), self.location, self._label)
         self._draft.put_roster(roster, self._earlier.location if self._earlier else self.location)
 
     def notes(self, names_gone: bool) -> Iterator[str]:

@@ -9,13 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from tui_ir.collection import commit as stored
 from tui_ir.collection.local import LocalCollection
 from tui_ir.collection.source import Openable, field_remarks, layout_of, readable, stored_source
-from tui_ir.collection.stored import commit as stored
 from tui_ir.collection.stored.deletion import docs_to_delete
 from tui_ir.collection.stored.draft import Draft
 from tui_ir.collection.stored.update import SourceUpdate
-from tui_ir.engine.analysis.languages import language_code
 from tui_ir.engine.arrays import NOTHING, Array, union
 from tui_ir.engine.index.builder import Declarations, build_segment
 from tui_ir.engine.index.columns import parser_of, spelled
@@ -109,8 +108,6 @@ class Writer:
         self.flush()
         layout = layout_of(source)
         choices = self._state.choices.over(layout.manifest)
-        if layout.manifest.language:
-            self._state.analysis.setdefault("language", language_code(layout.manifest.language))
         read = _reading(choices)
         update = SourceUpdate(self._draft, layout, read)
         documents = read.of(readable(source, layout, read.notes.remarks), layout)
@@ -124,6 +121,7 @@ class Writer:
 
         update.record(keeps_gone=gone != "delete")
         self._locations.add(update.location)
+        self._state.analysis = layout.manifest.analysis | self._state.analysis
         replaced = np.union1d(replaced, update.superseded).astype(np.uint32)
         deleted = np.setdiff1d(update.gone if gone == "delete" else [], replaced).astype(np.uint32)
         self._append(segment, read, replaced, deleted)

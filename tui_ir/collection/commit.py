@@ -5,7 +5,7 @@ import os
 import re
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tui_ir.engine.arrays import NOTHING, Array
@@ -42,6 +42,24 @@ class Commit:
     def index(self, cache: Cache, start: int = 0) -> Index:
         """The live documents of the segments from `start` on."""
         return Index(self.segments[start:], cache, self.deleted[start:], self.schema)
+
+
+@dataclass(frozen=True)
+class _CommitFile:
+    """A commit as it is stored, naming each segment with the number of its deleted documents."""
+
+    choices: Choices = field(default_factory=Choices)
+    schema: list[Field] = field(default_factory=list)
+    analysis: dict[str, str] = field(default_factory=dict)
+    detected_language: str = ""
+    id_field: str | None = None
+    segments: list[tuple[str, int]] = field(default_factory=list)
+    rosters: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class _DeletedFile:
+    docs: Array = field(metadata={storage.STORED_AS: "numbers"})
 
 
 def segment_path(folder: Path, name: str) -> Path:
@@ -86,33 +104,33 @@ def read_commit(folder: Path) -> Commit:
     path = folder / COMMIT_NAME
     while True:
         with reading(path):
-            tree = storage.load(path, dict)
+            saved = storage.load(path, _CommitFile)
         try:
             segments = [
-                storage.load(segment_path(folder, n), Segment) for n, _gone in tree["segments"]
+                storage.load(segment_path(folder, n), Segment) for n, _gone in saved.segments
             ]
             deleted = [
-                storage.load(_deleted_path(folder, name, gone), dict)["numbers"]
+                storage.load(_deleted_path(folder, name, gone), _DeletedFile).docs
                 if gone
                 else NOTHING
-                for name, gone in tree["segments"]
+                for name, gone in saved.segments
             ]
         except OSError as error:
             # A writer may have committed meanwhile, and cleared away what this commit named.
             with reading(path):
-                if storage.load(path, dict)["segments"] != tree["segments"]:
+                if storage.load(path, _CommitFile).segments != saved.segments:
                     continue
             cause = _("this file of the index cannot be read: {why}", why=error.strerror)
             raise SourceError.at(error.filename, None, cause) from None
         return Commit(
-            Choices(**tree["choices"] | {"fields": dict(tree["choices"]["fields"])}),
-            Schema(Field(**stated) for stated in tree["schema"]),
-            tree["analysis"],
-            tree["detected_language"],
-            tree["id_field"],
+            saved.choices,
+            Schema(saved.schema),
+            saved.analysis,
+            saved.detected_language,
+            saved.id_field,
             segments,
             deleted,
-            tree.get("rosters", {}),
+            saved.rosters,
         )
 
 
@@ -123,25 +141,25 @@ def write_commit(folder: Path, commit: Commit) -> None:
     ]
     for name, gone in named:
         if len(gone) and not (path := _deleted_path(folder, name, len(gone))).exists():
-            storage.save(path, {"numbers": gone})
+            storage.save(path, _DeletedFile(gone))
     _sync(folder)
-    tree = {
-        "choices": asdict(commit.choices) | {"fields": list(commit.choices.fields.items())},
-        "schema": [asdict(stated) for stated in commit.schema],
-        "analysis": commit.analysis,
-        "detected_language": commit.detected_language,
-        "id_field": commit.id_field,
-        "segments": [(name, len(gone)) for name, gone in named],
-        "rosters": commit.rosters,
-    }
+    saved = _CommitFile(
+        commit.choices,
+        list(commit.schema),
+        commit.analysis,
+        commit.detected_language,
+        commit.id_field,
+        [(name, len(gone)) for name, gone in named],
+        commit.rosters,
+    )
     for pause in 0.01, 0.1, 1:
         # Windows will not replace the file in the instant that a reader has it mapped.
         with suppress(PermissionError):
-            storage.save(folder / COMMIT_NAME, tree)
+            storage.save(folder / COMMIT_NAME, saved)
             break
         time.sleep(pause)
     else:
-        storage.save(folder / COMMIT_NAME, tree)
+        storage.save(folder / COMMIT_NAME, saved)
     _sync(folder)
     _sync(folder.absolute().parent)
 
@@ -149,10 +167,10 @@ def write_commit(folder: Path, commit: Commit) -> None:
 def sweep(folder: Path) -> None:
     """Delete our files that the commit does not name. Readers that have them open keep them."""
     path = folder / COMMIT_NAME
-    tree = storage.load(path, dict) if path.exists() else {"segments": []}
-    needed = {segment_path(folder, name) for name, _gone in tree["segments"]}
-    needed |= {_deleted_path(folder, name, gone) for name, gone in tree["segments"]}
-    needed |= {roster_path(folder, name) for name in tree.get("rosters", {}).values()}
+    saved = storage.load(path, _CommitFile) if path.exists() else _CommitFile()
+    needed = {segment_path(folder, name) for name, _gone in saved.segments}
+    needed |= {_deleted_path(folder, name, gone) for name, gone in saved.segments}
+    needed |= {roster_path(folder, name) for name in saved.rosters.values()}
     for file in folder.iterdir():
         if _DATA_FILE.fullmatch(file.name) and file not in needed:
             # Windows will not delete a file that a reader has mapped. The next writer tries again.
