@@ -1,5 +1,6 @@
 """Sources that share an index leave each other's documents alone."""
 
+import os
 import random
 import shutil
 from itertools import permutations
@@ -148,6 +149,21 @@ def test_an_unreadable_file_is_not_gone_until_it_goes(tmp_path, write, name, who
     file.unlink()
     add(index, folder, gone="delete")
     assert texts(index) == {"f/stays.txt": "rain"}
+
+
+def test_the_files_of_a_folder_that_cannot_be_listed_are_not_gone(tmp_path, write, monkeypatch):
+    write("f/locked/deep/b.txt", "snow")
+    folder, scandir = write("f/a.txt", "rain").parent, os.scandir
+    add(tmp_path / "index", folder)
+
+    def unless_locked(path):
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied", str(path))
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", unless_locked)
+    assert "could not be read" in " ".join(add(tmp_path / "index", folder, gone="delete").notes)
+    assert sorted(texts(tmp_path / "index").values()) == ["rain", "snow"]
 
 
 def test_the_rows_of_an_emptied_table_are_gone(tmp_path, write):

@@ -153,7 +153,7 @@ class SourceUpdate:
         """Whether the file is there but could not be read. An unknown file may be any of those."""
         unreadable = self._read.unread
         if file is None:
-            return self._read.notes.has_lost_text
+            return self._read.notes.has_lost_text or bool(self._layout.unreadable)
         folders = (f"{folder.as_posix()}/" for folder in Path(file.name).parents)
         return file.name in unreadable or not unreadable.isdisjoint(folders)
 
