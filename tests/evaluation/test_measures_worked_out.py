@@ -60,14 +60,14 @@ async def test_the_trace_works_out_the_chosen_measure(explore):
         await user.press(*["down"] * 6, "tab", "z", "down", "down", "down")
         assert "AP = (1/1 + 2/2 + 3/4 + 4/6) / 8 = 0.4271" in user.sees(trace)
         assert "El coche al taller" in user.sees(trace)
-        for name, marked in ("P@4", ["2", "2", "4"]), ("R@4", ["2", "6", "8"]):
+        for name, marked in ("P@4", ["3", "1", "4"]), ("R@4", ["3", "5", "8"]):
             await user.press("n", *name, "enter")
             pieces = [piece for line in trace.lines() for piece in line if piece.style]
             assert [
                 p.text.strip() for p in pieces if p.style.reverse and p.text.strip().isdigit()
             ] == marked
         await user.press("n", *"nDCG@10", "enter", "end", "enter")
-        assert "ideal grade" in user.sees(trace) and "6.379 / 10.038" in user.sees(trace)
+        assert "ideal grade" in user.sees(trace) and "6.467 / 10.038" in user.sees(trace)
 
 
 async def test_a_projector_keeps_the_measures_and_the_topics(explore):

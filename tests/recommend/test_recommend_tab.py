@@ -21,7 +21,8 @@ async def test_the_top_follows_an_edit_and_the_file_does_not(explore):
         before = user.sees(tab.top)
         await user.press("1")
         assert "*1" in user.sees(tab.matrix) and "Silent" not in user.sees(tab.top)
-        assert f"{edited.score:.3f}" in user.sees(tab.top)
+        assert "liked by u2 0.577 + u7 0.577" in before and "1.155" in before
+        assert f"{sum(vote.similarity for vote in edited.votes):.3f}" in user.sees(tab.top)
         await user.press("9")
         assert "from 1 to 5" in user.sees()
         await user.press("enter", "2", "full_stop", "5", "enter")

@@ -29,7 +29,7 @@ def _add_recommending(parser: ArgumentParser) -> None:
     task("--test", metavar="FILE", help=_("ratings to measure on; default: every fifth"))
     add("--item", metavar="ID", help=_("take this item's prediction for the user apart"))
     add("--items", metavar="SOURCE", help=_("the items' titles and texts"))
-    what = _("baseline, user-knn, item-knn, content, or a blend such as item-knn:k=20+content")
+    what = _("baseline, user-knn, item-knn, content, votes, or a blend such as item-knn:k=20+votes")
     add("--model", metavar="SPEC", action="append", help=what)
     add("-k", type=int, default=10, help=_("how many items; default: 10"))
     what = _("how many users' top items are measured; default: 100")

@@ -23,7 +23,10 @@ class TopPane(ListPane[RecommendView]):
     """The selected user's unrated items, the best first."""
 
     NAME = N_("Top items")
-    HELP = N_("The items that the selected user has not rated, by their predicted rating.")
+    HELP = N_(
+        "The items that the selected user has not rated: by similar users' votes if the model has "
+        "`votes`, or else by predicted rating."
+    )
     BINDINGS = [Binding("enter", "open", N_("why"), tooltip=N_("take this prediction apart"))]
 
     def show(self, view: RecommendView) -> None:
@@ -35,20 +38,30 @@ class TopPane(ListPane[RecommendView]):
         self.show_items(len(self._items), chosen if in_sight else None)
 
     def title(self) -> Line:
-        return span(_("Top for {user}", user=self.view.prediction.user))
+        order = span(" · " + _("votes"), FAINT) if self.view.votes is not None else []
+        return span(_("Top for {user}", user=self.view.prediction.user)) + order
 
     def items(self, visible: range, width: int) -> list[Line]:
         low, high = self.view.recommender.ratings.scale
+        if (votes := self.view.votes) is not None and self._items:
+            low, high = 0, float(votes[self._items[0]]) or 1
         lines = []
         for rank in visible:
             item = self._items[rank]
-            score = self.view.ranking[item]
+            score = self.view.ranking[item] if votes is None else float(votes[item])
             figure = span(f" {decimal(score)} ", STRONG)
             if width >= _BARS_FROM:
                 figure += bar(score - low, high - low, width // 3, NEIGHBOUR.style) + span(" ")
             place = fit(span(f"{rank + 1} ", FAINT), len(str(visible.stop)) + 1, right=True)
             lines.append(spread(place + span(self.view.title(item)), figure, width))
         return lines
+
+    def footing(self, width: int, height: int) -> list[Line]:
+        """The selected item's votes, which add up to its figure."""
+        if not (votes := self.view.prediction.votes) or self.cursor is None or height < 3:
+            return []
+        voters = " + ".join(f"{vote.user} {decimal(vote.similarity)}" for vote in votes)
+        return [fit(span(_("liked by") + f" {voters}", FAINT), width)]
 
     def empty(self) -> list[Line]:
         return self.notice(_("This user has rated every item."))

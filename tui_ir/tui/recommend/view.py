@@ -1,8 +1,9 @@
 """What the recommender's panes draw."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
+from tui_ir.engine.arrays import Array
 from tui_ir.recommend import Recommender
 from tui_ir.recommend.prediction import Prediction
 from tui_ir.recommend.ratings import Ratings
@@ -73,6 +74,12 @@ class RecommendView:
             for name in dict.fromkeys([*usual_models(recommender), model])
         }
         return cls(draft, recommender, model, cell, _ranking(recommender, model, user), predictions)
+
+    @cached_property
+    def votes(self) -> Array | None:
+        """The sum of the votes for each item, if the model orders its list by them."""
+        voting = self.recommender.fitted(self.model).votes
+        return voting.totals(self.cell[0]) if voting else None
 
     @property
     def prediction(self) -> Prediction:
