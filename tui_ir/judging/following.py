@@ -5,6 +5,7 @@ was already gone returns only with its content. Each document of the source is c
 a claim with a rival of equal right fails.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -43,7 +44,7 @@ def follow(
 
 def words_kept(entry: DocumentEntry, now: Snapshot, id: str) -> float:
     """The share of an entry's words that a document has."""
-    words, present = entry.words.split(), now.words(id)
+    words, present = entry.words.split(), now.words(now.index.number_of(id))
     return sum(word in present for word in words) / len(words) if words else 1.0
 
 
@@ -58,6 +59,8 @@ class _Follower:
         self._digest = last.digest if last else ""
         before = set(last.fields.split("\n")) if last and last.fields else set()
         self._has_new_field = bool(before and set(now.sighting.fields.split("\n")) - before)
+        self._is_all_changed = bool(last and now.index.size > 1 and not now.overlap(last))
+        self._is_all_changed &= bool(last and last.reader != now.reader)
         self._ids: dict[tuple[str, str, str], str] = {}
         self._claimed: set[str] = set()
 
@@ -119,8 +122,22 @@ class _Follower:
                     self._assign(entry, id)
 
     def _is_reread(self, entry: DocumentEntry, id: str) -> bool:
-        """Whether a document's file is as it was, so that only a new reader can have changed it."""
-        return self._now.file_times(id)[0] <= self._read_at.get(entry.key, -1)
+        """Whether a new reader, and not the user, made this document differ from the entry."""
+        if self._now.file_times(id)[0] <= self._read_at.get(entry.key, -1):
+            return True
+        # Copying files renews their times, but a user is unlikely to have edited every document.
+        return self._is_all_changed and self._keeps_most_words(entry, id)
+
+    def _keeps_most_words(self, entry: DocumentEntry, id: str) -> bool:
+        return bool(entry.words) and words_kept(entry, self._now, id) >= _WORDS_A_NEW_READER_KEEPS
+
+    def _may_have_new_id(self, entry: DocumentEntry) -> bool:
+        """Whether a document that is not at its address is probably still there."""
+        if self._has_new_field or self._is_all_changed:
+            return True
+        since = self._read_at.get(entry.key, -1)
+        written, touched = self._now.file_times(entry.document)
+        return written <= since and (touched < math.inf or self._now.has_every_file(since))
 
     def _at_address(self, entry: DocumentEntry) -> list[str]:
         """The document at the entry's address, if it can be the same one, edited."""
@@ -140,18 +157,15 @@ class _Follower:
     def _by_words(self, present: list[DocumentEntry]) -> None:
         """Match what a new field or a new reader has changed throughout, made-up ids included."""
         now = self._now
-        entries = [
-            entry
-            for entry in self._unfound(present)
-            if entry.words and (self._has_new_field or self._is_reread(entry, entry.document))
-        ]
+        entries = [e for e in self._unfound(present) if e.words and self._may_have_new_id(e)]
 
         def is_same(entry: DocumentEntry, id: str) -> bool:
             # A paragraph is not its file, although `--paragraphs` reads one in place of the other.
             if id.startswith(f"{entry.document}#") or entry.document.startswith(f"{id}#"):
                 return False
-            least = _WORDS_A_NEW_READER_KEEPS if self._is_reread(entry, id) else 1
-            return words_kept(entry, now, id) >= least
+            if self._is_reread(entry, id):
+                return self._keeps_most_words(entry, id)
+            return self._has_new_field and words_kept(entry, now, id) == 1
 
         def in_position(entry: DocumentEntry) -> list[str]:
             ids = [now.index.id_of(entry.position)] if 0 <= entry.position < now.index.size else []

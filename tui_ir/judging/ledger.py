@@ -15,6 +15,7 @@ from tui_ir.judging.log import (
     TopicEntry,
     Transaction,
     VerdictEntry,
+    latest_time,
     transaction,
 )
 from tui_ir.judging.recognising import Recognition, copy_of, recognise
@@ -79,9 +80,15 @@ class Ledger:
             return all(theirs.get(id, t.query) == t.query for id, t in self.given.items())
 
         def has_its_documents(seen: Sighting) -> bool:
-            tracker = Tracker(self.path, self.snapshot, seen)
+            now = self.snapshot
+            is_reread = seen.reader != now.reader and now.is_at(seen)
+            if is_reread and now.is_untouched(latest_time(self.path, seen.at)):
+                return True
+            tracker = Tracker(self.path, now, seen)
             tracker.track(log, log.entries(VerdictEntry, seen.collection))
-            return tracker.has_found_enough
+            # At its own place, a source needs only that nothing speaks against it.
+            has_evidence = any(entry.words for entry in tracker.documents.values())
+            return tracker.has_found_enough and (now.is_at(seen) or has_evidence)
 
         return recognise(self.snapshot, log.sightings(), has_its_documents, has_its_topics)
 

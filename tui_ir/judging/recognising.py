@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from tui_ir.i18n import _
@@ -43,7 +44,7 @@ def recognise(
     has_its_documents: Callable[[Sighting], bool],
     has_its_topics: Callable[[Sighting], bool],
 ) -> Recognition:
-    """The first of these that holds: the source has stayed, has been copied, or has been moved."""
+    """Whether the source has stayed where it was, is an unchanged copy, or has been moved."""
     last = last_sightings(sightings)
     here = sorted(filter(now.is_at, last), key=now.overlap, reverse=True)
     stayed = next((seen for seen in here if now.overlap(seen) or has_its_documents(seen)), None)
@@ -51,13 +52,15 @@ def recognise(
         return Recognition(stayed)
 
     def is_like(seen: Sighting) -> bool:
-        return not now.is_at(seen) and now.overlap(seen) >= _OVERLAP_OF_A_MOVE
+        is_namesake = bool(now.location) and Path(seen.location).name == Path(now.location).name
+        has_enough = now.overlap(seen) >= _OVERLAP_OF_A_MOVE
+        return (has_enough or (is_namesake and has_its_documents(seen))) and has_its_topics(seen)
 
-    elsewhere = [seen for seen in last if is_like(seen) and has_its_topics(seen)]
-    left = [seen for seen in elsewhere if has_left(seen)]
-    for seen in [*left, *elsewhere, *reversed(sightings)]:
-        is_other = not (stayed and stayed.collection == seen.collection)
-        if seen.sample == now.sighting.sample and is_other and has_its_topics(seen):
+    elsewhere = [seen for seen in last if not now.is_at(seen) and is_like(seen)]
+    left = list(filter(has_left, elsewhere))
+    # What is here may be another source that was moved over the one that was here.
+    for seen in left if stayed else [*left, *elsewhere, *reversed(sightings)]:
+        if seen.sample == now.sighting.sample and is_like(seen):
             return Recognition(seen, is_new_copy=seen not in left)
     if stayed:
         return Recognition(stayed)

@@ -83,21 +83,34 @@ class Snapshot(ABC):
         """
         return math.inf, math.inf
 
+    def is_untouched(self, since: float) -> bool:
+        """Whether it is certain that no file has been changed or replaced."""
+        return False
+
+    def has_every_file(self, since: float) -> bool:
+        """Whether it is certain that no file has been taken out of the source's folders."""
+        return False
+
     def describe(self, id: str) -> DocumentEntry:
         """What the log is to record of a document, less its key and what was judged."""
         title, text = self._title_and_text(self.index.number_of(id))
         start = " ".join((title or text)[:40].split())
-        words = " ".join(sorted(self.words(id), key=len)[-_WORDS_KEPT:])
+        distinct = dict.fromkeys(_WORD.findall(self._text(self.index.number_of(id)).lower()))
+        words = " ".join(sorted(distinct, key=len)[-_WORDS_KEPT:])
         return DocumentEntry("", "", self.sighting.digest, id, self.fingerprint(id), start, words)
 
-    def words(self, id: str) -> dict[str, None]:
-        return self._words(self.index.number_of(id))
+    def words(self, doc: int) -> set[str]:
+        """The words that the log may have recorded of a document."""
+        text = self._text(doc)
+        if not text.isascii():
+            # Logs of format 2 hold words of UTF-8 files that were taken for Windows-1252.
+            text += " " + text.encode().decode("cp1252", "replace")
+        return set(_WORD.findall(text.lower()))
 
-    def _words(self, doc: int) -> dict[str, None]:
+    def _text(self, doc: int) -> str:
         # A page's links are left out, because other files shape them.
         fields = self.index.fields_of(doc)
-        text = " ".join(str(value) for name, value in fields.items() if name != "links" and value)
-        return dict.fromkeys(_WORD.findall(text.lower()))
+        return " ".join(str(value) for name, value in fields.items() if name != "links" and value)
 
     def _title_and_text(self, doc: int) -> tuple[str, str]:
         fields, roles = dict(self.index.fields_of(doc)), self.index.roles
@@ -208,7 +221,7 @@ class LocalSnapshot(Snapshot):
     def with_most_words(self, entries: Sequence[DocumentEntry]) -> Iterator[list[str]]:
         postings: dict[str, list[int]] = {w: [] for entry in entries for w in entry.words.split()}
         for doc in range(self.index.size if postings else 0):
-            for word in self._words(doc).keys() & postings.keys():
+            for word in self.words(doc) & postings.keys():
                 postings[word].append(doc)
         arrays = {word: np.array(docs, np.int64) for word, docs in postings.items()}
         for entry in entries:
@@ -222,6 +235,21 @@ class LocalSnapshot(Snapshot):
             return self._files[id]
         part_of = self._files.get(id.partition("#")[0])
         return part_of[0] if part_of else self._last_written, math.inf
+
+    def is_untouched(self, since: float) -> bool:
+        return max(map(max, self._files.values()), default=math.inf) <= since
+
+    @cached_property
+    def _folders_written(self) -> float:
+        root, files = self._layout.path, self._layout.documents
+        folders = {f for parent in {file.parent for file in files} for f in (parent, *parent.parents)}
+        try:
+            return max((f.stat().st_mtime for f in folders if f.is_relative_to(root)), default=0)
+        except OSError:
+            return math.inf
+
+    def has_every_file(self, since: float) -> bool:
+        return self._folders_written <= since
 
     def describe(self, id: str) -> DocumentEntry:
         entry = super().describe(id)._replace(position=self.index.number_of(id))
