@@ -1,5 +1,7 @@
 """Grades that are set aside: what says so, and what attaches them."""
 
+import shutil
+
 import pytest
 
 import tui_ir
@@ -99,3 +101,28 @@ def test_a_source_that_moved_and_changed_throughout_is_relinked_whole(write, com
     assert tui_ir.open(new).judgments().qrels() == {"u1": {"1": 3}}
     command("judgments", "relink", new, "--suggested")
     assert tui_ir.open(new).judgments().qrels() == {"u1": {"1": 3, "2": 0}}
+
+
+async def test_a_key_of_the_judge_tab_relinks_and_u_undoes_it(notes, explore):
+    async with explore(notes, tab="judge") as user:
+        assert "R relinks" in user.sees()
+        await user.press("R", "enter")
+        assert "pie.txt" in user.sees()
+        await user.press("enter")
+        assert tui_ir.open(notes).judgments().qrels() == ATTACHED
+        assert "R relinks" not in user.sees()
+        await user.press("u")
+        assert "R relinks" in user.sees()
+        await user.press("R", "enter", *"soup.txt", "enter")
+        assert tui_ir.open(notes).judgments().qrels()["u2"] == {"soup.txt": 2}
+
+
+async def test_the_judge_tab_copies_the_grades_of_the_original_to_an_edited_copy(notes, explore):
+    tui_ir.open(notes).judgments().relink({"draft.txt": "pie.txt"})
+    copy = shutil.copytree(notes, notes.with_name("copy"))
+    (copy / "soup.txt").unlink()
+    async with explore(copy, tab="judge") as user:
+        assert "R copies" in user.sees()
+        await user.press("R", "down", "enter")
+        assert "Topic u" in user.sees()
+    assert tui_ir.open(copy).judgments().qrels() == ATTACHED

@@ -1,10 +1,12 @@
 """The `judgments` commands."""
 
+import os
 import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
@@ -39,7 +41,8 @@ def _judgments(options: Namespace) -> Judgments:
 
 
 def _note_vanished_sources(judgments: Judgments) -> None:
-    if places := judgments.vanished_sources():
+    paths = [place for place in judgments.other_sources() if Path(place).is_absolute()]
+    if places := [path for path in paths if not os.access(path, os.F_OK)]:
         note = _(
             "it has some of sources that are gone: {places}; if this is one of them, "
             "`tui-ir judgments relink SOURCE --from PLACE` attaches its grades"

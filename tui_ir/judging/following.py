@@ -8,6 +8,7 @@ a claim with a rival of equal right fails.
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from tui_ir.judging.log import GONE, DocumentEntry, Sighting
@@ -69,8 +70,10 @@ class _Follower:
         present = [entry for entry in versions if entry.seen != GONE]
         self._by_content(present)
         self._claim(present, lambda entry: self._now.with_gist(entry.gist) if entry.gist else [])
-        self._claim(present, self._at_address)
+        # A new reader may have given an id to another document, so its words must vouch for it.
+        self._claim(present, partial(self._at_address, least=_WORDS_A_NEW_READER_KEEPS))
         self._by_words(present)
+        self._claim(present, self._at_address)
         self._by_content([entry for entry in versions if entry.seen == GONE])
         return {entry.key: match for entry in entries if (match := self._match(entry))}
 
@@ -139,18 +142,21 @@ class _Follower:
         written, touched = self._now.file_times(entry.document)
         return written <= since and (touched < math.inf or self._now.has_every_file(since))
 
-    def _at_address(self, entry: DocumentEntry) -> list[str]:
-        """The document at the entry's address, if it can be the same one, edited."""
+    def _at_address(self, entry: DocumentEntry, least: float = WORDS_AN_EDIT_KEEPS) -> list[str]:
+        """The document at the entry's address, if it keeps the title or a share of the words."""
 
         def is_same(id: str) -> bool:
-            if self._now.file_times(id)[1] <= self._read_at.get(entry.key, -1):
+            written, touched = self._now.file_times(id)
+            if touched <= (read_at := self._read_at.get(entry.key, -1)):
                 return True
             if self._lacks_id(entry) and not entry.neighbours:
                 return not entry.words and self._is_reread(entry, id)
             if self._now.fingerprint(id) in entry.neighbours.split():
                 return False
             keeps_title = bool(entry.title) and entry.title == self._now.describe(id).title
-            return keeps_title or words_kept(entry, self._now, id) >= WORDS_AN_EDIT_KEEPS
+            is_unedited_record = written <= read_at and touched == math.inf
+            share = _WORDS_A_NEW_READER_KEEPS if is_unedited_record else least
+            return keeps_title or words_kept(entry, self._now, id) >= share
 
         return list(filter(is_same, self._address(entry)))
 

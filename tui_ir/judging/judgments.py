@@ -15,8 +15,7 @@ from tui_ir.judging import exchange, importing, relinking
 from tui_ir.judging.agreement import Agreement, agreements, disputed, merged
 from tui_ir.judging.filing import Filed, Filing, free_topic_id
 from tui_ir.judging.ledger import Ledger, Writer
-from tui_ir.judging.recognising import has_left
-from tui_ir.judging.relinking import Change, LostDocument
+from tui_ir.judging.relinking import LostDocument, VerdictChange
 from tui_ir.judging.snapshot import Snapshot
 from tui_ir.judging.verdict import LATER, UNSURE, Pair, Verdict, Verdicts, judge_name
 from tui_ir.reading.benchmark import Benchmark, asked_as, load_topics
@@ -280,7 +279,7 @@ class Judgments:
         """For each lost document that resembles one that is here, that one's id."""
         return relinking.suggest(self.ledger, list(self.lost))
 
-    def relink(self, links: Mapping[str, str | None]) -> list[Change]:
+    def relink(self, links: Mapping[str, str | None]) -> list[VerdictChange]:
         """Move the grades of each old document, for every topic, to a new one, or withdraw them.
 
         An old document is a name in `lost`, or an id. Giving the result to `apply` undoes it.
@@ -288,19 +287,19 @@ class Judgments:
         self.refresh()
         return self.apply(relinking.moves(self.ledger, links)) if links else []
 
-    def apply(self, changes: Iterable[Change]) -> list[Change]:
+    def apply(self, changes: Iterable[VerdictChange]) -> list[VerdictChange]:
         """Log changes, all or none, and return those that would undo them."""
         with self._writing() as writer:
             undoing = []
             for key, id, judge, verdict in changes:
-                undoing.append(Change(key, id, judge, self.ledger.verdict(key, id, judge)))
+                undoing.append(VerdictChange(key, id, judge, self.ledger.verdict(key, id, judge)))
                 writer.verdict(key, id, judge, verdict)
         return undoing[::-1]
 
-    def vanished_sources(self) -> list[str]:
-        """The paths at which the log's other collections were last seen, if nothing is there."""
-        gone = (seen.location for seen in relinking.other_sources(self.ledger) if has_left(seen))
-        return [place for place in dict.fromkeys(gone) if Path(place).is_absolute()]
+    def other_sources(self) -> list[str]:
+        """The paths and URLs at which the log's other collections were last seen."""
+        places = (seen.location for seen in relinking.other_sources(self.ledger))
+        return list(dict.fromkeys(filter(None, places)))
 
     def relink_source(self, location: PathLike) -> importing.Imported:
         """Copy here the topics and grades that were given to the source at another location."""

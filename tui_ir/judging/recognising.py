@@ -33,7 +33,7 @@ def copy_of(seen: Sighting) -> str:
     return seen.copy or seen.location
 
 
-def has_left(seen: Sighting) -> bool:
+def _has_left(seen: Sighting) -> bool:
     """Whether nothing is where a source was seen. A list in Python was never anywhere."""
     return not os.access(seen.location, os.F_OK)
 
@@ -57,7 +57,7 @@ def recognise(
         return (has_enough or (is_namesake and has_its_documents(seen))) and has_its_topics(seen)
 
     elsewhere = [seen for seen in last if not now.is_at(seen) and is_like(seen)]
-    left = list(filter(has_left, elsewhere))
+    left = list(filter(_has_left, elsewhere))
     # What is here may be another source that was moved over the one that was here.
     for seen in left if stayed else [*left, *elsewhere, *reversed(sightings)]:
         if seen.sample == now.sighting.sample and is_like(seen):

@@ -27,7 +27,7 @@ class LostDocument(NamedTuple):
     """For each topic, each judge's grade."""
 
 
-class Change(NamedTuple):
+class VerdictChange(NamedTuple):
     """A verdict to log: on a document, for the topic with a key, by a judge."""
 
     topic_key: str
@@ -68,7 +68,7 @@ def _has_values(given: dict[str, Verdict]) -> bool:
     return any(verdict.value is not None for verdict in given.values())
 
 
-def moves(ledger: Ledger, links: Mapping[str, str | None]) -> list[Change]:
+def moves(ledger: Ledger, links: Mapping[str, str | None]) -> list[VerdictChange]:
     """The changes that move every verdict of each old document to a new one, or withdraw it.
 
     Where a judge has judged the new document for the same topic already, that verdict stands.
@@ -81,11 +81,13 @@ def moves(ledger: Ledger, links: Mapping[str, str | None]) -> list[Change]:
         for judge, verdict in given.items() if old in links else ():
             if verdict.is_blank:
                 continue
-            withdrawals.append(Change(key, old, judge, Verdict(key=verdict.key)))
+            withdrawals.append(VerdictChange(key, old, judge, Verdict(key=verdict.key)))
             if (new := links[old]) and (
                 new in links or ledger.verdict(key, new, judge).value is None
             ):
-                additions.append(Change(key, new, judge, Verdict(verdict.value, verdict.note)))
+                additions.append(
+                    VerdictChange(key, new, judge, Verdict(verdict.value, verdict.note))
+                )
     if unknown := links.keys() - {change.id for change in withdrawals}:
         raise NotFound(_("no graded document is named “{id}”", id=min(unknown)))
     return withdrawals + additions

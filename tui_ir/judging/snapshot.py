@@ -242,7 +242,9 @@ class LocalSnapshot(Snapshot):
     @cached_property
     def _folders_written(self) -> float:
         root, files = self._layout.path, self._layout.documents
-        folders = {f for parent in {file.parent for file in files} for f in (parent, *parent.parents)}
+        folders = {
+            f for parent in {file.parent for file in files} for f in (parent, *parent.parents)
+        }
         try:
             return max((f.stat().st_mtime for f in folders if f.is_relative_to(root)), default=0)
         except OSError:

@@ -1,6 +1,6 @@
 """The topic, the pool and the scale, around the document that is being judged."""
 
-from tui_ir.i18n import N_, _
+from tui_ir.i18n import N_, _, ngettext
 from tui_ir.judging.verdict import LATER, UNSURE
 from tui_ir.render.bars import progress_bar
 from tui_ir.render.judging import GRADE_NAMES, judges_line, verdict_mark
@@ -33,7 +33,15 @@ class TopicPane(TextPane[JudgeView]):
             query += span(f"   = {self.view.reading}", KEY)
         if self.view.pair is None:
             need = span(_("No system finds anything for it. r rewords it, and D drops it."), BAD)
-        return wrap(query, width) + wrap(need, width)
+        lines = wrap(query, width) + wrap(need, width)
+        if self.view.lost:
+            note = ngettext(
+                "! {n} graded document was not found; R relinks its grades",
+                "! {n} graded documents were not found; R relinks their grades",
+                self.view.lost,
+            )
+            lines += wrap(span(note, BAD), width)
+        return lines
 
 
 class VerdictPane(Pane[JudgeView], can_focus=False):

@@ -12,6 +12,7 @@ from tui_ir.reading.formats.topics import Topic
 from tui_ir.tui import prompts
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.judge.panes import PoolPane, TopicPane, VerdictPane
+from tui_ir.tui.judge.relinking import ask_what_to_relink
 from tui_ir.tui.judge.view import JudgeView
 from tui_ir.tui.layout import NARROW, Plan, columns, rows
 from tui_ir.tui.reader import MarkedDocument, Reader
@@ -55,6 +56,7 @@ class JudgeTab(Tab[JudgeView]):
         Binding("D", "drop", N_("drop"), tooltip=N_("drop the topic; u brings it back")),
         Binding("e", "need", N_("need"), tooltip=N_("state what the searcher needs")),
         Binding("c", "note", N_("note"), tooltip=N_("write a note on this document")),
+        Binding("R", "relink", N_("attach grades that were set aside"), False),
         Binding("d", "settle", N_("switch between the pool and the disagreements"), False),
         Binding("p", "pool", N_("pool the systems of the Evaluate tab"), False),
     ]
@@ -101,7 +103,7 @@ class JudgeTab(Tab[JudgeView]):
     def action_move(self, steps: int) -> None:
         if (view := self.view) and view.pair:
             pairs = view.queue.pairs
-            self.send(Change(judging=pairs[(view.queue.place[view.pair] + steps) % len(pairs)]))
+            self.send(Change(judging=pairs[(view.queue.position[view.pair] + steps) % len(pairs)]))
         else:
             self.action_step_topic(steps)
 
@@ -141,7 +143,7 @@ class JudgeTab(Tab[JudgeView]):
         title = _("The query of topic {id}", id=topic.id)
         hint = _("It keeps its grades. For another need, write a new topic.")
         if not topic.typed:
-            hint += " " + _("This one came from a file, so it is plain words, with no operators.")
+            hint += " " + _("This one is plain words, with no operators.")
         self.send(OpenDialog(Prompt(title, accept, topic.query, hint=hint, check=check)))
 
     def action_drop(self) -> None:
@@ -165,6 +167,9 @@ class JudgeTab(Tab[JudgeView]):
 
         title, hint = _("The new topic's query"), _("Its results are pooled at once.")
         self.send(OpenDialog(Prompt(title, accept, hint=hint, check=check)))
+
+    def action_relink(self) -> None:
+        self.send(ask_what_to_relink(self.workbench))
 
     def action_settle(self) -> None:
         self.send(Change(settling=not self.workbench.state.settling, judging=None))

@@ -27,7 +27,9 @@ class JudgeView:
     pooling: str
     judge: str
     done: int
-    """Of the whole queue."""
+    """How many pairs of the whole queue are judged."""
+    lost: int
+    """How many graded documents were not found."""
     pair: Pair | None = None
     """None if no system finds anything for the topic."""
     pool: list[Pair] = field(default_factory=list)
@@ -46,6 +48,8 @@ class JudgeView:
         queue, index = workbench.queue(state), workbench.collection.index
         if state.settling and not queue.pairs:
             raise Error(_("The judges disagree on nothing. Press d to return to the pool."))
+        if not workbench.topics and workbench.judgments.ledger.note:
+            raise Error(_("The grades of a similar source are set aside. R copies them here."))
         if not workbench.topics:
             raise Error(_("No topics yet. Press w to write one, or grade a result in Search."))
         pair = queue.resolve(state.judging) if queue.pairs else None
@@ -56,15 +60,14 @@ class JudgeView:
         as_words = workbench.baseline_ranking(replace(topic, typed=False))
         reading = ranking.understood if ranking.understood != as_words.understood else ""
         pooling = "" if state.settling else workbench.pooling.summary(state.pooled)
-        view = cls(
-            index, queue, topic, reading, pooling, workbench.judgments.judge, queue.count_done()
-        )
+        judge, lost = workbench.judgments.judge, len(workbench.judgments.lost)
+        view = cls(index, queue, topic, reading, pooling, judge, queue.count_done(), lost)
         if pair is None or pair[0] != topic.id:
             return view
-        document = index.number_of(pair[1])
-        ranking.fetch([document])
+        doc = index.number_of(pair[1])
+        ranking.fetch([doc])
         terms = [(term, ink(number)) for number, term in enumerate(ranking.terms)]
-        marks_in(document, terms)
+        marks_in(doc, terms)
         pool = [other for other in queue.pairs if other[0] == topic.id]
         workbench.fetch(id for _topic, id in pool)
         others = workbench.judgments.grades(topic.id).get(pair, {}) if state.settling else {}

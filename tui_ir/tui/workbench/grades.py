@@ -14,10 +14,14 @@ from tui_ir.evaluation.report import Report, choose_measures
 
 @dataclass(frozen=True)
 class TopicGrades:
+    """The grades of one topic, by document id: the user's over the collection's."""
+
     grades: dict[str, int]
     own: set[str] = field(default_factory=set)
     """The documents whose grade is the user's."""
     in_doubt: set[str] = field(default_factory=set)
+    """The documents that have changed since the user graded them."""
+    relevant_from: int = 1
 
     def measure(
         self, ranking: Ranking, ranked: bool, seen: Collection[str] = ()
@@ -29,8 +33,8 @@ class TopicGrades:
         expect(ranking.corpus, self.grades)
         find, depth = ranking.corpus.find, DEPTH if ranked else None
 
-        def ranks_among(numbers: list[int], ids: Collection[str]) -> dict[str, int]:
-            rank_of: dict[int | None, int] = dict(zip(numbers, count(1)))
+        def ranks_among(docs: list[int], ids: Collection[str]) -> dict[str, int]:
+            rank_of: dict[int | None, int] = dict(zip(docs, count(1)))
             return {id: rank_of.get(find(id), 0) for id in ids}
 
         ranks = ranks_among(ranking.numbers[:depth].tolist(), self.grades)
@@ -38,8 +42,9 @@ class TopicGrades:
         if seen and not any(grade > 0 for grade in grades.values()):
             return ranks, {}
         left_out = set(map(find, seen))
-        numbers = [n for n in ranking.numbers.tolist() if n not in left_out][:depth]
-        found = np.array(list(ranks_among(numbers, grades).values()), np.int64)
-        outcome = Outcome(QrelArrays({"": grades}), found, np.array([len(numbers)]), ranked)
+        docs = [doc for doc in ranking.numbers.tolist() if doc not in left_out][:depth]
+        found = np.array(list(ranks_among(docs, grades).values()), np.int64)
+        qrels = QrelArrays({"": grades}, self.relevant_from)
+        outcome = Outcome(qrels, found, np.array([len(docs)]), ranked)
         names = ["AP", "Judged@10", "nDCG@10", "P@10"] if ranked else None
         return ranks, Report("", outcome, choose_measures(names, [ranked])).mean

@@ -1,4 +1,4 @@
-"""A sitting at the Judge tab: the queue of pairs, the cursor in it, and undo."""
+"""A sitting at the Judge tab: the pool, the queue of pairs, and undo."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from tui_ir.i18n import _
 from tui_ir.judging.agreement import SETTLED
 from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.pool import pool
+from tui_ir.judging.relinking import VerdictChange
 from tui_ir.judging.verdict import LATER, Pair, Verdict
 from tui_ir.plumbing.waiting import with_progress
 from tui_ir.reading.formats.columns import escape_id
@@ -20,6 +21,8 @@ from tui_ir.reading.formats.topics import Topic
 
 @dataclass(frozen=True)
 class Pooling:
+    """How many of each system's results are pooled, and the seed of their blind order."""
+
     depth: int = 10
     seed: int = 0
 
@@ -38,11 +41,11 @@ def pooled_pairs(
     """A system with `from=grades` adds the documents that it learns from, and its best others."""
     index = collection.index
     learners = [s for s in systems if not isinstance(s, Run) and s.learns_from_grades]
-    teacher = (judgments or collection.judgments()) if learners else None
+    log = (judgments or collection.judgments()) if learners else None
 
     def top(system: Contender, topic: Topic) -> list[str]:
         if not isinstance(system, Run):
-            seen = teacher.grades_for(topic.query) if teacher and system in learners else {}
+            seen = log.grades_for(topic.query) if log and system in learners else {}
             searcher = collection.searcher(system)
             ranking = answer(searcher, topic, pooling.depth, collection.numbered(seen))
             return [*seen, *(hit.id for hit in ranking[: pooling.depth])]
@@ -59,8 +62,8 @@ def pooled_pairs(
     return pairs
 
 
-Step = Callable[[], tuple[Pair, "Step | None"]]
-"""Takes back one change. It says where that was, and gives the step that makes it again."""
+Undo = Callable[[], tuple[Pair, "Undo | None"]]
+"""Takes back one change. It returns the pair that changed, and the call that redoes the change."""
 
 
 class Grader:
@@ -68,46 +71,59 @@ class Grader:
 
     def __init__(self, judgments: Judgments) -> None:
         self._judgments = judgments
-        self._done: list[Step] = []
-        self._undone: list[Step] = []
+        self._done: list[Undo] = []
+        self._undone: list[Undo] = []
         self.has_graded = False
 
-    def _put(self, pair: Pair, judge: str, verdict: Verdict) -> Step:
+    def _record(self, pair: Pair, judge: str, verdict: Verdict) -> Undo:
         self._judgments.topic(pair[0])
         before = self._judgments.verdict(pair, judge)
         self._judgments.record([(pair, judge, verdict)])
-        return lambda: (pair, self._put(pair, judge, before))
+        return lambda: (pair, self._record(pair, judge, before))
 
-    def _word(self, topic: str, query: str) -> Step:
+    def _reword(self, topic: str, query: str) -> Undo:
         before = self._judgments.topic(topic).query
         self._judgments.reword(topic, query)
-        return lambda: ((topic, ""), self._word(topic, before))
+        return lambda: ((topic, ""), self._reword(topic, before))
 
-    def _did(self, undo: Step) -> None:
+    def _apply(self, changes: list[VerdictChange], pair: Pair) -> Undo:
+        undoing = self._judgments.apply(changes)
+        return lambda: (pair, self._apply(undoing, pair))
+
+    def _push(self, undo: Undo) -> None:
         self._done.append(undo)
         self._undone.clear()
         self.has_graded = True
 
     def give(self, pair: Pair, judge: str, value: int | str | None) -> None:
-        self._did(self._put(pair, judge, Verdict(value, self._judgments.verdict(pair, judge).note)))
+        self._push(
+            self._record(pair, judge, Verdict(value, self._judgments.verdict(pair, judge).note))
+        )
 
     def annotate(self, pair: Pair, judge: str, note: str) -> None:
-        self._did(self._put(pair, judge, self._judgments.verdict(pair, judge)._replace(note=note)))
+        self._push(
+            self._record(pair, judge, self._judgments.verdict(pair, judge)._replace(note=note))
+        )
 
     def reword(self, topic: str, query: str) -> None:
-        self._did(self._word(topic, query))
+        self._push(self._reword(topic, query))
+
+    def relink(self, old: str, new: str | None, pair: Pair) -> None:
+        """Move a document's grades. Undoing it leads to `pair`."""
+        undoing = self._judgments.relink({old: new})
+        self._push(lambda: (pair, self._apply(undoing, pair)))
 
     def drop(self, topic: str) -> None:
         def restore() -> tuple[Pair, None]:
-            # There is no redoing it: that would lead to a topic that cannot be shown.
+            # A drop is not redone, since that would lead to a topic that cannot be shown.
             self._judgments.restore(topic)
             return (topic, ""), None
 
         self._judgments.drop(topic)
-        self._did(restore)
+        self._push(restore)
 
     def step(self, back: bool) -> Pair | None:
-        """Undo or redo one change, and say where."""
+        """Undo or redo one change, and return the pair that it was made to."""
         source, target = (self._done, self._undone) if back else (self._undone, self._done)
         if not source:
             return None
@@ -118,12 +134,14 @@ class Grader:
 
 
 class Queue:
+    """The pairs to judge or to settle, in order, and which of them one judge has done."""
+
     def __init__(self, judgments: Judgments, pairs: list[Pair], settling: bool) -> None:
         self._judgments = judgments
         self.pairs = pairs
         self.settling = settling
         self.judge = SETTLED if settling else judgments.judge
-        self.place = {pair: number for number, pair in enumerate(pairs)}
+        self.position = {pair: number for number, pair in enumerate(pairs)}
 
     def verdict(self, pair: Pair) -> Verdict:
         return self._judgments.verdict(pair, self.judge)
@@ -133,11 +151,11 @@ class Queue:
         return verdict.value not in (None, LATER) and not verdict.doubt
 
     def count_done(self) -> int:
-        return sum(self.is_done(pair) for pair in self._judgments.verdicts if pair in self.place)
+        return sum(self.is_done(pair) for pair in self._judgments.verdicts if pair in self.position)
 
     def next_open(self, after: Pair | None) -> Pair | None:
         """The next pair with no verdict; when there is none, the next that was left for later."""
-        start = self.place[after] + 1 if after in self.place else 0
+        start = self.position[after] + 1 if after in self.position else 0
         postponed = None
         for pair in self.pairs[start:] + self.pairs[:start]:
             if self.verdict(pair).value == LATER:
@@ -148,7 +166,7 @@ class Queue:
 
     def resolve(self, wanted: Pair | None) -> Pair:
         """That pair if it is queued; else its topic's first open one; else the first open one."""
-        if wanted and wanted in self.place:
+        if wanted and wanted in self.position:
             return wanted
         of_topic = [pair for pair in self.pairs if wanted and pair[0] == wanted[0]]
         if of_topic:

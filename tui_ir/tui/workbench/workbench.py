@@ -273,7 +273,7 @@ class Workbench:
         given = self.benchmark.qrels.get(topic.id, {})
         own = self.judgments.qrels(topic=topic.id).get(topic.id, {}) if state.own_grades else {}
         doubted = {id for id in own if self.judgments.doubt((topic.id, id))}
-        return TopicGrades(given | own, set(own), doubted)
+        return TopicGrades(given | own, set(own), doubted, self.benchmark.relevant_from)
 
     def topic_for_grading(self) -> Topic:
         """The query's topic: grading a query that has none makes it one."""
@@ -309,11 +309,15 @@ class Workbench:
         """The arguments key a cache. A `revision` of None leaves out the user's own grades."""
         qrels = overlaid(self.benchmark.qrels, {} if revision is None else self.judgments.qrels())
         if not (self.topics and qrels):
-            raise Error(_("No judged topics yet. In Search, 0 to 3 grades a result."))
+            cause = _("No judged topics yet. In Search, 0 to 3 grades a result.")
+            raise Error(" ".join([cause, *self.judgments.notes[-1:]]))
         topics = self.benchmark.topics if revision is None else self.topics
         dropped = self.benchmark.topics.keys() - topics.keys()
         qrels = {topic: grades for topic, grades in qrels.items() if topic not in dropped}
-        return Experiment(self.collection.searcher, topics, qrels, self.benchmark.relevant_from)
+        searcher, relevant_from = self.collection.searcher, self.benchmark.relevant_from
+        experiment = Experiment(searcher, topics, qrels, relevant_from)
+        experiment.notes += [] if revision is None else self.judgments.notes
+        return experiment
 
     def systems(self, state: State) -> list[Contender]:
         """The current system, then the systems kept for comparison."""
