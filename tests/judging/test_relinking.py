@@ -123,6 +123,6 @@ async def test_the_judge_tab_copies_the_grades_of_the_original_to_an_edited_copy
     (copy / "soup.txt").unlink()
     async with explore(copy, tab="judge") as user:
         assert "R copies" in user.sees()
-        await user.press("R", "down", "enter")
+        await user.press("R", "tab", "enter")
         assert "Topic u" in user.sees()
     assert tui_ir.open(copy).judgments().qrels() == ATTACHED

@@ -1,5 +1,6 @@
 """Topics are known by their queries, and can be reworded and dropped."""
 
+import json
 from random import Random
 
 import pytest
@@ -185,3 +186,26 @@ async def test_topics_are_written_reworded_and_dropped_at_the_keyboard(explore, 
     async with explore(Workbench(tui_ir.open(source)), tab="judge") as user:
         await user.press("backspace")
         assert not user.app.workbench.judgments.has_grades
+
+
+@pytest.mark.parametrize(
+    "logged, line",
+    [
+        (("1", "apple -jam"), "1\tapple -jam"),
+        (("1", "apple pie"), '1\t"apple pie"'),
+        (("1", "Sweet things apple"), "Sweet things\tapple"),
+        (("1984", "apple"), "1984 apple"),
+    ],
+)
+def test_grades_logged_for_plain_words_stay_with_their_line_of_a_file(write, logged, line):
+    collection = tui_ir.open(["apple pie", "apple jam"])
+    prose = write("old.jsonl", json.dumps({"id": logged[0], "query": logged[1]}))
+    collection.judgments(topics=prose, topics_as="words").grade(logged[0], "0", 3)
+    judgments = collection.judgments(topics=write("topics.txt", f"{line}\n"))
+    (topic,) = judgments.topics.values()
+    assert judgments.qrels() == {topic.id: {"0": 3}}
+    assert topic.typed and line.endswith(topic.query)
+
+    judgments.grade(topic, "1", 0)
+    (kept,) = collection.judgments().topics.values()
+    assert (kept.query, kept.typed) == (topic.query, True)

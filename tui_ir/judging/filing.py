@@ -100,11 +100,14 @@ class Filing:
         lines: dict[str, str] = {}
         for id, query in self._wordings:
             if id not in used and not self.known[id].topic.typed:
-                lines |= {query: id, f"{id} {query}": id}
+                lines |= {query: id, f"{id} {query}": id, f'{id} "{query}"': id}
         ids = {}
         for topic in topics:
-            spellings = (topic.query, f"{topic.id} {topic.query}", topic.query.strip('"'))
-            if (id := next(filter(None, map(lines.get, spellings)), "")) and id not in used:
+            whole = f"{topic.id} {topic.query}"
+            id = lines.get(topic.query) or lines.get(whole, "")
+            # A number may be just the topic's place in a list, and then was no part of its line.
+            is_by_place = topic.id.isdigit() and id != topic.id and topic.query not in lines
+            if id and id not in used and not is_by_place:
                 ids[topic.id] = id
                 used.add(id)
         return ids
