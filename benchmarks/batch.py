@@ -43,7 +43,7 @@ def measure(bench: Bench) -> Iterator[Table]:
 
         def run() -> object:
             answers = fresh.run("bm25", workload.topics(query_set), depth)
-            return {topic.id: (ids[found.numbers], found.scores) for topic, found in answers}
+            return {topic.id: (ids[found.docs], found.scores) for topic, found in answers}
 
         return [1000 * seconds(run) for _pass in PASSES]
 

@@ -70,7 +70,7 @@ class Ours:
         )
 
     def top(self, query: str) -> object:
-        return self._collection.search(query, k=TOP).numbers
+        return self._collection.search(query, k=TOP).docs
 
     def count(self, query: str) -> int:
         return self._collection.search(query).total

@@ -47,7 +47,7 @@ def measure(bench: Bench) -> Iterator[Table]:
     queries = {name: texts[:QUERIES] for name, texts in workload.query_sets.items()}
     yield _first_pages(collection, queries)
 
-    matrix = collection.searcher().scope.matrix
+    matrix = collection.searcher().scope.inverted_index
     entries = matrix.tf.astype(float), matrix.documents, matrix.offsets.astype(np.int32)
     counts = csc_array(entries, (len(collection), len(matrix.terms)))
     yield _cosines(workload, counts, queries)
@@ -82,7 +82,7 @@ def _first_pages(collection: tui_ir.Collection, queries: Mapping[str, list[str]]
 
 def _cosines(workload: Workload, counts: Any, queries: Mapping[str, list[str]]) -> Table:
     collection = workload.open()
-    matrix = collection.searcher().scope.matrix
+    matrix = collection.searcher().scope.inverted_index
     weigher = TfidfTransformer().fit(counts)
     # Its own idf is 1 more than the textbook's, which would give other answers.
     weigher.idf_ = np.log(len(collection) / matrix.df)

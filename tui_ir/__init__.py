@@ -15,9 +15,8 @@ if TYPE_CHECKING:
     from tui_ir.collection.base import Collection
     from tui_ir.collection.opening import open, push
     from tui_ir.collection.stored.session import write
-    from tui_ir.engine.ranking import Hit, Ranking
-    from tui_ir.engine.scoring.explanation import Explanation
-    from tui_ir.engine.system import System
+    from tui_ir.engine import Hit, Ranking, System
+    from tui_ir.engine.scoring import Explanation
     from tui_ir.evaluation.checks import failed_checks
     from tui_ir.evaluation.comparison import compare
     from tui_ir.evaluation.exercises import evaluate_counts, evaluate_pattern

@@ -23,7 +23,7 @@ class Engine:
 
     def search(self, query: str) -> object:
         ranking = self._collection.search(query, k=TOP)
-        return ranking.numbers, ranking.scores
+        return ranking.docs, ranking.scores
 
     def search_ids(self, query: str) -> list[tuple[str, float]]:
         return [(hit.id, hit.score) for hit in self._collection.search(query, k=TOP)]

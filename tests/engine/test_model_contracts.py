@@ -68,7 +68,7 @@ def check(corpus, query, spec):
     every = corpus.search(query, spec, None)
     hits = [(hit.id, hit.score) for hit in every]
     assert len(hits) == every.total
-    order = [(-hit.score, hit.number) for hit in every]
+    order = [(-hit.score, hit.doc) for hit in every]
     assert order == sorted(order), query
     assert [(hit.id, hit.score) for hit in corpus.search(query, spec, 3)] == hits[:3], query
     for id, score in hits[:1] + hits[-1:]:

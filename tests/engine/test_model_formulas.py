@@ -40,7 +40,7 @@ def corpus():
 
 
 def scores(corpus, spec, **more):
-    return {hit.number: hit.score for hit in corpus.search(QUERY, spec, None, **more)}
+    return {hit.doc: hit.score for hit in corpus.search(QUERY, spec, None, **more)}
 
 
 def relevance_weight(word, relevant=()):
@@ -116,7 +116,7 @@ def test_bim_reestimates_and_knows_where_the_odds_pass_one(corpus):
     relevant = MATCHES[:4]
     ranking = corpus.search(QUERY, "bim", None, grades={str(n): 1 for n in relevant})
     for hit in ranking:
-        bag, odds = BAGS[hit.number], 4 / (N - 4)
+        bag, odds = BAGS[hit.doc], 4 / (N - 4)
         assert hit.score == approx(sum(relevance_weight(w, relevant) for w in ASKED if w in bag))
         for word in ASKED:
             r = sum(word in BAGS[n] for n in relevant)
@@ -136,7 +136,7 @@ def assert_expanded(ranking, merit, weight):
 def test_rm3(corpus):
     top, likelihood = corpus.search(QUERY, k=5), Counter()
     for hit in top:
-        bag, weight = BAGS[hit.number], exp(7 * (hit.score / top[0].score - 1))
+        bag, weight = BAGS[hit.doc], exp(7 * (hit.score / top[0].score - 1))
         likelihood.update({word: weight * tf / bag.total() for word, tf in bag.items()})
     merit = {word: p * log(N / DF[word]) for word, p in likelihood.items()}
     assert_expanded(corpus.search(QUERY, "bm25:feedback=rm3,docs=5,terms=3"), merit, likelihood)

@@ -33,7 +33,7 @@ def collection():
 
 
 def found(collection, query, **options):
-    return sorted(hit.number for hit in collection.search(query, k=None, **options))
+    return sorted(hit.doc for hit in collection.search(query, k=None, **options))
 
 
 @cache
@@ -270,7 +270,7 @@ def test_marking_positions_equals_merging_them(monkeypatch):
             *(f"luz NEAR/{distance} rio" for distance in (3, 4, 6, 7, 8, 33, 64, 100, 9999)),
         ):
             term = searcher.term(query)
-            yield term.documents.tolist(), term.tf.tolist(), list(map(term.places, range(30)))
+            yield term.docs.tolist(), term.tf.tolist(), list(map(term.places, range(30)))
 
     assert list(located(True)) == list(located(False))
 

@@ -78,7 +78,7 @@ def scores(collection, model):
 def test_pruned_ranking_is_exactly_the_exhaustive_one(large, model):
     for query in queries(75, seed=model):
         everything = large.search(query, model, k=None)
-        expected = list(zip(everything.numbers.tolist(), everything.scores.tolist(), strict=True))
+        expected = list(zip(everything.docs.tolist(), everything.scores.tolist(), strict=True))
         assert expected == sorted(expected, key=lambda pair: (-pair[1], pair[0])), query
         for k in (1, 10, 100):
             top = large.search(query, model, k=k)
@@ -112,7 +112,7 @@ def test_explanations_add_up_and_show_their_working(large, model):
 def test_printed_arithmetic_gives_the_printed_value(small):
     (row,) = small.search("all").explain("0").rows
     for step in row.steps:
-        python = step.numbers.translate(str.maketrans("·−", "*-"))
+        python = step.docs.translate(str.maketrans("·−", "*-"))
         assert eval(python, {"ln": math.log}) == pytest.approx(step.value, rel=0.02)
 
 
@@ -179,7 +179,7 @@ def test_bm25(small, k1, b, k3, idf):
 def test_more_occurrences_never_lower_a_bm25_score(k1, b, filler):
     collection = opened(["sun " * tf + "sea " * filler for tf in range(1, 12)])
     ranking = collection.search("sun", f"bm25:k1={k1},b={b}", k=None)
-    assert np.diff(ranking.scores[ranking.numbers.argsort()]).min() > -1e-12
+    assert np.diff(ranking.scores[ranking.docs.argsort()]).min() > -1e-12
 
 
 def test_similar_is_the_cosine_without_the_document_itself(small):

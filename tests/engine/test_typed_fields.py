@@ -14,7 +14,7 @@ MODELS = ["bm25", "tfidf", "boolean"]
 
 
 def ids(collection, query, **options):
-    return [hit.number for hit in collection.search(query, k=None, **options)]
+    return [hit.doc for hit in collection.search(query, k=None, **options)]
 
 
 def column(values, stated=None, **options):
@@ -196,7 +196,7 @@ def test_queries_filters_masks_orders_and_counts_equal_a_scan(typed, model):
         (query, found), (kept, inside), (masked, outside) = (
             random_clause(rng, rng.randrange(3)) for _ in range(3)
         )
-        scores = {hit.number: hit.score for hit in typed.search(query, model, k=None)}
+        scores = {hit.doc: hit.score for hit in typed.search(query, model, k=None)}
         assert scores.keys() == found, query
 
         name, sign = rng.choice(["size", "day", "seen"]), rng.choice([1, -1])
@@ -207,7 +207,7 @@ def test_queries_filters_masks_orders_and_counts_equal_a_scan(typed, model):
         )
         order = "-" * (sign < 0) + name
         ranking = typed.search(query, model, k=5, filter=kept, mask=masked, sort=order)
-        assert [(hit.number, hit.score) for hit in ranking] == [(n, scores[n]) for n in left[:5]]
+        assert [(hit.doc, hit.score) for hit in ranking] == [(n, scores[n]) for n in left[:5]]
         assert ranking.total == len(left)
         assert ranking.counts("tags") == Counter(t for n in left for t in ROWS[n].get("tags", ()))
 

@@ -60,7 +60,7 @@ async def test_parameters_and_analysis_change_from_the_keyboard(explore):
         assert str(user.state.system) == "bm25:k1=1.4"
         await user.press("minus", "minus", "a", "a", "a")
         assert str(user.state.system) == "bm25:stemmer=none"
-        terms = tui_ir.open("classroom", stemmer="none").searcher().scope.matrix.terms
+        terms = tui_ir.open("classroom", stemmer="none").searcher().scope.inverted_index.terms
         assert f"{len(terms)} terms" in user.sees()
 
 

@@ -17,7 +17,7 @@ def script(options: Namespace) -> None:
 
 def _names_for(metavar: object) -> list[str]:
     if metavar == "SPEC":
-        from tui_ir.engine.models.registry import MODELS
+        from tui_ir.engine.models import MODELS
 
         return list(MODELS)
     return list(folders.bundled_corpora()) if metavar in ("SOURCE", "RATINGS") else []

@@ -21,7 +21,7 @@ def run(options: Namespace) -> None:
     output.note(*trial.notes)
     tag = str(collection.system(options.model))
     # Nothing is written until every topic is answered: half a run would pass for a whole one.
-    answers = [(topic.id, ranking.numbers, ranking.scores) for topic, ranking in results]
+    answers = [(topic.id, ranking.docs, ranking.scores) for topic, ranking in results]
     for topic, numbers, scores in answers:
         output.write(run_lines(topic, collection.ids_of(numbers.tolist()), scores, tag))
 

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import cast
 
-from tui_ir.engine.index.schema import Field, text_of
-from tui_ir.engine.index.stored import Fields
-from tui_ir.engine.query.lexer import tokenize
-from tui_ir.engine.ranking import Hit, Ranking
+from tui_ir.engine import Hit, Ranking
+from tui_ir.engine.index import Field, Fields, text_of
+from tui_ir.engine.query import tokenize
 from tui_ir.render.passages import summary
 from tui_ir.render.results import Inks
 from tui_ir.render.table import Column, Entry, Table
@@ -18,22 +17,22 @@ def _fields(ranking: Ranking, hit: Hit) -> Fields:
     """A hit's fields as they are searched, but for the main text, which may be a whole book."""
     return {
         name: value.isoformat() if isinstance(value, date) else value
-        for name, value in ranking.corpus.typed_fields(hit.number).items()
+        for name, value in ranking.corpus.typed_fields(hit.doc).items()
         if name != ranking.corpus.roles.get("text")
     }
 
 
 def as_json(ranking: Ranking) -> list[dict[str, object]]:
-    ranking.fetch(ranking.numbers.tolist())
+    ranking.fetch(ranking.docs.tolist())
     return [
         {"id": hit.id, "score": hit.score, "contributions": parts, "fields": _fields(ranking, hit)}
-        for hit, parts in zip(ranking, ranking.shares(ranking.numbers), strict=True)
+        for hit, parts in zip(ranking, ranking.shares(ranking.docs), strict=True)
     ]
 
 
 def as_table(ranking: Ranking) -> Table:
     """A row for each hit, with a column for each field that any of them has."""
-    ranking.fetch(ranking.numbers.tolist())
+    ranking.fetch(ranking.docs.tolist())
     found = [_fields(ranking, hit) for hit in ranking]
     names = list(dict.fromkeys(name for fields in found for name in fields))
     rows: list[list[Entry]] = [
@@ -51,10 +50,10 @@ def _value(value: object) -> Entry:
 
 def as_lines(ranking: Ranking, queries: Iterable[str]) -> Iterator[str]:
     """Rank, id, score and summary; then each field that the `queries` or the order go by."""
-    ranking.fetch(ranking.numbers.tolist())
+    ranking.fetch(ranking.docs.tolist())
     terms, asked = Inks(ranking).terms, _asked(ranking, queries)
     for rank, hit in enumerate(ranking, 1):
-        text = plain(joined(span(": "), summary(ranking.corpus, hit.number, terms, (80, 120))))
+        text = plain(joined(span(": "), summary(ranking.corpus, hit.doc, terms, (80, 120))))
         fields = _fields(ranking, hit) if asked else {}
         values = [harmless(f"{f.query_name}={text_of(fields.get(f.name))}") for f in asked]
         yield "\t".join([str(rank), harmless(hit.id), f"{hit.score:.6g}", text, *values])

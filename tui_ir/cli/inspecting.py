@@ -8,8 +8,8 @@ from tui_ir.cli import output
 from tui_ir.cli.opening import opened, opened_quietly
 from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection, with_postings
-from tui_ir.engine.inspection import postings_of
-from tui_ir.engine.query.diagnosis import why_unknown
+from tui_ir.engine import postings_of
+from tui_ir.engine.query import why_unknown
 from tui_ir.i18n import _
 from tui_ir.render.analysis import trace_table
 from tui_ir.render.blocks import Block
@@ -41,8 +41,8 @@ def _facts(collection: Collection) -> dict[str, object]:
     terms, segments = None, []
     if isinstance(collection, LocalCollection):
         with output.showing_progress():
-            terms = len(collection.searcher().scope.matrix.terms)
-        parts = collection.index.parts
+            terms = len(collection.searcher().scope.inverted_index.terms)
+        parts = collection.index.readers
         segments = [{"documents": len(p.segment), "deleted": len(p.deleted)} for p in parts]
     return {
         "documents": len(collection),
@@ -65,7 +65,7 @@ def _overview(options: Namespace) -> None:
         searcher = collection.searcher()
         if collection.source.is_stored:
             blocks += [[], segments_table(collection.index)]
-        commonest = np.argsort(-searcher.scope.matrix.df, kind="stable")[:10].tolist()
+        commonest = np.argsort(-searcher.scope.inverted_index.df, kind="stable")[:10].tolist()
         blocks += [[], vocabulary_table(searcher.scope, commonest, idf_formula(searcher))]
     output.show(blocks, options.format)
 

@@ -8,8 +8,8 @@ import numpy as np
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
 from tui_ir.collection.local import with_postings
-from tui_ir.engine.links import Graph
-from tui_ir.engine.models.pagerank import DAMPING
+from tui_ir.engine import Graph
+from tui_ir.engine.models import DAMPING
 from tui_ir.errors import NotFound
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files

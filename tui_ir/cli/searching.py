@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from tui_ir.cli import hits, output
 from tui_ir.cli.opening import opened
 from tui_ir.collection.base import Collection
-from tui_ir.engine.ranking import Ranking
-from tui_ir.engine.system import System
+from tui_ir.engine import Ranking, System
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Block
@@ -75,7 +74,7 @@ def search(options: Namespace) -> None:
         # Imported late, since it loads every model, which other searches need not wait for.
         from tui_ir.render.details import detail_blocks
 
-        first = int(ranking.numbers[0]) if len(ranking) else None
+        first = int(ranking.docs[0]) if len(ranking) else None
         blocks += [[], *detail_blocks(ranking, first, output.text_width())]
     for field, found in counts.items():
         if found:

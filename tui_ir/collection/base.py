@@ -10,15 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from tui_ir.engine.analysis.analyzer import Analyzer
-from tui_ir.engine.documents import Documents
-from tui_ir.engine.index.schema import Field
-from tui_ir.engine.index.stored import Fields
-from tui_ir.engine.inspection import Posting
-from tui_ir.engine.protocol import AnySearcher
-from tui_ir.engine.ranking import Ranking
-from tui_ir.engine.search import Selection
-from tui_ir.engine.system import System
+from tui_ir.engine import AnySearcher, Documents, Posting, Ranking, Selection, System
+from tui_ir.engine.analysis import Analyzer
+from tui_ir.engine.index import Field, Fields
 from tui_ir.errors import Error, NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
@@ -92,7 +86,7 @@ class Collection(ABC):
         """The numbers of the documents at these places in the corpus."""
 
     @abstractmethod
-    def place_of(self, document: int) -> int | None:
+    def place_of(self, doc: int) -> int | None:
         """A document's place in the corpus, if that is known."""
 
     @abstractmethod
@@ -106,8 +100,8 @@ class Collection(ABC):
     def __iter__(self) -> Iterator[str]:
         """The documents' ids."""
 
-    def ids_of(self, numbers: Iterable[int]) -> list[str]:
-        return list(map(self.index.id_of, numbers))
+    def ids_of(self, docs: Iterable[int]) -> list[str]:
+        return list(map(self.index.id_of, docs))
 
     def __len__(self) -> int:
         return self.index.size
@@ -116,7 +110,7 @@ class Collection(ABC):
         return f"<Collection {self.name!r}: {len(self)} documents in {self.language or '?'}>"
 
     def __getitem__(self, document_id: str) -> Fields:
-        return self.index.fields_of(self.index.number_of(document_id))
+        return self.index.fields_of(self.index.doc_of(document_id))
 
     def __contains__(self, document_id: object) -> bool:
         return self.index.find(str(document_id)) is not None
@@ -166,7 +160,7 @@ class Collection(ABC):
 
     def numbered(self, grades: Mapping[str, int]) -> dict[int, int]:
         """Grades by id, as a searcher takes them."""
-        return {self.index.number_of(id): grade for id, grade in grades.items()}
+        return {self.index.doc_of(id): grade for id, grade in grades.items()}
 
     def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> Ranking:
         raise NeedsLocalIndex(_("similar documents"))

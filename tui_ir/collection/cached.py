@@ -9,8 +9,7 @@ from typing import TypeVar
 
 import xxhash
 
-from tui_ir.engine.index import storage
-from tui_ir.engine.index.cache import Cache
+from tui_ir.engine.index import Cache, storage
 from tui_ir.plumbing import folders
 
 Built = TypeVar("Built")

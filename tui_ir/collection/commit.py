@@ -9,11 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tui_ir.engine.arrays import NOTHING, Array
-from tui_ir.engine.index import storage
-from tui_ir.engine.index.cache import Cache
-from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.schema import Field, Schema
-from tui_ir.engine.index.segment import Segment
+from tui_ir.engine.index import Cache, Field, Index, Schema, Segment, storage
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.choices import Choices

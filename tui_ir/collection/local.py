@@ -9,18 +9,10 @@ from typing import TYPE_CHECKING
 from tui_ir.collection.base import Collection, PathLike, Spec
 from tui_ir.collection.cached import READING_VERSION
 from tui_ir.collection.source import Source
-from tui_ir.engine.analysis.analyzer import Analyzer
-from tui_ir.engine.analysis.languages import function_words, language_code
-from tui_ir.engine.facets import clause_for
-from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.schema import Field
-from tui_ir.engine.inspection import Posting, postings_of
-from tui_ir.engine.links import Graph
-from tui_ir.engine.models.pagerank import DAMPING
-from tui_ir.engine.models.registry import MODELS
-from tui_ir.engine.ranking import LocalRanking
-from tui_ir.engine.search import Searcher
-from tui_ir.engine.system import System
+from tui_ir.engine import Graph, LocalRanking, Posting, Searcher, System, clause_for, postings_of
+from tui_ir.engine.analysis import Analyzer, function_words, language_code
+from tui_ir.engine.index import Field, Index
+from tui_ir.engine.models import DAMPING, MODELS
 from tui_ir.errors import NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
 from tui_ir.reading.formats.record import LINK_NAMES, conventional
@@ -80,8 +72,8 @@ class LocalCollection(Collection):
         """The documents' ids, in corpus order."""
         return iter(self.index.ids)
 
-    def ids_of(self, numbers: Iterable[int]) -> list[str]:
-        return list(map(self.index.ids.__getitem__, numbers))
+    def ids_of(self, docs: Iterable[int]) -> list[str]:
+        return list(map(self.index.ids.__getitem__, docs))
 
     @property
     def models(self) -> dict[str, str]:
@@ -95,8 +87,8 @@ class LocalCollection(Collection):
     def browse(self, places: range) -> range:
         return places
 
-    def place_of(self, document: int) -> int:
-        return document
+    def place_of(self, doc: int) -> int:
+        return doc
 
     def clause_for(self, field: Field, value: str) -> str:
         return clause_for(field, value)
@@ -144,7 +136,7 @@ class LocalCollection(Collection):
         searcher = self.searcher(model or "tfidf")
         if searcher.system.learns_from_grades:
             raise SettingError(_("feedback from grades needs a query, and not a document"))
-        return searcher.similar(self.index.number_of(document_id), k)
+        return searcher.similar(self.index.doc_of(document_id), k)
 
     def postings(self, word: str, model: Spec = None) -> list[Posting]:
         """The documents that hold a word's term, with its count and positions in each."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from tui_ir.collection.base import Collection, PathLike
 from tui_ir.collection.local import LocalCollection, with_postings
 from tui_ir.collection.source import Openable, open_source
-from tui_ir.engine.analysis.languages import language_code
+from tui_ir.engine.analysis import language_code
 from tui_ir.errors import NeedsLocalIndex
 from tui_ir.plumbing.extras import require
 from tui_ir.plumbing.urls import is_url

@@ -8,10 +8,7 @@ from typing import Any
 
 from tui_ir.collection import commit as stored
 from tui_ir.collection.cached import cache_for, cached_build
-from tui_ir.engine.index.cache import Cache
-from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.schema import DAY_NUMBERS, Schema, field_key
-from tui_ir.engine.index.segment import Segment
+from tui_ir.engine.index import DAY_NUMBERS, Cache, Index, Schema, Segment, field_key
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
@@ -173,7 +170,7 @@ def assign_roles(index: Index, id_field: str | None, choices: Choices) -> None:
 
 def _build(source: Openable, layout: Layout, choices: Choices) -> _IndexedSource:
     # A source that is in the cache opens without these.
-    from tui_ir.engine.index.builder import Declarations, build_segment
+    from tui_ir.engine.index import Declarations, build_segment
     from tui_ir.reading.documents import Reading
 
     reading = Reading(choices, Declarations(choices.schema))

@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Protocol
 
-from tui_ir.engine.protocol import AnySearcher
-from tui_ir.engine.ranking import Ranking
-from tui_ir.engine.system import System
+from tui_ir.engine import AnySearcher, Ranking, System
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.evaluation.experiment import Experiment, answer
 from tui_ir.evaluation.outcome import DEPTH

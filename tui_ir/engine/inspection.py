@@ -17,7 +17,7 @@ class Posting(NamedTuple):
 
 
 def posting(term: Term, entry: int) -> Posting:
-    document, tf = int(term.documents[entry]), float(term.tf[entry])
+    document, tf = int(term.docs[entry]), float(term.tf[entry])
     count = int(tf) if tf.is_integer() else tf
     return Posting(term.scope.index.id_of(document), count, term.places(document))
 

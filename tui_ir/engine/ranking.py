@@ -27,35 +27,35 @@ class AnyTerm(Protocol):
     @property
     def label(self) -> str: ...
     @property
-    def documents(self) -> Array:
+    def docs(self) -> Array:
         """Those that hold it, sorted: of a server's, the ones that its ranking has fetched."""
 
-    def places(self, document: int) -> dict[str, list[int]]: ...
+    def places(self, doc: int) -> dict[str, list[int]]: ...
 
 
 class Hit:
     """A document in a ranking. Its id and fields are read when they are asked for."""
 
-    __slots__ = ("_index", "number", "score")
+    __slots__ = ("_index", "doc", "score")
 
-    def __init__(self, index: Documents, number: int, score: float) -> None:
+    def __init__(self, index: Documents, doc: int, score: float) -> None:
         self._index = index
-        self.number = number
+        self.doc = doc
         """In a local index, the document's place in the corpus, from 0."""
         self.score = score
 
     @property
     def id(self) -> str:
-        return self._index.id_of(self.number)
+        return self._index.id_of(self.doc)
 
     @property
     def fields(self) -> Fields:
-        return self._index.fields_of(self.number)
+        return self._index.fields_of(self.doc)
 
     @property
     def values(self) -> Fields:
         """The fields as they are searched: numbers, dates, booleans and lists of labels."""
-        return self._index.typed_fields(self.number)
+        return self._index.typed_fields(self.doc)
 
     def __repr__(self) -> str:
         return f"Hit(id={self.id!r}, score={self.score:.6g})"
@@ -65,7 +65,7 @@ class Ranking(Sequence[Hit], ABC):
     """The hits of a query in order, from our engine or from a server."""
 
     corpus: Documents
-    numbers: Array
+    docs: Array
     scores: Array
     sort: str | None
     query: Query | None = None
@@ -73,7 +73,7 @@ class Ranking(Sequence[Hit], ABC):
     scorer: Scorer | None = None
 
     def __len__(self) -> int:
-        return len(self.numbers)
+        return len(self.docs)
 
     @overload
     def __getitem__(self, rank: int) -> Hit: ...
@@ -82,10 +82,10 @@ class Ranking(Sequence[Hit], ABC):
     def __getitem__(self, rank: int | slice) -> Hit | list[Hit]:
         if isinstance(rank, slice):
             return [self[n] for n in range(len(self))[rank]]
-        return Hit(self.corpus, int(self.numbers[rank]), float(self.scores[rank]))
+        return Hit(self.corpus, int(self.docs[rank]), float(self.scores[rank]))
 
     def __iter__(self) -> Iterator[Hit]:
-        return map(Hit, [self.corpus] * len(self), self.numbers.tolist(), self.scores.tolist())
+        return map(Hit, [self.corpus] * len(self), self.docs.tolist(), self.scores.tolist())
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self)} hits: {', '.join(map(repr, self[:3]))}>"
@@ -105,7 +105,7 @@ class Ranking(Sequence[Hit], ABC):
         """The ranking that feedback started from, if there was any."""
         return None
 
-    def fetch(self, documents: Iterable[int]) -> None:
+    def fetch(self, docs: Iterable[int]) -> None:
         """Have at hand all that it takes to show these documents with their terms marked."""
 
     @property
@@ -133,11 +133,11 @@ class Ranking(Sequence[Hit], ABC):
         """The names of the parts that scores are made of."""
 
     @abstractmethod
-    def shares(self, documents: Array) -> list[dict[str, float]]:
+    def shares(self, docs: Array) -> list[dict[str, float]]:
         """For each of these documents, what each part adds to its score."""
 
     @abstractmethod
-    def holds(self, documents: Array) -> Array:
+    def holds(self, docs: Array) -> Array:
         """Whether each of these documents matches."""
 
     @abstractmethod
@@ -169,18 +169,18 @@ class LocalRanking(Ranking):
         self.query = scorer.query
         self.corpus = scorer.scope.index
         self._top_k, self.scopes, self.sort = top_k, scopes, sort
-        self.numbers, self.scores = self._sorted(sort, k) if sort else top_k(scorer, k)
+        self.docs, self.scores = self._sorted(sort, k) if sort else top_k(scorer, k)
 
     def _sorted(self, order: str, k: int | None) -> Scored:
         """The first k by a field; among equal values, the best score first."""
-        documents = self.scorer.matches
-        keys = sort_keys(self.corpus, order).take(documents)
+        docs = self.scorer.matches
+        keys = sort_keys(self.corpus, order).take(docs)
         if k is not None and k < len(keys):
             kept = keys <= np.partition(keys, k - 1)[k - 1]
-            documents, keys = documents[kept], keys[kept]
-        scores = self.scorer.score(documents)
+            docs, keys = docs[kept], keys[kept]
+        scores = self.scorer.score(docs)
         first = np.lexsort((-scores, keys))[:k]
-        return documents[first], scores[first]
+        return docs[first], scores[first]
 
     @property
     def understood(self) -> str:
@@ -194,11 +194,11 @@ class LocalRanking(Ranking):
     def labels(self) -> list[str]:
         return self.scorer.labels
 
-    def shares(self, documents: Array) -> list[dict[str, float]]:
-        return self.scorer.shares(documents)
+    def shares(self, docs: Array) -> list[dict[str, float]]:
+        return self.scorer.shares(docs)
 
-    def holds(self, documents: Array) -> Array:
-        return contains(self.scorer.matches, documents)
+    def holds(self, docs: Array) -> Array:
+        return contains(self.scorer.matches, docs)
 
     @property
     def total(self) -> int:
@@ -226,23 +226,23 @@ class LocalRanking(Ranking):
 
     def rank_of(self, document_id: str, within: int | None = None) -> int | None:
         matches = self.scorer.matches
-        place = index_of(matches, self.corpus.number_of(document_id))
+        place = index_of(matches, self.corpus.doc_of(document_id))
         if place is None:
             return None
         if self.sort:
-            above = int((self.to_depth(None).numbers == matches[place]).argmax())
+            above = int((self.to_depth(None).docs == matches[place]).argmax())
         else:
             scores = self.scorer.score(matches)
             above = int((scores > scores[place]).sum() + (scores[:place] == scores[place]).sum())
         return above + 1 if within is None or above < within else None
 
     def explain(self, document_id: str) -> Explanation:
-        number = self.corpus.number_of(document_id)
-        rows = self.scorer.rows(number)
-        matches = self.scorer.has_match(number)
-        score = float(self.scorer.score(np.array([number]))[0])
+        doc = self.corpus.doc_of(document_id)
+        rows = self.scorer.rows(doc)
+        matches = self.scorer.has_match(doc)
+        score = float(self.scorer.score(np.array([doc]))[0])
         if not (matches or self.scorer.ranked):
             # A set's score is nothing but the match itself.
             score, rows = 0.0, [row for row in rows if row.share is None]
-        mismatch = None if matches else why_not(self.query, number)
+        mismatch = None if matches else why_not(self.query, doc)
         return Explanation(str(document_id), score, rows, mismatch)

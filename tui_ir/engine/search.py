@@ -145,7 +145,7 @@ class Searcher:
     def selected(self, selection: Selection, role: str, is_final: bool = False) -> Clause:
         """A doubtful query is refused. If it `is_final`, operators must be in capitals."""
         if not isinstance(selection, str):
-            docs = np.array([self.index.number_of(id) for id in selection], np.uint32)
+            docs = np.array([self.index.doc_of(id) for id in selection], np.uint32)
             return Filter(f"({role})", np.unique(docs))
         try:
             roles, reading = bind(selection, self.lookup)

@@ -7,8 +7,8 @@ from itertools import chain
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from tui_ir.engine.documents import Documents, expect
-from tui_ir.engine.index.index import Index
+from tui_ir.engine import Documents, expect
+from tui_ir.engine.index import Index
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing.wording import first_few

@@ -8,12 +8,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from tui_ir.engine import AnySearcher, Documents, Ranking, Searcher, System, expect
 from tui_ir.engine.arrays import Array, find
-from tui_ir.engine.documents import Documents, expect
-from tui_ir.engine.protocol import AnySearcher
-from tui_ir.engine.ranking import Ranking
-from tui_ir.engine.search import Searcher
-from tui_ir.engine.system import System
 from tui_ir.errors import NeedsLocalIndex, QueryError, ServerError, SourceError
 from tui_ir.evaluation.document_ids import results_with_own_ids
 from tui_ir.evaluation.measures import Measure
@@ -148,7 +144,7 @@ class Experiment:
             )
             for hit in answer(self._searcher_of(system), topic, page):
                 if (grade := qrels[topic.id].pop(hit.id, None)) is not None:
-                    seen[topic.id][hit.number] = (
+                    seen[topic.id][hit.doc] = (
                         grade if grade >= self.qrels.relevant_from else min(grade, 0)
                     )
         left = {
@@ -230,13 +226,13 @@ class Experiment:
 
     def _results(self, searcher: AnySearcher, topic: Topic) -> Array:
         if isinstance(searcher, Searcher):
-            return answer(searcher, topic, DEPTH, self.seen.get(topic.id)).numbers
+            return answer(searcher, topic, DEPTH, self.seen.get(topic.id)).docs
         known, asked = (
             _ANSWERED.setdefault(searcher, {}),
             (topic.query, topic.typed, topic.left_out),
         )
         if asked not in known:
-            known[asked] = answer(searcher, topic).numbers
+            known[asked] = answer(searcher, topic).docs
         return known[asked]
 
     def _one_by_one(self, searcher: AnySearcher) -> Outcome:

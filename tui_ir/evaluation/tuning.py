@@ -7,10 +7,8 @@ from itertools import product
 
 import numpy as np
 
-from tui_ir.engine.analysis.analyzer import Analyzer
-from tui_ir.engine.parameters import Choice, Parameter, Value
-from tui_ir.engine.specs import show_value
-from tui_ir.engine.system import System
+from tui_ir.engine import Choice, Parameter, System, Value, show_value
+from tui_ir.engine.analysis import Analyzer
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Array, Outcome

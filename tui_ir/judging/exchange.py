@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from tui_ir.engine.documents import Documents
+from tui_ir.engine import Documents
 from tui_ir.errors import SourceError
 from tui_ir.evaluation.document_ids import with_own_ids
 from tui_ir.i18n import _

@@ -45,7 +45,7 @@ def follow(
 
 def words_kept(entry: DocumentEntry, now: Snapshot, id: str) -> float:
     """The share of an entry's words that a document has."""
-    words, present = entry.words.split(), now.words(now.index.number_of(id))
+    words, present = entry.words.split(), now.words(now.index.doc_of(id))
     return sum(word in present for word in words) / len(words) if words else 1.0
 
 

@@ -10,10 +10,9 @@ from functools import cached_property
 import numpy as np
 import xxhash
 
+from tui_ir.engine import Documents
 from tui_ir.engine.arrays import Array, find
-from tui_ir.engine.documents import Documents
-from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.stored import encode, fingerprint
+from tui_ir.engine.index import Index, encode, fingerprint
 from tui_ir.judging.log import DocumentEntry, Sighting
 from tui_ir.reading.layout import Layout
 
@@ -93,9 +92,9 @@ class Snapshot(ABC):
 
     def describe(self, id: str) -> DocumentEntry:
         """What the log is to record of a document, less its key and what was judged."""
-        title, text = self._title_and_text(self.index.number_of(id))
+        title, text = self._title_and_text(self.index.doc_of(id))
         start = " ".join((title or text)[:40].split())
-        distinct = dict.fromkeys(_WORD.findall(self._text(self.index.number_of(id)).lower()))
+        distinct = dict.fromkeys(_WORD.findall(self._text(self.index.doc_of(id)).lower()))
         words = " ".join(sorted(distinct, key=len)[-_WORDS_KEPT:])
         return DocumentEntry("", "", self.sighting.digest, id, self.fingerprint(id), start, words)
 
@@ -120,7 +119,7 @@ class Snapshot(ABC):
 
     def gist(self, id: str) -> str:
         """A fingerprint of a document's title and text alone."""
-        title, text = self._title_and_text(self.index.number_of(id))
+        title, text = self._title_and_text(self.index.doc_of(id))
         return f"{fingerprint(encode({'title': title, 'text': text})):016x}"
 
 
@@ -205,7 +204,7 @@ class LocalSnapshot(Snapshot):
         return list(map(self.index.id_of, docs.tolist()))
 
     def neighbours(self, id: str) -> str:
-        doc = self.index.number_of(id)
+        doc = self.index.doc_of(id)
         return f"{self._fingerprint_at(doc - 1)} {self._fingerprint_at(doc + 1)}"
 
     @cached_property
@@ -254,7 +253,7 @@ class LocalSnapshot(Snapshot):
         return self._folders_written <= since
 
     def describe(self, id: str) -> DocumentEntry:
-        entry = super().describe(id)._replace(position=self.index.number_of(id))
+        entry = super().describe(id)._replace(position=self.index.doc_of(id))
         if not self.lacks_id(id, entry.fingerprint):
             return entry
         gist, neighbours = self.gist(id), self.neighbours(id)

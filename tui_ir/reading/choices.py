@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from tui_ir.engine.index.schema import Schema, declare
+from tui_ir.engine.index import Schema, declare
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.manifest import Manifest, read_toml

@@ -7,9 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 
-from tui_ir.engine.index.builder import Declarations
-from tui_ir.engine.index.schema import Field, Schema, field_key
-from tui_ir.engine.index.stored import Fields, encode, fingerprint
+from tui_ir.engine.index import Declarations, Field, Fields, Schema, encode, field_key, fingerprint
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing import progress

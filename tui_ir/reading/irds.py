@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from tui_ir.engine.analysis.languages import SNOWBALL_NAMES
-from tui_ir.engine.index.stored import Fields
+from tui_ir.engine.analysis import SNOWBALL_NAMES
+from tui_ir.engine.index import Fields
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing import progress

@@ -8,10 +8,9 @@ from unicodedata import normalize
 
 import numpy as np
 
-from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.schema import text_of
-from tui_ir.engine.links import Graph
-from tui_ir.engine.values.dates import parse_moment
+from tui_ir.engine import Graph
+from tui_ir.engine.index import Index, text_of
+from tui_ir.engine.values import parse_moment
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing import progress

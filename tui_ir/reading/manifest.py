@@ -7,8 +7,8 @@ from typing import Any
 
 import xxhash
 
-from tui_ir.engine.analysis.languages import language_code
-from tui_ir.engine.system import System
+from tui_ir.engine import System
+from tui_ir.engine.analysis import language_code
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from tui_ir.engine.index.schema import field_key
-from tui_ir.engine.index.stored import Fields
+from tui_ir.engine.index import Fields, field_key
 from tui_ir.reading.formats.record import TEXT_NAMES, conventional
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")

@@ -3,10 +3,10 @@
 from functools import cache, cached_property
 
 from tui_ir.collection.local import LocalCollection
-from tui_ir.engine.index.schema import text_of
-from tui_ir.engine.query.terms import Term, listed_term
-from tui_ir.engine.scoring.document_vector import Vector, vector
-from tui_ir.engine.search import Searcher
+from tui_ir.engine import Searcher
+from tui_ir.engine.index import text_of
+from tui_ir.engine.query import Term, listed_term
+from tui_ir.engine.scoring import Vector, vector
 from tui_ir.reading.formats.ratings import ITEM_KEYS
 from tui_ir.reading.formats.record import as_id, conventional
 
@@ -49,9 +49,9 @@ class Catalogue:
 
     def term(self, label: str) -> Term:
         scope = self.searcher.scope
-        return listed_term(scope.matrix.terms.place(label), scope)
+        return listed_term(scope.inverted_index.terms.place(label), scope)
 
-    def _vector(self, document: int) -> Vector:
+    def _vector(self, doc: int) -> Vector:
         formula = self.searcher.system.formula
         assert formula and formula.document
-        return vector(formula.document, self.searcher.scope, document)
+        return vector(formula.document, self.searcher.scope, doc)

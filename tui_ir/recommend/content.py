@@ -3,9 +3,8 @@
 import numpy as np
 
 from tui_ir.engine.arrays import Array, offsets_of
-from tui_ir.engine.query.query import Query, QueryTerm
-from tui_ir.engine.query.terms import listed_term
-from tui_ir.engine.scoring.scorer import Scorer
+from tui_ir.engine.query import Query, QueryTerm, listed_term
+from tui_ir.engine.scoring import Scorer
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 from tui_ir.recommend.catalogue import Catalogue
@@ -46,7 +45,7 @@ class Content:
             sums = np.bincount(places, weights * liking)
             boosts = sums / (np.bincount(places, weights**2) + self._damping)
             # A term of one document alone says nothing of any other.
-            df = scope.matrix.offsets[rows + 1] - scope.matrix.offsets[rows]
+            df = scope.inverted_index.offsets[rows + 1] - scope.inverted_index.offsets[rows]
             merit = sums * boosts * (df > 1)
             chosen = np.argsort(-merit, kind="stable")[: min(self._terms, np.count_nonzero(merit))]
             terms = [

@@ -4,8 +4,15 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tui_ir.engine.parameters import Choice, Number, Parameter, Value
-from tui_ir.engine.specs import key_and_value, name_and_settings, show_spec
+from tui_ir.engine import (
+    Choice,
+    Number,
+    Parameter,
+    Value,
+    key_and_value,
+    name_and_settings,
+    show_spec,
+)
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
 

@@ -1,6 +1,6 @@
 """Text on its way through the analyzer's stages."""
 
-from tui_ir.engine.analysis.analyzer import Analyzer
+from tui_ir.engine.analysis import Analyzer
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.table import Cell, Column, Table

@@ -2,16 +2,16 @@
 
 import json
 
-from tui_ir.engine.ranking import LocalRanking, Ranking
+from tui_ir.engine import LocalRanking, Ranking
 from tui_ir.render.blocks import Block
 from tui_ir.render.insights import insight_blocks
 from tui_ir.render.text import span, wrap
 
 
-def detail_blocks(ranking: Ranking, document: int | None, *size: int) -> list[Block]:
+def detail_blocks(ranking: Ranking, doc: int | None, *size: int) -> list[Block]:
     """`size` is a width and, optionally, a height."""
     if isinstance(ranking, LocalRanking):
-        return insight_blocks(ranking, document, *size)
+        return insight_blocks(ranking, doc, *size)
     request = json.dumps(ranking.request, indent=1, ensure_ascii=False) if ranking.request else ""
     return [
         line

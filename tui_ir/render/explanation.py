@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from tui_ir.engine.scoring.explanation import Explanation, Row, Step, Total
-from tui_ir.engine.scoring.formula import is_exact, number
+from tui_ir.engine.scoring import Contribution, Equation, Explanation, Total, is_exact, number
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Block
 from tui_ir.render.names import spoken
@@ -21,7 +20,7 @@ def _sign(*values: float) -> Line:
     return span(" = " if all(map(is_exact, values)) else " ≈ ", FAINT)
 
 
-def ordered_rows(explanation: Explanation) -> list[Row]:
+def ordered_rows(explanation: Explanation) -> list[Contribution]:
     if len(explanation.rows) <= _FEW_TERMS:
         return explanation.rows
     return sorted(explanation.rows, key=lambda row: (row.share is None, -abs(row.share or 0)))
@@ -34,7 +33,7 @@ def headline(explanation: Explanation) -> str:
     return _("Why document {id} scores {score}", id=explanation.id, score=score)
 
 
-def share_table(rows: Sequence[Row], inks: Inks) -> Table:
+def share_table(rows: Sequence[Contribution], inks: Inks) -> Table:
     names = list(dict.fromkeys(name for row in rows for name in row.columns))
     optional = {"tf": 1, "df": 4, "query": 2, "document": 2}
     columns = [
@@ -53,7 +52,7 @@ def share_table(rows: Sequence[Row], inks: Inks) -> Table:
     ]
     top = max((abs(row.share or 0) for row in rows), default=0)
 
-    def cells(row: Row) -> list[Entry]:
+    def cells(row: Contribution) -> list[Entry]:
         ink, adds = inks[row.label], row.share is not None
         return [
             Cell(row.label, drawn=ink.label(row.label)),
@@ -65,7 +64,7 @@ def share_table(rows: Sequence[Row], inks: Inks) -> Table:
     return Table(columns, list(map(cells, rows)))
 
 
-def working_lines(steps: Sequence[Step], width: int) -> list[Line]:
+def working_lines(steps: Sequence[Equation], width: int) -> list[Line]:
     lines = []
     margin = max((len(spoken(step.name)) for step in steps), default=0)
     for step in steps:
@@ -98,7 +97,7 @@ def _length_blocks(step: Total, width: int) -> list[Block]:
         written = alike(values[name] for values in step.terms.values())
         columns.append(Column(name, optional=name != step.weight, format=written))
     columns.append(Column(f"({step.weight})²", format=alike([*squares, round(squared, 6)])))
-    root = Step(step.name, step.symbols, f"√{number(squared)}", step.value)
+    root = Equation(step.name, step.symbols, f"√{number(squared)}", step.value)
     return [*working_lines([root], width), Table(columns, rows)]
 
 

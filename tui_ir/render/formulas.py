@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from tui_ir.engine.models.tfidf import in_words
-from tui_ir.engine.scoring.formula import ONE, Aggregate, Factor, Formula, Operation
+from tui_ir.engine.models import in_words
+from tui_ir.engine.scoring import ONE, Aggregate, Factor, Formula, Operation
 from tui_ir.i18n import _
 from tui_ir.render.names import spoken
 from tui_ir.render.palette import FAINT, STRONG

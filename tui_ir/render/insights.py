@@ -4,17 +4,17 @@ from functools import singledispatch
 
 import numpy as np
 
+from tui_ir.engine import LocalRanking, PageRank
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.links import PageRank
-from tui_ir.engine.models import bim
-from tui_ir.engine.models.dense import DenseScorer
-from tui_ir.engine.models.feedback import Rewriting
-from tui_ir.engine.models.fusion import FusedScorer
-from tui_ir.engine.models.lsa import LatentScorer
-from tui_ir.engine.ranking import LocalRanking
-from tui_ir.engine.scoring.formula import number
-from tui_ir.engine.scoring.formula_scorer import FormulaScorer
-from tui_ir.engine.vectors.space import CosineScorer
+from tui_ir.engine.models import (
+    CosineScorer,
+    DenseScorer,
+    FusedScorer,
+    LatentScorer,
+    Rewriting,
+    bim,
+)
+from tui_ir.engine.scoring import FormulaScorer, number
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.blocks import Block
 from tui_ir.render.chart import Axis, Chart, Series
@@ -31,7 +31,7 @@ _ROOM_FOR_NEIGHBOURS = 36
 
 
 def insight_blocks(
-    ranking: LocalRanking, document: int | None, width: int, height: int = 40
+    ranking: LocalRanking, doc: int | None, width: int, height: int = 40
 ) -> list[Block]:
     """What the model has to show of its work, and then its formula if it has one.
 
@@ -39,7 +39,7 @@ def insight_blocks(
     """
     scorer, blocks = ranking.scorer, list[Block]()
     for insight in scorer.insights:
-        blocks += [*_blocks(insight, ranking, document, width, height), []]
+        blocks += [*_blocks(insight, ranking, doc, width, height), []]
     if isinstance(scorer, FormulaScorer):
         blocks += [*formula_lines(scorer.formula, width), []]
     elif isinstance(scorer, FusedScorer):
@@ -60,14 +60,14 @@ def _fusion(fused: FusedScorer, inks: Inks, width: int) -> list[Block]:
 
 @singledispatch
 def _blocks(
-    insight: object, ranking: LocalRanking, document: int | None, width: int, height: int
+    insight: object, ranking: LocalRanking, doc: int | None, width: int, height: int
 ) -> list[Block]:
     raise NotImplementedError
 
 
 @_blocks.register
 def _rewriting(
-    insight: Rewriting, ranking: LocalRanking, document: int | None, width: int, height: int
+    insight: Rewriting, ranking: LocalRanking, doc: int | None, width: int, height: int
 ) -> list[Block]:
     index, inks, last = ranking.scorer.scope.index, Inks(ranking), insight.rounds[-1]
     origin = (
@@ -75,9 +75,7 @@ def _rewriting(
         if insight.from_grades
         else _("{method}, from the top documents {ids}")
     )
-    ids = ", ".join(index.id_of(n) for n in last.documents[:12].tolist()) + "…" * (
-        len(last.documents) > 12
-    )
+    ids = ", ".join(index.id_of(n) for n in last.docs[:12].tolist()) + "…" * (len(last.docs) > 12)
     blocks = wrap(span(origin.format(method=insight.method, ids=ids), FAINT), width)[:2]
     if insight.method == "bim":
         return [*blocks, *_rounds(insight, ranking, inks, width)]
@@ -140,7 +138,7 @@ def _rounds(insight: Rewriting, ranking: LocalRanking, inks: Inks, width: int) -
 
 @_blocks.register
 def _latent(
-    scorer: LatentScorer, ranking: LocalRanking, document: int | None, width: int, height: int
+    scorer: LatentScorer, ranking: LocalRanking, doc: int | None, width: int, height: int
 ) -> list[Block]:
     space, inks = scorer.space, Inks(ranking)
     blocks: list[Block] = []
@@ -156,7 +154,7 @@ def _latent(
         else:
             blocks.append(heading + as_many_as_fit(nearest, span("  "), room))
     if space.k >= 2:
-        blocks.append(_map(scorer, ranking, document, min(height - len(blocks), 14)))
+        blocks.append(_map(scorer, ranking, doc, min(height - len(blocks), 14)))
 
     rows: list[list[Entry]] = []
     for dimension in range(min(space.k, 8)):
@@ -188,7 +186,7 @@ def _latent(
 
 @_blocks.register
 def _dense(
-    scorer: DenseScorer, ranking: LocalRanking, document: int | None, width: int, height: int
+    scorer: DenseScorer, ranking: LocalRanking, doc: int | None, width: int, height: int
 ) -> list[Block]:
     facts = _(
         "{n} dimensions, from the first {most} tokens of {fields}",
@@ -199,10 +197,10 @@ def _dense(
     blocks = wrap(span(facts, FAINT), width)
     if read := " ".join(scorer.tokens) or scorer.text:
         blocks += wrap(span(_("It reads "), FAINT) + span(read), width)[:3]
-    return [*blocks, _map(scorer, ranking, document, min(height - len(blocks), 32))]
+    return [*blocks, _map(scorer, ranking, doc, min(height - len(blocks), 32))]
 
 
-def _map(scorer: CosineScorer, ranking: LocalRanking, document: int | None, height: int) -> Chart:
+def _map(scorer: CosineScorer, ranking: LocalRanking, doc: int | None, height: int) -> Chart:
     """The documents and the query by their directions from the origin, as a cosine sees them."""
     space, point = scorer.space, scorer.space.on_axes(scorer.point)
     # The first dimension only says "average document".
@@ -210,15 +208,15 @@ def _map(scorer: CosineScorer, ranking: LocalRanking, document: int | None, heig
     if len(point) > 2:
         pair = np.sort(1 + np.argsort(-abs(point[1:]), kind="stable")[:2])
 
-    def directions(documents: Array) -> Array:
-        points = space.on_axes(space.documents[documents])
-        return (points[:, pair] / space.lengths[documents, None]).T
+    def directions(docs: Array) -> Array:
+        points = space.on_axes(space.documents[docs])
+        return (points[:, pair] / space.lengths[docs, None]).T
 
     others = np.arange(0, len(space.lengths), max(len(space.lengths) // _MAPPED_DOCUMENTS, 1))
     query = point[pair, None] / (np.linalg.norm(scorer.point) or 1)
     layers = {
         _("all"): directions(others),
-        _("top 10"): directions(ranking.numbers[:10]),
+        _("top 10"): directions(ranking.docs[:10]),
         _("query"): query,
     }
     points, inks = np.hstack(list(layers.values())), (Ink(FAINT, "·", "·"), ink(0), ink(1))
@@ -230,17 +228,17 @@ def _map(scorer: CosineScorer, ranking: LocalRanking, document: int | None, heig
         Axis(_("dimension {n}", n=d + 1), min(row.min(), 0), max(row.max(), 0))
         for d, row in zip(pair, points, strict=True)
     )
-    chosen = None if document is None else directions(np.array([document]))[:, 0]
+    chosen = None if doc is None else directions(np.array([doc]))[:, 0]
     cursor = None if chosen is None else (chosen[0], chosen[1])
     return Chart(series, across, up, cursor, height=max(height, 9))
 
 
 @_blocks.register
 def _links(
-    found: PageRank, ranking: LocalRanking, document: int | None, width: int, height: int
+    found: PageRank, ranking: LocalRanking, doc: int | None, width: int, height: int
 ) -> list[Block]:
     name_of = ranking.scorer.scope.index.id_of
-    blocks: list[Block] = [] if document is None else [votes_table(found, document, name_of), []]
-    pages = ranking.numbers[:6] if len(ranking) else np.argsort(-found.ranks, kind="stable")[:6]
+    blocks: list[Block] = [] if doc is None else [votes_table(found, doc, name_of), []]
+    pages = ranking.docs[:6] if len(ranking) else np.argsort(-found.ranks, kind="stable")[:6]
     blocks += [iterations_table(found, pages, name_of), [], convergence_chart(found)]
     return [*blocks, *paragraphs(found.graph.notes, width, FAINT)]

@@ -5,9 +5,9 @@ from itertools import islice
 
 import numpy as np
 
+from tui_ir.engine import STARTS, PageRank, short_name
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.links import STARTS, PageRank, short_name
-from tui_ir.engine.scoring.formula import number
+from tui_ir.engine.scoring import number
 from tui_ir.i18n import _
 from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.numbers import decimal, formatted

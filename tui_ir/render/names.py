@@ -1,6 +1,6 @@
 """Programs read the parts of a score by their English names, so these are translated when drawn."""
 
-from tui_ir.engine.scoring.formula import SPOKEN
+from tui_ir.engine.scoring import SPOKEN
 from tui_ir.i18n import N_, _
 
 _NAMES = {

@@ -2,9 +2,8 @@
 
 from tui_ir.collection.base import Collection, Spec
 from tui_ir.collection.local import LocalCollection
-from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.schema import Field
-from tui_ir.engine.search import Searcher
+from tui_ir.engine import Searcher
+from tui_ir.engine.index import Field, Index
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Block, Picture
 from tui_ir.render.numbers import decimal, whole
@@ -40,8 +39,8 @@ def notes_on(collection: Collection) -> list[str]:
 def _analysis_facts(searcher: Searcher) -> dict[str, str]:
     scope, analyzer = searcher.scope, searcher.analyzer
     return {
-        _("terms"): whole(len(scope.matrix.terms)),
-        _("postings"): whole(len(scope.matrix.documents)),
+        _("terms"): whole(len(scope.inverted_index.terms)),
+        _("postings"): whole(len(scope.inverted_index.docs)),
         _("mean length"): decimal(scope.mean_length, 1),
         _("language"): analyzer.language,
         _("stemmer"): analyzer.stemmer,
@@ -85,6 +84,6 @@ def segments_table(index: Index) -> Table:
     ]
     rows: list[list[Entry]] = [
         [part.segment.name[:8], len(part.segment), len(part.deleted), len(part.segment.words)]
-        for part in index.parts
+        for part in index.readers
     ]
     return Table(columns, rows)

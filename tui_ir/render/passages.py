@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 from rich.style import Style
 
-from tui_ir.engine.analysis.words import TOKEN
+from tui_ir.engine import AnyTerm, Documents
+from tui_ir.engine.analysis import TOKEN
 from tui_ir.engine.arrays import index_of
-from tui_ir.engine.documents import Documents
-from tui_ir.engine.index.schema import text_of
-from tui_ir.engine.index.stored import Fields
-from tui_ir.engine.ranking import AnyTerm
+from tui_ir.engine.index import Fields, text_of
 from tui_ir.reading.formats.record import TITLE_NAMES, conventional
 from tui_ir.render.palette import FAINT, STRONG, Ink
 from tui_ir.render.text import Line, breaks, clip, fit, span
@@ -31,11 +29,11 @@ class Stroke(NamedTuple):
     ink: Ink
 
 
-def marks_in(document: int, terms: Inked) -> dict[str, Marks]:
+def marks_in(doc: int, terms: Inked) -> dict[str, Marks]:
     marks: dict[str, Marks] = {}
     for term, ink in terms:
-        if index_of(term.documents, document) is not None:
-            for field, places in term.places(document).items():
+        if index_of(term.docs, doc) is not None:
+            for field, places in term.places(doc).items():
                 marks[field] = dict.fromkeys(places, ink) | marks.get(field, {})
     return marks
 
@@ -105,11 +103,9 @@ def shown_fields(index: Documents, fields: Fields, marks: dict[str, Marks]) -> S
     return Shown(title, max(others, key=merit, default=None))
 
 
-def summary(
-    index: Documents, document: int, terms: Inked, widths: tuple[int, int]
-) -> tuple[Line, Line]:
+def summary(index: Documents, doc: int, terms: Inked, widths: tuple[int, int]) -> tuple[Line, Line]:
     """A document's title and a snippet of its text, no wider than `widths`."""
-    fields, marks = index.fields_of(document), marks_in(document, terms)
+    fields, marks = index.fields_of(doc), marks_in(doc, terms)
     title, body = shown_fields(index, fields, marks)
     heading: Line = []
     if title:
@@ -129,9 +125,9 @@ def id_cell(document_id: str, width: int) -> Line:
     return fit(span(shown, FAINT), width, right=True)
 
 
-def caption(index: Documents, document: int, width: int) -> Line:
+def caption(index: Documents, doc: int, width: int) -> Line:
     """A document in one line: its title, or else how it begins."""
-    fields = index.fields_of(document)
+    fields = index.fields_of(doc)
     title, body = shown_fields(index, fields, {})
     name = title or body
     return snippet(text_of(fields[name]), {}, width) if name else span("∅", FAINT)
@@ -148,8 +144,8 @@ def _reflowed(text: str, width: int) -> str:
 class Page:
     """A whole document, wrapped. Lines are styled only when they are asked for."""
 
-    def __init__(self, index: Documents, document: int, terms: Inked, width: int) -> None:
-        fields, marks = index.fields_of(document), marks_in(document, terms)
+    def __init__(self, index: Documents, doc: int, terms: Inked, width: int) -> None:
+        fields, marks = index.fields_of(doc), marks_in(doc, terms)
         texts = {name: text for name, value in fields.items() if (text := text_of(value))}
         self._margin = min(max(map(len, texts), default=0), 14) + 2 if len(texts) > 1 else 0
         self._title = index.roles.get("title")

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tui_ir.engine import posting
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.index.schema import text_of
-from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.inspection import posting
-from tui_ir.engine.query.terms import Term
-from tui_ir.engine.scoring.document_vector import Vector
-from tui_ir.engine.scoring.formula import Expression, number
+from tui_ir.engine.index import Scope, text_of
+from tui_ir.engine.query import Term
+from tui_ir.engine.scoring import Expression, Vector, number
 from tui_ir.i18n import _
 from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.numbers import decimal, exact, whole
@@ -47,12 +45,12 @@ def term_table(terms: Sequence[tuple[Term, Ink]], idf: Expression) -> Table:
 def posting_flow(term: Term, own: Ink, selected: int | None, width: int, height: int) -> list[Line]:
     """A posting list as `id×tf`, on as many lines as there are, around the selected document."""
     index = term.scope.index
-    chosen = int(term.documents.searchsorted(np.uint32(selected or 0)))
+    chosen = int(term.docs.searchsorted(np.uint32(selected or 0)))
 
     def flow(first: int) -> tuple[list[Line], int]:
         lines: list[Line] = [span("…" if first else " ", FAINT)]
         for entry in range(first, term.df):
-            document = int(term.documents[entry])
+            document = int(term.docs[entry])
             name, count = index.id_of(document), f"×{number(float(term.tf[entry]))}"
             name = name if len(name) <= width - 10 else name[: max(width - 11, 1)] + "…"
             item = span(name) + span(count, FAINT)
@@ -76,7 +74,7 @@ def posting_flow(term: Term, own: Ink, selected: int | None, width: int, height:
 
 def neighbours(scope: Scope, label: str, width: int, height: int) -> list[Line]:
     """The stretch of the dictionary where a term is, or where it would be."""
-    matrix = scope.matrix
+    matrix = scope.inverted_index
     place = matrix.terms.place(label)
     first = max(min(place - (height - 1) // 2, len(matrix.terms) - height + 1), 0)
     title = span("── ", RULE) + span(_("Around “{term}”", term=label), FAINT)
@@ -90,7 +88,7 @@ def neighbours(scope: Scope, label: str, width: int, height: int) -> list[Line]:
 
 def vocabulary_table(scope: Scope, rows: Sequence[int], idf: Expression) -> Table:
     """The terms at these rows of the dictionary."""
-    matrix, digits = scope.matrix, len(whole(scope.index.size))
+    matrix, digits = scope.inverted_index, len(whole(scope.index.size))
     # Least widths keep the columns still while the list scrolls.
     columns = [
         Column(_("term"), text=True, least=10, heading=_("term").ljust(14)),
@@ -119,7 +117,7 @@ def postings_table(term: Term, entries: range, own: Ink, width: int | None) -> T
         context: Line = []
         if places:
             field = max(places, key=lambda name: len(places[name]))
-            text = text_of(index.fields_of(int(term.documents[entry])).get(field))
+            text = text_of(index.fields_of(int(term.docs[entry])).get(field))
             context = snippet(text, {places[field][0]: own}, max((width or 120) - 24, 16))
         cells.append(
             [document_id, tf, Cell.of_text(joined(span(" "), where)), Cell.of_text(context)]
@@ -144,7 +142,7 @@ def vector_table(scope: Scope, vector: Vector, rows: range) -> Table:
     ]
     cells = [
         [
-            scope.matrix.terms[vector.terms[row]],
+            scope.inverted_index.terms[vector.terms[row]],
             vector.tf[row],
             Cell(vector.df[row], FAINT),
             vector.weights[row],
@@ -157,7 +155,9 @@ def vector_table(scope: Scope, vector: Vector, rows: range) -> Table:
 
 def heaviest_terms(scope: Scope, vector: Vector, width: int, count: int = 3) -> Line:
     """As many of the heaviest terms as fit, with their weights if there is room for those."""
-    names = [span(name) for name in scope.matrix.terms.take(vector.terms[:count].astype(np.intp))]
+    names = [
+        span(name) for name in scope.inverted_index.terms.take(vector.terms[:count].astype(np.intp))
+    ]
     weighed = [
         name + span(f" {decimal(float(weight), 2)}", FAINT)
         for name, weight in zip(names, vector.weights, strict=False)

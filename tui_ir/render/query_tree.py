@@ -1,8 +1,6 @@
 """A query's clauses, with the size of the set at each."""
 
-from tui_ir.engine.query.clauses import Clause, HasTerm
-from tui_ir.engine.query.expansion import Like
-from tui_ir.engine.query.query import Query
+from tui_ir.engine.query import Clause, HasTerm, Like, Query
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, RULE, STRONG
 from tui_ir.render.results import Inks
@@ -33,25 +31,25 @@ def branches(query: Query) -> list[tuple[str, Clause]]:
     return rows + [(_("optional "), HasTerm(term)) for term in optional]
 
 
-def tree_table(rows: list[tuple[str, Clause]], inks: Inks, document: int | None) -> Table:
-    """The `branches`. With a `document`, each also says whether that document satisfies it."""
+def tree_table(rows: list[tuple[str, Clause]], inks: Inks, doc: int | None) -> Table:
+    """The `branches`. With a `doc`, each also says whether that document satisfies it."""
     cells = []
     for stem, clause in rows:
-        name, size = clause.label, len(clause.documents)
+        name, size = clause.label, len(clause.docs)
         own = inks.get(name)
         label = own.label(name) if own else span(name, KEY if clause.children else None)
         cells.append(
             [
                 Cell(name, drawn=span(stem, RULE) + label),
                 Cell(size, STRONG if size else BAD),
-                *([] if document is None else [verdict_cell(clause.matches(document))]),
+                *([] if doc is None else [verdict_cell(clause.matches(doc))]),
                 Cell.of_text(_words(clause)),
             ]
         )
     columns = [
         Column(_("clause"), text=True, least=20),
         Column(_("documents")),
-        *([] if document is None else [Column(_("this"))]),
+        *([] if doc is None else [Column(_("this"))]),
         Column(_("as written"), text=True, optional=1),
     ]
     return Table(columns, cells)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import count, zip_longest
 
+from tui_ir.engine import AnyTerm, Hit, Ranking
 from tui_ir.engine.arrays import Array, index_of
-from tui_ir.engine.index.schema import text_of
-from tui_ir.engine.ranking import AnyTerm, Hit, Ranking
+from tui_ir.engine.index import text_of
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import stacked_bar
 from tui_ir.render.blocks import Picture
@@ -44,7 +44,7 @@ class Inks(dict[str, Ink]):
         """The parts' labels. If there are many, those that fill the top bars come first."""
         if len(self.parts) <= _FEW_PARTS or not len(self._ranking):
             return list(self.parts)
-        top = self._ranking.shares(self._ranking.numbers[:5])
+        top = self._ranking.shares(self._ranking.docs[:5])
         return sorted(self.parts, key=lambda label: -sum(abs(row.get(label, 0)) for row in top))
 
 
@@ -75,13 +75,13 @@ def hit_lines(
         return []
     scorer = ranking.scorer
     index, is_set = ranking.corpus, bool(scorer and not scorer.ranked)
-    shares = ranking.shares(ranking.numbers[[0, *ranks]])
+    shares = ranking.shares(ranking.docs[[0, *ranks]])
     ids = [span(hit.id, FAINT) for hit in hits]
     rank_width = len(str(ranks.stop))
     id_width = min(max(map(width_of, ids)), max(width // 4, 6))
     places = _decimal_places(ranking.scores[: max(ranks.stop, 10)])
     score_width = max(len(decimal(hit.score, places)) for hit in hits)
-    was = dict(zip(other.numbers.tolist(), count())) if other is not None else None
+    was = dict(zip(other.docs.tolist(), count())) if other is not None else None
     field = index.schema.find(ranking.sort.removeprefix("-")) if ranking.sort else None
     values = [_value(hit, field.name) for hit in hits if field]
     asked = [name for name in _filtered_fields(ranking) if not (field and field.name == name)]
@@ -92,7 +92,7 @@ def hit_lines(
     for rank, hit, parts in zip(ranks, hits, shares[1:], strict=True):
         line = span(f"{rank + 1:>{rank_width}} ", STRONG)
         if was is not None:
-            line += _movement(was.get(hit.number), rank)
+            line += _movement(was.get(hit.doc), rank)
         line += id_cell(hit.id, id_width)
         if grades is not None:
             line += span(" ") + (grades.get(hit.id) or own_grade_mark(None, False))
@@ -107,11 +107,11 @@ def hit_lines(
         lead = joined(span(" · ", FAINT), [_value(hit, name) for name in asked])
         lead += span("  ") if lead else []
         widths = width - indent if is_cramped else title_width, width - indent - width_of(lead)
-        title, body = summary(index, hit.number, inks.terms, widths)
+        title, body = summary(index, hit.doc, inks.terms, widths)
         if is_cramped and title:
             title, body, bar_width = [], title + span("  ") + body, room
         if is_set:
-            line += _incidence(inks, hit.number)[:bar_width]
+            line += _incidence(inks, hit.doc)[:bar_width]
         else:
             inked = [(share, inks[label]) for label, share in parts.items()]
             line += stacked_bar(inked, top, bar_width if _has_titles(ranking) else room)
@@ -169,10 +169,10 @@ def _has_titles(ranking: Ranking) -> bool:
     return bool(index.roles.get("title")) and len(index.schema.text_fields) > 1
 
 
-def _incidence(inks: Inks, document: int) -> Line:
+def _incidence(inks: Inks, doc: int) -> Line:
     """Which of the terms a hit has. This stands for the bar when a model gives no scores."""
     return [
-        span(own.shade if index_of(term.documents, document) is not None else "·", own.style)[0]
+        span(own.shade if index_of(term.docs, doc) is not None else "·", own.style)[0]
         for term, own in inks.terms
     ]
 
@@ -199,7 +199,7 @@ def side_by_side(
 
 def ranking_table(ranking: Ranking, depth: int) -> Table:
     """The first hits, with a column for each part of the score."""
-    labels, shares = ranking.labels, ranking.shares(ranking.numbers[:depth])
+    labels, shares = ranking.labels, ranking.shares(ranking.docs[:depth])
     rows: list[list[Entry]] = [
         [rank, hit.id, hit.score, *(parts.get(label, 0.0) for label in labels)]
         for rank, (hit, parts) in enumerate(zip(ranking[:depth], shares, strict=True), 1)

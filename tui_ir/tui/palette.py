@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from textual.dom import DOMNode
 
-from tui_ir.engine.analysis.words import folded_words
+from tui_ir.engine.analysis import folded_words
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, KEY

@@ -5,7 +5,7 @@ from functools import partial
 
 from tui_ir.collection import opening
 from tui_ir.collection.base import Collection
-from tui_ir.engine.system import System
+from tui_ir.engine import System
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.plumbing.urls import is_url, refuse_password

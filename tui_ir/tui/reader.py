@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from textual.binding import Binding
 
-from tui_ir.engine.documents import Documents
-from tui_ir.engine.ranking import AnyTerm, Ranking
+from tui_ir.engine import AnyTerm, Documents, Ranking
 from tui_ir.i18n import N_, _
 from tui_ir.render.palette import CURSOR, KEY, Ink
 from tui_ir.render.passages import Page

@@ -6,9 +6,9 @@ from itertools import islice
 from pathlib import Path
 
 from tui_ir.collection.base import Collection
-from tui_ir.engine.analysis.words import fold, folded_words
-from tui_ir.engine.index.schema import MEASURED_TYPES, Schema
-from tui_ir.engine.models.registry import MODELS
+from tui_ir.engine.analysis import fold, folded_words
+from tui_ir.engine.index import MEASURED_TYPES, Schema
+from tui_ir.engine.models import MODELS
 from tui_ir.evaluation.definitions import DEFINITIONS
 from tui_ir.evaluation.measures import example
 from tui_ir.i18n import N_, _

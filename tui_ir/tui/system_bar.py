@@ -8,9 +8,8 @@ from textual import events
 from textual.binding import Binding
 
 from tui_ir.collection.base import Collection
-from tui_ir.engine.models.tfidf import in_short
-from tui_ir.engine.parameters import Parameter, Value
-from tui_ir.engine.specs import show_value
+from tui_ir.engine import Parameter, Value, show_value
+from tui_ir.engine.models import in_short
 from tui_ir.i18n import N_, _
 from tui_ir.render.analysis import trace_table
 from tui_ir.render.formulas import packed_formula, smart_lines

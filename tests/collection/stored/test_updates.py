@@ -107,7 +107,7 @@ def test_many_small_commits_leave_few_segments(tmp_path):
             writer.add(id=number, text="sol")
     collection = tui_ir.open(tmp_path)
     assert list(collection) == [str(number) for number in range(40)]
-    assert len(collection.index.parts) < 12
+    assert len(collection.index.readers) < 12
 
 
 def test_fields_come_and_go_and_what_is_removed_leaves_the_disk(tmp_path):

@@ -101,7 +101,7 @@ def test_chains_are_counted_and_placed_as_by_hand(seed, wide, tmp_path, monkeypa
         if rng.random() < 0.5:
             query, gaps = f" NEAR/{reach} ".join(patterns), gaps + [-gap for gap in gaps]
         term = collection.searcher().term(query)
-        tf = dict(zip(term.documents.tolist(), term.tf.tolist(), strict=True))
+        tf = dict(zip(term.docs.tolist(), term.tf.tolist(), strict=True))
         for number, fields in enumerate(documents.values()):
             found = {name: chained(fields[name], patterns, gaps) for name in BOOSTS}
             count = sum(BOOSTS[name] * min(map(len, found[name])) for name in BOOSTS)

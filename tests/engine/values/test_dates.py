@@ -60,7 +60,7 @@ def edges(monkeypatch):
 
     def search(query, *moments):
         rows = [{"text": "sun sea", "date": moment} for moment in moments]
-        return [hit.number for hit in tui_ir.open(rows, language="en").search(query)]
+        return [hit.doc for hit in tui_ir.open(rows, language="en").search(query)]
 
     return search
 

@@ -44,25 +44,25 @@ def case(request):
 
 
 def scores(collection, query, model):
-    return {hit.number: hit.score for hit in collection.searcher(model).search(query, None)}
+    return {hit.doc: hit.score for hit in collection.searcher(model).search(query, None)}
 
 
 def every(terms):
-    return set.intersection(*(set(term.documents.tolist()) for term in terms))
+    return set.intersection(*(set(term.docs.tolist()) for term in terms))
 
 
 def test_boolean_walks_end_in_the_engines_matches(case):
     collection, walk = case
     incidence, ordering, phrase, chains = map(walk, ("incidence", "ordering", "phrase", "chains"))
-    assert incidence.answer == incidence.clause.documents.tolist()
+    assert incidence.answer == incidence.clause.docs.tolist()
     assert ordering.answer == sorted(every(ordering.clauses))
     matches = scores(collection, phrase.phrase, "boolean")
     assert phrase.answer == [document for document in phrase.documents if document in matches]
-    some = {document for term in chains.terms for document in term.documents.tolist()}
+    some = {document for term in chains.terms for document in term.docs.tolist()}
     assert chains.answer[-1] == (len(every(chains.terms)), len(some))
     for merge in walk("merge"), walk("skips"), walk("skips", 2), walk("skips", 7):
         assert merge.answer == sorted(d for d in every(merge.terms) if d in merge.window)
-    lists = [term.documents for term in merge.terms]
+    lists = [term.docs for term in merge.terms]
     comparisons = list(intersect([found.tolist() for found in lists], NO_SKIPS))
     assert merge_cost(*lists, len(every(merge.terms))) == len(comparisons)
 
@@ -72,19 +72,19 @@ def test_index_walks_end_in_the_engines_index(case):
     scope, indexing = collection.searcher().scope, walk("indexing", 2)
     built = {(t, d, tf) for t, counts in indexing.answer.items() for d, tf in counts.items()}
     held = {
-        (scope.matrix.terms[row], document, tf)
+        (scope.inverted_index.terms[row], document, tf)
         for document in indexing.documents
         for row, tf in zip(*scope.vectors[document], strict=True)
     }
     assert built <= held if any("cut" in note for note in indexing.notes) else built == held
-    terms = scope.matrix.terms
+    terms = scope.inverted_index.terms
     for found in map(walk, ["dictionary"] * 3, (3, 5, 8)):
         assert found.answer == (
             terms.find(found.word),
             terms.take(terms.starting_with(found.prefix)),
         )
     coded = walk("compression")
-    assert coded.answer == [coded.term.documents[:8].tolist()] * 2
+    assert coded.answer == [coded.term.docs[:8].tolist()] * 2
     texts = [text for n in range(len(collection)) for text in coded.subject.texts(n).values()]
     counts = Counter(scope.analyzers[0].fold(words_of(" ".join(texts))))
     assert walk("zipf").answer.tolist() == sorted(counts.values(), reverse=True)

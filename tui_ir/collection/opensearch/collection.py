@@ -15,8 +15,8 @@ from tui_ir.collection.opensearch.searcher import RemoteSearcher
 from tui_ir.collection.opensearch.server import USUAL_WINDOW, Server
 from tui_ir.collection.opensearch.snapshot import RemoteSnapshot
 from tui_ir.collection.opensearch.system import MODEL, RemoteSystem
-from tui_ir.engine.index.schema import Field, field_key
-from tui_ir.engine.system import System
+from tui_ir.engine import System
+from tui_ir.engine.index import Field, field_key
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.layout import Layout
@@ -69,8 +69,8 @@ class RemoteCollection(Collection):
     def browse(self, places: range) -> list[int]:
         return self._browser.docs(places)
 
-    def place_of(self, document: int) -> int | None:
-        return self._browser.places.get(document)
+    def place_of(self, doc: int) -> int | None:
+        return self._browser.places.get(doc)
 
     def clause_for(self, field: Field, value: str) -> str:
         name = self.index.mapping.whole_values(field.name)[0].name

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from tui_ir.collection.local import LocalCollection
 from tui_ir.collection.opensearch.connection import Json
 from tui_ir.collection.opensearch.mapping import META, ORDER
-from tui_ir.engine.analysis.analyzer import Analyzer
-from tui_ir.engine.analysis.languages import SNOWBALL_NAMES
-from tui_ir.engine.index.schema import MEASURED_TYPES, Field, text_of
+from tui_ir.engine.analysis import SNOWBALL_NAMES, Analyzer
+from tui_ir.engine.index import MEASURED_TYPES, Field, text_of
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 

@@ -7,7 +7,7 @@ from threading import Lock
 from tui_ir.collection.opensearch.connection import Json
 from tui_ir.collection.opensearch.mapping import Mapping, flattened
 from tui_ir.collection.opensearch.server import Server
-from tui_ir.engine.index.stored import Fields, encode, fingerprint
+from tui_ir.engine.index import Fields, encode, fingerprint
 from tui_ir.errors import NotFound
 from tui_ir.i18n import _
 
@@ -91,7 +91,7 @@ class RemoteDocuments:
         self.look_up([id])
         return self._docs.get(id)
 
-    def number_of(self, id: str) -> int:
+    def doc_of(self, id: str) -> int:
         if (doc := self.find(str(id))) is None:
             raise NotFound(_("no document has the id “{id}”", id=id))
         return doc

@@ -8,13 +8,10 @@ from dataclasses import dataclass
 from tui_ir.collection.opensearch.connection import Json
 from tui_ir.collection.opensearch.mapping import Boosted, Indexed, Mapping
 from tui_ir.collection.opensearch.syntax import Bool, Leaf
-from tui_ir.engine.analysis.words import words_of
-from tui_ir.engine.index.schema import MEASURED_TYPES, Field
-from tui_ir.engine.query import syntax
-from tui_ir.engine.query.expansion import has_wildcard
-from tui_ir.engine.query.filters import as_range, interval_of
-from tui_ir.engine.query.lexer import QUOTES
-from tui_ir.engine.values.dates import moment_at
+from tui_ir.engine.analysis import words_of
+from tui_ir.engine.index import MEASURED_TYPES, Field
+from tui_ir.engine.query import QUOTES, as_range, has_wildcard, interval_of, syntax
+from tui_ir.engine.values import moment_at
 
 NOTHING: Json = {"match_none": {}}
 

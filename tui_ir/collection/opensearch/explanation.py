@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tui_ir.collection.opensearch.connection import Json
-from tui_ir.engine.scoring.explanation import Row, Step
-from tui_ir.engine.scoring.formula import number
+from tui_ir.engine.scoring import Contribution, Equation, number
 from tui_ir.i18n import _
 
 _WEIGHT = re.compile(r"weight\((.*) in \d+\)", re.DOTALL)
@@ -103,7 +102,7 @@ def _named_values(node: Json) -> dict[str, float]:
     return {re.split("[,=]", child["description"])[0]: child["value"] for child in node["details"]}
 
 
-def _working(name: str, node: Json) -> Iterator[Step]:
+def _working(name: str, node: Json) -> Iterator[Equation]:
     if formula := _COMPUTED.search(node["description"]):
         values = _named_values(node)
         # Lucene leaves out a boost of 1, and may give `freq` a longer name.
@@ -113,14 +112,16 @@ def _working(name: str, node: Json) -> Iterator[Step]:
             lambda word: word[0] if (value := known.get(word[0])) is None else number(value),
             formula[1],
         )
-        yield Step(name, formula[1].replace(" * ", "·"), numbers.replace(" * ", "·"), node["value"])
+        yield Equation(
+            name, formula[1].replace(" * ", "·"), numbers.replace(" * ", "·"), node["value"]
+        )
         for symbol, child in zip(values, node["details"], strict=False):
             if child["details"]:
                 yield from _working(symbol, child)
     elif _WEIGHT.match(node["description"]) and len(node["details"]) == 1:
         yield from _working(name, node["details"][0])
     else:
-        yield Step(name, " ".join(node["description"].split()).rstrip(":"), "", node["value"])
+        yield Equation(name, " ".join(node["description"].split()).rstrip(":"), "", node["value"])
         for child in node["details"]:
             if child["description"] != "maxBoost":
                 yield from _working("", child)
@@ -132,7 +133,7 @@ def _frequency(node: Json) -> float:
     return sum(map(_frequency, node["details"]))
 
 
-def _row(label: str, leaves: list[_Leaf], correction: float) -> Row:
+def _row(label: str, leaves: list[_Leaf], correction: float) -> Contribution:
     share = correction * sum(leaf.share for leaf in leaves)
     columns: dict[str, float | None] = {}
     if frequency := sum(_frequency(leaf.node) for leaf in leaves if _has_terms(leaf.node)):
@@ -140,7 +141,7 @@ def _row(label: str, leaves: list[_Leaf], correction: float) -> Row:
     for field in dict.fromkeys(leaf.field for leaf in leaves if leaf.field):
         columns[f"{field}:"] = correction * sum(p.share for p in leaves if p.field == field)
 
-    def work_out() -> list[Step]:
+    def work_out() -> list[Equation]:
         names = [f"{leaf.field}:{label}" if leaf.field else label for leaf in leaves]
         steps = [s for name, p in zip(names, leaves, strict=True) for s in _working(name, p.node)]
         if len(leaves) == 1 and leaves[0].factor == 1:
@@ -150,12 +151,12 @@ def _row(label: str, leaves: list[_Leaf], correction: float) -> Row:
         numbers = " + ".join(
             t + number(p.node["value"]) for t, p in zip(times, leaves, strict=True)
         )
-        return [Step("share", symbols, numbers, share), *steps]
+        return [Equation("share", symbols, numbers, share), *steps]
 
-    return Row(label, share, columns, work_out)
+    return Contribution(label, share, columns, work_out)
 
 
-def rows_of(explanation: Json, score: float) -> list[Row]:
+def rows_of(explanation: Json, score: float) -> list[Contribution]:
     """A row for each term, whichever fields it is in, and for each function."""
     grouped: dict[str, list[_Leaf]] = {}
     for leaf in _leaves(explanation, 1):
@@ -165,6 +166,6 @@ def rows_of(explanation: Json, score: float) -> list[Row]:
     correction = score / total if is_whole and total else 1
     rows = [_row(label, leaves, correction) for label, leaves in grouped.items()]
     if not is_whole:
-        step = Step("(rest)", _("what the server's explanation leaves out"), "", score - total)
-        rows.append(Row("(rest)", score - total, {}, lambda: [step]))
+        step = Equation("(rest)", _("what the server's explanation leaves out"), "", score - total)
+        rows.append(Contribution("(rest)", score - total, {}, lambda: [step]))
     return rows

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Prefix
 
 from tui_ir.collection.opensearch.connection import Json, Refused
 from tui_ir.collection.opensearch.server import Server
-from tui_ir.engine.analysis.words import TOKEN, fold, folded_words
+from tui_ir.engine.analysis import TOKEN, fold, folded_words
 from tui_ir.engine.arrays import Array
 
 # The tags are private-use characters, which no text is likely to hold.
@@ -31,11 +31,11 @@ class RemoteTerm:
         self.found: dict[int, dict[str, list[int]]] = {}
 
     @property
-    def documents(self) -> Array:
+    def docs(self) -> Array:
         return np.array(sorted(self.found), np.uint32)
 
-    def places(self, document: int) -> dict[str, list[int]]:
-        return self.found.get(document, {})
+    def places(self, doc: int) -> dict[str, list[int]]:
+        return self.found.get(doc, {})
 
 
 def highlighted_page(server: Server, body: Json, size: int, fields: Iterable[str]) -> list[Json]:

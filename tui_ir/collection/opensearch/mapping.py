@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 from tui_ir.collection.opensearch.connection import Json
-from tui_ir.engine.index.schema import Field, Schema
-from tui_ir.engine.index.stored import Fields
+from tui_ir.engine.index import Field, Fields, Schema
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 from tui_ir.reading.formats.record import TEXT_NAMES, TITLE_NAMES, conventional

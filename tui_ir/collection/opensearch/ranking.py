@@ -8,9 +8,9 @@ import numpy as np
 from tui_ir.collection.opensearch.highlights import RemoteTerm
 from tui_ir.collection.opensearch.search import RemoteSearch, score_of
 from tui_ir.collection.opensearch.server import USUAL_WINDOW
+from tui_ir.engine import Ranking
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.ranking import Ranking
-from tui_ir.engine.scoring.explanation import Explanation, Row
+from tui_ir.engine.scoring import Contribution, Explanation
 from tui_ir.i18n import _
 
 _PAGE, _LONG_PAGE = 20, 200
@@ -32,13 +32,13 @@ class RemoteRanking(Ranking):
         hits, self._total = search.top(k)
         docs = search.documents.number(hits)
         search.documents.check_distinct(docs)
-        self.numbers = np.array(docs, np.int64)
+        self.docs = np.array(docs, np.int64)
         self.scores = np.array(list(map(score_of, hits)), float)
 
     @cached_property
     def _ranks(self) -> dict[int, int]:
         """Each hit's rank, from 0."""
-        return {doc: rank for rank, doc in enumerate(self.numbers.tolist())}
+        return {doc: rank for rank, doc in enumerate(self.docs.tolist())}
 
     @property
     def total(self) -> int:
@@ -59,12 +59,12 @@ class RemoteRanking(Ranking):
 
     @property
     def terms(self) -> list[RemoteTerm]:
-        self.fetch(self.numbers[:1].tolist())
+        self.fetch(self.docs[:1].tolist())
         return self._search.terms
 
     @property
     def labels(self) -> list[str]:
-        self.fetch(self.numbers[:1].tolist())
+        self.fetch(self.docs[:1].tolist())
         return [*self._search.labels]
 
     def fetch(self, docs: Iterable[int]) -> None:
@@ -89,11 +89,11 @@ class RemoteRanking(Ranking):
             for doc in docs.tolist()
         ]
 
-    def _rows(self, doc: int) -> list[Row]:
+    def _rows(self, doc: int) -> list[Contribution]:
         """A document's rows in the order of the query, with an empty one for a term it lacks."""
         if (explained := self._search.explained[doc]) is None:
             return []
-        rows = {term.label: Row(term.label, None) for term in self._search.terms}
+        rows = {term.label: Contribution(term.label, None) for term in self._search.terms}
         return list((rows | {row.label: row for row in explained.rows}).values())
 
     def holds(self, docs: Array) -> Array:
@@ -122,7 +122,7 @@ class RemoteRanking(Ranking):
         return ranking
 
     def rank_of(self, id: str, within: int | None = None) -> int | None:
-        doc = self.corpus.number_of(id)
+        doc = self.corpus.doc_of(id)
         if doc not in self._ranks and not self.holds(np.array([doc]))[0]:
             return None
         rank = None if doc in self._ranks else self._search.rank_by_counting(doc)
@@ -131,9 +131,9 @@ class RemoteRanking(Ranking):
         return rank if 0 < rank <= (within or rank) else None
 
     def explain(self, id: str) -> Explanation:
-        doc = self.corpus.number_of(id)
+        doc = self.corpus.doc_of(id)
         ranking = self._reaching(doc) if self._search.is_reranked else self
-        ranking.fetch([*ranking.numbers[:1].tolist(), doc])
+        ranking.fetch([*ranking.docs[:1].tolist(), doc])
         if (explained := ranking._search.explained[doc]) is None:
             mismatch = _("The server's query, or a filter, leaves it out.")
             return Explanation(str(id), 0.0, [], mismatch)

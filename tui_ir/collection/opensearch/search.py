@@ -11,9 +11,9 @@ from tui_ir.collection.opensearch.explanation import rows_of
 from tui_ir.collection.opensearch.highlights import RemoteTerm, highlighted_page, likeness, mark
 from tui_ir.collection.opensearch.mapping import flattened
 from tui_ir.collection.opensearch.server import USUAL_WINDOW, Page, is_hybrid
-from tui_ir.engine.analysis.words import words_of
-from tui_ir.engine.index.schema import text_of
-from tui_ir.engine.scoring.explanation import Row
+from tui_ir.engine.analysis import words_of
+from tui_ir.engine.index import text_of
+from tui_ir.engine.scoring import Contribution
 from tui_ir.i18n import _
 
 _USUAL_SIZE = 10
@@ -24,7 +24,7 @@ class Explained:
     """A document's score, and the rows that add up to it."""
 
     score: float
-    rows: list[Row]
+    rows: list[Contribution]
 
 
 def narrowed(body: Json, clause: Json) -> Json:

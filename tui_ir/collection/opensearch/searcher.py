@@ -15,9 +15,8 @@ from tui_ir.collection.opensearch.search import RemoteSearch, narrowed
 from tui_ir.collection.opensearch.server import is_hybrid
 from tui_ir.collection.opensearch.syntax import Bool, Leaf, Typed, leaves
 from tui_ir.collection.opensearch.template import Template
-from tui_ir.engine.query.parser import check_length
-from tui_ir.engine.search import Selection, check_depth
-from tui_ir.engine.system import System
+from tui_ir.engine import Selection, System, check_depth
+from tui_ir.engine.query import check_length
 from tui_ir.errors import NeedsLocalIndex, QueryError, SettingError
 from tui_ir.i18n import _
 
@@ -156,7 +155,7 @@ class RemoteSearcher:
     def _selected(self, selection: Selection) -> Json:
         if not isinstance(selection, str):
             self.index.look_up(ids := list(map(str, selection)))
-            return {"ids": {"values": [self.index.id_of(self.index.number_of(id)) for id in ids]}}
+            return {"ids": {"values": [self.index.id_of(self.index.doc_of(id)) for id in ids]}}
         typed = Typed(selection, self._mapping, self._translator.all_words)
         # A name that is no field would quietly let the wrong documents through.
         for name in typed.unknown_fields:

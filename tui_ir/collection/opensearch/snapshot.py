@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from tui_ir.collection.opensearch.documents import RemoteDocuments
-from tui_ir.engine.index.stored import fingerprint
+from tui_ir.engine.index import fingerprint
 from tui_ir.judging.log import Sighting
 from tui_ir.judging.snapshot import Snapshot
 

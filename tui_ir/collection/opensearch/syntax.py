@@ -4,11 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tui_ir.collection.opensearch.mapping import Mapping
-from tui_ir.engine.index.schema import Field
-from tui_ir.engine.query import syntax
-from tui_ir.engine.query.expansion import has_wildcard
-from tui_ir.engine.query.near_misses import nearest_field
-from tui_ir.engine.query.parser import Dialect, parse
+from tui_ir.engine.index import Field
+from tui_ir.engine.query import Dialect, has_wildcard, nearest_field, parse, syntax
 from tui_ir.i18n import _
 
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from tui_ir.engine.models.model import Model
-from tui_ir.engine.parameters import Choice, Parameter
-from tui_ir.engine.system import COMMON, System
+from tui_ir.engine import COMMON, Choice, Parameter, System
+from tui_ir.engine.models import Model
 from tui_ir.errors import NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
 

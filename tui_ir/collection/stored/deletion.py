@@ -5,14 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tui_ir.engine import Searcher
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.schema import field_key
-from tui_ir.engine.query import syntax
-from tui_ir.engine.query.expansion import has_wildcard
-from tui_ir.engine.query.filters import as_range
-from tui_ir.engine.query.parser import parse
-from tui_ir.engine.search import Searcher
+from tui_ir.engine.index import Index, field_key
+from tui_ir.engine.query import as_range, has_wildcard, parse, syntax
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 from tui_ir.reading.formats.record import as_id
@@ -23,7 +19,7 @@ _CODE = re.compile(r"[^\s\d]*\d\S*")
 def docs_to_delete(query: str, searcher: Searcher) -> Array:
     """All that the query finds, or a refusal if that may be more than was meant."""
     refused = _("nothing was deleted")
-    docs = searcher.selected(query, refused, is_final=True).documents
+    docs = searcher.selected(query, refused, is_final=True).docs
     if not len(docs):
         return docs
     # Once the last `Fiction` has gone, the same query would go on to `Non-Fiction`.
@@ -66,7 +62,7 @@ def _other_spelling(
     if kind not in ("number", "id") and not (is_words and _CODE.fullmatch(value.text)):
         return None
     clause = str(syntax.InField(field_key(name), value))
-    for doc in np.intersect1d(searcher.selected(clause, name).documents, docs).tolist():
+    for doc in np.intersect1d(searcher.selected(clause, name).docs, docs).tolist():
         written = _written(index, doc, field.name if field else None)
         # In prose a code is a word like any other, but `3.10` must not take `3.10.1`.
         if written in (value.text, "") or (is_words and not _CODE.fullmatch(written)):

@@ -9,12 +9,7 @@ import numpy as np
 from tui_ir.collection import commit as stored
 from tui_ir.collection.stored.roster import Roster
 from tui_ir.engine.arrays import NOTHING, Array
-from tui_ir.engine.index import storage
-from tui_ir.engine.index.cache import Cache
-from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.merge import due_for_merging, merge
-from tui_ir.engine.index.schema import Schema
-from tui_ir.engine.index.segment import Segment
+from tui_ir.engine.index import Cache, Index, Schema, Segment, due_for_merging, merge, storage
 from tui_ir.reading.formats.files import reading
 
 
@@ -63,7 +58,7 @@ class Draft:
         self.state.deleted.append(NOTHING)
 
     def mark_deleted(self, docs: Array) -> None:
-        for place, part in enumerate(self.index().parts):
+        for place, part in enumerate(self.index().readers):
             own = docs[(docs >= part.first) & (docs < part.first + len(part))]
             if len(own):
                 local = part.is_live.nonzero()[0][own - part.first]
@@ -82,7 +77,7 @@ class Draft:
 
     def commit(self) -> None:
         state = self.state
-        live = [part for part in self.index().parts if len(part)]
+        live = [part for part in self.index().readers if len(part)]
         state.segments, state.deleted = [p.segment for p in live], [p.deleted for p in live]
         if count := due_for_merging(list(map(len, live))):
             self.merge(len(live) - count)

@@ -8,8 +8,7 @@ import numpy as np
 import xxhash
 
 from tui_ir.engine.arrays import NOTHING, Array, find
-from tui_ir.engine.index import storage
-from tui_ir.engine.index.index import Index
+from tui_ir.engine.index import Index, storage
 from tui_ir.reading.formats.files import reading
 
 NONE = -1
@@ -62,7 +61,7 @@ def hashes_of(ids: Iterable[str]) -> Array:
 def docs_of(id_hashes: Array, index: Index) -> Array:
     """For each id, its live document or `NONE`."""
     docs = np.full(len(id_hashes), NONE)
-    for part in index.parts:
+    for part in index.readers:
         places, found = find(part.segment.id_hashes, id_hashes)
         local = part.segment.id_order[places[found]]
         live, asked = part.renumber(local, found.nonzero()[0])

@@ -12,8 +12,7 @@ from tui_ir.collection import commit as stored
 from tui_ir.collection.base import PathLike
 from tui_ir.collection.stored.draft import Draft
 from tui_ir.collection.stored.writer import Writer
-from tui_ir.engine.analysis.analyzer import Analyzer
-from tui_ir.engine.analysis.languages import language_code
+from tui_ir.engine.analysis import Analyzer, language_code
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.choices import Choices, stated_fields

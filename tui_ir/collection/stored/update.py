@@ -12,8 +12,7 @@ from tui_ir.collection.stored.draft import Draft
 from tui_ir.collection.stored.file_ids import file_of_format_1, is_named_after, label_of, wholes_of
 from tui_ir.collection.stored.roster import NONE, Roster, SourceFile, docs_of, hashes_of, owners_of
 from tui_ir.engine.arrays import Array, find
-from tui_ir.engine.index.schema import text_of
-from tui_ir.engine.index.segment import Segment
+from tui_ir.engine.index import Segment, text_of
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.reading.documents import CONTENT_ID, Document, Reading

@@ -16,13 +16,21 @@ from tui_ir.collection.stored.deletion import docs_to_delete
 from tui_ir.collection.stored.draft import Draft
 from tui_ir.collection.stored.update import SourceUpdate
 from tui_ir.engine.arrays import NOTHING, Array, union
-from tui_ir.engine.index.builder import Declarations, build_segment
-from tui_ir.engine.index.columns import parser_of, spelled
-from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, field_key
-from tui_ir.engine.index.segment import Segment
-from tui_ir.engine.index.stored import Fields, encode
-from tui_ir.engine.query.lexer import QUOTES
+from tui_ir.engine.index import (
+    MEASURED_TYPES,
+    Declarations,
+    Field,
+    Fields,
+    Index,
+    Schema,
+    Segment,
+    build_segment,
+    encode,
+    field_key,
+    parser_of,
+    spelled,
+)
+from tui_ir.engine.query import QUOTES
 from tui_ir.errors import Error, SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.choices import Choices
@@ -76,7 +84,7 @@ class Writer:
         content = self._waiting.get(document_id)
         if content is None:
             index = self._draft.index()
-            content = _to_index_again(index, index.number_of(document_id))
+            content = _to_index_again(index, index.doc_of(document_id))
         names = {field_key(name): name for name in content}
         given = {names.get(field_key(n), n): v for n, v in {**(changes or {}), **fields}.items()}
         if any(field_key(name) == field_key(state.id_field or "id") for name in given):

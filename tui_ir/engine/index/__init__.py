@@ -1,1 +1,47 @@
 """The inverted index: facts about words and documents, never scores."""
+
+from tui_ir.engine.index import storage
+from tui_ir.engine.index.builder import Declarations, build_segment
+from tui_ir.engine.index.cache import Cache
+from tui_ir.engine.index.columns import parser_of, spelled
+from tui_ir.engine.index.index import Index
+from tui_ir.engine.index.inverted_index import InvertedIndex
+from tui_ir.engine.index.merge import due_for_merging, merge
+from tui_ir.engine.index.schema import (
+    DAY_NUMBERS,
+    MEASURED_TYPES,
+    Field,
+    Schema,
+    declare,
+    field_key,
+    text_of,
+)
+from tui_ir.engine.index.scope import Scope
+from tui_ir.engine.index.segment import Segment
+from tui_ir.engine.index.stored import Fields, PageLinks, encode, fingerprint
+
+__all__ = [
+    "DAY_NUMBERS",
+    "MEASURED_TYPES",
+    "Cache",
+    "Declarations",
+    "Field",
+    "Fields",
+    "Index",
+    "InvertedIndex",
+    "PageLinks",
+    "Schema",
+    "Scope",
+    "Segment",
+    "build_segment",
+    "declare",
+    "due_for_merging",
+    "encode",
+    "field_key",
+    "fingerprint",
+    "merge",
+    "parser_of",
+    "spelled",
+    "storage",
+    "text_of",
+]

@@ -55,12 +55,12 @@ class SegmentReader:
         """The segment's own number for a document of the index."""
         return int(self._live[number - self.first]) if len(self.deleted) else number - self.first
 
-    def renumber(self, documents: Array, *columns: Array) -> tuple[Array, ...]:
+    def renumber(self, docs: Array, *columns: Array) -> tuple[Array, ...]:
         """The index's numbers for the live ones of these documents, with their `columns`."""
         if not len(self.deleted):
-            return documents + self.first if self.first else documents, *columns
-        live = self.is_live.take(documents)
-        return self._numbers.take(documents[live]), *(column[live] for column in columns)
+            return docs + self.first if self.first else docs, *columns
+        live = self.is_live.take(docs)
+        return self._numbers.take(docs[live]), *(column[live] for column in columns)
 
 
 class Index:
@@ -79,31 +79,31 @@ class Index:
         """The names of the fields that hold the `id`, the `title` and the `text`, if any do."""
         self.links: Callable[[], Graph]
         """Reads the links between the documents. Whoever opens the source knows where they are."""
-        self.parts: list[SegmentReader] = []
+        self.readers: list[SegmentReader] = []
         self.size = 0
         snapshot = xxhash.xxh3_64()
         for segment, gone in zip(segments, deleted or [NOTHING] * len(segments), strict=True):
-            self.parts.append(SegmentReader(upgraded(segment, cache), gone, self.size))
-            self.size += len(self.parts[-1])
+            self.readers.append(SegmentReader(upgraded(segment, cache), gone, self.size))
+            self.size += len(self.readers[-1])
             snapshot.update(segment.name.encode() + gone.tobytes())
         self.key = snapshot.hexdigest()
-        self._firsts = [part.first for part in self.parts]
+        self._firsts = [part.first for part in self.readers]
 
     @property
     def id_names(self) -> set[str]:
         """What a query may call the documents' ids."""
         return {"id", field_key(self.roles.get("id") or "id")}
 
-    def locate(self, number: int) -> tuple[SegmentReader, int]:
-        part = self.parts[bisect_right(self._firsts, number) - 1]
-        return part, part.local(number)
+    def locate(self, doc: int) -> tuple[SegmentReader, int]:
+        part = self.readers[bisect_right(self._firsts, doc) - 1]
+        return part, part.local(doc)
 
-    def id_of(self, number: int) -> str:
-        part, local = self.locate(number)
+    def id_of(self, doc: int) -> str:
+        part, local = self.locate(doc)
         return part.segment.ids[local]
 
-    def fields_of(self, number: int) -> Fields:
-        part, local = self.locate(number)
+    def fields_of(self, doc: int) -> Fields:
+        part, local = self.locate(doc)
         stored = part.segment.stored[local]
         order = self._field_order
         return {
@@ -121,7 +121,7 @@ class Index:
         return typed_fields(self.schema, stored, lambda name: float(self.measured(name)[doc]))
 
     def find(self, document_id: str) -> int | None:
-        for part in self.parts:
+        for part in self.readers:
             local = part.segment.find(document_id)
             if local is not None and index_of(part.deleted, local) is None:
                 return int(part.renumber(np.array([local]))[0][0])
@@ -130,11 +130,11 @@ class Index:
     def find_all(self, segment: Segment) -> Array:
         """The documents that have the same id as one of another segment's."""
         found = [NOTHING]
-        for part in self.parts:
+        for part in self.readers:
             found.append(part.renumber(part.segment.find_all(segment))[0])
         return np.concatenate(found)
 
-    def number_of(self, document_id: str) -> int:
+    def doc_of(self, document_id: str) -> int:
         number = self.find(str(document_id))
         if number is None:
             raise NotFound(_("no document has the id “{id}”", id=document_id))
@@ -143,7 +143,7 @@ class Index:
     @cached_property
     def ids(self) -> list[str]:
         return [
-            id for part in self.parts for id in part.segment.ids.take(part.is_live.nonzero()[0])
+            id for part in self.readers for id in part.segment.ids.take(part.is_live.nonzero()[0])
         ]
 
     @cached_property
@@ -155,7 +155,7 @@ class Index:
 
         def gather() -> Array:
             values = np.full(self.size, np.nan)
-            for part in self.parts:
+            for part in self.readers:
                 if name in part.segment.measured:
                     own = part.segment.column(name)[part.is_live]
                     values[part.first : part.first + len(part)] = own
@@ -165,13 +165,13 @@ class Index:
 
     @cached_property
     def fingerprints(self) -> Array:
-        return np.concatenate([part.segment.fingerprints[part.is_live] for part in self.parts])
+        return np.concatenate([part.segment.fingerprints[part.is_live] for part in self.readers])
 
     @cached_property
     def language_evidence(self) -> dict[str, float]:
         """The segments' evidence, each weighted by its share of the live documents."""
         evidence: dict[str, float] = defaultdict(float)
-        for part in filter(len, self.parts):
+        for part in filter(len, self.readers):
             for code, amount in part.segment.language_evidence.items():
                 evidence[code] += amount * len(part) / self.size
         return dict(evidence)

@@ -28,7 +28,7 @@ _Counted = tuple[Array, Array, Array]
 class Postings(NamedTuple):
     """A posting list: the documents that hold a term, in order, and its count in each."""
 
-    documents: Array
+    docs: Array
     tf: Array
 
 
@@ -38,8 +38,8 @@ class InvertedIndex:
 
     terms: TermDictionary
     offsets: Array
-    """Term `t` has the entries `offsets[t]:offsets[t + 1]` of `documents` and `tf`."""
-    documents: Array
+    """Term `t` has the entries `offsets[t]:offsets[t + 1]` of `docs` and `tf`."""
+    docs: Array
     tf: Array
     lengths: Array
     """Each document's number of terms, repeats included."""
@@ -50,7 +50,7 @@ class InvertedIndex:
 
     def row(self, number: int) -> Postings:
         start, stop = self.offsets[number : number + 2].tolist()
-        return Postings(self.documents[start:stop], self.tf[start:stop])
+        return Postings(self.docs[start:stop], self.tf[start:stop])
 
     @property
     def df(self) -> Array:
@@ -66,7 +66,7 @@ class InvertedIndex:
 
     @property
     def nbytes(self) -> int:
-        return self.documents.nbytes + self.tf.nbytes + self.lengths.nbytes
+        return self.docs.nbytes + self.tf.nbytes + self.lengths.nbytes
 
 
 def count_terms(segment: Segment, lexicon: Lexicon, boosts: dict[str, float]) -> InvertedIndex:
@@ -134,7 +134,7 @@ def merge_inverted_indexes(
             offsets = inverted.offsets[first : stop + 1]
             own = slice(offsets[0], offsets[-1])
             rows = np.repeat((term_numbers[first:stop] - block[0]) << 32, np.diff(offsets))
-            documents, rows, tf = reader.renumber(inverted.documents[own], rows, inverted.tf[own])
+            documents, rows, tf = reader.renumber(inverted.docs[own], rows, inverted.tf[own])
             tallies.append((rows | documents, tf))
         return _counted(tallies, block)
 
@@ -164,10 +164,10 @@ def _in_blocks(work: Callable[[tuple[int, int]], _Counted], bounds: Array) -> _C
 
 
 def _without_absent_terms(
-    terms: TermDictionary, df: Array, documents: Array, tf: Array, lengths: Array
+    terms: TermDictionary, df: Array, docs: Array, tf: Array, lengths: Array
 ) -> InvertedIndex:
     present = df.nonzero()[0]
-    return InvertedIndex(terms.select(present), offsets_of(df[present]), documents, tf, lengths)
+    return InvertedIndex(terms.select(present), offsets_of(df[present]), docs, tf, lengths)
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,7 +181,7 @@ class ForwardIndex:
     @staticmethod
     def of(inverted: InvertedIndex) -> "ForwardIndex":
         progress.report(_("Listing each document's terms"), 0.0)
-        pairs = inverted.documents.astype(np.int64)
+        pairs = inverted.docs.astype(np.int64)
         pairs <<= 32
         pairs |= np.arange(len(pairs), dtype=np.uint32)
         pairs.sort()

@@ -27,7 +27,7 @@ def merge(index: Index) -> Segment:
     inverted = {name: _merged_field(index, name, numbering) for name in names}
     measured = {f.name: _merged_column(index, f.name) for f in schema if f.type in MEASURED_TYPES}
     fingerprints, store = index.fingerprints.copy(), DocumentStoreWriter()
-    for reader in index.parts:
+    for reader in index.readers:
         _store_again(index, reader, store, fingerprints)
     return new_segment(
         schema,
@@ -60,7 +60,7 @@ def _store_again(
 
 def _merged_column(index: Index, name: str) -> tuple[Array, Array]:
     docs, values = [NOTHING], [np.empty(0)]
-    for reader in index.parts:
+    for reader in index.readers:
         if (own := reader.segment.measured.get(name)) is not None:
             holders = reader.segment.measured_docs.get(name, np.arange(len(own), dtype=np.uint32))
             holders, own = reader.renumber(holders, own)
@@ -71,7 +71,7 @@ def _merged_column(index: Index, name: str) -> tuple[Array, Array]:
 
 def _merged_field(index: Index, name: str, numbering: Numbering) -> InvertedField:
     docs, batches, accents_lost = [NOTHING], [], False
-    for reader in index.parts:
+    for reader in index.readers:
         if field := reader.segment.text_fields.get(name):
             holders = field.docs_of(np.arange(len(field.documents.starts) - 1))
             docs.append(reader.renumber(holders)[0])

@@ -85,7 +85,7 @@ class Scope:
         """The posting list of a word: those of its terms, added up."""
         terms = self._analyse(word)
         if self._is_one_piece and len(terms[0]) == 1:
-            return self.matrix.postings(terms[0][0])
+            return self.inverted_index.postings(terms[0][0])
         found = [
             reader.renumber(*inverted.postings(term))
             for analysis, reader, inverted in self._pieces
@@ -115,7 +115,7 @@ class Scope:
         names = {field.name for field in self.fields}
         return any(
             positional.accents_lost and name in names
-            for reader in self.index.parts
+            for reader in self.index.readers
             for name, positional in reader.segment.text_fields.items()
         )
 
@@ -125,7 +125,7 @@ class Scope:
         return [
             (analysis, reader, self._count(reader, analyzer))
             for analysis, analyzer in enumerate(self.analyzers)
-            for reader in self.index.parts
+            for reader in self.index.readers
         ]
 
     def _count(self, reader: SegmentReader, analyzer: Analyzer) -> InvertedIndex:
@@ -138,12 +138,12 @@ class Scope:
 
     @cached_property
     def _is_one_piece(self) -> bool:
-        return len(self._pieces) == 1 and not len(self.index.parts[0].deleted)
+        return len(self._pieces) == 1 and not len(self.index.readers[0].deleted)
 
     @cached_property
     def lengths(self) -> Array:
         if self._is_one_piece:
-            return self.matrix.lengths
+            return self.inverted_index.lengths
         lengths = np.zeros(self.index.size)
         for _analysis, reader, inverted in self._pieces:
             lengths[reader.first : reader.first + len(reader)] += inverted.lengths[reader.is_live]
@@ -154,7 +154,7 @@ class Scope:
         return float(self.lengths.sum()) / max(self.index.size, 1)
 
     @cached_property
-    def matrix(self) -> InvertedIndex:
+    def inverted_index(self) -> InvertedIndex:
         """All the terms at once, for whatever needs more than a query's few."""
         if self._is_one_piece:
             return self._pieces[0][2]
@@ -167,7 +167,7 @@ class Scope:
 
     @cached_property
     def vectors(self) -> DocumentVectors:
-        key, inverted = f"forward {self.key}", self.matrix
+        key, inverted = f"forward {self.key}", self.inverted_index
         forward = self.index.cache.on_disk(key, lambda: ForwardIndex.of(inverted), ForwardIndex)
         return DocumentVectors(inverted, forward)
 
@@ -181,7 +181,7 @@ class Scope:
                 self._vocabularies[field.analyzer],
                 f"{self.index.key} {reader.segment.name} {field.analyzer.key} {self._accents_lost}",
             )
-            for reader in self.index.parts
+            for reader in self.index.readers
             for field in self.fields
             if (positional := reader.segment.text_fields.get(field.name))
         ]

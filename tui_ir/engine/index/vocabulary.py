@@ -17,7 +17,7 @@ class Vocabulary:
     @cached_property
     def _lexicons(self) -> list[Lexicon]:
         index = self.index
-        return [lexicon_of(reader.segment, self.analyzer, index.cache) for reader in index.parts]
+        return [lexicon_of(reader.segment, self.analyzer, index.cache) for reader in index.readers]
 
     @cached_property
     def _has_accents(self) -> bool:
@@ -51,7 +51,7 @@ class Vocabulary:
         return self._known(terms) or [term]
 
     def _is_written(self, word: str) -> bool:
-        return any(reader.segment.words.find(word) is not None for reader in self.index.parts)
+        return any(reader.segment.words.find(word) is not None for reader in self.index.readers)
 
     def _known(self, terms: list[str]) -> list[str]:
         return [

@@ -16,7 +16,7 @@ from tui_ir.engine.query.clauses import Clause
 from tui_ir.engine.query.expansion import Stem
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.terms import Term
-from tui_ir.engine.scoring.explanation import Row, Step
+from tui_ir.engine.scoring.explanation import Contribution, Equation
 from tui_ir.engine.scoring.formula import number
 from tui_ir.engine.vectors.space import CosineScorer, Space, counts_of
 from tui_ir.engine.vectors.wording import wording_of
@@ -39,8 +39,8 @@ class EncodedSpace(Space):
     def __init__(self, encoder: "Encoder", index: Index, fields: tuple[str, ...]) -> None:
         from tui_ir.engine.vectors.embeddings import embed
 
-        def text(document: int) -> str:
-            stored = index.fields_of(document)
+        def text(doc: int) -> str:
+            stored = index.fields_of(doc)
             texts = (text_of(stored.get(name)).strip() for name in fields)
             return " ".join(filter(None, texts))[:_MOST_CHARACTERS]
 
@@ -62,7 +62,7 @@ class EncodedSpace(Space):
 
     def folded_in(self, term: Term) -> Array:
         """From the average document to the average of those that hold the term."""
-        holders = self.documents[term.documents] / self.lengths[term.documents, None]
+        holders = self.documents[term.docs] / self.lengths[term.docs, None]
         return holders.mean(axis=0) - self._sample.mean(axis=0)
 
 
@@ -145,33 +145,35 @@ class DenseScorer(CosineScorer):
             )
             for entry in query.terms
             if isinstance(entry.term.shape.runs[0][0], Stem)
-            and (query.example is None or index_of(entry.term.documents, query.example) is None)
+            and (query.example is None or index_of(entry.term.docs, query.example) is None)
         }
 
     @property
     def labels(self) -> list[str]:
         return list(self._parts)
 
-    def rows(self, document: int) -> list[Row]:
-        direction, rows = self.space.direction(document), []
+    def rows(self, doc: int) -> list[Contribution]:
+        direction, rows = self.space.direction(doc), []
         for label, (vector, term, boost) in self._parts.items():
             length, product = float(np.linalg.norm(vector)), float(vector @ direction)
-            columns = counts_of(term, document) if term else {}
+            columns = counts_of(term, doc) if term else {}
             columns |= {"query": boost * length, "document": product / (length or 1)}
             rows.append(
-                Row(label, boost * product, columns, partial(_steps, length, boost, product))
+                Contribution(
+                    label, boost * product, columns, partial(_steps, length, boost, product)
+                )
             )
         return rows
 
 
-def _steps(length: float, boost: float, product: float) -> list[Step]:
+def _steps(length: float, boost: float, product: float) -> list[Equation]:
     cosine = product / (length or 1)
     weighed = (_("|part|"), "")
     if boost != 1:
         weighed = (_("|part|·boost"), f"{number(length)}·{number(boost)}")
     return [
-        Step("document", _("(part·d)/|part|"), f"{number(product)}/{number(length)}", cosine),
-        Step("query", *weighed, boost * length),
+        Equation("document", _("(part·d)/|part|"), f"{number(product)}/{number(length)}", cosine),
+        Equation("query", *weighed, boost * length),
     ]
 
 

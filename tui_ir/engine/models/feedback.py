@@ -39,7 +39,7 @@ class Examples(NamedTuple):
 class Round(NamedTuple):
     """One pass of feedback."""
 
-    documents: Array
+    docs: Array
     """Those taken as relevant."""
     terms: list[QueryTerm]
     """The query that was made of them."""
@@ -82,7 +82,7 @@ class Feedback:
         settled = True
         while known:
             examples = _graded(grades) if self.from_grades else _top(top_k(scorer, self.documents))
-            settled = bool(rounds) and set(examples.relevant) == set(rounds[-1].documents)
+            settled = bool(rounds) and set(examples.relevant) == set(rounds[-1].docs)
             if settled or not len(examples.relevant) or len(rounds) == MAX_ROUNDS:
                 break
             terms = self._rewritten(known, examples, first.scope)
@@ -147,7 +147,7 @@ def _graded(grades: Mapping[int, int]) -> Examples:
 
 
 def _with_counts(terms: list[QueryTerm], relevant: Array) -> list[QueryTerm]:
-    holding = [int(find(entry.term.documents, relevant)[1].sum()) for entry in terms]
+    holding = [int(find(entry.term.docs, relevant)[1].sum()) for entry in terms]
     return [e._replace(relevant=(len(relevant), r)) for e, r in zip(terms, holding, strict=True)]
 
 
@@ -155,7 +155,7 @@ def _summed(vectors: list[tuple[Array, Array]], scope: Scope) -> tuple[Array, Ar
     """The sum of some sparse vectors: its terms, its weights, and those terms' idf."""
     rows, places = np.unique(np.concatenate([terms for terms, _w in vectors]), return_inverse=True)
     weights = np.bincount(places, np.concatenate([weights for _terms, weights in vectors]))
-    df = scope.matrix.offsets[rows + 1] - scope.matrix.offsets[rows]
+    df = scope.inverted_index.offsets[rows + 1] - scope.inverted_index.offsets[rows]
     return rows, weights, np.log(scope.index.size / df)
 
 

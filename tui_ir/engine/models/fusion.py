@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from tui_ir.engine.arrays import Array, find, union
-from tui_ir.engine.scoring.explanation import Row, Step, working
+from tui_ir.engine.scoring.explanation import Contribution, Equation, working
 from tui_ir.engine.scoring.formula import Constant, Factor, Symbol, number
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.topk import TopK
@@ -27,13 +27,13 @@ class _Part:
         self.label, self.scorer = label, scorer
         self.weight, self.scaled = weight, METHODS[method]
         if method == "rrf":
-            documents, scores = top_k(scorer, DEPTH)
-            order = documents.argsort()
-            self.documents = documents[order]
+            docs, scores = top_k(scorer, DEPTH)
+            order = docs.argsort()
+            self.docs = docs[order]
             self.statistics = {"rank": order + 1.0, "score": scores[order]}
         else:
-            self.documents = scorer.matches
-            scores = scorer.score(self.documents)
+            self.docs = scorer.matches
+            scores = scorer.score(self.docs)
             self.statistics = {"score": scores}
         high, low = (float(scores.max()), float(scores.min())) if len(scores) else (1.0, 0.0)
         if low > 0 and len(scores) < scorer.scope.index.size:
@@ -43,20 +43,20 @@ class _Part:
         self.ends = {"high": high, "low": low if low < high else high - 1}
         self.shares = weight * self.scaled.evaluate(self.statistics | self.ends)
 
-    def at(self, documents: Array) -> Array:
-        if len(documents) > 1000:
+    def at(self, docs: Array) -> Array:
+        if len(docs) > 1000:
             shares = np.zeros(self.scorer.scope.index.size)
-            shares[self.documents] = self.shares
-            return shares.take(documents)
-        places, found = find(self.documents, documents)
-        shares = np.zeros(len(documents))
+            shares[self.docs] = self.shares
+            return shares.take(docs)
+        places, found = find(self.docs, docs)
+        shares = np.zeros(len(docs))
         shares[found] = self.shares[places[found]]
         return shares
 
-    def row(self, document: int) -> Row:
-        (place,), (found,) = find(self.documents, np.array([document]))
+    def row(self, doc: int) -> Contribution:
+        (place,), (found,) = find(self.docs, np.array([doc]))
         if not found:
-            return Row(
+            return Contribution(
                 self.label, None, dict.fromkeys((*self.statistics, self.scaled.name, "weight"))
             )
         known = {name: float(values[place]) for name, values in self.statistics.items()}
@@ -65,15 +65,18 @@ class _Part:
             self.scaled.name: self.scaled.evaluate(known | self.ends),
             "weight": self.weight,
         }
-        return Row(
-            self.label, float(self.shares[place]), columns, partial(self._steps, document, known)
+        return Contribution(
+            self.label, float(self.shares[place]), columns, partial(self._steps, doc, known)
         )
 
-    def _steps(self, document: int, known: dict[str, float]) -> list[Step]:
-        (inner,) = self.scorer.shares(np.array([document]))
+    def _steps(self, doc: int, known: dict[str, float]) -> list[Equation]:
+        (inner,) = self.scorer.shares(np.array([doc]))
         sides = (" + ".join(inner), " + ".join(map(number, inner.values())))
         share = Constant("weight", self.weight) * self.scaled
-        return [*working("share", share, known | self.ends), Step("score", *sides, known["score"])]
+        return [
+            *working("share", share, known | self.ends),
+            Equation("score", *sides, known["score"]),
+        ]
 
 
 class FusedScorer(Scorer):
@@ -98,8 +101,8 @@ class FusedScorer(Scorer):
     def labels(self) -> list[str]:
         return [part.label for part in self._parts]
 
-    def score(self, documents: Array) -> Array:
-        return sum((part.at(documents) for part in self._parts), np.zeros(len(documents)))
+    def score(self, docs: Array) -> Array:
+        return sum((part.at(docs) for part in self._parts), np.zeros(len(docs)))
 
-    def rows(self, document: int) -> list[Row]:
-        return [part.row(document) for part in self._parts]
+    def rows(self, doc: int) -> list[Contribution]:
+        return [part.row(doc) for part in self._parts]

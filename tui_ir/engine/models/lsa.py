@@ -12,7 +12,7 @@ from tui_ir.engine.models.tfidf import check_letters, smart_weight
 from tui_ir.engine.parameters import Choice, Number
 from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import Term
-from tui_ir.engine.scoring.explanation import Row, Step, working
+from tui_ir.engine.scoring.explanation import Contribution, Equation, working
 from tui_ir.engine.scoring.formula import Expression, number, qtf, tf
 from tui_ir.engine.scoring.statistics import PostingStatistics, QueryStatistics
 from tui_ir.engine.scoring.totals import total
@@ -39,15 +39,15 @@ class _Decomposition:
 def _decompose(weight: Expression, scope: Scope, dimensions: int) -> _Decomposition:
     from scipy.sparse import csc_array
 
-    matrix, shape = scope.matrix, (scope.index.size, len(scope.matrix.terms))
+    matrix, shape = scope.inverted_index, (scope.index.size, len(scope.inverted_index.terms))
     if sum(shape) * min(dimensions, *shape) > MAX_CELLS:
         raise SettingError(
             _("{k} dimensions of this collection would not fit in memory", k=dimensions)
         )
     weights = weight.evaluate(PostingStatistics.of_terms(scope, 0, shape[1]))
-    entries = np.zeros(len(matrix.documents)) + weights
+    entries = np.zeros(len(matrix.docs)) + weights
     weighted = csc_array(
-        (entries, matrix.documents.astype(np.int32), matrix.offsets.astype(np.int32)), shape
+        (entries, matrix.docs.astype(np.int32), matrix.offsets.astype(np.int32)), shape
     )
     values, terms = truncated_svd(weighted, dimensions)
     documents = weighted.astype(terms.dtype).tocsr() @ terms
@@ -66,17 +66,17 @@ class LatentSpace(Space):
         self.all_values: Array = svd.values
         rank = len(self.all_values)
         self.k = min(k, rank)
-        self.terms: Array = svd.terms.reshape(len(scope.matrix.terms), rank)[:, : self.k]
+        self.terms: Array = svd.terms.reshape(len(scope.inverted_index.terms), rank)[:, : self.k]
         super().__init__(svd.documents.reshape(scope.index.size, rank)[:, : self.k])
         self.nbytes = self.lengths.nbytes
 
     def place_of(self, term: Term) -> Array:
-        row = self.scope.matrix.terms.find(term.label) if term.scope is self.scope else None
+        row = self.scope.inverted_index.terms.find(term.label) if term.scope is self.scope else None
         if row is not None:
             return self.terms[row].astype(np.float64)
         # A phrase or a pattern has no row, so it is folded in from the documents that hold it.
         weights = document_weights(self.weight, term)
-        return weights.values @ self.documents[weights.documents] / self.all_values[: self.k] ** 2
+        return weights.values @ self.documents[weights.docs] / self.all_values[: self.k] ** 2
 
     @cached_property
     def _term_lengths(self) -> Array:
@@ -89,9 +89,9 @@ class LatentSpace(Space):
         cosines = self.terms @ (point * values).astype(self.terms.dtype)
         cosines = cosines / self._term_lengths / lengths_of(point[None])
         # A term of one document is exactly as near as every other term of that document.
-        cosines[self.scope.matrix.df < 2] = -2
+        cosines[self.scope.inverted_index.df < 2] = -2
         nearest = [
-            (self.scope.matrix.terms[row], float(cosines[row]))
+            (self.scope.inverted_index.terms[row], float(cosines[row]))
             for row in _highest(cosines, count + 1)
         ]
         return [entry for entry in nearest if entry[0] != term.label and entry[1] > -2][:count]
@@ -100,7 +100,11 @@ class LatentSpace(Space):
         """The terms at the two ends of a dimension."""
         column = np.ascontiguousarray(self.terms[:, dimension])
         high, low = (
-            [self.scope.matrix.terms[row] for row in _highest(side, count) if side[row] > 1e-6]
+            [
+                self.scope.inverted_index.terms[row]
+                for row in _highest(side, count)
+                if side[row] > 1e-6
+            ]
             for side in (column, -column)
         )
         return high, low
@@ -146,34 +150,36 @@ class LatentScorer(CosineScorer):
     def _factor(self, entry: QueryTerm) -> float:
         return self._weights[entry] * entry.boost / self._length
 
-    def rows(self, document: int) -> list[Row]:
-        direction = self.space.direction(document)
+    def rows(self, doc: int) -> list[Contribution]:
+        direction = self.space.direction(doc)
         rows = []
         for entry in self.query.terms:
-            term, columns = entry.term, counts_of(entry.term, document)
+            term, columns = entry.term, counts_of(entry.term, doc)
             if not term.df:
-                rows.append(Row(term.label, None, columns))
+                rows.append(Contribution(term.label, None, columns))
                 continue
             factor, nearness = self._factor(entry), float(self._places[entry] @ direction)
             columns |= {"query": factor, "document": nearness}
             rows.append(
-                Row(
+                Contribution(
                     term.label,
                     factor * nearness,
                     columns,
-                    partial(self._steps, entry, document, nearness),
+                    partial(self._steps, entry, doc, nearness),
                 )
             )
         return rows
 
-    def _steps(self, entry: QueryTerm, document: int, nearness: float) -> list[Step]:
-        length, weight = float(self.space.lengths[document]), self._weights[entry]
-        product = float(self._places[entry] @ self.space.documents[document])
+    def _steps(self, entry: QueryTerm, doc: int, nearness: float) -> list[Equation]:
+        length, weight = float(self.space.lengths[doc]), self._weights[entry]
+        product = float(self._places[entry] @ self.space.documents[doc])
         of_query = partial(total, statistics=self._of_query)
         boost = ("·" + _("boost"), f"·{number(entry.boost)}") if entry.boost != 1 else ("", "")
         return [
-            Step("document", _("(term·d)/|d|"), f"{number(product)}/{number(length)}", nearness),
-            Step(
+            Equation(
+                "document", _("(term·d)/|d|"), f"{number(product)}/{number(length)}", nearness
+            ),
+            Equation(
                 "query",
                 _("weight") + f"{boost[0]}/|qₖ|",
                 f"{number(weight)}{boost[1]}/{number(self._length)}",

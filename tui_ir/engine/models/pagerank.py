@@ -8,7 +8,7 @@ from tui_ir.engine.links import STARTS, short_name
 from tui_ir.engine.models.model import Model
 from tui_ir.engine.parameters import Choice, Number, evenly
 from tui_ir.engine.query.query import Query
-from tui_ir.engine.scoring.explanation import Row, Step
+from tui_ir.engine.scoring.explanation import Contribution, Equation
 from tui_ir.engine.scoring.formula import number
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.i18n import N_, _
@@ -40,29 +40,31 @@ class LinkScorer(Scorer):
     def labels(self) -> list[str]:
         return ["(votes)", "(random jump)", "(dead ends)"]
 
-    def score(self, documents: Array) -> Array:
-        return self.pagerank.ranks.take(documents)
+    def score(self, docs: Array) -> Array:
+        return self.pagerank.ranks.take(docs)
 
-    def rows(self, document: int) -> list[Row]:
+    def rows(self, doc: int) -> list[Contribution]:
         found, (votes, jump, ends) = self.pagerank, self.labels
         d, size = number(found.damping), found.graph.size
         stranded = found.from_dangling * size / (found.damping or 1)
-        jumping = Step("share", "(1 − d)/N", f"(1 − {d})/{size}", found.from_boredom)
-        spreading = Step(
+        jumping = Equation("share", "(1 − d)/N", f"(1 − {d})/{size}", found.from_boredom)
+        spreading = Equation(
             "share", _("d·stranded/N"), f"{d}·{number(stranded)}/{size}", found.from_dangling
         )
-        voters, passed = found.votes(document)
+        voters, passed = found.votes(doc)
         return [
-            Row(votes, float(passed.sum()), {"links": len(voters)}, partial(self._votes, document)),
-            Row(jump, jumping.value, {}, lambda: [jumping]),
-            Row(ends, spreading.value, {"links": None}, lambda: [spreading]),
+            Contribution(
+                votes, float(passed.sum()), {"links": len(voters)}, partial(self._votes, doc)
+            ),
+            Contribution(jump, jumping.value, {}, lambda: [jumping]),
+            Contribution(ends, spreading.value, {"links": None}, lambda: [spreading]),
         ]
 
-    def _votes(self, document: int) -> list[Step]:
+    def _votes(self, doc: int) -> list[Equation]:
         found = self.pagerank
-        voters, votes = found.votes(document)
+        voters, votes = found.votes(doc)
         steps = [
-            Step(
+            Equation(
                 short_name(self.scope.index.id_of(voter), 24),
                 _("d·rank/links"),
                 f"{number(found.damping)}·{number(found.ranks[voter])}/{found.graph.links_out[voter]}",
@@ -71,7 +73,9 @@ class LinkScorer(Scorer):
             for voter, vote in zip(voters[:_VOTES_WORKED].tolist(), votes.tolist(), strict=False)
         ]
         if rest := len(voters) - len(steps):
-            steps.append(Step(_("{n} more", n=rest), "", "", float(votes[_VOTES_WORKED:].sum())))
+            steps.append(
+                Equation(_("{n} more", n=rest), "", "", float(votes[_VOTES_WORKED:].sum()))
+            )
         return steps
 
 

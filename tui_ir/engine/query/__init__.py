@@ -1,1 +1,46 @@
 """From a typed query to the terms that score and the documents that are eligible."""
+
+from tui_ir.engine.query import syntax
+from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, NoneOf
+from tui_ir.engine.query.completion import completed, completion
+from tui_ir.engine.query.diagnosis import why_unknown
+from tui_ir.engine.query.expansion import Like, Pattern, Slot, has_wildcard
+from tui_ir.engine.query.filters import as_range, interval_of
+from tui_ir.engine.query.lexer import QUOTES, tokenize, with_capital_operators
+from tui_ir.engine.query.matches import Shape
+from tui_ir.engine.query.near_misses import nearest_field
+from tui_ir.engine.query.parser import Dialect, check_length, parse
+from tui_ir.engine.query.query import Query, QueryTerm
+from tui_ir.engine.query.terms import Term, listed_term, shaped_term, word_term
+
+__all__ = [
+    "QUOTES",
+    "AllOf",
+    "AnyOf",
+    "Clause",
+    "Dialect",
+    "HasTerm",
+    "Like",
+    "NoneOf",
+    "Pattern",
+    "Query",
+    "QueryTerm",
+    "Shape",
+    "Slot",
+    "Term",
+    "as_range",
+    "check_length",
+    "completed",
+    "completion",
+    "has_wildcard",
+    "interval_of",
+    "listed_term",
+    "nearest_field",
+    "parse",
+    "shaped_term",
+    "syntax",
+    "tokenize",
+    "why_unknown",
+    "with_capital_operators",
+    "word_term",
+]

@@ -19,7 +19,7 @@ class Clause:
     """At least the number of its documents, and known without computing them."""
 
     @cached_property
-    def documents(self) -> Array:
+    def docs(self) -> Array:
         return self.evaluate()
 
     def evaluate(self) -> Array:
@@ -27,10 +27,10 @@ class Clause:
 
     def holds(self, candidates: Array) -> Array:
         """Which of these documents satisfy the clause: cheaper than listing all that do."""
-        return contains(self.documents, candidates)
+        return contains(self.docs, candidates)
 
-    def matches(self, document: int) -> bool:
-        return bool(self.holds(np.array([document], np.uint32))[0])
+    def matches(self, doc: int) -> bool:
+        return bool(self.holds(np.array([doc], np.uint32))[0])
 
     @property
     def has_plain_word(self) -> bool:
@@ -62,17 +62,17 @@ class HasTerm(Clause):
         return is_word and not self.term.scope.label
 
     def evaluate(self) -> Array:
-        return self.term.documents
+        return self.term.docs
 
-    def matches(self, document: int) -> bool:
-        return index_of(self.documents, document) is not None
+    def matches(self, doc: int) -> bool:
+        return index_of(self.docs, doc) is not None
 
 
 class Filter(Clause):
     """Documents that are chosen without adding to any score."""
 
-    def __init__(self, label: str, documents: Array) -> None:
-        self.label, self.documents, self.estimate = label, documents, len(documents)
+    def __init__(self, label: str, docs: Array) -> None:
+        self.label, self.docs, self.estimate = label, docs, len(docs)
 
 
 class NoneOf(Clause):
@@ -85,7 +85,7 @@ class NoneOf(Clause):
 
     def evaluate(self) -> Array:
         flags = np.ones(self.estimate, bool)
-        flags[self.children[0].documents] = False
+        flags[self.children[0].docs] = False
         return flags.nonzero()[0].astype(np.uint32)
 
     def holds(self, candidates: Array) -> Array:
@@ -105,7 +105,7 @@ class AnyOf(Clause):
         self.estimate = sum(child.estimate for child in children)
 
     def evaluate(self) -> Array:
-        return union([child.documents for child in self.children])
+        return union([child.docs for child in self.children])
 
     def holds(self, candidates: Array) -> Array:
         if len(candidates) * len(self.children) > self.estimate:
@@ -131,10 +131,10 @@ class AllOf(Clause):
 
     def evaluate(self) -> Array:
         smallest, *others = sorted(self.children, key=lambda child: child.estimate)
-        documents = smallest.documents
+        docs = smallest.docs
         for child in others:
-            documents = documents[child.holds(documents)]
-        return documents
+            docs = docs[child.holds(docs)]
+        return docs
 
     def holds(self, candidates: Array) -> Array:
         return np.logical_and.reduce([child.holds(candidates) for child in self.children])

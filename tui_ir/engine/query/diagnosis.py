@@ -47,7 +47,7 @@ def _values_holding(word: str, scope: Scope) -> list[str]:
     """A keyword is matched whole, so a part of one finds nothing but can point to it."""
     if not scope.label or scope.index.schema.is_text(scope.fields[0].name):
         return []
-    return scope.matrix.terms.take(scope.matrix.terms.containing(word)[:3])
+    return scope.inverted_index.terms.take(scope.inverted_index.terms.containing(word)[:3])
 
 
 def _already_noted(query: Query) -> list[Clause]:
@@ -81,11 +81,11 @@ def _why_empty(clause: Clause) -> list[str]:
         return [why_unknown(clause.term)]
     if isinstance(clause, NoneOf):
         return [_("every document matches {clause}", clause=clause.children[0])]
-    if empty := [child for child in clause.children if not len(child.documents)]:
+    if empty := [child for child in clause.children if not len(child.docs)]:
         # Suggestions take time, and a few are as many as anyone reads.
         return [reason for child in empty[:3] for reason in _why_empty(child)]
     if isinstance(clause, AllOf):
-        left = clause.children[0].documents
+        left = clause.children[0].docs
         for count, child in enumerate(clause.children[1:], 1):
             before, left = len(left), left[child.holds(left)]
             if not len(left):

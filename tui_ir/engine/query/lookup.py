@@ -112,7 +112,7 @@ class Lookup:
         match node:
             case syntax.Word(text) | syntax.Phrase(text, 1) if field.values:
                 clause = self._whole_value(syntax.Phrase(text, span=node.span), field)
-                return clause if len(clause.documents) else None
+                return clause if len(clause.docs) else None
         return None
 
     def _in_text(self, node: Node, scope: Scope) -> Clause | None:

@@ -45,7 +45,7 @@ class Query(BooleanQuery[Clause]):
 
     @property
     def matches(self) -> Array:
-        return self.clause.documents if self.clause else NOTHING
+        return self.clause.docs if self.clause else NOTHING
 
     @property
     def constraint(self) -> Clause | None:

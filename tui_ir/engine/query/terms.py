@@ -15,7 +15,7 @@ from tui_ir.engine.query.matches import Shape, matches_of, words_in
 class Term:
     """A posting list in one scope, with a label to show and the shape that it has in a text."""
 
-    __slots__ = ("_shape", "df", "documents", "key", "label", "nbytes", "scope", "tf")
+    __slots__ = ("_shape", "df", "docs", "key", "label", "nbytes", "scope", "tf")
 
     def __init__(
         self, label: str, scope: Scope, identity: str, shape: Shape | str, postings: Postings
@@ -25,9 +25,9 @@ class Term:
         self.scope = scope
         self.key = f"{scope.key} {scope.label} {identity}"
         self._shape = shape
-        self.documents, self.tf = documents, tf = postings
-        self.df = len(documents)
-        self.nbytes = documents.nbytes + tf.nbytes if tf.base is None else 0
+        self.docs, self.tf = docs, tf = postings
+        self.df = len(docs)
+        self.nbytes = docs.nbytes + tf.nbytes if tf.base is None else 0
 
     @property
     def shape(self) -> Shape:
@@ -48,7 +48,7 @@ class Term:
         """How many words as written the term stands for, and the commonest of them."""
         counts: Counter[str] = Counter()
         slots, total = {slot for run in self.shape.runs for slot in run}, 0
-        for reader in self.scope.index.parts:
+        for reader in self.scope.index.readers:
             fields = [own for own in self.scope.field_readers if own.reader is reader]
             words = union([words_in(slot, own) for own in fields for slot in slots])
             sizes = sum((own.positional.counts(words) for own in fields), np.zeros(len(words), int))
@@ -74,8 +74,8 @@ def listed_term(number: int, scope: Scope) -> Term:
 
 
 def _listed(number: int, scope: Scope) -> Term:
-    label = scope.matrix.terms[number]
-    return Term(label, scope, label, Shape(((Stem(label),),)), scope.matrix.row(number))
+    label = scope.inverted_index.terms[number]
+    return Term(label, scope, label, Shape(((Stem(label),),)), scope.inverted_index.row(number))
 
 
 def shaped_term(label: str, shape: Shape, scope: Scope) -> Term:

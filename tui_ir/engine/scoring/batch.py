@@ -54,7 +54,7 @@ class Batch:
         terms = list({term.key: term for term in used}.values())
         # The terms' posting lists, end to end.
         df = np.array([term.df for term in terms], np.intp)
-        docs = np.concatenate([NOTHING, *(term.documents for term in terms)], dtype=np.intp)
+        docs = np.concatenate([NOTHING, *(term.docs for term in terms)], dtype=np.intp)
         tf = np.concatenate([NOTHING, *(term.tf for term in terms)], dtype=np.float64)
         cf = np.repeat(list(map(collection_frequency, terms)), df)
         self._statistics = Statistics(scope, docs, tf=tf, df=np.repeat(df, df), cf=cf)

@@ -5,7 +5,7 @@ from functools import partial
 
 from tui_ir.engine.arrays import index_of
 from tui_ir.engine.query.query import QueryTerm
-from tui_ir.engine.scoring.explanation import Row, Step, working
+from tui_ir.engine.scoring.explanation import Contribution, Equation, working
 from tui_ir.engine.scoring.formula import Constant, Expression, Formula
 from tui_ir.engine.scoring.statistics import QueryStatistics, Statistics, TermStatistics
 from tui_ir.engine.scoring.totals import total
@@ -26,21 +26,23 @@ class Breakdown:
         self._doc: int = statistics.docs
         self._places = {entry: place for place, entry in enumerate(statistics.terms)}
 
-    def rows(self, terms: Sequence[QueryTerm]) -> list[Row]:
+    def rows(self, terms: Sequence[QueryTerm]) -> list[Contribution]:
         """A row for each of the query's terms, then one for the document's own part."""
         rows = list(map(self._row, terms))
         if (part := self._formula.part) is not None:
             work_out = partial(self._working, part.name, part.definition, self._statistics)
-            rows.append(Row(part.name, float(part.evaluate(self._statistics)), {}, work_out))
+            rows.append(
+                Contribution(part.name, float(part.evaluate(self._statistics)), {}, work_out)
+            )
         return rows if self._formula.finish is None else self._scaled(rows, self._formula.finish)
 
-    def _row(self, entry: QueryTerm) -> Row:
+    def _row(self, entry: QueryTerm) -> Contribution:
         formula, term, document = self._formula, entry.term, self._formula.document
-        posting = index_of(term.documents, self._doc)
+        posting = index_of(term.docs, self._doc)
         tf = 0.0 if posting is None else float(term.tf[posting])
         columns: dict[str, float | None] = {"tf": tf, "df": term.df}
         if not term.df or document is None:
-            return Row(term.label, None, columns)
+            return Contribution(term.label, None, columns)
         in_query = self._statistics.of(self._places[entry])
         in_document = TermStatistics(term, self._doc, tf)
         factor, weights = self._addends[self._places[entry]]
@@ -53,7 +55,7 @@ class Breakdown:
             columns[part.name] = float(part.evaluate(in_document)) if is_defined else None
         columns |= {"query": factor, "document": weight}
 
-        def work_out() -> list[Step]:
+        def work_out() -> list[Equation]:
             boost = Constant("boost", entry.boost)
             boosted = formula.query * boost if entry.boost != 1 else formula.query
             steps = [] if weight is None else self._working("document", document, in_document)
@@ -62,26 +64,30 @@ class Breakdown:
             # "document = 1" explains the least, so it comes last.
             return sorted(steps, key=lambda step: step.symbols == "1")
 
-        return Row(term.label, None if weight is None else weight * factor, columns, work_out)
+        return Contribution(
+            term.label, None if weight is None else weight * factor, columns, work_out
+        )
 
-    def _scaled(self, rows: list[Row], finish: Expression) -> list[Row]:
+    def _scaled(self, rows: list[Contribution], finish: Expression) -> list[Contribution]:
         """When the score is a function of the sum, each row has its proportion of the score."""
         added = self._statistics["sum"] = sum(row.share or 0 for row in rows)
         score = float(finish.evaluate(self._statistics))
         last = partial(self._working, "score", finish, self._statistics)
         if not added:
-            unscored = [Row(row.label, None, row.columns) for row in rows]
-            return [*unscored, Row("(rest)", score, {}, last)]
+            unscored = [Contribution(row.label, None, row.columns) for row in rows]
+            return [*unscored, Contribution("(rest)", score, {}, last)]
 
-        def scaled(row: Row) -> Row:
+        def scaled(row: Contribution) -> Contribution:
             if row.share is None:
                 return row
             columns = row.columns | {"score/sum": score / added}
-            return Row(row.label, row.share * score / added, columns, lambda: last() + row.steps)
+            return Contribution(
+                row.label, row.share * score / added, columns, lambda: last() + row.steps
+            )
 
         return list(map(scaled, rows))
 
-    def _working(self, name: str, expression: Expression, statistics: Statistics) -> list[Step]:
+    def _working(self, name: str, expression: Expression, statistics: Statistics) -> list[Equation]:
         # A term of a named field has that field's norms, which its own scope knows.
         of_both = QueryStatistics(statistics.scope, self._statistics.terms, self._doc)
         return working(name, expression, statistics, partial(total, statistics=of_both))

@@ -8,7 +8,7 @@ from tui_ir.engine.scoring.formula import Aggregate, Expression, Factor, Values
 
 
 @dataclass(frozen=True)
-class Step:
+class Equation:
     """One line of working: `name = symbols = numbers = value`."""
 
     name: str
@@ -18,7 +18,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Total(Step):
+class Total(Equation):
     """A vector's length, with the table that it comes from."""
 
     terms: dict[str, dict[str, float]]
@@ -33,16 +33,16 @@ def working(
     name: str,
     expression: Expression,
     statistics: Values,
-    total: Callable[[Aggregate, float], Step] | None = None,
-) -> list[Step]:
+    total: Callable[[Aggregate, float], Equation] | None = None,
+) -> list[Equation]:
     """The step that defines `name`, then one for each named part that it uses.
 
     An expression that has aggregates needs a `total` to work those out.
     """
 
-    def step(name: str, definition: Expression) -> Step:
+    def step(name: str, definition: Expression) -> Equation:
         value = float(definition.evaluate(statistics))
-        return Step(name, definition.show(), definition.show(statistics), value)
+        return Equation(name, definition.show(), definition.show(statistics), value)
 
     steps = {name: step(name, expression)}
     for part in expression.walk(into_aggregates=False):
@@ -54,7 +54,7 @@ def working(
 
 
 @dataclass(frozen=True)
-class Row:
+class Contribution:
     """What one term, or another named part, adds to the score."""
 
     label: str
@@ -62,10 +62,10 @@ class Row:
     """None for a term that the document lacks."""
     columns: dict[str, float | None] = field(default_factory=dict)
     """`tf`, `df`, then the `query` and `document` weights whose product is the share."""
-    work_out: Callable[[], list[Step]] = field(default=list, repr=False, compare=False)
+    work_out: Callable[[], list[Equation]] = field(default=list, repr=False, compare=False)
 
     @cached_property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[Equation]:
         return self.work_out()
 
 
@@ -76,7 +76,7 @@ class Explanation:
     id: str
     score: float
     """For a document that does not match, what it would have scored."""
-    rows: list[Row]
+    rows: list[Contribution]
     mismatch: str | None
     """Why the document does not match; None if it does."""
 

@@ -6,7 +6,7 @@ from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.scoring.breakdown import Breakdown
-from tui_ir.engine.scoring.explanation import Row
+from tui_ir.engine.scoring.explanation import Contribution
 from tui_ir.engine.scoring.formula import Formula
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.statistics import QueryStatistics
@@ -46,7 +46,7 @@ class FormulaScorer(Scorer):
             # Term at a time: each posting adds its product to its document's accumulator.
             accumulators = np.zeros(size)
             for in_query, weights in self.addends:
-                np.add.at(accumulators, weights.documents, in_query * weights.values)
+                np.add.at(accumulators, weights.docs, in_query * weights.values)
             return accumulators.take(docs)
         # A few documents are sooner looked up in each posting list.
         sums = np.zeros(len(docs))
@@ -68,11 +68,11 @@ class FormulaScorer(Scorer):
         addends = dict(zip(self._terms, self.addends, strict=True))
         for entry in filter(addends.__contains__, self.query.terms):
             in_query, weights = addends[entry]
-            places, found = find(weights.documents, docs)
+            places, found = find(weights.docs, docs)
             values = weights.values[places[found]] * in_query
             for row, share in zip(found.nonzero()[0].tolist(), values.tolist(), strict=True):
                 shares[row][entry.term.label] = share
         return shares
 
-    def rows(self, doc: int) -> list[Row]:
+    def rows(self, doc: int) -> list[Contribution]:
         return Breakdown(self.formula, self._statistics(doc), self.addends).rows(self.query.terms)

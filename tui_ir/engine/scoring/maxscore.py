@@ -35,7 +35,7 @@ def contenders(scorer: FormulaScorer, k: int) -> Scored | None:
         return _contenders(scorer.addends, k, accumulators)
     if sum(clause.estimate for clause in query.must_not) > _MOST_EXCLUDED:
         return None
-    excluded = union([clause.documents for clause in query.must_not])
+    excluded = union([clause.docs for clause in query.must_not])
     if found := _contenders(scorer.addends, k + len(excluded), accumulators):
         kept = ~find(excluded, found[0])[1]
         return found[0][kept], found[1][kept]
@@ -65,7 +65,7 @@ class _Accumulators:
         touched: list[Array] = []
         for factor, weights in addends:
             # NumPy would widen the documents' numbers anew at each use.
-            docs = weights.documents.astype(np.intp)
+            docs = weights.docs.astype(np.intp)
             if touched:
                 np.add.at(sums, docs, _scaled(weights.values, factor))
             else:
@@ -97,7 +97,7 @@ def _contenders(addends: list[Addend], k: int, accumulators: _Accumulators) -> S
     if essential == 1:
         factor, weights = addends[0]
         scores = _scaled(weights.values, factor)
-        docs, scores = at_least(threshold - looked_up, weights.documents, scores)
+        docs, scores = at_least(threshold - looked_up, weights.docs, scores)
     else:
         docs, scores = _survivors(addends[:essential], k, threshold, looked_up, accumulators)
     for factor, weights in addends[essential:]:
@@ -129,7 +129,7 @@ def _survivors(
     *others, (factor, longest) = addends
     sums, touched = accumulators.add_up(others)
     # The longest list is added as it is read, which spares writing it down and wiping it.
-    docs = longest.documents.astype(np.intp)
+    docs = longest.docs.astype(np.intp)
     scores = sums.take(docs)
     scores += _scaled(longest.values, factor)
     docs, scores = at_least(threshold - looked_up, docs, scores)

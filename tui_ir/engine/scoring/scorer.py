@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tui_ir.engine.arrays import Array, index_of
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.query import Query
-from tui_ir.engine.scoring.explanation import Row
+from tui_ir.engine.scoring.explanation import Contribution
 
 
 class Scorer(ABC):
@@ -31,7 +31,7 @@ class Scorer(ABC):
         """The scores of these sorted documents."""
 
     @abstractmethod
-    def rows(self, doc: int) -> list[Row]:
+    def rows(self, doc: int) -> list[Contribution]:
         """The parts of a document's score."""
 
     @property

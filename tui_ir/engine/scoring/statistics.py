@@ -41,7 +41,7 @@ class Statistics(dict[Any, Any]):
             case "|C|":
                 return scope.mean_length * scope.index.size or 1.0
             case "pivot":
-                return len(scope.matrix.documents) / scope.index.size or 1.0
+                return len(scope.inverted_index.docs) / scope.index.size or 1.0
             case Aggregate():
                 return per_document(name, scope).take(self.docs)
         raise KeyError(name)
@@ -66,20 +66,22 @@ class PostingStatistics(Statistics):
     __slots__ = ("terms",)
 
     def __init__(self, scope: Scope, terms: Any, docs: Any, tf: Any) -> None:
-        offsets, self.terms = scope.matrix.offsets, terms
+        offsets, self.terms = scope.inverted_index.offsets, terms
         super().__init__(scope, docs, tf=np.float64(1) * tf, df=offsets[terms + 1] - offsets[terms])
 
     def __missing__(self, name: str | Aggregate) -> Any:
-        return self.scope.matrix.cf[self.terms] if name == "cf" else super().__missing__(name)
+        return (
+            self.scope.inverted_index.cf[self.terms] if name == "cf" else super().__missing__(name)
+        )
 
     @staticmethod
     def of_terms(scope: Scope, start: int, stop: int) -> "PostingStatistics":
         """All the postings of the terms `start` up to `stop`."""
-        index = scope.matrix
+        index = scope.inverted_index
         offsets = index.offsets[start : stop + 1]
         postings = slice(offsets[0], offsets[-1])
         terms = np.repeat(np.arange(start, stop), np.diff(offsets))
-        return PostingStatistics(scope, terms, index.documents[postings], index.tf[postings])
+        return PostingStatistics(scope, terms, index.docs[postings], index.tf[postings])
 
 
 _OF_QUERY_TERM: dict[Any, Callable[[QueryTerm], float]] = {
@@ -137,8 +139,10 @@ def per_document(aggregate: Aggregate, scope: Scope) -> Array:
 
     def derive() -> Array:
         combined = np.zeros(scope.index.size)
-        for start, stop in blocks(scope.matrix.offsets, BLOCK):
-            progress.report(_("Measuring document vectors"), start / len(scope.matrix.terms))
+        for start, stop in blocks(scope.inverted_index.offsets, BLOCK):
+            progress.report(
+                _("Measuring document vectors"), start / len(scope.inverted_index.terms)
+            )
             statistics = PostingStatistics.of_terms(scope, start, stop)
             aggregate.combine.at(combined, statistics.docs, aggregate.each(statistics))
         values = aggregate.finish(combined)

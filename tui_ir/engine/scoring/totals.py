@@ -4,7 +4,7 @@ import numpy as np
 
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.scoring.document_vector import vector
-from tui_ir.engine.scoring.explanation import Step, Total
+from tui_ir.engine.scoring.explanation import Equation, Total
 from tui_ir.engine.scoring.formula import ONE, Aggregate, Values, number
 from tui_ir.engine.scoring.statistics import PostingStatistics, QueryStatistics
 from tui_ir.i18n import _
@@ -14,10 +14,10 @@ _IN_A_LINE, _IN_A_TABLE = 4, 30
 _MOST_POSTINGS = 1_000_000
 
 
-def total(aggregate: Aggregate, value: float, statistics: QueryStatistics) -> Step:
+def total(aggregate: Aggregate, value: float, statistics: QueryStatistics) -> Equation:
     """The working of `value`, over the terms of the query or of the document of `statistics`."""
     over, terms, scope, doc = aggregate.over, statistics.terms, statistics.scope, statistics.docs
-    bare = Step(aggregate.name, aggregate.show_definition(), "", value)
+    bare = Equation(aggregate.name, aggregate.show_definition(), "", value)
     if over == ONE:
         return bare
     known: list[Values]
@@ -26,9 +26,9 @@ def total(aggregate: Aggregate, value: float, statistics: QueryStatistics) -> St
         order = np.argsort(-weights, kind="stable")
         shown, weights = order[:_IN_A_TABLE].tolist(), weights[order]
         labels, known = [terms[n].term.label for n in shown], list(map(statistics.of, shown))
-    elif doc is not None and len(scope.matrix.documents) <= _MOST_POSTINGS:
+    elif doc is not None and len(scope.inverted_index.docs) <= _MOST_POSTINGS:
         rows, tf, _df, weights = vector(over, scope, doc)
-        labels = scope.matrix.terms.take(rows[:_IN_A_TABLE].astype(np.intp))
+        labels = scope.inverted_index.terms.take(rows[:_IN_A_TABLE].astype(np.intp))
         known = [PostingStatistics(scope, rows[n], doc, tf[n]) for n in range(len(labels))]
     else:
         return bare
@@ -36,7 +36,7 @@ def total(aggregate: Aggregate, value: float, statistics: QueryStatistics) -> St
         return bare
     step = (bare.name, bare.symbols, _in_a_line(aggregate, weights), value)
     if aggregate.kind != "norm":
-        return Step(*step)
+        return Equation(*step)
 
     counts = [name for name in ("qtf", "tf", "df") if over.uses(name)]
     table = {

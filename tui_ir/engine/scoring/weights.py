@@ -43,17 +43,17 @@ class Weights:
 
     __slots__ = (
         "_cache", "_key", "_kth", "_size",
-        "df", "documents", "highest", "is_common", "lowest", "nbytes", "values",
+        "df", "docs", "highest", "is_common", "lowest", "nbytes", "values",
     )  # fmt: skip
 
     def __init__(self, expression: Expression, term: Term) -> None:
         scope, index = term.scope, term.scope.index
         prepared = index.cache.get((expression.key, scope.key), _Prepared, expression, scope)
-        statistics = TermStatistics(term, term.documents, term.tf.astype(np.float64))
+        statistics = TermStatistics(term, term.docs, term.tf.astype(np.float64))
         values = prepared.expression.evaluate(statistics)
         if not isinstance(values, np.ndarray):
             values = np.full(term.df, float(values))
-        self.documents, self.df = term.documents, term.df
+        self.docs, self.df = term.docs, term.df
         self.values: Array = values
         self.highest: float = values.item(values.argmax())
         self.lowest: float = values.item(values.argmin())
@@ -65,14 +65,14 @@ class Weights:
 
     def at(self, docs: Array) -> Array:
         """The weight in each of these sorted documents: 0 in those that lack the term."""
-        if docs is self.documents:
+        if docs is self.docs:
             return self.values
         if self.is_common and len(docs) > 100:
             return self.dense.take(docs)
         if len(docs) <= self.df:
-            places, found = find(self.documents, docs)
+            places, found = find(self.docs, docs)
             return self.values.take(places, mode="clip") * found
-        places, found = find(docs, self.documents)
+        places, found = find(docs, self.docs)
         values = np.zeros(len(docs))
         values[places[found]] = self.values[found]
         return values
@@ -90,7 +90,7 @@ class Weights:
 
     def _spread(self) -> Array:
         dense = np.zeros(self._size)
-        dense[self.documents] = self.values
+        dense[self.docs] = self.values
         return dense
 
 

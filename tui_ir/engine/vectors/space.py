@@ -18,11 +18,11 @@ def lengths_of(points: Array) -> Array:
 class Space:
     """The documents as points, one row each."""
 
-    def __init__(self, documents: Array) -> None:
-        self.documents, self.lengths = documents, lengths_of(documents)
+    def __init__(self, docs: Array) -> None:
+        self.documents, self.lengths = docs, lengths_of(docs)
 
-    def direction(self, document: int) -> Array:
-        return self.documents[document] / self.lengths[document]
+    def direction(self, doc: int) -> Array:
+        return self.documents[doc] / self.lengths[doc]
 
     def on_axes(self, points: Array) -> Array:
         """Their coordinates on the axes that say most about the documents, the strongest first."""
@@ -43,7 +43,7 @@ class CosineScorer(Scorer):
         if not (query.is_loose and any(self.reads_any_word or e.term.df for e in query.terms)):
             return query.matches
         constraint = query.constraint
-        return constraint.documents if constraint else np.arange(query.size, dtype=np.uint32)
+        return constraint.docs if constraint else np.arange(query.size, dtype=np.uint32)
 
     @cached_property
     def _scores(self) -> Array:
@@ -51,11 +51,11 @@ class CosineScorer(Scorer):
         # Rounding makes equal documents tie, wherever in the product they fall.
         return np.round(points @ self.point.astype(points.dtype) / self.space.lengths, 12) + 0.0
 
-    def score(self, documents: Array) -> Array:
-        return self._scores.take(documents)
+    def score(self, docs: Array) -> Array:
+        return self._scores.take(docs)
 
 
-def counts_of(term: Term, document: int) -> dict[str, float | None]:
+def counts_of(term: Term, doc: int) -> dict[str, float | None]:
     """A term's counts decide nothing here, and are shown so that this can be seen."""
-    place = index_of(term.documents, document)
+    place = index_of(term.docs, doc)
     return {"tf": 0 if place is None else float(term.tf[place]), "df": term.df}

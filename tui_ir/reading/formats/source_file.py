@@ -9,7 +9,7 @@ from tui_ir.reading.formats.record import Record
 from tui_ir.reading.notes import Notes
 
 if TYPE_CHECKING:
-    from tui_ir.engine.index.builder import Declarations
+    from tui_ir.engine.index import Declarations
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
-from tui_ir.engine.index.stored import PageLinks
+from tui_ir.engine.index import PageLinks
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.record import Record
 from tui_ir.reading.formats.source_file import SourceFile

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_ir.engine.arrays import Array, union
-from tui_ir.engine.models.tfidf import smart_weight
-from tui_ir.engine.scoring.formula import tf
-from tui_ir.engine.scoring.statistics import Statistics, per_document
+from tui_ir.engine.models import smart_weight
+from tui_ir.engine.scoring import Statistics, per_document, tf
 from tui_ir.i18n import N_, _
 from tui_ir.render.numbers import decimal, whole
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, Ink, ink
@@ -156,10 +155,10 @@ class Angles(Walk):
 
     def _documents(self, idf: Array) -> list[Arrow]:
         """One document for each of a few different pairs of counts."""
-        documents = union([term.documents for term in self.terms])
+        documents = union([term.docs for term in self.terms])
         counts = np.zeros((len(documents), 2))
         for axis, term in enumerate(self.terms):
-            counts[documents.searchsorted(term.documents), axis] = term.tf
+            counts[documents.searchsorted(term.docs), axis] = term.tf
         _pairs, rows = np.unique(counts[:, 0] + 1j * counts[:, 1], return_index=True)
         # Documents with both terms are preferred, but one on each axis is kept for contrast.
         ordered = sorted(rows.tolist(), key=lambda row: counts[row].sum())

@@ -23,10 +23,10 @@ class Chains(Walk):
 
     def run(self) -> Iterator[Frame]:
         self.terms = self.subject.terms(3, 8)
-        every = some = self.terms[0].documents
+        every = some = self.terms[0].docs
         self.answer = self._sizes = sizes = [(len(every), len(some))]
         for term in self.terms[1:]:
-            every, some = every[contains(term.documents, every)], union([some, term.documents])
+            every, some = every[contains(term.docs, every)], union([some, term.docs])
             sizes.append((len(every), len(some)))
         sentence = _(
             "With the one term {term}, AND and OR agree. Documents: {n:,}.",

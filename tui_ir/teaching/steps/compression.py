@@ -62,7 +62,7 @@ class Compression(Walk):
             self.notes.append(
                 _("Showing {n} of {total:,} postings.", n=_WINDOW, total=self.term.df)
             )
-        self._numbers = [document + 1 for document in self.term.documents[:_WINDOW].tolist()]
+        self._numbers = [document + 1 for document in self.term.docs[:_WINDOW].tolist()]
         self._gaps = gaps = [after - before for before, after in pairwise([0, *self._numbers])]
         sentence = _(
             "The posting list of {term}. As plain integers, each document takes 32 bits, "
@@ -160,7 +160,7 @@ class Compression(Walk):
         return Frame(sentence, [table], layout)
 
     def _sizes(self) -> Frame:
-        gaps = np.diff(self.term.documents.astype(np.int64), prepend=-1)
+        gaps = np.diff(self.term.docs.astype(np.int64), prepend=-1)
         lengths = np.frexp(gaps)[1]
         fixed = self.subject.index.size.bit_length()
         sizes = [

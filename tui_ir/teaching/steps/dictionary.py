@@ -8,7 +8,7 @@ from zlib import crc32
 
 import numpy as np
 
-from tui_ir.engine.query.expansion import Like, Pattern
+from tui_ir.engine.query import Like, Pattern
 from tui_ir.i18n import N_, _
 from tui_ir.render.numbers import whole
 from tui_ir.render.palette import FAINT, GOOD, KEY, RULE, STRONG
@@ -64,7 +64,7 @@ class Dictionary(Walk):
 
     def run(self) -> Iterator[Frame]:
         self._order = self.adjustable(5, 3, 8, lambda n: _("B-tree order {n}", n=n))
-        self._terms = terms = self.subject.scope.matrix.terms.tolist()
+        self._terms = terms = self.subject.scope.inverted_index.terms.tolist()
         if not terms:
             raise Unsuited(_("This corpus has too few terms for this step-through."))
         self.word, self.prefix = word, prefix = self._choose()

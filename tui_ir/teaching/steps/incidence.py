@@ -8,8 +8,7 @@ import numpy as np
 from rich.style import Style
 
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.query.clauses import AllOf, Clause, HasTerm, NoneOf
-from tui_ir.engine.query.terms import listed_term
+from tui_ir.engine.query import AllOf, Clause, HasTerm, NoneOf, listed_term
 from tui_ir.i18n import N_, _, ngettext
 from tui_ir.render.palette import FAINT, GOOD, RULE, STRONG
 from tui_ir.render.table import Column, Table
@@ -41,13 +40,11 @@ class Incidence(Walk):
 
     def run(self) -> Iterator[Frame]:
         subject, clause = self.subject, self.subject.clause
-        if not (clause and clause.children and any(len(c.documents) for _d, c in clause.walk())):
+        if not (clause and clause.children and any(len(c.docs) for _d, c in clause.walk())):
             clause = AllOf([HasTerm(term) for term in subject.terms(2)])
         self.clause = clause
         self._leaves = {
-            leaf.label: BitRow(
-                leaf.label, self._bits(leaf.documents), subject.ink(leaf.label).style
-            )
+            leaf.label: BitRow(leaf.label, self._bits(leaf.docs), subject.ink(leaf.label).style)
             for _depth, leaf in clause.walk()
             if not leaf.children
         }
@@ -84,9 +81,9 @@ class Incidence(Walk):
         yield Frame(sentence, [self._table(rows)], partial(self._answer, rows, answer))
         yield self._sizes()
 
-    def _bits(self, documents: Array) -> Array:
+    def _bits(self, docs: Array) -> Array:
         bits = np.zeros(self.subject.index.size, bool)
-        bits[documents] = True
+        bits[docs] = True
         return bits
 
     def _evaluate(self, clause: Clause) -> BitRow:
@@ -104,10 +101,10 @@ class Incidence(Walk):
 
     def _other_rows(self) -> list[BitRow]:
         scope = self.subject.scope
-        common = np.argsort(-scope.matrix.df, kind="stable")[:_SAMPLE].tolist()
+        common = np.argsort(-scope.inverted_index.df, kind="stable")[:_SAMPLE].tolist()
         terms = [listed_term(row, scope) for row in common]
         return [
-            BitRow(term.label, self._bits(term.documents), Style())
+            BitRow(term.label, self._bits(term.docs), Style())
             for term in terms
             if term.label not in self._leaves
         ]
@@ -158,8 +155,8 @@ class Incidence(Walk):
         return [*self._matrix(rows, rows[-1:], width, height - 2), [], found]
 
     def _sizes(self) -> Frame:
-        matrix = self.subject.scope.matrix
-        cells, ones = len(matrix.terms) * self.subject.index.size, len(matrix.documents)
+        matrix = self.subject.scope.inverted_index
+        cells, ones = len(matrix.terms) * self.subject.index.size, len(matrix.docs)
         counts = [(_("the matrix: every cell"), cells), (_("the index: only the 1s"), ones)]
         sizes = [
             (_("the matrix, a bit a cell"), -(-cells // 8)),

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from rich.style import Style
 
-from tui_ir.engine.analysis.analyzer import STOPPED
+from tui_ir.engine.analysis import STOPPED
 from tui_ir.i18n import N_, _, ngettext
 from tui_ir.render.palette import FAINT, KEY, RULE, STRONG
 from tui_ir.render.table import Cell, Column, Table
@@ -75,7 +75,7 @@ class Indexing(Walk):
         terms = subject.terms(1, 8)
         self._asked = {term.label for term in terms}
         held = np.bincount(
-            np.concatenate([term.documents for term in terms]), minlength=subject.index.size
+            np.concatenate([term.docs for term in terms]), minlength=subject.index.size
         )
         documents = sorted(np.argsort(-held, kind="stable")[:count].tolist())
         if len(documents) < subject.index.size:
@@ -83,10 +83,10 @@ class Indexing(Walk):
             self.notes.append(_("Showing {n} of {total:,} documents.", n=shown, total=total))
         return documents
 
-    def _trace(self, document: int) -> dict[str, list[str]]:
+    def _trace(self, doc: int) -> dict[str, list[str]]:
         analyzers = {field.name: field.analyzer for field in self.subject.scope.fields}
         trace: dict[str, list[str]] = {"token": [], "folded": [], "kept": [], "term": []}
-        for name, text in self.subject.texts(document).items():
+        for name, text in self.subject.texts(doc).items():
             for stage, words in analyzers[name].trace(text[:_MOST_CHARACTERS]).items():
                 trace[stage] += words
         note = _("Each is cut at {n} tokens.", n=_MOST_TOKENS)

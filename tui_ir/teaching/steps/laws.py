@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tui_ir.engine.analysis.words import words_of
+from tui_ir.engine.analysis import words_of
 from tui_ir.engine.arrays import Array
 from tui_ir.i18n import N_, _
 from tui_ir.render.chart import Axis, Chart, Series
@@ -119,7 +119,7 @@ class Heaps(Walk):
 
     def run(self) -> Iterator[Frame]:
         words, size = self.subject.words(), self.subject.index.size
-        first_seen = words.documents[words.offsets[:-1]]
+        first_seen = words.docs[words.offsets[:-1]]
         vocabulary = np.bincount(first_seen, minlength=size).cumsum()
         tokens = words.lengths.cumsum()
         self.answer = total, distinct = int(tokens[-1]), int(vocabulary[-1])

@@ -68,11 +68,10 @@ class Merge(Walk):
 
     def run(self) -> Iterator[Frame]:
         self.terms = self.subject.terms(2)
-        self.window = self._window([term.documents for term in self.terms])
+        self.window = self._window([term.docs for term in self.terms])
         bounds = [self.window.start, self.window.stop]
         self.lists = [
-            term.documents[slice(*term.documents.searchsorted(bounds))].tolist()
-            for term in self.terms
+            term.docs[slice(*term.docs.searchsorted(bounds))].tolist() for term in self.terms
         ]
         self.strides = self.choose_strides()
         self.comparisons = list(intersect(self.lists, self.strides))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from tui_ir.engine.arrays import Array, contains
-from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm
+from tui_ir.engine.query import AllOf, AnyOf, Clause, HasTerm
 from tui_ir.i18n import N_, _
 from tui_ir.render.numbers import whole
 from tui_ir.render.palette import FAINT, GOOD
@@ -28,11 +28,11 @@ def merge_cost(first: Array, second: Array, shared: int) -> int:
 
 def conjoin(clauses: list[Clause]) -> list[_Progress]:
     """Intersect the clauses' documents in the order given."""
-    stages = [(clauses[0].documents, 0)]
+    stages = [(clauses[0].docs, 0)]
     for clause in clauses[1:]:
         so_far = stages[-1][0]
-        left = so_far[contains(clause.documents, so_far)]
-        stages.append((left, merge_cost(so_far, clause.documents, len(left))))
+        left = so_far[contains(clause.docs, so_far)]
+        stages.append((left, merge_cost(so_far, clause.docs, len(left))))
     return stages
 
 
@@ -66,7 +66,7 @@ class Ordering(Walk):
                     "That is never too low; the true size is {size:,}.",
                     sum=plain(clip(span(" + ".join(str(c.estimate) for c in part.children)), 50)),
                     estimate=part.estimate,
-                    size=len(part.documents),
+                    size=len(part.docs),
                 )
                 yield self._frame(sentence, typed, [], row)
 
@@ -82,7 +82,7 @@ class Ordering(Walk):
             sentence = _(
                 "Merge what is left ({before:,}) with the next list ({size:,}). Left: {after:,}.",
                 before=len(stages[row - 1][0]),
-                size=len(ordered[row].documents),
+                size=len(ordered[row].docs),
                 after=len(stages[row][0]),
             )
             if not len(stages[row - 1][0]):

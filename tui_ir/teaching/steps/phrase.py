@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_ir.engine.analysis.words import TOKEN, words_of
-from tui_ir.engine.query.expansion import Like, Slot
-from tui_ir.engine.query.matches import Shape
-from tui_ir.engine.query.terms import Term, shaped_term, word_term
+from tui_ir.engine.analysis import TOKEN, words_of
+from tui_ir.engine.query import Like, Shape, Slot, Term, shaped_term, word_term
 from tui_ir.i18n import N_, _
 from tui_ir.render.numbers import whole
 from tui_ir.render.palette import FAINT, GOOD, STRONG
@@ -49,11 +47,11 @@ class Phrase(Walk):
         self.phrase = '"' + " ".join(map(str, slots)) + '"'
         self._words = [self._term((slot,)) for slot in slots]
         self._inks = [self.subject.ink(self._label(slot)) for slot in slots]
-        shared = reduce(np.intersect1d, [word.documents for word in self._words])
+        shared = reduce(np.intersect1d, [word.docs for word in self._words])
         self.documents = shared[:_MOST_DOCUMENTS].tolist()
         if len(shared) > _MOST_DOCUMENTS:
             # The first few candidates may all fail, and the class should see a match too.
-            matches = self._term(slots).documents[: _MOST_DOCUMENTS // 2].tolist()
+            matches = self._term(slots).docs[: _MOST_DOCUMENTS // 2].tolist()
             self.documents = sorted([*dict.fromkeys(matches + self.documents)][:_MOST_DOCUMENTS])
             shown = len(self.documents)
             self.notes.append(_("Showing {n} of {total:,} candidates.", n=shown, total=len(shared)))
@@ -114,7 +112,7 @@ class Phrase(Walk):
         anchor = next((term for term in subject.asked if term.df), None) or subject.companion([])
         pairs = [
             (Like(first), Like(second))
-            for document in anchor.documents[:_MOST_DOCUMENTS].tolist()
+            for document in anchor.docs[:_MOST_DOCUMENTS].tolist()
             for text in subject.texts(document).values()
             for first, second in pairwise(words_of(text[:1000]))
         ]
@@ -130,9 +128,9 @@ class Phrase(Walk):
         self.notes.append(_("The query has no phrase, so one was taken from the corpus."))
         return max(dict.fromkeys(pairs), key=merit)
 
-    def _check(self, document: int) -> Candidate:
+    def _check(self, doc: int) -> Candidate:
         """Look in the field that has the phrase or, if none does, most of its words."""
-        places = [word.places(document) for word in self._words]
+        places = [word.places(doc) for word in self._words]
         checks = [Candidate("", [[] for _word in places], [])]
         for field in self.subject.scope.fields:
             positions = [found.get(field.name, []) for found in places]
@@ -147,7 +145,7 @@ class Phrase(Walk):
         rows = [
             (word.label, self.subject.name(doc), field, _spaced(positions))
             for word in self._words
-            for doc in word.documents[: 2 * _MOST_DOCUMENTS].tolist()
+            for doc in word.docs[: 2 * _MOST_DOCUMENTS].tolist()
             for field, positions in word.places(doc).items()
         ]
         titles = _("word"), _("document"), _("field"), _("positions")
@@ -160,7 +158,7 @@ class Phrase(Walk):
             entries = [
                 span(self.subject.name(document), STRONG)
                 + span(f" ⟨{_places(word, document)}⟩ ", self._inks[k].style)
-                for document in word.documents[: 2 * share + 1].tolist()
+                for document in word.docs[: 2 * share + 1].tolist()
             ]
             lines.append(self._heading(k) + span(f"  df {whole(word.df)}", FAINT))
             for first in range(0, min(len(entries), 2 * share), 2):
@@ -218,9 +216,9 @@ class Phrase(Walk):
             lines += [[], *scrolled(self._candidates(row + 1, row).lines(width), row, room)]
         return lines
 
-    def _text(self, document: int, check: Candidate, width: int) -> list[Line]:
+    def _text(self, doc: int, check: Candidate, width: int) -> list[Line]:
         """The words around the match, over their positions."""
-        tokens = TOKEN.findall(self.subject.texts(document).get(check.field, ""))
+        tokens = TOKEN.findall(self.subject.texts(doc).get(check.field, ""))
         inks = {p: self._inks[k] for k, found in enumerate(check.positions) for p in found}
         first = max((check.starts or sorted(inks) or [0])[0] - 2, 0)
         words, numbers = span("… " * bool(first), FAINT), span("  " * bool(first))
@@ -238,8 +236,8 @@ def _spaced(positions: list[int]) -> str:
     return " ".join(map(str, positions[:_MOST_POSITIONS]))
 
 
-def _places(word: Term, document: int) -> str:
+def _places(word: Term, doc: int) -> str:
     return "; ".join(
         f"{field} " + " ".join(map(str, found[:3])) + " …" * (len(found) > 3)
-        for field, found in word.places(document).items()
+        for field, found in word.places(doc).items()
     )

@@ -6,12 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from tui_ir.engine.analysis.analyzer import Analyzer
-from tui_ir.engine.index.inverted_index import InvertedIndex
-from tui_ir.engine.index.schema import text_of
-from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.query.terms import Term, listed_term
-from tui_ir.engine.search import Searcher
+from tui_ir.engine import Searcher
+from tui_ir.engine.analysis import Analyzer
+from tui_ir.engine.index import InvertedIndex, Scope, text_of
+from tui_ir.engine.query import Term, listed_term
 from tui_ir.errors import QueryError
 from tui_ir.i18n import _
 from tui_ir.render.palette import Ink, ink
@@ -66,10 +64,10 @@ class Subject:
 
     def companion(self, terms: list[Term]) -> Term:
         """Another term, if possible one that shares documents with the first of these."""
-        matrix, taken = self.scope.matrix, {term.label for term in terms}
+        matrix, taken = self.scope.inverted_index, {term.label for term in terms}
         df = matrix.df
         beside: Counter[int | None] = Counter()
-        for document in terms[0].documents[:_SAMPLED_DOCUMENTS].tolist() if terms else ():
+        for document in terms[0].docs[:_SAMPLED_DOCUMENTS].tolist() if terms else ():
             text = " ".join(self.texts(document).values())[:_SAMPLED_CHARACTERS]
             beside.update(map(matrix.terms.find, set(self.searcher.analyzer.trace(text)["term"])))
         # A term that is in a great part of a large corpus is boilerplate, and shows nothing.
@@ -82,9 +80,9 @@ class Subject:
                 return listed_term(row, self.scope)
         raise Unsuited(_("This corpus has too few terms for this step-through."))
 
-    def texts(self, document: int) -> dict[str, str]:
+    def texts(self, doc: int) -> dict[str, str]:
         """The searched fields of a document."""
-        stored = self.index.fields_of(document)
+        stored = self.index.fields_of(doc)
         return {f.name: text_of(stored[f.name]) for f in self.scope.fields if f.name in stored}
 
     @cached_property
@@ -98,8 +96,8 @@ class Subject:
             self.notes.append(_("Documents are numbered from 1, in corpus order."))
         return 1
 
-    def name(self, document: int) -> str:
-        return str(document + self.first_number)
+    def name(self, doc: int) -> str:
+        return str(doc + self.first_number)
 
     def announce_numbers(self) -> None:
         """Add the note on numbering now, since a note that is added while drawing is not seen."""
@@ -109,7 +107,7 @@ class Subject:
         """The matrix of the words as written: no stems, and the stop words kept."""
         bare = Analyzer(self.searcher.analyzer.language, "none", "")
         fields = [replace(field, boost=1.0, analyzer=bare) for field in self.scope.fields]
-        matrix = Scope(self.index, fields).matrix
+        matrix = Scope(self.index, fields).inverted_index
         if len(matrix.terms) < 2:
             raise Unsuited(_("This corpus has too few terms for this step-through."))
         return matrix

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from tui_ir.engine.models.tfidf import smart_weight
-from tui_ir.engine.scoring.formula import tf
-from tui_ir.engine.scoring.statistics import TermStatistics
-from tui_ir.engine.system import System
+from tui_ir.engine import System
+from tui_ir.engine.models import smart_weight
+from tui_ir.engine.scoring import TermStatistics, tf
 from tui_ir.i18n import N_, _
 from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.numbers import decimal, decimals, exact
@@ -82,7 +81,7 @@ class TermFrequency(Walk):
             self.notes.append(
                 _("Showing {n} of {total:,} postings.", n=len(entries), total=term.df)
             )
-        documents, counts = term.documents[entries], term.tf[entries].astype(np.float64)
+        documents, counts = term.docs[entries], term.tf[entries].astype(np.float64)
         statistics = TermStatistics(term, documents, counts)
         saturation, weights = (
             self._saturation.evaluate(statistics),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from tui_ir.engine.search import Searcher
+from tui_ir.engine import Searcher
 from tui_ir.render.blocks import Exhibit, draw
 from tui_ir.render.chart import Chart
 from tui_ir.render.text import Line, clip

@@ -4,7 +4,7 @@ from functools import partial
 
 from textual.binding import Binding
 
-from tui_ir.engine.system import System
+from tui_ir.engine import System
 from tui_ir.i18n import N_
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.comparison import caution_lines, test_table, verdict_lines

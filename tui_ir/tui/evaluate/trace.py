@@ -38,7 +38,7 @@ class TracePane(TablePane[EvaluationView]):
 
     def table(self, rows: range, width: int) -> Table:
         ranking = self.view.ranking
-        documents = ranking.numbers[rows.start : rows.stop].tolist()
+        documents = ranking.docs[rows.start : rows.stop].tolist()
         ranking.fetch(documents)
         ranks = range(rows.start + 1, rows.stop + 1)
         titles = {
@@ -79,4 +79,4 @@ class TracePane(TablePane[EvaluationView]):
 
     def action_open(self) -> None:
         if self.view.rank <= len(ranking := self.view.ranking):
-            self.send(read_hit(ranking, ranking[self.view.rank - 1].number))
+            self.send(read_hit(ranking, ranking[self.view.rank - 1].doc))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from tui_ir.engine.ranking import Ranking
+from tui_ir.engine import Ranking
 from tui_ir.evaluation import curves
 from tui_ir.evaluation.comparison import Comparison, cautions, compare
 from tui_ir.evaluation.curves import Cut
@@ -74,7 +74,7 @@ class EvaluationView:
             state.rank,
         )
         rows = near(view.rank - 1, height, len(ranking))
-        ranking.fetch(ranking.numbers[rows.start : rows.stop].tolist())
+        ranking.fetch(ranking.docs[rows.start : rows.stop].tolist())
         return view
 
     @property

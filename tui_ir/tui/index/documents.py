@@ -2,7 +2,7 @@
 
 from textual.binding import Binding
 
-from tui_ir.engine.scoring.document_vector import Vector
+from tui_ir.engine.scoring import Vector
 from tui_ir.i18n import N_, _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.passages import id_cell
@@ -67,7 +67,9 @@ class VectorPane(TablePane[IndexView]):
     def title(self) -> Line:
         scope = self.view.scope
         size = _(
-            "{n:,} of {total:,} terms", n=len(self._vector.terms), total=len(scope.matrix.terms)
+            "{n:,} of {total:,} terms",
+            n=len(self._vector.terms),
+            total=len(scope.inverted_index.terms),
         )
         title = _("Vector of {id}", id=scope.index.id_of(self.view.document))
         return span(title) + span(f" · {size}", FAINT)
@@ -80,5 +82,5 @@ class VectorPane(TablePane[IndexView]):
 
     def action_open(self) -> None:
         if self.count:
-            label = self.view.scope.matrix.terms[self._vector.terms[self.cursor or 0]]
+            label = self.view.scope.inverted_index.terms[self._vector.terms[self.cursor or 0]]
             self.send(Follow("index", "positions", term=label, document=self.view.document))

@@ -26,7 +26,7 @@ class PositionsPane(TablePane[IndexView]):
     def show(self, view: IndexView) -> None:
         super().show(view)
         if term := view.term:
-            self.show_items(term.df, index_of(term.documents, view.document))
+            self.show_items(term.df, index_of(term.docs, view.document))
         else:
             self.show_items(0, 0)
 
@@ -42,8 +42,8 @@ class PositionsPane(TablePane[IndexView]):
 
     def moved_to(self, item: int) -> None:
         if term := self.view.term:
-            self.send(Change(term=term.label, document=int(term.documents[item])))
+            self.send(Change(term=term.label, document=int(term.docs[item])))
 
     def action_open(self) -> None:
         if term := self.view.term:
-            self.send(open_reader(self.view.marked(int(term.documents[self.cursor or 0]))))
+            self.send(open_reader(self.view.marked(int(term.docs[self.cursor or 0]))))

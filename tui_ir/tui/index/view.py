@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from tui_ir.collection.local import with_postings
-from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.models.tfidf import smart_weight
-from tui_ir.engine.query.terms import Term, listed_term
-from tui_ir.engine.scoring.document_vector import Vector, vector
-from tui_ir.engine.scoring.formula import Expression, tf
+from tui_ir.engine.index import Scope
+from tui_ir.engine.models import smart_weight
+from tui_ir.engine.query import Term, listed_term
+from tui_ir.engine.scoring import Expression, Vector, tf, vector
 from tui_ir.i18n import _
 from tui_ir.render.palette import Ink, ink
 from tui_ir.render.results import Inks
@@ -41,12 +40,15 @@ class IndexView:
         # The query's own terms come first: a phrase or a pattern is in no dictionary.
         asked = {term.label: term for term in terms if term.df}
         term = asked.get(state.term) if state.term else next(iter(asked.values()), None)
-        if term is None and len(scope.matrix.terms):
-            row = min(scope.matrix.terms.place(state.term or ""), len(scope.matrix.terms) - 1)
+        if term is None and len(scope.inverted_index.terms):
+            row = min(
+                scope.inverted_index.terms.place(state.term or ""),
+                len(scope.inverted_index.terms) - 1,
+            )
             term = listed_term(row, scope)
         document = state.document
         if document is None:
-            document = int(term.documents[0]) if term else 0
+            document = int(term.docs[0]) if term else 0
         # A model that weighs all terms alike, or has no weights, shows TF-IDF's.
         weight = searcher.system.formula and searcher.system.formula.document
         if not (weight and weight.uses("tf")):
@@ -59,7 +61,7 @@ class IndexView:
             inks.get(term.label, ink(0)) if term else ink(0),
             document,
             [(each, inks[label]) for label, each in asked.items()],
-            len(scope.index.parts) if collection.source.is_stored else 0,
+            len(scope.index.readers) if collection.source.is_stored else 0,
         )
         # A vector and a term's positions each derive something large the first time.
         # That must happen here, in the background.
@@ -68,11 +70,9 @@ class IndexView:
             term.places(document)
         return view
 
-    def vector(self, document: int) -> Vector:
-        return vector(self.weight, self.scope, document)
+    def vector(self, doc: int) -> Vector:
+        return vector(self.weight, self.scope, doc)
 
-    def marked(self, document: int) -> MarkedDocument:
+    def marked(self, doc: int) -> MarkedDocument:
         """A document for the reader, with the selected term marked."""
-        return MarkedDocument(
-            self.scope.index, document, [(self.term, self.ink)] if self.term else []
-        )
+        return MarkedDocument(self.scope.index, doc, [(self.term, self.ink)] if self.term else [])

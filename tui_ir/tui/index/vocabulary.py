@@ -3,9 +3,9 @@
 import numpy as np
 from textual.binding import Binding
 
-from tui_ir.engine.analysis.words import fold
+from tui_ir.engine.analysis import fold
 from tui_ir.engine.arrays import NOTHING, Array
-from tui_ir.engine.index.inverted_index import InvertedIndex
+from tui_ir.engine.index import InvertedIndex
 from tui_ir.i18n import N_, _
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.chart import Chart
@@ -42,7 +42,7 @@ class VocabularyPane(TablePane[IndexView]):
 
     def show(self, view: IndexView) -> None:
         super().show(view)
-        matrix = view.scope.matrix
+        matrix = view.scope.inverted_index
         if matrix is not self._listed:
             self._list(matrix)
         row = matrix.terms.find(view.term.label) if view.term else None
@@ -75,7 +75,9 @@ class VocabularyPane(TablePane[IndexView]):
         return self.notice(_("No terms to list. Press f to change the filter."))
 
     def moved_to(self, item: int) -> None:
-        self.send(Change(term=self.view.scope.matrix.terms[self._rows[item]], document=None))
+        self.send(
+            Change(term=self.view.scope.inverted_index.terms[self._rows[item]], document=None)
+        )
 
     def action_open(self) -> None:
         self.send(FocusPane("positions"))

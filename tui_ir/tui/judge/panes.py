@@ -115,7 +115,7 @@ class PoolPane(ListPane[JudgeView]):
     def items(self, visible: range, width: int) -> list[Line]:
         index, queue = self.view.index, self.view.queue
         return [
-            verdict_mark(queue.verdict(pair)) + caption(index, index.number_of(pair[1]), width - 3)
+            verdict_mark(queue.verdict(pair)) + caption(index, index.doc_of(pair[1]), width - 3)
             for pair in self.view.pool[visible.start : visible.stop]
         ]
 

@@ -65,7 +65,7 @@ def _candidates(workbench: Workbench, name: str) -> list[Suggestion]:
     workbench.fetch(ids)
     index = collection.index
     return [
-        (id, span(f"{id}  ", STRONG) + caption(index, index.number_of(id), _CAPTION_WIDTH))
+        (id, span(f"{id}  ", STRONG) + caption(index, index.doc_of(id), _CAPTION_WIDTH))
         for id in dict.fromkeys(ids)
     ]
 

@@ -91,7 +91,7 @@ class JudgeTab(Tab[JudgeView]):
         if view.pair is None:
             self.reader.show_notice()
         elif not before or before.subject != view.subject:
-            doc = view.index.number_of(view.pair[1])
+            doc = view.index.doc_of(view.pair[1])
             self.reader.show(MarkedDocument(view.index, doc, view.terms, from_top=True))
 
     def action_give(self, value: int | str | None) -> None:

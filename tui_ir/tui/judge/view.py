@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from tui_ir.engine.documents import Documents
-from tui_ir.engine.ranking import AnyTerm
+from tui_ir.engine import AnyTerm, Documents
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.judging.verdict import Pair
@@ -64,7 +63,7 @@ class JudgeView:
         view = cls(index, queue, topic, reading, pooling, judge, queue.count_done(), lost)
         if pair is None or pair[0] != topic.id:
             return view
-        doc = index.number_of(pair[1])
+        doc = index.doc_of(pair[1])
         ranking.fetch([doc])
         terms = [(term, ink(number)) for number, term in enumerate(ranking.terms)]
         marks_in(doc, terms)

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from tui_ir.collection.local import with_postings
-from tui_ir.engine.query.terms import Term
-from tui_ir.engine.scoring.formula import number, rounded
+from tui_ir.engine.query import Term
+from tui_ir.engine.scoring import number, rounded
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
@@ -52,9 +52,9 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
         case ["documents"]:
             return f"{index.size:,}"
         case ["terms"]:
-            return f"{len(searcher.scope.matrix.terms):,}"
+            return f"{len(searcher.scope.inverted_index.terms):,}"
         case ["postings"]:
-            return f"{len(searcher.scope.matrix.documents):,}"
+            return f"{len(searcher.scope.inverted_index.docs):,}"
         case ["matches"]:
             return f"{ranking.total:,}"
         case ["matches", *query]:
@@ -62,22 +62,22 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
         case ["top", *rank] if len(rank) < 2:
             return at_rank(rank[0] if rank else "1")
         case ["title", *ids] if len(ids) < 2:
-            return plain(caption(index, index.number_of(chosen(ids)), 50))
+            return plain(caption(index, index.doc_of(chosen(ids)), 50))
         case ["score", *ids] if len(ids) < 2:
             return rounded(ranking.explain(chosen(ids)).score)
         case ["rank", *ids] if len(ids) < 2:
             return str(ranking.rank_of(chosen(ids)) or "–")
         case ["length", *ids] if len(ids) < 2:
-            return number(float(searcher.scope.lengths[index.number_of(chosen(ids))]))
+            return number(float(searcher.scope.lengths[index.doc_of(chosen(ids))]))
         case ["distinct", *ids] if len(ids) < 2:
-            return f"{len(searcher.scope.vectors[index.number_of(chosen(ids))][0]):,}"
+            return f"{len(searcher.scope.vectors[index.doc_of(chosen(ids))][0]):,}"
         case ["df", word]:
             return f"{term(word).df:,}"
         case ["idf", word] if term(word).df:
             return rounded(idf_formula(searcher).evaluate({"N": index.size, "df": term(word).df}))
         case ["tf", word, *ids] if len(ids) < 2:
             found = term(word)
-            return number(float(found.tf[found.documents == index.number_of(chosen(ids))].sum()))
+            return number(float(found.tf[found.docs == index.doc_of(chosen(ids))].sum()))
         case ["share", word, *ids] if len(ids) < 2:
             return rounded(ranking.explain(chosen(ids)).contributions.get(term(word).label, 0.0))
         case ["mean", name]:

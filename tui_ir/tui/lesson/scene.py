@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tui_ir.collection.local import with_postings
-from tui_ir.engine.system import System
+from tui_ir.engine import System
 from tui_ir.errors import NotFound, SettingError
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
@@ -91,7 +91,7 @@ def _changed(state: State, key: str, text: str, workbench: Workbench) -> State:
             )
         return int(text)
 
-    document = collection.index.number_of(text) if text and key in ("document", "similar") else None
+    document = collection.index.doc_of(text) if text and key in ("document", "similar") else None
     match key:
         case "topic" if text:
             if text not in workbench.topics:
@@ -113,7 +113,9 @@ def _changed(state: State, key: str, text: str, workbench: Workbench) -> State:
             return replace(state, like=document)
         case "term":
             term = collection.searcher(state.system).term(text) if text else None
-            is_listed = collection.searcher(state.system).scope.matrix.terms.find(text) is not None
+            is_listed = (
+                collection.searcher(state.system).scope.inverted_index.terms.find(text) is not None
+            )
             return replace(state, term=text if is_listed else term.label if term else None)
         case "measure":
             return replace(state, measure=str(Measure.parse(text or "AP")))

@@ -2,7 +2,7 @@
 
 from itertools import chain, islice
 
-from tui_ir.engine.analysis.words import fold
+from tui_ir.engine.analysis import fold
 from tui_ir.i18n import _
 from tui_ir.recommend import Recommender
 from tui_ir.recommend.spec import MODELS

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from textual.binding import Binding
 
-from tui_ir.engine.query.terms import Term
+from tui_ir.engine.query import Term
 from tui_ir.i18n import N_, _
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.palette import Ink

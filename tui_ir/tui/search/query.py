@@ -6,9 +6,8 @@ from rich.text import Text
 from textual.binding import Binding
 from textual.suggester import Suggester
 
-from tui_ir.engine.fields import Scopes
-from tui_ir.engine.query.clauses import HasTerm
-from tui_ir.engine.query.completion import completed, completion
+from tui_ir.engine import Scopes
+from tui_ir.engine.query import HasTerm, completed, completion
 from tui_ir.i18n import N_, _
 from tui_ir.render.palette import BAD, FAINT, RULE
 from tui_ir.render.passages import caption

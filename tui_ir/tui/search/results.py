@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tui_ir.engine.models.tfidf import in_short
+from tui_ir.engine.models import in_short
 from tui_ir.evaluation.outcome import DEPTH
 from tui_ir.i18n import N_, _
 from tui_ir.render.blocks import Exhibit

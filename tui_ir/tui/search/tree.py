@@ -1,6 +1,6 @@
 """The query as a tree of sets."""
 
-from tui_ir.engine.query.clauses import HasTerm
+from tui_ir.engine.query import HasTerm
 from tui_ir.i18n import N_, _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.query_tree import branches, tree_table

@@ -6,10 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from tui_ir.collection.base import Collection
-from tui_ir.engine.fields import Scopes
-from tui_ir.engine.index.schema import Field
-from tui_ir.engine.ranking import LocalRanking, Ranking
-from tui_ir.engine.scoring.explanation import Explanation
+from tui_ir.engine import LocalRanking, Ranking, Scopes
+from tui_ir.engine.index import Field
+from tui_ir.engine.scoring import Explanation
 from tui_ir.errors import ServerError
 from tui_ir.evaluation.outcome import DEPTH
 from tui_ir.render.palette import own_grade_mark
@@ -125,7 +124,7 @@ def _answered(workbench: Workbench, state: State, height: int) -> SearchView:
     else:
         main = replace(main, moved_from=ranking.before)
     # Positions are read here, in the background, and drawing finds them in the cache.
-    for top in ranking.numbers[:10].tolist():
+    for top in ranking.docs[:10].tolist():
         marks_in(top, main.inks.terms)
     corpus_place = None if doc is None else collection.place_of(doc)
     ranking.holds(np.array(collection.browse(near(corpus_place, height, len(collection)))))

@@ -8,7 +8,7 @@ from textual.geometry import Region
 from textual.timer import Timer
 
 from tui_ir.collection.local import with_postings
-from tui_ir.engine.search import Searcher
+from tui_ir.engine import Searcher
 from tui_ir.i18n import N_, _, language
 from tui_ir.teaching.steps.registry import WALKS, walk_named
 from tui_ir.teaching.steps.walk import Walk

@@ -6,8 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from tui_ir.engine.documents import expect
-from tui_ir.engine.ranking import Ranking
+from tui_ir.engine import Ranking, expect
 from tui_ir.evaluation.outcome import DEPTH, Outcome, QrelArrays
 from tui_ir.evaluation.report import Report, choose_measures
 
@@ -37,12 +36,12 @@ class TopicGrades:
             rank_of: dict[int | None, int] = dict(zip(docs, count(1)))
             return {id: rank_of.get(find(id), 0) for id in ids}
 
-        ranks = ranks_among(ranking.numbers[:depth].tolist(), self.grades)
+        ranks = ranks_among(ranking.docs[:depth].tolist(), self.grades)
         grades = {id: grade for id, grade in self.grades.items() if id not in seen}
         if seen and not any(grade > 0 for grade in grades.values()):
             return ranks, {}
         left_out = set(map(find, seen))
-        docs = [doc for doc in ranking.numbers.tolist() if doc not in left_out][:depth]
+        docs = [doc for doc in ranking.docs.tolist() if doc not in left_out][:depth]
         found = np.array(list(ranks_among(docs, grades).values()), np.int64)
         qrels = QrelArrays({"": grades}, self.relevant_from)
         outcome = Outcome(qrels, found, np.array([len(docs)]), ranked)

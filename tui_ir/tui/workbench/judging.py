@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tui_ir.collection.base import Collection
-from tui_ir.engine.documents import expect
+from tui_ir.engine import expect
 from tui_ir.evaluation.document_ids import own_ids
 from tui_ir.evaluation.experiment import Contender, answer
 from tui_ir.i18n import _

@@ -3,9 +3,8 @@
 import sys
 from dataclasses import dataclass, field
 
-from tui_ir.engine.protocol import AnySearcher
-from tui_ir.engine.ranking import Ranking
-from tui_ir.engine.scoring.formula import Expression, N, df, ln
+from tui_ir.engine import AnySearcher, Ranking
+from tui_ir.engine.scoring import Expression, N, df, ln
 from tui_ir.errors import QueryError
 from tui_ir.reading.formats.topics import Topic
 
@@ -44,20 +43,20 @@ class Results:
     def doc_at(self, place: int) -> int | None:
         """None if a server's index has shrunk since its matches were counted."""
         ranking = self.down_to(place + 1)
-        return int(ranking.numbers[place]) if place < len(ranking) else None
+        return int(ranking.docs[place]) if place < len(ranking) else None
 
     def fetch_near(self, place: int | None, reach: int) -> None:
         """Have at hand all that it takes to draw the hits around a place."""
         places = near(place, reach, self.listed)
         ranking = self.down_to(places.stop + 1)
-        ranking.fetch(ranking.numbers[places.start : places.stop].tolist())
+        ranking.fetch(ranking.docs[places.start : places.stop].tolist())
 
-    def place_of(self, document: int, within: int) -> int | None:
+    def place_of(self, doc: int, within: int) -> int | None:
         """Where a document is in the ranking, from 0; None unless fetched or `within` so many."""
-        fetched = (self.ranking.numbers == document).nonzero()[0]
+        fetched = (self.ranking.docs == doc).nonzero()[0]
         if len(fetched):
             return int(fetched[0])
-        rank = self.ranking.rank_of(self.searcher.index.id_of(document), within)
+        rank = self.ranking.rank_of(self.searcher.index.id_of(doc), within)
         return None if rank is None else rank - 1
 
 

@@ -2,10 +2,10 @@
 
 from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection
-from tui_ir.engine.analysis.words import TOKEN, fold, normalize
-from tui_ir.engine.index.schema import text_of
-from tui_ir.engine.query.terms import word_term
-from tui_ir.engine.system import System
+from tui_ir.engine import System
+from tui_ir.engine.analysis import TOKEN, fold, normalize
+from tui_ir.engine.index import text_of
+from tui_ir.engine.query import word_term
 
 
 def sample_query(collection: Collection, system: System) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tui_ir.engine.system import System
+from tui_ir.engine import System
 from tui_ir.evaluation.experiment import Contender
 from tui_ir.judging.verdict import Pair
 

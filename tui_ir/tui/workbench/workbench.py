@@ -8,12 +8,9 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from tui_ir.collection.base import Collection, PathLike, Spec
 from tui_ir.collection.local import LocalCollection, with_postings
-from tui_ir.engine.documents import expect
-from tui_ir.engine.facets import is_countable
-from tui_ir.engine.index.schema import Field
-from tui_ir.engine.parameters import Choice, Parameter, Value
-from tui_ir.engine.query.lexer import with_capital_operators
-from tui_ir.engine.system import System
+from tui_ir.engine import Choice, Parameter, System, Value, expect, is_countable
+from tui_ir.engine.index import Field
+from tui_ir.engine.query import with_capital_operators
 from tui_ir.errors import Error, NeedsLocalIndex, QueryError
 from tui_ir.evaluation.experiment import Contender, Experiment, answer, is_ranked
 from tui_ir.evaluation.measures import Measure
@@ -128,7 +125,7 @@ class Workbench:
     def term_count(self, state: State) -> int | None:
         """The size of the vocabulary under the state's analysis, if the index tells it."""
         if isinstance(self.collection, LocalCollection):
-            return len(self.collection.searcher(state.system).scope.matrix.terms)
+            return len(self.collection.searcher(state.system).scope.inverted_index.terms)
         return None
 
     def fetch(self, ids: Iterable[str]) -> None:
@@ -244,7 +241,7 @@ class Workbench:
         query, like, system, topic, restrictions, grades, _language = search
         if like is not None and system.name not in ("tfidf", "lsa", "dense"):
             system = system.with_model("tfidf")
-        numbered = {self.collection.index.number_of(id): grade for id, grade in grades}
+        numbered = {self.collection.index.doc_of(id): grade for id, grade in grades}
         searcher = self.collection.searcher(system)
         started, error = perf_counter(), None
         try:
@@ -288,10 +285,10 @@ class Workbench:
         self.change(query=query, topic=topic.id)
         return topic
 
-    def grade(self, document: int, grade: int) -> None:
-        pair = (self.topic_for_grading().id, self.collection.index.id_of(document))
+    def grade(self, doc: int, grade: int) -> None:
+        pair = (self.topic_for_grading().id, self.collection.index.id_of(doc))
         self.grader.give(pair, self.judgments.judge, grade)
-        self.change(own_grades=True, document=document)
+        self.change(own_grades=True, document=doc)
 
     def undo(self, open_topic: bool, back: bool = True) -> None:
         """Undo or redo one change to the judgments, and select the pair that it was made to."""
