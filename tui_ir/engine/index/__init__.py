@@ -6,7 +6,7 @@ from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.columns import parser_of, spelled
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.inverted_index import InvertedIndex
-from tui_ir.engine.index.merge import due_for_merging, merge
+from tui_ir.engine.index.merging import due_for_merging, merge
 from tui_ir.engine.index.schema import (
     DAY_NUMBERS,
     MEASURED_TYPES,

@@ -1,8 +1,8 @@
 """From a typed query to the terms that score and the documents that are eligible."""
 
 from tui_ir.engine.query import syntax
+from tui_ir.engine.query.autocomplete import completed, completion
 from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, NoneOf
-from tui_ir.engine.query.completion import completed, completion
 from tui_ir.engine.query.diagnosis import why_unknown
 from tui_ir.engine.query.expansion import Like, Pattern, Slot, has_wildcard
 from tui_ir.engine.query.filters import as_range, interval_of
