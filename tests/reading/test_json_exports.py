@@ -38,6 +38,7 @@ FORMS = {
         {"_id": {"$oid": "7"}, "name": "Salt", "year": {"$numberInt": "1990"}},
         {"_id": {"$numberLong": "9"}, "name": "Sand", "year": 2005},
     ),
+    "indented objects": "\n".join(json.dumps(row, indent=1) for row in ROWS),
     "pandas": '{"name":{"7":"Salt","9":"Sand"},"year":{"7":1990,"9":2005}}',
     "pandas with ids": '{"id":{"0":7,"1":9},"name":{"0":"Salt","1":"Sand"},'
     '"year":{"0":1990,"1":2005}}',

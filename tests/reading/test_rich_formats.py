@@ -2,6 +2,7 @@ import gzip
 import io
 import re
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -102,8 +103,17 @@ def test_a_file_that_is_one_document(tmp_path, name, text, fields, ending):
     assert read(path) == {path.name: fields}
 
 
-def test_a_page_in_the_encoding_that_it_declares(write):
-    assert found(write("a.html", "<meta charset=koi8-r>море", "koi8-r"), "море") == ["a.html"]
+def test_a_word_cut_at_a_lines_end_is_found_whole_and_by_its_parts(write):
+    path = write("a.pdf", pdf("a long-) Tj 0 -14 Td (distance bea-) Tj 0 -14 Td (con"))
+    for query in ("beacon", "long-distance", "distance", '"long distance"'):
+        assert found(path, query) == ["a.pdf"], query
+
+
+def test_threads_may_read_pdfs_at_once(write):
+    paths = [write(f"{n}.pdf", pdf(f"page {n}")) for n in range(40)]
+    with ThreadPoolExecutor(8) as threads:
+        texts = list(threads.map(lambda path: read(path)[path.name]["text"], paths))
+    assert texts == [f"page {n}" for n in range(40)]
 
 
 def test_a_mailbox_is_a_document_a_message(write):

@@ -100,7 +100,7 @@ def test_a_file_that_is_not_what_it_is_called_is_skipped(folder, name, text):
 def test_a_notebook_is_its_cells_and_what_they_printed(write):
     plot = {"data": {"image/png": "AAAA", "text/plain": ["<Figure size 6x4>"]}}
     cells = [
-        {"cell_type": "code", "source": "# setup", "outputs": [plot, {"text": ["high ", "tide"]}]},
+        {"cell_type": "code", "source": "# setup", "outputs": [plot, {"text": "high tide"}]},
         {"cell_type": "markdown", "source": ["# Tides\n", "![](data:image/png;base64,QUJD)"]},
     ]
     expected = {"title": "Tides", "text": "# setup\n\nhigh tide\n\n# Tides\n![]()"}

@@ -1,10 +1,8 @@
 """What there is to say of how a source was read."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from tui_ir.i18n import ngettext
-from tui_ir.reading.formats import files
 
 # Left out, these take with them text that the user would expect to find.
 _WRITINGS = (".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".odp", ".epub", ".xls", ".xlsx")
@@ -27,7 +25,7 @@ class Notes:
 
     def skip(self, name: str, reason: str, is_broken: bool) -> None:
         self.skipped.append((name, reason))
-        self.has_lost_text |= is_broken or files.suffix(Path(name)) in _WRITINGS
+        self.has_lost_text |= is_broken or name.lower().removesuffix(".gz").endswith(_WRITINGS)
 
     def count_skipped(self) -> None:
         """Add a note of how many files were skipped, if any were."""

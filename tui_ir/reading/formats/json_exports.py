@@ -22,6 +22,7 @@ Object = dict[str, Any]
 
 _BULK_ACTIONS = ("index", "create", "update", "delete")
 _SOLR_INTERNALS = ("_version_", "_root_")
+_MOST_COLUMNS = 50
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -100,12 +101,12 @@ def _after_bulk_actions(lines: Iterator[Record], path: Path) -> Iterator[Record]
 
 def _frame_rows(frame: Object) -> list[Object] | None:
     """pandas writes a frame column by column or, with `orient="split"`, as a grid."""
-    rows: dict[str, Object] = {}
     match frame:
         case {"columns": list(names), "data": [list(), *_] as grid} if _is_grid(grid, len(names)):
             return [dict(zip(map(str, names), cells, strict=True)) for cells in grid]
-        case _ if not _is_by_column(frame):
-            return None
+    if not _is_by_column(frame):
+        return None
+    rows: dict[str, Object] = {}
     for name, column in frame.items():
         for label, cell in column.items():
             rows.setdefault(label, {})[name] = cell
@@ -120,17 +121,16 @@ def _is_grid(rows: list[Any], width: int) -> bool:
 
 def _is_by_column(frame: Object) -> bool:
     """Whether the inner keys label rows: they are numbers, or only the outer ones name fields."""
-    columns = list(frame.values())
-    if not columns or not all(
-        isinstance(c, dict) and c.keys() == columns[0].keys() for c in columns
-    ):
+    if not frame or not all(isinstance(column, dict) for column in frame.values()):
         return False
+    labels = next(iter(frame.values())).keys()
+    if labels and all(map(str.isdigit, labels)):
+        return all(not labels.isdisjoint(column) for column in frame.values())
+    # Among many records by id, such as a dictionary's, one may well have the id `title`.
     names = (*ID_NAMES, *TITLE_NAMES, *TEXT_NAMES)
-    if all(map(str.isdigit, columns[0])):
-        return bool(columns[0])
-    is_flat = dict not in map(type, chain.from_iterable(map(dict.values, columns)))
-    is_named = conventional(frame, names) and not conventional(columns[0], names)
-    return bool(is_named and is_flat and len(columns) > 1)
+    is_named = 1 < len(frame) <= _MOST_COLUMNS and conventional(frame, names)
+    cells = chain.from_iterable(map(dict.values, frame.values()))
+    return bool(is_named) and not conventional(labels, names) and dict not in map(type, cells)
 
 
 def without_mongo_types(value: Any) -> Any:

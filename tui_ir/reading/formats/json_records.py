@@ -16,6 +16,8 @@ from tui_ir.reading.formats.record import TEXT_NAMES, Record, conventional, new_
 from tui_ir.reading.formats.source_file import SourceFile
 
 _LINES_SUFFIXES = (".jsonl", ".ndjson")
+# `mongoexport --pretty` and `jq` write indented objects one after another, with no commas.
+_BETWEEN_OBJECTS = re.compile(r"\n(?<=\n\}\n)(?=\{)")
 
 
 def recognises(path: Path, head: str) -> bool:
@@ -46,8 +48,14 @@ def _is_a_record_a_line(path: Path) -> bool:
 
 
 def _of_whole_file(path: Path) -> Iterator[Record]:
-    for value in _listed(_parse(files.read_text(path), path, 1)):
-        yield _record(value, path, None)
+    texts, line = _BETWEEN_OBJECTS.split(files.read_text(path)), 1
+    for text in texts:
+        value = _parse(text, path, line)
+        if len(texts) == 1:
+            yield from (_record(item, path, None) for item in _listed(value))
+        else:
+            yield _record(value, path, line)
+        line += text.count("\n") + 1
 
 
 def _of_lines(path: Path) -> Iterator[Record]:

@@ -1,9 +1,9 @@
 """Markdown: the text as written, and a title from its front matter or its first heading."""
 
-import json
 import re
 import tomllib
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from tui_ir.reading.formats import files
@@ -14,6 +14,7 @@ _FRONT_MATTER = re.compile(
     r"(?:---|\+\+\+)[ \t]*\n((?s:.*?))^(?:---|\+\+\+|\.\.\.)[ \t]*$|(\{\s*\"(?s:.*?)\})[ \t]*\n\n",
     re.M,
 )
+_SHORT_FRONT_MATTER = 1000
 _TITLE_KEYS = ("title", "titulo")
 _TITLE_LINE = re.compile(r"^(?:title|t[ií]tulo) *[:=] *(.*(?:\n +.+)*)\n", re.I | re.M)
 _CODE_OR_HEADING = re.compile(
@@ -44,13 +45,15 @@ def documents(file: SourceFile) -> list[Record]:
 
 
 def _stated_title(front_matter: str, syntax: str) -> str:
-    """`syntax` is the file's first character: `-` for YAML, `+` for TOML and `{` for JSON."""
+    """`syntax` is the file's first character: `+` for TOML, else YAML, which includes JSON."""
     import yaml
 
-    # YAML's base loader builds only text, so the title 1984 or No stays as it was written.
-    parsers = {"+": tomllib.loads, "{": json.loads, "-": lambda s: yaml.load(s, yaml.BaseLoader)}
+    # A base loader builds only text, so the title 1984 or No stays as it was written. The one in C
+    # is ten times as fast, but deep nesting would overflow its stack.
+    is_fast = yaml.__with_libyaml__ and len(front_matter) < _SHORT_FRONT_MATTER
+    load_yaml = partial(yaml.load, Loader=yaml.CBaseLoader if is_fast else yaml.BaseLoader)
     with suppress(yaml.YAMLError, ValueError, RecursionError):
-        stated = parsers[syntax](front_matter)
+        stated = (tomllib.loads if syntax == "+" else load_yaml)(front_matter)
         if isinstance(stated, dict):
             title = stated.get(conventional(stated, _TITLE_KEYS), "")
             if isinstance(title, str):

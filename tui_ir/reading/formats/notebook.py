@@ -53,4 +53,7 @@ def _source(cell: dict[str, Any]) -> str:
 
 
 def _joined(lines: str | list[str]) -> str:
-    return _PICTURE_OR_COLOUR.sub("", "".join(lines)).strip()
+    """A text is kept whole or as lines, which the oldest notebooks save without their ends."""
+    lines = [lines] if isinstance(lines, str) else lines
+    text = "\n".join(line.removesuffix("\n") for line in lines)
+    return _PICTURE_OR_COLOUR.sub("", text).strip()

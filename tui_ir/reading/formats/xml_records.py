@@ -31,7 +31,7 @@ def documents(file: SourceFile) -> Iterable[Record]:
         return plain.whole(file)
     notes: list[str] = []
     found = settings.unless_settings(file, records(file.path, notes), one_is_enough=True)
-    if not isinstance(found, list):
+    if isinstance(found, Iterator):  # Otherwise the file is one document, and nothing is left out.
         file.notes.warnings += notes
     return found
 
