@@ -1,4 +1,4 @@
-"""Tables as people keep them: mixed prices, lists of labels, totals, units and day numbers."""
+"""Tables as people keep them: mixed prices, lists of labels and day numbers."""
 
 import csv
 import io
@@ -159,13 +159,13 @@ def test_a_label_is_found_in_a_list_too(mark):
 
 def test_remarks_come_once_and_warnings_each_time(folder, command):
     path = folder({"a.csv": "title,n\nUp,1\nUp,1\nTotal,2\n", "b.jsonl": "{\n", "c.svg": "<svg/>"})
-    command("search", path, "*")
+    command("search", path, "up")
     assert "line 4: left out" in command.notes and "copy of an earlier one" in command.notes
-    command("search", path, "*")
+    command("search", path, "up")
     assert command.notes.count("\n") == 1 and "skipped 2 files" in command.notes
     (path / "b.jsonl").unlink()
     for _twice in range(2):
-        command("search", path, "*")
+        command("search", path, "up")
     assert not command.notes
     assert "line 4: left out" in command("inspect", path)
 

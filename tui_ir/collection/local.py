@@ -11,11 +11,11 @@ from tui_ir.collection.cached import READING_VERSION
 from tui_ir.collection.source import Source
 from tui_ir.engine import Graph, LocalRanking, Posting, Searcher, System, clause_for, postings_of
 from tui_ir.engine.analysis import Analyzer, function_words, language_code
-from tui_ir.engine.index import Field, Index
+from tui_ir.engine.index import LINK_NAMES, Field, Index
 from tui_ir.engine.models import DAMPING, MODELS
 from tui_ir.errors import NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
-from tui_ir.reading.formats.record import LINK_NAMES, conventional
+from tui_ir.reading.formats.record import conventional
 from tui_ir.reading.formats.stop_list import read_stop_list
 
 if TYPE_CHECKING:

@@ -27,12 +27,12 @@ class Source:
     layout: Layout
     index: Index
     notes: list[str] = field(default_factory=list)
+    """What to tell the user now: every note if it was just indexed, and else the warnings."""
     skipped: list[tuple[str, str]] = field(default_factory=list)
     ids_are_places: bool = False
     analysis: dict[str, str] = field(default_factory=dict)
     """What a stored index or a `collection.toml` states of the analysis."""
     all_notes: list[str] = field(default_factory=list)
-    """`notes` are those that are due now: all if it was just indexed, and else the warnings."""
     is_stored: bool = False
     is_fresh: bool = False
     """Whether it had to be indexed just now, being new or changed."""
@@ -136,7 +136,7 @@ def _unused_declarations(index: Index, choices: Choices) -> list[str]:
 
 
 def field_remarks(schema: Schema) -> list[str]:
-    """A query that such a field would get wrong is refused, and then hears the whole reason."""
+    """A short note on each field whose type is in doubt. A query on it gets the whole reason."""
     return [
         _("“{name}” cannot be compared or sorted; `tui-ir inspect SOURCE` says why", name=f.name)
         for f in schema
@@ -169,13 +169,13 @@ def assign_roles(index: Index, id_field: str | None, choices: Choices) -> None:
 
 
 def _build(source: Openable, layout: Layout, choices: Choices) -> _IndexedSource:
-    # A source that is in the cache opens without these.
+    # These are imported here, since a source that is in the cache opens sooner without them.
     from tui_ir.engine.index import Declarations, build_segment
-    from tui_ir.reading.documents import Reading
+    from tui_ir.reading.documents import DocumentReader
 
-    reading = Reading(choices, Declarations(choices.schema))
+    reading = DocumentReader(choices, Declarations(choices.schema))
     documents = reading.of(readable(source, layout, reading.notes.remarks), layout)
     segment = build_segment(documents, reading.declared)
     # What the layout leaves out can change while the cached index stays good.
     del reading.notes.skipped[: len(layout.skipped)]
-    return _IndexedSource(segment, reading.notes, reading.id_field)
+    return _IndexedSource(segment, reading.notes, reading.ids.id_field)

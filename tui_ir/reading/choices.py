@@ -14,6 +14,8 @@ from tui_ir.reading.manifest import Manifest, read_toml
 
 @dataclass(frozen=True)
 class Choices:
+    """The options that change which documents and fields a source gives."""
+
     fields: dict[str, Any] = field(default_factory=dict)
     id_field: str | None = None
     title_field: str | None = None
@@ -21,7 +23,7 @@ class Choices:
     paragraphs: bool = False
 
     def over(self, manifest: "Manifest | Choices") -> "Choices":
-        """These choices, and a manifest's or earlier ones where none is made."""
+        """These choices, with the gaps filled from a manifest or from earlier choices."""
         chosen = Choices(
             manifest.fields | self.fields,
             self.id_field or manifest.id_field or None,

@@ -9,24 +9,25 @@ from unicodedata import normalize
 import numpy as np
 
 from tui_ir.engine import Graph
-from tui_ir.engine.index import Index, text_of
+from tui_ir.engine.index import LINK_NAMES, Index, text_of
 from tui_ir.engine.values import parse_moment
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing import progress
 from tui_ir.reading.formats import delimited, files
-from tui_ir.reading.formats.record import LINK_NAMES, as_id, conventional
+from tui_ir.reading.formats.record import as_id, conventional
 
 _FROM = ("from", "source", "src", "origen", "desde", "de", "fromnodeid", "citing")
 _TO = ("to", "target", "dst", "destination", "destino", "hacia", "hasta", "a", "tonodeid", "cited")
 _CITATION = re.compile(r"^(\d+)\s+5\s+(\d+)$", re.M)
 _MONTH = re.compile(r"([A-Za-z]{3})[A-Za-z]*\W+(\d{4})")
 
-Link = tuple[str, str]
+Edge = tuple[str, str]
+"""The ids of the page that links and of the page that it leads to."""
 
 
-def read_link_table(path: Path) -> list[Link] | None:
-    """None if the file is some other kind of table, or no table."""
+def read_link_table(path: Path) -> list[Edge] | None:
+    """The links of a from,to table. None if the file is anything else."""
     head = files.head(path)
     delimiter, width = delimited.separator(head)
     every = (
@@ -57,7 +58,7 @@ def read_link_table(path: Path) -> list[Link] | None:
     return links
 
 
-def graph_of_table(links: list[Link]) -> tuple[list[str], Graph]:
+def graph_of_table(links: list[Edge]) -> tuple[list[str], Graph]:
     """The pages that a table names, in order of appearance, and their graph."""
     named = list(chain.from_iterable(links))
     # An accent may be written as one character or as two, and the page is the same.
@@ -79,7 +80,7 @@ def graph_of_documents(index: Index, table: Path | None, place: object) -> Graph
     else:
         links = list(_links_in_documents(index, notes))
     number = dict(zip(index.ids, range(index.size), strict=True))
-    # Cut into paragraphs, a page is stood for by its first.
+    # When pages are cut into paragraphs, the first paragraph stands for its page.
     number |= {
         id[:-2]: n for id, n in number.items() if id.endswith("#1") and id[:-2] not in number
     }
@@ -102,9 +103,9 @@ def graph_of_documents(index: Index, table: Path | None, place: object) -> Graph
     return Graph(index.size, ends[:, 0], ends[:, 1], notes)
 
 
-def _links_in_documents(index: Index, notes: list[str]) -> Iterator[Link]:
+def _links_in_documents(index: Index, notes: list[str]) -> Iterator[Edge]:
     name = conventional([field.name for field in index.schema], LINK_NAMES)
-    citations: set[Link] = set()
+    citations: set[Edge] = set()
     months: dict[str, float | None] = {}
     for number, page in enumerate(index.ids if name else ()):
         if number % 20_000 == 19_999:

@@ -126,7 +126,7 @@ _BUILT_IN = {
 
 
 def checksum(path: Path) -> str:
-    """Blind to spacing, line ends and encoding, which differ between copies of one collection."""
+    """A hash of a file's words, since spacing and encoding differ between copies of it."""
     return xxhash.xxh3_64_hexdigest(" ".join(files.read_text(path).split()).encode())
 
 

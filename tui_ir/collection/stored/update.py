@@ -15,8 +15,9 @@ from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.index import Segment, text_of
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
-from tui_ir.reading.documents import CONTENT_ID, Document, Reading
+from tui_ir.reading.documents import DocumentReader
 from tui_ir.reading.formats.record import TITLE_NAMES, conventional
+from tui_ir.reading.ids import CONTENT_ID, Document
 from tui_ir.reading.layout import Layout
 
 _NAMED = 3
@@ -38,7 +39,7 @@ class SourceUpdate:
     `record` leaves the source's new roster. Only the last changes anything.
     """
 
-    def __init__(self, draft: Draft, layout: Layout, read: Reading) -> None:
+    def __init__(self, draft: Draft, layout: Layout, read: DocumentReader) -> None:
         self._draft, self._layout, self._read = draft, layout, read
         self._index, self._rosters = draft.index(), list(draft.rosters.values())
         self.location = layout.dataset or os.fspath(layout.path.resolve())
@@ -76,10 +77,12 @@ class SourceUpdate:
             self._origins.append(len(self._files) - 1)
             if is_named_after(id, name):
                 id = self._files[-1].id + id.removeprefix(name)
-            elif read.ids_are_places and not self._is_folder and id.partition("#")[0].isdigit():
+            elif (
+                read.notes.ids_are_places and not self._is_folder and id.partition("#")[0].isdigit()
+            ):
                 id = f"{self._files[-1].id}#{id}"
             yield id, fields
-        if shared := read.file_with_taken_ids:
+        if shared := next(iter(read.ids.prefixed), None):
             cause = _(
                 "it repeats ids of another file in the folder; an index needs one id a document"
             )
@@ -203,7 +206,7 @@ class SourceUpdate:
 
     def refuse_edits(self) -> None:
         """With no id, an edited row is a new one and one that is gone: only the user can tell."""
-        if not self._read.has_content_ids:
+        if not self._read.ids.content_ids:
             return
         if not self._earlier:
             self._refuse_copies()
@@ -275,7 +278,7 @@ class SourceUpdate:
                 names=self._listed(self._gone),
             )
             yield note + "; " + _("`--gone delete` drops what has gone")
-        if names_gone and self._read.has_content_ids and not self._earlier:
+        if names_gone and self._read.ids.content_ids and not self._earlier:
             note = _("{name} has no id column; with one, an edited row replaces its old version")
             yield note.format(name=source)
 

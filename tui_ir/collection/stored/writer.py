@@ -34,7 +34,8 @@ from tui_ir.engine.query import QUOTES
 from tui_ir.errors import Error, SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.choices import Choices
-from tui_ir.reading.documents import Document, Reading
+from tui_ir.reading.documents import DocumentReader
+from tui_ir.reading.ids import Document
 from tui_ir.reading.paragraphs import paragraphs
 
 # Documents added one by one wait in memory until there are this many.
@@ -63,12 +64,12 @@ class Writer:
         if not isinstance(document, str | Mapping | None):
             raise SourceError(_("a document is a string or a dict; add_source takes many"))
         given = {"text": document} if isinstance(document, str) else dict(document or {})
-        read = Reading(
+        read = DocumentReader(
             dataclasses.replace(self._state.choices, paragraphs=False), self._values.declared
         )
         ((document_id, content),) = read.of([given | fields], _NO_FILES)
-        self._values.id_field = self._values.id_field or read.id_field
-        if read.ids_are_places:
+        self._values.ids.id_field = self._values.ids.id_field or read.ids.id_field
+        if read.notes.ids_are_places:
             document_id = token_hex(8)
         self._enqueue(document_id, content)
         return document_id
@@ -245,7 +246,7 @@ class Writer:
             self._append(segment, self._values, self._replaced_by(segment, choices.paragraphs))
             self._waiting = {}
 
-    def _build(self, documents: Iterable[Document], read: Reading) -> Segment:
+    def _build(self, documents: Iterable[Document], read: DocumentReader) -> Segment:
         read.declared.indexed = self._state.schema
         segment = build_segment(documents, read.declared)
         if unread := next((field for field in segment.schema if field.doubt), None):
@@ -260,18 +261,18 @@ class Writer:
         return index.find_all(segment)
 
     def _append(
-        self, segment: Segment, read: Reading, replaced: Array, deleted: Array = NOTHING
+        self, segment: Segment, read: DocumentReader, replaced: Array, deleted: Array = NOTHING
     ) -> None:
         self._draft.append(segment)
         self._draft.mark_deleted(union([replaced, deleted]))
         self.added += max(len(segment) - len(replaced), 0)
         self.replaced += len(replaced)
         self.deleted += len(deleted)
-        self._state.id_field = self._state.id_field or read.id_field
+        self._state.id_field = self._state.id_field or read.ids.id_field
 
 
-def _reading(choices: Choices) -> Reading:
-    return Reading(choices, Declarations(choices.schema))
+def _reading(choices: Choices) -> DocumentReader:
+    return DocumentReader(choices, Declarations(choices.schema))
 
 
 def _as_indexed(field: Field) -> tuple[object, ...]:

@@ -5,6 +5,7 @@ from tui_ir.engine.index.builder import Declarations, build_segment
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.columns import parser_of, spelled
 from tui_ir.engine.index.index import Index
+from tui_ir.engine.index.inference import LINK_NAMES
 from tui_ir.engine.index.inverted_index import InvertedIndex
 from tui_ir.engine.index.merging import due_for_merging, merge
 from tui_ir.engine.index.schema import (
@@ -22,6 +23,7 @@ from tui_ir.engine.index.stored import Fields, PageLinks, encode, fingerprint
 
 __all__ = [
     "DAY_NUMBERS",
+    "LINK_NAMES",
     "MEASURED_TYPES",
     "Cache",
     "Declarations",

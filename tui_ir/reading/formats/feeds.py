@@ -9,7 +9,7 @@ _MEDIA_RSS = "search.yahoo.com/mrss"
 
 
 def entries(root: Element) -> list[Element] | None:
-    """None if this is no feed."""
+    """A feed's entries, or None if the root is not that of a feed."""
     channels = [child for child in root.children if child.name == "channel"]
     parts = [part for parent in (root, *channels) for part in parent.children]
     found = [part for part in parts if part.name == ("entry" if root.name == "feed" else "item")]

@@ -19,7 +19,7 @@ from tui_ir.plumbing import progress
 MAX_DOCUMENT_BYTES = 256 << 20
 MAX_DEPTH = 200
 """How deep JSON, XML and SGML may nest."""
-# Text compresses about 3 to 1 and repetitive logs 50 to 1. Only a bomb goes much further.
+# Text compresses about 3 to 1 and repetitive logs 50 to 1. Only a zip bomb goes much further.
 MAX_EXPANSION = 250
 _ALWAYS_EXPANDED_BYTES = 64 << 20
 _SUSPECT_EXPANSION = 25
@@ -101,7 +101,7 @@ def blocks(path: Path) -> Iterator[bytes]:
             if size > _BLOCK_BYTES:
                 progress.report(_("Indexing {name}", name=path.name), file.tell() / size)
             held.append(block + rest)
-            # What may prove a bomb waits, so that its refusal does not wait for its indexing.
+            # Blocks that expand suspiciously are held back, so a bomb is refused before indexing.
             if not _SUSPECT_EXPANSION * file.tell() < total <= _ALWAYS_EXPANDED_BYTES:
                 yield from held
                 held.clear()

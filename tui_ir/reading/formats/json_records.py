@@ -82,7 +82,8 @@ def _plain_objects(block: bytes) -> list[Any] | None:
         return None
     if {dict, list}.isdisjoint(map(type, chain.from_iterable(map(dict.values, values)))):
         return values
-    return None if b'"$' in block or json_text.any_too_deep(values) else values
+    may_have_mongo_types = b"$" in block and b'"$' in block  # One byte is the faster to seek.
+    return None if may_have_mongo_types or json_text.any_too_deep(values) else values
 
 
 def _parse(text: str, path: Path, line: int) -> object:

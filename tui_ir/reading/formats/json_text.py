@@ -11,6 +11,8 @@ from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files
 
+_CONTAINERS = {dict, list}
+
 
 def load(path: Path) -> Any:
     """The one value that a file holds."""
@@ -46,7 +48,11 @@ def _as_python_writes(text: str) -> Any:
 def any_too_deep(values: Iterable[Any]) -> bool:
     """Whether any value nests past the limit. Going a level at a time takes no recursion."""
     for _level in range(files.MAX_DEPTH + 1):
-        inner = [v.values() if type(v) is dict else v for v in values if type(v) in (dict, list)]
+        inner = [
+            v.values() if type(v) is dict else v
+            for v in filter(None, values)
+            if type(v) in _CONTAINERS
+        ]
         if not inner:
             return False
         values = chain.from_iterable(inner)

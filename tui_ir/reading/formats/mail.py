@@ -52,7 +52,7 @@ def message_fields(data: bytes, path: Path, line: int) -> dict[str, Any]:
 
 
 def iso_date(text: str) -> str | None:
-    """From a date as mail and RSS write it."""
+    """A date as mail and RSS write it, in ISO 8601. None if it is no such date."""
     from email.utils import parsedate_to_datetime
 
     try:
@@ -71,7 +71,7 @@ def _decoded(value: str) -> str:
     from email.policy import default
 
     text = " ".join(files.decode(value.encode("utf-8", "surrogateescape")).split())
-    # Read as a subject is, since a malformed address must still be kept.
+    # Every header is parsed as a subject, since the parser of addresses drops malformed ones.
     return str(default.header_factory("subject", text)) if "=?" in text else text
 
 
@@ -79,7 +79,7 @@ def _body(part: "Message") -> str:
     if part.is_multipart():
         parts: Any = part.get_payload()
         if part.get_content_subtype() == "alternative":
-            # The same text in each, and the plainest first.
+            # Each alternative has the same text, and the plainest comes first.
             return next(filter(None, map(_body, parts)), "")
         return "\n\n".join(filter(None, map(_body, parts)))
     # A multipart whose boundary is missing has been left whole.

@@ -55,7 +55,7 @@ def _stated_title(front_matter: str, syntax: str) -> str:
     with suppress(yaml.YAMLError, ValueError, RecursionError):
         stated = (tomllib.loads if syntax == "+" else load_yaml)(front_matter)
         if isinstance(stated, dict):
-            title = stated.get(conventional(stated, _TITLE_KEYS), "")
+            title = stated.get(conventional(stated, _TITLE_KEYS) or "title", "")
             if isinstance(title, str):
                 return title
     # People write `title: Dune: a review`, which is no YAML but is clear enough.

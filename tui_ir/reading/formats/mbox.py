@@ -36,7 +36,7 @@ def documents(file: SourceFile) -> Iterator[Record]:
 
 
 def _messages(path: Path) -> Iterator[tuple[int, bytes]]:
-    """As bytes, since each message names its own encoding."""
+    """Each message with its first line. It stays bytes, since it names its own encoding."""
     lines = (line for block in files.blocks(path) for line in block.splitlines(keepends=True))
     begun, message = 0, bytearray()
     for number, (line, following) in enumerate(pairwise(chain(lines, [b""])), 1):

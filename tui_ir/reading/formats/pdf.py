@@ -4,6 +4,7 @@ import threading
 from contextlib import closing
 from pathlib import Path
 
+from tui_ir.engine.analysis import JOINT
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files
@@ -12,7 +13,7 @@ from tui_ir.reading.formats.source_file import SourceFile
 
 # PDFium leaves one of these where it joined a word that a hyphen had cut at the end of a line. The
 # hyphen may be the author's own, so the joint is kept, and the word is indexed by its parts too.
-_JOINTS = dict.fromkeys(map(ord, "\x02\ufffe"), "\ufffe") | {ord("\N{SOFT HYPHEN}"): None}
+_JOINTS = dict.fromkeys(map(ord, "\x02\ufffe"), JOINT) | {ord("\N{SOFT HYPHEN}"): None}
 # PDFium may be used by one thread at a time, even on different files.
 _PDFIUM_LOCK = threading.Lock()
 

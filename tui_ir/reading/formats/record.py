@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 
 class Record(NamedTuple):
+    """A document or a topic as a file has it, with the line on which it begins."""
+
     id: str | None
     """None if the format has no ids of its own: one of the fields may still hold it."""
     fields: dict[str, Any]
@@ -32,7 +34,6 @@ TOPIC_NAMES = (
     "qid", "queryid", "topicid", "idconsulta", "idtema", "topic", "tema", "num", "number",
     "numero", "id",
 )  # fmt: skip
-LINK_NAMES = ("links", "outlinks", "enlaces", "cites", "citations", "citas", "references")
 QUERY_NAMES = ("query", "consulta", "question", "pregunta", "text", "texto", "title", "titulo")
 
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-# The apostrophe is here too, so that taking one off always gives the text back.
+# A text that begins with an apostrophe gets one too, so that `restore` can always remove one.
 _LIVE = re.compile(r"\s*[=+\-@＝＋－＠]|['\t\r]")
 
 

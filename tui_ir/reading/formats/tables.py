@@ -55,7 +55,7 @@ def records(path: Path) -> Iterator[Record]:
     head = files.head(path)
     delimiter, _width = delimited.separator(head)
     if "\t" not in head and _is_one_column(head, delimiter):
-        # The commas in its cells separate nothing.
+        # The commas in a single column's cells separate nothing.
         delimiter = "\t"
     return table_records(delimited.rows(path, delimiter), path, delimiter)
 
@@ -74,7 +74,7 @@ def _has_known_name(cells: list[str]) -> bool:
 
 
 def table_records(rows: Iterable[Row], place: object, delimiter: str = "") -> Iterator[Record]:
-    """`delimiter` is empty for a workbook, whose cells no stray separator can have split."""
+    """A table's records. `delimiter` is empty for a workbook, whose cells are never split."""
     rows = iter(rows)
     sample = list(islice(rows, _ROWS_EXAMINED))
     if not sample:
@@ -134,13 +134,13 @@ def _header(sample: list[Row], delimiter: str) -> tuple[int, list[str] | None]:
 
 
 def _is_label(cells: list[str]) -> bool:
-    """As in `Teacher:,Smith`."""
+    """Whether a row is a label and its value, as in `Teacher:,Smith`."""
     given = list(filter(None, cells))
     return given[0].endswith(":") and not all(cell.endswith(":") for cell in given)
 
 
 def _is_short_header(row: Row, below: Row) -> bool:
-    """Too short for the rows under it, but a header all the same: those rows are at fault."""
+    """Whether a row is the header though the rows under it have more cells, which is an error."""
     is_adjacent = row[0] + 1 == below[0] and all(row[1])
     return (
         is_adjacent

@@ -77,7 +77,7 @@ def documents(file: SourceFile) -> list[Record]:
 
 
 def visible_text(markup: str) -> str:
-    """Of HTML that comes inside something else, such as a message or a feed."""
+    """The text of HTML that comes inside something else, such as a message, a feed or a book."""
     page = _parse(markup)
     _remove(page.css(_UNSEEN))
     return _text(page.body) if page.body else ""
@@ -98,7 +98,7 @@ def _under(base: str, link: str) -> str:
 
 
 def _remove(nodes: list["LexborNode"]) -> None:
-    # Last first, so that no node is touched after the one that holds it has gone.
+    # Nodes go in reverse order, so that none is touched after its parent has been freed.
     for node in reversed(nodes):
         if node.tag not in ("html", "body"):  # Scripts hide a whole page only while it loads.
             node.decompose()
@@ -110,7 +110,7 @@ def _line(node: "LexborNode | None") -> str:
 
 
 def _text(content: "LexborNode") -> str:
-    """With a blank line between blocks, and nothing between inline elements."""
+    """A node's text, with a blank line between blocks and nothing between inline elements."""
     # Ruby readings would cut the words that they stand over, so they follow the text.
     readings = ["".join(rt.text() for rt in ruby.css("rt")) for ruby in content.css("ruby")]
     _remove(content.css("rt, rp"))

@@ -109,14 +109,14 @@ def _is_main_text(element: Element) -> bool:
 
 
 def _is_group(element: Element) -> bool:
-    """Such as a shelf, which holds nothing but books."""
+    """Whether an element holds nothing but records of one kind, as a shelf holds books."""
     children = element.children
     is_uniform = len({child.name for child in children}) == 1
     return is_uniform and all(_has_fields(c) and len(c.children) > 1 for c in children)
 
 
 def _unwrapped(element: Element) -> Element:
-    """A list of one record has nothing that repeats."""
+    """The one record of a file in which nothing repeats, without the elements that wrap it."""
     while not element.has_own_text and len(children := element.children) == 1:
         if not (len(_names(children[0])) > 1 or children[0].children) or _is_main_text(children[0]):
             break

@@ -1,0 +1,135 @@
+"""Gives each record of a source an id that no other has."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from tui_ir.engine.index import Declarations, Fields, encode, field_key, fingerprint
+from tui_ir.errors import SourceError
+from tui_ir.i18n import _, ngettext
+from tui_ir.reading.choices import Choices
+from tui_ir.reading.formats.record import ID_NAMES, TEXT_NAMES, Record, as_id, conventional
+
+Document = tuple[str, Fields]
+"""An id and its fields."""
+
+CONTENT_ID = re.compile(r"[0-9a-f]{10}(-\d+)?(#\d+)?")
+"""What the id of a record that has none looks like."""
+_SURELY_PROSE = ("title", "titulo", *TEXT_NAMES)
+
+
+class IdAssigner:
+    """Turns the records of a source's files, one file after another, into documents.
+
+    A record's id is its format's, or else its id field's, or else a fingerprint of its content.
+    If an earlier file has that id, the name of the record's own file goes before it.
+    """
+
+    def __init__(self, choices: Choices, declared: Declarations) -> None:
+        self._choices, self._declared = choices, declared
+        self.id_field: str | None = None
+        self.taken: set[str] = set()
+        """The ids of the files that have been kept."""
+        self.prefixed: Counter[str] = Counter()
+        """For each file, how many of its ids an earlier file had."""
+        self.content_ids: Counter[int] = Counter()
+        """How many records without an id had each fingerprint."""
+        self._of_this_file: set[str] = set()
+        self._first_copy = ""
+
+    def documents(
+        self, records: Iterable[Record], place: object, name: str = ""
+    ) -> Iterator[Document]:
+        """The documents of one file. `place` is what errors call it, and `name` what ids do."""
+        here = self._of_this_file = set()
+        taken = self.taken
+        id_field: str | None = None
+        known_fields: set[str] = set()
+        prefixed, is_searchable = 0, False
+        for id, fields, line in records:
+            if not known_fields.issuperset(fields):
+                known_fields.update(fields)
+                self._declare_prose(fields)
+            if id is None:
+                if id_field not in fields:
+                    id_field = self._required_id_field(fields, place, line)
+                    is_searchable = bool(id_field and self._is_searchable(id_field))
+                value = id_field and (fields[id_field] if is_searchable else fields.pop(id_field))
+                id = as_id(value) or self._content_id(fields, name, line)
+            if id in here:
+                raise SourceError.at(place, line, self._why_twice(id))
+            here.add(id)
+            while id in taken:
+                id, prefixed = f"{name}#{id}", prefixed + 1
+                here.add(id)
+            yield id, fields
+        self.keep_file()
+        if prefixed:
+            self.prefixed[name] = prefixed
+
+    def keep_file(self) -> None:
+        """Count the ids given in the latest file as taken."""
+        if self.taken:
+            self.taken |= self._of_this_file
+        else:
+            self.taken = self._of_this_file
+
+    def id_field_of(self, fields: Fields) -> str | None:
+        if stated := self._choices.id_field:
+            return next((name for name in fields if field_key(name) == field_key(stated)), None)
+        return conventional(fields, ID_NAMES)
+
+    def remarks(self) -> Iterator[str]:
+        if self._first_copy:
+            yield ngettext(
+                "{n} record is a copy of an earlier one, and is indexed too: {place}",
+                "{n} records are copies of earlier ones, and are indexed too; first: {place}",
+                self.content_ids.total() - len(self.content_ids),
+                place=self._first_copy,
+            )
+        if self.prefixed:
+            yield ngettext(
+                "{n} id is taken by another file, so it now begins with “{name}#”",
+                "{n} ids are taken by other files, so each now begins with its own: “{name}#”",
+                self.prefixed.total(),
+                name=next(iter(self.prefixed)),
+            )
+
+    def _required_id_field(self, fields: Fields, place: object, line: int | None) -> str | None:
+        id_field, stated = self.id_field_of(fields), self._choices.id_field
+        if stated and not id_field:
+            cause = _(
+                "this record has no “{name}”, but {known}", name=stated, known=", ".join(fields)
+            )
+            raise SourceError.at(place, line, cause)
+        self.id_field = self.id_field or id_field
+        return id_field
+
+    def _why_twice(self, id: str) -> str:
+        cause = _("the id “{id}” appears twice", id=id)
+        if self._choices.id_field:
+            cause += "; " + _("choose a column whose values all differ, or add one named id")
+        return cause
+
+    def _is_searchable(self, id_field: str) -> bool:
+        """A column that the user chose as the key, such as a title, stays a field too."""
+        return not conventional([id_field], ID_NAMES) or bool(self._declared.schema.find(id_field))
+
+    def _declare_prose(self, fields: Fields) -> None:
+        """A title or a text is text, even if all its values are numbers: think of *1917*."""
+        stated = (self._choices.title_field, self._choices.text_field)
+        chosen = {field_key(name) for name in stated if name}
+        for name in fields:
+            if conventional([name], _SURELY_PROSE) or field_key(name) in chosen:
+                self._declared.defaults.setdefault(name, "text")
+
+    def _content_id(self, fields: Fields, name: str, line: int | None) -> str:
+        """An id that stays with the document when the table is sorted."""
+        short = fingerprint(encode(fields)) >> 24
+        self.content_ids[short] += 1
+        if self.content_ids[short] == 1:
+            return f"{short:010x}"
+        if not self._first_copy:
+            at_line = _("line {n}", n=line)
+            self._first_copy = f"{name}, {at_line}" if line else name
+        return f"{short:010x}-{self.content_ids[short]}"
