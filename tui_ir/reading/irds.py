@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import date
 from enum import Enum
 from itertools import islice
@@ -171,8 +172,9 @@ def grade_scale(name: str, notes: list[str]) -> tuple[dict[str, int], int]:
 
     A scale that starts at an irrelevant 1 is moved down to start at 0, so that it has no gain.
     """
-    with dataset(name, notes) as found:
-        meanings: dict[int, str] = (found.qrels_defs() or {}) if found.has_qrels() else {}
+    meanings: dict[int, str] = {}
+    with dataset(name, notes) as found, suppress(NotImplementedError):
+        meanings = (found.qrels_defs() or {}) if found.has_qrels() else {}
     irrelevant = [grade for grade, meaning in meanings.items() if _IRRELEVANT.match(meaning)]
     highest = max((grade for grade in irrelevant if grade < max(meanings)), default=0)
     if highest and min(meanings) == 1:
