@@ -16,6 +16,7 @@ PUBLISHED = [
     ("q", "QN 1\nQU el\n   niño\nNR 00001\nRD  139 1222\n\nQN 2\nQU pan, vino\nNR 00000\n"),
     (
         "q.xml",
+        '<!DOCTYPE FILEQUERY SYSTEM "queries.dtd">\n'
         "<FILEQUERY><QUERY><QueryNumber>1</QueryNumber><QueryText>el niño</QueryText>"
         "<Results>2</Results><Records><Item score='1222'>139</Item><Item score='0001'>7</Item>"
         "</Records></QUERY><QUERY><QueryNumber>2</QueryNumber><QueryText>pan, vino</QueryText>"

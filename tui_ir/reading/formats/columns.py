@@ -7,11 +7,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-import orjson
-
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
-from tui_ir.reading.formats import delimited, files, json_records, workbooks
+from tui_ir.reading.formats import delimited, files, json_records, json_text, workbooks
 from tui_ir.reading.formats.delimited import Row
 from tui_ir.reading.formats.record import ID_NAMES, TOPIC_NAMES, as_id, conventional
 
@@ -132,8 +130,8 @@ def is_json(head: str) -> bool:
 
 def json_object(path: Path) -> dict[str, object]:
     """The one object that the file holds; empty for an array or for JSON Lines."""
-    with suppress(orjson.JSONDecodeError):
-        if isinstance(whole := orjson.loads(files.read_text(path)), dict):
+    with suppress(SourceError):
+        if isinstance(whole := json_text.load(path), dict):
             return whole
     return {}
 

@@ -130,8 +130,10 @@ def _list(lines: dict[int, str], path: Path) -> Iterable[Record]:
     """A query a line, after its id if every line has one."""
     first, text = next(iter(lines.items()), (0, ""))
     names = text.split()
-    wanted = {1: [QUERY_FIELDS], 2: [ID_FIELDS, QUERY_FIELDS]}.get(len(names), [])
-    has_header = bool(wanted) and all(map(conventional, ([name] for name in names), wanted))
+    wanted = (ID_FIELDS, QUERY_FIELDS)[-len(names) :]
+    has_header = len(names) == len(wanted) and all(
+        conventional([name], known) for name, known in zip(names, wanted, strict=True)
+    )
     if has_header:
         del lines[first]
     if has_header and len(names) == 2:
