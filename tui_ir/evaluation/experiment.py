@@ -18,7 +18,7 @@ from tui_ir.evaluation.report import Report, choose_measures
 from tui_ir.evaluation.run_files import run_report, unjudged_topics
 from tui_ir.evaluation.tuning import Sweep, analyses, sweep
 from tui_ir.i18n import _, ngettext
-from tui_ir.plumbing.waiting import with_progress
+from tui_ir.plumbing.progress import with_progress
 from tui_ir.plumbing.wording import first_few
 from tui_ir.reading.formats.qrels import Qrels
 from tui_ir.reading.formats.runs import Run

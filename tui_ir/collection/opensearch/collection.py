@@ -56,7 +56,7 @@ class RemoteCollection(Collection):
 
     @property
     def models(self) -> dict[str, str]:
-        return {MODEL.name: MODEL.summary}
+        return {MODEL.name: _(MODEL.summary)}
 
     def system(self, model: Spec = None) -> System:
         return self.default_system if model is None else RemoteSystem.parse(str(model))

@@ -2,22 +2,50 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
 from tui_ir.collection.opensearch.connection import Json
 from tui_ir.collection.opensearch.mapping import Boosted, Indexed, Mapping
-from tui_ir.collection.opensearch.syntax import Bool, Leaf
-from tui_ir.engine.analysis import words_of
-from tui_ir.engine.index import MEASURED_TYPES, Field
-from tui_ir.engine.query import QUOTES, as_range, has_wildcard, interval_of, syntax
-from tui_ir.engine.values import moment_at
+from tui_ir.engine.analysis.words import words_of
+from tui_ir.engine.index.schema import MEASURED_TYPES, Field
+from tui_ir.engine.query import syntax
+from tui_ir.engine.query.boolean import BooleanQuery, Operand
+from tui_ir.engine.query.expansion import has_wildcard
+from tui_ir.engine.query.filters import interval_of
+from tui_ir.engine.query.lexer import QUOTES
+from tui_ir.engine.values.dates import moment_at
 
-NOTHING: Json = {"match_none": {}}
+ID = Field("_id", "id")
+
+
+class Prose(NamedTuple):
+    """Plain words, sent in one piece so that the server's synonyms may span several."""
+
+    text: str
+
+
+class Ids(NamedTuple):
+    """The documents that have these ids."""
+
+    ids: tuple[str, ...]
+
+
+Clause: TypeAlias = "Prose | Ids | Operand | BooleanQuery[Clause]"
 
 
 class Untranslatable(Exception):
     """The query has a part, such as NEAR, that the server is not asked to run."""
+
+
+def loose(clause: Clause) -> Iterator[Clause]:
+    """The parts of a clause that name no field, and so search the usual ones."""
+    if isinstance(clause, BooleanQuery):
+        for child in clause.should + clause.must + clause.filter + clause.must_not:
+            yield from loose(child)
+    elif isinstance(clause, Prose) or (isinstance(clause, Operand) and not clause.field):
+        yield clause
 
 
 def escaped(words: str) -> str:
@@ -35,9 +63,9 @@ def _decoded(text: str) -> str:
     return re.sub(r"\\u([0-9a-c][0-9a-f]{3})", lambda code: chr(int(code[1], 16)), text)
 
 
-def any_of(queries: Sequence[Json]) -> Json:
+def _any_of(queries: Sequence[Json]) -> Json:
     if len(queries) < 2:
-        return queries[0] if queries else NOTHING
+        return queries[0] if queries else {"match_none": {}}
     return {"bool": {"should": [*queries]}}
 
 
@@ -57,7 +85,7 @@ def _grouped(fields: Iterable[Boosted], key: Callable[[Indexed], str]) -> dict[s
 def _across(fields: Sequence[Boosted], write: Callable[[list[Boosted]], Json]) -> Json:
     """A query on some fields, in one part for each level of nesting that they lie at."""
     groups = _grouped(fields, lambda text: text.nested)
-    return any_of([_nested(path, write(group)) for path, group in groups.items()])
+    return _any_of([_nested(path, write(group)) for path, group in groups.items()])
 
 
 def _multi_match(text: str, fields: Sequence[Boosted], **options: object) -> Json:
@@ -115,20 +143,33 @@ def _measured(field: Field, node: syntax.Node, language: str) -> Json:
 
 @dataclass(frozen=True)
 class Translator:
-    """Writes queries for one mapping."""
+    """Writes bound queries as the JSON that a mapping needs."""
 
     mapping: Mapping
     fields: Sequence[Boosted]
     """The fields that a plain word searches."""
     all_words: bool
-    stop_words: Collection[Leaf] = ()
-    """The words of the query in which the server's analysis finds no term."""
     combines_fields: bool = False
     """Whether a word is one clause for all its fields, rather than one for each."""
 
-    def words(self, text: str) -> Json:
-        """The query for plain words."""
-        return self._match(text, self.fields, self.all_words)
+    def write(self, clause: Clause) -> Json:
+        if isinstance(clause, Prose):
+            return self._match(clause.text, self.fields, self.all_words)
+        if isinstance(clause, Ids):
+            return {"ids": {"values": [*clause.ids]}}
+        if isinstance(clause, Operand):
+            query = self._operand(clause)
+            return query if clause.boost == 1 else {"bool": {"must": query, "boost": clause.boost}}
+        must, should, filters, must_not = (
+            list(map(self.write, children))
+            for children in (clause.must, clause.should, clause.filter, clause.must_not)
+        )
+        if not (must or filters or must_not):
+            return _any_of(should)
+        # A filter on words keeps its score, since dynamic mapping makes any text look like labels.
+        roles: Json = {"must": must + filters, "should": should, "must_not": must_not}
+        roles["minimum_should_match"] = int(bool(should and not must))
+        return {"bool": {role: value for role, value in roles.items() if value}}
 
     def _match(self, text: str, fields: Sequence[Boosted], all_words: bool) -> Json:
         def scored_apart(group: list[Boosted]) -> Json:
@@ -142,52 +183,34 @@ class Translator:
             # The server combines only fields that share an analyzer.
             options = {"query": text, "operator": "and" if all_words else "or"}
             alike = _grouped(group, lambda text: text.analyzer).values()
-            return any_of(
+            return _any_of(
                 [{"combined_fields": options | {"fields": list(map(str, x))}} for x in alike]
             )
 
         return _across(fields, combined if self.combines_fields else scored_apart)
 
-    def query(self, clause: Bool | Leaf) -> Json | None:
-        """The query for a clause; None if it has only stop words, and so drops out."""
-        if isinstance(clause, Leaf):
-            if clause in self.stop_words:
-                return None
-            query = self._leaf(clause)
-            return query if clause.boost == 1 else {"bool": {"must": query, "boost": clause.boost}}
-        must, should, filters, must_not = (
-            list(filter(None, map(self.query, children)))
-            for children in (clause.must, clause.should, clause.filter, clause.must_not)
-        )
-        if not (must or filters or must_not):
-            return any_of(should) if should else None
-        # A filter on words is scored: dynamic mapping makes any text look like a label.
-        parts: Json = {"must": must + filters, "should": should, "must_not": must_not}
-        parts["minimum_should_match"] = int(bool(should and not must))
-        return {"bool": {key: part for key, part in parts.items() if part}}
-
-    def _text_fields(self, leaf: Leaf) -> Sequence[Boosted]:
-        """The fields in whose words a leaf is looked for; none if it is for a whole value."""
-        if leaf.field is None:
+    def _text_fields(self, operand: Operand) -> Sequence[Boosted]:
+        """The fields in whose words an operand is looked for; none if it is a whole value."""
+        if operand.field is None:
             return self.fields
-        if leaf.field.type != "text" or leaf.exact:
+        if operand.field.type != "text" or operand.exact:
             return []
-        return [Boosted(self.mapping.texts(leaf.field.name)[0])]
+        return [Boosted(self.mapping.texts(operand.field.name)[0])]
 
-    def _leaf(self, leaf: Leaf) -> Json:
-        node = as_range(leaf.node) if leaf.field else leaf.node
-        if node in (syntax.Word("*:*"), syntax.Word("*")):
+    def _operand(self, operand: Operand) -> Json:
+        node, field = operand.node, operand.field
+        if syntax.is_everything(node):
             return {"match_all": {}}
-        if leaf.field is None or self._text_fields(leaf):
-            return self._in_text(node, self._text_fields(leaf))
-        return {"constant_score": {"filter": self._in_values(node, leaf.field), "boost": 0}}
+        if field is None or self._text_fields(operand):
+            return self._in_text(node, self._text_fields(operand))
+        return {"constant_score": {"filter": self._in_values(node, field), "boost": 0}}
 
     def _in_text(self, node: syntax.Node, fields: Sequence[Boosted]) -> Json:
         if pattern := _pattern(node):
             return _across(fields, lambda group: _query_string(pattern, group))
         match node:
             case syntax.Range():
-                return _across(fields, lambda xs: any_of([_range(x.text.name, node) for x in xs]))
+                return _across(fields, lambda xs: _any_of([_range(x.text.name, node) for x in xs]))
             case syntax.Word(text) | syntax.Phrase(text) if len(words_of(text)) < 2:
                 return self._match(_decoded(text), fields, all_words=False)
             case syntax.Word(text) | syntax.Phrase(text):
@@ -201,7 +224,7 @@ class Translator:
         raise Untranslatable
 
     def _in_values(self, node: syntax.Node, field: Field) -> Json:
-        if field.name == "_id":
+        if field is ID:
             if _pattern(node) or not isinstance(node, syntax.Word | syntax.Phrase):
                 raise Untranslatable
             return {"ids": {"values": [_decoded(node.text)]}}
@@ -220,11 +243,16 @@ class Translator:
             raise Untranslatable
         return _nested(way.nested, query)
 
-    def stop_word_probe(self, leaf: Leaf) -> Json | None:
-        """A filter that every document passes if the leaf has only stop words, and else none."""
-        node = as_range(leaf.node) if leaf.field else leaf.node
-        alike = _grouped(self._text_fields(leaf), lambda text: text.analyzer).values()
-        if not alike or _pattern(node) or not isinstance(node, syntax.Word | syntax.Phrase):
+    def stop_word_probe(self, operand: Operand) -> Json | None:
+        """A filter that every document passes if the operand is a stop word, and else none."""
+        node = operand.node
+        alike = _grouped(self._text_fields(operand), lambda text: text.analyzer).values()
+        if (
+            not alike
+            or syntax.is_everything(node)
+            or _pattern(node)
+            or not isinstance(node, syntax.Word | syntax.Phrase)
+        ):
             return None
         # The two forms of a match differ only where analysis leaves no term.
         all_if_empty, none_if_empty = (

@@ -17,10 +17,10 @@ META = "tui-ir"
 ORDER = "tui_ir_place"
 """The field in which `push` leaves each document's place in the corpus."""
 
-_NUMBERS = "long integer short byte double float half_float scaled_float unsigned_long"
+_NUMBERS = "long integer short byte double float half_float scaled_float unsigned_long token_count"
 _TYPES = {
     **dict.fromkeys(("text", "match_only_text", "search_as_you_type"), "text"),
-    **dict.fromkeys(("keyword", "constant_keyword", "wildcard"), "keyword"),
+    **dict.fromkeys(("keyword", "constant_keyword", "wildcard", "ip", "version"), "keyword"),
     **dict.fromkeys(_NUMBERS.split(), "number"),
     **dict.fromkeys(("date", "date_nanos"), "date"),
     "boolean": "boolean",
@@ -184,7 +184,12 @@ class Mapping:
         """The server's sort key for `year` or `-year`."""
         first, *others = self.whole_values(order.removeprefix("-"))
         # An index that lacks the field must be told its type, and takes only the plain types.
-        plain = {"scaled_float": "double", "constant_keyword": "keyword", "wildcard": "keyword"}
+        plain = {
+            "scaled_float": "double",
+            "constant_keyword": "keyword",
+            "wildcard": "keyword",
+            "token_count": "integer",
+        }
         key = {
             "order": "desc" if order.startswith("-") else "asc",
             "unmapped_type": plain.get(first.server_type, first.server_type),

@@ -1,6 +1,6 @@
 """A server's answer. Ids and scores come first; content and explanations, as they are shown."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -19,16 +19,9 @@ _PAGE, _LONG_PAGE = 20, 200
 class RemoteRanking(Ranking):
     """The first `k` hits of a search on a server."""
 
-    def __init__(
-        self,
-        search: RemoteSearch,
-        k: int | None,
-        sort: str | None,
-        notes: Sequence[str],
-        understood: str,
-    ) -> None:
+    def __init__(self, search: RemoteSearch, k: int | None, sort: str | None) -> None:
         self._search, self.corpus, self.sort = search, search.documents, sort
-        self._k, self._notes, self._understood = k, notes, understood
+        self._k = k
         hits, self._total = search.top(k)
         docs = search.documents.number(hits)
         search.documents.check_distinct(docs)
@@ -45,17 +38,21 @@ class RemoteRanking(Ranking):
         return self._total
 
     @property
+    def has_syntax(self) -> bool:
+        return bool(self._search.syntax)
+
+    @property
     def request(self) -> object:
         return self._search.body or None
 
     @property
     def notes(self) -> list[str]:
         is_empty = self._search.body and not self._total
-        return [*self._notes, *[_("the server finds no match")] * bool(is_empty)]
+        return [*self._search.notes, *[_("the server finds no match")] * bool(is_empty)]
 
     @property
     def understood(self) -> str:
-        return self._understood or " ".join(term.label for term in self.terms)
+        return self._search.syntax or " ".join(term.label for term in self.terms)
 
     @property
     def terms(self) -> list[RemoteTerm]:
@@ -104,8 +101,8 @@ class RemoteRanking(Ranking):
     def to_depth(self, k: int | None) -> "RemoteRanking":
         search = self._search
         if search.is_hybrid:
-            search = RemoteSearch(search.documents, search.text, search.body)
-        return RemoteRanking(search, k, self.sort, self._notes, self._understood)
+            search = RemoteSearch(search.documents, search.text, search.body, search.notes)
+        return RemoteRanking(search, k, self.sort)
 
     def counts(self, field: str, most: int | None = None) -> dict[str, int]:
         return self._search.counts(field, most)

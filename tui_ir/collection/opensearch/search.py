@@ -1,5 +1,6 @@
 """One search request, and all that a server has told of it so far."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Lock
 
@@ -44,9 +45,18 @@ def score_of(hit: Json) -> float:
 class RemoteSearch:
     """A request, with the explanations and highlights that its rankings at any depth share."""
 
-    def __init__(self, documents: RemoteDocuments, text: str, body: Json | None) -> None:
-        """With no `body`, nothing is asked and nothing is found."""
-        self.documents, self.text, self.body = documents, text, body or {}
+    def __init__(
+        self,
+        documents: RemoteDocuments,
+        text: str,
+        body: Json,
+        notes: Sequence[str] = (),
+        syntax: str = "",
+    ) -> None:
+        """With an empty `body`, nothing is asked and nothing is found."""
+        self.documents, self.text, self.body, self.notes = documents, text, body, notes
+        self.syntax = syntax
+        """The query as it was understood, if an operator acted in it."""
         self._server = documents.server
         self.is_hybrid = is_hybrid(self.body)
         self.is_reranked = self.is_hybrid or "rescore" in self.body

@@ -57,6 +57,12 @@ class Server(Connection):
         answer = self.request("POST", self.path("_search"), body, **_parameters(body))
         return self._whole(answer, body)
 
+    def any_pass(self, query: Json, filters: list[Json]) -> list[bool]:
+        """For each filter, whether any match of `query` passes it."""
+        body = {"query": query, "size": 0, "aggs": {"each": {"filters": {"filters": filters}}}}
+        buckets = self.search(body)["aggregations"]["each"]["buckets"]
+        return [bucket["doc_count"] > 0 for bucket in buckets]
+
     def page(self, body: Json, size: int) -> Page:
         """The hits of one request: `size` of them, or as many as the window allows."""
         while True:

@@ -6,15 +6,17 @@ from functools import cached_property
 from tui_ir.engine import COMMON, Choice, Parameter, System
 from tui_ir.engine.models import Model
 from tui_ir.errors import NeedsLocalIndex, SettingError
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 
-_TEMPLATE = Choice("template", _("a file with your own search request"), ("",), lambda _path: None)
+_TEMPLATE = Choice("template", N_("a file with your own search request"), ("",), lambda _path: None)
 _OF_DEFAULT_QUERY = tuple(p for p in COMMON if p.name in ("operator", "fields"))
-MODEL = Model("opensearch", _("the server's own ranking"), (*_OF_DEFAULT_QUERY, _TEMPLATE))
+MODEL = Model("opensearch", N_("the server's own ranking"), (*_OF_DEFAULT_QUERY, _TEMPLATE))
 
 
 @dataclass(frozen=True)
 class RemoteSystem(System):
+    """The server's default query with its settings, or a template."""
+
     @staticmethod
     def parse(spec: str) -> System:
         name, _colon, settings = spec.partition(":")

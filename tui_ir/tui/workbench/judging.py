@@ -13,7 +13,7 @@ from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.pool import pool
 from tui_ir.judging.relinking import VerdictChange
 from tui_ir.judging.verdict import LATER, Pair, Verdict
-from tui_ir.plumbing.waiting import with_progress
+from tui_ir.plumbing.progress import with_progress
 from tui_ir.reading.formats.columns import escape_id
 from tui_ir.reading.formats.runs import Run
 from tui_ir.reading.formats.topics import Topic
