@@ -88,3 +88,34 @@ def test_nothing_else_writes(command, pushed, relay, topics):
     command("judgments", "import", url, topics[-1])
     asked = {(method, path.split("?")[0].split("/")[-1]) for method, path, _data in relay.requests}
     assert asked == {("GET", "_mapping"), ("POST", "_search")}
+
+
+SPANISH = ["el volcán", "dos volcanes", "ella comió", "van a comer", "comio sin tilde", "un año"]
+UNSPACED = [
+    "ファイアウォールを設定する",
+    "ファイルを開く",
+    "Debianの猫",
+    "ภาษาไทยง่าย",
+    "방화벽을 설정",
+]
+
+
+@pytest.mark.parametrize(
+    ("texts", "options", "queries"),
+    [
+        (SPANISH, {"language": "es"}, ["volcán", "volcanes", "comer", "año", "ano"]),
+        (SPANISH, {"language": "es"}, ["comió", '"comió sin tilde"', "volcá*"]),
+        (SPANISH, {"language": "es", "accents": "keep", "stemmer": "none"}, ["comió", "volcan"]),
+        (["generously", "general", "dying", "die"], {"stemmer": "porter"}, ["general", "die"]),
+        (["loadUserProfile()", "a user", "iPhone"], {}, ["user", "loadUserProfile", "phone"]),
+        (["theory¹", "Kepler's laws", "it's"], {}, ["theory", "kepler", "Kepler's"]),
+        (UNSPACED, {}, ["ウォール", "ファイル", "debian 猫", "ไทย", "방화벽", '"設定する"']),
+        (["كِتَاب", "שָׁלוֹם"], {"stemmer": "none"}, ["كتاب", "שלום"]),
+        (["новые книги и packages"], {"language": "ru"}, ["книга", "package"]),
+    ],
+)
+def test_words_are_found_as_on_a_local_index(texts, options, queries, cluster):
+    both = tui_ir.open(texts, **options), tui_ir.open(cluster.pushed(texts, **options))
+    for query in queries:
+        ours, theirs = ({hit.id for hit in collection.search(query)} for collection in both)
+        assert theirs == ours, query

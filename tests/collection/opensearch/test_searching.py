@@ -130,7 +130,7 @@ def test_filters_sorts_and_counts_are_as_ours(pushed):
     assert found.counts("genres") == mine.counts("genres")
     unfiltered = {hit.id: hit.score for hit in theirs.search("space love city night", k=None)}
     assert all(hit.score == unfiltered[hit.id] for hit in found)
-    with pytest.raises(tui_ir.SettingError, match="no field is named “yaer”"):
+    with pytest.raises(tui_ir.SettingError, match="“yaer” is not a field"):
         theirs.search("space", mask="yaer:1990")
 
 

@@ -31,7 +31,8 @@ class RemoteTarget:
     def bind(self, text: str) -> tuple[BooleanQuery[Clause], Reading[Clause]]:
         """The query without its stop words, which would make an AND match nothing."""
         query, reading = bind(text, self)
-        while (reading.has_syntax or self.dialect.all_words) and self._finds_stop_words(reading):
+        needs_clauses = reading.has_syntax or self.dialect.all_words
+        while needs_clauses and self._finds_stop_words(reading):
             query, reading = bind(text, self)
         return query, reading
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from tui_ir.collection.opensearch.connection import Json
 from tui_ir.collection.opensearch.mapping import Boosted, Indexed, Mapping
-from tui_ir.engine.analysis.words import words_of
+from tui_ir.engine.analysis.words import UNSPACED, search_units, words_of
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field
 from tui_ir.engine.query import syntax
 from tui_ir.engine.query.boolean import BooleanQuery, Operand
@@ -32,7 +32,7 @@ class Ids(NamedTuple):
     ids: tuple[str, ...]
 
 
-Clause: TypeAlias = "Prose | Ids | Operand | BooleanQuery[Clause]"
+Clause: TypeAlias = Prose | Ids | Operand | BooleanQuery["Clause"]
 
 
 class Untranslatable(Exception):
@@ -154,7 +154,7 @@ class Translator:
 
     def write(self, clause: Clause) -> Json:
         if isinstance(clause, Prose):
-            return self._match(clause.text, self.fields, self.all_words)
+            return self._prose(clause.text)
         if isinstance(clause, Ids):
             return {"ids": {"values": [*clause.ids]}}
         if isinstance(clause, Operand):
@@ -170,6 +170,20 @@ class Translator:
         roles: Json = {"must": must + filters, "should": should, "must_not": must_not}
         roles["minimum_should_match"] = int(bool(should and not must))
         return {"bool": {role: value for role, value in roles.items() if value}}
+
+    def is_cut_by_character(self, text: str) -> bool:
+        """Whether the text has words of which the index holds only the single characters."""
+        return self.mapping.cuts_characters and bool(UNSPACED.search(text))
+
+    def _prose(self, text: str) -> Json:
+        if not self.is_cut_by_character(text):
+            return self._match(text, self.fields, self.all_words)
+        # As on a local index, prose in an unspaced script is searched by overlapping pairs of characters.
+        units = [text[start:stop] for start, stop in search_units(text)]
+        pairs = [Operand(syntax.Word(unit)) for unit in units if UNSPACED.match(unit)]
+        words = " ".join(unit for unit in units if not UNSPACED.match(unit))
+        parts: tuple[Clause, ...] = (*pairs, *[Prose(words)] * bool(words))
+        return self.write(BooleanQuery(must=parts) if self.all_words else BooleanQuery(parts))
 
     def _match(self, text: str, fields: Sequence[Boosted], all_words: bool) -> Json:
         def scored_apart(group: list[Boosted]) -> Json:

@@ -114,6 +114,8 @@ class Mapping:
     def __init__(self, mappings: list[Json], stated_roles: dict[str, str | None]) -> None:
         meta: Json = mappings[0].get("_meta", {}).get(META, {})
         self.language: str = meta.get("language", "")
+        self.cuts_characters: bool = meta.get("cuts_characters", False)
+        """Whether `push` made a term of each character of Japanese, Thai and the like."""
         # A mapping lists its fields by name, so `push` notes their order.
         self._pushed: dict[str, Json] = {one["name"]: one for one in meta.get("fields", ())}
         self.tie_breakers = [ORDER] * all(ORDER in one.get("properties", {}) for one in mappings)

@@ -71,7 +71,7 @@ class RemoteSearcher:
             return self._rank_within_limit(wanted)
         query, reading = self._target.bind(text)
         wanted = replace(wanted, notes=reading.notes)
-        if not reading.has_syntax:
+        if not (reading.has_syntax or self._translator.is_cut_by_character(text)):
             return self._rank_within_limit(wanted)
         try:
             return self._rank_within_limit(replace(wanted, query=query))
