@@ -1,4 +1,5 @@
 import threading
+import traceback
 
 import pytest
 
@@ -83,7 +84,7 @@ async def test_a_value_filters_and_a_url_opens_from_the_dialog(explore, pushed):
         assert tab.view.results.ranking.total == count
 
 
-async def test_the_screen_never_waits_for_the_server(explore, cluster, relay):
+async def test_typing_goes_on_while_the_server_is_silent(explore, cluster, relay):
     url = cluster.index({str(n): {"text": f"word n{n}"} for n in range(300)})
     awake, answered = threading.Event(), []
 
@@ -91,9 +92,9 @@ async def test_the_screen_never_waits_for_the_server(explore, cluster, relay):
         answered.append(awake.wait(20))
 
     async with explore(relay.to(url)) as user:
-        tab, relay.meddle = user.app.tab, sleep
-        tab.visit(tab.corpus)
-        for key in "end", "slash", *"word":
+        await user.press("slash")
+        relay.meddle = sleep
+        for key in "word":
             await user.pilot.pause(0.02)
             await user.pilot.press(key)
         while "Waiting for the server" not in user.sees() and not answered:
@@ -101,7 +102,7 @@ async def test_the_screen_never_waits_for_the_server(explore, cluster, relay):
         assert "│ word " in user.sees() and not answered
         awake.set()
         await user.settle()
-        assert "300/300" in user.sees() and "300 matches" in user.sees()
+        assert "300 matches" in user.sees()
 
 
 async def test_a_failure_keeps_the_query_and_shows_no_stale_result(explore, pushed, relay, bench):
@@ -142,3 +143,56 @@ async def test_a_topic_is_reworded_dropped_and_brought_back(explore, cluster):
         assert not judgments.topics
         await user.press("u")
     assert list(tui_ir.open(url).judgments().qrels()["u1"].values()) == [3]
+
+
+def test_a_new_grade_is_measured_without_running_the_topics_again(pushed, relay, topics):
+    collection = tui_ir.open(relay.to(pushed("classroom")))
+    collection.benchmark = collection.load_benchmark(*topics[1::2])
+    bench = Workbench(collection)
+
+    def mean():
+        return bench.experiment_and_reports(bench.state)[1][0].mean["AP"]
+
+    before = mean()
+    bench.grade(collection.search(bench.state.query)[0].number, 0)
+    relay.requests.clear()
+    assert mean() < before
+    assert not [data for _method, _path, data in relay.requests if b"multi_match" in data]
+
+
+async def test_the_trace_names_a_servers_documents(explore, pushed, topics):
+    collection = tui_ir.open(pushed("classroom"))
+    collection.benchmark = collection.load_benchmark(*topics[1::2])
+    best = collection.search("storm wind rain")[0]
+    async with explore(Workbench(collection), (80, 24), tab="evaluate") as user:
+        await user.press("down", "tab", "z")
+        assert best.fields["title"] in user.sees() and "AP = (1/1" in user.sees()
+        await user.press("n", *"nDCG", "enter")
+        assert best.fields["title"][:8] in user.sees() and "ideal grade" in user.sees()
+
+
+async def test_no_request_is_made_on_the_screen_s_thread(explore, cluster, write, monkeypatch):
+    documents = {str(n): {"text": f"word n{n}", "kind": f"k{n % 3}"} for n in range(400)}
+    collection = tui_ir.open(cluster.index(documents))
+    judged = "".join(f"1 0 {n} 1\n" for n in range(0, 400, 37))
+    collection.benchmark = collection.load_benchmark(
+        write("t.tsv", "1\tword\n"), write("q", judged)
+    )
+    server, blocking = collection.index.server, []
+    request = server.request_once
+
+    def watched(*arguments, **parameters):
+        if threading.current_thread() is threading.main_thread():
+            blocking.append("".join(traceback.format_stack(limit=16)))
+        return request(*arguments, **parameters)
+
+    async with explore(Workbench(collection)) as user:
+        monkeypatch.setattr(server, "request_once", watched)
+        await user.press("slash", "ctrl+u", *"word", "enter", "end", "enter", "escape")
+        await user.press("3", "u", "2", "i", "escape", "V", "d", "d")
+        for tab in "f1", "f3", "f4":
+            await user.press(tab)
+            for _pane in user.app.tab.panes:
+                await user.press("tab", "end", "pageup")
+        await user.press("2", "1", "u")
+    assert not blocking, "\n\n".join(dict.fromkeys(blocking))

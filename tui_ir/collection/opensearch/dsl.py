@@ -178,7 +178,7 @@ class Translator:
     def _prose(self, text: str) -> Json:
         if not self.is_cut_by_character(text):
             return self._match(text, self.fields, self.all_words)
-        # As on a local index, prose in an unspaced script is searched by overlapping pairs of characters.
+        # As on a local index, such prose is searched by overlapping pairs of characters.
         units = [text[start:stop] for start, stop in search_units(text)]
         pairs = [Operand(syntax.Word(unit)) for unit in units if UNSPACED.match(unit)]
         words = " ".join(unit for unit in units if not UNSPACED.match(unit))
