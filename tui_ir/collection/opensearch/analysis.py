@@ -1,8 +1,7 @@
 """Our analysis, rebuilt from the filters that every server has."""
 
 from tui_ir.collection.opensearch.connection import Json
-from tui_ir.engine.analysis.analyzer import Analyzer
-from tui_ir.engine.analysis.languages import NOT_LATIN, SNOWBALL_NAMES
+from tui_ir.engine.analysis import NOT_LATIN, SNOWBALL_NAMES, Analyzer
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 

@@ -1,11 +1,9 @@
 """Binds a typed query to a server's index, by the engine's own rules."""
 
 from tui_ir.collection.opensearch.documents import RemoteDocuments
-from tui_ir.collection.opensearch.dsl import ID, Clause, Translator
-from tui_ir.engine.index.schema import Field
-from tui_ir.engine.query.binder import bind
-from tui_ir.engine.query.boolean import BooleanQuery, Operand, Reading
-from tui_ir.engine.query.parser import Dialect
+from tui_ir.collection.opensearch.dsl import ID, RemoteClause, Translator
+from tui_ir.engine.index import Field
+from tui_ir.engine.query import BooleanQuery, Dialect, Operand, Reading, bind
 
 
 class RemoteTarget:
@@ -22,13 +20,13 @@ class RemoteTarget:
     def _field(self, name: str) -> Field | None:
         return self.dialect.schema.find(name) or (ID if name.lower() in ("id", "_id") else None)
 
-    def operand(self, operand: Operand) -> Clause | None:
+    def operand(self, operand: Operand) -> RemoteClause | None:
         return None if self._is_stop_word.get(operand) else operand
 
-    def group(self, group: BooleanQuery[Clause]) -> Clause:
+    def group(self, group: BooleanQuery[RemoteClause]) -> RemoteClause:
         return group
 
-    def bind(self, text: str) -> tuple[BooleanQuery[Clause], Reading[Clause]]:
+    def bind(self, text: str) -> tuple[BooleanQuery[RemoteClause], Reading[RemoteClause]]:
         """The query without its stop words, which would make an AND match nothing."""
         query, reading = bind(text, self)
         needs_clauses = reading.has_syntax or self.dialect.all_words
@@ -36,7 +34,7 @@ class RemoteTarget:
             query, reading = bind(text, self)
         return query, reading
 
-    def _finds_stop_words(self, reading: Reading[Clause]) -> bool:
+    def _finds_stop_words(self, reading: Reading[RemoteClause]) -> bool:
         """Asks the server about the operands that are new. Whether any is a stop word."""
         probes = {
             operand: probe
@@ -53,7 +51,7 @@ class RemoteTarget:
         return any(answers)
 
 
-def described(clause: Clause, is_inner: bool = False) -> str:
+def described(clause: RemoteClause, is_inner: bool = False) -> str:
     """A bound query, as it could have been typed."""
     if isinstance(clause, Operand):
         name = f"{clause.field.name}:{'=' * clause.exact}" if clause.field else ""

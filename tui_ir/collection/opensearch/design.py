@@ -6,7 +6,7 @@ from tui_ir.collection.local import LocalCollection
 from tui_ir.collection.opensearch.analysis import AnalysisSettings
 from tui_ir.collection.opensearch.connection import Json
 from tui_ir.collection.opensearch.mapping import META, ORDER
-from tui_ir.engine.index.schema import MEASURED_TYPES, Field, text_of
+from tui_ir.engine.index import MEASURED_TYPES, Field, text_of
 from tui_ir.i18n import _
 
 _WHOLE_VALUES = {"keyword": {"type": "keyword", "ignore_above": 8191}}

@@ -8,14 +8,10 @@ from typing import NamedTuple, TypeAlias
 
 from tui_ir.collection.opensearch.connection import Json
 from tui_ir.collection.opensearch.mapping import Boosted, Indexed, Mapping
-from tui_ir.engine.analysis.words import UNSPACED, search_units, words_of
-from tui_ir.engine.index.schema import MEASURED_TYPES, Field
-from tui_ir.engine.query import syntax
-from tui_ir.engine.query.boolean import BooleanQuery, Operand
-from tui_ir.engine.query.expansion import has_wildcard
-from tui_ir.engine.query.filters import interval_of
-from tui_ir.engine.query.lexer import QUOTES
-from tui_ir.engine.values.dates import moment_at
+from tui_ir.engine.analysis import UNSPACED, search_units, words_of
+from tui_ir.engine.index import MEASURED_TYPES, Field
+from tui_ir.engine.query import QUOTES, BooleanQuery, Operand, has_wildcard, interval_of, syntax
+from tui_ir.engine.values import moment_at
 
 ID = Field("_id", "id")
 
@@ -32,14 +28,14 @@ class Ids(NamedTuple):
     ids: tuple[str, ...]
 
 
-Clause: TypeAlias = Prose | Ids | Operand | BooleanQuery["Clause"]
+RemoteClause: TypeAlias = Prose | Ids | Operand | BooleanQuery["RemoteClause"]
 
 
 class Untranslatable(Exception):
     """The query has a part, such as NEAR, that the server is not asked to run."""
 
 
-def loose(clause: Clause) -> Iterator[Clause]:
+def loose(clause: RemoteClause) -> Iterator[RemoteClause]:
     """The parts of a clause that name no field, and so search the usual ones."""
     if isinstance(clause, BooleanQuery):
         for child in clause.should + clause.must + clause.filter + clause.must_not:
@@ -152,7 +148,7 @@ class Translator:
     combines_fields: bool = False
     """Whether a word is one clause for all its fields, rather than one for each."""
 
-    def write(self, clause: Clause) -> Json:
+    def write(self, clause: RemoteClause) -> Json:
         if isinstance(clause, Prose):
             return self._prose(clause.text)
         if isinstance(clause, Ids):
@@ -182,7 +178,7 @@ class Translator:
         units = [text[start:stop] for start, stop in search_units(text)]
         pairs = [Operand(syntax.Word(unit)) for unit in units if UNSPACED.match(unit)]
         words = " ".join(unit for unit in units if not UNSPACED.match(unit))
-        parts: tuple[Clause, ...] = (*pairs, *[Prose(words)] * bool(words))
+        parts: tuple[RemoteClause, ...] = (*pairs, *[Prose(words)] * bool(words))
         return self.write(BooleanQuery(must=parts) if self.all_words else BooleanQuery(parts))
 
     def _match(self, text: str, fields: Sequence[Boosted], all_words: bool) -> Json:

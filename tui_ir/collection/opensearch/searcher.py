@@ -7,16 +7,21 @@ from pathlib import Path
 from tui_ir.collection.opensearch.binding import RemoteTarget, described
 from tui_ir.collection.opensearch.connection import Json, Refused, TooManyClauses
 from tui_ir.collection.opensearch.documents import RemoteDocuments
-from tui_ir.collection.opensearch.dsl import Clause, Ids, Prose, Translator, Untranslatable, loose
+from tui_ir.collection.opensearch.dsl import (
+    Ids,
+    Prose,
+    RemoteClause,
+    Translator,
+    Untranslatable,
+    loose,
+)
 from tui_ir.collection.opensearch.mapping import Boosted
 from tui_ir.collection.opensearch.ranking import RemoteRanking
 from tui_ir.collection.opensearch.search import RemoteSearch, narrowed
 from tui_ir.collection.opensearch.server import is_hybrid
 from tui_ir.collection.opensearch.template import Template
-from tui_ir.engine.query.boolean import BooleanQuery
-from tui_ir.engine.query.parser import check_length
-from tui_ir.engine.search import Selection, check_depth
-from tui_ir.engine.system import System
+from tui_ir.engine import Selection, System, check_depth
+from tui_ir.engine.query import BooleanQuery, check_length
 from tui_ir.errors import QueryError, SettingError
 from tui_ir.i18n import _
 
@@ -26,8 +31,8 @@ class _Wanted:
     """All that a search asks for."""
 
     text: str
-    query: Clause
-    restriction: BooleanQuery[Clause]
+    query: RemoteClause
+    restriction: BooleanQuery[RemoteClause]
     sort: str | None
     k: int | None
     notes: Sequence[str] = ()
@@ -85,13 +90,13 @@ class RemoteSearcher:
                 replace(wanted, query=words, notes=[*wanted.notes, note])
             )
 
-    def _selected(self, selection: Selection | None, role: str) -> tuple[Clause, ...]:
+    def _selected(self, selection: Selection | None, role: str) -> tuple[RemoteClause, ...]:
         """The clause of a filter or a mask, if one is given. A doubtful query is refused."""
         if selection is None or selection == "":
             return ()
         if not isinstance(selection, str):
             self.index.look_up(ids := list(map(str, selection)))
-            return (Ids(tuple(self.index.id_of(self.index.number_of(id)) for id in ids)),)
+            return (Ids(tuple(self.index.id_of(self.index.doc_of(id)) for id in ids)),)
         try:
             query, reading = self._target.bind(selection)
             if doubts := reading.doubts:

@@ -1,19 +1,36 @@
 """From text to words, and from words to terms."""
 
 from tui_ir.engine.analysis.analyzer import STOPPED, Analyzer
-from tui_ir.engine.analysis.languages import SNOWBALL_NAMES, function_words, language_code
-from tui_ir.engine.analysis.words import JOINT, TOKEN, fold, folded_words, normalize, words_of
+from tui_ir.engine.analysis.languages import (
+    NOT_LATIN,
+    SNOWBALL_NAMES,
+    function_words,
+    language_code,
+)
+from tui_ir.engine.analysis.words import (
+    JOINT,
+    TOKEN,
+    UNSPACED,
+    fold,
+    folded_words,
+    normalize,
+    search_units,
+    words_of,
+)
 
 __all__ = [
     "JOINT",
+    "NOT_LATIN",
     "SNOWBALL_NAMES",
     "STOPPED",
     "TOKEN",
+    "UNSPACED",
     "Analyzer",
     "fold",
     "folded_words",
     "function_words",
     "language_code",
     "normalize",
+    "search_units",
     "words_of",
 ]

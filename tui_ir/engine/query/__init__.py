@@ -2,6 +2,8 @@
 
 from tui_ir.engine.query import syntax
 from tui_ir.engine.query.autocomplete import completed, completion
+from tui_ir.engine.query.binder import bind
+from tui_ir.engine.query.boolean import BooleanQuery, Operand, Reading
 from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, NoneOf
 from tui_ir.engine.query.diagnosis import why_unknown
 from tui_ir.engine.query.expansion import Like, Pattern, Slot, has_wildcard
@@ -17,18 +19,22 @@ __all__ = [
     "QUOTES",
     "AllOf",
     "AnyOf",
+    "BooleanQuery",
     "Clause",
     "Dialect",
     "HasTerm",
     "Like",
     "NoneOf",
+    "Operand",
     "Pattern",
     "Query",
     "QueryTerm",
+    "Reading",
     "Shape",
     "Slot",
     "Term",
     "as_range",
+    "bind",
     "check_length",
     "completed",
     "completion",
