@@ -1,9 +1,8 @@
 import tui_ir
-from tui_ir.cli.main import main
 from tui_ir.tui.workbench.workbench import Workbench
 
 
-async def test_the_keys(explore):
+async def test_keys_step_play_and_adjust_a_step_through(explore):
     bench = Workbench(tui_ir.open("classroom"))
     bench.change(walk="skips", frame=999)
     async with explore(bench, (80, 24), tab="walk") as user:
@@ -21,9 +20,3 @@ async def test_the_keys(explore):
         assert (user.state.knob, user.state.frame) == (3, -1)
         await user.press("e", "ctrl+u", *"ball", "enter")
         assert user.state.frame == 0 and "ball AND" in user.sees()
-
-
-def test_the_command_prints_every_step(capsys):
-    assert main(["steps", "classroom", "merge", "storm wind"]) == 0
-    out = capsys.readouterr().out
-    assert "1/11" in out and "11/11" in out and "answer → 11 20 45 48" in out

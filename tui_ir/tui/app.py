@@ -16,7 +16,7 @@ from tui_ir.plumbing import preferences
 from tui_ir.teaching.lessons.catalogue import in_this_language
 from tui_ir.tui import prompts
 from tui_ir.tui.help import open_help
-from tui_ir.tui.keyboard import Input, Stroke
+from tui_ir.tui.keyboard import Effect, UserInput
 from tui_ir.tui.keys import EVERYWHERE, TAB_TITLES, HasKeys
 from tui_ir.tui.lesson.bar import LessonBar, LessonView, PlayLesson
 from tui_ir.tui.lesson.recording import Recorder
@@ -24,6 +24,7 @@ from tui_ir.tui.lesson.scene import Scene
 from tui_ir.tui.lesson.staging import StagedLesson, stage
 from tui_ir.tui.look import THEMES, Look
 from tui_ir.tui.palette import open_palette
+from tui_ir.tui.pane import Canvas, Pane
 from tui_ir.tui.requests import Change, Request, Work
 from tui_ir.tui.window import Window
 from tui_ir.tui.workbench.state import TabName
@@ -75,15 +76,10 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
             self.announce_notes()
         self.keyboard.resume()
 
-    def on_resize(self) -> None:
-        """A view holds only as many rows as there was room for."""
-        if self.tab.view is not None and not self.is_working:
-            self.post_message(Change())
-
-    async def perform(self, event: Input, stroke: Stroke) -> None:
+    async def perform(self, event: UserInput, effect: Effect) -> None:
         if isinstance(event, events.Key):
             self.tab_bar.echo(event if self.look.projected else None)
-        await super().perform(event, stroke)
+        await super().perform(event, effect)
 
     async def carry_out(self, request: Request) -> None:
         if isinstance(request, PlayLesson):
@@ -127,8 +123,8 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
     async def action_back(self) -> None:
         if self.tab.zoomed:
             self.action_zoom()
-        elif not await self.go_back() and self.workbench.state.document is not None:
-            self.post_message(Change(document=None))
+        elif not await self.go_back() and self.workbench.state.doc is not None:
+            self.post_message(Change(doc=None))
 
     def action_leave(self) -> None:
         # In class, a question is easily typed without `/` first, and many begin with a q.
@@ -208,8 +204,10 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
     def _redraw_all(self) -> None:
         for widget in self.screen.query("*"):
             widget.refresh()
-        self.tab_bar.redraw()
-        self.system_bar.redraw()
+            if isinstance(widget, Canvas):
+                widget.redraw()
+            if isinstance(widget, Pane):
+                widget.show_title()
         self.key_bar.show_zoomed(self.tab.zoomed)
 
     def action_switch_projector(self) -> None:

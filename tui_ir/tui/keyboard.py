@@ -19,10 +19,10 @@ from tui_ir.tui.keys import HasKeys
 from tui_ir.tui.line_input import LineInput
 
 _Wheel = events.MouseScrollDown | events.MouseScrollUp
-Input = events.Key | events.Paste | events.MouseDown | events.MouseUp | _Wheel
+UserInput = events.Key | events.Paste | events.MouseDown | events.MouseUp | _Wheel
 
 
-class Stroke(NamedTuple):
+class Effect(NamedTuple):
     """What a key, a paste or a click would do now."""
 
     act: Callable[[], Awaitable[object]] | None = None
@@ -37,15 +37,15 @@ class Keyboard:
         self,
         app: App[None],
         is_working: Callable[[], bool],
-        perform: Callable[[Input, Stroke], Awaitable[None]],
+        perform: Callable[[UserInput, Effect], Awaitable[None]],
     ) -> None:
         """`is_working` says whether background work is unfinished. Call `resume` when it ends."""
         self._app, self._is_working, self._perform = app, is_working, perform
-        self.waiting: deque[Input] = deque()
-        self._last = Stroke()
+        self.waiting: deque[UserInput] = deque()
+        self._last = Effect()
         self._is_painted = self._is_due = False
 
-    def add(self, event: Input) -> None:
+    def add(self, event: UserInput) -> None:
         self.waiting.append(event)
         self.resume()
 
@@ -60,11 +60,11 @@ class Keyboard:
             await asyncio.sleep(0)
             self.resume()
             return
-        stroke = self._stroke_of(self.waiting[0]) if self.waiting else None
+        effect = self._effect_of(self.waiting[0]) if self.waiting else None
         is_current = self._is_painted and not self._is_working()
-        if stroke and (is_current or self._continues_run(stroke)):
-            self._last, self._is_painted = stroke, False
-            await self._perform(self.waiting.popleft(), stroke)
+        if effect and (is_current or self._continues_run(effect)):
+            self._last, self._is_painted = effect, False
+            await self._perform(self.waiting.popleft(), effect)
             self.resume()
         elif not (self._is_painted or self._is_working()):
             self._app.call_after_refresh(self._painted)
@@ -73,16 +73,16 @@ class Keyboard:
         self._is_painted = not self._is_working()
         self.resume()
 
-    def _continues_run(self, stroke: Stroke) -> bool:
+    def _continues_run(self, effect: Effect) -> bool:
         """Typing, or a held arrow, must not pile up behind views that nobody will see."""
-        return stroke.runs_ahead_in is not None and stroke.runs_ahead_in is self._last.runs_ahead_in
+        return effect.runs_ahead_in is not None and effect.runs_ahead_in is self._last.runs_ahead_in
 
     def _has_unread_messages(self) -> bool:
         app = self._app
         nodes = [app, *app.screen.walk_children(DOMNode, with_self=True)]
         return any(node.message_queue_size for node in nodes)
 
-    def _stroke_of(self, event: Input) -> Stroke:
+    def _effect_of(self, event: UserInput) -> Effect:
         """A letter goes to the line being typed; any other key, to the nearest binding.
 
         The nearest is that of the focused pane, else of its tab, else of the app.
@@ -90,13 +90,13 @@ class Keyboard:
         app = self._app
         if isinstance(event, events.MouseEvent):
             is_wheel = isinstance(event, _Wheel)
-            return Stroke(partial(App.on_event, app, event), app.screen if is_wheel else None)
+            return Effect(partial(App.on_event, app, event), app.screen if is_wheel else None)
         text = event.text if isinstance(event, events.Paste) else event.character
         is_text = isinstance(event, events.Paste) or event.is_printable
         if text and is_text and isinstance(line := app.focused, LineInput):
-            return Stroke(partial(line.type_text, text), line)
+            return Effect(partial(line.type_text, text), line)
         if isinstance(event, events.Key) and (bound := app.screen.active_bindings.get(event.key)):
             node, action = bound.node, bound.binding.action
             runs_ahead = isinstance(node, HasKeys) and action.partition("(")[0] in node.RUNS_AHEAD
-            return Stroke(partial(app.run_action, action, node), node if runs_ahead else None)
-        return Stroke()
+            return Effect(partial(app.run_action, action, node), node if runs_ahead else None)
+        return Effect()

@@ -125,23 +125,23 @@ class Pane(Canvas[View], HasKeys, can_focus=True):
         self.position = ""
         """The text on the lower border, such as how far the pane is scrolled. `draw` sets it."""
         self._painted_position = ""
-        self._show_title()
+        self.show_title()
 
     def title(self) -> Line:
         """The text on the upper border, while there is a view."""
         return span(_(self.NAME) if self.NAME else "")
 
-    def _show_title(self) -> None:
+    def show_title(self) -> None:
         self.border_title = as_text(self.title() if self.has_view else Pane.title(self))
 
     def show(self, view: View) -> None:
         super().show(view)
-        self._show_title()
+        self.show_title()
 
     def show_notice(self, *texts: str) -> None:
         super().show_notice(*texts)
         self.position = ""
-        self._show_title()
+        self.show_title()
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self.lines()
@@ -151,7 +151,7 @@ class Pane(Canvas[View], HasKeys, can_focus=True):
         return super().render_lines(crop)
 
     def on_resize(self) -> None:
-        self._show_title()
+        self.show_title()
 
     def on_focus(self) -> None:
         self.redraw()

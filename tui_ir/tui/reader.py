@@ -81,9 +81,9 @@ class Reader(TextPane[MarkedDocument]):
         self.redraw()
 
 
-def open_reader(document: MarkedDocument) -> Request:
+def open_reader(doc: MarkedDocument) -> Request:
     reader = Reader()
-    reader.show(document)
+    reader.show(doc)
     return OpenDialog(Overlay(reader))
 
 

@@ -43,6 +43,9 @@ class Tab(Sender, HasKeys, Generic[View]):
         self._featured: list[list[Widget]] = []
         self._by_recency = widgets
         self._placed: dict[Widget, Region] = {}
+        # A pane that was drawn before it had its place would scroll for the wrong height.
+        for widget in widgets:
+            widget.display = False
 
     def prepare(self, workbench: Workbench, state: State, height: int) -> View | Error:
         """All that the panes will draw in so many lines, or why there is nothing.

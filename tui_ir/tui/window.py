@@ -15,7 +15,7 @@ from tui_ir.i18n import _
 from tui_ir.tui import requests
 from tui_ir.tui.background import Background
 from tui_ir.tui.bars import Heading, KeyBar, TabBar
-from tui_ir.tui.keyboard import Input, Keyboard, Stroke
+from tui_ir.tui.keyboard import Effect, Keyboard, UserInput
 from tui_ir.tui.keys import TAB_TITLES
 from tui_ir.tui.requests import Request
 from tui_ir.tui.system_bar import SystemBar, SystemView
@@ -28,7 +28,7 @@ _PATIENCE_SECONDS = 0.5
 _INTERRUPTING_KEYS = ("escape", "ctrl+c", "ctrl+q")
 
 
-class _Origin(NamedTuple):
+class _Departure(NamedTuple):
     """Where a link was followed from, for Escape to return to."""
 
     tab: TabName
@@ -52,7 +52,7 @@ class Window(App[None], inherit_bindings=False):
         """The last state that reached the screen: where cancelling, or an error, returns to."""
         self._shown_in: Tab[Any] | None = None
         self._term_count: int | None = None
-        self._trail: list[_Origin] = []
+        self._trail: list[_Departure] = []
         self._viewer = Background(self.call_later, self._show_progress)
         self._worker = Background(self.call_later, self._show_progress)
         self._jobs_ended = 0
@@ -71,7 +71,7 @@ class Window(App[None], inherit_bindings=False):
     # Input
 
     async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, Input) or event.is_forwarded:
+        if not isinstance(event, UserInput) or event.is_forwarded:
             await super().on_event(event)
             return
         # Textual drops the focus while the terminal is in the background. This brings it back.
@@ -83,12 +83,12 @@ class Window(App[None], inherit_bindings=False):
                 return
         self.keyboard.add(event)
 
-    async def perform(self, event: Input, stroke: Stroke) -> None:
+    async def perform(self, event: UserInput, effect: Effect) -> None:
         """Do what an event stands for, now that its turn has come."""
         self._foot.clear_message()
         with self._reporting_errors():
-            if stroke.act:
-                await stroke.act()
+            if effect.act:
+                await effect.act()
 
     # Requests
 
@@ -132,12 +132,12 @@ class Window(App[None], inherit_bindings=False):
                 self.announce_notes()
 
     def _select(self, doc: int | None) -> Request:
-        return requests.Change() if doc is None else requests.Change(document=doc)
+        return requests.Change() if doc is None else requests.Change(doc=doc)
 
     async def _follow(self, link: requests.Follow) -> None:
         tab_name = link.tab or self.tab_name
         self.workbench.require_tab(tab_name)
-        self._trail.append(_Origin(self.tab_name, self.tab.current, self.workbench.state))
+        self._trail.append(_Departure(self.tab_name, self.tab.current, self.workbench.state))
         self.workbench.change(**link.changes)
         await self.show_tab(tab_name)
         if link.pane:
@@ -147,10 +147,10 @@ class Window(App[None], inherit_bindings=False):
         """Return to where the last link was followed from, if one was. No setting is undone."""
         if not self._trail:
             return False
-        origin, now = self._trail.pop(), self.workbench.state
-        self.workbench.state = replace(origin.state, system=now.system, compared=now.compared)
-        await self.show_tab(origin.tab)
-        self.tab.visit(origin.pane)
+        departure, now = self._trail.pop(), self.workbench.state
+        self.workbench.state = replace(departure.state, system=now.system, compared=now.compared)
+        await self.show_tab(departure.tab)
+        self.tab.visit(departure.pane)
         return True
 
     # Showing the state
@@ -171,6 +171,11 @@ class Window(App[None], inherit_bindings=False):
         self.key_bar.show_zoomed(self.tab.zoomed)
         self.update()
 
+    def on_resize(self) -> None:
+        """A view holds only the rows that there was room for. One that is on its way checks."""
+        if self.tab.view is not None and not self._viewer.is_busy:
+            self.post_message(requests.Change())
+
     def arrange_new_tab(self) -> None:
         """Called when the tab in view has just been mounted."""
 
@@ -187,6 +192,8 @@ class Window(App[None], inherit_bindings=False):
             self.shown = state
             self._show_in_tab(view)
             self._show_heading()
+            if height != self.size.height:
+                self.post_message(requests.Change())
 
         self._show_heading()
         self.system_bar.display = tab.SHOWS_SYSTEM
@@ -276,8 +283,9 @@ class Window(App[None], inherit_bindings=False):
         if self.workbench.state != self.shown:
             self.workbench.state = self.shown
             self.update()
-        elif self._shown_in is not self.tab:
-            self._show_in_tab(error)
+        else:
+            is_current = self._shown_in is self.tab and self.tab.view is not None
+            self._show_in_tab(self.tab.view if is_current else error)
         self._report(error)
 
     @property

@@ -94,7 +94,5 @@ class TopicsPane(TablePane[EvaluationView]):
     def action_open(self) -> None:
         if topic := self.view.examined:
             self.send(
-                Follow(
-                    "search", "results", query=topic.query, topic=topic.id, like=None, document=None
-                )
+                Follow("search", "results", query=topic.query, topic=topic.id, like=None, doc=None)
             )

@@ -38,12 +38,12 @@ class TracePane(TablePane[EvaluationView]):
 
     def table(self, rows: range, width: int) -> Table:
         ranking = self.view.ranking
-        documents = ranking.docs[rows.start : rows.stop].tolist()
-        ranking.fetch(documents)
+        docs = ranking.docs[rows.start : rows.stop].tolist()
+        ranking.fetch(docs)
         ranks = range(rows.start + 1, rows.stop + 1)
         titles = {
-            rank: caption(ranking.corpus, document, width)
-            for rank, document in zip(ranks, documents, strict=False)
+            rank: caption(ranking.corpus, doc, width)
+            for rank, doc in zip(ranks, docs, strict=False)
         }
         make_table = gain_table if self.view.traces_gains else trace_table
         return make_table(self.view.outcome, ranks, titles)

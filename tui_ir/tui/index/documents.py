@@ -27,27 +27,27 @@ class DocumentsPane(ListPane[IndexView]):
 
     def show(self, view: IndexView) -> None:
         super().show(view)
-        self.show_items(view.scope.index.size, view.document)
+        self.show_items(view.scope.index.size, view.doc)
 
     def items(self, visible: range, width: int) -> list[Line]:
         scope = self.view.scope
-        ids = [scope.index.id_of(number) for number in visible]
+        ids = [scope.index.id_of(doc) for doc in visible]
         id_width = min(max(map(len, ids)), width // 3)
         return [
             id_cell(name, id_width)
             + span("  ")
-            + heaviest_terms(scope, self.view.vector(number), width - id_width - 2)
-            for number, name in zip(visible, ids, strict=True)
+            + heaviest_terms(scope, self.view.vector(doc), width - id_width - 2)
+            for doc, name in zip(visible, ids, strict=True)
         ]
 
     def moved_to(self, item: int) -> None:
-        self.send(Change(document=item))
+        self.send(Change(doc=item))
 
     def action_open(self) -> None:
-        self.send(open_reader(self.view.marked(self.view.document)))
+        self.send(open_reader(self.view.marked(self.view.doc)))
 
     def action_similar(self) -> None:
-        self.send(Follow("search", "results", like=self.view.document, document=None))
+        self.send(Follow("search", "results", like=self.view.doc, doc=None))
 
 
 class VectorPane(TablePane[IndexView]):
@@ -59,8 +59,8 @@ class VectorPane(TablePane[IndexView]):
     _vector: Vector
 
     def show(self, view: IndexView) -> None:
-        is_same = self.has_view and self.view.document == view.document
-        self._vector = view.vector(view.document)
+        is_same = self.has_view and self.view.doc == view.doc
+        self._vector = view.vector(view.doc)
         super().show(view)
         self.show_items(len(self._vector.terms), self.cursor if is_same else 0)
 
@@ -71,7 +71,7 @@ class VectorPane(TablePane[IndexView]):
             n=len(self._vector.terms),
             total=len(scope.inverted_index.terms),
         )
-        title = _("Vector of {id}", id=scope.index.id_of(self.view.document))
+        title = _("Vector of {id}", id=scope.index.id_of(self.view.doc))
         return span(title) + span(f" · {size}", FAINT)
 
     def table(self, rows: range, width: int) -> Table:
@@ -83,4 +83,4 @@ class VectorPane(TablePane[IndexView]):
     def action_open(self) -> None:
         if self.count:
             label = self.view.scope.inverted_index.terms[self._vector.terms[self.cursor or 0]]
-            self.send(Follow("index", "positions", term=label, document=self.view.document))
+            self.send(Follow("index", "positions", term=label, doc=self.view.doc))

@@ -26,7 +26,7 @@ class PositionsPane(TablePane[IndexView]):
     def show(self, view: IndexView) -> None:
         super().show(view)
         if term := view.term:
-            self.show_items(term.df, index_of(term.docs, view.document))
+            self.show_items(term.df, index_of(term.docs, view.doc))
         else:
             self.show_items(0, 0)
 
@@ -42,7 +42,7 @@ class PositionsPane(TablePane[IndexView]):
 
     def moved_to(self, item: int) -> None:
         if term := self.view.term:
-            self.send(Change(term=term.label, document=int(term.docs[item])))
+            self.send(Change(term=term.label, doc=int(term.docs[item])))
 
     def action_open(self) -> None:
         if term := self.view.term:

@@ -25,7 +25,7 @@ class IndexView:
     weight: Expression
     term: Term | None
     ink: Ink
-    document: int
+    doc: int
     asked: list[tuple[Term, Ink]]
     """The query's terms that some document has."""
     stored_segments: int
@@ -40,15 +40,13 @@ class IndexView:
         # The query's own terms come first: a phrase or a pattern is in no dictionary.
         asked = {term.label: term for term in terms if term.df}
         term = asked.get(state.term) if state.term else next(iter(asked.values()), None)
-        if term is None and len(scope.inverted_index.terms):
-            row = min(
-                scope.inverted_index.terms.place(state.term or ""),
-                len(scope.inverted_index.terms) - 1,
-            )
+        dictionary = scope.inverted_index.terms
+        if term is None and len(dictionary):
+            row = min(dictionary.place(state.term or ""), len(dictionary) - 1)
             term = listed_term(row, scope)
-        document = state.document
-        if document is None:
-            document = int(term.docs[0]) if term else 0
+        doc = state.doc
+        if doc is None:
+            doc = int(term.docs[0]) if term else 0
         # A model that weighs all terms alike, or has no weights, shows TF-IDF's.
         weight = searcher.system.formula and searcher.system.formula.document
         if not (weight and weight.uses("tf")):
@@ -59,15 +57,15 @@ class IndexView:
             weight,
             term,
             inks.get(term.label, ink(0)) if term else ink(0),
-            document,
+            doc,
             [(each, inks[label]) for label, each in asked.items()],
             len(scope.index.readers) if collection.source.is_stored else 0,
         )
         # A vector and a term's positions each derive something large the first time.
         # That must happen here, in the background.
-        view.vector(document)
+        view.vector(doc)
         if term:
-            term.places(document)
+            term.places(doc)
         return view
 
     def vector(self, doc: int) -> Vector:

@@ -75,9 +75,7 @@ class VocabularyPane(TablePane[IndexView]):
         return self.notice(_("No terms to list. Press f to change the filter."))
 
     def moved_to(self, item: int) -> None:
-        self.send(
-            Change(term=self.view.scope.inverted_index.terms[self._rows[item]], document=None)
-        )
+        self.send(Change(term=self.view.scope.inverted_index.terms[self._rows[item]], doc=None))
 
     def action_open(self) -> None:
         self.send(FocusPane("positions"))

@@ -30,7 +30,7 @@ def _play(lesson: Lesson) -> Request:
     return Work(partial(stage, lesson), PlayLesson)
 
 
-class _Entry(NamedTuple):
+class _MenuLine(NamedTuple):
     """One line of a menu, and what is said of it."""
 
     title: str
@@ -42,7 +42,7 @@ class _Menu(ListPane[list[Lesson]]):
 
     BINDINGS = [Binding("enter", "open", N_("start"), tooltip=N_("start what is selected"))]
 
-    def list_entries(self) -> list[_Entry]:
+    def list_entries(self) -> list[_MenuLine]:
         raise NotImplementedError
 
     def show(self, view: list[Lesson]) -> None:
@@ -70,8 +70,8 @@ class LessonsPane(_Menu):
     NAME = N_("Lessons")
     HELP = N_("Page Down and Page Up step through a lesson. Try anything on the way; F6 returns.")
 
-    def list_entries(self) -> list[_Entry]:
-        return [_Entry(lesson.title, lesson.summary) for lesson in self.view]
+    def list_entries(self) -> list[_MenuLine]:
+        return [_MenuLine(lesson.title, lesson.summary) for lesson in self.view]
 
     def about(self, width: int, room: int) -> list[Line]:
         steps = self.view[self.cursor or 0].steps
@@ -92,12 +92,12 @@ class WalksPane(_Menu):
     NAME = N_("Step through")
     HELP = N_("Algorithms one step at a time, on the open corpus and the current query.")
 
-    def list_entries(self) -> list[_Entry]:
-        ratings = _Entry(
+    def list_entries(self) -> list[_MenuLine]:
+        ratings = _MenuLine(
             _("Recommend from ratings"),
             _("A rating matrix to edit, with each prediction taken apart."),
         )
-        return [*(_Entry(_(walk.TITLE), _(walk.SUMMARY)) for walk in WALKS.values()), ratings]
+        return [*(_MenuLine(_(walk.TITLE), _(walk.SUMMARY)) for walk in WALKS.values()), ratings]
 
     def action_open(self) -> None:
         if (cursor := self.cursor or 0) == len(WALKS):

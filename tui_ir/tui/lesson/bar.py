@@ -40,6 +40,10 @@ class LessonBar(Canvas[LessonView]):
         width, height = self.app.size
         self.styles.height = min(1 + len(self._caption(width)), max(height // 3, 2))
 
+    def on_resize(self) -> None:
+        if self.has_view:
+            self.show(self.view)
+
     def _caption(self, width: int) -> list[Line]:
         # Text between backticks is something to type, or a name on the screen.
         pieces = self.view.slide.text.split("`")

@@ -46,7 +46,7 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
         """The document named, or else the selected one."""
         if ids:
             return ids[0]
-        return at_rank("1") if state.document is None else index.id_of(state.document)
+        return at_rank("1") if state.doc is None else index.id_of(state.doc)
 
     match words:
         case ["documents"]:

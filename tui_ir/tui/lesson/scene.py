@@ -91,7 +91,7 @@ def _changed(state: State, key: str, text: str, workbench: Workbench) -> State:
             )
         return int(text)
 
-    document = collection.index.doc_of(text) if text and key in ("document", "similar") else None
+    doc = collection.index.doc_of(text) if text and key in ("document", "similar") else None
     match key:
         case "topic" if text:
             if text not in workbench.topics:
@@ -108,9 +108,9 @@ def _changed(state: State, key: str, text: str, workbench: Workbench) -> State:
                 state, compared=tuple(system(s) for s in re.split(r"\s+\|\s+", text) if s)
             )
         case "document":
-            return replace(state, document=document)
+            return replace(state, doc=doc)
         case "similar":
-            return replace(state, like=document)
+            return replace(state, like=doc)
         case "term":
             term = collection.searcher(state.system).term(text) if text else None
             is_listed = (
@@ -154,7 +154,7 @@ def settings_of(scene: Scene, workbench: Workbench) -> dict[str, str]:
         "topic": state.examined if scene.tab == "evaluate" else None,
         "beside": state.beside,
         "compare": " | ".join(str(s) for s in state.compared if isinstance(s, System)),
-        "document": None if state.document is None else index.id_of(state.document),
+        "document": None if state.doc is None else index.id_of(state.doc),
         "similar": None if state.like is None else index.id_of(state.like),
         "term": state.term,
         "measure": state.measure if state.measure != "AP" else None,

@@ -10,7 +10,7 @@ from tui_ir.render.palette import CHOSEN, FAINT, KEY, RULE, STRONG
 from tui_ir.render.ratings import NEIGHBOUR
 from tui_ir.render.text import Line, fit, span
 from tui_ir.tui.pane import ListPane
-from tui_ir.tui.recommend.view import Cell, RecommendView
+from tui_ir.tui.recommend.view import RecommendView, UserAndItem
 from tui_ir.tui.requests import Change
 
 _TITLE_WIDTHS = (18, 34)
@@ -39,7 +39,7 @@ class MatrixPane(ListPane[RecommendView]):
 
     def __init__(self, id: str) -> None:
         super().__init__(id)
-        self._edited: set[Cell] = set()
+        self._edited: set[UserAndItem] = set()
         self._user = self._first_user = 0
         self._title_width = self._cell_width = 1
 

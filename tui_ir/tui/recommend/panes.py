@@ -77,7 +77,7 @@ class TopPane(ListPane[RecommendView]):
             self.send(Follow("recommend", "why", cell=self._cell(self.cursor or 0)))
 
 
-class WhyPane(ListPane[RecommendView]):
+class AddendsPane(ListPane[RecommendView]):
     """What the selected prediction is the sum of."""
 
     NAME = N_("Why")
@@ -173,7 +173,7 @@ class ItemPane(TextPane[RecommendView]):
     def text(self, width: int) -> list[Line] | Page:
         if catalogue := self.view.recommender.catalogue:
             prediction = self.view.prediction
-            if (document := catalogue.document(prediction.item)) is not None:
+            if (doc := catalogue.document(prediction.item)) is not None:
                 terms = [(catalogue.term(p.id), TERM) for p in prediction.parts if p.kind == "term"]
-                return Page(catalogue.collection.index, document, terms, width)
+                return Page(catalogue.collection.index, doc, terms, width)
         return paragraphs([_("No document describes this item.")], width, FAINT)

@@ -18,8 +18,14 @@ from tui_ir.tui.dialogs import Prompt, open_sheet
 from tui_ir.tui.layout import NARROW, SHORT, WIDE, Plan, columns, rows
 from tui_ir.tui.recommend import suggestions
 from tui_ir.tui.recommend.matrix import MatrixPane
-from tui_ir.tui.recommend.panes import ItemPane, ModelsPane, TopPane, WhyPane
-from tui_ir.tui.recommend.view import Cell, Draft, RecommendView, cell_of, usual_models
+from tui_ir.tui.recommend.panes import AddendsPane, ItemPane, ModelsPane, TopPane
+from tui_ir.tui.recommend.view import (
+    EditedRatings,
+    RecommendView,
+    UserAndItem,
+    cell_of,
+    usual_models,
+)
 from tui_ir.tui.requests import Change, Follow, OpenDialog, Request, Say, Work
 from tui_ir.tui.tab import Tab
 from tui_ir.tui.workbench.state import State
@@ -30,11 +36,11 @@ _MATRIX_WIDTH = 47
 _TALL = 28
 
 
-def _own_ratings(collection: Collection) -> Draft:
+def _own_ratings(collection: Collection) -> EditedRatings:
     if not (path := collection.source.layout.ratings):
         raise Error(_("{name} has no ratings.", name=collection.name))
     items = collection if isinstance(collection, LocalCollection) else None
-    return Draft.of(collection.name, open_ratings(path, items))
+    return EditedRatings.of(collection.name, open_ratings(path, items))
 
 
 class RecommendTab(Tab[RecommendView]):
@@ -60,9 +66,9 @@ class RecommendTab(Tab[RecommendView]):
     ]
 
     def __init__(self) -> None:
-        self.matrix, self.why, self.top = MatrixPane("matrix"), WhyPane("why"), TopPane("top")
+        self.matrix, self.why, self.top = MatrixPane("matrix"), AddendsPane("why"), TopPane("top")
         self.models, self.item = ModelsPane("models"), ItemPane("item")
-        self._drafts: dict[Collection, Draft] = {}
+        self._drafts: dict[Collection, EditedRatings] = {}
         """The ratings that are being edited, under the collection that was open for them."""
         super().__init__(self.matrix, self.why, self.top, self.models, self.item)
 
@@ -112,7 +118,7 @@ class RecommendTab(Tab[RecommendView]):
         self.visit(self.matrix)
 
     @property
-    def _draft(self) -> Draft:
+    def _draft(self) -> EditedRatings:
         assert self.view
         return self.view.draft
 
@@ -121,14 +127,14 @@ class RecommendTab(Tab[RecommendView]):
         return self._draft.recommender
 
     @property
-    def _cell(self) -> Cell:
+    def _cell(self) -> UserAndItem:
         return cell_of(self._recommender.ratings, self.workbench.state)
 
     @property
     def _model(self) -> str:
         return self.workbench.state.recommender or self._recommender.default_model
 
-    def _ids(self, cell: Cell) -> tuple[str, str]:
+    def _ids(self, cell: UserAndItem) -> tuple[str, str]:
         return self._recommender.ratings.users[cell[0]], self._recommender.ratings.items[cell[1]]
 
     def action_rate(self, text: str) -> None:
@@ -191,7 +197,7 @@ class RecommendTab(Tab[RecommendView]):
 
     def action_open_ratings(self) -> None:
         def begin(name: str, recommender: Recommender) -> Request:
-            self._drafts = {self.workbench.collection: Draft.of(name, recommender)}
+            self._drafts = {self.workbench.collection: EditedRatings.of(name, recommender)}
             return Change(recommender="", cell=None)
 
         def accept(text: str) -> Request:

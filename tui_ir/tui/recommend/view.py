@@ -10,27 +10,27 @@ from tui_ir.recommend.ratings import Ratings
 from tui_ir.recommend.spec import MODELS
 from tui_ir.tui.workbench.state import State
 
-Cell = tuple[int, int]
+UserAndItem = tuple[int, int]
 """A user and an item, by number."""
 
 
 @dataclass
-class Draft:
+class EditedRatings:
     """Ratings with the user's edits, which no file holds."""
 
     name: str
     recommender: Recommender
     scale: tuple[float, float]
     """The lowest and the highest of the ratings as they were read."""
-    edits: list[tuple[Cell, float | None]] = field(default_factory=list)
+    edits: list[tuple[UserAndItem, float | None]] = field(default_factory=list)
     """Each edited cell, with what it held before."""
 
     @classmethod
-    def of(cls, name: str, recommender: Recommender) -> "Draft":
+    def of(cls, name: str, recommender: Recommender) -> "EditedRatings":
         return cls(name, recommender, recommender.ratings.scale)
 
 
-def cell_of(ratings: Ratings, state: State) -> Cell:
+def cell_of(ratings: Ratings, state: State) -> UserAndItem:
     """The chosen cell; until there is one, the first user's first empty one."""
     user, item = state.cell or ("", "")
     row = ratings.user_numbers.get(user, 0)
@@ -55,17 +55,17 @@ def _ranking(recommender: Recommender, model: str, user: int) -> dict[int, float
 class RecommendView:
     """One cell of the rating matrix, with its predictions and its user's best items."""
 
-    draft: Draft
+    draft: EditedRatings
     recommender: Recommender
     model: str
-    cell: Cell
+    cell: UserAndItem
     ranking: dict[int, float]
     """The user's unrated items with their predictions, the best first."""
     predictions: dict[str, Prediction]
     """The cell's prediction by each model."""
 
     @classmethod
-    def of(cls, draft: Draft, state: State) -> "RecommendView":
+    def of(cls, draft: EditedRatings, state: State) -> "RecommendView":
         recommender = draft.recommender
         ratings, model = recommender.ratings, state.recommender or recommender.default_model
         user, item = cell = cell_of(ratings, state)

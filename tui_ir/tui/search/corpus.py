@@ -26,15 +26,15 @@ class CorpusPane(ListPane[SearchView]):
 
     def items(self, visible: range, width: int) -> list[Line]:
         collection, ranking = self.view.collection, self.view.results.ranking
-        index, numbers = collection.index, collection.browse(visible)
-        ids = [index.id_of(number) for number in numbers]
+        index, docs = collection.index, collection.browse(visible)
+        ids = [index.id_of(doc) for doc in docs]
         id_width = min(max(map(len, ids), default=0), width // 2)
         if index.roles.get("title") and id_width > 6 and width < 50:
             id_width, ids = 0, [""] * len(ids)
         lines = []
-        for number, name, match in zip(numbers, ids, ranking.holds(np.array(numbers)), strict=True):
+        for doc, name, match in zip(docs, ids, ranking.holds(np.array(docs)), strict=True):
             line = id_cell(name, id_width) + span("•" if match else " ", KEY)
-            text = caption(index, number, width - id_width - 1)
+            text = caption(index, doc, width - id_width - 1)
             lines.append(line + (text if match else restyled(text, FAINT)))
         return lines
 

@@ -38,11 +38,11 @@ class JudgedPane(ListPane[SearchView]):
         marks = self.view.grade_marks or {}
         index, lines = self.view.results.searcher.index, []
         for id in self._ids[visible.start : visible.stop]:
-            number = index.find(id)
+            doc = index.find(id)
             text = (
                 span(_("{id} is missing", id=id), BAD)
-                if number is None
-                else caption(index, number, width - 8)
+                if doc is None
+                else caption(index, doc, width - 8)
             )
             lines.append(marks[id] + span(f"{self.view.ranks[id] or '–':>4} ", FAINT) + text)
         return lines
@@ -61,7 +61,7 @@ class JudgedPane(ListPane[SearchView]):
 
     def moved_to(self, item: int) -> None:
         if self.doc is not None:
-            self.send(Change(document=self.doc))
+            self.send(Change(doc=self.doc))
 
     def action_open(self) -> None:
         if self.doc is not None:

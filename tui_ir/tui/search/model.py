@@ -28,7 +28,7 @@ class ModelPane(TextPane[SearchView]):
         # This brings the plots, which the first screen does without.
         from tui_ir.render.details import detail_blocks
 
-        return detail_blocks(self.view.results.ranking, self.view.document, width, height)
+        return detail_blocks(self.view.results.ranking, self.view.doc, width, height)
 
     def text(self, width: int) -> list[Line]:
         size = width, self.size.height

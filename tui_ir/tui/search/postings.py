@@ -50,7 +50,7 @@ class PostingsPane(ListPane[SearchView]):
         for row, (term, ink) in zip(rows, terms, strict=True):
             # The last line is left blank, if there are enough to spare one.
             height = self.item_height - (2 if self.item_height > 3 else 1)
-            item = [row, *posting_flow(term, ink, self.view.document, width, height)]
+            item = [row, *posting_flow(term, ink, self.view.doc, width, height)]
             lines += item + [[]] * (self.item_height - len(item))
         return lines
 
@@ -70,4 +70,4 @@ class PostingsPane(ListPane[SearchView]):
     def action_open(self) -> None:
         if self.count:
             term, _ink = self._terms[self.cursor or 0]
-            self.send(Follow("index", "positions", term=term.label, document=self.view.document))
+            self.send(Follow("index", "positions", term=term.label, doc=self.view.doc))

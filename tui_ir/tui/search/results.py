@@ -96,8 +96,8 @@ class ResultsPane(ListPane[SearchView]):
         self.send(SelectDocument(partial(self.side.results.doc_at, item)))
 
     def action_open(self) -> None:
-        if self.view.document is not None:
-            self.send(read_hit(self.side.results.ranking, self.view.document))
+        if self.view.doc is not None:
+            self.send(read_hit(self.side.results.ranking, self.view.doc))
 
 
 class BesidePane(ResultsPane):

@@ -169,8 +169,8 @@ class SearchTab(Tab[SearchView]):
     def on_input_submitted(self) -> None:
         """Enter goes to the results, and lets go of a selected document that is not among them."""
         self.visit(self.results)
-        if self.view and self.view.main.place is None and self.view.state.document is not None:
-            self.send(Change(document=None))
+        if self.view and self.view.main.place is None and self.view.state.doc is not None:
+            self.send(Change(doc=None))
 
     def on_input_blurred(self, event: Input.Blurred) -> None:
         if self.view and not self.view.results.topic:
@@ -182,8 +182,8 @@ class SearchTab(Tab[SearchView]):
 
     def action_similar(self) -> None:
         with_postings(self.workbench.collection, _("similar documents"))
-        if self.view and self.view.document is not None:
-            self.send(Follow("search", "results", like=self.view.document, document=None))
+        if self.view and self.view.doc is not None:
+            self.send(Follow("search", "results", like=self.view.doc, doc=None))
 
     def action_why(self) -> None:
         if self.view and (explanation := self.view.explanation):
@@ -191,7 +191,7 @@ class SearchTab(Tab[SearchView]):
             self.send(open_sheet(headline(explanation), lines))
 
     def action_grade(self, grade: int) -> None:
-        if not self.view or self.view.document is None:
+        if not self.view or self.view.doc is None:
             return
         lists: tuple[ListPane[SearchView], ...] = self.beside, self.judged, self.corpus
         pane = next((pane for pane in lists if pane.has_focus), self.results)
@@ -199,7 +199,7 @@ class SearchTab(Tab[SearchView]):
             raise Error(_("the selected document is not in these results; ↓ selects the first"))
         if pane is self.judged and pane.cursor is not None and self.judged.doc is None:
             raise Error(_("this document is not in the collection"))
-        self.workbench.grade(self.view.document, grade)
+        self.workbench.grade(self.view.doc, grade)
         if pane.cursor is not None and pane.cursor + 1 < pane.count:
             pane.action_move(1)
         else:
@@ -223,15 +223,15 @@ class SearchTab(Tab[SearchView]):
 
     def action_filter(self) -> None:
         title, now = _("Keep only results that match"), self.workbench.state.filter
-        self._ask_restriction(title, now, lambda text: Change(filter=text, document=None))
+        self._ask_restriction(title, now, lambda text: Change(filter=text, doc=None))
 
     def action_mask(self) -> None:
         title, now = _("Leave out results that match"), self.workbench.state.mask
-        self._ask_restriction(title, now, lambda text: Change(mask=text, document=None))
+        self._ask_restriction(title, now, lambda text: Change(mask=text, doc=None))
 
     def action_sort(self) -> None:
         orders = partial(suggestions.orders, self.workbench.collection.index.schema)
-        self._ask_restriction(_("Sort by"), "", lambda by: Change(sort=by, document=None), orders)
+        self._ask_restriction(_("Sort by"), "", lambda by: Change(sort=by, doc=None), orders)
 
     def _ask_restriction(
         self,

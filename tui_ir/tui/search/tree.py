@@ -30,7 +30,7 @@ class TreePane(TablePane[SearchView]):
         return super().title() + span(subject, FAINT)
 
     def table(self, rows: range, width: int) -> Table:
-        return tree_table(self._rows[rows.start : rows.stop], self.view.inks, self.view.document)
+        return tree_table(self._rows[rows.start : rows.stop], self.view.inks, self.view.doc)
 
     def empty(self) -> list[Line]:
         return self.notice(_("A query's clauses show here, each with the size of its set."))
@@ -38,4 +38,4 @@ class TreePane(TablePane[SearchView]):
     def action_open(self) -> None:
         clause = self._rows[self.cursor or 0][1] if self._rows else None
         if isinstance(clause, HasTerm) and clause.label in self.view.inks:
-            self.send(Follow("index", "positions", term=clause.label, document=None))
+            self.send(Follow("index", "positions", term=clause.label, doc=None))

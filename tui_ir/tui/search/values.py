@@ -49,11 +49,11 @@ class ValuesPane(TablePane[SearchView]):
 
     def action_open(self) -> None:
         if self.count:
-            self.send(Follow(filter=self._with_value(self.view.state.filter, "AND"), document=None))
+            self.send(Follow(filter=self._with_value(self.view.state.filter, "AND"), doc=None))
 
     def action_mask(self) -> None:
         if self.count:
-            self.send(Follow(mask=self._with_value(self.view.state.mask, "OR"), document=None))
+            self.send(Follow(mask=self._with_value(self.view.state.mask, "OR"), doc=None))
 
     def action_step(self, steps: int) -> None:
         if counted := self.view.counted:

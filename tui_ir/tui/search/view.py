@@ -51,7 +51,7 @@ class SearchView:
     """The queries typed before, the latest first."""
     main: Side
     beside: Side | None = None
-    document: int | None = None
+    doc: int | None = None
     """The selected document: the user's choice, or else the top result."""
     corpus_place: int | None = None
     explanation: Explanation | None = None
@@ -104,7 +104,7 @@ class SearchView:
 def _answered(workbench: Workbench, state: State, height: int) -> SearchView:
     collection, results = workbench.collection, workbench.results(state)
     other = workbench.other_results(state)
-    doc = results.doc_at(0) if state.document is None else state.document
+    doc = results.doc_at(0) if state.doc is None else state.doc
     grades, seen = workbench.grades(state), _fed_back(workbench, state)
     if other:
         # A hit's movement is told from the other side's ranking, so both go deep.
@@ -138,7 +138,7 @@ def _answered(workbench: Workbench, state: State, height: int) -> SearchView:
         workbench.history.queries,
         main,
         beside,
-        document=doc,
+        doc=doc,
         corpus_place=corpus_place,
         explanation=None if doc is None else ranking.explain(collection.index.id_of(doc)),
         grades=grades,

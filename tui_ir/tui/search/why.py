@@ -53,4 +53,4 @@ class WhyPane(TablePane[SearchView]):
     def action_open(self) -> None:
         if self.rows:
             label = self.rows[self.cursor or 0].label
-            self.send(Follow("index", "positions", term=label, document=self.view.document))
+            self.send(Follow("index", "positions", term=label, doc=self.view.doc))

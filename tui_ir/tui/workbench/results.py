@@ -62,6 +62,6 @@ class Results:
 
 def idf_formula(searcher: AnySearcher) -> Expression:
     """The model's idf or, if it has none, the usual one."""
-    document = searcher.system.formula and searcher.system.formula.document
-    factors = {factor.name: factor for factor in document.factors} if document else {}
+    weight = searcher.system.formula and searcher.system.formula.document
+    factors = {factor.name: factor for factor in weight.factors} if weight else {}
     return factors["idf"].definition if "idf" in factors else ln(N / df)

@@ -22,8 +22,8 @@ def sample_query(collection: Collection, system: System) -> str:
         return term.label if term and term.df > min(index.size - 1, 1) else None
 
     words: dict[str, str] = {}
-    for number in collection.browse(range(min(index.size, 5))):
-        fields = index.fields_of(number)
+    for doc in collection.browse(range(min(index.size, 5))):
+        fields = index.fields_of(doc)
         for name in names:
             for token in TOKEN.findall(text_of(fields.get(name))[:500]):
                 if token.isalpha() and len(token) > 2 and (term := telling_term(token)):

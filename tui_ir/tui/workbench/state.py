@@ -27,7 +27,7 @@ class State:
     """A document whose neighbours are shown instead of the query's results."""
     topic: str | None = None
     """The topic that the query was taken from."""
-    document: int | None = None
+    doc: int | None = None
     """The document that the user chose. Until one is, panes follow the top result."""
     term: str | None = None
     """The label of the term whose postings are open."""

@@ -138,12 +138,12 @@ class Workbench:
 
     def type(self, query: str) -> None:
         """The selection stays on its document while a query is edited, but not for a new one."""
-        kept = self.state.document if _is_edit_of(self.state.query, query) else None
-        self.change(query=query, like=None, document=kept)
+        kept = self.state.doc if _is_edit_of(self.state.query, query) else None
+        self.change(query=query, like=None, doc=kept)
 
     def open_topic(self, topic_id: str) -> None:
         query = self.topics[topic_id].query
-        self.change(query=query, topic=topic_id, like=None, document=None)
+        self.change(query=query, topic=topic_id, like=None, doc=None)
 
     def step_topic(self, steps: int) -> None:
         if ids := list(self.topics):
@@ -235,7 +235,7 @@ class Workbench:
             system = system.from_grades()
         else:
             system = system.set("feedback", system.usual_feedback).set("from", None)
-        self.change(system=system, document=None)
+        self.change(system=system, doc=None)
 
     def _search(self, search: _Search) -> Results:
         query, like, system, topic, restrictions, grades, _language = search
@@ -288,7 +288,7 @@ class Workbench:
     def grade(self, doc: int, grade: int) -> None:
         pair = (self.topic_for_grading().id, self.collection.index.id_of(doc))
         self.grader.give(pair, self.judgments.judge, grade)
-        self.change(own_grades=True, document=doc)
+        self.change(own_grades=True, doc=doc)
 
     def undo(self, open_topic: bool, back: bool = True) -> None:
         """Undo or redo one change to the judgments, and select the pair that it was made to."""
@@ -296,7 +296,7 @@ class Workbench:
             raise Error(_("nothing to undo") if back else _("nothing to redo"))
         if open_topic:
             self.open_topic(pair[0])
-        self.change(judging=pair, document=self.collection.index.find(pair[1]))
+        self.change(judging=pair, doc=self.collection.index.find(pair[1]))
 
     def experiment(self, state: State) -> Experiment:
         self.judgments.refresh()

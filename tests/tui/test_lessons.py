@@ -1,22 +1,27 @@
-import csv
-import html
+import re
 from dataclasses import replace
-from xml.etree import ElementTree
 
 import pytest
 
 import tui_ir
 from tui_ir.i18n import LANGUAGES
-from tui_ir.plumbing import preferences
-from tui_ir.render.glyphs import in_ascii
 from tui_ir.render.text import span, wrap
-from tui_ir.teaching.lessons.catalogue import bundled_lessons
+from tui_ir.teaching.lessons.catalogue import bundled_lessons, find_lesson
 from tui_ir.teaching.lessons.script import read_lesson
 from tui_ir.tui.lesson.scene import PANES
 from tui_ir.tui.lesson.staging import stage
 from tui_ir.tui.requests import Follow
+from tui_ir.tui.workbench.workbench import Workbench
+
+FRUIT = ["red apple", "green apple", "red wine", "white wine"]
+
+
+def workbench(source=FRUIT):
+    return Workbench(tui_ir.open(source, language="en"))
+
 
 EVERY_LESSON = [lesson for language in LANGUAGES for lesson in bundled_lessons(language)]
+
 
 OWN_LESSON = """# Mine
 source: notes.txt
@@ -33,6 +38,17 @@ query: sea
 
 Document {top} scores {score}.
 """
+
+
+RANK = re.compile(r"\{rank ?([^{}]*)\}")
+
+
+NAMING_RANKS = [
+    replace(lesson, steps=[step for step in lesson.steps if not step.needs])
+    for language in LANGUAGES
+    for lesson in bundled_lessons(language)
+    if RANK.search(lesson.path.read_text("utf-8"))
+]
 
 
 @pytest.fixture
@@ -62,6 +78,24 @@ async def test_every_lesson_plays_on_a_projector(explore, lesson):
             assert " ".join(caption.split()) in " ".join(user.sees().split())
             assert len(wrap(span(caption), 78)) <= 4
             await user.press("pagedown")
+
+
+@pytest.mark.parametrize("lesson", NAMING_RANKS, ids=lambda x: f"{x.path.parent.name}-{x.name}")
+async def test_a_document_named_by_its_rank_is_listed(explore, lesson):
+    staged, unseen = stage(lesson), []
+    async with explore(staged.slides[0].workbench, (80, 24)) as user:
+        await user.play(staged)
+        for slide in staged.slides:
+            await user.settle()
+            written = "" if slide.is_question else str(lesson.steps[slide.step - 1].caption)
+            for id in RANK.findall(written):
+                pane, index = user.app.tab.results, slide.workbench.collection.index
+                id = id or index.id_of(pane.view.doc)
+                row = rf"^[ ▸]*{pane.view.results.ranking.rank_of(id)} .*\b{re.escape(id)} "
+                if not (pane.display and re.search(row, user.sees(pane), re.MULTILINE)):
+                    unseen.append((slide.step, id))
+            await user.press("pagedown")
+    assert not unseen
 
 
 async def test_the_class_predicts_wanders_off_and_returns(explore, own_lesson):
@@ -113,7 +147,7 @@ async def test_a_recorded_view_plays_back_the_same(explore, tmp_path, monkeypatc
         await user.press("f3", "down", "ctrl+r", "enter", "enter")
         second = user.app.scene
     one, two = stage(read_lesson(tmp_path / "lesson.txt")).slides
-    for name in "query", "system", "document", "examined":
+    for name in "query", "system", "doc", "examined":
         assert getattr(one.scene.state, name) == getattr(first.state, name)
         assert getattr(two.scene.state, name) == getattr(second.state, name)
     assert (one.scene.panes, two.scene.tab) == ((("results",),), "evaluate")
@@ -130,51 +164,6 @@ async def test_the_panes_that_lessons_name_exist(explore):
             assert set(names) <= {pane.id for pane in user.app.tab.panes}
 
 
-async def test_projector_and_ascii_modes_are_remembered(explore):
-    async with explore(size=(80, 24)) as user:
-        await user.press("f8", "f8", "down", "ctrl+t")
-        screen = user.sees()
-        assert screen.isascii() and "Postings" not in screen and "^t" in screen.splitlines()[0]
-    assert preferences.recall() == {"theme": "light", "glyphs": "ascii"}
-    async with explore(size=(80, 24)) as user:
-        assert user.app.theme == "light" and user.sees().isascii()
-        await user.press("f8", "ctrl+t")
-        assert "Postings" in user.sees() and "█" in user.sees()
-
-
-def test_ascii_keeps_products_and_shades_apart():
-    assert in_ascii("3·2.48 − ñ") == "3*2.48 - n"
-    assert len(set(in_ascii("█▓▒▚▄░"))) == len(set(in_ascii("●▲■◆×▼"))) == 6
-
-
-async def test_handouts(explore, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    records = [{"id": "=1+1", "text": "sun <script>alert(1)</script>"}, {"id": "b", "text": "sea"}]
-    async with explore(records) as user:
-        await user.press(*"sun", "enter")
-        for name in "a.svg", "a.html", "a.txt", "a.csv", "a.txt":
-            await user.press("ctrl+s", "ctrl+u", *name, "enter")
-        assert "File exists" in user.sees()
-    svg = (tmp_path / "a.svg").read_text("utf-8")
-    assert "<script>alert" in "".join(ElementTree.fromstring(svg).itertext()) and "cdn" not in svg
-    page = (tmp_path / "a.html").read_text("utf-8")
-    assert "<script>" not in page and "<script>" in html.unescape(page)
-    assert "Why document =1+1" in (tmp_path / "a.txt").read_text("utf-8")
-    heading, row = csv.reader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
-    score = tui_ir.open(records).search("sun")[0].score
-    assert dict(zip(heading, row, strict=True)).items() >= {("id", "'=1+1"), ("score", repr(score))}
-
-
-async def test_a_curve_saves_for_pgfplots(explore, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    async with explore() as user:
-        await user.press("f3", "tab", "tab", "ctrl+s", "ctrl+u", *"pr.dat", "enter")
-    heading, *rows = (line.split() for line in (tmp_path / "pr.dat").read_text().splitlines())
-    expected = tui_ir.open("classroom").evaluate("tfidf", ["IPrec@0.5"]).mean["IPrec@0.5"]
-    assert heading == ["recall", "tfidf", "bm25"] and len(rows) == 11
-    assert float(rows[5][1]) == pytest.approx(expected)
-
-
 async def test_tab_moves_among_a_steps_panes_before_it_leaves_them(explore, own_lesson):
     staged = stage(read_lesson(own_lesson))
     async with explore(staged.slides[0].workbench, (80, 24)) as user:
@@ -183,3 +172,13 @@ async def test_tab_moves_among_a_steps_panes_before_it_leaves_them(explore, own_
         await user.press("tab")
         assert user.app.focused is user.app.tab.postings
         assert user.app.tab.featured == (("results", "postings"),)
+
+
+async def test_a_lesson_survives_a_q_and_gives_back_the_users_source(explore):
+    async with explore(own := workbench()) as user:
+        await user.press(*"wine", "enter")
+        await user.play(stage(find_lesson("tfidf")))
+        await user.press("q")
+        assert user.app.is_running and "F7 ends the lesson" in user.sees()
+        await user.press("f7", "f1")
+        assert user.app.workbench is own and user.state.query == "wine"

@@ -1,5 +1,3 @@
-"""A student with a calculator gets the numbers that are on the screen."""
-
 import math
 import re
 
@@ -70,18 +68,3 @@ def test_a_formula_keeps_the_querys_weights_apart():
         ("wf", "1 + ln(tf)"),
         ("qwf", "0.5 + 0.5·qtf/max_qtf"),
     }
-
-
-async def test_the_bar_says_the_letters_and_cuts_no_definition(explore):
-    async with explore(size=(80, 24), model="tfidf:smart=atc.lpn") as user:
-        assert "atc.lpn (augmented tf·idf·cosine)" in user.sees()
-        await user.press("down", "m", "right")
-        assert "query: log tf · probabilistic idf · no norm" in user.sees()
-        for name, text in definitions(user.state.system.formula):
-            assert f"{name} = {text}" in user.sees()
-
-
-async def test_every_posting_list_has_its_idf(explore):
-    async with explore("aula", (80, 24)) as user:
-        await user.press("ctrl+u", *"chocolate leche")
-        assert re.search(r"chocolat +5 +2\.485", user.sees(user.app.tab.postings))

@@ -1,0 +1,42 @@
+import json
+
+import tui_ir
+
+
+async def test_evaluation_shows_the_mean_then_a_topics_trace(explore):
+    report = tui_ir.open("classroom").evaluate()
+    async with explore() as user:
+        await user.press("f3")
+        assert f"{report.mean['AP']:.4f}" in user.sees(user.app.tab.measures)
+        await user.press("down", "down", "tab", "down", "down", "down", "down")
+        values = report.per_topic["2"]
+        assert f"{values['AP']:.4f}" in user.sees(user.app.tab.measures)
+        assert f"P {round(values['P@5'] * 5)}/5" in user.sees(user.app.tab.trace)
+        await user.press("shift+tab", "enter")
+        assert "Query · topic 2" in user.sees()
+
+
+async def test_sweeps_analyses_and_patterns_open_from_the_evaluate_tab(explore):
+    best = tui_ir.open("classroom").experiment().sweep("bm25", "b=0,1").best
+    async with explore(model="bm25", tab="evaluate") as user:
+        await user.press("w", *"b=0,1", "enter")
+        assert "cross-validated" in user.sees()
+        await user.press("enter")
+        assert user.state.system == best
+        await user.press("A")
+        assert all(name in user.sees() for name in ("stop words", "stemming", "both", "baseline"))
+        await user.press("escape", "p", *"RNR/4", "enter")
+        assert "0.4167" in user.sees()
+
+
+async def test_a_run_file_joins_the_comparison_and_its_export(explore, write, monkeypatch):
+    folder = write("r", "1 Q0 1 1 2 x\n").parent
+    monkeypatch.chdir(folder)
+    async with explore(tab="evaluate") as user:
+        await user.press("f", "r", "enter", "e", "ctrl+u", *"m.json", "enter")
+        saved = (folder / "m.json").read_text()
+        assert {system["name"] for system in json.loads(saved)["systems"]} == {"bm25", "tfidf", "r"}
+        await user.press("N")
+        assert "r: 7 judged topics have no results and count as zero: 2, 3" in user.sees()
+        await user.press("escape", "e", "ctrl+u", *"m.json", "enter")
+        assert "exists" in user.sees()

@@ -1,0 +1,21 @@
+import tui_ir
+from tui_ir.render.formulas import definitions
+
+
+async def test_parameters_and_analysis_change_from_the_keyboard(explore):
+    async with explore(model="bm25") as user:
+        await user.press("enter", "plus", "plus")
+        assert str(user.state.system) == "bm25:k1=1.4"
+        await user.press("minus", "minus", "a", "down")
+        assert str(user.state.system) == "bm25:stemmer=none"
+        terms = tui_ir.open("classroom", stemmer="none").searcher().scope.inverted_index.terms
+        assert f"{len(terms)} terms" in user.sees()
+
+
+async def test_the_bar_says_the_letters_and_cuts_no_definition(explore):
+    async with explore(size=(80, 24), model="tfidf:smart=atc.lpn") as user:
+        assert "atc.lpn (augmented tf·idf·cosine)" in user.sees()
+        await user.press("down", "m", "right")
+        assert "query: log tf · probabilistic idf · no norm" in user.sees()
+        for name, text in definitions(user.state.system.formula):
+            assert f"{name} = {text}" in user.sees()
