@@ -307,11 +307,11 @@ def test_judgments_are_found_again_and_flag_what_changed(cluster, command):
     cluster("PUT", f"{url}/_doc/pie", {"text": "plum tart"})
     cluster("DELETE", f"{url}/_doc/gin")
     cluster("POST", f"{url}/_refresh")
-    listed = command.json("judgments", "list", url + "/")["judgments"]
-    assert {entry["id"]: (entry["grade"], entry["flag"]) for entry in listed} == {
+    log = command.json("judgments", "list", url + "/")
+    assert [lost["name"] for lost in log["set_aside"]] == ["gin"]
+    assert {entry["id"]: (entry["grade"], entry["flag"]) for entry in log["judgments"]} == {
         "jam": (3, ""),
         "pie": (1, "changed"),
-        "gin": (0, "missing"),
     }
     assert tui_ir.open(url).evaluate().mean["AP"] == 1
     assert not tui_ir.open(cluster.index({"jam": {"text": "plum jam"}})).judgments().verdicts

@@ -11,7 +11,7 @@ from tui_ir.collection.opensearch.documents import RemoteDocuments
 from tui_ir.collection.opensearch.explanation import rows_of
 from tui_ir.collection.opensearch.highlights import RemoteTerm, highlighted_page, likeness, mark
 from tui_ir.collection.opensearch.mapping import flattened
-from tui_ir.collection.opensearch.server import USUAL_WINDOW, Page, is_hybrid
+from tui_ir.collection.opensearch.server import USUAL_WINDOW, Hits, is_hybrid
 from tui_ir.engine.analysis import words_of
 from tui_ir.engine.index import text_of
 from tui_ir.engine.scoring import Contribution
@@ -68,16 +68,16 @@ class RemoteSearch:
         self._matching: dict[int, bool] = {}
         self._lock = Lock()
 
-    def top(self, k: int | None) -> Page:
+    def top(self, k: int | None) -> Hits:
         """The first hits, without their content."""
         if not self.body:
-            return Page([], 0)
+            return Hits([], 0)
         hits, total = self._server.top(self.body | {"_source": False}, k and self._depth(k))
         if self.is_hybrid and any(score_of(hit) < 0 for hit in hits):
             # Without a pipeline, the server lists each query's hits between marks below zero.
             cause = _("a hybrid query needs a search pipeline; name one in the template")
             raise self._server.error(cause)
-        return Page(hits[:k], total)
+        return Hits(hits[:k], total)
 
     def _depth(self, k: int) -> int:
         """A hybrid query's scores vary with its depth, so a few hits are cut from a usual page."""

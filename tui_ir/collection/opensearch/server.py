@@ -15,7 +15,7 @@ USUAL_WINDOW = 10_000
 _WINDOW_EXCEEDED = re.compile(r"from \+ size must be less than or equal to: \[(\d+)\]")
 
 
-class Page(NamedTuple):
+class Hits(NamedTuple):
     """Some hits of a search, and how many it has in all."""
 
     hits: list[Json]
@@ -63,7 +63,7 @@ class Server(Connection):
         buckets = self.search(body)["aggregations"]["each"]["buckets"]
         return [bucket["doc_count"] > 0 for bucket in buckets]
 
-    def page(self, body: Json, size: int) -> Page:
+    def page(self, body: Json, size: int) -> Hits:
         """The hits of one request: `size` of them, or as many as the window allows."""
         while True:
             allowed = max(0, min(size, self.window - body.get("from", 0)))
@@ -71,24 +71,24 @@ class Server(Connection):
             asked = body | {"size": allowed} | ({} if allowed else {"from": 0})
             try:
                 found = self.search(asked)["hits"]
-                return Page(found["hits"], found.get("total", {}).get("value", 0))
+                return Hits(found["hits"], found.get("total", {}).get("value", 0))
             except Refused as refusal:
                 limit = _WINDOW_EXCEEDED.search(str(refusal))
                 if not limit or int(limit[1]) >= allowed + asked.get("from", 0):
                     raise
                 self.window = int(limit[1])
 
-    def top(self, body: Json, k: int | None) -> Page:
+    def top(self, body: Json, k: int | None) -> Hits:
         """The first `k` hits, or all of them. Those beyond the window take a scroll."""
         body = body | {"track_total_hits": True}
         hits, total = self.page(body, k or USUAL_WINDOW)
         if len(hits) < min(k or USUAL_WINDOW, self.window):
             # A request that collapses its hits counts those that it has left out too.
-            return Page(hits, len(hits))
+            return Hits(hits, len(hits))
         if len(hits) < (wanted := min(k or total, total)):
             # A failed request may still have moved the scroll on, so a new try starts it over.
             hits = patiently(lambda: self._scroll(body | {"size": self.window}, wanted))
-        return Page(hits, total)
+        return Hits(hits, total)
 
     def _scroll(self, body: Json, wanted: int) -> list[Json]:
         start = _parameters(body) | {"scroll": "2m"}
