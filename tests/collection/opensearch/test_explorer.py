@@ -92,7 +92,6 @@ async def test_typing_goes_on_while_the_server_is_silent(explore, cluster, relay
         answered.append(awake.wait(20))
 
     async with explore(relay.to(url)) as user:
-        await user.press("slash")
         relay.meddle = sleep
         for key in "word":
             await user.pilot.pause(0.02)
