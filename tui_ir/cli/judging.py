@@ -161,7 +161,7 @@ def _list_lost(judgments: Judgments, as_json: bool) -> None:
     if as_json:
         output.show_json({"set_aside": _lost_json(judgments), "suggested": suggested})
     elif lost := judgments.lost.values():
-        output.show([lost_table(lost, suggested, lambda id: judgments.snapshot.describe(id).title)])
+        output.show([lost_table(lost, suggested, judgments.snapshot.title)])
         output.note(_("add OLD NEW to attach one, --suggested to accept the list, or --discard"))
     else:
         output.note(*judgments.notes or [_("no grade is set aside")])

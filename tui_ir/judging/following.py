@@ -55,13 +55,17 @@ def version(entry: DocumentEntry) -> tuple[str, str, str]:
 
 
 class _Follower:
+    """One step from a sighting to the present: the matches so far, and the ways to find more."""
+
     def __init__(self, now: Snapshot, last: Sighting | None, read_at: Mapping[str, float]) -> None:
         self._now, self._read_at = now, read_at
         self._digest = last.digest if last else ""
         before = set(last.fields.split("\n")) if last and last.fields else set()
         self._has_new_field = bool(before and set(now.sighting.fields.split("\n")) - before)
-        self._is_all_changed = bool(last and now.index.size > 1 and not now.overlap(last))
-        self._is_all_changed &= bool(last and last.reader != now.reader)
+        self._is_all_reread = bool(
+            last and last.reader != now.reader and now.index.size > 1 and not now.overlap(last)
+        )
+        """Whether every document has changed, and the readers have too."""
         self._ids: dict[tuple[str, str, str], str] = {}
         self._claimed: set[str] = set()
 
@@ -129,14 +133,14 @@ class _Follower:
         if self._now.file_times(id)[0] <= self._read_at.get(entry.key, -1):
             return True
         # Copying files renews their times, but a user is unlikely to have edited every document.
-        return self._is_all_changed and self._keeps_most_words(entry, id)
+        return self._is_all_reread and self._keeps_most_words(entry, id)
 
     def _keeps_most_words(self, entry: DocumentEntry, id: str) -> bool:
         return bool(entry.words) and words_kept(entry, self._now, id) >= _WORDS_A_NEW_READER_KEEPS
 
     def _may_have_new_id(self, entry: DocumentEntry) -> bool:
         """Whether a document that is not at its address is probably still there."""
-        if self._has_new_field or self._is_all_changed:
+        if self._has_new_field or self._is_all_reread:
             return True
         since = self._read_at.get(entry.key, -1)
         written, touched = self._now.file_times(entry.document)
@@ -148,12 +152,15 @@ class _Follower:
         def is_same(id: str) -> bool:
             written, touched = self._now.file_times(id)
             if touched <= (read_at := self._read_at.get(entry.key, -1)):
+                # It is the very same file, however differently it is read.
                 return True
             if self._lacks_id(entry) and not entry.neighbours:
+                # A made-up id proves nothing, but format 1 recorded nothing else.
                 return not entry.words and self._is_reread(entry, id)
             if self._now.fingerprint(id) in entry.neighbours.split():
+                # The document was deleted, and a neighbour's copy closed the gap.
                 return False
-            keeps_title = bool(entry.title) and entry.title == self._now.describe(id).title
+            keeps_title = bool(entry.title) and entry.title == self._now.title(id)
             is_unedited_record = written <= read_at and touched == math.inf
             share = _WORDS_A_NEW_READER_KEEPS if is_unedited_record else least
             return keeps_title or words_kept(entry, self._now, id) >= share
@@ -176,9 +183,7 @@ class _Follower:
         def in_position(entry: DocumentEntry) -> list[str]:
             ids = [now.index.id_of(entry.position)] if 0 <= entry.position < now.index.size else []
             return [
-                id
-                for id in ids
-                if words_kept(entry, now, id) == 1 and now.describe(id).title == entry.title
+                id for id in ids if words_kept(entry, now, id) == 1 and now.title(id) == entry.title
             ]
 
         self._claim(entries, in_position)
@@ -188,12 +193,13 @@ class _Follower:
         def with_its_words(entry: DocumentEntry) -> list[str]:
             ids = [id for id in self._free(best[entry]) if is_same(entry, id)]
             if len(ids) > 1:
-                return [id for id in ids if now.describe(id).title == entry.title] or ids
+                return [id for id in ids if now.title(id) == entry.title] or ids
             return ids
 
         self._claim(entries, with_its_words)
 
     def _match(self, entry: DocumentEntry) -> Match | None:
+        """The document that the entry has claimed, or else one that it has a lesser right to."""
         if (id := self._ids.get(version(entry))) is not None:
             return Match(id, self._judged(entry, id))
         if entry.seen != GONE and not (self._digest and entry.seen == self._digest):

@@ -86,7 +86,7 @@ class Judgments:
             {(ids[key], id): given for (key, id), given in verdicts.items() if key in ids}
             for verdicts in (self.ledger.verdicts, self.ledger.set_aside)
         )
-        self.revision = self.ledger.revision
+        self._lost_entries, self.revision = self.ledger.lost, self.ledger.revision
 
     def _follow_filing(self) -> None:
         self._filing: Filing = self.ledger.filing
@@ -273,7 +273,7 @@ class Judgments:
     @property
     def lost(self) -> dict[str, LostDocument]:
         """The graded documents that were not found, by the names that `relink` takes."""
-        return relinking.lost_documents(self.ledger, self.set_aside)
+        return relinking.lost_documents(self.set_aside, self._lost_entries)
 
     def suggest_links(self) -> dict[str, str]:
         """For each lost document that resembles one that is here, that one's id."""

@@ -45,6 +45,8 @@ class Ledger:
         self.tracker: Tracker | None = None
         self._sighting: Sighting | None = None
         """The sighting of the source as it is now, until the log has it."""
+        self._sightings: list[Sighting] = []
+        """The sightings among which the source was last looked for."""
         self._copy = ""
         self._topics: tuple[list[TopicEntry], set[str]] = ([], set())
         self._judged: set[str] = set()
@@ -73,7 +75,7 @@ class Ledger:
         self._start(Recognition(last))
         self._read(log)
 
-    def _recognise(self, log: Transaction) -> Recognition:
+    def _recognise(self, log: Transaction, sightings: list[Sighting]) -> Recognition:
         def has_its_topics(seen: Sighting) -> bool:
             entries = log.entries(TopicEntry, seen.collection)
             theirs = {entry.topic: entry.query for entry in entries if not entry.own}
@@ -90,7 +92,7 @@ class Ledger:
             has_evidence = any(entry.words for entry in tracker.documents.values())
             return tracker.has_found_enough and (now.is_at(seen) or has_evidence)
 
-        return recognise(self.snapshot, log.sightings(), has_its_documents, has_its_topics)
+        return recognise(self.snapshot, sightings, has_its_documents, has_its_topics)
 
     def _start(self, found: Recognition) -> None:
         last, self.note = found.last, found.note
@@ -102,8 +104,9 @@ class Ledger:
         self._sighting = now if now != last._replace(at="") else None
 
     def _read(self, log: Transaction) -> None:
-        if self.tracker is None:
-            self._start(self._recognise(log))
+        if self.tracker is None and (sightings := log.sightings()) != self._sightings:
+            self._start(self._recognise(log, sightings))
+            self._sightings = sightings
         if (tracker := self.tracker) is None:
             return
         collection = tracker.last.collection

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
@@ -154,10 +154,12 @@ _PATTERNS = {
 }
 
 
-def _is_valid(column: str, cell: str | bytes | int) -> bool:
-    if isinstance(cell, bytes):
-        return len(cell) > 0 and len(cell) % 8 == 0
-    return column not in _PATTERNS or bool(_PATTERNS[column].fullmatch(str(cell)))
+def _is_valid(column: str, kind: type, cells: set[Any]) -> bool:
+    if set(map(type, cells)) != {kind}:
+        return False
+    if kind is bytes:
+        return all(cell and len(cell) % 8 == 0 for cell in cells)
+    return column not in _PATTERNS or all(map(_PATTERNS[column].fullmatch, cells))
 
 
 class Transaction:
@@ -182,20 +184,21 @@ class Transaction:
         if self._connection is None or self._version < since:
             return {}
         query = f"SELECT rowid, * FROM {table} WHERE {where} ORDER BY rowid"
-        rows = self._connection.execute(query, values)
-        columns = [column[0] for column in rows.description]
-        read = {name: columns.index(name) for name in kind._fields if name in columns}
-        if lacking := set(kind._fields) - set(read) - set(kind._field_defaults):
-            raise sqlite3.DatabaseError(f"no such column: {table}.{min(lacking)}")
-        entries = {}
-        for row in rows:
-            cells = {name: row[column] for name, column in read.items()}
-            for name, cell in cells.items():
-                if type(cell) is not kind.__annotations__[name] or not _is_valid(name, cell):
-                    cause = _("row {n} of “{table}” has a bad “{column}”")
-                    raise sqlite3.DatabaseError(cause.format(n=row[0], table=table, column=name))
-            entries[row[0]] = kind(**cells)
-        return entries
+        cursor = self._connection.execute(query, values)
+        if not (rows := cursor.fetchall()):
+            return {}
+        names = [column[0] for column in cursor.description]
+        stored = dict(zip(names, zip(*rows, strict=True), strict=True))
+        columns, defaults = [], kind._field_defaults
+        for name in kind._fields:
+            if name in stored and _is_valid(name, kind.__annotations__[name], set(stored[name])):
+                columns.append(stored[name])
+            elif name not in stored and self._version < FORMAT_VERSION and name in defaults:
+                columns.append((defaults[name],) * len(rows))
+            else:
+                cause = _("the column “{column}” of “{table}” is not valid")
+                raise sqlite3.DatabaseError(cause.format(table=table, column=name))
+        return dict(zip(stored["rowid"], map(kind, *columns), strict=True))
 
     def add(self, collection: str, entries: Iterable[Entry]) -> None:
         assert self._connection

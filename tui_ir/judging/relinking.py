@@ -36,11 +36,13 @@ class VerdictChange(NamedTuple):
     verdict: Verdict
 
 
-def lost_documents(ledger: Ledger, set_aside: Verdicts) -> dict[str, LostDocument]:
+def lost_documents(
+    set_aside: Verdicts, entries: Mapping[str, DocumentEntry]
+) -> dict[str, LostDocument]:
     lost: dict[str, LostDocument] = {}
     for (topic, name), given in set_aside.items():
         if grades := {judge: v.grade for judge, v in given.items() if v.grade is not None}:
-            document = lost.setdefault(name, LostDocument(name, ledger.lost[name].title, {}))
+            document = lost.setdefault(name, LostDocument(name, entries[name].title, {}))
             document.grades[topic] = grades
     return lost
 

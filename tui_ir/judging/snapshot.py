@@ -18,6 +18,7 @@ from tui_ir.reading.layout import Layout
 
 _SAMPLE_SIZE = 128
 _WORDS_KEPT = 16
+_TITLE_LENGTH = 40
 # Knowing that a row's title and text are unique takes reading every row, at the first grade.
 _MOST_GISTS = 20_000
 # The log holds words found by this pattern, so it must not change with the engine's analysis.
@@ -62,14 +63,12 @@ class Snapshot(ABC):
         return []
 
     def with_gist(self, gist: str) -> list[str]:
+        """The documents known to have the title and text of which this is the fingerprint."""
         return []
 
     def between(self, neighbours: str) -> list[str]:
         """The documents that stand between two others, given by their fingerprints."""
         return []
-
-    def neighbours(self, id: str) -> str:
-        return ""
 
     def with_most_words(self, entries: Sequence[DocumentEntry]) -> Iterator[list[str]]:
         """For each entry, the documents that have the most of its words."""
@@ -90,13 +89,22 @@ class Snapshot(ABC):
         """Whether it is certain that no file has been taken out of the source's folders."""
         return False
 
-    def describe(self, id: str) -> DocumentEntry:
-        """What the log is to record of a document, less its key and what was judged."""
+    def title(self, id: str) -> str:
+        """The start of a document's title, or else of its text."""
         title, text = self._title_and_text(self.index.doc_of(id))
-        start = " ".join((title or text)[:40].split())
+        return " ".join((title or text)[:_TITLE_LENGTH].split())
+
+    def describe(self, id: str, before: DocumentEntry | None = None) -> DocumentEntry:
+        """What the log is to record of a document, less its key and what was judged.
+
+        The document is not read if an entry from `before` describes the same content.
+        """
+        entry = DocumentEntry("", "", self.sighting.digest, id, self.fingerprint(id))
+        if before and before.seen and before.words and before.fingerprint == entry.fingerprint:
+            return entry._replace(title=before.title, words=before.words)
         distinct = dict.fromkeys(_WORD.findall(self._text(self.index.doc_of(id)).lower()))
         words = " ".join(sorted(distinct, key=len)[-_WORDS_KEPT:])
-        return DocumentEntry("", "", self.sighting.digest, id, self.fingerprint(id), start, words)
+        return entry._replace(title=self.title(id), words=words)
 
     def words(self, doc: int) -> set[str]:
         """The words that the log may have recorded of a document."""
@@ -117,7 +125,7 @@ class Snapshot(ABC):
         longest = max(fields, key=lambda name: len(str(fields[name])), default="")
         return title, str(fields.get(roles.get("text") or longest, ""))
 
-    def gist(self, id: str) -> str:
+    def _gist(self, id: str) -> str:
         """A fingerprint of a document's title and text alone."""
         title, text = self._title_and_text(self.index.doc_of(id))
         return f"{fingerprint(encode({'title': title, 'text': text})):016x}"
@@ -203,7 +211,7 @@ class LocalSnapshot(Snapshot):
         docs = np.intersect1d(following, preceding, assume_unique=True)
         return list(map(self.index.id_of, docs.tolist()))
 
-    def neighbours(self, id: str) -> str:
+    def _neighbours(self, id: str) -> str:
         doc = self.index.doc_of(id)
         return f"{self._fingerprint_at(doc - 1)} {self._fingerprint_at(doc + 1)}"
 
@@ -211,7 +219,7 @@ class LocalSnapshot(Snapshot):
     def _by_gist(self) -> dict[str, list[str]]:
         rows: dict[str, list[str]] = {}
         for id in self.index.ids if self.index.size <= _MOST_GISTS else ():
-            rows.setdefault(self.gist(id), []).append(id)
+            rows.setdefault(self._gist(id), []).append(id)
         return rows
 
     def with_gist(self, gist: str) -> list[str]:
@@ -252,13 +260,14 @@ class LocalSnapshot(Snapshot):
     def has_every_file(self, since: float) -> bool:
         return self._folders_written <= since
 
-    def describe(self, id: str) -> DocumentEntry:
-        entry = super().describe(id)._replace(position=self.index.doc_of(id))
+    def describe(self, id: str, before: DocumentEntry | None = None) -> DocumentEntry:
+        entry = super().describe(id, before)._replace(position=self.index.doc_of(id))
         if not self.lacks_id(id, entry.fingerprint):
             return entry
-        gist, neighbours = self.gist(id), self.neighbours(id)
-        has_other_fields = len(self.index.fields_of(entry.position)) > 1
+        neighbours = self._neighbours(id)
+        # The gist of a document with one field tells no more than its fingerprint.
+        gist = self._gist(id) if len(list(self.index.schema)) > 1 and self._by_gist else ""
         return entry._replace(
-            gist=gist if has_other_fields and self.with_gist(gist) == [id] else "",
+            gist=gist if gist and self.with_gist(gist) == [id] else "",
             neighbours=neighbours if self.between(neighbours) == [id] else "",
         )

@@ -37,9 +37,9 @@ class Tracker:
     def __init__(self, path: Path, now: Snapshot, last: Sighting) -> None:
         self._path, self._now, self.last = path, now, last
         self.documents: dict[str, DocumentEntry] = {}
-        """By key, as they are now."""
+        """Each document as it is now, by its key."""
         self.unrecorded: dict[str, DocumentEntry] = {}
-        """Those of them that the log has otherwise, or lacks."""
+        """The documents whose entry in the log is missing or out of date."""
         self.has_found_enough = True
         """Whether a judged document is here unchanged, or half of them are here edited."""
         self._keys_at: dict[str, list[str]] = {}
@@ -109,7 +109,7 @@ class Tracker:
         if match is None:
             return entry._replace(seen=GONE)
         if match.id != entry.document or not self._is_current(entry):
-            entry = self._now.describe(match.id)._replace(key=entry.key, copy=entry.copy)
+            entry = self._now.describe(match.id, entry)._replace(key=entry.key, copy=entry.copy)
         return entry._replace(judged=match.judged)
 
     def _put(self, entry: DocumentEntry, record: bool = True) -> None:
@@ -143,7 +143,7 @@ class Tracker:
         return key
 
     def add(self, entries: Iterable[DocumentEntry]) -> None:
-        """Track documents that another collection's tracker has followed to the same source."""
+        """Track the lost documents of another collection, whose verdicts are being copied."""
         for entry in entries:
             if entry.key not in self.documents:
                 self._put(entry)
