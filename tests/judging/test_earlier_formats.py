@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 from contextlib import closing
 
@@ -33,8 +34,9 @@ def logged(tmp_path):
         sample = b"".join(int(each, 16).to_bytes(8, "little") for each in sorted(set(prints)))
         rows = [("sightings", str(source.resolve()), sample), ("topics", "u1", "apple", "", 1, 1)]
         for (id, text, grade), then in zip(graded, prints, strict=True):
+            words = " ".join(re.findall(r"\w+", text.lower()))
             rows.append(("verdicts", "u1", id or then[:10], then, "ana", str(grade), ""))
-            rows += [("outlines", id or then[:10], then, text, text.lower(), "")] * (version == 2)
+            rows += [("outlines", id or then[:10], then, text, words, "")] * (version == 2)
         with closing(sqlite3.connect(path)) as log, log:
             log.execute(f"PRAGMA application_id = {int.from_bytes(b'tuir')}")
             log.execute(f"PRAGMA user_version = {version}")
