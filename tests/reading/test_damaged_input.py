@@ -37,6 +37,11 @@ DOCUMENTS = {
     "docs.trec": "<DOC>\n<DOCNO>a</DOCNO>\n<HL>sun</HL> sea\n</DOC>\n<DOC><DOCNO>b</DOCNO>x</DOC>\n",
     "page.md": "---\ntitle: Sun\n---\n# Sea\n\n```\n# code\n```\n[bread](b.md)\n",
     "page.html": '<html><meta charset="utf-8"><title>Sun</title><nav>x</nav><a href="b.html#c">sea</a>',
+    "news.sgm": '<!DOCTYPE a><R ID="1"><TEXT><TITLE>sun</TITLE>sea</TEXT></R>\n<R ID=2><P>x</R>\n',
+    "bulk.jsonl": '{"index": {"_id": 1}}\n{"text": "sun", "at": {"$date": 5}}\n{"update": {"_id": 1}}\n{"doc": {"n": 2}}\n',
+    "hits.json": '{"hits": {"hits": [{"_id": "a", "_source": {"text": "sun"}}]}}',
+    "frame.json": '{"title": {"0": "sun", "1": "sea"}, "n": {"0": 1, "1": 2}}',
+    "book.ipynb": '{"cells": [{"cell_type": "markdown", "source": ["# sun"], "outputs": [{"text": "a"}]}]}',
     "box.mbox": "From a@b Sat Jan  3 01:05:34 1996\nSubject: =?utf-8?q?sun?=\nDate: 3 Jan 1996 01:05 +0100\n\nsea\n",
 }  # fmt: skip
 BESIDE = {

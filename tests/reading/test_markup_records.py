@@ -20,6 +20,7 @@ def test_sgml_stories(write):
     text = '<!DOCTYPE lewis SYSTEM "lewis.dtd">\n' + STORY.format(1) + STORY.format(2)
     story = {"reuters_topics": "YES", "title": "AT&T <T>", "topics": ["tin", "zinc"]}
     assert read(write("a.sgm", text)) == dict.fromkeys("12", story | {"text": "Ore fell."})
+    assert list(read(write("a.txt", STORY.format(1) + STORY.format(2)))) == ["1", "2"]
     with pytest.raises(tui_ir.SourceError, match="line 9: unbalanced <reuters>"):
         read(write("cut.sgm", text.removesuffix("</REUTERS>\n")))
 

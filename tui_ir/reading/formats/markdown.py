@@ -11,7 +11,7 @@ from tui_ir.reading.formats.record import Record, conventional
 from tui_ir.reading.formats.source_file import SourceFile
 
 _FRONT_MATTER = re.compile(
-    r"(?:---|\+\+\+)[ \t]*\n((?s:.*?))^(?:---|\+\+\+|\.\.\.)[ \t]*$|(\{\s*\"(?s:.*?)\})[ \t]*\n\n",
+    r"(?:---|\+\+\+)[ \t]*\n((?s:.*?))^(?:---|\+\+\+|\.\.\.)[ \t]*$|(\{\".*\}$|\{\s+\"(?s:.*?)^\})",
     re.M,
 )
 _SHORT_FRONT_MATTER = 1000

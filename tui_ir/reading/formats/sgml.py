@@ -13,20 +13,19 @@ from tui_ir.reading.formats.record import Record
 from tui_ir.reading.formats.source_file import SourceFile
 from tui_ir.reading.formats.xml_tree import Element
 
-_FIRST_ELEMENT = re.compile(r"\s*(<!doctype[^<>]*>\s*)?<([a-z][\w.-]*)[\s>]", re.I)
+_FIRST_ELEMENT = re.compile(r"\s*(<![^<>]*>\s*)*<([a-z][\w.-]*)[\s>]", re.I)
 _TAG = re.compile(r"<(/?)([A-Za-z][\w.-]*+)((?:\s[^<>]*?)?)(/?)>|<[!?][^<>]*>")
 _ATTRIBUTE = re.compile(r"""(?<![\w.-])([\w.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
 
 
 def recognises(path: Path, head: str) -> bool:
-    """Whether a file that says it is SGML, or begins with `<doc>`, lists one element."""
-    first = _FIRST_ELEMENT.match(head)
-    if not first:
-        return False
-    is_sgml = first[1] or first[2].lower() == "doc" or files.suffix(path) in (".sgm", ".sgml")
-    # XML has one root, so a file that ends with its first element may be XML.
-    follows = rf"<{re.escape(first[2])}[\s>]" + (r"|\Z" if files.suffix(path) == ".sgm" else "")
-    return bool(is_sgml and re.search(rf"</{re.escape(first[2])}>\s*(?:{follows})", head, re.I))
+    """Whether a file that looks like SGML repeats its first element, as XML cannot."""
+    first, ending = _FIRST_ELEMENT.match(head), files.suffix(path)
+    if not first or ending in (".sgm", ".xml"):
+        return bool(first) and ending == ".sgm"
+    doctype, name = first.groups()
+    is_sgml = doctype or ending == ".sgml" or name.isupper() or name == "doc"
+    return bool(is_sgml and re.search(rf"</{re.escape(name)}>\s*<{re.escape(name)}[\s>]", head))
 
 
 def documents(file: SourceFile) -> Iterator[Record]:
