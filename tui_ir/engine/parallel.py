@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain, islice
+from itertools import islice
 from typing import TypeVar
 
 Piece = TypeVar("Piece")
@@ -17,14 +17,16 @@ WORKERS = min(os.cpu_count() or 1, 4)
 def in_parallel(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
     """Like `map`, reading only a few pieces ahead of the results taken."""
     pieces = iter(pieces)
-    first = list(islice(pieces, 2))
+    first = deque(islice(pieces, 2))
     if len(first) < 2:
         # Starting threads would cost more than one piece gains.
         yield from map(work, first)
         return
     with ThreadPoolExecutor(WORKERS) as pool:
         running: deque[Future[Result]] = deque()
-        for piece in chain(first, pieces):
+        while first:
+            running.append(pool.submit(work, first.popleft()))
+        for piece in pieces:
             running.append(pool.submit(work, piece))
             if len(running) > WORKERS:
                 yield running.popleft().result()

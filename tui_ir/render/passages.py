@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rich.style import Style
 
 from tui_ir.engine import AnyTerm, Documents
-from tui_ir.engine.analysis import TOKEN
+from tui_ir.engine.analysis import tokens_of
 from tui_ir.engine.arrays import index_of
 from tui_ir.engine.index import Fields, text_of
 from tui_ir.reading.formats.record import TITLE_NAMES, conventional
@@ -41,7 +41,7 @@ def marks_in(doc: int, terms: Inked) -> dict[str, Marks]:
 def strokes(text: str, marks: Marks, first: int = 0, last: int | None = None) -> list[Stroke]:
     """Which characters the marks from word `first` to word `last` cover."""
     last = max(marks, default=-1) if last is None else last
-    tokens = enumerate(islice(TOKEN.finditer(text), first, last + 1), first)
+    tokens = enumerate(islice(tokens_of(text), first, last + 1), first)
     return [
         Stroke(token.start(), token.end(), marks[place])
         for place, token in tokens

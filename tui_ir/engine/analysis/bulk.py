@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 
 from tui_ir.engine.analysis.numbering import Numbering, hash_slots
-from tui_ir.engine.analysis.words import TOKEN, indexed_words
+from tui_ir.engine.analysis.words import MAX_WORD_LENGTH, TOKEN, indexed_words, shortened
 from tui_ir.engine.arrays import Array, offsets_of, ranges, rows
 
 _GAP, _FULL_STOP = 0, 1
@@ -23,7 +23,7 @@ def _classify(byte: int) -> int:
 
 
 _BYTE_CLASSES = bytes(map(_classify, range(256)))
-_OTHER_FULL_STOPS = [mark.encode() for mark in "。！？؟।"]
+_OTHER_SENTENCE_ENDS = [end.encode() for end in ("\n\n", "\n\r\n", *"。！？؟।")]
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 
@@ -42,17 +42,10 @@ class Tokens:
 
 
 def tokenize(texts: list[str], numbering: Numbering) -> Tokens:
-    encoded = [text.encode("utf-8", "replace") for text in texts]
-    text_sizes = np.fromiter(map(len, encoded), np.int64, len(texts))
-    joined = b" ".join([b"", *encoded, bytes(16)])
-    # Replacing blank lines by text of the same length keeps the offsets true.
-    if b"\n" in joined:
-        joined = joined.replace(b"\n\n", b". ").replace(b"\n\r\n", b".  ")
-    if not joined.isascii():
-        for mark in _OTHER_FULL_STOPS:
-            joined = joined.replace(mark, b".".ljust(len(mark)))
-    data = joined.translate(_BYTE_CLASSES)
+    joined, text_sizes = _joined(texts)
+    data = bytearray(joined).translate(_BYTE_CLASSES)
     classes = np.frombuffer(data, np.uint8)
+    _lower_initials(classes)
 
     in_piece = classes > _FULL_STOP
     edges = (in_piece[1:] != in_piece[:-1]).nonzero()[0]
@@ -61,28 +54,60 @@ def tokenize(texts: list[str], numbering: Numbering) -> Tokens:
     sentence_starts = starts.searchsorted(_sentence_ends(data, classes))
 
     heads, tails = _as_integers(data, starts, sizes)
-    examples, stream = _distinct(heads, tails)
+    example_of = _pick_examples(heads, tails, seed=1)
+    examples = (example_of == np.arange(len(heads))).nonzero()[0]
     heads, tails = heads[examples], tails[examples]
     numbers = numbering.recall(heads, tails)
     new = (numbers < 0).nonzero()[0]
     spelled = classes.take(ranges(starts[examples[new]], sizes[examples[new]] + 1))
-    pieces = spelled.tobytes().replace(b"\1", b"\0").decode().split("\0")[:-1]
+    pieces = spelled.tobytes().replace(b"\1", b"\0").decode()
     counts = np.ones(len(numbers), np.intp)
-    if not data.isascii():
+    if not pieces.isascii():
         # A piece such as "¿dónde", "—" or "sí—no" holds one token, none or several.
-        split = [[piece] if piece.isascii() else TOKEN.findall(piece) for piece in pieces]
-        counts[new], pieces = list(map(len, split)), list(chain.from_iterable(split))
+        split = [
+            [piece] if piece.isascii() else TOKEN.findall(piece)
+            for piece in pieces.split("\0")[:-1]
+        ]
+        counts[new], pieces = list(map(len, split)), "\0".join([*chain.from_iterable(split), ""])
+    new_words = indexed_words(pieces)
+    # Normalizing may make many characters of one that is not ASCII.
+    if not pieces.isascii() or sizes.max(initial=0) > MAX_WORD_LENGTH // 2:
+        new_words = list(map(shortened, new_words))
     offsets, numbers = offsets_of(counts), np.repeat(numbers, counts)
-    numbers[numbers < 0] = numbering.number(indexed_words(pieces))
+    numbers[numbers < 0] = numbering.number(new_words)
     single = new[counts[new] == 1]
     numbering.remember(heads[single], tails[single], numbers[offsets[single]])
     # Pieces that differ only in case are one word.
     words, own_numbers = np.unique(numbers, return_inverse=True)
+    by_example = np.empty(len(example_of), np.int32)
     if len(single) == len(new):
-        return Tokens(words, own_numbers.take(stream), text_starts, sentence_starts)
-    stream, counts = rows(own_numbers, offsets, stream)
+        by_example[examples] = own_numbers
+        return Tokens(words, by_example.take(example_of), text_starts, sentence_starts)
+    by_example[examples] = np.arange(len(examples))
+    stream, counts = rows(own_numbers, offsets, by_example.take(example_of))
     moved = offsets_of(counts)
     return Tokens(words, stream, moved[text_starts], moved[sentence_starts])
+
+
+def _joined(texts: list[str]) -> tuple[bytes, Array]:
+    """The texts as UTF-8, spaced apart and with every sentence ending in ASCII, and their sizes."""
+    if all(map(str.isascii, texts)):
+        joined, sizes = " ".join(["", *texts, "\0" * 16]).encode(), map(len, texts)
+    else:
+        encoded = [text.encode("utf-8", "replace") for text in texts]
+        joined, sizes = b" ".join([b"", *encoded, bytes(16)]), map(len, encoded)
+    # Replacing by text of the same length keeps the offsets true.
+    for end in _OTHER_SENTENCE_ENDS:
+        if end[0] in joined:
+            joined = joined.replace(end, b".".ljust(len(end)))
+    return joined, np.fromiter(sizes, np.int64, len(texts))
+
+
+def _lower_initials(classes: Array) -> None:
+    """Make `The` the same piece as `the`. Other capitals stay, since they may part a compound."""
+    capitals = (classes - ord("A") < 26).nonzero()[0]
+    is_initial = classes.take(capitals - 1) <= _FULL_STOP
+    classes[capitals[is_initial & (classes.take(capitals + 1) - ord("a") < 26)]] += 32
 
 
 def whole_values(lists: list[list[str]], numbering: Numbering) -> Tokens:
@@ -94,7 +119,7 @@ def whole_values(lists: list[list[str]], numbering: Numbering) -> Tokens:
     return Tokens(words, stream, starts, starts[:0])
 
 
-def _sentence_ends(data: bytes, classes: Array) -> Array:
+def _sentence_ends(data: bytes | bytearray, classes: Array) -> Array:
     """The full stops that no letter or digit follows: that of "3.14" or "1.º" ends nothing."""
     stops = (classes == _FULL_STOP).nonzero()[0]
     following = classes[stops + 1]
@@ -108,13 +133,13 @@ def _sentence_ends(data: bytes, classes: Array) -> Array:
     return stops[ends]
 
 
-def eight_bytes(data: bytes, starts: Array, sizes: Array) -> Array:
+def eight_bytes(data: bytes | bytearray, starts: Array, sizes: Array) -> Array:
     """Up to eight bytes from each start, as an integer. `data` must go on for all eight."""
     everywhere = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
     return everywhere[starts] & _FIRST_BYTES.take(sizes, mode="clip")
 
 
-def _as_integers(data: bytes, starts: Array, sizes: Array) -> tuple[Array, Array]:
+def _as_integers(data: bytes | bytearray, starts: Array, sizes: Array) -> tuple[Array, Array]:
     """Each piece as two integers, its first eight bytes and its next eight."""
     heads = eight_bytes(data, starts, sizes)
     tails = np.zeros_like(heads)
@@ -125,19 +150,10 @@ def _as_integers(data: bytes, starts: Array, sizes: Array) -> tuple[Array, Array
     serials: dict[bytes, int] = {}
     heads[long] = 0
     tails[long] = [
-        serials.setdefault(data[start : start + size], len(serials))
+        serials.setdefault(bytes(data[start : start + size]), len(serials))
         for start, size in zip(starts[long].tolist(), sizes[long].tolist(), strict=True)
     ]
     return heads, tails
-
-
-def _distinct(heads: Array, tails: Array) -> tuple[Array, Array]:
-    """One example of each distinct piece, and for every piece the number of its example."""
-    example_of = _pick_examples(heads, tails, seed=1)
-    examples = (example_of == np.arange(len(heads))).nonzero()[0]
-    numbers = np.empty(len(heads), np.int32)
-    numbers[examples] = np.arange(len(examples))
-    return examples, numbers.take(example_of)
 
 
 def _pick_examples(heads: Array, tails: Array, seed: int) -> Array:

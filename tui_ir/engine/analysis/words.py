@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 
 import regex
@@ -25,7 +26,7 @@ _SPACED_WORD = rf"(?:[a-zA-Z0-9]++|{_LETTER})(?:[a-zA-Z0-9]++|{_LETTER}|{_INSIDE
 TOKEN = regex.compile(rf"{_SPACED_WORD}|(?={_UNSPACED})\X{JOINT}?", regex.V1)
 """A run of letters, digits and their marks, or one character of an unspaced script."""
 UNSPACED = regex.compile(_UNSPACED, regex.V1)
-_ASCII_TOKEN = re.compile("[a-z0-9]+")
+_ASCII_TOKEN = re.compile("[a-zA-Z0-9]+")
 
 # Each part has two characters or more, so `iPhone`, `PhD` and `URLs` are not compounds.
 _START_OF_PART = regex.compile(
@@ -74,6 +75,10 @@ def words_of(text: str) -> list[str]:
     return list(map(word_of, TOKEN.findall(text)))
 
 
+def tokens_of(text: str) -> Iterator[re.Match[str]]:
+    return (_ASCII_TOKEN if text.isascii() else TOKEN).finditer(text)
+
+
 def word_of(token: str) -> str:
     return whole(normalize(token))[:MAX_WORD_LENGTH]
 
@@ -82,7 +87,7 @@ def search_units(prose: str) -> list[tuple[int, int]]:
     """The spans by which prose is searched: words, or overlapping pairs of an unspaced run."""
     spans: list[tuple[int, int]] = []
     start = stop = -1
-    for token in TOKEN.finditer(prose):
+    for token in tokens_of(prose):
         is_unspaced = UNSPACED.match(token[0])
         if is_unspaced and token.start() == stop:
             if spans[-1] == (start, stop):
@@ -94,12 +99,16 @@ def search_units(prose: str) -> list[tuple[int, int]]:
     return spans
 
 
-def indexed_words(tokens: list[str]) -> list[str]:
-    """The tokens as an index holds them: normalized, with a `JOINT` between a compound's parts."""
-    # One call for all the tokens is many times faster than one for each.
-    jointed = _START_OF_PART.sub(JOINT + r"\g<0>", "\0".join([*tokens, ""]))
-    words = normalize(jointed).split("\0")[:-1]
-    return [w if len(w) <= MAX_WORD_LENGTH else whole(w)[:MAX_WORD_LENGTH] for w in words]
+def indexed_words(tokens: str) -> list[str]:
+    """Tokens as an index holds them: normalized, with a `JOINT` between a compound's parts.
+
+    Each token ends in a zero character. One call for all is many times faster than one for each.
+    """
+    return normalize(_START_OF_PART.sub(JOINT + r"\g<0>", tokens)).split("\0")[:-1]
+
+
+def shortened(word: str) -> str:
+    return word if len(word) <= MAX_WORD_LENGTH else whole(word)[:MAX_WORD_LENGTH]
 
 
 def whole(word: str) -> str:

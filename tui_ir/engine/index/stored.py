@@ -1,5 +1,6 @@
 """The documents themselves: JSON, a line each, compressed in blocks."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
@@ -22,6 +23,8 @@ Fields = dict[str, Any]
 _BLOCK_BYTES = 32 << 10
 # Sorted, so that moving a table's columns does not change its fingerprints.
 _ENCODING = orjson.OPT_SORT_KEYS | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
+# orjson sets aside twelve times the size of what it parses.
+_LONG_LINE = 16 << 20
 _JOINT = JOINT.encode()
 
 fingerprint = xxhash.xxh3_64_intdigest
@@ -81,7 +84,8 @@ class DocumentStore:
         return self._lines_of_block(block)[doc - self.first_docs[block]]
 
     def __getitem__(self, doc: int) -> Fields:
-        return orjson.loads(self.line(doc))
+        line = self.line(doc)
+        return orjson.loads(line) if len(line) < _LONG_LINE else json.loads(line)
 
 
 def _decompress(data: Array, offsets: Array, block: int) -> list[bytes]:

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from tui_ir.engine.analysis.words import TOKEN, UNSPACED, search_units, whole, word_of, words_of
+from tui_ir.engine.analysis.words import UNSPACED, search_units, tokens_of, whole, word_of, words_of
 from tui_ir.engine.arrays import add_up, union
 from tui_ir.engine.index.inverted_index import Postings
 from tui_ir.engine.index.scope import Scope
@@ -95,7 +95,7 @@ def shaped_term(label: str, shape: Shape, scope: Scope) -> Term:
 def loose_terms(prose: str, scope: Scope) -> list[tuple[tuple[int, int], Term | None]]:
     """The span and the term of each word of a text with no query syntax; None for a stop word."""
     if prose.isascii() or not UNSPACED.search(prose):
-        return [(t.span(), word_term(word_of(t[0]), scope)) for t in TOKEN.finditer(prose)]
+        return [(t.span(), word_term(word_of(t[0]), scope)) for t in tokens_of(prose)]
     return [(span, _run_term(prose[slice(*span)], scope)) for span in search_units(prose)]
 
 
