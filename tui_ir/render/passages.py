@@ -17,58 +17,64 @@ from tui_ir.render.palette import FAINT, STRONG, Ink
 from tui_ir.render.text import Line, breaks, clip, fit, span
 
 Inked = Iterable[tuple[AnyTerm, Ink]]
-Marks = dict[int, Ink]
+Highlights = dict[int, Ink]
 """The ink of each marked word of one field, by its position."""
 
 _SPACES = re.compile(r"\s+")
 
 
-class Stroke(NamedTuple):
+class InkedSpan(NamedTuple):
+    """The characters of a highlighted word, and its ink."""
+
     start: int
     end: int
     ink: Ink
 
 
-def marks_in(doc: int, terms: Inked) -> dict[str, Marks]:
-    marks: dict[str, Marks] = {}
+def highlights_in(doc: int, terms: Inked) -> dict[str, Highlights]:
+    highlights: dict[str, Highlights] = {}
     for term, ink in terms:
         if index_of(term.docs, doc) is not None:
             for field, places in term.places(doc).items():
-                marks[field] = dict.fromkeys(places, ink) | marks.get(field, {})
-    return marks
+                highlights[field] = dict.fromkeys(places, ink) | highlights.get(field, {})
+    return highlights
 
 
-def strokes(text: str, marks: Marks, first: int = 0, last: int | None = None) -> list[Stroke]:
-    """Which characters the marks from word `first` to word `last` cover."""
-    last = max(marks, default=-1) if last is None else last
+def inked_spans(
+    text: str, highlights: Highlights, first: int = 0, last: int | None = None
+) -> list[InkedSpan]:
+    """Which characters the highlights from word `first` to word `last` cover."""
+    last = max(highlights, default=-1) if last is None else last
     tokens = enumerate(islice(tokens_of(text), first, last + 1), first)
     return [
-        Stroke(token.start(), token.end(), marks[place])
+        InkedSpan(token.start(), token.end(), highlights[place])
         for place, token in tokens
-        if place in marks
+        if place in highlights
     ]
 
 
-def inked(text: str, marked: list[Stroke], start: int, end: int, style: Style | None) -> Line:
+def inked(text: str, marked: list[InkedSpan], start: int, end: int, style: Style | None) -> Line:
     line: Line = []
-    for stroke in marked[max(bisect_left(marked, (start,)) - 1, 0) : bisect_left(marked, (end,))]:
-        if stroke.end > start:
-            line += span(text[start : stroke.start], style)
-            line += stroke.ink.word(text[max(stroke.start, start) : min(stroke.end, end)])
-            start = stroke.end
+    for word in marked[max(bisect_left(marked, (start,)) - 1, 0) : bisect_left(marked, (end,))]:
+        if word.end > start:
+            line += span(text[start : word.start], style)
+            line += word.ink.word(text[max(word.start, start) : min(word.end, end)])
+            start = word.end
     return line + span(text[start:end], style)
 
 
-def snippet(text: str, marks: Marks, width: int, style: Style | None = None) -> Line:
+def snippet(text: str, highlights: Highlights, width: int, style: Style | None = None) -> Line:
     """The stretch of `text` that shows the most different terms."""
-    places, reach = sorted(marks)[:200], max(width // 7, 1)
+    places, reach = sorted(highlights)[:200], max(width // 7, 1)
 
     def variety(first: int) -> int:
-        return len({marks[p] for p in places[first : bisect_left(places, places[first] + reach)]})
+        return len(
+            {highlights[p] for p in places[first : bisect_left(places, places[first] + reach)]}
+        )
 
     best = places[max(range(len(places)), key=variety)] if places else 0
-    marked = strokes(text, marks, max(best - reach, 0), best + width)
-    shown = strokes(text, marks, best, best + reach - 1) if best < 50 else []
+    marked = inked_spans(text, highlights, max(best - reach, 0), best + width)
+    shown = inked_spans(text, highlights, best, best + reach - 1) if best < 50 else []
     start = 0
     if marked and not (shown and shown[-1].end < width):
         anchor = marked[bisect_left(places, best) - bisect_left(places, best - reach)].start
@@ -80,14 +86,16 @@ def snippet(text: str, marks: Marks, width: int, style: Style | None = None) -> 
     return clip(span("…" * bool(start), style) + line, width)
 
 
-class Shown(NamedTuple):
+class SummaryFields(NamedTuple):
     """Which of a document's fields stand for it in a list."""
 
     title: str | None
     body: str | None
 
 
-def shown_fields(index: Documents, fields: Fields, marks: dict[str, Marks]) -> Shown:
+def shown_fields(
+    index: Documents, fields: Fields, highlights: dict[str, Highlights]
+) -> SummaryFields:
     texts = [field.name for field in index.schema.text_fields if fields.get(field.name)]
     title, usual = index.roles.get("title"), index.roles.get("text")
     if title not in fields:
@@ -98,21 +106,27 @@ def shown_fields(index: Documents, fields: Fields, marks: dict[str, Marks]) -> S
     others = others or texts or list(fields)
 
     def merit(name: str) -> tuple[int, bool, int]:
-        return len(set(marks.get(name, {}).values())), name == usual, len(text_of(fields[name]))
+        return (
+            len(set(highlights.get(name, {}).values())),
+            name == usual,
+            len(text_of(fields[name])),
+        )
 
-    return Shown(title, max(others, key=merit, default=None))
+    return SummaryFields(title, max(others, key=merit, default=None))
 
 
 def summary(index: Documents, doc: int, terms: Inked, widths: tuple[int, int]) -> tuple[Line, Line]:
     """A document's title and a snippet of its text, no wider than `widths`."""
-    fields, marks = index.fields_of(doc), marks_in(doc, terms)
-    title, body = shown_fields(index, fields, marks)
+    fields, highlights = index.fields_of(doc), highlights_in(doc, terms)
+    title, body = shown_fields(index, fields, highlights)
     heading: Line = []
     if title:
         text = text_of(fields[title])[: 2 * widths[0]]
-        marked = strokes(text, marks.get(title, {}))
+        marked = inked_spans(text, highlights.get(title, {}))
         heading = clip(inked(text, marked, 0, len(text), STRONG), widths[0])
-    return heading, snippet(text_of(fields[body]), marks.get(body, {}), widths[1]) if body else []
+    return heading, snippet(
+        text_of(fields[body]), highlights.get(body, {}), widths[1]
+    ) if body else []
 
 
 def id_cell(document_id: str, width: int) -> Line:
@@ -145,18 +159,21 @@ class Page:
     """A whole document, wrapped. Lines are styled only when they are asked for."""
 
     def __init__(self, index: Documents, doc: int, terms: Inked, width: int) -> None:
-        fields, marks = index.fields_of(doc), marks_in(doc, terms)
+        fields, highlights = index.fields_of(doc), highlights_in(doc, terms)
         texts = {name: text for name, value in fields.items() if (text := text_of(value))}
         self._margin = min(max(map(len, texts), default=0), 14) + 2 if len(texts) > 1 else 0
         self._title = index.roles.get("title")
-        self._rows: list[tuple[str, str, list[Stroke], int, int]] = []
+        self._rows: list[tuple[str, str, list[InkedSpan], int, int]] = []
         self.matches: list[tuple[int, str, int]] = []
         """For each marked word: its line, its field and its position there."""
         for name, text in texts.items():
             text = _reflowed(text, width - self._margin)
-            marked, rows = strokes(text, marks.get(name, {})), breaks(text, width - self._margin)
-            for stroke, place in zip(marked, sorted(marks.get(name, {})), strict=False):
-                line = len(self._rows) + bisect_left(rows, (stroke.start + 1,)) - 1
+            marked, rows = (
+                inked_spans(text, highlights.get(name, {})),
+                breaks(text, width - self._margin),
+            )
+            for word, place in zip(marked, sorted(highlights.get(name, {})), strict=False):
+                line = len(self._rows) + bisect_left(rows, (word.start + 1,)) - 1
                 self.matches.append((line, name, place))
             self._rows += [(name, text, marked, start, end) for start, end in rows]
 

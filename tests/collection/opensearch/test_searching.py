@@ -4,7 +4,7 @@ import pytest
 
 import tui_ir
 from tui_ir.errors import NeedsLocalIndex
-from tui_ir.render.passages import marks_in
+from tui_ir.render.passages import highlights_in
 from tui_ir.render.results import Inks
 
 WORDS = "{{query}}"
@@ -195,7 +195,7 @@ def test_nested_and_unshown_fields_behind_a_filtered_alias(cluster):
     assert list(ranking.explain("b 2").contributions) == ["red"]
     assert {
         name: list(marks)
-        for name, marks in marks_in(shop.index.find("a/1"), Inks(ranking).terms).items()
+        for name, marks in highlights_in(shop.index.find("a/1"), Inks(ranking).terms).items()
     } == {"name": [0]}
     assert ids(shop.search("reviews.says:heavy")) == ["b 2"]
     assert ids(shop.search("red", mask="reviews.says:heavy")) == ["a/1"]

@@ -15,6 +15,7 @@ from tui_ir.engine.analysis.words import (
     folded_words,
     normalize,
     search_units,
+    tokens_of,
     words_of,
 )
 
@@ -32,5 +33,6 @@ __all__ = [
     "language_code",
     "normalize",
     "search_units",
+    "tokens_of",
     "words_of",
 ]

@@ -12,7 +12,7 @@ from tui_ir.engine.scoring import Explanation
 from tui_ir.errors import ServerError
 from tui_ir.evaluation.outcome import DEPTH
 from tui_ir.render.palette import own_grade_mark
-from tui_ir.render.passages import marks_in
+from tui_ir.render.passages import highlights_in
 from tui_ir.render.results import Inks
 from tui_ir.render.text import Line
 from tui_ir.tui.workbench.grades import TopicGrades
@@ -125,7 +125,7 @@ def _answered(workbench: Workbench, state: State, height: int) -> SearchView:
         main = replace(main, moved_from=ranking.before)
     # Positions are read here, in the background, and drawing finds them in the cache.
     for top in ranking.docs[:10].tolist():
-        marks_in(top, main.inks.terms)
+        highlights_in(top, main.inks.terms)
     corpus_place = None if doc is None else collection.place_of(doc)
     ranking.holds(np.array(collection.browse(near(corpus_place, height, len(collection)))))
     workbench.fetch(grades.grades if grades else ())
