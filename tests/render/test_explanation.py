@@ -47,10 +47,10 @@ def test_a_long_documents_table_adds_up():
 )
 def test_each_line_gives_its_result(model):
     explanation, _lines = explained("classroom", "stone castle castle wall^2", model)
-    steps = [step for row in explanation.rows for step in row.steps if step.docs]
+    steps = [step for row in explanation.rows for step in row.steps if step.numbers]
     assert len(steps) > 5
     for step in steps:
-        assert calculated(step.docs) == pytest.approx(step.value, rel=0.02), step
+        assert calculated(step.numbers) == pytest.approx(step.value, rel=0.02), step
 
 
 def test_table_and_working_have_the_same_decimals():

@@ -9,9 +9,9 @@ import random
 import pytest
 
 from tui_ir.plumbing import extras, folders
+from tui_ir.tui.canvas import Canvas
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.keys import TAB_TITLES
-from tui_ir.tui.pane import Canvas
 from tui_ir.tui.requests import Change
 
 SEEDS = range(int(os.environ.get("TUI_IR_FUZZ", "1")))

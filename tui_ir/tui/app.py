@@ -15,6 +15,7 @@ from tui_ir.i18n import N_, _
 from tui_ir.plumbing import preferences
 from tui_ir.teaching.lessons.catalogue import in_this_language
 from tui_ir.tui import prompts
+from tui_ir.tui.canvas import Canvas
 from tui_ir.tui.help import open_help
 from tui_ir.tui.keyboard import Effect, UserInput
 from tui_ir.tui.keys import EVERYWHERE, TAB_TITLES, HasKeys
@@ -24,7 +25,7 @@ from tui_ir.tui.lesson.scene import Scene
 from tui_ir.tui.lesson.staging import StagedLesson, stage
 from tui_ir.tui.look import THEMES, Look
 from tui_ir.tui.palette import open_palette
-from tui_ir.tui.pane import Canvas, Pane
+from tui_ir.tui.pane import Pane
 from tui_ir.tui.requests import Change, Request, Work
 from tui_ir.tui.window import Window
 from tui_ir.tui.workbench.state import TabName

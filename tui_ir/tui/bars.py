@@ -9,8 +9,8 @@ from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import progress_bar
 from tui_ir.render.palette import BAD, CHOSEN, FAINT, KEY, STRONG
 from tui_ir.render.text import Line, as_many_as_fit, clip, joined, span, spread, width_of
+from tui_ir.tui.canvas import Canvas, View
 from tui_ir.tui.keys import TAB_TITLES, key_name
-from tui_ir.tui.pane import Canvas, View
 from tui_ir.tui.workbench.state import TabName
 
 _ECHOED_KEYS = 4

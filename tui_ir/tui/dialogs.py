@@ -14,9 +14,10 @@ from tui_ir.i18n import N_
 from tui_ir.render.blocks import Block, Exhibit, draw, exhibits_in
 from tui_ir.render.text import Line, clip, span
 from tui_ir.tui.bars import KeyBar
+from tui_ir.tui.canvas import as_text
 from tui_ir.tui.keys import QUIT, SAVE_HANDOUT
 from tui_ir.tui.line_input import LineInput
-from tui_ir.tui.pane import ListPane, TextPane, as_text
+from tui_ir.tui.pane import ListPane, TextPane
 from tui_ir.tui.requests import OpenDialog, Request, Work
 
 _WIDEST = 114

@@ -16,9 +16,10 @@ from tui_ir.i18n import _
 from tui_ir.render.export import SUFFIXES, export
 from tui_ir.render.palette import STRONG
 from tui_ir.render.text import Line, restyled, span, width_of
+from tui_ir.tui.canvas import Canvas
 from tui_ir.tui.dialogs import Overlay
 from tui_ir.tui.look import THEMES, Look
-from tui_ir.tui.pane import MOST_SAVED_ROWS, Canvas, TextPane
+from tui_ir.tui.pane import MOST_SAVED_ROWS, TextPane
 from tui_ir.tui.requests import Request
 from tui_ir.tui.saving import ask_to_save
 

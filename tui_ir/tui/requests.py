@@ -1,4 +1,4 @@
-"""The messages that panes, tabs and dialogs send. `Explorer.carry_out` is their one handler."""
+"""The messages that panes, tabs and dialogs send. `Window.carry_out` handles them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -8,16 +8,17 @@ from textual import events
 from textual.binding import Binding
 
 from tui_ir.collection.base import Collection
-from tui_ir.engine import Parameter, Value, show_value
+from tui_ir.engine import Value, show_value
 from tui_ir.engine.models import in_short
 from tui_ir.i18n import N_, _
 from tui_ir.render.analysis import trace_table
 from tui_ir.render.formulas import packed_formula, smart_lines
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, STRONG
 from tui_ir.render.text import Line, clip, joined, span, width_of
+from tui_ir.tui.canvas import Canvas, indented
 from tui_ir.tui.keys import HasKeys
-from tui_ir.tui.pane import Canvas, indented
 from tui_ir.tui.requests import Adjust
+from tui_ir.tui.workbench.settings import Setting
 from tui_ir.tui.workbench.state import State
 
 _ANALYSIS = ("stemmer", "stopwords", "accents")
@@ -53,7 +54,7 @@ class SystemView:
 
     collection: Collection
     state: State
-    settings: list[tuple[Parameter, Value]]
+    settings: list[Setting]
 
 
 def _name(setting: str) -> str:

@@ -8,10 +8,11 @@ from textual.geometry import Region
 from textual.widget import Widget
 
 from tui_ir.errors import Error
+from tui_ir.tui.canvas import Sender, View
 from tui_ir.tui.keys import HasKeys
 from tui_ir.tui.layout import Plan, grid, rows
 from tui_ir.tui.line_input import LineInput
-from tui_ir.tui.pane import Pane, Sender, View
+from tui_ir.tui.pane import Pane
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
 

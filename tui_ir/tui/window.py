@@ -21,6 +21,7 @@ from tui_ir.tui.requests import Request
 from tui_ir.tui.system_bar import SystemBar, SystemView
 from tui_ir.tui.tab import Tab
 from tui_ir.tui.tabs import tab_class
+from tui_ir.tui.workbench.settings import adjustable_settings
 from tui_ir.tui.workbench.state import State, TabName
 from tui_ir.tui.workbench.workbench import Workbench
 
@@ -55,6 +56,7 @@ class Window(App[None], inherit_bindings=False):
         self._trail: list[_Departure] = []
         self._viewer = Background(self.call_later, self._show_progress)
         self._worker = Background(self.call_later, self._show_progress)
+        """The viewer prepares views. The worker does `Work`, which no new view may replace."""
         self._jobs_ended = 0
         self.keyboard = Keyboard(self, lambda: self.is_working, self.perform)
 
@@ -172,7 +174,7 @@ class Window(App[None], inherit_bindings=False):
         self.update()
 
     def on_resize(self) -> None:
-        """A view holds only the rows that there was room for. One that is on its way checks."""
+        """Prepare the view again for the new height. A pending one notices the change itself."""
         if self.tab.view is not None and not self._viewer.is_busy:
             self.post_message(requests.Change())
 
@@ -197,7 +199,8 @@ class Window(App[None], inherit_bindings=False):
 
         self._show_heading()
         self.system_bar.display = tab.SHOWS_SYSTEM
-        self.system_bar.show(SystemView(workbench.collection, state, workbench.settings()))
+        settings = adjustable_settings(state.system, workbench.collection)
+        self.system_bar.show(SystemView(workbench.collection, state, settings))
         self._start(self._viewer, prepare, show, self._recover)
 
     def _show_in_tab(self, view: object) -> None:
@@ -247,6 +250,8 @@ class Window(App[None], inherit_bindings=False):
         finish: Callable[[Any], Request | None],
         fail: Callable[[Error], None],
     ) -> None:
+        """Run a job. Keys wait for it, and the last line says so if it takes long."""
+
         def end(handle: Callable[[Any], Request | None], outcome: object) -> None:
             self._jobs_ended += 1
             self._foot.clear_work()

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from tui_ir.i18n import _
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, STRONG
 from tui_ir.render.text import Line, span, spread, wrap
+from tui_ir.tui.canvas import Canvas, indented
 from tui_ir.tui.lesson.staging import Slide, StagedLesson
-from tui_ir.tui.pane import Canvas, indented
 from tui_ir.tui.requests import Request
 
 

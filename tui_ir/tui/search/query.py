@@ -13,8 +13,8 @@ from tui_ir.render.palette import BAD, FAINT, RULE
 from tui_ir.render.passages import caption
 from tui_ir.render.results import match_count
 from tui_ir.render.text import as_many_as_fit, clip, harmless, plain, span, width_of
+from tui_ir.tui.canvas import Sender, as_text
 from tui_ir.tui.line_input import LineInput
-from tui_ir.tui.pane import Sender, as_text
 from tui_ir.tui.requests import TypeQuery
 from tui_ir.tui.search.view import SearchView
 

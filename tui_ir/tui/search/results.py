@@ -9,7 +9,8 @@ from tui_ir.render.blocks import Exhibit
 from tui_ir.render.palette import BAD, FAINT
 from tui_ir.render.results import hit_lines, legend, ranking_table
 from tui_ir.render.text import Line, as_many_as_fit, plain, span, wrap
-from tui_ir.tui.pane import READ, ListPane, indented
+from tui_ir.tui.canvas import indented
+from tui_ir.tui.pane import READ, ListPane
 from tui_ir.tui.reader import read_hit
 from tui_ir.tui.requests import SelectDocument
 from tui_ir.tui.search.view import SearchView, Side

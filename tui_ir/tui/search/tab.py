@@ -100,9 +100,9 @@ class SearchTab(Tab[SearchView]):
             self.corpus.show_notice()
 
     def plan(self, area: Region) -> Plan:
-        plan: Plan = {}
         if area.height < _LEAST_HEIGHT_FOR_TWO:
-            return plan
+            return {}
+        plan: Plan = {}
         # With no result to explain, the tree says more.
         is_empty = self.view and self.view.explanation is None and self.tree_pane.count
         reasons: list[Widget] = (

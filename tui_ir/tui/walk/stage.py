@@ -7,7 +7,8 @@ from tui_ir.render.blocks import Exhibit
 from tui_ir.render.palette import FAINT, RULE, STRONG
 from tui_ir.render.text import Line, clip, paragraphs, span, wrap
 from tui_ir.teaching.steps.walk import Walk
-from tui_ir.tui.pane import Pane, indented
+from tui_ir.tui.canvas import indented
+from tui_ir.tui.pane import Pane
 
 _TRACK = 16
 _LEAST_PICTURE = 9

@@ -2,13 +2,21 @@
 
 import sys
 from dataclasses import dataclass, field
+from time import perf_counter
+from typing import NamedTuple
 
-from tui_ir.engine import AnySearcher, Ranking
+from tui_ir.collection.base import Collection
+from tui_ir.engine import (
+    AnySearcher,
+    Ranking,
+    System,
+)
 from tui_ir.engine.scoring import Expression, N, df, ln
 from tui_ir.errors import QueryError
+from tui_ir.i18n import _
 from tui_ir.reading.formats.topics import Topic
 
-FIRST_DEPTH = 40
+_FIRST_DEPTH = 40
 
 
 def near(place: int | None, reach: int, count: int) -> range:
@@ -58,6 +66,48 @@ class Results:
             return int(fetched[0])
         rank = self.ranking.rank_of(self.searcher.index.id_of(doc), within)
         return None if rank is None else rank - 1
+
+
+class Search(NamedTuple):
+    """All that decides some results, so that they are computed once for any state that has it."""
+
+    system: System
+    query: str
+    like: int | None
+    topic: Topic | None
+    filter: str
+    mask: str
+    sort: str
+    grades: tuple[tuple[str, int], ...]
+    """The grades that feedback learns from, by id."""
+    language: str
+    """The language of the results' notes."""
+
+
+def results_of(collection: Collection, search: Search) -> Results:
+    system, query, like, topic, filter, mask, sort, grades, _language = search
+    if like is not None and system.name not in ("tfidf", "lsa", "dense"):
+        system = system.with_model("tfidf")
+    graded = {collection.index.doc_of(id): grade for id, grade in grades}
+    searcher = collection.searcher(system)
+    started, error = perf_counter(), None
+    try:
+        if like is not None:
+            ranking = collection.similar(searcher.index.id_of(like), system, _FIRST_DEPTH)
+        else:
+            # Evaluation leaves out a topic's own document, and the measures here must agree.
+            own = [topic.left_out] if topic and topic.left_out else None
+            literal = bool(topic and not topic.typed)
+            ranking = searcher.search(
+                query, _FIRST_DEPTH, literal, filter, mask or own, sort, graded
+            )
+    except QueryError as refusal:
+        ranking, error = searcher.search("", _FIRST_DEPTH), refusal
+    seconds = perf_counter() - started
+    notes = [str(error)] if error else ranking.notes if query.strip() else []
+    if system.learns_from_grades and not any(grade > 0 for grade in graded.values()):
+        notes = [_("feedback needs a result graded 1 to 3 for this query"), *notes]
+    return Results(searcher, ranking, seconds, topic, error, notes, collection.deepest)
 
 
 def idf_formula(searcher: AnySearcher) -> Expression:

@@ -1,17 +1,16 @@
-"""Commands change the state at once; what follows from a state is computed on request."""
+"""The state changes at once; what follows from a state is computed on request, and cached."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property, lru_cache
-from time import perf_counter
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from functools import cached_property, lru_cache, partial
+from typing import Any, Protocol, runtime_checkable
 
 from tui_ir.collection.base import Collection, PathLike, Spec
 from tui_ir.collection.local import LocalCollection, with_postings
-from tui_ir.engine import Choice, Parameter, System, Value, expect, is_countable
+from tui_ir.engine import System, expect, is_countable
 from tui_ir.engine.index import Field
 from tui_ir.engine.query import with_capital_operators
-from tui_ir.errors import Error, NeedsLocalIndex, QueryError
+from tui_ir.errors import Error, NeedsLocalIndex
 from tui_ir.evaluation.experiment import Contender, Experiment, answer, is_ranked
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.report import Report, choose_measures
@@ -22,8 +21,9 @@ from tui_ir.reading.formats.topics import Topic
 from tui_ir.tui.workbench.grades import TopicGrades
 from tui_ir.tui.workbench.history import History
 from tui_ir.tui.workbench.judging import Grader, Pooling, Queue, pooled_pairs
-from tui_ir.tui.workbench.results import FIRST_DEPTH, Results
+from tui_ir.tui.workbench.results import Results, Search, results_of
 from tui_ir.tui.workbench.sample import sample_query
+from tui_ir.tui.workbench.settings import adjusted
 from tui_ir.tui.workbench.state import State, TabName
 
 _TABS_OF_POSTINGS = {"index": N_("Index"), "walk": N_("step-throughs")}
@@ -36,22 +36,8 @@ class _FetchesDocuments(Protocol):
     def fetch(self, docs: Iterable[int]) -> None: ...
 
 
-class _Search(NamedTuple):
-    """All that decides some results, so that they are computed once for any state that has it."""
-
-    query: str
-    like: int | None
-    system: System
-    topic: Topic | None
-    restrictions: tuple[str, str, str]
-    """The filter, the mask and the order."""
-    grades: tuple[tuple[str, int], ...]
-    language: str
-    """That of the results' notes."""
-
-
 def _is_edit_of(old: str, new: str) -> bool:
-    # To type over a query is to pass through its first letter.
+    # Typing over a query passes through a text of one letter, which starts a new query.
     if min(len(old.strip()), len(new.strip())) < 2:
         return False
     return old.startswith(new) or new.startswith(old) or bool({*old.split()} & {*new.split()})
@@ -78,7 +64,7 @@ class Workbench:
         self.pooling = Pooling()
         self.history = History(collection.source.location)
         self.notes = [*self.judgments.notes, *collection.source.notes, *self.benchmark.notes]
-        self._results = lru_cache(maxsize=2)(self._search)
+        self._results = lru_cache(maxsize=2)(partial(results_of, collection))
         self._experiment = lru_cache(maxsize=2)(self._set_up_experiment)
         self._report = lru_cache(maxsize=16)(
             lambda experiment, system: experiment.report(system, [])
@@ -150,37 +136,8 @@ class Workbench:
             at = ids.index(self.state.topic) + steps if self.state.topic in ids else 0
             self.open_topic(ids[at % len(ids)])
 
-    def settings(self) -> list[tuple[Parameter, Value]]:
-        """What can be adjusted, each with its value: the model, its parameters, the analysis."""
-        system, collection = self.state.system, self.collection
-        inherited = {"operator": "or" if system.model.ranked else "and"}
-        if isinstance(local := collection, LocalCollection):
-            inherited |= {
-                "stemmer": local.stemmer,
-                "stopwords": local.stopwords,
-                "accents": local.accents,
-            }
-        return [(Choice("model", system.model.summary, tuple(collection.models)), system.name)] + [
-            (
-                parameter,
-                system.stated(name) or inherited[name] if name in inherited else system.value(name),
-            )
-            for name, parameter in system.controls.items()
-            # Which network `dense` uses is typed in its SPEC, and not stepped through.
-            if name != "model"
-        ]
-
     def adjust(self, name: str, steps: int) -> None:
-        parameter, value = next(entry for entry in self.settings() if entry[0].name == name)
-        moved, system = parameter.moved(value, steps), self.state.system
-        if name == "model":
-            if moved != system.name:
-                self.change(system=system.with_model(str(moved)))
-            return
-        # A value that goes without saying is left unsaid, so that equal systems compare equal.
-        self.change(system=system.set(name, None))
-        if (parameter, moved) not in self.settings():
-            self.change(system=system.set(name, moved))
+        self.change(system=adjusted(self.state.system, self.collection, name, steps))
 
     def compare(self, system: Contender) -> None:
         """Keep a system for comparison or, if it is kept already, let it go."""
@@ -204,19 +161,9 @@ class Workbench:
         return self._results_under(state, state.beside) if state.beside else None
 
     def _results_under(self, state: State, system: System) -> Results:
-        restrictions, topic = (state.filter, state.mask, state.sort), self.topic_of(state)
         grades = self._feedback_grades(state) if system.learns_from_grades else {}
-        return self._results(
-            _Search(
-                state.query,
-                state.like,
-                system,
-                topic,
-                restrictions,
-                tuple(grades.items()),
-                language(),
-            )
-        )
+        asked = state.query, state.like, self.topic_of(state), state.filter, state.mask, state.sort
+        return self._results(Search(system, *asked, tuple(grades.items()), language()))
 
     def _feedback_grades(self, state: State) -> dict[str, int]:
         return self.judgments.grades_for(state.query) if state.own_grades else {}
@@ -236,32 +183,6 @@ class Workbench:
         else:
             system = system.set("feedback", system.usual_feedback).set("from", None)
         self.change(system=system, doc=None)
-
-    def _search(self, search: _Search) -> Results:
-        query, like, system, topic, restrictions, grades, _language = search
-        if like is not None and system.name not in ("tfidf", "lsa", "dense"):
-            system = system.with_model("tfidf")
-        numbered = {self.collection.index.doc_of(id): grade for id, grade in grades}
-        searcher = self.collection.searcher(system)
-        started, error = perf_counter(), None
-        try:
-            if like is not None:
-                ranking = self.collection.similar(searcher.index.id_of(like), system, FIRST_DEPTH)
-            else:
-                filter, mask, sort = restrictions
-                # Evaluation leaves out a topic's own document, and the measures here must agree.
-                own = [topic.left_out] if topic and topic.left_out else None
-                is_literal = bool(topic and not topic.typed)
-                ranking = searcher.search(
-                    query, FIRST_DEPTH, is_literal, filter, mask or own, sort, numbered
-                )
-        except QueryError as refusal:
-            ranking, error = searcher.search("", FIRST_DEPTH), refusal
-        seconds = perf_counter() - started
-        notes = [str(error)] if error else ranking.notes if query.strip() else []
-        if system.learns_from_grades and not any(grade > 0 for grade in numbered.values()):
-            notes = [_("feedback needs a result graded 1 to 3 for this query"), *notes]
-        return Results(searcher, ranking, seconds, topic, error, notes, self.collection.deepest)
 
     def grades(self, state: State) -> TopicGrades | None:
         """The grades in force for the query's topic, if it has one."""
