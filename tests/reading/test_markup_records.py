@@ -44,6 +44,7 @@ def test_docs_with_attributes_and_no_root(write):
 )
 def test_xml_of_one_record_keeps_its_fields_in_a_folder(folder, text, id):
     assert read(folder({"a.xml": text, "b.txt": "sol"}))[id]["n"] == "3"
+    assert tui_ir.open(folder({})).source.sole_ids.get("a.xml", "a.xml") == id
 
 
 @pytest.mark.parametrize(

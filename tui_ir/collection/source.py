@@ -33,6 +33,8 @@ class Source:
     analysis: dict[str, str] = field(default_factory=dict)
     """What a stored index or a `collection.toml` states of the analysis."""
     all_notes: list[str] = field(default_factory=list)
+    sole_ids: dict[str, str] = field(default_factory=dict)
+    """For each file that is one record with an id of its own, that id."""
     is_stored: bool = False
     is_fresh: bool = False
     """Whether it had to be indexed just now, being new or changed."""
@@ -120,6 +122,7 @@ def open_source(source: Openable, choices: Choices) -> Source:
         [(name, why) for name, why in read.skipped],
         read.ids_are_places,
         layout.manifest.analysis,
+        sole_ids=read.sole_ids,
         all_notes=remarks + warnings,
         is_fresh=is_fresh,
     )

@@ -131,6 +131,8 @@ class DocumentReader:
         else:
             if not kept:
                 self.notes.skip(name, _("it holds no documents"), is_broken=False)
+            elif kept == 1 and document[0] != name:
+                self.notes.sole_ids[name] = document[0]
 
     def _require_documents(self, place: object) -> None:
         if not self.ids.taken:

@@ -22,6 +22,8 @@ class Notes:
     """Whether a skipped file was broken, or is of a kind that people write in."""
     ids_are_places: bool = False
     """Whether ids are line or list numbers, which an edit hands to other documents."""
+    sole_ids: dict[str, str] = field(default_factory=dict)
+    """For each file of a folder that is one record with an id of its own, that id."""
 
     def skip(self, name: str, reason: str, is_broken: bool) -> None:
         self.skipped.append((name, reason))
