@@ -37,6 +37,11 @@ def test_ids_before_a_tab_may_hold_spaces(write, name):
     assert list(plays) == ["Julius Caesar", "The Tempest"]
 
 
+def test_a_long_phrase_before_a_tab_is_kept_as_an_id_and_the_user_is_told(write):
+    table = tui_ir.open(write("a.tsv", "Name of the film\tWhat happens\nDune\tsand\n"))
+    assert len(table) == 2 and "is taken as an id" in table.source.notes[0]
+
+
 def test_a_header_too_short_for_its_rows_is_not_passed_over(write):
     rows = "name,city\nAnn,Paris,France,tall\nBob,Rome,Italy,short\nCy,Oslo,Norway,mid\n"
     with pytest.raises(tui_ir.SourceError, match="line 2: 4 cells, but the header has 2"):

@@ -36,12 +36,19 @@ def documents(file: SourceFile) -> Iterator[Record]:
     file.declared.may_be_decimal_comma |= delimited.separator(file.head)[0] == ";"
     rows = records(file.path)
     first = list(islice(rows, 1))
-    names = list(first[0].fields) if first else []
-    if any(len(name.split()) > 3 for name in names) and not _has_known_name(names):
-        # Long names could be a first record's cells, and only the user can tell.
-        cause = _("“{names}” is taken as the header", names=", ".join(names)[:60])
-        file.notes.remarks.append(str(SourceError.at(file.name, None, cause)))
+    if first and (doubt := _doubt_of_header(first[0], file.head)):
+        file.notes.remarks.append(str(SourceError.at(file.name, None, doubt)))
     return without_margins(chain(first, rows), file)
+
+
+def _doubt_of_header(first: Record, head: str) -> str:
+    """A first row of long phrases could be names or a record, and only the user can tell."""
+    names, id = list(first.fields), first.fields.get("id", "")
+    if any(len(name.split()) > 3 for name in names) and not _has_known_name(names):
+        return _("“{names}” is taken as the header", names=", ".join(names)[:60])
+    if len(id.split()) > 3 and head.startswith(id):
+        return _("“{id}” is taken as an id; a header would name that column “id”", id=id[:60])
+    return ""
 
 
 def looks_tabbed(head: str) -> bool:
