@@ -153,7 +153,7 @@ def test_a_new_grade_is_measured_without_running_the_topics_again(pushed, relay,
         return bench.experiment_and_reports(bench.state)[1][0].mean["AP"]
 
     before = mean()
-    bench.grade(collection.search(bench.state.query)[0].number, 0)
+    bench.grade(collection.search(bench.state.query)[0].doc, 0)
     relay.requests.clear()
     assert mean() < before
     assert not [data for _method, _path, data in relay.requests if b"multi_match" in data]

@@ -73,6 +73,13 @@ def test_a_search_outlives_any_refusal_to_highlight(reason, serving):
     assert notes.search("sun").explain("1").contributions == {"sun": 2}
 
 
+def test_a_fault_of_the_server_s_never_turns_syntax_into_plain_words(serving):
+    fault = 500, {"error": {"reason": "out of memory"}}
+    notes = serving(lambda _path, body: fault if "query_string" in body["query"] else [hit("1", 2)])
+    with pytest.raises(tui_ir.ServerError, match="out of memory"):
+        notes.search("sun*")
+
+
 def test_a_hybrid_template_ranks_and_explains_at_one_depth(serving, template):
     def search(path, body):
         if "search_type" in path or "scroll" in path or body.get("from"):

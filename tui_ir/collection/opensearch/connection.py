@@ -36,11 +36,15 @@ class Busy(ServerError):
     """A failure that may pass by itself."""
 
 
-class Refused(ServerError):
-    """The server, or one of its shards, would not run the request."""
+class Failed(ServerError):
+    """The server, or one of its shards, did not carry out a request."""
 
 
-class TooManyClauses(Refused):
+class Refused(Failed):
+    """The request itself is at fault."""
+
+
+class TooManyClauses(Failed):
     """The query's words, times the fields that they search, exceed the server's limit."""
 
 
@@ -135,13 +139,13 @@ class Connection:
     def unrecognised(self) -> ServerError:
         return self.error(_("the answer is not OpenSearch's"))
 
-    def refusal(self, cause: str, details: object) -> ServerError:
+    def failure(self, cause: str, details: object, kind: type[ServerError] = Failed) -> ServerError:
         """The error for a request that was not run, with the reason in the server's `details`."""
         why = self.reason(details)
         if _CLAUSE_LIMIT.search(why):
             cause = _("the query has more words than the server allows ({why})", why=why)
             return self.error(cause, TooManyClauses)
-        return self.error(f"{cause}: {why}" if why else cause, Refused)
+        return self.error(f"{cause}: {why}" if why else cause, kind)
 
     def reason(self, error: object) -> str:
         """The innermost cause that the server gives, on one line and without any secret."""
@@ -177,6 +181,6 @@ class Connection:
         details = error.info.get("error") if isinstance(error.info, dict) else None
         if status in PASSING:
             cause = _("the server is too busy ({status}); try again later", status=status)
-            why = self.reason(details)
-            return self.error(f"{cause}: {why}" if why else cause, Busy)
-        return self.refusal(_("the server answered {status}", status=status), details)
+            return self.failure(cause, details, Busy)
+        cause = _("the server answered {status}", status=status)
+        return self.failure(cause, details, Refused if status == 400 else Failed)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from rapidfuzz.distance import Prefix
 
-from tui_ir.collection.opensearch.connection import Json, Refused
+from tui_ir.collection.opensearch.connection import Failed, Json
 from tui_ir.collection.opensearch.server import Server
 from tui_ir.engine.analysis import TOKEN, fold, folded_words
 from tui_ir.engine.arrays import Array
@@ -49,11 +49,11 @@ def highlighted_page(server: Server, body: Json, size: int, fields: Iterable[str
     while True:
         try:
             return server.page(body | {"highlight": options}, size).hits
-        except Refused as refusal:
+        except Failed as failure:
             limits = {
                 option: int(found[1]) - 1
                 for option, wording in _LENGTH_LIMITS.items()
-                if (found := wording.search(str(refusal)))
+                if (found := wording.search(str(failure)))
             }
             if limits.items() <= options.items():
                 return server.page(body, size).hits

@@ -121,6 +121,7 @@ class Push:
             for id, item in zip(list(batch), items, strict=True):
                 outcome = item["index"]
                 if outcome["status"] in PASSING:
+                    status = outcome["status"]
                     continue
                 del batch[id]
                 if "error" in outcome:
@@ -129,7 +130,8 @@ class Push:
                     self._pushed.added += 1
             if not batch:
                 return
-        raise server.error(_("the server is too busy ({status}); try again later", status=429))
+        cause = _("the server is too busy ({status}); try again later")
+        raise server.error(cause.format(status=status))
 
     def _publish(self) -> None:
         actions = [{"remove_index": {"index": name}} for name in self._old]

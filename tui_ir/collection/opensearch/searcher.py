@@ -80,8 +80,6 @@ class RemoteSearcher:
             return self._rank_within_limit(wanted)
         try:
             return self._rank_within_limit(replace(wanted, query=query))
-        except TooManyClauses:
-            raise
         except (Refused, Untranslatable):
             # A fault that lies elsewhere than in the syntax comes up again.
             note = _("the server cannot read this syntax, so it is taken as plain words")
@@ -125,6 +123,7 @@ class RemoteSearcher:
             try:
                 return self._rank(wanted, replace(narrower, combines_fields=True))
             except Refused:
+                # An older server has no `combined_fields`.
                 raise refusal from None
 
     def _fields_with_words(self, wanted: _Wanted) -> list[Boosted]:

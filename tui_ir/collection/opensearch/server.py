@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote
 
-from tui_ir.collection.opensearch.connection import Connection, Json, Missing, Refused, patiently
+from tui_ir.collection.opensearch.connection import Connection, Failed, Json, Missing, patiently
 from tui_ir.errors import ServerError
 from tui_ir.i18n import _
 
@@ -72,8 +72,8 @@ class Server(Connection):
             try:
                 found = self.search(asked)["hits"]
                 return Hits(found["hits"], found.get("total", {}).get("value", 0))
-            except Refused as refusal:
-                limit = _WINDOW_EXCEEDED.search(str(refusal))
+            except Failed as failure:
+                limit = _WINDOW_EXCEEDED.search(str(failure))
                 if not limit or int(limit[1]) >= allowed + asked.get("from", 0):
                     raise
                 self.window = int(limit[1])
@@ -118,7 +118,7 @@ class Server(Connection):
                 n=lost,
                 all=shards["total"],
             )
-            raise self.refusal(cause, next(iter(shards.get("failures", ())), None))
+            raise self.failure(cause, next(iter(shards.get("failures", ())), None))
         # A server also says that it ended early when it had no need to look further.
         is_cut_short = answer.get("terminated_early") and "terminate_after" in body
         if answer.get("timed_out") or is_cut_short:
