@@ -6,6 +6,8 @@ from tui_ir.engine.query.terms import Term
 
 
 class Posting(NamedTuple):
+    """One entry of a posting list: a document, and the term's count and positions in it."""
+
     id: str
     tf: float
     places: dict[str, list[int]]

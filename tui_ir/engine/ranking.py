@@ -30,7 +30,7 @@ class AnyTerm(Protocol):
     def docs(self) -> Array:
         """Those that hold it, sorted: of a server's, the ones that its ranking has fetched."""
 
-    def places(self, doc: int) -> dict[str, list[int]]: ...
+    def places(self, doc: int, most: int | None = None) -> dict[str, list[int]]: ...
 
 
 class Hit:

@@ -20,6 +20,8 @@ Inked = Iterable[tuple[AnyTerm, Ink]]
 Highlights = dict[int, Ink]
 """The ink of each marked word of one field, by its position."""
 
+# A term may occur millions of times in one document, and each highlight is a Python object.
+_MOST_HIGHLIGHTS = 100_000
 _SPACES = re.compile(r"\s+")
 
 
@@ -35,7 +37,7 @@ def highlights_in(doc: int, terms: Inked) -> dict[str, Highlights]:
     highlights: dict[str, Highlights] = {}
     for term, ink in terms:
         if index_of(term.docs, doc) is not None:
-            for field, places in term.places(doc).items():
+            for field, places in term.places(doc, _MOST_HIGHLIGHTS).items():
                 highlights[field] = dict.fromkeys(places, ink) | highlights.get(field, {})
     return highlights
 

@@ -34,8 +34,8 @@ class RemoteTerm:
     def docs(self) -> Array:
         return np.array(sorted(self.found), np.uint32)
 
-    def places(self, doc: int) -> dict[str, list[int]]:
-        return self.found.get(doc, {})
+    def places(self, doc: int, most: int | None = None) -> dict[str, list[int]]:
+        return {field: found[:most] for field, found in self.found.get(doc, {}).items()}
 
 
 def highlighted_page(server: Server, body: Json, size: int, fields: Iterable[str]) -> list[Json]:

@@ -28,9 +28,14 @@ TOKEN = regex.compile(rf"{_SPACED_WORD}|(?={_UNSPACED})\X{JOINT}?", regex.V1)
 UNSPACED = regex.compile(_UNSPACED, regex.V1)
 _ASCII_TOKEN = re.compile("[a-zA-Z0-9]+")
 
-# Each part has two characters or more, so `iPhone`, `PhD` and `URLs` are not compounds.
+# `iPhone`, `PhD`, `miRNA` and `URLs` are not compounds: too little lies on one side of the capital.
 _START_OF_PART = regex.compile(
-    r"\p{Lu}(?:(?<=\p{L}\p{Ll}\p{M}*.)(?=[\p{L}\p{M}\d])|(?<=[\p{Lu}\d]{2}.)(?=\p{Ll}{2}))"
+    r"""\p{Lu}(?:
+        (?<=\p{L}\p{Ll}\p{M}*.)(?=\p{M}*\p{Ll})  # isEmpty
+        | (?<=\p{L}\p{Ll}{2}.)(?=[\p{L}\d])      # getURL
+        | (?<=[\p{Lu}\d]{2}.)(?=\p{Ll}{2})       # HTTPServer
+    )""",
+    regex.VERBOSE,
 )
 # Arabic and Hebrew are spelled the same with their vowel marks and without.
 _UNSPELLED = regex.compile(

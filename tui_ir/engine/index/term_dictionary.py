@@ -9,6 +9,7 @@ from operator import ne
 import numpy as np
 
 from tui_ir.engine.analysis.bulk import eight_bytes
+from tui_ir.engine.analysis.words import without_accents
 from tui_ir.engine.arrays import Array, offsets_of, rows
 from tui_ir.engine.index.storage import STORED_AS
 
@@ -71,6 +72,11 @@ class Strings:
         return near[
             [distance(string, other, score_cutoff=edits) <= edits for other in self.take(near)]
         ]
+
+    @cached_property
+    def folded(self) -> "Strings":
+        """The same strings without their accents."""
+        return Strings.of(without_accents(str(self._bytes, "utf-8")).split("\0")[:-1])
 
     def containing(self, text: str) -> Array:
         """The numbers of the strings that hold `text`."""

@@ -33,15 +33,15 @@ class Term:
     def shape(self) -> Shape:
         return Shape(((Like(self._shape),),)) if isinstance(self._shape, str) else self._shape
 
-    def places(self, doc: int) -> dict[str, list[int]]:
-        """For each field, which of the document's words (0, 1, 2 …) the term covers."""
+    def places(self, doc: int, most: int | None = None) -> dict[str, list[int]]:
+        """For each field, the first `most` of the document's words (0, 1, 2 …) that it covers."""
         reader, local = self.scope.index.locate(doc)
         places: dict[str, list[int]] = {}
         for own in self.scope.field_readers:
             if own.reader is reader and self.scope.index.schema.is_text(own.field.name):
                 start, stop = own.positional.extent(local)
                 if start < stop and len(found := matches_of(self.shape, own).between(start, stop)):
-                    places[own.field.name] = (found - start).tolist()
+                    places[own.field.name] = (found[:most] - start).tolist()
         return places
 
     def words(self, most: int) -> tuple[int, list[str]]:

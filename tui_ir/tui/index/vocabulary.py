@@ -51,7 +51,9 @@ class VocabularyPane(TablePane[IndexView]):
 
     def _list(self, matrix: InvertedIndex) -> None:
         rows = (
-            matrix.terms.containing(self._filter) if self._filter else np.arange(len(matrix.terms))
+            matrix.terms.folded.containing(self._filter)
+            if self._filter
+            else np.arange(len(matrix.terms))
         )
         if self._order:
             df = matrix.df[rows]
