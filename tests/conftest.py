@@ -87,7 +87,8 @@ class User:
     async def burst(self, *keys):
         """All the keys arrive before the explorer has seen the first."""
         for key in keys:
-            self.app.post_message(Key({" ": "space"}.get(key, key), key_to_character(key)))
+            character = {"plus": "+", "slash": "/"}.get(key) or key_to_character(key)
+            self.app.post_message(Key("space" if key == " " else key, character))
         await self.settle()
 
     async def waits_to_see(self, *texts):

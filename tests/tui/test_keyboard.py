@@ -81,7 +81,7 @@ KEYS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(8 * int(os.environ.get("TUI_IR_FUZZ", "1"))))
 async def test_a_burst_does_what_the_same_keys_do_one_by_one(explore, tmp_path, monkeypatch, seed):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(extras, "find_spec", lambda _library: None)
@@ -119,6 +119,8 @@ async def test_typing_runs_ahead_of_a_slow_view_and_a_grade_waits_for_it(explore
         await user.pilot.press(*"batx", "backspace", "enter", "3")
         await user.waits_to_see("│ bat ", "Searching")
         assert not grades_by_query()
+        user.app.post_message(events.AppBlur())
+        await user.pilot.pause()
         slow_workbench.gate.set()
         await user.settle()
     assert grades_by_query() == {"bat": {hits("bat")[0]: 3}}

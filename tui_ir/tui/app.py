@@ -23,6 +23,7 @@ from tui_ir.tui.lesson.bar import LessonBar, LessonView, PlayLesson
 from tui_ir.tui.lesson.recording import Recorder
 from tui_ir.tui.lesson.scene import Scene
 from tui_ir.tui.lesson.staging import StagedLesson, stage
+from tui_ir.tui.line_input import LineInput
 from tui_ir.tui.look import THEMES, Look
 from tui_ir.tui.palette import open_palette
 from tui_ir.tui.pane import Pane
@@ -96,6 +97,9 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
                 return bool(self.workbench.topics)
             case "choose_setting" | "adjust" | "type_system":
                 return self.tab.SHOWS_SYSTEM
+            case "query" | "show_help":
+                # While a line is typed, their keys are text.
+                return not isinstance(self.focused, LineInput)
             case "step_lesson" | "end_lesson":
                 return self.lesson is not None
         return True

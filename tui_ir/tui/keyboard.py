@@ -56,6 +56,9 @@ class Keyboard:
     async def _advance(self) -> None:
         """Let the first waiting event act, or else see to what it is waiting for."""
         self._is_due = False
+        if self.waiting:
+            # Textual drops the focus while the terminal is in the background. This restores it.
+            self._app.app_focus = True
         if self._has_unread_messages():
             await asyncio.sleep(0)
             self.resume()

@@ -76,8 +76,6 @@ class Window(App[None], inherit_bindings=False):
         if not isinstance(event, UserInput) or event.is_forwarded:
             await super().on_event(event)
             return
-        # Textual drops the focus while the terminal is in the background. This brings it back.
-        self.app_focus = True
         key = event.key if isinstance(event, events.Key) else None
         if key in _INTERRUPTING_KEYS and self._foot.shows_work:
             self._cancel_work()

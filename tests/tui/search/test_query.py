@@ -49,3 +49,10 @@ async def test_the_first_screen_takes_typing_on_a_projector_too(explore):
     async with explore(size=(80, 24)) as user:
         await user.type("cats")
         assert user.state.query == "cats" and "F3" in user.sees() and "Results" in user.sees()
+
+
+async def test_keys_that_would_be_typed_are_not_offered_as_commands(explore):
+    async with explore() as user:
+        assert "? help" not in user.sees() and "/ query" not in user.sees()
+        await user.press("enter")
+        assert "? help" in user.sees() and "/ query" in user.sees()

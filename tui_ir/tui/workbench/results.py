@@ -6,11 +6,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from tui_ir.collection.base import Collection
-from tui_ir.engine import (
-    AnySearcher,
-    Ranking,
-    System,
-)
+from tui_ir.engine import AnySearcher, Ranking, System
 from tui_ir.engine.scoring import Expression, N, df, ln
 from tui_ir.errors import QueryError
 from tui_ir.i18n import _
