@@ -9,6 +9,7 @@ from tui_ir.engine.analysis import numbering as numbering_module
 from tui_ir.engine.analysis.bulk import tokenize
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.analysis.words import JOINT, fold, whole, words_of
+from tui_ir.engine.query.diagnosis import why_unknown
 from tui_ir.render.palette import ink
 from tui_ir.render.passages import summary
 
@@ -97,6 +98,11 @@ def test_unspaced_prose_is_searched_by_pairs_of_characters():
     ]
 
 
+def test_a_sentence_typed_without_spaces_says_why_it_finds_nothing():
+    (term,) = tui_ir.open(["配置防火墙很容易"]).search("如何配置防火墙").terms
+    assert "put spaces between its words" in why_unknown(term)
+
+
 def test_an_ideographic_full_stop_ends_a_sentence():
     assert found(["猫がいる。犬もいる。", "猫と犬がいる。"], "猫 SENTENCE 犬") == ["1"]
 
@@ -135,8 +141,8 @@ def test_a_typed_possessive_or_elision_finds_the_bare_word(query, ids):
         ('"call loadUserProfile at start"', "0"),
         ("server", "3"),
         ("JavaScript", "45"),
-        ("url", "3"),
-        ("phone rna", ""),
+        ("+url +decode", "3"),
+        ("phone rna donald", ""),
         ("long-distance", "6"),
         ('"a long distance call"', "6"),
         ('"information desk"', "6"),
@@ -147,7 +153,7 @@ def test_a_compound_is_found_whole_and_by_its_parts(query, ids, stemmer):
         "call loadUserProfile at start",
         "the user profile",
         "profileUser",
-        "HTTPServer iPhone miRNA getURL",
+        "HTTPServer iPhone miRNA McDonald getURL utf8Decode",
         "JavaScript",
         "javascript",
         f"a long{JOINT}distance call to the infor{JOINT}mation desk",

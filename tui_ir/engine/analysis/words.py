@@ -28,12 +28,14 @@ TOKEN = regex.compile(rf"{_SPACED_WORD}|(?={_UNSPACED})\X{JOINT}?", regex.V1)
 UNSPACED = regex.compile(_UNSPACED, regex.V1)
 _ASCII_TOKEN = re.compile("[a-zA-Z0-9]+")
 
-# `iPhone`, `PhD`, `miRNA` and `URLs` are not compounds: too little lies on one side of the capital.
+# The capital that starts a compound's part. Three letters on one side set it apart from the
+# capitals of ordinary words: `PhD`, `NaCl`, `miRNA`, `ATPase`.
 _START_OF_PART = regex.compile(
     r"""\p{Lu}(?:
-        (?<=\p{L}\p{Ll}\p{M}*.)(?=\p{M}*\p{Ll})  # isEmpty
-        | (?<=\p{L}\p{Ll}{2}.)(?=[\p{L}\d])      # getURL
-        | (?<=[\p{Lu}\d]{2}.)(?=\p{Ll}{2})       # HTTPServer
+        (?<=\p{L}\p{Ll}\p{M}*.)(?=[\p{Ll}\p{M}]{2})(?<!\b[Mm]c.)  # isEmpty, but not McDonald
+        | (?<=\p{L}\p{Ll}{2}.)(?=\p{L})  # userId, getURL
+        | (?<=[\p{Lu}\d]{3}.)(?=\p{Ll}{2})  # HTTPServer
+        | (?<=\p{Ll}\d{1,3}.)(?=\p{Ll}{4})  # utf8Decode
     )""",
     regex.VERBOSE,
 )

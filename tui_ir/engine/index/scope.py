@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import xxhash
@@ -77,31 +78,21 @@ class Scope:
         recipe = f"{analyzer.key} {sorted(self._boosts[analyzer].items())}"
         return xxhash.xxh3_64_hexdigest(recipe.encode())
 
-    def terms_of(self, word: str) -> tuple[str, ...]:
-        """The terms that a word stands for: usually one, and none if it is a stop word."""
-        return tuple({term: None for own in self._analyse(word) for term in own})
+    def look_up(self, word: str) -> tuple[list[str], Postings]:
+        """The terms that a word stands for, and their posting lists added up.
 
-    def postings(self, word: str) -> Postings:
-        """The posting list of a word: those of its terms, added up."""
-        terms = self._analyse(word)
+        There is usually one term, and none for a stop word.
+        """
+        terms = [vocabulary.terms_of(word) for vocabulary in self._vocabularies.values()]
         if self._is_one_piece and len(terms[0]) == 1:
-            return self.inverted_index.postings(terms[0][0])
+            return terms[0], self.inverted_index.postings(terms[0][0])
         found = [
             reader.renumber(*inverted.postings(term))
             for analysis, reader, inverted in self._pieces
             for term in terms[analysis]
         ]
-        return Postings(*add_up([(docs, tf) for docs, tf in found]))
-
-    def _analyse(self, word: str) -> list[list[str]]:
-        """What each analyzer makes of a word. Its terms and postings are asked for in turn."""
-        last = self._last_analysed
-        if last[0] != word:
-            last = word, [vocabulary.terms_of(word) for vocabulary in self._vocabularies.values()]
-            self._last_analysed = last
-        return last[1]
-
-    _last_analysed: tuple[str | None, list[list[str]]] = (None, [])
+        postings = Postings(*add_up([(docs, tf) for docs, tf in found]))
+        return list(dict.fromkeys(chain(*terms))), postings
 
     @cached_property
     def _vocabularies(self) -> dict[Analyzer, Vocabulary]:

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from tui_ir.engine.analysis.words import fold, whole
+from tui_ir.engine.analysis.words import UNSPACED, fold, whole
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, NoneOf
 from tui_ir.engine.query.expansion import Like, Within
@@ -40,6 +40,9 @@ def why_unknown(term: Term) -> str:
                 message = _("no document has “{word}”; nearest: {nearest}")
                 return message.format(word=typed, nearest=", ".join(nearest))
             return _("no document has “{word}”", word=typed)
+        case (run,) if len(run) > 4 and UNSPACED.search(term.label):
+            message = _("no document has {clause}; put spaces between its words")
+            return message.format(clause=term.label)
     return _("no document matches {clause}", clause=term.label)
 
 

@@ -64,8 +64,8 @@ def word_term(word: str, scope: Scope) -> Term | None:
 
 
 def _look_up(word: str, scope: Scope) -> Term | None:
-    terms = scope.terms_of(word)
-    return Term(terms[0], scope, " ".join(terms), word, scope.postings(word)) if terms else None
+    terms, postings = scope.look_up(word)
+    return Term(terms[0], scope, " ".join(terms), word, postings) if terms else None
 
 
 def listed_term(number: int, scope: Scope) -> Term:
