@@ -21,6 +21,14 @@ class SettingError(Error):
     """A model, parameter, measure or option that does not exist or is out of range."""
 
 
+class FormulaError(SettingError):
+    """A mistake in the typed formula of the setting `key`, at the characters `span`."""
+
+    def __init__(self, key: str, cause: str, span: tuple[int, int]) -> None:
+        super().__init__(f"{key}: " + _("{cause} (at character {at})", cause=cause, at=span[0] + 1))
+        self.key, self.cause, self.span = key, cause, span
+
+
 class NotFound(Error):
     """A document or topic that the collection does not hold."""
 

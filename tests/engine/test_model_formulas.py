@@ -1,7 +1,7 @@
 """Each model against its formula written naively, or against scikit-learn and networkx."""
 
 from collections import Counter
-from math import exp, log, sqrt
+from math import exp, log
 from random import Random
 
 import networkx
@@ -52,6 +52,9 @@ NAIVE = {
     "coordination": lambda bag: len(bag.keys() & ASKED.keys()),
     "jaccard": lambda bag: len(bag.keys() & ASKED.keys()) / len(bag.keys() | ASKED.keys()),
     "bim": lambda bag: sum(relevance_weight(word) for word in ASKED if word in bag),
+    "ql:lambda=0.3": lambda bag: sum(
+        log(0.7 * bag[word] / bag.total() + 0.3 * CF[word] / CF.total()) for word in QUERY.split()
+    ),
     "ql:mu=40": lambda bag: sum(
         log((bag[word] + 40 * CF[word] / CF.total()) / (bag.total() + 40)) for word in QUERY.split()
     ),
@@ -133,23 +136,66 @@ def assert_expanded(ranking, merit, weight):
     assert {e.term.label: e.count * e.boost for e in ranking.query.terms} == approx(expected)
 
 
-def test_rm3(corpus):
+def test_tuned_feedback(corpus):
     top, likelihood = corpus.search(QUERY, k=5), Counter()
     for hit in top:
         bag, weight = BAGS[hit.doc], exp(7 * (hit.score / top[0].score - 1))
         likelihood.update({word: weight * tf / bag.total() for word, tf in bag.items()})
     merit = {word: p * log(N / DF[word]) for word, p in likelihood.items()}
-    assert_expanded(corpus.search(QUERY, "bm25:feedback=rm3,docs=5,terms=3"), merit, likelihood)
+    assert_expanded(corpus.search(QUERY, "bm25:feedback=tuned,docs=5,terms=3"), merit, likelihood)
 
 
-def test_rocchio(corpus):
-    centroid = Counter()
-    for number, pull in {0: 0.75, 1: 0.25, 2: -0.2}.items():
-        vector = {w: (1 + log(tf)) * log(N / DF[w]) for w, tf in BAGS[number].items()}
-        length = sqrt(sum(x * x for x in vector.values()))
-        centroid.update({word: pull * x / length for word, x in vector.items()})
-    ranking = corpus.search(QUERY, "tfidf:terms=3", grades={"0": 3, "1": 1, "2": 0})
-    assert_expanded(ranking, centroid, {w: x / log(N / DF[w]) for w, x in centroid.items()})
+@pytest.mark.parametrize("model, belief", [("bm25", float), ("ql", exp)])
+def test_rm3_mixes_the_query_with_the_ten_likeliest_terms(corpus, model, belief):
+    likelihood = Counter()
+    for hit in corpus.search(QUERY, model):
+        bag = BAGS[hit.doc]
+        likelihood.update({w: belief(hit.score) * tf / bag.total() for w, tf in bag.items()})
+    kept = dict(likelihood.most_common(10))
+    expected = Counter({word: count / 4 / 2 for word, count in ASKED.items()})
+    expected.update({word: p / sum(kept.values()) / 2 for word, p in kept.items()})
+    ranking = corpus.search(QUERY, f"{model}:feedback=rm3")
+    assert {e.term.label: e.count * e.boost for e in ranking.query.terms} == approx(expected)
+    boosted = " ".join(f"{word}^{weight:.6f}" for word, weight in expected.items())
+    assert ranking.scores == approx(corpus.search(boosted, model).scores, abs=1e-4)
+
+
+GRADES = {"0": 3, "1": 1, "2": 0, "7": 0}
+
+
+def moved(query, vectors):
+    return 0.9 * query + 0.75 * vectors[[0, 1]].mean(0) - 0.6 * vectors[[2, 7]].mean(0)
+
+
+@pytest.mark.parametrize("model", ["tfidf", "euclidean"])
+def test_rocchio_on_unit_vectors(corpus, model):
+    vectors, (query,) = normalize(COUNTS * IDF), normalize(QUERY_COUNTS * IDF)
+    assert moved(query, vectors).min() < 0
+    query = np.maximum(moved(query, vectors), 0)
+    expected = {
+        "tfidf": vectors @ query,
+        "euclidean": 1 / (1 + np.linalg.norm(vectors - query, axis=1)),
+    }[model]
+    found = scores(corpus, f"{model}:smart=ntc,alpha=0.9,gamma=0.6", grades=GRADES)
+    assert found == approx({doc: expected[doc] for doc in found}) and len(found) > len(MATCHES)
+
+
+def test_rocchio_in_latent_dimensions(corpus):
+    svd = TruncatedSVD(6, algorithm="arpack", random_state=0).fit(COUNTS.astype(float))
+    points, (query,) = (normalize(svd.transform(counts)) for counts in (COUNTS, QUERY_COUNTS))
+    found = scores(corpus, "lsa:k=6,smart=nnn,alpha=0.9,gamma=0.6", grades=GRADES)
+    assert found == approx(dict(enumerate(points @ moved(query, points))), abs=1e-6)
+
+
+def test_rocchio_weighs_a_term_whose_idf_is_zero():
+    corpus = tui_ir.open(["sun sun sea", "sun sand", "sun"])
+    ranking = corpus.search("sun sea", "tfidf:smart=nnn.ntn", grades={"0": 1})
+    assert ranking.explain("2").contributions == approx({"sun": 0.75 * 2})
+
+
+def test_a_setting_of_another_method_is_refused(corpus):
+    with pytest.raises(tui_ir.Error, match="no parameter “keep”"):
+        corpus.search(QUERY, "tfidf:feedback=rocchio,keep=0.5")
 
 
 def test_fusion_by_scaled_scores_and_by_reciprocal_rank(corpus):

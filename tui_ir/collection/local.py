@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from tui_ir.engine.index import LINK_NAMES, Field, Index
 from tui_ir.engine.models import DAMPING, MODELS
 from tui_ir.errors import NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
+from tui_ir.reading.formats import files
 from tui_ir.reading.formats.record import conventional
 from tui_ir.reading.formats.stop_list import read_stop_list
 
@@ -26,6 +28,10 @@ def _read_links(index: Index, table: PathLike | None, name: str) -> Graph:
     from tui_ir.reading.links import graph_of_documents
 
     return graph_of_documents(index, Path(table) if table else None, name)
+
+
+def _read_text(path: str) -> str:
+    return files.read_text(Path(path).expanduser(), files.MAX_DOCUMENT_BYTES)
 
 
 class LocalCollection(Collection):
@@ -110,7 +116,9 @@ class LocalCollection(Collection):
         system = self.system(model)
         stemmer, stopwords = system.stated("stemmer"), system.stated("stopwords")
         accents = system.stated("accents") or self.accents
-        return self._analyzer(stemmer or self.stemmer, stopwords or self.stopwords, accents)
+        more = system.stated("stop")
+        analyzer = self._analyzer(stemmer or self.stemmer, stopwords or self.stopwords, accents)
+        return replace(analyzer, stop_list=f"{analyzer.stop_list} {more}") if more else analyzer
 
     def _make_analyzer(self, stemmer: str, stopwords: str, accents: str) -> Analyzer:
         known = {"default": function_words(self.language), "none": "", "given": self._own_stop_list}
@@ -124,7 +132,7 @@ class LocalCollection(Collection):
         if system.needs_links and not self.may_have_links:
             # This says what is missing as the model is chosen, and not at its first query.
             self.index.links()
-        return Searcher(self.index, system, self.analyzer)
+        return Searcher(self.index, system, self.analyzer, _read_text)
 
     def pagerank(self, damping: float = 0.85) -> dict[str, float]:
         """Each document's PageRank. They add up to 1."""

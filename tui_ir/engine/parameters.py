@@ -43,7 +43,7 @@ class Number:
                     text=text,
                 )
             )
-        if self.whole and value % 1:
+        if self.whole and value != self.default and value % 1:
             raise SettingError(
                 _("{name} must be a whole number, not “{text}”", name=self.name, text=text)
             )
@@ -93,6 +93,16 @@ class Choice:
     def moved(self, value: Value, steps: int) -> str:
         place = self.choices.index(value) if value in self.choices else 0
         return self.choices[(place + steps) % len(self.choices)]
+
+
+class Text(Choice):
+    """A setting that is typed, such as a file's name or a formula, and so has no next value."""
+
+    def parse(self, text: str) -> str:
+        return text
+
+    def moved(self, value: Value, steps: int) -> str:
+        return str(value)
 
 
 Parameter = Number | Choice

@@ -24,6 +24,8 @@ from tui_ir.engine.query.clauses import Clause, Filter, HasTerm
 from tui_ir.engine.query.lookup import Lookup
 from tui_ir.engine.query.parser import Note
 from tui_ir.engine.query.query import Query, QueryTerm, clause_of
+from tui_ir.engine.query.refinement import Refinement
+from tui_ir.engine.query.synonyms import Synonyms
 from tui_ir.engine.query.terms import Term, listed_term
 from tui_ir.engine.ranking import LocalRanking
 from tui_ir.engine.scoring.batch import batch_of
@@ -57,16 +59,29 @@ class Searcher:
     """A system set against an index, ready to answer any number of queries."""
 
     def __init__(
-        self, index: Index, system: System, analyzer_of: Callable[[System], Analyzer]
+        self,
+        index: Index,
+        system: System,
+        analyzer_of: Callable[[System], Analyzer],
+        read: Callable[[str], str],
     ) -> None:
+        """`read` gives the text of a file that the system names."""
         self.index, self.system, self.analyzer = index, system, analyzer_of(system)
         self.scopes = Scopes(index, self.analyzer, system.stated("fields"))
         self.scope = self.scopes.default
         is_set = not system.model.ranked
-        all_words = (system.stated("operator") or ("and" if is_set else "or")) == "and"
+        usual = "and" if is_set and system.stated("match") in (None, "any") else "or"
+        all_words = (system.stated("operator") or usual) == "and"
         self.lookup = Lookup(self.scopes, all_words, lower_case_operators=is_set)
         parts = system.labelled if isinstance(system, Fusion) else {}
-        self._parts = {label: Searcher(index, part, analyzer_of) for label, part in parts.items()}
+        self._parts = {
+            label: Searcher(index, part, analyzer_of, read) for label, part in parts.items()
+        }
+        self._read = read
+        self._is_refined = any(map(system.stated, ("synonyms", "same", "match", "phrases")))
+        if self._is_refined:
+            # A faulty file is named as the system is chosen, and not at its first query.
+            self._refinement()
 
     def search(
         self,
@@ -93,7 +108,17 @@ class Searcher:
 
     def bind(self, text: str, literal: bool = False) -> Query:
         """What `text` means in this index. A `literal` one is plain words, whatever it holds."""
-        return self.lookup.query(text, literal)
+        query = self.lookup.query(text, literal)
+        return self._refinement().apply(query) if self._is_refined else query
+
+    def _refinement(self) -> Refinement:
+        """The file of synonyms is read each time, so that an edit takes effect at once."""
+        stated = self.system.stated
+        texts = [("same", (stated("same") or "").replace(";", "\n"))]
+        if (file := stated("synonyms")) and file != "none":
+            texts.insert(0, (file, self._read(file)))
+        synonyms = self.index.cache.get(("synonyms", *texts), Synonyms, texts)
+        return Refinement(synonyms, stated("match") or "any", float(stated("phrases") or 0))
 
     def scorer(
         self, query_of: Callable[["Searcher"], Query], grades: Grades | None = None
@@ -140,6 +165,8 @@ class Searcher:
         if formula is None or not formula.is_plain_sum or self.system.feedback:
             return None
         batch = batch_of(queries, self.lookup, self.scope)
+        if batch and self._is_refined:
+            return batch.refined_ranks(self._refinement(), formula, wanted)
         return (batch.ranks(formula, wanted), batch.totals) if batch else None
 
     def selected(self, selection: Selection, role: str, is_final: bool = False) -> Clause:

@@ -1,16 +1,24 @@
 """A system is what gets compared: a model, its parameters and its analysis, as one value."""
 
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tui_ir.engine.analysis.analyzer import ACCENTS, STEMMERS
-from tui_ir.engine.models.feedback import Feedback
+from tui_ir.engine.models.feedback import METHODS, Feedback
 from tui_ir.engine.models.model import Model
 from tui_ir.engine.models.registry import MODELS
-from tui_ir.engine.parameters import Choice, Number, Parameter, Value, evenly
+from tui_ir.engine.parameters import Choice, Number, Parameter, Text, Value, evenly
+from tui_ir.engine.query.refinement import check_match
 from tui_ir.engine.scoring.formula import Formula
-from tui_ir.engine.specs import key_and_value, name_and_settings, show_spec, show_value
+from tui_ir.engine.specs import (
+    key_and_value,
+    name_and_settings,
+    show_spec,
+    show_value,
+    split_parts,
+    split_settings,
+)
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
 
@@ -25,35 +33,31 @@ COMMON = (
     Choice("stopwords", N_("which words are left out"), ("default", "none"), _anything),
     Choice("accents", N_("whether words that differ only in accents are one"), ACCENTS),
     Choice("operator", N_("what words side by side mean"), ("or", "and")),
+    Choice(
+        "match",
+        N_("how many of the loose words a document must have"),
+        ("any", "2", "3", "50%", "75%", "100%"),
+        check_match,
+    ),
     Choice("fields", N_("which fields a plain word searches"), ("",), _anything),
+    Text("synonyms", N_("a file of synonyms, in Solr's format"), ("none",)),
+    Text("same", N_("more synonyms, with a semicolon between rules"), ("",)),
+    Text("stop", N_("more stop words"), ("",)),
 )
-FEEDBACK = (
-    Choice(
-        "feedback",
-        N_("rewrite the query from relevant documents"),
-        ("none", "rm3", "rocchio", "bim"),
-    ),
-    Choice(
-        "from",
-        N_("whether the top documents are taken as relevant, or your grades"),
-        ("top", "grades"),
-    ),
-    Number(
-        "docs", N_("how many top documents"), 10, 1, 1000, 1, (1, 2, 3, 5, 10, 20, 30), whole=True
-    ),
-    Number(
-        "terms",
-        N_("how many terms are taken from them"),
-        30,
-        0,
-        1000,
-        5,
-        (5, 10, 20, 30, 50),
-        whole=True,
-    ),
-    Number(
-        "keep", N_("the original query's share of the weight"), 0.5, 0, 1, 0.05, evenly(0, 1, 11)
-    ),
+# These have nothing to step through, so they are controls only once they are stated.
+_TYPED = ("fields", "synonyms", "same", "stop")
+_PHRASES = Number(
+    "phrases",
+    N_("the weight of two neighbouring words where they stand together or near"),
+    0,
+    0,
+    100,
+    0.05,
+    evenly(0, 0.5, 11),
+)
+_FEEDBACK = Choice("feedback", N_("rewrite the query from relevant documents"), ("none", *METHODS))
+_FROM = Choice(
+    "from", N_("whether the top documents are taken as relevant, or your grades"), ("top", "grades")
 )
 _FUSING = (
     Number("weight", N_("how much this part counts"), 1, 0, 1000, 0.1, evenly(0, 2, 11)),
@@ -72,10 +76,7 @@ class System:
 
     @staticmethod
     def parse(spec: str) -> "System":
-        # A plus in `1e+3` or in a file's name is followed by no model.
-        parts = [
-            System._parse_one(part) for part in re.split(r"\+(?=\s*[A-Za-z]\w*\s*(?:[:+]|$))", spec)
-        ]
+        parts = list(map(System._parse_one, split_parts(spec)))
         if len(parts) > 1:
             return Fusion.of(parts)
         if any(parts[0].stated(parameter.name) for parameter in _FUSING):
@@ -90,34 +91,48 @@ class System:
         return system.from_grades() if asks_for_grades else system
 
     def with_settings(self, text: str) -> "System":
-        system = self
-        # Only a comma before `key=` ends a value, so `fields=title,text` is one setting.
-        for setting in filter(None, re.split(r",(?=\s*\w+\s*=)", text.strip(" ,"))):
-            system = system.set(*key_and_value(setting))
-        return system
+        return self._changed(dict(map(key_and_value, split_settings(text))))
 
     def __str__(self) -> str:
         return show_spec(self.name, self.settings)
 
     @property
     def model(self) -> Model:
-        return MODELS[self.name]
+        return self._model
+
+    @cached_property
+    def _model(self) -> Model:
+        model = MODELS[self.name]
+        if model.parameters_for is None:
+            return model
+        taken = [parameter.name for parameter in self._beside_the_model]
+        return replace(model, parameters=model.parameters_for(dict(self.settings), taken))
+
+    @property
+    def _beside_the_model(self) -> tuple[Parameter, ...]:
+        model, found = MODELS[self.name], list[Parameter]()
+        if model.ranked and model.formula:
+            found.append(_PHRASES)
+        if model.ranked and model.reads_terms:
+            # With feedback off, the usual method's parameters are there for when it is turned on.
+            own = METHODS.get(self.stated("feedback") or "") or METHODS[self.usual_feedback]
+            found += [_FEEDBACK, _FROM, *own]
+        return (*found, *_FUSING, *COMMON)
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        """All that can be set."""
-        feedback = FEEDBACK if self.model.ranked and self.model.reads_terms else ()
-        return {p.name: p for p in (*self.model.parameters, *feedback, *_FUSING, *COMMON)}
+        """All that can be set. Some depend on others, as Rocchio's `alpha` does on `feedback`."""
+        return {p.name: p for p in (*self.model.parameters, *self._beside_the_model)}
 
     @property
     def controls(self) -> dict[str, Parameter]:
         """Those of the parameters that have an effect at present."""
-        method = self.stated("feedback") or "none"
-        idle = {"weight", "fusion", *(() if self.stated("fields") else ["fields"])}
-        idle |= {"none": {"from", "docs", "terms", "keep"}, "bim": {"terms", "keep"}}.get(
-            method, set()
-        )
-        return {name: p for name, p in self.parameters.items() if name not in idle}
+        idle = {"weight", "fusion", *(name for name in _TYPED if not self.stated(name))}
+        if "feedback" in self.parameters and not self.feedback:
+            idle |= {"from", *(parameter.name for parameter in METHODS[self.usual_feedback])}
+        # What can be stepped through comes before what must be typed.
+        ordered = sorted(self.parameters.values(), key=lambda p: isinstance(p, Text))
+        return {p.name: p for p in ordered if p.name not in idle}
 
     @property
     def learns_from_grades(self) -> bool:
@@ -130,7 +145,8 @@ class System:
     @property
     def usual_feedback(self) -> str:
         """The method that was made for this kind of model."""
-        return {"bim": "bim", "bm25": "rm3", "ql": "rm3"}.get(self.name, "rocchio")
+        usual = {"bim": "bim", "bm25": "tuned", "ql": "tuned", "formula": "tuned"}
+        return usual.get(self.name, "rocchio")
 
     def from_grades(self) -> "System":
         """This system with its feedback, or the usual one, learning from grades."""
@@ -156,21 +172,27 @@ class System:
 
     def set(self, key: str, value: Value | None) -> "System":
         """This system with one setting changed or, given None, no longer stated."""
-        self._check(key)
-        settings = dict(self.settings)
-        if value is None:
-            settings.pop(key, None)
-            if key == "feedback":
-                # Left alone in a SPEC, `from=grades` would turn feedback on again.
-                settings.pop("from", None)
-        else:
-            settings[key] = self.parameters[key].parse(show_value(value))
-        ordered = tuple((k, settings[k]) for k in self.parameters if k in settings)
-        return type(self)(self.name, ordered)
+        if key == "feedback" and value is None:
+            # Left alone in a SPEC, `from=grades` would turn feedback on again.
+            return self._changed({key: None, "from": None})
+        return self._changed({key: value})
+
+    def _changed(self, changes: Mapping[str, Value | None]) -> "System":
+        """Settings that the changes leave with no parameter are dropped."""
+        stated = {k: v for k, v in {**dict(self.settings), **changes}.items() if v is not None}
+        draft = type(self)(self.name, tuple(stated.items()))
+        for key in changes:
+            (draft if key in stated else self)._check(key)
+        # A name that a formula brings is always stated, so that a misspelt `lenght` is seen.
+        declared = MODELS.get(self.name, draft.model).parameters
+        stated = {p.name: p.default for p in draft.model.parameters if p not in declared} | stated
+        known = [parameter for name, parameter in draft.parameters.items() if name in stated]
+        parsed = [(p.name, p.parse(show_value(stated[p.name]))) for p in known]
+        return type(self)(self.name, tuple(parsed))
 
     def with_model(self, name: str) -> "System":
         """Another model over the same analysis."""
-        return System(name, tuple(entry for entry in self.settings if entry[0] in _COMMON_NAMES))
+        return System(name)._changed({k: v for k, v in self.settings if k in _COMMON_NAMES})
 
     @property
     def arguments(self) -> dict[str, Value]:
@@ -184,9 +206,9 @@ class System:
     def feedback(self) -> Feedback | None:
         if self.stated("feedback") in (None, "none"):
             return None
-        docs, terms, keep = (float(self.value(name)) for name in ("docs", "terms", "keep"))
         method = str(self.value("feedback"))
-        return Feedback(method, int(docs), int(terms), keep, self.learns_from_grades, self.formula)
+        values = {p.name: float(self.value(p.name)) for p in METHODS[method]}
+        return Feedback(method, self.learns_from_grades, self.formula, **values)
 
 
 @dataclass(frozen=True)
@@ -235,7 +257,7 @@ class Fusion(System):
         return {
             p.name: p
             for p in (*found, *COMMON)
-            if everything or p.name != "fields" or self.stated("fields")
+            if everything or p.name not in _TYPED or self.stated(p.name)
         }
 
     @cached_property
@@ -266,6 +288,12 @@ class Fusion(System):
     def value(self, key: str) -> Value:
         stated, parameter = self.stated(key), self.parameters[key]
         return parameter.default if stated is None else parameter.parse(stated)
+
+    def with_settings(self, text: str) -> "System":
+        system: System = self
+        for setting in split_settings(text):
+            system = system.set(*key_and_value(setting))
+        return system
 
     def set(self, key: str, value: Value | None) -> "System":
         self._check(key)

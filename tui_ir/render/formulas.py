@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tui_ir.engine.models import in_words
-from tui_ir.engine.scoring import ONE, Aggregate, Factor, Formula, Operation
+from tui_ir.engine.scoring import ONE, Aggregate, Factor, Formula
 from tui_ir.i18n import _
 from tui_ir.render.names import spoken
 from tui_ir.render.palette import FAINT, STRONG
@@ -19,7 +19,8 @@ def definitions(formula: Formula) -> list[tuple[str, str]]:
         sides = [side for side in (formula.query, formula.document) if side != ONE] or [ONE]
         # Brackets tell the query's weight from the document's.
         shown = [
-            f"({side.show()})" if isinstance(side, Operation) else side.show() for side in sides
+            f"({side.show()})" if side.precedence < ONE.precedence else side.show()
+            for side in sides
         ]
         parts.append(f"Σ {'·'.join(shown)}")
     parts += [spoken(formula.part.name)] if formula.part else []

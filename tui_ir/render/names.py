@@ -11,6 +11,7 @@ _NAMES = {
     N_("(random jump)"),
     N_("(dead ends)"),
     N_("(rest)"),
+    N_("(feedback)"),
     N_("document"),
     N_("links"),
     N_("query"),

@@ -1,30 +1,58 @@
 """Relevance feedback: a query is rewritten from documents that are, or seem, relevant."""
 
+import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from tui_ir.engine.arrays import Array, find
+from tui_ir.engine.arrays import Array, add_up, find
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.models import bim, bm25
-from tui_ir.engine.models.tfidf import smart_weight
+from tui_ir.engine.parameters import Number, evenly
 from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import listed_term
-from tui_ir.engine.scoring.document_vector import vector
-from tui_ir.engine.scoring.formula import Formula, tf
+from tui_ir.engine.scoring.formula import Formula
+from tui_ir.engine.scoring.formula_scorer import FormulaScorer
 from tui_ir.engine.scoring.scorer import Scorer
-from tui_ir.engine.scoring.statistics import QueryStatistics
+from tui_ir.engine.scoring.statistics import PostingStatistics, QueryStatistics
 from tui_ir.engine.scoring.topk import Scored, TopK
+from tui_ir.engine.scoring.weights import document_weights, query_weights
+from tui_ir.engine.vectors.space import CosineScorer, MovedScorer
+from tui_ir.i18n import N_
+
+_DOCS = Number(
+    "docs", N_("how many top documents"), 10, 1, 1000, 1, (1, 2, 3, 5, 10, 20, 30), whole=True
+)
+_TERMS = Number(
+    "terms", N_("how many terms are taken from them"), 10, 0, 1000, 5, (5, 10, 20, 30, 50), True
+)
+_KEEP = Number(
+    "keep", N_("the original query's share of the weight"), 0.5, 0, 1, 0.05, evenly(0, 1, 11)
+)
+METHODS = {
+    "tuned": (_DOCS, replace(_TERMS, default=30), _KEEP),
+    "rm3": (_DOCS, _TERMS, _KEEP),
+    "rocchio": (
+        _DOCS,
+        replace(_TERMS, default=math.inf),
+        Number("alpha", N_("the weight of the query"), 1, 0, 1000, 0.05, evenly(0, 2, 9)),
+        Number(
+            "beta", N_("the pull of the relevant documents"), 0.75, 0, 1000, 0.05, evenly(0, 2, 9)
+        ),
+        Number(
+            "gamma", N_("the push of the other documents"), 0.15, 0, 1000, 0.05, evenly(0, 1, 11)
+        ),
+    ),
+    "bim": (_DOCS,),
+}
+"""Each method's parameters."""
 
 MAX_ROUNDS = 10
-# Rocchio's pull away from the irrelevant documents, against that towards the relevant ones.
-_REPULSION = 0.2
 # A top document is the likelier relevant the nearer it is to the best. Counting all ten alike is
-# what makes feedback drift: here, one with 6/7 of the best score counts 1/e as much.
+# what makes feedback drift: under `tuned`, one with 6/7 of the best score counts 1/e as much.
 _SHARPNESS = 7
-_UNIT_VECTOR = smart_weight("ltc", "e", tf, "|d|")
 
 
 class Examples(NamedTuple):
@@ -32,7 +60,7 @@ class Examples(NamedTuple):
 
     relevant: Array
     weights: Array
-    """How much each of the relevant ones counts. They add up to 1."""
+    """How much each of the relevant ones counts in a relevance model. They add up to 1."""
     irrelevant: Array
 
 
@@ -61,12 +89,15 @@ class Feedback:
     """A system's way of learning a better query from its first results, or from grades."""
 
     method: str
-    documents: int
-    terms: int
-    keep: float
     from_grades: bool
     formula: Formula | None
     """The model's, if it has one."""
+    docs: float
+    terms: float = 0
+    keep: float = 0
+    alpha: float = 0
+    beta: float = 0
+    gamma: float = 0
 
     def apply(
         self,
@@ -81,46 +112,103 @@ class Feedback:
         rounds: list[Round] = []
         settled = True
         while known:
-            examples = _graded(grades) if self.from_grades else _top(top_k(scorer, self.documents))
+            examples = (
+                _graded(grades) if self.from_grades else self._top(top_k(scorer, int(self.docs)))
+            )
             settled = bool(rounds) and set(examples.relevant) == set(rounds[-1].docs)
             if settled or not len(examples.relevant) or len(rounds) == MAX_ROUNDS:
                 break
-            terms = self._rewritten(known, examples, first.scope)
-            rounds.append(Round(examples.relevant, terms))
-            scorer = scorer_for(query.with_terms(terms + [e for e in query.terms if not e.term.df]))
+            if self.method == "rocchio":
+                scorer = self._rocchio(first, known, examples)
+            else:
+                terms = self._rewritten(known, examples, first.scope)
+                scorer = scorer_for(_with_known(query, terms))
+            rounds.append(Round(examples.relevant, [e for e in scorer.query.terms if e.term.df]))
             # Only reweighting is repeated: a query that grew each round would drift away.
             if self.method != "bim":
                 settled = True
                 break
         if rounds:
             scorer.before = first
+            if self.method == "rocchio" and self.formula:
+                known = _as_vector(known, self.formula, first.scope)
             rewriting = Rewriting(self.method, self.from_grades, known, rounds, settled)
             scorer.insights = [rewriting, *scorer.insights]
             if self.method == "bim" and self.formula is bim.FORMULA:
                 scorer.cutoff = bim.even_odds(QueryStatistics(first.scope, rounds[-1].terms))
         return scorer
 
+    def _top(self, hits: Scored) -> Examples:
+        docs, scores = hits
+        if not len(docs):
+            return Examples(docs, scores, docs)
+        if scores[0] <= 0:
+            # Such scores are log probabilities, which compare by their differences.
+            weights = np.exp(scores - scores[0])
+        elif self.method == "tuned":
+            weights = np.exp(_SHARPNESS * (scores - scores[0]) / scores[0])
+        else:
+            weights = np.maximum(scores, 0)
+        return Examples(docs, weights / weights.sum(), docs[:0])
+
+    def _rocchio(self, first: Scorer, terms: list[QueryTerm], examples: Examples) -> Scorer:
+        """α·q + β·(mean of the relevant) − γ·(mean of the others), on the model's own vectors."""
+        pulls = {
+            doc: factor / len(docs)
+            for docs, factor in ((examples.relevant, self.beta), (examples.irrelevant, -self.gamma))
+            for doc in docs.tolist()
+        }
+        if isinstance(first, CosineScorer):
+            return MovedScorer(first, self.alpha, pulls)
+        formula, scope = self.formula, first.scope
+        assert formula and formula.document
+        docs = np.array(sorted(pulls), np.uint32)
+        factors = np.array([pulls[doc] for doc in docs.tolist()])
+        moved = {}
+        for term, _count, weight, _relevant in _as_vector(terms, formula, scope):
+            pull = float(document_weights(formula.document, term).at(docs) @ factors)
+            moved[term.key] = QueryTerm(term, 1, max(self.alpha * weight + pull, 0))
+        vectors = []
+        for doc, pull in pulls.items():
+            numbers, tf = scope.vectors[doc]
+            weights = formula.document.evaluate(PostingStatistics(scope, numbers, doc, tf))
+            vectors.append((numbers, np.full(len(numbers), pull) * weights))
+        most = len(moved) + self.terms
+        for number, weight in _heaviest(*add_up(vectors)):
+            if len(moved) >= most:
+                break
+            term = listed_term(number, scope)
+            moved.setdefault(term.key, QueryTerm(term, 1, weight))
+        query = _with_known(first.query, list(moved.values()))
+        return FormulaScorer(formula.with_boosts_as_weights, query, scope)
+
     def _rewritten(
         self, terms: list[QueryTerm], examples: Examples, scope: Scope
     ) -> list[QueryTerm]:
-        counted = _with_counts(terms, examples.relevant)
         if self.method == "bim":
+            counted = _with_counts(terms, examples.relevant)
             return counted if self.formula is bim.FORMULA else list(map(self._reweighted, counted))
-        rows, weights, merit = (_rocchio if self.method == "rocchio" else _relevance_model)(
-            examples, scope
-        )
-        chosen = np.argsort(-merit, kind="stable")[: self.terms]
+        numbers, likelihood = _relevance_model(examples, scope)
+        merit, mass = likelihood, sum(entry.count * entry.boost for entry in terms) or 1
+        if self.method == "tuned":
+            # The likeliest terms are likely everywhere. Those worth adding are also rare.
+            offsets = scope.inverted_index.offsets
+            merit = likelihood * np.log(
+                scope.index.size / (offsets[numbers + 1] - offsets[numbers])
+            )
+        else:
+            # RM3 mixes two distributions, so the query's weights add up to 1.
+            terms, mass = [QueryTerm(e.term, 1, e.count * e.boost / mass) for e in terms], 1
+        chosen = np.argsort(-merit, kind="stable")[: int(self.terms)]
         chosen = chosen[merit[chosen] > 0]
         # The new terms share what the old give up, so the query weighs as much as it did.
-        mass = sum(entry.count * entry.boost for entry in terms)
-        added = (1 - self.keep) * mass * weights[chosen] / (weights[chosen].sum() or 1)
+        added = (1 - self.keep) * mass * likelihood[chosen] / (likelihood[chosen].sum() or 1)
         keep = self.keep if len(chosen) else 1
         rewritten = {e.term.key: QueryTerm(e.term, e.count, e.boost * keep) for e in terms}
-        for row, weight in zip(rows[chosen].tolist(), added.tolist(), strict=True):
-            term = listed_term(row, scope)
-            if weight > 0:
-                entry = rewritten.get(term.key, QueryTerm(term, 1, 0.0))
-                rewritten[term.key] = entry._replace(boost=entry.boost + weight / entry.count)
+        for number, weight in _heaviest(numbers[chosen], added):
+            term = listed_term(number, scope)
+            entry = rewritten.get(term.key, QueryTerm(term, 1, 0.0))
+            rewritten[term.key] = entry._replace(boost=entry.boost + weight / entry.count)
         return list(rewritten.values())
 
     def _reweighted(self, entry: QueryTerm) -> QueryTerm:
@@ -130,14 +218,21 @@ class Feedback:
         return entry._replace(boost=entry.boost * float(max(weight, 0) / rarity))
 
 
-def _top(hits: Scored) -> Examples:
-    documents, scores = hits
-    if not len(documents):
-        return Examples(documents, scores, documents)
-    # Log probabilities compare by their differences, and other scores by their ratios.
-    gaps = scores - scores[0]
-    weights = np.exp(_SHARPNESS * gaps / scores[0] if scores[0] > 0 else gaps)
-    return Examples(documents, weights / weights.sum(), documents[:0])
+def _with_known(query: Query, terms: list[QueryTerm]) -> Query:
+    """The query with other terms in place of those that some document has."""
+    return query.with_terms(terms + [entry for entry in query.terms if not entry.term.df])
+
+
+def _as_vector(terms: list[QueryTerm], formula: Formula, scope: Scope) -> list[QueryTerm]:
+    """The terms, each with all its weight under the formula as its boost."""
+    weights = query_weights(formula.query, terms, scope)
+    return [QueryTerm(e.term, 1, weight) for e, weight in zip(terms, weights, strict=True)]
+
+
+def _heaviest(numbers: Array, weights: Array) -> list[tuple[int, float]]:
+    """The terms of positive weight, by their numbers, the heaviest first."""
+    order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > 0)]
+    return list(zip(numbers[order].tolist(), weights[order].tolist(), strict=True))
 
 
 def _graded(grades: Mapping[int, int]) -> Examples:
@@ -151,36 +246,11 @@ def _with_counts(terms: list[QueryTerm], relevant: Array) -> list[QueryTerm]:
     return [e._replace(relevant=(len(relevant), r)) for e, r in zip(terms, holding, strict=True)]
 
 
-def _summed(vectors: list[tuple[Array, Array]], scope: Scope) -> tuple[Array, Array, Array]:
-    """The sum of some sparse vectors: its terms, its weights, and those terms' idf."""
-    rows, places = np.unique(np.concatenate([terms for terms, _w in vectors]), return_inverse=True)
-    weights = np.bincount(places, np.concatenate([weights for _terms, weights in vectors]))
-    df = scope.inverted_index.offsets[rows + 1] - scope.inverted_index.offsets[rows]
-    return rows, weights, np.log(scope.index.size / df)
-
-
-def _rocchio(examples: Examples, scope: Scope) -> tuple[Array, Array, Array]:
-    """The centroid of the relevant documents less a part of that of the others."""
-    pulls = [
-        *examples.weights,
-        *[-_REPULSION / max(len(examples.irrelevant), 1)] * len(examples.irrelevant),
-    ]
-    vectors = [
-        vector(_UNIT_VECTOR, scope, int(d)) for d in (*examples.relevant, *examples.irrelevant)
-    ]
-    rows, centroid, idf = _summed(
-        [(v.terms, v.weights * pull) for v, pull in zip(vectors, pulls, strict=True)], scope
-    )
-    # The model will weigh the query's terms by their rarity, so it must not be in here too.
-    return rows, np.divide(centroid, idf, np.zeros(len(idf)), where=idf > 0), centroid
-
-
-def _relevance_model(examples: Examples, scope: Scope) -> tuple[Array, Array, Array]:
+def _relevance_model(examples: Examples, scope: Scope) -> tuple[Array, Array]:
     """P(term | relevant): each document's share of words, times the document's weight."""
     vectors = []
-    for document, weight in zip(examples.relevant.tolist(), examples.weights, strict=True):
-        terms, counts = scope.vectors[document]
-        vectors.append((terms, counts * (weight / (scope.lengths[document] or 1))))
-    rows, likelihood, idf = _summed(vectors, scope)
-    # The likeliest terms are likely everywhere. Those worth adding are also rare.
-    return rows, likelihood, likelihood * idf
+    for doc, weight in zip(examples.relevant.tolist(), examples.weights, strict=True):
+        terms, counts = scope.vectors[doc]
+        vectors.append((terms, counts * (weight / (scope.lengths[doc] or 1))))
+    numbers, likelihood = add_up(vectors)
+    return numbers.astype(np.intp), likelihood.astype(np.float64)

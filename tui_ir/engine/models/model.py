@@ -1,9 +1,9 @@
 """What a model declares. Controls, help and explanations all follow from the declaration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
-from tui_ir.engine.parameters import Parameter
+from tui_ir.engine.parameters import Parameter, Value
 from tui_ir.engine.scoring.formula import Formula
 from tui_ir.engine.scoring.scorer import Scorer
 
@@ -25,3 +25,7 @@ class Model:
     """False if the result is a set, whose order means nothing."""
     extra: str | None = None
     """The optional part of the package that the model stands on."""
+    parameters_for: (
+        Callable[[Mapping[str, Value], Collection[str]], tuple[Parameter, ...]] | None
+    ) = None
+    """If its parameters depend on its settings: called with those, and the names that are taken."""

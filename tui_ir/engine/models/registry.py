@@ -12,7 +12,21 @@ from tui_ir.engine.models import (
     pagerank,
     ql,
     tfidf,
+    typed,
 )
 
-_MODULES = (boolean, coordination, jaccard, euclidean, tfidf, bm25, bim, ql, lsa, dense, pagerank)
+_MODULES = (
+    boolean,
+    coordination,
+    jaccard,
+    euclidean,
+    tfidf,
+    bm25,
+    bim,
+    ql,
+    typed,
+    lsa,
+    dense,
+    pagerank,
+)
 MODELS = {module.MODEL.name: module.MODEL for module in _MODULES}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.query.boolean import BooleanQuery, Reading
 from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, NoneOf, combine
+from tui_ir.engine.query.stretches import Typed, stretches_of
 from tui_ir.engine.query.terms import Term
 from tui_ir.i18n import _
 
@@ -55,6 +56,10 @@ class Query(BooleanQuery[Clause]):
     @property
     def text(self) -> str:
         return self.reading.text if self.reading else ""
+
+    @cached_property
+    def stretches(self) -> list[list[Typed]]:
+        return stretches_of(self.reading) if self.reading else []
 
     @property
     def has_syntax(self) -> bool:

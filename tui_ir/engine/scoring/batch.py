@@ -6,7 +6,8 @@ last bit. All that no parameter can change is gathered once, which lets a curve 
 
 from collections.abc import Sequence
 from datetime import date
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
+from operator import is_not
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from tui_ir.engine.arrays import NOTHING, Array, offsets_of, ranges
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.lookup import Lookup
 from tui_ir.engine.query.query import Query
+from tui_ir.engine.query.refinement import Refinement
 from tui_ir.engine.scoring.formula import Expression, Formula
 from tui_ir.engine.scoring.statistics import Statistics, collection_frequency
 from tui_ir.engine.scoring.weights import query_weights, summing_order
@@ -32,10 +34,7 @@ def batch_of(texts: tuple[tuple[str, bool], ...], lookup: Lookup, scope: Scope) 
         except QueryError:
             # Searched in turn, the query at fault can be named.
             return None
-        terms = [entry.term for query in queries for entry in query.terms]
-        is_small = sum(term.df for term in terms) <= MAX_SCORES
-        in_one_scope = all(term.scope.key == scope.key for term in terms)
-        return Batch(queries, scope) if is_small and in_one_scope else None
+        return Batch(queries, scope) if _fit(queries, scope) else None
 
     if len(texts) < 2 or len(texts) * scope.index.size > MAX_SCORES:
         return None
@@ -44,11 +43,18 @@ def batch_of(texts: tuple[tuple[str, bool], ...], lookup: Lookup, scope: Scope) 
     return scope.index.cache.get(key, gathered)
 
 
+def _fit(queries: Sequence[Query], scope: Scope) -> bool:
+    terms = [entry.term for query in queries for entry in query.terms]
+    is_small = sum(term.df for term in terms) <= MAX_SCORES
+    return is_small and all(term.scope.key == scope.key for term in terms)
+
+
 class Batch:
     """The postings of some queries' terms, laid out to be scored under any plain sum."""
 
     def __init__(self, queries: Sequence[Query], scope: Scope) -> None:
-        self._scope = scope
+        self._queries, self._scope = queries, scope
+        self._refined: tuple[Refinement, Array, Batch | None] | None = None
         self._entries = [summing_order(query.terms) for query in queries]
         used = [entry.term for entries in self._entries for entry in entries]
         terms = list({term.key: term for term in used}.values())
@@ -92,6 +98,29 @@ class Batch:
     def ranks(self, formula: Formula, wanted: Sequence[Array]) -> Array:
         """The rank of each query's `wanted` documents, end to end; 0 for one that is no match."""
         return _ranks_in(self._scores(formula), wanted)
+
+    def refined_ranks(
+        self, refinement: Refinement, formula: Formula, wanted: Sequence[Array]
+    ) -> tuple[Array, Array] | None:
+        """The ranks and totals of the refined queries. Only those that change are gathered anew."""
+        refined = self._refined
+        if refined is None or refined[0] != refinement:
+            queries = list(map(refinement.apply, self._queries))
+            changed = np.array(list(map(is_not, queries, self._queries)))
+            queries = list(compress(queries, changed))
+            batch = Batch(queries, self._scope) if _fit(queries, self._scope) else None
+            refined = self._refined = refinement, changed, batch
+        _refinement, changed, batch = refined
+        if batch is None:
+            return None
+        if changed.all():
+            return batch.ranks(formula, wanted), batch.totals
+        ranks, totals = self.ranks(formula, wanted), self.totals.copy()
+        if changed.any():
+            places = changed.repeat(list(map(len, wanted)))
+            ranks[places] = batch.ranks(formula, list(compress(wanted, changed)))
+            totals[changed] = batch.totals
+        return ranks, totals
 
 
 def _ranks_in(scores: Array, wanted: Sequence[Array]) -> Array:

@@ -18,18 +18,20 @@ from tui_ir.i18n import N_, _
 Values = Mapping[Any, Any]
 """The value of each symbol, by its name, and of each aggregate, by the aggregate itself."""
 
-_SUM, _PRODUCT, _ATOM = range(3)
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)
 _OPERATORS = {
     " + ": (operator.add, _SUM),
     " − ": (operator.sub, _SUM),
     "·": (operator.mul, _PRODUCT),
     "/": (operator.truediv, _PRODUCT),
+    "^": (operator.pow, _POWER),
 }
 _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "ln": np.log,
     "log₂": np.log2,
     "log₁₀": np.log10,
     "√": np.sqrt,
+    "exp": np.exp,
     "max₀": lambda value: np.maximum(value, 0.0),
     "max₁": lambda value: np.maximum(value, 1.0),
 }
@@ -87,8 +89,12 @@ class Expression:
             return found
         if isinstance(self, Factor):
             return self.definition.rewritten(other)
+        return self.with_parts(lambda part: part.rewritten(other))
+
+    def with_parts(self, change: Callable[["Expression"], "Expression"]) -> "Expression":
+        """With each of the expressions straight inside it changed."""
         parts = {name: part for name, part in vars(self).items() if isinstance(part, Expression)}
-        return replace(self, **{name: part.rewritten(other) for name, part in parts.items()})  # type: ignore[type-var]
+        return replace(self, **{name: change(part) for name, part in parts.items()})  # type: ignore[type-var]
 
     @cached_property
     def aggregates(self) -> dict[str, "Aggregate"]:
@@ -212,7 +218,7 @@ class Aggregate(Symbol):
 
 @dataclass(frozen=True)
 class Operation(Expression):
-    """A sum, difference, product or quotient."""
+    """A sum, difference, product, quotient or power."""
 
     left: Expression
     sign: str
@@ -228,7 +234,7 @@ class Operation(Expression):
 
     def show(self, statistics: Values | None = None) -> str:
         left, right = self.left.show(statistics), self.right.show(statistics)
-        if self.left.precedence < self.precedence:
+        if self.left.precedence < self.precedence + (self.sign == "^"):
             left = f"({left})"
         if self.right.precedence < self.precedence + (self.sign in (" − ", "/")):
             right = f"({right})"
@@ -248,6 +254,37 @@ class Call(Expression):
     def show(self, statistics: Values | None = None) -> str:
         opening = {"max₀": "max(0, ", "max₁": "max(1, "}.get(self.function, f"{self.function}(")
         return f"{opening}{self.argument.show(statistics)})"
+
+
+@dataclass(frozen=True)
+class Extreme(Expression):
+    """The `min` or the `max` of two expressions."""
+
+    function: str
+    left: Expression
+    right: Expression
+
+    def evaluate(self, statistics: Values) -> Any:
+        choose = np.maximum if self.function == "max" else np.minimum
+        return choose(self.left.evaluate(statistics), self.right.evaluate(statistics))
+
+    def show(self, statistics: Values | None = None) -> str:
+        return f"{self.function}({self.left.show(statistics)}, {self.right.show(statistics)})"
+
+
+@dataclass(frozen=True)
+class Negative(Expression):
+    """An expression with its sign changed."""
+
+    argument: Expression
+    precedence = _SUM
+
+    def evaluate(self, statistics: Values) -> Any:
+        return -self.argument.evaluate(statistics)
+
+    def show(self, statistics: Values | None = None) -> str:
+        inside = self.argument.show(statistics)
+        return f"−({inside})" if self.argument.precedence == _SUM else f"−{inside}"
 
 
 @dataclass(frozen=True)
@@ -279,6 +316,18 @@ class Formula:
     @property
     def is_plain_sum(self) -> bool:
         return self.part is None and self.finish is None
+
+    @cached_property
+    def with_boosts_as_weights(self) -> "Formula":
+        """The formula for a query whose boosts are its final weights, as Rocchio's are."""
+
+        def changed(part: Expression, of_query: bool = False) -> Expression:
+            if of_query and part == self.query:
+                return ONE
+            of_query |= isinstance(part, Aggregate) and part.of_query
+            return part.with_parts(lambda inner: changed(inner, of_query))
+
+        return replace(self, query=ONE, finish=self.finish and changed(self.finish))
 
 
 def _lift(value: Expression | float) -> Expression:

@@ -1,11 +1,14 @@
 """Documents as points and a query as another: ranking is by the cosine, and exact."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from tui_ir.engine.arrays import Array, index_of
 from tui_ir.engine.query.terms import Term
+from tui_ir.engine.scoring.explanation import Contribution
 from tui_ir.engine.scoring.scorer import Scorer
 
 
@@ -53,6 +56,32 @@ class CosineScorer(Scorer):
 
     def score(self, docs: Array) -> Array:
         return self._scores.take(docs)
+
+
+class MovedScorer(CosineScorer):
+    """Rocchio's formula on points: the query is scaled, and each document pulls it its own way."""
+
+    def __init__(self, first: CosineScorer, alpha: float, pulls: Mapping[int, float]) -> None:
+        self._first, self._alpha = first, alpha
+        self.query, self.scope, self.space = first.query, first.scope, first.space
+        self.reads_any_word, self.notes = first.reads_any_word, first.notes
+        self.insights = first.insights
+        self._pull = np.array([*pulls.values()]) @ np.array([*map(self.space.direction, pulls)])
+        self.point = alpha * first.point + self._pull
+
+    @property
+    def labels(self) -> list[str]:
+        return [*self._first.labels, "(feedback)"]
+
+    def rows(self, doc: int) -> list[Contribution]:
+        def scaled(row: Contribution) -> Contribution:
+            if row.share is None:
+                return row
+            columns = row.columns | {"alpha": self._alpha}
+            return replace(row, share=row.share * self._alpha, columns=columns)
+
+        pull = Contribution("(feedback)", float(self._pull @ self.space.direction(doc)))
+        return [*map(scaled, self._first.rows(doc)), pull]
 
 
 def counts_of(term: Term, doc: int) -> dict[str, float | None]:
