@@ -112,3 +112,9 @@ def test_a_deleted_copy_never_overrides_the_file_that_remains(notes, logged, ord
 def test_a_file_graded_again_after_an_edit_has_its_last_grade(notes, logged):
     graded = [("c.txt", "lentil stew", 3), ("c.txt", "lentil soup", 1)]
     assert logged(notes, graded) == ({"c.txt": 1}, [])
+
+
+def test_a_file_that_is_now_read_as_a_record_keeps_its_grade(write, notes, logged):
+    fields = '<field name="id">o1</field><field name="name">Oven</field>'
+    write("notes/o.xml", f"<add><doc>{fields}</doc></add>")
+    assert logged(notes, [("o.xml", "add doc field name", 1)]) == ({"o1": 1}, [])

@@ -63,6 +63,13 @@ def test_a_documents_own_grade_stands(notes, command):
     assert tui_ir.open(notes).judgments().qrels() == {"u1": {"jam.txt": 1}, "u2": {"jam.txt": 2}}
 
 
+def test_a_document_left_for_later_takes_the_relinked_grade(notes):
+    judgments = tui_ir.open(notes).judgments("ana")
+    judgments.grade("u1", "pie.txt", "later")
+    judgments.relink({"draft.txt": "pie.txt"})
+    assert judgments.qrels() == ATTACHED
+
+
 def test_the_command_lists_refuses_and_accepts(notes, command):
     (row,) = command("judgments", "relink", notes).splitlines()[1:]
     assert row.startswith("draft.txt") and "pie.txt" in row

@@ -104,7 +104,12 @@ class LocalCollection(Collection):
 
         source = self.source
         return LocalSnapshot(
-            self.index, source.location, source.layout, source.ids_are_places, READING_VERSION
+            self.index,
+            source.location,
+            source.layout,
+            source.ids_are_places,
+            source.sole_ids,
+            READING_VERSION,
         )
 
     def system(self, model: Spec = None) -> System:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from tui_ir.engine import Documents
 from tui_ir.errors import SourceError
@@ -100,11 +101,11 @@ def read_csv(path: Path, default_judge: str) -> JudgmentFile | None:
         if row["query"]:
             query, need = (" ".join(row[name].split()) for name in ("query", "need"))
             before = topics.get(topic, Topic(topic, query))
-            if before.query != query:
+            if normalize("NFC", before.query) != normalize("NFC", query):
                 cause = _("topic {id} had another query further up", id=topic)
                 raise SourceError.at(path, line, cause)
             typed = before.typed or row["syntax"].lower() == SYNTAX
-            topics[topic] = Topic(topic, query, before.need or need, typed)
+            topics[topic] = Topic(topic, before.query, before.need or need, typed)
         if not id:
             continue
         is_grade = text.lower() not in (LATER, UNSURE, "")

@@ -108,7 +108,9 @@ class _Follower:
         """The document with the entry's id or, if that was made up, between its neighbours."""
         if entry.neighbours:
             return self._now.between(entry.neighbours)
-        return [entry.document] if self._now.fingerprint(entry.document) else []
+        # What was read as a whole file may now be read as the one record that the file holds.
+        id = self._now.sole_ids.get(entry.document, entry.document)
+        return [id] if self._now.fingerprint(id) else []
 
     def _unchanged_at_address(self, entry: DocumentEntry) -> list[str]:
         # Imported qrels can name a document that was never seen, and so has no fingerprint.

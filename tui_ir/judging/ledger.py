@@ -155,7 +155,7 @@ class Ledger:
         self._sighting, tracker.unrecorded = None, {}
 
     @contextmanager
-    def writing(self) -> Iterator["Writer"]:
+    def writing(self) -> Iterator["LedgerWriter"]:
         """All or nothing. Meanwhile the ledger is up to date, and no other process writes."""
         try:
             with transaction(self.path, writing=True) as log:
@@ -164,7 +164,7 @@ class Ledger:
                     first = self.snapshot.sighting._replace(collection=token_hex(8))
                     self._start(Recognition(first, is_new_copy=True))
                 assert self.tracker
-                yield Writer(log, self.tracker)
+                yield LedgerWriter(log, self.tracker)
                 self._record(log, self.tracker)
         except BaseException:
             # The log was rolled back, so what the ledger remembers of it may be untrue.
@@ -175,7 +175,7 @@ class Ledger:
         self.refresh()
 
 
-class Writer:
+class LedgerWriter:
     """Adds entries for one collection, within a transaction."""
 
     def __init__(self, log: Transaction, tracker: Tracker) -> None:

@@ -73,7 +73,7 @@ def _has_values(given: dict[str, Verdict]) -> bool:
 def moves(ledger: Ledger, links: Mapping[str, str | None]) -> list[VerdictChange]:
     """The changes that move every verdict of each old document to a new one, or withdraw it.
 
-    Where a judge has judged the new document for the same topic already, that verdict stands.
+    Where a judge has graded the new document for the same topic already, that grade stands.
     """
     for new in links.values():
         if new is not None and not ledger.snapshot.fingerprint(new):
@@ -85,7 +85,7 @@ def moves(ledger: Ledger, links: Mapping[str, str | None]) -> list[VerdictChange
                 continue
             withdrawals.append(VerdictChange(key, old, judge, Verdict(key=verdict.key)))
             if (new := links[old]) and (
-                new in links or ledger.verdict(key, new, judge).value is None
+                new in links or ledger.verdict(key, new, judge).grade is None
             ):
                 additions.append(
                     VerdictChange(key, new, judge, Verdict(verdict.value, verdict.note))

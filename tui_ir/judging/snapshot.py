@@ -3,7 +3,7 @@
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -30,6 +30,8 @@ class Snapshot(ABC):
 
     reader = 0
     """The version of the readers that turned its files into documents."""
+    sole_ids: Mapping[str, str] = {}
+    """For each file that holds just one record, that record's id."""
 
     def __init__(self, index: Documents, location: str) -> None:
         self.index, self.location = index, location
@@ -137,10 +139,17 @@ class LocalSnapshot(Snapshot):
     index: Index
 
     def __init__(
-        self, index: Index, location: str, layout: Layout, ids_are_places: bool, reader: int
+        self,
+        index: Index,
+        location: str,
+        layout: Layout,
+        ids_are_places: bool,
+        sole_ids: Mapping[str, str],
+        reader: int,
     ) -> None:
         super().__init__(index, location)
         self._layout, self._ids_are_places, self.reader = layout, ids_are_places, reader
+        self.sole_ids = sole_ids
 
     @cached_property
     def _order(self) -> Array:
@@ -156,7 +165,11 @@ class LocalSnapshot(Snapshot):
         for path in self._layout.documents:
             with suppress(OSError):
                 status = path.stat()
-                times[self._layout.name_of(path)] = status.st_mtime, status.st_ctime
+                name = self._layout.name_of(path)
+                times[name] = times[self.sole_ids.get(name, name)] = (
+                    status.st_mtime,
+                    status.st_ctime,
+                )
         return times
 
     @cached_property
