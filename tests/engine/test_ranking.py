@@ -86,7 +86,8 @@ def test_pruned_ranking_is_exactly_the_exhaustive_one(large, model):
         assert top.total == len(everything)
 
 
-def test_common_terms_are_really_skipped(large):
+def test_common_terms_are_really_skipped(large, monkeypatch):
+    monkeypatch.setattr(maxscore, "_FEW_POSTINGS", 0)
     scorer = large.search("w0 w1 w200 w300").scorer
     documents, _scores = maxscore.contenders(scorer, 10)
     assert 10 <= len(documents) < len(scorer.query.matches) / 10
@@ -112,7 +113,7 @@ def test_explanations_add_up_and_show_their_working(large, model):
 def test_printed_arithmetic_gives_the_printed_value(small):
     (row,) = small.search("all").explain("0").rows
     for step in row.steps:
-        python = step.docs.translate(str.maketrans("·−", "*-"))
+        python = step.numbers.translate(str.maketrans("·−", "*-"))
         assert eval(python, {"ln": math.log}) == pytest.approx(step.value, rel=0.02)
 
 
@@ -220,3 +221,30 @@ def test_documents_without_terms_break_no_model(model):
 def test_bad_specs_are_refused(small, spec):
     with pytest.raises(tui_ir.SettingError):
         small.search("w1", spec)
+
+
+@pytest.mark.parametrize("few_postings", [0, 300, 5000])
+@pytest.mark.parametrize("model", ["bm25", "bm25:k1=2", "tfidf"])
+def test_plain_words_give_the_exhaustive_ranking_to_the_last_bit(
+    large, model, few_postings, monkeypatch
+):
+    monkeypatch.setattr(maxscore, "_FEW_POSTINGS", few_postings)
+    rng = random.Random(few_postings)
+    for _round in range(120):
+        query = " ".join(rng.choices([*WORDS[:8], *rng.sample(WORDS, 8)], k=rng.randint(1, 9)))
+        everything = pairs(large.search(query, model, k=None)[:300])
+        for k in (1, 10, 300):
+            assert pairs(large.search(query, model, k=k)) == everything[:k], (query, k)
+
+
+def test_more_candidates_than_a_narrow_slot_can_number():
+    collection = opened(["a b c", "a b", "a", "b b c"] * 25_000)
+    everything = collection.search("a b c", k=None)
+    assert pairs(collection.search("a b c", k=70_000)) == pairs(everything[:70_000])
+
+
+def test_a_word_of_several_stems_ranks_alike_by_every_way():
+    texts = ["comió pan", "comio y comer pan pan", "comer", "el pan", "vino"]
+    collection = tui_ir.open(texts, language="es")
+    for query in ("comio pan", "comió comio pan", "pan pan comer"):
+        assert pairs(collection.search(query)) == pairs(collection.search(query, k=None))

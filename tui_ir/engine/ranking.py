@@ -1,7 +1,7 @@
 """The answer to a query. It can explain any document, retrieved or not."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Protocol, overload
 
@@ -68,9 +68,6 @@ class Ranking(Sequence[Hit], ABC):
     docs: Array
     scores: Array
     sort: str | None
-    query: Query | None = None
-    """The query as it was run. A server keeps this to itself, and its scorer too."""
-    scorer: Scorer | None = None
 
     def __len__(self) -> int:
         return len(self.docs)
@@ -89,6 +86,15 @@ class Ranking(Sequence[Hit], ABC):
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self)} hits: {', '.join(map(repr, self[:3]))}>"
+
+    @property
+    def query(self) -> Query | None:
+        """The query as it was run. A server keeps this to itself, and its scorer too."""
+        return None
+
+    @property
+    def scorer(self) -> Scorer | None:
+        return None
 
     @property
     def has_syntax(self) -> bool:
@@ -159,17 +165,30 @@ class LocalRanking(Ranking):
     """A ranking from one of our indexes, whose query and scorer can be looked into."""
 
     corpus: Index
-    query: Query
-    scorer: Scorer
 
     def __init__(
-        self, scorer: Scorer, top_k: TopK, scopes: Scopes, k: int | None, sort: str | None = None
+        self,
+        scorer_of: Callable[[], Scorer],
+        top_k: TopK,
+        scopes: Scopes,
+        k: int | None,
+        sort: str | None = None,
+        hits: Scored | None = None,
     ) -> None:
-        self.scorer = scorer
-        self.query = scorer.query
-        self.corpus = scorer.scope.index
-        self._top_k, self.scopes, self.sort = top_k, scopes, sort
-        self.docs, self.scores = self._sorted(sort, k) if sort else top_k(scorer, k)
+        """If the `hits` are known already, the scorer is made only when it is asked for."""
+        self._scorer_of, self._top_k, self.scopes, self.sort = scorer_of, top_k, scopes, sort
+        self.corpus = scopes.default.index
+        self._scorer: Scorer | None = None
+        self.docs, self.scores = hits or (self._sorted(sort, k) if sort else top_k(self.scorer, k))
+
+    @property
+    def scorer(self) -> Scorer:
+        self._scorer = self._scorer or self._scorer_of()
+        return self._scorer
+
+    @property
+    def query(self) -> Query:
+        return self.scorer.query
 
     def _sorted(self, order: str, k: int | None) -> Scored:
         """The first k by a field; among equal values, the best score first."""
@@ -214,12 +233,16 @@ class LocalRanking(Ranking):
         return notes if self.scorer.reads_any_word else notes + misspellings(self.query)
 
     def to_depth(self, k: int | None) -> "LocalRanking":
-        return LocalRanking(self.scorer, self._top_k, self.scopes, k, self.sort)
+        return LocalRanking(lambda: self.scorer, self._top_k, self.scopes, k, self.sort)
 
     @cached_property
     def before(self) -> "LocalRanking | None":
         first = self.scorer.before
-        return LocalRanking(first, self._top_k, self.scopes, 1000, self.sort) if first else None
+        return (
+            LocalRanking(lambda: first, self._top_k, self.scopes, 1000, self.sort)
+            if first
+            else None
+        )
 
     def counts(self, field: str, most: int | None = None) -> dict[str, int]:
         return count_values(self.scopes, field, self.scorer.matches, most)

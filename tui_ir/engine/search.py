@@ -6,11 +6,14 @@
    `scoring/formula_scorer.py` adds the weights up.
 3. `rank` keeps the best.
 
-All that is faster than `rank` gives the same answer to the last bit, and is tested to.
+The faster ways are `scoring/maxscore.py`, `scoring/impacts.py` and `scoring/batch.py`. Each gives
+what `rank` gives, to the last bit, and is tested to.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from numbers import Integral
+from typing import TypeGuard
 
 import numpy as np
 
@@ -29,8 +32,10 @@ from tui_ir.engine.query.synonyms import Synonyms
 from tui_ir.engine.query.terms import Term, listed_term
 from tui_ir.engine.ranking import LocalRanking
 from tui_ir.engine.scoring.batch import batch_of
+from tui_ir.engine.scoring.formula import Operation
 from tui_ir.engine.scoring.formula_scorer import FormulaScorer
-from tui_ir.engine.scoring.maxscore import contenders
+from tui_ir.engine.scoring.impacts import StoredWeights
+from tui_ir.engine.scoring.maxscore import contenders, max_score
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.topk import Scored, best
 from tui_ir.engine.system import Fusion, System
@@ -98,13 +103,17 @@ class Searcher:
 
         def query_of(searcher: Searcher) -> Query:
             query = searcher.bind(text, literal)
-            if filter is not None and filter != "":
+            if _is_given(filter):
                 query = query.within(self.selected(filter, _("filter")))
-            if mask is not None and mask != "":
+            if _is_given(mask):
                 query = query.without(self.selected(mask, _("mask")))
             return query
 
-        return LocalRanking(self.scorer(query_of, grades), top_k, self.scopes, k, sort)
+        is_unconstrained = not (_is_given(filter) or _is_given(mask) or sort)
+        hits = self._from_stored_weights(text, literal, k) if k and is_unconstrained else None
+        return LocalRanking(
+            partial(self.scorer, query_of, grades), top_k, self.scopes, k, sort, hits
+        )
 
     def bind(self, text: str, literal: bool = False) -> Query:
         """What `text` means in this index. A `literal` one is plain words, whatever it holds."""
@@ -141,6 +150,20 @@ class Searcher:
         assert system.model.scorer
         return system.model.scorer(query, self.scope, **system.arguments)
 
+    def _from_stored_weights(self, text: str, literal: bool, k: int) -> Scored | None:
+        """The hits of plain words under the default model, whose weights are kept on disk."""
+        if (words := self.lookup.loose_words(text, literal)) and (stored := self._stored_weights):
+            lists = stored.lists(words)
+            return best(*max_score(lists, k, stored.slots), k) if lists else None
+        return None
+
+    @cached_property
+    def _stored_weights(self) -> StoredWeights | None:
+        if not (self.system.is_default_model and StoredWeights.suit(self.scope)):
+            return None
+        assert self.system.formula and isinstance(self.system.formula.document, Operation)
+        return StoredWeights(self.system.formula.document, self.scope)
+
     def similar(self, doc: int, k: int | None) -> LocalRanking:
         """Search with a document's own terms and counts, leaving the document out."""
         check_depth(k)
@@ -151,7 +174,7 @@ class Searcher:
             query = Query.of_terms(list(map(QueryTerm, listed, counts)), self.index.size, doc)
             return query.without(Filter(f"id:{self.index.id_of(doc)}", np.array([doc], np.uint32)))
 
-        return LocalRanking(self.scorer(query_of), top_k, self.scopes, k)
+        return LocalRanking(partial(self.scorer, query_of), top_k, self.scopes, k)
 
     def ranks_at_once(
         self, queries: tuple[tuple[str, bool], ...], wanted: Sequence[Array]
@@ -192,6 +215,10 @@ class Searcher:
             return query.terms[0].term
         # A filter's term has postings too, though it adds no score.
         return query.clause.term if isinstance(query.clause, HasTerm) else None
+
+
+def _is_given(selection: Selection | None) -> TypeGuard[Selection]:
+    return selection is not None and selection != ""
 
 
 def check_depth(k: int | None) -> None:

@@ -134,9 +134,15 @@ class System:
         ordered = sorted(self.parameters.values(), key=lambda p: isinstance(p, Text))
         return {p.name: p for p in ordered if p.name not in idle}
 
-    @property
+    @cached_property
     def learns_from_grades(self) -> bool:
         return self.stated("from") == "grades" and self.stated("feedback") not in (None, "none")
+
+    @property
+    def is_default_model(self) -> bool:
+        """Whether it is BM25 as it comes, over any analysis and fields."""
+        of_index = ("stemmer", "stopwords", "accents", "fields")
+        return self.name == "bm25" and all(key in of_index for key, _value in self.settings)
 
     @property
     def needs_links(self) -> bool:
@@ -268,7 +274,7 @@ class Fusion(System):
     def controls(self) -> dict[str, Parameter]:
         return self._prefixed(everything=False)
 
-    @property
+    @cached_property
     def learns_from_grades(self) -> bool:
         return any(part.learns_from_grades for part in self.parts)
 

@@ -1,8 +1,10 @@
 """Words become terms by passing through stages. Each stage runs once per distinct word."""
 
+import threading
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
+from typing import Any
 
 import snowballstemmer
 import xxhash
@@ -25,10 +27,25 @@ def strip_plural(word: str) -> str:
     return word[:-2] if word.endswith("es") else word.removesuffix("s")
 
 
+class _Stemmers(threading.local):
+    """A stemmer may not be shared between threads, so each has its own."""
+
+    def __init__(self) -> None:
+        self.named = cache(self._new)
+
+    @staticmethod
+    def _new(algorithm: str) -> Any:
+        stemmer = snowballstemmer.stemmer(algorithm)
+        # Its cache is slower than stemming.
+        stemmer.maxCacheSize = 0
+        return stemmer
+
+
+_STEMMERS = _Stemmers()
+
+
 def _snowball(algorithm: str, words: list[str]) -> list[str]:
-    # A stemmer may not be shared between threads, and its cache is slower than stemming.
-    stemmer = snowballstemmer.stemmer(algorithm)
-    stemmer.maxCacheSize = 0
+    stemmer = _STEMMERS.named(algorithm)
     return [stem or word for stem, word in zip(stemmer.stemWords(words), words, strict=True)]
 
 
@@ -109,6 +126,14 @@ class Analyzer:
     def terms(self, words: list[str]) -> list[str]:
         """The term of each word, or `STOPPED`."""
         return self.stem(self.stop(words))
+
+    def term(self, word: str) -> str:
+        """`terms` for one word, which in ASCII needs no folding and no lists."""
+        if not (self._algorithm and word.isascii()) or self.language in NOT_LATIN:
+            return self.terms([word])[0]
+        if word in self.stop_words:
+            return STOPPED
+        return _STEMMERS.named(self._algorithm).stemWord(word) or word
 
     def trace(self, text: str) -> dict[str, list[str]]:
         """The tokens of `text`, then what each stage makes of them."""

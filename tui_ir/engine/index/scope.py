@@ -83,9 +83,9 @@ class Scope:
 
         There is usually one term, and none for a stop word.
         """
-        terms = [vocabulary.terms_of(word) for vocabulary in self._vocabularies.values()]
-        if self._is_one_piece and len(terms[0]) == 1:
-            return terms[0], self.inverted_index.postings(terms[0][0])
+        terms = [vocabulary.terms_of(word) for vocabulary in self.vocabularies]
+        if self.is_one_piece and len(terms[0]) == 1:
+            return list(terms[0]), self.inverted_index.postings(terms[0][0])
         found = [
             reader.renumber(*inverted.postings(term))
             for analysis, reader, inverted in self._pieces
@@ -95,11 +95,8 @@ class Scope:
         return list(dict.fromkeys(chain(*terms))), postings
 
     @cached_property
-    def _vocabularies(self) -> dict[Analyzer, Vocabulary]:
-        return {
-            analyzer: Vocabulary(self.index, analyzer, self._accents_lost)
-            for analyzer in self.analyzers
-        }
+    def vocabularies(self) -> list[Vocabulary]:
+        return [Vocabulary(self.index, each, self._accents_lost) for each in self.analyzers]
 
     @cached_property
     def _accents_lost(self) -> bool:
@@ -128,12 +125,13 @@ class Scope:
         )
 
     @cached_property
-    def _is_one_piece(self) -> bool:
+    def is_one_piece(self) -> bool:
+        """Whether it has one segment and one analysis, and so no posting lists to merge."""
         return len(self._pieces) == 1 and not len(self.index.readers[0].deleted)
 
     @cached_property
     def lengths(self) -> Array:
-        if self._is_one_piece:
+        if self.is_one_piece:
             return self.inverted_index.lengths
         lengths = np.zeros(self.index.size)
         for _analysis, reader, inverted in self._pieces:
@@ -147,7 +145,7 @@ class Scope:
     @cached_property
     def inverted_index(self) -> InvertedIndex:
         """All the terms at once, for whatever needs more than a query's few."""
-        if self._is_one_piece:
+        if self.is_one_piece:
             return self._pieces[0][2]
         pieces = [(reader, inverted) for _analysis, reader, inverted in self._pieces]
         return self.index.cache.on_disk(
@@ -169,7 +167,7 @@ class Scope:
                 reader,
                 field,
                 positional,
-                self._vocabularies[field.analyzer],
+                self.vocabularies[self.analyzers.index(field.analyzer)],
                 f"{self.index.key} {reader.segment.name} {field.analyzer.key} {self._accents_lost}",
             )
             for reader in self.index.readers

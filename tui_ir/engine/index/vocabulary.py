@@ -20,20 +20,24 @@ class Vocabulary:
         return [lexicon_of(reader.segment, self.analyzer, index.cache) for reader in index.readers]
 
     @cached_property
-    def _has_accents(self) -> bool:
-        return any(len(lexicon.by_spelling.numbers) for lexicon in self._lexicons)
+    def _accented(self) -> frozenset[str]:
+        """The words and terms that have a relative with accents, as they are without them."""
+        tables = [(own.by_spelling, own.by_term, own.by_plain_stem) for own in self._lexicons]
+        return frozenset(key for own in tables for table in own for key in table.keys.tolist())
 
-    def terms_of(self, word: str) -> list[str]:
+    def terms_of(self, word: str) -> tuple[str, ...]:
         """A word's own term, and those of its spellings with other accents; none for a stop word.
 
         A stemmer reads accents: *comió* gives `com`, as *comer* does, but *comio* gives `comi`.
         """
         analyzer = self.analyzer
-        (term,) = analyzer.terms([word])
+        term = analyzer.term(word)
         if term == STOPPED:
-            return []
-        if not analyzer.stems_accents or (word.isascii() and not self._has_accents):
-            return [term]
+            return ()
+        if not analyzer.stems_accents or (
+            word.isascii() and self._accented.isdisjoint((word, term))
+        ):
+            return (term,)
         plain, plain_term = analyzer.fold([word, term])
         stem_of_plain = term if plain == word else analyzer.stem([plain])[0]
         terms = [term, plain_term]
@@ -48,14 +52,14 @@ class Vocabulary:
         terms = [stem_of_plain]
         for lexicon in self._lexicons:
             terms += lexicon.terms_under(lexicon.by_plain_stem, stem_of_plain)
-        return self._known(terms) or [term]
+        return self._known(terms) or (term,)
 
     def _is_written(self, word: str) -> bool:
         return any(reader.segment.words.find(word) is not None for reader in self.index.readers)
 
-    def _known(self, terms: list[str]) -> list[str]:
-        return [
+    def _known(self, terms: list[str]) -> tuple[str, ...]:
+        return tuple(
             term
             for term in dict.fromkeys(terms)
             if any(lexicon.terms.find(term) is not None for lexicon in self._lexicons)
-        ]
+        )

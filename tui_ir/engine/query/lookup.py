@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tui_ir.engine.analysis.words import UNSPACED
+from tui_ir.engine.analysis.words import UNSPACED, words_of
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, exact_key, field_key
 from tui_ir.engine.index.scope import Scope
@@ -37,7 +37,8 @@ class Lookup:
 
     def query(self, text: str, literal: bool = False) -> Query:
         """A `literal` text is prose, whatever it holds."""
-        if literal or (is_prose(text, self.dialect) and not UNSPACED.search(text)):
+        # A "not" is only a word in prose, but the parser has a note on it.
+        if literal or (is_prose(text, self.dialect) and "not " not in text.lower()):
             roles, reading = self._prose(text)
         else:
             roles, reading = bind(text, self)
@@ -47,6 +48,12 @@ class Lookup:
             if isinstance(clause, HasTerm) and not excluded
         )
         return Query(**vars(roles), terms=terms, size=self._index.size, reading=reading)
+
+    def loose_words(self, text: str, literal: bool) -> list[str] | None:
+        """The words of a query in which any word will do; None if it may mean more than that."""
+        if literal and (self.dialect.all_words or UNSPACED.search(text)):
+            return None
+        return words_of(text) if literal or is_prose(text, self.dialect) else None
 
     def _prose(self, text: str) -> tuple[BooleanQuery[Clause], Reading[Clause]]:
         """Words side by side, with no operators to arrange them."""

@@ -28,8 +28,8 @@ from tui_ir.i18n import _
 
 MAX_CHARACTERS = 10_000
 MAX_NESTING = 32
-# Anything but Latin letters, digits and spaces; capitals that could be an operator; and `not`.
-_MAY_BE_SYNTAX = re.compile(r"[^A-Za-z0-9À-ÖØ-öø-ɏ ]|[A-Z]{2}|\b[Nn]ot\b")
+# Anything but Latin letters, digits and spaces, or capitals that could be an operator.
+_MAY_BE_SYNTAX = re.compile(r"[^A-Za-z0-9À-ÖØ-öø-ɏ ]|[A-Z]{2}")
 # Whoosh has these operators too.
 _SPELLED_OTHERWISE = {"ANDMAYBE": "+a b", "REQUIRE": "a AND b^0"}
 

@@ -1,157 +1,166 @@
-"""MaxScore: finds the documents that can be among the k best, reading few of the postings.
+"""MaxScore: finds the documents that can be among the k best, without scoring all the others.
 
-One term's k-th best weight is a threshold that the k-th score cannot be below. Common terms that
-together cannot reach it are not read through, but only looked up for the documents still in play.
+Terms are added rarest first. The k-th best sum so far is a threshold that the k-th score cannot be
+below. A document is dropped, or never let in, once the terms still to come cannot lift it there.
 """
+
+from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
 from tui_ir.engine.arrays import NOTHING, Array, find, kth_largest, union
+from tui_ir.engine.index.index import Index
 from tui_ir.engine.scoring.formula_scorer import FormulaScorer
 from tui_ir.engine.scoring.topk import Scored, at_least
 from tui_ir.engine.scoring.weights import Weights
 
-Addend = tuple[float, Weights]
-"""One term of the sum: it adds this factor times its weight to a document's score."""
-
-# Each excluded document makes the search one deeper, so past a few it is better not to prune.
-_MOST_EXCLUDED = 1000
 # Bounds are sums too, so they are trusted only this far.
 _SLACK = 1 - 1e-9
-# NumPy would make an array of a plain 0 at every assignment.
-_ZERO = np.zeros(())
+_ABOVE_ZERO = 5e-324
+# So few postings are sooner added up all together than pruned one list after another.
+_FEW_POSTINGS = 3000
+# A binary search costs about as much as reading this many postings in a row.
+_SEARCH_COST = 32
+# Each excluded document makes the search one deeper, so past a few it is better not to prune.
+_MOST_EXCLUDED = 1000
 
 
-def contenders(scorer: FormulaScorer, k: int) -> Scored | None:
-    """Documents that include the k best, ties and all, with their scores.
+class ShareList(Protocol):
+    """A term's posting list, with the positive share that it adds to each document's score."""
 
-    None if nothing can be ruled out, as when the query has constraints or weights are negative.
-    """
-    query, index = scorer.query, scorer.scope.index
-    if not (scorer.formula.is_plain_sum and query.is_any_term):
-        return None
-    accumulators = index.cache.get(("accumulators", index.size), _Accumulators, index.size)
-    if not query.must_not:
-        return _contenders(scorer.addends, k, accumulators)
-    if sum(clause.estimate for clause in query.must_not) > _MOST_EXCLUDED:
-        return None
-    excluded = union([clause.docs for clause in query.must_not])
-    if found := _contenders(scorer.addends, k + len(excluded), accumulators):
-        kept = ~find(excluded, found[0])[1]
-        return found[0][kept], found[1][kept]
-    return None
+    docs: Array
+    highest: float
+
+    def shares(self, places: Array | None = None) -> Array:
+        """Those at some places in the list, or all of them, in a new array."""
+
+    def reaching(self, floor: float) -> Array:
+        """The places of the shares that are no lower than `floor`."""
+
+    def kth(self, k: int) -> float:
+        """The k-th highest share, or 0 if there are fewer."""
 
 
-def _scaled(values: Array, factor: float) -> Array:
-    return values if factor == 1 else values * factor
+class ComputedShares:
+    """A share list from a formula's weights, times the term's weight in the query."""
+
+    __slots__ = ("_factor", "_weights", "docs", "highest")
+
+    def __init__(self, factor: float, weights: Weights) -> None:
+        self._factor, self._weights = factor, weights
+        self.docs, self.highest = weights.docs, factor * weights.highest
+
+    def shares(self, places: Array | None = None) -> Array:
+        values = self._weights.values
+        return (values if places is None else values.take(places)) * self._factor
+
+    def reaching(self, floor: float) -> Array:
+        return (self._weights.values >= floor / self._factor).nonzero()[0]
+
+    def kth(self, k: int) -> float:
+        return self._weights.kth(k) * self._factor
 
 
-class _Accumulators:
-    """Arrays of a zero for each document, lent out and returned clean.
+class Slots:
+    """Finds documents among some candidates at one array access each, as a hash table would.
 
-    Clearing just the places that a query touched is what keeps its cost free of the corpus size.
+    The table has a cell for every document. It is lent out and returned clean, so that a query's
+    cost does not grow with the collection, and its cells are narrow, to stay in the cache.
     """
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self.spare: list[Array] = []
+        self._spare: list[Array] = []
+        self._numbers = np.arange(1, 1 << 16, dtype=np.uint16)
+        self._zero = np.zeros((), np.uint16)
 
-    def add_up(self, addends: list[Addend]) -> tuple[Array, list[Array]]:
-        """Each document's sum, and for each addend the places that must be wiped afterwards."""
+    def of(self, docs: Array, candidates: Array) -> Array:
+        """For each of `docs`, its last place among the `candidates`, from 1; or 0 if it is none."""
+        if len(candidates) > len(self._numbers):
+            table = np.zeros(self._size, np.uint32)
+            table[candidates] = np.arange(1, len(candidates) + 1)
+            return table.take(docs)
         try:
-            sums = self.spare.pop()
+            table = self._spare.pop()
         except IndexError:
-            sums = np.zeros(self._size)
-        touched: list[Array] = []
-        for factor, weights in addends:
-            # NumPy would widen the documents' numbers anew at each use.
-            docs = weights.docs.astype(np.intp)
-            if touched:
-                np.add.at(sums, docs, _scaled(weights.values, factor))
-            else:
-                sums[docs] = _scaled(weights.values, factor)
-            touched.append(docs)
-        return sums, touched
+            table = np.zeros(self._size, np.uint16)
+        table[candidates] = self._numbers[: len(candidates)]
+        found = table.take(docs)
+        table[candidates] = self._zero
+        self._spare.append(table)
+        return found
 
 
-def _contenders(addends: list[Addend], k: int, accumulators: _Accumulators) -> Scored | None:
-    threshold = 0.0
-    for factor, weights in addends:
-        if factor < 0 or weights.lowest < 0:
-            return None
-        # One term alone gives k documents this much, so the k-th score is no lower.
-        if factor * weights.highest > threshold and (kth := factor * weights.kth(k)) > threshold:
-            threshold = kth
-    if threshold == 0:
-        return None
-    threshold *= _SLACK
-
-    essential, looked_up = _essential(addends, threshold)
-    if addends[essential - 1][1].is_common:
-        # Before reading so long a list, see what the rare terms reach together.
-        rare = [addend for addend in addends if not addend[1].is_common]
-        if len(rare) > 1 and (reached := _contenders(rare, k, accumulators)):
-            threshold = max(threshold, kth_largest(reached[1], k) * _SLACK)
-            essential, looked_up = _essential(addends, threshold)
-
-    if essential == 1:
-        factor, weights = addends[0]
-        scores = _scaled(weights.values, factor)
-        docs, scores = at_least(threshold - looked_up, weights.docs, scores)
-    else:
-        docs, scores = _survivors(addends[:essential], k, threshold, looked_up, accumulators)
-    for factor, weights in addends[essential:]:
-        if len(scores) > 20 * k:
-            threshold = max(threshold, kth_largest(scores, k) * _SLACK)
-            docs, scores = at_least(threshold - looked_up, docs, scores)
-        scores += _scaled(weights.dense.take(docs), factor)
-        looked_up -= factor * weights.highest
-    return docs, scores
-
-
-def _essential(addends: list[Addend], threshold: float) -> tuple[int, float]:
-    """How many terms must be read through, and the most that the others can add.
-
-    Common terms that together fall short of the threshold cannot admit a document on their own.
-    """
-    essential, looked_up = len(addends), 0.0
-    for factor, weights in reversed(addends):
-        if not weights.is_common or looked_up + factor * weights.highest >= threshold:
+def max_score(lists: Sequence[ShareList], k: int, slots: Slots) -> Scored:
+    """Documents that include the k best, ties and all, with their scores."""
+    short, postings = 0, 0
+    for term in lists:
+        if (postings := postings + len(term.docs)) > _FEW_POSTINGS:
             break
-        essential, looked_up = essential - 1, looked_up + factor * weights.highest
-    return essential, looked_up
+        short += 1
+    docs, sums = _added_up(lists[:short], slots)
+    for place in range(short, len(lists)):
+        term, later = lists[place], sum([after.highest for after in lists[place + 1 :]])
+        threshold = (kth_largest(sums, k) if len(sums) >= k else term.kth(k)) * _SLACK
+        if threshold > term.highest + later:
+            docs, sums = at_least(threshold - term.highest - later, docs, sums)
+            if len(docs) * _SEARCH_COST < len(term.docs):
+                places, found = find(term.docs, docs)
+                sums[found] += term.shares(places[found])
+                continue
+        docs, sums = _joined(docs, sums, term, threshold - later, later, k, slots)
+    return docs, sums
 
 
-def _survivors(
-    addends: list[Addend], k: int, threshold: float, looked_up: float, accumulators: _Accumulators
+def _added_up(lists: Sequence[ShareList], slots: Slots) -> Scored:
+    """Every document of any of the lists, with the sum of its shares."""
+    if len(lists) < 2:
+        return (lists[0].docs.astype(np.intp), lists[0].shares()) if lists else (NOTHING, NOTHING)
+    docs = np.concatenate([term.docs for term in lists], dtype=np.intp)
+    # Each document's shares gather at its last place, and leave a zero at its others.
+    sums = np.bincount(slots.of(docs, docs), np.concatenate([term.shares() for term in lists]))
+    return at_least(_ABOVE_ZERO, docs, sums[1:])
+
+
+def _joined(
+    docs: Array, sums: Array, term: ShareList, floor: float, later: float, k: int, slots: Slots
 ) -> Scored:
-    """The documents whose partial sums can still reach the threshold, once `looked_up` is added."""
-    *others, (factor, longest) = addends
-    sums, touched = accumulators.add_up(others)
-    # The longest list is added as it is read, which spares writing it down and wiping it.
-    docs = longest.docs.astype(np.intp)
-    scores = sums.take(docs)
-    scores += _scaled(longest.values, factor)
-    docs, scores = at_least(threshold - looked_up, docs, scores)
-    # Wiping a document's sum also keeps a later term from finding it again.
-    sums[docs] = _ZERO
-    found, partial = [docs], [scores]
-    reach = looked_up
-    for factor, weights in others:
-        reach += factor * weights.highest
-    for (factor, weights), places in zip(others, touched, strict=True):
-        if len(scores) > 20 * k:
-            threshold = max(threshold, kth_largest(scores, k) * _SLACK)
-        # A document not seen so far has only this term and later ones: `reach` is its limit.
-        if reach < threshold:
-            scores = NOTHING
-        else:
-            docs, scores = at_least(threshold - looked_up, places, sums.take(places))
-            found.append(docs)
-            partial.append(scores)
-        sums[places] = _ZERO
-        reach -= factor * weights.highest
-    accumulators.spare.append(sums)
-    if len(found) == 1:
-        return found[0], partial[0]
-    return np.concatenate(found), np.concatenate(partial)
+    """Add a term to the candidates, and let in its other documents whose share reaches `floor`."""
+    entering = term.reaching(floor) if term.highest >= floor else NOTHING
+    if not len(docs):
+        return term.docs.take(entering).astype(np.intp), term.shares(entering)
+    slot = slots.of(term.docs, docs)
+    is_shared = slot.astype(bool)
+    (shared,) = is_shared.nonzero()
+    sums[slot.take(shared).astype(np.intp) - 1] += term.shares(shared)
+    if len(entering) > 50 * k and floor + later < term.highest:
+        # The term alone gives k documents this much, so the k-th score is no lower.
+        entering = term.reaching(max(floor, term.kth(k) * _SLACK - later))
+    if not len(entering):
+        return docs, sums
+    entering = entering[~is_shared.take(entering)]
+    return np.concatenate((docs, term.docs.take(entering))), np.concatenate(
+        (sums, term.shares(entering))
+    )
+
+
+def contenders(scorer: FormulaScorer, k: int) -> Scored | None:
+    """MaxScore for a scorer. None if it does not apply, as under a filter or negative weights."""
+    query, slots = scorer.query, slots_for(scorer.scope.index)
+    is_positive = all(factor > 0 and weights.lowest > 0 for factor, weights in scorer.addends)
+    if not (scorer.addends and is_positive and scorer.formula.is_plain_sum and query.is_any_term):
+        return None
+    lists = [ComputedShares(factor, weights) for factor, weights in scorer.addends]
+    if not query.must_not:
+        return max_score(lists, k, slots)
+    if sum(clause.estimate for clause in query.must_not) > _MOST_EXCLUDED:
+        return None
+    excluded = union([clause.docs for clause in query.must_not])
+    docs, sums = max_score(lists, k + len(excluded), slots)
+    kept = ~find(excluded, docs)[1]
+    return docs[kept], sums[kept]
+
+
+def slots_for(index: Index) -> Slots:
+    return index.cache.get(("slots", index.size), Slots, index.size)

@@ -15,7 +15,7 @@ TopK = Callable[[Scorer, int | None], Scored]
 
 def best(docs: Array, scores: Array, k: int | None) -> Scored:
     """The k highest scores in order; equal scores go in corpus order."""
-    if k is not None and len(scores) > 2 * k + 64:
+    if k is not None and len(scores) > 2 * k + 16:
         # Sorting costs more than first dropping all that is below the k-th score.
         kth = kth_largest(scores, k)
         docs, scores = at_least(kth, docs, scores)
@@ -24,9 +24,9 @@ def best(docs: Array, scores: Array, k: int | None) -> Scored:
             (kept,) = ((scores > kth) | (docs <= last)).nonzero()
             docs, scores = docs[kept], scores[kept]
     order = np.lexsort((docs, -scores))[:k]
-    return docs[order], scores[order]
+    return docs.take(order), scores.take(order)
 
 
 def at_least(floor: float, docs: Array, scores: Array) -> Scored:
     (kept,) = (scores >= floor).nonzero()
-    return docs[kept], scores[kept]
+    return docs.take(kept), scores.take(kept)

@@ -13,9 +13,6 @@ from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.formula import Constant, Expression, Symbol, qtf
 from tui_ir.engine.scoring.statistics import QueryStatistics, Statistics, TermStatistics
 
-# A term in more than this share of the documents is looked up, where others are read through.
-COMMON_SHARE = 1 / 16
-
 
 def query_weights(expression: Expression, terms: Sequence[QueryTerm], scope: Scope) -> list[float]:
     """Each term's weight in the query. A boost comes after normalisation, which would cancel it."""
@@ -41,10 +38,7 @@ def summing_order(terms: Sequence[QueryTerm]) -> list[QueryTerm]:
 class Weights:
     """One term's weight in each document that holds it, with the bounds that pruning needs."""
 
-    __slots__ = (
-        "_cache", "_key", "_kth", "_size",
-        "df", "docs", "highest", "is_common", "lowest", "nbytes", "values",
-    )  # fmt: skip
+    __slots__ = ("_kth", "df", "docs", "highest", "lowest", "nbytes", "values")
 
     def __init__(self, expression: Expression, term: Term) -> None:
         scope, index = term.scope, term.scope.index
@@ -57,18 +51,13 @@ class Weights:
         self.values: Array = values
         self.highest: float = values.item(values.argmax())
         self.lowest: float = values.item(values.argmin())
-        self.is_common = term.df > index.size * COMMON_SHARE
         self.nbytes = values.nbytes + term.nbytes
-        self._cache, self._size = index.cache, index.size
-        self._key = ("dense", term.key, expression.key)
         self._kth: dict[int, float] = {}
 
     def at(self, docs: Array) -> Array:
         """The weight in each of these sorted documents: 0 in those that lack the term."""
         if docs is self.docs:
             return self.values
-        if self.is_common and len(docs) > 100:
-            return self.dense.take(docs)
         if len(docs) <= self.df:
             places, found = find(self.docs, docs)
             return self.values.take(places, mode="clip") * found
@@ -82,16 +71,6 @@ class Weights:
         if k not in self._kth:
             self._kth[k] = kth_largest(self.values, k) if k <= self.df else 0
         return self._kth[k]
-
-    @property
-    def dense(self) -> Array:
-        """The weights with a place for every document, which spares binary searches."""
-        return self._cache.get(self._key, self._spread)
-
-    def _spread(self) -> Array:
-        dense = np.zeros(self._size)
-        dense[self.docs] = self.values
-        return dense
 
 
 class _Prepared:

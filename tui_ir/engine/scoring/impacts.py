@@ -1,0 +1,140 @@
+"""The default model's weights, derived whole and kept, so that a new word costs no arithmetic.
+
+BM25's weight is a term's idf times a function of a posting's tf and its document's length. Few
+such pairs occur, so each posting keeps a short code, its impact, into a table of that function.
+"""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+
+from tui_ir.engine.arrays import Array, kth_largest, narrowest
+from tui_ir.engine.index.inverted_index import BLOCK
+from tui_ir.engine.index.scope import Scope
+from tui_ir.engine.parallel import in_parallel
+from tui_ir.engine.query.terms import word_term
+from tui_ir.engine.scoring.formula import Operation
+from tui_ir.engine.scoring.maxscore import ComputedShares, ShareList, slots_for
+from tui_ir.engine.scoring.statistics import Statistics
+from tui_ir.engine.scoring.weights import document_weights
+
+# The pairs of a length and a tf are numbered in a grid, which must stay small.
+_MOST_PAIRS = 1 << 24
+
+
+@dataclass(frozen=True, eq=False)
+class Impacts:
+    """A weight for every posting of an inverted index: `idf[term] * table[codes[posting]]`."""
+
+    idf: Array
+    table: Array
+    """In rising order, so that codes compare as weights do."""
+    codes: Array
+    highest: Array
+    """Each term's highest code."""
+
+
+def _derive(weight: Operation, scope: Scope) -> Impacts:
+    index = scope.inverted_index
+    lengths, of_doc = np.unique(index.lengths, return_inverse=True)
+    width = int(index.tf.max()) + 1
+    rows = (of_doc * width).astype(np.uint32)
+    blocks = [slice(start, start + BLOCK) for start in range(0, len(index.docs), BLOCK)]
+
+    # The lowest counts go with nearly every length, so only the others are looked for.
+    occurs = np.zeros((len(lengths), width), bool)
+    occurs[:, 1:3] = True
+    for block in blocks:
+        docs, tf = index.docs[block], index.tf[block]
+        (high,) = (tf > 2).nonzero()
+        occurs.flat[rows.take(docs[high]) + tf[high]] = True
+    length, tf = occurs.nonzero()
+    table = weight.right.evaluate(Statistics(scope, tf=tf * 1.0, length=lengths[length]))
+    order = table.argsort()
+    numbers = narrowest(np.arange(len(order)))
+    code_of_pair = np.zeros(occurs.size, numbers.dtype)
+    code_of_pair[(length * width + tf)[order]] = numbers
+
+    codes = np.empty(len(index.docs), numbers.dtype)
+
+    def encode(block: slice) -> None:
+        codes[block] = code_of_pair.take(rows.take(index.docs[block]) + index.tf[block])
+
+    list(in_parallel(encode, blocks))
+    idf = weight.left.evaluate(Statistics(scope, df=index.df))
+    return Impacts(idf, table[order], codes, np.maximum.reduceat(codes, index.offsets[:-1]))
+
+
+class StoredWeights:
+    """Takes a query's words straight to their share lists."""
+
+    def __init__(self, weight: Operation, scope: Scope) -> None:
+        """`weight` is a product of a part that needs only df and one that needs no df."""
+        self._weight, self._scope, index = weight, scope, scope.inverted_index
+        impacts = scope.index.cache.on_disk(
+            f"impacts {weight.key} {scope.key}", lambda: _derive(weight, scope), Impacts
+        )
+        self.docs, self.codes, self.table = index.docs, impacts.codes, impacts.table
+        self._terms_of, self._number_of = scope.vocabularies[0].terms_of, index.terms.find
+        self.slots = slots_for(scope.index)
+        # Indexing a memoryview gives Python values at a fraction of NumPy's cost.
+        self.offsets, self.idf = index.offsets.data, impacts.idf.data
+        self.highest, self.levels = impacts.highest.data, impacts.table.data
+
+    @staticmethod
+    def suit(scope: Scope) -> bool:
+        """Whether the scope has whole counts, in one inverted index that need not be merged."""
+        if not scope.is_one_piece or not len(scope.inverted_index.docs):
+            return False
+        tf, lengths = scope.inverted_index.tf, scope.inverted_index.lengths
+        most_tf = min(np.iinfo(tf.dtype).max, lengths.max()) if tf.dtype.kind == "u" else np.inf
+        return bool(min(lengths.max(), len(lengths)) * most_tf <= _MOST_PAIRS)
+
+    def lists(self, words: list[str]) -> list[ShareList]:
+        """One for each distinct term that some document has, in the order of summing."""
+        counts: dict[tuple[str, ...], int] = {}
+        spelled = {}
+        for word in words:
+            if terms := self._terms_of(word):
+                counts[terms], spelled[terms] = counts.get(terms, 0) + 1, word
+        lists: list[ShareList] = []
+        for terms, count in counts.items():
+            if len(terms) > 1:
+                # A word whose spellings have several stems has a list that is not stored.
+                if (term := word_term(spelled[terms], self._scope)) and term.df:
+                    lists.append(ComputedShares(count, document_weights(self._weight, term)))
+            elif (number := self._number_of(terms[0])) is not None:
+                lists.append(_StoredShares(self, number, count))
+        lists.sort(key=_rarity)
+        return lists
+
+
+def _rarity(term: ShareList) -> int:
+    return len(term.docs)
+
+
+class _StoredShares:
+    __slots__ = ("_codes", "_count", "_idf", "_stored", "docs", "highest")
+
+    def __init__(self, stored: StoredWeights, term: int, count: int) -> None:
+        postings = slice(stored.offsets[term], stored.offsets[term + 1])
+        self.docs, self._codes = stored.docs[postings], stored.codes[postings]
+        self._stored, self._idf, self._count = stored, stored.idf[term], count
+        self.highest: float = stored.levels[stored.highest[term]] * self._idf * count
+
+    def shares(self, places: Array | None = None) -> Array:
+        shares = self._stored.table.take(
+            self._codes if places is None else self._codes.take(places)
+        )
+        shares *= self._idf
+        return shares if self._count == 1 else shares * self._count
+
+    def reaching(self, floor: float) -> Array:
+        code = bisect_left(self._stored.levels, floor / (self._idf * self._count))
+        return (self._codes >= code).nonzero()[0]
+
+    def kth(self, k: int) -> float:
+        if len(self._codes) < k:
+            return 0.0
+        return self._stored.levels[int(kth_largest(self._codes, k))] * self._idf * self._count
