@@ -11,7 +11,7 @@ from tui_ir.i18n import _
 _QUOTED = re.compile(r"""(?<==)\s*("[^"]*"|'[^']*')""")
 _BRACKETED = re.compile(r"\([^()]*\)")
 # A plus in `1e+3` or in a file's name is followed by no model.
-_BEFORE_PART = re.compile(r"\+(?=\s*[A-Za-z]\w*\s*(?:[:+]|$))")
+_BEFORE_PART = re.compile(r"\+(?=\s*[^\W\d][\w-]*\s*(?:[:+]|$))")
 # Only a comma before `key=` ends a value, so `fields=title,text` is one setting.
 _BEFORE_SETTING = re.compile(r",(?=\s*\w+\s*=)")
 

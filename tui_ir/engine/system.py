@@ -186,7 +186,7 @@ class System:
     def _changed(self, changes: Mapping[str, Value | None]) -> "System":
         """Settings that the changes leave with no parameter are dropped."""
         stated = {k: v for k, v in {**dict(self.settings), **changes}.items() if v is not None}
-        draft = type(self)(self.name, tuple(stated.items()))
+        draft = replace(self, settings=tuple(stated.items()))
         for key in changes:
             (draft if key in stated else self)._check(key)
         # A name that a formula brings is always stated, so that a misspelt `lenght` is seen.
@@ -194,7 +194,7 @@ class System:
         stated = {p.name: p.default for p in draft.model.parameters if p not in declared} | stated
         known = [parameter for name, parameter in draft.parameters.items() if name in stated]
         parsed = [(p.name, p.parse(show_value(stated[p.name]))) for p in known]
-        return type(self)(self.name, tuple(parsed))
+        return replace(self, settings=tuple(parsed))
 
     def with_model(self, name: str) -> "System":
         """Another model over the same analysis."""
