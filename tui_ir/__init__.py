@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from tui_ir.evaluation.exercises import evaluate_counts, evaluate_pattern
     from tui_ir.evaluation.run_files import evaluate_runs, read_runs
     from tui_ir.recommend import open_ratings
-    from tui_ir.render.plot_files import save_plot
+    from tui_ir.render.plot_files import plot, save_plot
 
 __version__ = "0.1.0"
 __all__ = [
@@ -44,6 +44,7 @@ __all__ = [
     "failed_checks",
     "open",
     "open_ratings",
+    "plot",
     "push",
     "read_runs",
     "save_plot",
@@ -65,6 +66,7 @@ _HOMES = {
     "evaluate_runs": "evaluation.run_files",
     "failed_checks": "evaluation.checks",
     "open_ratings": "recommend",
+    "plot": "render.plot_files",
     "read_runs": "evaluation.run_files",
     "save_plot": "render.plot_files",
     "write": "collection.stored.session",

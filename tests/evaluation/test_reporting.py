@@ -11,7 +11,32 @@ def test_a_comparison_spells_out_its_subtraction_and_its_verdict(command):
     first, second = (system["mean"]["AP"] for system in command.json(*BOTH)["systems"])
     assert f"bm25 − tfidf MAP {second - first:+.4f}" in " ".join(shown.split())
     assert "No difference is significant" in shown and "*" not in shown
-    assert shown.count("storm wind rain") == 3
+    assert shown.count("storm wind rain") == 1
+
+
+def test_each_topic_is_one_row_from_the_greatest_gain_down(command):
+    words = (*BOTH, "--measure", "AP", "--per-topic")
+    first, second = (system["per_topic"] for system in command.json(*words)["systems"])
+    gains = {topic: second[topic]["AP"] - first[topic]["AP"] for topic in first}
+    rows = [line.split()[:4] for line in command(*words).split("\n\n")[-1].splitlines()[1:]]
+    assert rows == [
+        [t, f"{first[t]['AP']:.4f}", f"{second[t]['AP']:.4f}", f"{gains[t]:+.4f}"]
+        for t in sorted(gains, key=lambda topic: -gains[topic])
+    ]
+    assert "| topic | tfidf AP | bm25 AP |" in command(*words, "--format", "markdown")
+
+
+def test_latex_marks_better_and_worse_apart(command, write):
+    def run(name, order):
+        rows = (f"{t} Q0 {id} {n} {-n} x\n" for t in range(8) for n, id in enumerate(order, 1))
+        return write(name, "".join(rows))
+
+    qrels = write("qrels", "".join(f"{t} 0 a 1\n{t} 0 b 0\n{t} 0 c 0\n" for t in range(8)))
+    runs = run("middle", "bac"), run("good", "abc"), run("bad", "bca")
+    latex = command(
+        "eval", "--qrels", qrels, "--run", *runs, "--measure", "RR", "--format", "latex"
+    )
+    assert r"1.0000$^\uparrow$" in latex and r"0.3333$^\downarrow$" in latex
 
 
 def test_the_csv_of_means_has_the_tests(command):

@@ -16,7 +16,7 @@ from tui_ir.evaluation.report import Report
 from tui_ir.evaluation.run_files import evaluate_runs, read_runs
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.blocks import Block
-from tui_ir.render.comparison import difference_table, test_table, unjudged_note, verdict_lines
+from tui_ir.render.comparison import test_table, unjudged_note, verdict_lines
 from tui_ir.render.curves import precision_recall_chart
 from tui_ir.render.evaluation import export_reports, measure_table, topic_table
 from tui_ir.render.palette import FAINT, ink
@@ -54,7 +54,7 @@ def evaluate(options: Namespace) -> None:
     else:
         lines = _summary(reports, tests)
         if options.per_topic:
-            lines += _by_topic(reports, tests, queries)
+            lines += [[], topic_table(reports, queries)]
         if options.explain is not None:
             lines += _arithmetic(reports, options.explain)
         if width := output.table_width():
@@ -135,18 +135,6 @@ def _summary(reports: list[Report], tests: list[Comparison]) -> list[Block]:
     lines: list[Block] = [span(" · ".join(facts), FAINT), *measure_table(reports).lines(None)]
     if tests:
         lines += [[], *test_table(tests).lines(None), *verdict_lines(tests, output.text_width())]
-    return lines
-
-
-def _by_topic(
-    reports: list[Report], tests: list[Comparison], queries: dict[str, str]
-) -> list[Block]:
-    lines: list[Block] = []
-    for number, report in enumerate(reports):
-        lines += [[], ink(number).series(report.name), *topic_table(report, queries).lines(None)]
-    for test in tests:
-        if test.measure == tests[0].measure:
-            lines += [[], difference_table(test, queries)]
     return lines
 
 

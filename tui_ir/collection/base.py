@@ -16,6 +16,7 @@ from tui_ir.engine.index import Field, Fields
 from tui_ir.errors import Error, NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
+from tui_ir.reading.formats.frames import TableLike, input_of
 from tui_ir.reading.layout import Layout
 
 # A search needs none of these, so the methods that do import them.
@@ -180,17 +181,17 @@ class Collection(ABC):
 
     def load_benchmark(
         self,
-        topics: PathLike | None = None,
-        qrels: PathLike | None = None,
+        topics: TableLike | None = None,
+        qrels: TableLike | None = None,
         topics_as: str | None = None,
     ) -> Benchmark:
-        """The collection's topics and qrels, with either replaced by a file."""
+        """The collection's topics and qrels, with either replaced by a file, a dict or a frame."""
         from tui_ir.evaluation.document_ids import fitted_to
         from tui_ir.reading.benchmark import load_benchmark
 
         layout = self.source.layout
         read = load_benchmark(
-            layout, Path(topics) if topics else None, Path(qrels) if qrels else None, topics_as
+            layout, input_of(topics, "topics"), input_of(qrels, "qrels"), topics_as
         )
         return fitted_to(self.index, read)
 
@@ -206,16 +207,15 @@ class Collection(ABC):
         self,
         judge: str | None = None,
         path: PathLike | None = None,
-        topics: PathLike | None = None,
+        topics: TableLike | None = None,
         topics_as: str | None = None,
     ) -> Judgments:
         """The user's own topics and grades. New ones are given in the name of `judge`.
 
         With a file of `topics`, just those, under its ids, each with the grades of its query.
         """
-        benchmark = (
-            self.load_benchmark(topics, None, topics_as) if topics or topics_as else self.benchmark
-        )
+        is_own = topics is None and not topics_as
+        benchmark = self.benchmark if is_own else self.load_benchmark(topics, None, topics_as)
         return self.judgments_on(benchmark, judge, path)
 
     def judgments_on(
@@ -236,7 +236,7 @@ class Collection(ABC):
     def run(
         self,
         model: Spec = None,
-        topics: PathLike | None = None,
+        topics: TableLike | None = None,
         depth: int | None = None,
         judgments: Judgments | None = None,
         topics_as: str | None = None,
@@ -251,8 +251,8 @@ class Collection(ABC):
 
     def experiment(
         self,
-        topics: PathLike | None = None,
-        qrels: PathLike | None = None,
+        topics: TableLike | None = None,
+        qrels: TableLike | None = None,
         relevant_from: int | None = None,
         grades: str | None = None,
         judgments: Judgments | None = None,

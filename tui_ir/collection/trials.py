@@ -1,11 +1,10 @@
 """Chooses the topics and grades of a run or an experiment, in one way for both."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Protocol
 
-from tui_ir.engine import AnySearcher, Ranking, System
+from tui_ir.engine import AnySearcher, Ranking
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.evaluation.experiment import Experiment, answer
 from tui_ir.evaluation.outcome import DEPTH
@@ -13,9 +12,8 @@ from tui_ir.i18n import _
 from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.overlay import with_grades
 from tui_ir.reading.benchmark import Benchmark, asked_as
+from tui_ir.reading.formats.frames import TableLike
 from tui_ir.reading.formats.topics import Topic
-
-PathLike = str | os.PathLike[str]
 
 
 class TrialCollection(Protocol):
@@ -27,7 +25,7 @@ class TrialCollection(Protocol):
     @property
     def benchmark(self) -> Benchmark: ...
     def load_benchmark(
-        self, topics: PathLike | None, qrels: PathLike | None, topics_as: str | None
+        self, topics: TableLike | None, qrels: TableLike | None, topics_as: str | None
     ) -> Benchmark: ...
     def judgments_on(self, benchmark: Benchmark) -> Judgments: ...
     def numbered(self, grades: Mapping[str, int]) -> dict[int, int]: ...
@@ -39,13 +37,13 @@ class Trial:
     def __init__(
         self,
         collection: TrialCollection,
-        topics: PathLike | None,
-        qrels: PathLike | None,
+        topics: TableLike | None,
+        qrels: TableLike | None,
         judgments: Judgments | None,
         topics_as: str | None,
     ) -> None:
         self._collection, self._named_log, self._topics_as = collection, judgments, topics_as
-        if topics or qrels or topics_as:
+        if topics is not None or qrels is not None or topics_as:
             self._given = collection.load_benchmark(topics, qrels, topics_as)
         else:
             self._given = collection.benchmark
@@ -53,7 +51,9 @@ class Trial:
             judgments.require_log()
         self._has_topics_file = self._given.replaced is not None
         # The log changes neither a test collection's own figures, nor those of given qrels.
-        self._needs_no_log = bool(self._given.topics and (qrels or not self._has_topics_file))
+        self._needs_no_log = bool(
+            self._given.topics and (qrels is not None or not self._has_topics_file)
+        )
         self.notes = list(self._given.notes)
         """What there is to say of the topics and grades that `run` used."""
 
@@ -63,7 +63,7 @@ class Trial:
             return self._collection.judgments_on(self._given)
         return self._named_log.on(self._given) if self._has_topics_file else self._named_log
 
-    def run(self, model: str | System | None, depth: int | None) -> Iterator[tuple[Topic, Ranking]]:
+    def run(self, model: object, depth: int | None) -> Iterator[tuple[Topic, Ranking]]:
         searcher = self._collection.searcher(model)
         if self._needs_no_log and self._named_log is None:
             topics = self._given.topics

@@ -19,6 +19,7 @@ from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.explanation import Explanation
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.topk import Scored, TopK
+from tui_ir.plumbing.notebooks import Displayable
 
 
 class AnyTerm(Protocol):
@@ -61,7 +62,7 @@ class Hit:
         return f"Hit(id={self.id!r}, score={self.score:.6g})"
 
 
-class Ranking(Sequence[Hit], ABC):
+class Ranking(Sequence[Hit], Displayable, ABC):
     """The hits of a query in order, from our engine or from a server."""
 
     corpus: Documents
@@ -228,7 +229,7 @@ class LocalRanking(Ranking):
         if self.query.reading is None:
             return [*self.scorer.notes]
         notes = [*self.scorer.notes, *self.query.reading.notes]
-        if not len(self):
+        if not len(self) and not self.scorer.absence:
             return notes + why_empty(self.query)
         return notes if self.scorer.reads_any_word else notes + misspellings(self.query)
 
@@ -267,5 +268,5 @@ class LocalRanking(Ranking):
         if not (matches or self.scorer.ranked):
             # A set's score is nothing but the match itself.
             score, rows = 0.0, [row for row in rows if row.share is None]
-        mismatch = None if matches else why_not(self.query, doc)
+        mismatch = None if matches else self.scorer.absence or why_not(self.query, doc)
         return Explanation(str(document_id), score, rows, mismatch)

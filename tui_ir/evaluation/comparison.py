@@ -12,6 +12,7 @@ from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Array
 from tui_ir.evaluation.report import Report
 from tui_ir.i18n import _
+from tui_ir.plumbing.notebooks import Displayable
 
 SHUFFLES = 10_000
 SIGNIFICANCE = 0.05
@@ -56,7 +57,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Displayable):
     """One system against the baseline, on one measure. Both p-values have Holm's correction."""
 
     system: str
@@ -109,6 +110,14 @@ class Comparison:
         """Whether both tests find the difference significant."""
         return max(self.t_test, self.randomisation) < SIGNIFICANCE
 
+    def __repr__(self) -> str:
+        figures = f"{self.measure} {self.difference:+.4f}, p={self.t_test:.2g}"
+        return f"<Comparison of {self.system} with {self.baseline}: {figures}>"
+
+
+class Comparisons(list[Comparison], Displayable):
+    """Several systems against one baseline."""
+
 
 def _caution(*pair: Report) -> str:
     if not all(report.outcome.ranked for report in pair):
@@ -125,12 +134,16 @@ def cautions(tests: Iterable[Comparison]) -> list[str]:
     return list(dict.fromkeys(test.caution for test in tests if test.caution))
 
 
-def compare(reports: Sequence[Report], measure: str = "AP", baseline: int = 0) -> list[Comparison]:
+def compare(reports: Sequence[Report], measure: str = "AP", baseline: int = 0) -> Comparisons:
     """Every other report against the baseline. All must cover the same topics."""
+    if not (
+        isinstance(reports, Sequence) and reports and all(isinstance(r, Report) for r in reports)
+    ):
+        raise SettingError(_("compare takes a list of reports, as evaluate gives them"))
     base = reports[baseline]
     chosen = Measure.parse(measure)
     if not chosen.applies_to(base.outcome):
-        return []
+        return Comparisons()
     others = [r for r in reports if r is not base and chosen.applies_to(r.outcome)]
     if any(report.topics != base.topics for report in others):
         raise SettingError(_("systems can only be compared on the same topics"))
@@ -140,10 +153,10 @@ def compare(reports: Sequence[Report], measure: str = "AP", baseline: int = 0) -
     differences = [np.where(abs(values) < TIE, 0, values) for values in differences]
     t_tests = holm([paired_t(values) for values in differences])
     shuffled = holm([randomisation(values) for values in differences])
-    return [
+    return Comparisons(
         Comparison(report.name, base.name, str(chosen), values, t, p, _caution(report, base))
         for report, values, t, p in zip(others, differences, t_tests, shuffled, strict=True)
-    ]
+    )
 
 
 def compare_on_all(reports: Sequence[Report]) -> list[Comparison]:

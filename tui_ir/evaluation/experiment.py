@@ -14,7 +14,7 @@ from tui_ir.errors import NeedsLocalIndex, QueryError, ServerError, SourceError
 from tui_ir.evaluation.document_ids import results_with_own_ids
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import DEPTH, Outcome, QrelArrays
-from tui_ir.evaluation.report import Report, choose_measures
+from tui_ir.evaluation.report import Report, Reports, choose_measures
 from tui_ir.evaluation.run_files import run_report, unjudged_topics
 from tui_ir.evaluation.tuning import Sweep, analyses, sweep
 from tui_ir.i18n import _, ngettext
@@ -175,12 +175,12 @@ class Experiment:
 
     def evaluate(
         self, systems: Iterable[Contender | str | None], measures: Iterable[str] | None = None
-    ) -> list[Report]:
+    ) -> Reports:
         """A report for each SPEC or run."""
         systems = [systems] if isinstance(systems, str) else systems
         named = [s if isinstance(s, Run) else self._searcher_of(s).system for s in systems]
         chosen = choose_measures(measures, list(map(is_ranked, named)))
-        return [self.fair_to(named).report(system, chosen) for system in named]
+        return Reports(self.fair_to(named).report(system, chosen) for system in named)
 
     def report(self, system: Contender, measures: list[Measure]) -> Report:
         if isinstance(system, Run):
@@ -204,13 +204,13 @@ class Experiment:
         start = self._local_searcher(system, _("sweeps")).system
         return sweep(start, ranges, Measure.parse(measure), self.fair_to([start]).outcome)
 
-    def analyses(self, system: str | System | None = None, measure: str = "AP") -> list[Report]:
+    def analyses(self, system: str | System | None = None, measure: str = "AP") -> Reports:
         """One model with no analysis, with stop words, with stemming, and with both."""
         searcher = self._local_searcher(system, _("analysis"))
         variants = analyses(searcher.system, searcher.analyzer)
         reports = self.evaluate(variants.values(), [measure])
         reports[0].measures[0].check_applies_to(reports[0].outcome, str(searcher.system))
-        return [replace(report, name=name) for name, report in zip(variants, reports, strict=True)]
+        return Reports(replace(r, name=name) for name, r in zip(variants, reports, strict=True))
 
     def outcome(self, system: System) -> Outcome:
         searcher = self._searcher_of(system)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from tui_ir.evaluation.measures import DEFAULT_MEASURES, SET_MEASURES, Measure
 from tui_ir.evaluation.outcome import Array, Outcome
+from tui_ir.plumbing.notebooks import Displayable
 
 
 def choose_measures(names: Iterable[str] | str | None, ranked: Sequence[bool]) -> list[Measure]:
@@ -20,7 +21,7 @@ def choose_measures(names: Iterable[str] | str | None, ranked: Sequence[bool]) -
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Displayable):
     """The measures of one system: see `mean` and `per_topic`."""
 
     name: str
@@ -61,3 +62,7 @@ class Report:
     def __repr__(self) -> str:
         means = ", ".join(f"{name}={value:.4f}" for name, value in self.mean.items())
         return f"<Report of {self.name} on {len(self.topics)} topics: {means}>"
+
+
+class Reports(list[Report], Displayable):
+    """Several systems, measured on the same topics."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from tui_ir.errors import SourceError
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import DEPTH, Outcome, QrelArrays
-from tui_ir.evaluation.report import Report, choose_measures
+from tui_ir.evaluation.report import Report, Reports, choose_measures
 from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing.wording import first_few
 from tui_ir.reading.benchmark import (
@@ -18,7 +18,7 @@ from tui_ir.reading.benchmark import (
 )
 from tui_ir.reading.formats.columns import escape_id
 from tui_ir.reading.formats.pipes import rereadable
-from tui_ir.reading.formats.runs import Run, read_run
+from tui_ir.reading.formats.runs import Run, load_run
 from tui_ir.reading.manifest import Manifest
 
 PathLike = str | os.PathLike[str]
@@ -41,7 +41,7 @@ def read_runs(paths: Iterable[PathLike] | PathLike) -> list[Run]:
     for path in files:
         with rereadable(path) as file:
             # The last part of a pipe's name is only a number.
-            runs.append(Run(path.name if distinct and file == path else str(path), read_run(file)))
+            runs.append(load_run(file, path.name if distinct and file == path else str(path)))
     return runs
 
 
@@ -86,7 +86,7 @@ def evaluate_runs(
     measures: Iterable[str] | None = None,
     relevant_from: int = 1,
     size: int | None = None,
-) -> list[Report]:
+) -> Reports:
     """A report for each run file. Fallout and Accuracy need the collection's `size`."""
     chosen, notes = choose_measures(measures, [True]), list[str]()
     grades = load_qrels(Path(qrels), Manifest(), notes)
@@ -95,4 +95,4 @@ def evaluate_runs(
     reports = [run_report(run, judged, chosen, left_out) for run in read_runs(runs)]
     for report in reports:
         report.notes[:0] = notes
-    return reports
+    return Reports(reports)

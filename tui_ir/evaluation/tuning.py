@@ -14,6 +14,7 @@ from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Array, Outcome
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
+from tui_ir.plumbing.notebooks import Displayable
 
 FOLDS = 5
 MAX_SETTINGS = 2500
@@ -57,7 +58,7 @@ def _values(parameter: Parameter, text: str) -> list[Value]:
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Sweep(Displayable):
     """One measure of a system, under each combination of one or two parameters' values."""
 
     measure: str
@@ -68,6 +69,10 @@ class Sweep:
     """A row for each system and a column for each topic."""
     start: float
     """The score of the system that the sweep set out from."""
+
+    def __repr__(self) -> str:
+        best = f"{self.measure}={self.means.max():.4f} with {self.best}"
+        return f"<Sweep of {len(self.systems)} settings: {best}>"
 
     @property
     def means(self) -> Array:

@@ -10,9 +10,10 @@ from tui_ir.errors import Error, SettingError
 from tui_ir.i18n import _
 from tui_ir.plumbing.wording import first_few
 from tui_ir.reading import irds
+from tui_ir.reading.formats.frames import InMemory, Input
 from tui_ir.reading.formats.pipes import rereadable
 from tui_ir.reading.formats.qrels import Qrels, read_qrels
-from tui_ir.reading.formats.topics import Topic, read_topics, same_queries
+from tui_ir.reading.formats.topics import Topic, read_topics, same_queries, topics_in_memory
 from tui_ir.reading.layout import Layout
 from tui_ir.reading.manifest import Manifest, built_in_manifest
 
@@ -36,7 +37,7 @@ class Benchmark:
 
 
 def load_benchmark(
-    layout: Layout, other_topics: Path | None, other_qrels: Path | None, topics_as: str | None
+    layout: Layout, other_topics: Input | None, other_qrels: Input | None, topics_as: str | None
 ) -> Benchmark:
     """The source's own topics and qrels, or others in their place.
 
@@ -61,12 +62,12 @@ def asked_as(topics: dict[str, Topic], topics_as: str | None) -> dict[str, Topic
 
 
 def _read(
-    layout: Layout, other_topics: Path | None, other_qrels: Path | None, topics_as: str | None
+    layout: Layout, other_topics: Input | None, other_qrels: Input | None, topics_as: str | None
 ) -> Benchmark:
     topics_path, qrels_path = other_topics or layout.topics, other_qrels or layout.qrels
 
-    def is_own(path: Path, own: Path | None) -> bool:
-        return own is not None and path.resolve() == own.resolve()
+    def is_own(path: Input, own: Path | None) -> bool:
+        return isinstance(path, Path) and own is not None and path.resolve() == own.resolve()
 
     notes: list[str] = []
     topics: dict[str, Topic] = {}
@@ -99,7 +100,7 @@ def _read(
             notes.append(note.format(name=layout.name, grade=relevant_from))
     qrels = matching_topic_ids(qrels, list(topics), notes)
 
-    is_split = qrels_path is not None and qrels_path.parent.name == "qrels"
+    is_split = isinstance(qrels_path, Path) and qrels_path.parent.name == "qrels"
     if is_split and not other_topics and qrels.keys() & topics.keys():
         # One file holds the topics of every split, and the split's qrels choose among them.
         topics = {id: topic for id, topic in topics.items() if id in qrels}
@@ -141,7 +142,9 @@ def _beside_own(read: Benchmark, layout: Layout, has_other_qrels: bool) -> Bench
     return replace(read, topics=topics, qrels=asked or qrels, replaced=own.topics)
 
 
-def is_in_beir_layout(qrels: Path) -> bool:
+def is_in_beir_layout(qrels: Input) -> bool:
+    if isinstance(qrels, InMemory):
+        return False
     folder = qrels.absolute().parent
     return folder.name == "qrels" and any(folder.parent.glob("queries.jsonl*"))
 
@@ -152,8 +155,10 @@ def own_documents(topic_ids: Iterable[str], qrels: Qrels) -> list[str]:
 
 
 def load_topics(
-    path: Path, manifest: Manifest, notes: list[str], typed: bool = True
+    path: Input, manifest: Manifest, notes: list[str], typed: bool = True
 ) -> dict[str, Topic]:
+    if isinstance(path, InMemory):
+        return topics_in_memory(path, typed)
     with rereadable(path) as file:
         topics = read_topics(file, typed)
         if not (manifest.topic_ids or built_in_manifest(file).topic_ids):
@@ -168,12 +173,15 @@ def load_qrels(path: Path, manifest: Manifest, notes: list[str]) -> Qrels:
 
 
 def load_qrels_and_topics(
-    path: Path, manifest: Manifest, notes: list[str]
+    path: Input, manifest: Manifest, notes: list[str]
 ) -> tuple[Qrels, dict[str, Topic]]:
     """The topics are empty unless the file states its queries, as Quepid's exports do."""
-    with rereadable(path) as file:
-        qrels, queries = read_qrels(file, notes)
-        scale = manifest.grades or built_in_manifest(file).grades
+    if isinstance(path, InMemory):
+        (qrels, queries), scale = read_qrels(path, notes), manifest.grades
+    else:
+        with rereadable(path) as file:
+            qrels, queries = read_qrels(file, notes)
+            scale = manifest.grades or built_in_manifest(file).grades
     topics = {id: Topic(id, query, typed=True) for id, query in queries.items()}
     return _remapped(qrels, scale, path.name, notes), topics
 

@@ -12,6 +12,7 @@ from tui_ir.plumbing import progress
 from tui_ir.reading.choices import Choices
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.files import NoText
+from tui_ir.reading.formats.frames import frame_rows, is_frame
 from tui_ir.reading.formats.record import Record
 from tui_ir.reading.formats.registry import format_of
 from tui_ir.reading.formats.source_file import SourceFile
@@ -45,7 +46,7 @@ class DocumentReader:
         if isinstance(source, str | os.PathLike):
             documents: Iterator[Document] = chain.from_iterable(self._of_files(layout))
         else:
-            documents = self._of_values(source)
+            documents = self._of_values(frame_rows(source) if is_frame(source) else source)
         self.notes.ids_are_places |= self._choices.paragraphs
         return (
             paragraphs(documents, self._choices.text_field)

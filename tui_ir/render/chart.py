@@ -11,6 +11,7 @@ from rich.style import Style
 
 from tui_ir.engine.arrays import Array
 from tui_ir.i18n import _
+from tui_ir.plumbing.notebooks import Displayable
 from tui_ir.render.axes import Axis, Scale
 from tui_ir.render.numbers import exact
 from tui_ir.render.palette import FAINT, RULE, Ink
@@ -55,7 +56,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Chart:
+class Chart(Displayable):
     """Curves on two axes, with no width and no format of file in mind."""
 
     series: Sequence[Series]
@@ -66,6 +67,9 @@ class Chart:
     title: str = ""
     height: int = 15
     """The rows that it takes on a terminal when it is one block among others."""
+
+    def __repr__(self) -> str:
+        return f"<Chart of {self.up.label} by {self.across.label}: {len(self.series)} series>"
 
     def table(self) -> Table:
         """A column for each series if they share their x values, or else a row for each point."""

@@ -1,9 +1,7 @@
 """Systems against each other: their tests, their differences by topic, and bars."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
-
-import numpy as np
 
 from tui_ir.evaluation.comparison import Comparison, cautions
 from tui_ir.evaluation.definitions import unjudged_share
@@ -77,23 +75,6 @@ def test_table(tests: Sequence[Comparison]) -> Table:
             _interval(test),
         ]
         for test in tests
-    ]
-    return Table(columns, rows)
-
-
-def difference_table(test: Comparison, queries: Mapping[str, str]) -> Table:
-    """The topics, which are the keys of `queries`, from the greatest gain to the greatest loss."""
-    gains, topics = test.differences, list(queries)
-    top = float(abs(gains).max())
-    rows = [
-        [topics[n], gains[n], Bar(gains[n], top, diverging=True), queries[topics[n]]]
-        for n in np.argsort(-gains, kind="stable")
-    ]
-    columns = [
-        Column(_("topic"), text=True),
-        Column(f"Δ {test.measure}", format=_difference),
-        Column.of_bars(31, least=31, title=f"{test.system} − {test.baseline}"),
-        Column(_("query") if any(queries.values()) else "", text=True, optional=2),
     ]
     return Table(columns, rows)
 

@@ -1,7 +1,10 @@
 """Tables of measures, by system and by topic: for the screen, a report or another program."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import product
+
+import numpy as np
 
 from tui_ir.evaluation.comparison import Comparison, cautions
 from tui_ir.evaluation.definitions import unjudged_share
@@ -9,9 +12,9 @@ from tui_ir.evaluation.report import Report
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.comparison import baseline_cells, test_cells, test_columns
 from tui_ir.render.export import export
-from tui_ir.render.numbers import decimal, decimals
+from tui_ir.render.numbers import decimal, decimals, signed
 from tui_ir.render.palette import CHOSEN, STRONG, ink
-from tui_ir.render.table import Cell, Column, Entry, Table
+from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 from tui_ir.render.text import clip, json_text, span
 
 # When room is short these stay longest, in this order, and the p-values go before any of them.
@@ -68,18 +71,41 @@ def measure_table(
     return Table(columns, rows)
 
 
-def topic_table(report: Report, queries: Mapping[str, str]) -> Table:
-    measures = [measure for measure in report.measures if str(measure) in report.values]
-    columns = [
-        Column(_("topic"), text=True),
-        *(Column(measure.title(), format=decimals(4)) for measure in measures),
-        Column(_("query") if any(queries.values()) else "", text=True, optional=1),
-    ]
-    rows: list[list[Entry]] = [
-        [topic, *row.values(), Cell(queries[topic], drawn=clip(span(queries[topic]), _QUERY_WIDTH))]
-        for topic, row in report.per_topic.items()
-    ]
-    return Table(columns, rows)
+def topic_table(reports: Sequence[Report], queries: Mapping[str, str]) -> Table:
+    """A row for each topic, and a column for each measure of each system.
+
+    Of several systems, the last is set against the first on the first measure that both have,
+    and the rows go from the greatest gain to the greatest loss.
+    """
+    topics, first, last = reports[0].topics, reports[0], reports[-1]
+    columns, data = [Column(_("topic"), text=True)], list[Sequence[Entry]]([topics])
+    order = np.arange(len(topics))
+    compared = next(
+        (m for m in first.measures if str(m) in first.values.keys() & last.values), None
+    )
+    for place, measure in enumerate(first.measures):
+        name, optional = measure.title(), 0 if measure == compared else _OTHERS + place
+        for number, report in enumerate(reports):
+            if str(measure) in report.values:
+                heading = f"{ink(number).marker} {name}" if reports[1:] else name
+                title = f"{report.name} {name}" if reports[1:] else name
+                columns.append(
+                    Column(title, optional=optional, format=decimals(4), heading=heading)
+                )
+                data.append(report.values[str(measure)].tolist())
+        if reports[1:] and measure == compared:
+            changes = (last.values[str(measure)] - first.values[str(measure)]).round(9)
+            gains = changes * measure.definition.sign
+            order, top = np.argsort(-gains, kind="stable"), float(abs(gains).max())
+            columns += [
+                Column(f"Δ {name}", format=partial(signed, places=4)),
+                Column.of_bars(15, 2, 15),
+            ]
+            data += [changes.tolist(), [Bar(gain, top, diverging=True) for gain in gains]]
+    if any(queries.values()):
+        columns.append(Column(_("query"), text=True, optional=1, least=20))
+        data.append([Cell(queries[t], drawn=clip(span(queries[t]), _QUERY_WIDTH)) for t in topics])
+    return Table(columns, [[values[row] for values in data] for row in order.tolist()])
 
 
 def export_reports(
@@ -88,12 +114,17 @@ def export_reports(
     tests: Sequence[Comparison],
     queries: Mapping[str, str] | None = None,
 ) -> str:
-    """An evaluation as `json` or in a form of `export`. Given `queries`, CSV lists the topics."""
+    """An evaluation as `json` or in a form of `export`. Given `queries`, it lists the topics."""
     if form == "json":
         return json_text(_as_json(reports, tests)) + "\n"
     if form not in ("csv", "dat"):
-        return export(form, [_report_table(reports, tests)])
+        by_topic = [topic_table(reports, queries)] if queries else []
+        return export(form, [_report_table(reports, tests), *by_topic])
     return export(form, [_topic_data(reports, queries) if queries else _mean_data(reports, tests)])
+
+
+def test_facts(test: Comparison) -> dict[str, object]:
+    return {key: getattr(test, key) for key in _TEST_KEYS}
 
 
 def _as_json(reports: Sequence[Report], tests: Sequence[Comparison]) -> dict[str, object]:
@@ -102,7 +133,7 @@ def _as_json(reports: Sequence[Report], tests: Sequence[Comparison]) -> dict[str
             {"name": r.name, "topics": len(r.topics), "mean": r.mean, "per_topic": r.per_topic}
             for r in reports
         ],
-        "comparisons": [{key: getattr(test, key) for key in _TEST_KEYS} for test in tests],
+        "comparisons": list(map(test_facts, tests)),
         "notes": list(dict.fromkeys(note for report in reports for note in report.notes)),
     }
 
@@ -132,14 +163,16 @@ def _topic_data(reports: Sequence[Report], queries: Mapping[str, str]) -> Table:
 
 
 def _report_table(reports: Sequence[Report], tests: Sequence[Comparison]) -> Table:
-    """As a paper prints it: the best in bold, and † on what differs from the baseline."""
+    """As a paper prints it: the best in bold, and an arrow on what is better or worse."""
     titles = reports[0].titles
-    significant = {(test.system, test.measure) for test in tests if test.significant}
+    marks = {
+        (t.system, t.measure): "↑" if t.gains.mean() > 0 else "↓" for t in tests if t.significant
+    }
     rows: list[list[Entry]] = []
     for report, means in zip(reports, _mean_cells(reports), strict=True):
         rows.append([report.name])
         for name, cell in zip(titles, means, strict=True):
-            mark = "†" if (report.name, name) in significant else ""
+            mark = marks.get((report.name, name), "")
             rows[-1].append(cell._replace(text=decimal(report.mean.get(name), 4) + mark))
     columns = [Column(_("System"), text=True), *map(Column, titles.values())]
     return Table(columns, rows, _caption(len(reports[0].topics), tests))
@@ -149,10 +182,10 @@ def _caption(topics: int, tests: Sequence[Comparison]) -> str:
     sentences = [ngettext("{n} topic.", "Means over {n} topics.", topics)]
     if any(test.significant for test in tests):
         key = _(
-            "{mark} differs from {baseline}: p {less} 0.05 in paired t and randomisation tests, "
+            "↑ better and ↓ worse than {baseline}: p < 0.05 in paired t and randomisation tests, "
             "with Holm's correction."
         )
-        sentences.append(key.format(mark="†", less="<", baseline=tests[0].baseline))
+        sentences.append(key.format(baseline=tests[0].baseline))
     elif tests:
         baseline = tests[0].baseline
         sentences.append(_("No difference from {baseline} is significant.", baseline=baseline))

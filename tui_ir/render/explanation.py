@@ -1,13 +1,13 @@
 """An explanation: a row for each part of the score, and the working behind a row."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tui_ir.engine.scoring import Contribution, Equation, Explanation, Total, is_exact, number
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Block
 from tui_ir.render.names import spoken
 from tui_ir.render.numbers import alike
-from tui_ir.render.palette import BAD, FAINT, STRONG
+from tui_ir.render.palette import BAD, FAINT, STRONG, Ink
 from tui_ir.render.results import Inks
 from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 from tui_ir.render.text import Line, joined, span, width_of, wrap
@@ -33,7 +33,7 @@ def headline(explanation: Explanation) -> str:
     return _("Why document {id} scores {score}", id=explanation.id, score=score)
 
 
-def share_table(rows: Sequence[Contribution], inks: Inks) -> Table:
+def share_table(rows: Sequence[Contribution], inks: Mapping[str, Ink]) -> Table:
     names = list(dict.fromkeys(name for row in rows for name in row.columns))
     optional = {"tf": 1, "df": 4, "query": 2, "document": 2}
     columns = [

@@ -1,6 +1,5 @@
 """Tables and charts as files. In every format, a user's text stays text."""
 
-import html
 import os
 import re
 import shutil
@@ -8,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from tui_ir.errors import SourceError
-from tui_ir.i18n import language
 from tui_ir.reading.formats.spreadsheet import csv_text
 from tui_ir.render.blocks import Exhibit
+from tui_ir.render.html import html_page
 from tui_ir.render.svg import svg_text
 from tui_ir.render.table import Cell, Column, Table, Value
 from tui_ir.render.text import harmless
@@ -31,7 +30,7 @@ def export(form: str, content: Content) -> str:
     if form == "svg":
         return svg_text(exhibits)
     if form == "html":
-        return _PAGE.format(language=language(), body="\n".join(map(_html, content)))
+        return html_page(content)
     if form in ("csv", "dat"):
         return "\n".join((_csv if form == "csv" else _dat)(_table(one)) for one in exhibits)
     escape, write = (_escape_latex, _latex) if form == "latex" else (_escape_markdown, _markdown)
@@ -131,7 +130,8 @@ _LATEX = str.maketrans(
         "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
         "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}",
         # pdfLaTeX stops at these symbols of our own headings and sentences.
-        "†": r"$^\dagger$", "Δ": r"$\Delta$", "Σ": r"$\Sigma$", "σ": r"$\sigma$", "−": "$-$",
+        "↑": r"$^\uparrow$", "↓": r"$^\downarrow$",
+        "Δ": r"$\Delta$", "Σ": r"$\Sigma$", "σ": r"$\sigma$", "−": "$-$",
         "≤": r"$\leq$", "≥": r"$\geq$", "≈": r"$\approx$", "√": r"$\surd$", "✓": r"$\surd$",
         "✗": r"$\times$", "↔": r"$\leftrightarrow$", "₀": "$_0$", "₁": "$_1$", "◉": r"$\odot$",
         "\ufffd": "?",
@@ -141,41 +141,3 @@ _LATEX = str.maketrans(
 
 def _escape_latex(text: str) -> str:
     return harmless(text).translate(_LATEX)
-
-
-_PAGE = """<!doctype html>
-<html lang="{language}">
-<meta charset="utf-8">
-<title>tui-ir</title>
-<style>
-body {{ font-family: sans-serif; margin: 2em; }}
-table {{ border-collapse: collapse; margin: 1em 0; border-block: 1px solid; }}
-caption {{ caption-side: bottom; padding: 0.5em; }}
-th {{ border-bottom: 1px solid; }}
-th, td {{ padding: 0.2em 0.7em; text-align: left; }}
-.number {{ text-align: right; font-variant-numeric: tabular-nums; }}
-</style>
-{body}
-</html>
-"""
-
-
-def _html(part: Exhibit | str) -> str:
-    if isinstance(part, str):
-        return f"<p>{_escape_html(part)}</p>"
-    if not isinstance(part, Table):
-        return svg_text([part])
-    columns, (titles, *rows) = _marked_up(part, _escape_html, "<b>{}</b>")
-    kinds = ["" if column.text else ' class="number"' for column in columns]
-
-    def line(tag: str, row: list[str]) -> str:
-        cells = (f"<{tag}{kind}>{text}</{tag}>" for kind, text in zip(kinds, row, strict=True))
-        return f"<tr>{''.join(cells)}</tr>"
-
-    caption = [f"<caption>{_escape_html(part.title)}</caption>"] if part.title else []
-    body = (line("td", row) for row in rows)
-    return "\n".join(["<table>", *caption, line("th", titles), *body, "</table>"])
-
-
-def _escape_html(text: str) -> str:
-    return html.escape(harmless(text))

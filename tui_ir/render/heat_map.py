@@ -1,12 +1,13 @@
 """A grid of values as colours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from rich.style import Style
 
 from tui_ir.engine.arrays import Array
+from tui_ir.plumbing.notebooks import Displayable
 from tui_ir.render.numbers import decimal, decimals
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.table import Cell, Column, Entry, Table
@@ -16,14 +17,14 @@ _WIDEST_CELL, _ROOM_FOR_A_FIGURE = 8, 6
 
 
 @dataclass(frozen=True)
-class HeatMap:
+class HeatMap(Displayable):
     """A value for each pair of a row's setting and a column's. The highest is marked."""
 
     down: str
     rows: list[str]
     across: str
     columns: list[str]
-    values: Array
+    values: Array = field(repr=False)
     title: str = ""
 
     @cached_property

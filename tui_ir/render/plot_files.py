@@ -4,28 +4,34 @@ from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.report import Report
+from tui_ir.evaluation.tuning import Sweep
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.chart import Chart
 from tui_ir.render.curves import precision_recall_chart
 from tui_ir.render.export import export, save
+from tui_ir.render.heat_map import HeatMap
 from tui_ir.render.sweeps import sweep_exhibit
 
-if TYPE_CHECKING:
-    from tui_ir.evaluation.tuning import Sweep
 
-
-def save_plot(subject: "Report | Sequence[Report] | Sweep", path: str | PathLike[str]) -> None:
+def save_plot(subject: Report | Sequence[Report] | Sweep, path: str | PathLike[str]) -> None:
     """Write the precision-recall curves of reports, or the plot of a sweep, to an `.svg` file."""
     path = Path(path).expanduser()
     if path.suffix.lower() != ".svg":
         raise SettingError(_("end the name in one of {suffixes}", suffixes=".svg"))
-    subject = [subject] if isinstance(subject, Report) else subject
-    plot = reports_chart(subject) if isinstance(subject, Sequence) else sweep_exhibit(subject)
-    save(path, export("svg", [plot]))
+    save(path, export("svg", [plot(subject)]))
+
+
+def plot(subject: Report | Sequence[Report] | Sweep) -> Chart | HeatMap:
+    """The precision-recall curves of reports, or the plot of a sweep."""
+    if isinstance(subject, Sweep):
+        return sweep_exhibit(subject)
+    reports = subject if isinstance(subject, Sequence) else [subject]
+    if not all(isinstance(report, Report) for report in reports):
+        raise SettingError(_("only reports or a sweep can be plotted"))
+    return reports_chart(reports)
 
 
 def reports_chart(reports: Sequence[Report]) -> Chart:

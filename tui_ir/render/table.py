@@ -36,13 +36,15 @@ class Cell(NamedTuple):
 
 
 class Bar(NamedTuple):
-    """A number as a length, of which `top` fills the column. Only a terminal shows it."""
+    """A number as a length, of which `top` fills the column. A terminal and HTML show it."""
 
     value: float
     top: float
     style: Style | None = None
     diverging: bool = False
     """Whether losses go left of a centre line and gains right of it."""
+    parts: Sequence[tuple[str, float, Style]] = ()
+    """The named shares that the number is made of, which HTML draws end to end."""
 
     def line(self, width: int) -> Line:
         if self.diverging:
@@ -103,7 +105,7 @@ class Table:
     def cells(self) -> tuple[list[Column], list[list[Cell]]]:
         """The columns, and each row's values with their looks: what a report gets."""
         kept = self._without_bars()
-        rows = [[_as_cell(row[n]) for n in kept] for row in self.rows]
+        rows = [[as_cell(row[n]) for n in kept] for row in self.rows]
         return [self.columns[n] for n in kept], rows
 
     def _without_bars(self) -> list[int]:
@@ -141,14 +143,14 @@ def _value(entry: Entry) -> Value:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _as_cell(entry: Entry) -> Cell:
+def as_cell(entry: Entry) -> Cell:
     return entry._replace(value=_value(entry)) if isinstance(entry, Cell) else Cell(_value(entry))
 
 
 def _drawn(column: Column, entry: Entry) -> Line | Bar:
     if isinstance(entry, Bar):
         return entry
-    cell = _as_cell(entry)
+    cell = as_cell(entry)
     return span(column.written(cell), cell.style) if cell.drawn is None else cell.drawn
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from tui_ir.engine.scoring.formula import Aggregate, Expression, Factor, Values
+from tui_ir.plumbing.notebooks import Displayable
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Contribution:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Displayable):
     """One document's score for a query, taken apart into rows that add up to it."""
 
     id: str
@@ -79,6 +80,11 @@ class Explanation:
     rows: list[Contribution]
     mismatch: str | None
     """Why the document does not match; None if it does."""
+
+    def __repr__(self) -> str:
+        largest = sorted(self.contributions.items(), key=lambda part: -abs(part[1]))
+        parts = [f"{label} {share:.4g}" for label, share in largest[:3]] + ["…"] * bool(largest[3:])
+        return f"<Explanation of {self.id!r}: {self.score:.6g} = {' + '.join(parts) or 0}>"
 
     @property
     def contributions(self) -> dict[str, float]:

@@ -18,6 +18,8 @@ class Scorer(ABC):
     ranked = True
     reads_any_word = False
     """Whether a word counts even if no document has it."""
+    absence = ""
+    """Why a document is no match, if the query does not decide that."""
     notes: Sequence[str] = ()
     insights: Sequence[object] = ()
     """What else there is to see of the model at work, such as its rounds or its dimensions."""

@@ -1,7 +1,7 @@
 """What qrels and runs share: rows of a topic, a document and a value, in text, JSON or a sheet."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -11,6 +11,7 @@ from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import delimited, files, json_records, json_text, workbooks
 from tui_ir.reading.formats.delimited import Row
+from tui_ir.reading.formats.frames import InMemory, Input
 from tui_ir.reading.formats.record import ID_NAMES, TOPIC_NAMES, as_id, conventional
 
 Cells = tuple[int | None, list[str]]
@@ -55,8 +56,10 @@ class Header(NamedTuple):
         return None if name is None else self.names.index(name)
 
 
-def table(path: Path) -> tuple[Header | None, Iterator[Cells]]:
+def table(path: Input) -> tuple[Header | None, Iterator[Cells]]:
     """The header, if a row names the columns, and the rows below it and below any title."""
+    if isinstance(path, InMemory):
+        return _table_in_memory(path)
     every = _rows(path)
     top: list[Cells] = []
     for line, cells in islice(uncommented(every), HEADER_ROWS):
@@ -71,6 +74,27 @@ def table(path: Path) -> tuple[Header | None, Iterator[Cells]]:
     while len(top) > 1 and _is_title(top[0][1], top[-1][1]):
         del top[0]
     return None, chain(top, uncommented(every))
+
+
+def _table_in_memory(given: InMemory) -> tuple[Header, Iterator[Cells]]:
+    """A frame, a list of dicts, or `{topic: {id: value}}`."""
+    if not isinstance(given.data, Mapping):
+        rows = given.rows()
+    elif all(isinstance(values, Mapping) for values in given.data.values()):
+        rows = [
+            {"qid": topic, "docno": id, "score": value}
+            for topic, values in given.data.items()
+            for id, value in values.items()
+        ]
+    else:
+        rows = []
+    are_dicts = all(isinstance(row, Mapping) for row in rows)
+    names = list({name: None for row in rows for name in row}) if are_dicts else []
+    if not (header := Header.of(list(map(str, names)))):
+        cause = _("expected {example}, or rows with the columns qid and docno")
+        raise SourceError.at(given, None, cause.format(example='{"topic": {"document": 1}}'))
+    cells = ((None, [as_id(row.get(name)) for name in names]) for row in rows)
+    return header, _under(header, cells, given)
 
 
 def uncommented(rows: Iterable[AnyRow]) -> Iterator[AnyRow]:
@@ -90,7 +114,7 @@ def _is_title(cells: list[str], typical: list[str]) -> bool:
     return not any(numbers) and any(number(cell) is not None for cell in typical)
 
 
-def _under(header: Header, rows: Iterable[Cells], path: Path) -> Iterator[Cells]:
+def _under(header: Header, rows: Iterable[Cells], path: Input) -> Iterator[Cells]:
     """The rows of data, each as wide as the header."""
     width, query = len(header.names), header.column(QUERY_COLUMNS)
     for line, cells in rows:
@@ -102,7 +126,7 @@ def _under(header: Header, rows: Iterable[Cells], path: Path) -> Iterator[Cells]
             yield line, cells
 
 
-def check_width(line: int | None, cells: list[str], width: int, path: Path) -> None:
+def check_width(line: int | None, cells: list[str], width: int, path: Input) -> None:
     if any(cells[width:]):
         cause = _(
             "{found} cells, but the header has {wanted}; is a separator unquoted?",

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import columns
 from tui_ir.reading.formats.columns import GRADE_COLUMNS, Cells, Header
+from tui_ir.reading.formats.frames import Input
 
 Qrels = dict[str, dict[str, int]]
 """For each topic, the grade of each judged document."""
@@ -30,7 +30,7 @@ class QrelsFile(NamedTuple):
     """Each topic's query, if the file states them. With no ids, a query is its own id."""
 
 
-def read_qrels(path: Path, notes: list[str]) -> QrelsFile:
+def read_qrels(path: Input, notes: list[str]) -> QrelsFile:
     header, body = columns.table(path)
     rows = list(body)
     if header is None:
@@ -63,7 +63,7 @@ _Judged = Iterable[tuple[int | None, str, str, str]]
 """The line, topic, document and grade of each row."""
 
 
-def _named_columns(header: Header, rows: list[Cells], path: Path, notes: list[str]) -> _Judged:
+def _named_columns(header: Header, rows: list[Cells], path: Input, notes: list[str]) -> _Judged:
     topic, document, grade = header.topic, header.document, header.column(GRADE_COLUMNS)
     if len(header.names) == 2:
         notes.append(_no_grades(path))
@@ -76,7 +76,7 @@ def _named_columns(header: Header, rows: list[Cells], path: Path, notes: list[st
     return ((line, cells[topic], cells[document], cells[grade]) for line, cells in rows)
 
 
-def _unnamed_columns(rows: list[Cells], path: Path, notes: list[str]) -> _Judged:
+def _unnamed_columns(rows: list[Cells], path: Input, notes: list[str]) -> _Judged:
     width = len(rows[0][1]) if rows else 0
     for line, cells in rows:
         if len(cells) != width or width not in (2, 3, 4):
@@ -94,7 +94,7 @@ def _is_padded_with_zeros(rows: list[Cells]) -> bool:
     return zeros and any(cells[1] not in ("0", "Q0") for _line, cells in rows)
 
 
-def _no_grades(path: Path) -> str:
+def _no_grades(path: Input) -> str:
     return _("{name} gives no grades, so every row counts as relevant", name=path.name)
 
 
@@ -106,7 +106,7 @@ def _queries(header: Header, rows: list[Cells]) -> dict[str, str]:
     return {} if all(map(_TOPIC_ID.fullmatch, queries.values())) else queries
 
 
-def whole_grade(text: str, path: Path, line: int | None) -> int:
+def whole_grade(text: str, path: Input, line: int | None) -> int:
     grade = columns.number(text)
     if grade is None or grade % 1 or abs(grade) > 1000:
         raise SourceError.at(path, line, _("“{text}” is no whole-number grade", text=text))

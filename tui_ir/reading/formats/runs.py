@@ -14,6 +14,7 @@ from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import columns, files
 from tui_ir.reading.formats.columns import Cells, Header, escape_id
+from tui_ir.reading.formats.frames import InMemory, Input
 from tui_ir.reading.formats.qrels import twice
 
 _SCORE_COLUMNS = ("score", "docscore", "sim", "similarity", "puntuacion", "relevance")
@@ -49,12 +50,18 @@ class Run:
     name: str
     results: dict[str, list[str]] = field(repr=False)
     """Each topic's documents, best first."""
+    scores: dict[str, NDArray[np.float32]] = field(default_factory=dict, repr=False)
+    """The scores of those documents, in the same order."""
 
     def __str__(self) -> str:
         return self.name
 
 
 def read_run(path: Path) -> dict[str, list[str]]:
+    return load_run(path, path.name).results
+
+
+def load_run(path: Input, name: str) -> Run:
     """Ordered as trec_eval orders it: by score in single precision, then by id, both falling."""
     stretches_of: dict[str, list[_Stretch]] = {}
     for stretch in _regular_stretches(path) or _any_stretches(path):
@@ -62,7 +69,7 @@ def read_run(path: Path) -> dict[str, list[str]]:
     if not stretches_of:
         raise SourceError.at(path, None, _("it holds no results"))
 
-    results = {}
+    results, scores = {}, {}
     for topic in list(stretches_of):
         # Freeing a topic's arrays while its ids are still in the processor's cache is quicker.
         stretches = stretches_of.pop(topic)
@@ -76,10 +83,11 @@ def read_run(path: Path) -> dict[str, list[str]]:
             raise SourceError.at(path, lines[-1] if lines else None, twice(repeated, topic))
         if not (own[:-1] > own[1:]).all():
             ids = [id for _score, id in sorted(zip(own.tolist(), ids, strict=True), reverse=True)]
-        results[topic] = ids
+            own = np.sort(own)[::-1]
+        results[topic], scores[topic] = ids, own
     if columns.have_points(chain.from_iterable(results.values())):
         results = {topic: [id[:-2] for id in ids] for topic, ids in results.items()}
-    return columns.without_points(results)
+    return Run(name, columns.without_points(results), columns.without_points(scores))
 
 
 _ROW = np.dtype([("topic", object), ("document", object), ("rank", int), ("score", float)])
@@ -102,8 +110,10 @@ def _stretches(rows: NDArray[np.void]) -> list[_Stretch]:
     ]
 
 
-def _regular_stretches(path: Path) -> list[_Stretch] | None:
+def _regular_stretches(path: Input) -> list[_Stretch] | None:
     """A plain TREC run, read quickly by NumPy; None for a run of any other shape."""
+    if isinstance(path, InMemory):
+        return None
     head = files.head(path)
     if files.is_binary(head) or (columns.delimiter_of(head) and " " in head):
         return None
@@ -119,7 +129,7 @@ def _regular_stretches(path: Path) -> list[_Stretch] | None:
     return None if any(stretch.topic.startswith("#") for stretch in stretches) else stretches
 
 
-def _any_stretches(path: Path) -> list[_Stretch]:
+def _any_stretches(path: Input) -> list[_Stretch]:
     header, rows = columns.table(path)
     if header:
         scored = _named_columns(header, rows, path)
@@ -136,7 +146,7 @@ _Scored = Iterator[tuple[str, str, float]]
 """The topic, document and score of each row. A rank becomes a score by its sign."""
 
 
-def _trec_columns(rows: Iterable[Cells], path: Path) -> _Scored:
+def _trec_columns(rows: Iterable[Cells], path: Input) -> _Scored:
     for line, cells in rows:
         score = _score(cells[4]) if len(cells) > 4 else None
         # A space in an id shifts the columns, and would make the rank pass for the score.
@@ -146,7 +156,7 @@ def _trec_columns(rows: Iterable[Cells], path: Path) -> _Scored:
         yield cells[0], cells[2], score
 
 
-def _msmarco_columns(rows: Iterable[Cells], path: Path) -> _Scored:
+def _msmarco_columns(rows: Iterable[Cells], path: Input) -> _Scored:
     """`topic document rank`. Ranks rise, which tells them from scores and from grades."""
     last: dict[str, int] = {}
     for line, cells in rows:
@@ -164,7 +174,7 @@ def _msmarco_columns(rows: Iterable[Cells], path: Path) -> _Scored:
         yield topic, document, -rank
 
 
-def _named_columns(header: Header, rows: Iterable[Cells], path: Path) -> _Scored:
+def _named_columns(header: Header, rows: Iterable[Cells], path: Input) -> _Scored:
     column, sign = header.column(_SCORE_COLUMNS), 1
     if column is None:
         column, sign = header.column(_RANK_COLUMNS), -1
@@ -183,6 +193,6 @@ def _score(text: str) -> float | None:
     return float(text) if text.lower().lstrip("+-") == "inf" else columns.number(text)
 
 
-def _malformed(path: Path, line: int | None, cells: list[str]) -> SourceError:
+def _malformed(path: Input, line: int | None, cells: list[str]) -> SourceError:
     cause = _("expected “topic Q0 document rank score tag”, not “{row}”", row=" ".join(cells)[:60])
     return SourceError.at(path, line, cause)

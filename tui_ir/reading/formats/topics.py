@@ -1,6 +1,6 @@
 """Topics: the queries that systems are judged on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import columns, files, topic_lists, topic_markup
 from tui_ir.reading.formats.columns import GRADE_COLUMNS
+from tui_ir.reading.formats.frames import InMemory, Input
 from tui_ir.reading.formats.record import Record, as_id, conventional
 from tui_ir.reading.formats.topic_lists import ID_FIELDS, QUERY_FIELDS
 
@@ -59,7 +60,23 @@ def read_topics(path: Path, typed: bool = True) -> dict[str, Topic]:
     return _topics(records, path, typed and not is_beir)
 
 
-def _topics(records: list[Record], path: Path, typed: bool) -> dict[str, Topic]:
+def topics_in_memory(given: InMemory, typed: bool) -> dict[str, Topic]:
+    """A frame, queries by id, or a list of queries or of dicts. A `Topic` is taken as it is."""
+    is_by_id = isinstance(given.data, Mapping)
+    items = list(given.data.items()) if is_by_id else [(None, row) for row in given.rows()]
+    if items and all(isinstance(item, Topic) for _id, item in items):
+        return {topic.id: topic for _id, topic in items}
+    records = []
+    for id, item in items:
+        if not isinstance(item, str | Mapping):
+            cause = _("a topic is a query or a dict, not {kind}", kind=type(item).__name__)
+            raise SourceError.at(given, None, cause)
+        fields = {"query": item} if isinstance(item, str) else {str(k): item[k] for k in item}
+        records.append(Record(as_id(id) or None, fields, None))
+    return _topics(records, given, typed)
+
+
+def _topics(records: list[Record], path: Input, typed: bool) -> dict[str, Topic]:
     if not records:
         raise SourceError.at(path, None, _("it holds no topics"))
     names = list({name: None for record in records for name in record.fields})
