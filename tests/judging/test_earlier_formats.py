@@ -118,3 +118,16 @@ def test_a_file_that_is_now_read_as_a_record_keeps_its_grade(write, notes, logge
     fields = '<field name="id">o1</field><field name="name">Oven</field>'
     write("notes/o.xml", f"<add><doc>{fields}</doc></add>")
     assert logged(notes, [("o.xml", "add doc field name", 1)]) == ({"o1": 1}, [])
+
+
+def test_a_long_document_wins_no_grade_by_having_every_word(write, logged):
+    book = " ".join(f"chapter{n} apple pie" for n in range(100))
+    source = write("a.csv", f"id,text\nbook,{book}\nm,plum jam\n")
+    grades, (note,) = logged(source, [("", "plum jam", 1), ("", "apple pie", 3)])
+    assert grades == {"m": 1} and "set aside" in note
+
+
+def test_no_file_gets_the_grade_of_another_by_its_words(write, notes, logged):
+    write("notes/a.csv", "id,text\nk,figs\nm,dates\n")
+    grades, _notes = logged(notes, [("a.csv", "make plum jam", 3), ("c.txt", "lentil soup", 0)])
+    assert grades == {"c.txt": 0}

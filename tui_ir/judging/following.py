@@ -16,6 +16,7 @@ from tui_ir.judging.snapshot import Snapshot
 
 WORDS_AN_EDIT_KEEPS = 1 / 3
 _WORDS_A_NEW_READER_KEEPS = 0.6
+_MOST_LONG_WORDS = 64
 
 
 class Match(NamedTuple):
@@ -47,6 +48,12 @@ def words_kept(entry: DocumentEntry, now: Snapshot, id: str) -> float:
     """The share of an entry's words that a document has."""
     words, present = entry.words.split(), now.words(now.index.doc_of(id))
     return sum(word in present for word in words) / len(words) if words else 1.0
+
+
+def is_far_longer(entry: DocumentEntry, now: Snapshot, id: str) -> bool:
+    """Whether a document has so many long words that it may have the entry's by chance."""
+    shortest = min(map(len, entry.words.split()), default=0)
+    return sum(len(word) > shortest for word in now.words(now.index.doc_of(id))) > _MOST_LONG_WORDS
 
 
 def version(entry: DocumentEntry) -> tuple[str, str, str]:
@@ -177,6 +184,9 @@ class _Follower:
         def is_same(entry: DocumentEntry, id: str) -> bool:
             # A paragraph is not its file, although `--paragraphs` reads one in place of the other.
             if id.startswith(f"{entry.document}#") or entry.document.startswith(f"{id}#"):
+                return False
+            # A whole file keeps its name whatever reads it, so only records get new ids.
+            if now.file_times(id)[1] < math.inf or is_far_longer(entry, now, id):
                 return False
             if self._is_reread(entry, id):
                 return self._keeps_most_words(entry, id)

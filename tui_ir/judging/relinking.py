@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from tui_ir.errors import NotFound
 from tui_ir.i18n import _, ngettext
 from tui_ir.judging import importing
 from tui_ir.judging.exchange import JudgmentFile
-from tui_ir.judging.following import WORDS_AN_EDIT_KEEPS, words_kept
+from tui_ir.judging.following import WORDS_AN_EDIT_KEEPS, is_far_longer, words_kept
 from tui_ir.judging.ledger import Ledger
 from tui_ir.judging.log import DocumentEntry, Sighting, transaction
 from tui_ir.judging.recognising import last_sightings
@@ -56,7 +57,8 @@ def suggest(ledger: Ledger, names: Sequence[str]) -> dict[str, str]:
     graded = {id for (_key, id), given in ledger.verdicts.items() if _has_values(given)}
     suggested = {}
     for name, entry, best in zip(names, entries, now.with_most_words(entries), strict=True):
-        ids = [id for id in best if id not in graded][:2]
+        likely = (id for id in best if id not in graded and not is_far_longer(entry, now, id))
+        ids = list(islice(likely, 2))
         has_id = not now.lacks_id(entry.document, entry.fingerprint)
         if len(ids) == 1 and words_kept(entry, now, ids[0]) >= WORDS_AN_EDIT_KEEPS:
             suggested[name] = ids[0]
