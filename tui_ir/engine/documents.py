@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Protocol, runtime_checkable
 
+from tui_ir.engine.index.document_store import Fields
 from tui_ir.engine.index.schema import Schema
-from tui_ir.engine.index.stored import Fields
 
 
 class Documents(Protocol):

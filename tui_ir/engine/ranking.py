@@ -11,8 +11,8 @@ from tui_ir.engine.arrays import Array, contains, index_of
 from tui_ir.engine.documents import Documents
 from tui_ir.engine.facets import count_values, sort_keys
 from tui_ir.engine.fields import Scopes
+from tui_ir.engine.index.document_store import Fields
 from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.query.diagnosis import misspellings, why_empty, why_not
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.terms import Term

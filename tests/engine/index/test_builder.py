@@ -34,7 +34,7 @@ def plain(value):
 def contents():
     collection = tui_ir.open(documents(), language="es")
     counts = collection.searcher("bm25:fields=title^2/text").scope.inverted_index
-    arrays = [counts.terms.tolist(), counts.offsets, counts.documents, counts.tf, counts.lengths]
+    arrays = [counts.terms.tolist(), counts.offsets, counts.docs, counts.tf, counts.lengths]
     stored = [collection[id] for id in collection]
     return plain([collection.index.readers[0].segment, arrays]), stored
 

@@ -4,6 +4,7 @@ from tui_ir.engine.index import storage
 from tui_ir.engine.index.builder import Declarations, build_segment
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.columns import parser_of, spelled
+from tui_ir.engine.index.document_store import Fields, PageLinks, encode, fingerprint
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.inference import LINK_NAMES
 from tui_ir.engine.index.inverted_index import InvertedIndex
@@ -19,7 +20,6 @@ from tui_ir.engine.index.schema import (
 )
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.index.segment import Segment
-from tui_ir.engine.index.stored import Fields, PageLinks, encode, fingerprint
 
 __all__ = [
     "DAY_NUMBERS",

@@ -17,11 +17,7 @@ from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import inference
 from tui_ir.engine.index.columns import Locator, read_column, resolve_decimal_doubts, settle
-from tui_ir.engine.index.inversion import InvertedBatch, InvertedField, invert_text, invert_values
-from tui_ir.engine.index.sample import sample_of_documents, sample_of_texts
-from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, field_key
-from tui_ir.engine.index.segment import Segment, new_segment
-from tui_ir.engine.index.stored import (
+from tui_ir.engine.index.document_store import (
     Compressed,
     DocumentStoreWriter,
     Fields,
@@ -30,6 +26,10 @@ from tui_ir.engine.index.stored import (
     encode,
     fingerprint,
 )
+from tui_ir.engine.index.inversion import InvertedBatch, InvertedField, invert_text, invert_values
+from tui_ir.engine.index.sample import sample_of_documents, sample_of_texts
+from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, field_key
+from tui_ir.engine.index.segment import Segment, new_segment
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress

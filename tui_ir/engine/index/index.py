@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import xxhash
@@ -12,9 +12,9 @@ import xxhash
 from tui_ir.engine.analysis.languages import detect_language
 from tui_ir.engine.arrays import NOTHING, Array, index_of
 from tui_ir.engine.index.cache import Cache
+from tui_ir.engine.index.document_store import Fields
 from tui_ir.engine.index.schema import Schema, exact_key, field_key
 from tui_ir.engine.index.segment import Segment
-from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.index.typed import typed_fields
 from tui_ir.engine.index.upgrade import upgraded
 from tui_ir.engine.links import Graph
@@ -48,19 +48,19 @@ class SegmentReader:
         return self.is_live.nonzero()[0]
 
     @cached_property
-    def _numbers(self) -> Array:
+    def _docs(self) -> Array:
         return (np.cumsum(self.is_live) + (self.first - 1)).astype(np.uint32)
 
-    def local(self, number: int) -> int:
+    def local(self, doc: int) -> int:
         """The segment's own number for a document of the index."""
-        return int(self._live[number - self.first]) if len(self.deleted) else number - self.first
+        return int(self._live[doc - self.first]) if len(self.deleted) else doc - self.first
 
     def renumber(self, docs: Array, *columns: Array) -> tuple[Array, ...]:
         """The index's numbers for the live ones of these documents, with their `columns`."""
         if not len(self.deleted):
             return docs + self.first if self.first else docs, *columns
         live = self.is_live.take(docs)
-        return self._numbers.take(docs[live]), *(column[live] for column in columns)
+        return self._docs.take(docs[live]), *(column[live] for column in columns)
 
 
 class Index:
@@ -87,7 +87,7 @@ class Index:
             self.size += len(self.readers[-1])
             snapshot.update(segment.name.encode() + gone.tobytes())
         self.key = snapshot.hexdigest()
-        self._firsts = [part.first for part in self.readers]
+        self._firsts = [reader.first for reader in self.readers]
 
     @property
     def id_names(self) -> set[str]:
@@ -95,16 +95,16 @@ class Index:
         return {"id", field_key(self.roles.get("id") or "id")}
 
     def locate(self, doc: int) -> tuple[SegmentReader, int]:
-        part = self.readers[bisect_right(self._firsts, doc) - 1]
-        return part, part.local(doc)
+        reader = self.readers[bisect_right(self._firsts, doc) - 1]
+        return reader, reader.local(doc)
 
     def id_of(self, doc: int) -> str:
-        part, local = self.locate(doc)
-        return part.segment.ids[local]
+        reader, local = self.locate(doc)
+        return reader.segment.ids[local]
 
     def fields_of(self, doc: int) -> Fields:
-        part, local = self.locate(doc)
-        stored = part.segment.stored[local]
+        reader, local = self.locate(doc)
+        stored = reader.segment.stored[local]
         order = self._field_order
         return {
             name: stored[name]
@@ -117,33 +117,36 @@ class Index:
 
     def typed_fields(self, doc: int) -> Fields:
         """A document's fields as they are searched: numbers, dates, booleans and lists."""
-        stored = self.fields_of(doc)
-        return typed_fields(self.schema, stored, lambda name: float(self.measured(name)[doc]))
+        reader, local = self.locate(doc)
+        measure = partial(reader.segment.measure, doc=local)
+        return typed_fields(self.schema, self.fields_of(doc), measure)
 
     def find(self, document_id: str) -> int | None:
-        for part in self.readers:
-            local = part.segment.find(document_id)
-            if local is not None and index_of(part.deleted, local) is None:
-                return int(part.renumber(np.array([local]))[0][0])
+        for reader in self.readers:
+            local = reader.segment.find(document_id)
+            if local is not None and index_of(reader.deleted, local) is None:
+                return int(reader.renumber(np.array([local]))[0][0])
         return None
 
     def find_all(self, segment: Segment) -> Array:
         """The documents that have the same id as one of another segment's."""
         found = [NOTHING]
-        for part in self.readers:
-            found.append(part.renumber(part.segment.find_all(segment))[0])
+        for reader in self.readers:
+            found.append(reader.renumber(reader.segment.find_all(segment))[0])
         return np.concatenate(found)
 
     def doc_of(self, document_id: str) -> int:
-        number = self.find(str(document_id))
-        if number is None:
+        doc = self.find(str(document_id))
+        if doc is None:
             raise NotFound(_("no document has the id “{id}”", id=document_id))
-        return number
+        return doc
 
     @cached_property
     def ids(self) -> list[str]:
         return [
-            id for part in self.readers for id in part.segment.ids.take(part.is_live.nonzero()[0])
+            id
+            for reader in self.readers
+            for id in reader.segment.ids.take(reader.is_live.nonzero()[0])
         ]
 
     @cached_property
@@ -155,25 +158,27 @@ class Index:
 
         def gather() -> Array:
             values = np.full(self.size, np.nan)
-            for part in self.readers:
-                if name in part.segment.measured:
-                    own = part.segment.column(name)[part.is_live]
-                    values[part.first : part.first + len(part)] = own
+            for reader in self.readers:
+                if name in reader.segment.measured:
+                    own = reader.segment.column(name)[reader.is_live]
+                    values[reader.first : reader.first + len(reader)] = own
             return values
 
         return self.cache.get(("measured", self.key, name), gather)
 
     @cached_property
     def fingerprints(self) -> Array:
-        return np.concatenate([part.segment.fingerprints[part.is_live] for part in self.readers])
+        return np.concatenate(
+            [reader.segment.fingerprints[reader.is_live] for reader in self.readers]
+        )
 
     @cached_property
     def language_evidence(self) -> dict[str, float]:
         """The segments' evidence, each weighted by its share of the live documents."""
         evidence: dict[str, float] = defaultdict(float)
-        for part in filter(len, self.readers):
-            for code, amount in part.segment.language_evidence.items():
-                evidence[code] += amount * len(part) / self.size
+        for reader in filter(len, self.readers):
+            for code, amount in reader.segment.language_evidence.items():
+                evidence[code] += amount * len(reader) / self.size
         return dict(evidence)
 
     @property

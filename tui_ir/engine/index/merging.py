@@ -6,13 +6,13 @@ import numpy as np
 
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import NOTHING, Array, offsets_of
+from tui_ir.engine.index.document_store import DocumentStoreWriter, compress, encode, fingerprint
 from tui_ir.engine.index.index import Index, SegmentReader
 from tui_ir.engine.index.inversion import InvertedBatch, InvertedField
 from tui_ir.engine.index.inverted_index import BLOCK
 from tui_ir.engine.index.positional_index import PositionalIndex
 from tui_ir.engine.index.schema import MEASURED_TYPES
 from tui_ir.engine.index.segment import Segment, new_segment
-from tui_ir.engine.index.stored import DocumentStoreWriter, compress, encode, fingerprint
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from tui_ir.engine.index.stored import Fields
+from tui_ir.engine.index.document_store import Fields
 
 Item = TypeVar("Item")
 

@@ -9,12 +9,12 @@ import numpy as np
 import xxhash
 
 from tui_ir.engine.analysis.numbering import Numbering
-from tui_ir.engine.arrays import Array, find
+from tui_ir.engine.arrays import Array, find, index_of
+from tui_ir.engine.index.document_store import DocumentStore
 from tui_ir.engine.index.inversion import InvertedField, join
 from tui_ir.engine.index.positional_index import PositionalIndex
 from tui_ir.engine.index.schema import Field, Schema
 from tui_ir.engine.index.storage import FORMAT_VERSION, STORED_AS
-from tui_ir.engine.index.stored import DocumentStore
 from tui_ir.engine.index.term_dictionary import Strings, TermDictionary, dictionary_of
 
 _hash_id = xxhash.xxh3_64_intdigest
@@ -58,6 +58,15 @@ class Segment:
         values = np.full(len(self), np.nan)
         values[self.measured_docs[name]] = self.measured[name]
         return values
+
+    def measure(self, name: str, doc: int) -> float:
+        """One document's value in a measured field; NaN if it has none."""
+        place = index_of(self.measured_docs[name], doc) if name in self.measured_docs else doc
+        return (
+            np.nan
+            if place is None or name not in self.measured
+            else self.measured[name].item(place)
+        )
 
     def find(self, document_id: str) -> int | None:
         hashes, wanted = self.id_hashes, np.uint64(_hash_id(document_id.encode("utf-8", "replace")))

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from datetime import date, time, timezone
 
+from tui_ir.engine.index.document_store import Fields
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema
-from tui_ir.engine.index.stored import Fields
 from tui_ir.engine.values.dates import moment_at, zone_of
 from tui_ir.engine.values.numbers import LARGEST_EXACT
 

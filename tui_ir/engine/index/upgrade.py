@@ -16,12 +16,12 @@ from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.analysis.words import fold
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index.cache import Cache
+from tui_ir.engine.index.document_store import fingerprint
 from tui_ir.engine.index.inversion import InvertedField, invert_text, invert_values
 from tui_ir.engine.index.sample import sample_of_documents, sample_of_texts
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.index.segment import Segment, new_segment
 from tui_ir.engine.index.storage import FORMAT_VERSION
-from tui_ir.engine.index.stored import fingerprint
 from tui_ir.engine.values.dates import utc_offset
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress

@@ -2,7 +2,7 @@ import tracemalloc
 
 import pytest
 
-from tui_ir.engine.index.stored import encode
+from tui_ir.engine.index.document_store import encode
 from tui_ir.errors import SourceError
 from tui_ir.reading.formats import files, json_records
 
