@@ -75,7 +75,7 @@ def test_a_site_gives_its_pages_and_their_links(folder):
     assert site["a/index.html"]["links"] == ["index.html", "a/b c.html", "a/index.html"]
     assert site["index.html"]["links"] == ["a/index.html"]
     assert [hit.id for hit in site.search("faro")] == ["a/b c.html", "a/index.html"]
-    assert not site.search("html")
+    assert not site.search("text:html")
     assert [name for name, _why in site.source.skipped] == ["_sources/a.txt", "search.js"]
 
 

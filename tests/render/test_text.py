@@ -26,7 +26,7 @@ def test_a_stacked_bar_is_in_proportion():
     assert plain(stacked_bar([(3, ink(0)), (-1, ink(2)), (2, ink(1))], 8, 16)) == "██████▓▓▓▓−−    "
 
 
-def test_a_snippet_goes_to_where_most_terms_are():
+def test_a_snippet_opens_on_its_first_highlight():
     text = "sun " + "filler " * 100 + "sun and sea " + "filler " * 100
-    line = snippet(text, {0: ink(0), 101: ink(0), 103: ink(1)}, 40)
+    line = snippet(text, {101: ink(0), 103: ink(1)}, 40)
     assert [piece.text for piece in line if piece.style] == ["sun", "sea"]

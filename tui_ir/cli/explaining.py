@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
-from tui_ir.cli.searching import chosen_system, note_reading, searched
+from tui_ir.cli.searching import chosen_system, note_reading, searched, spec_of
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Block
 from tui_ir.render.explanation import full_explanation, headline
@@ -27,6 +27,7 @@ def explain(options: Namespace) -> None:
                 "term": row.label,
                 "share": row.share,
                 **row.columns,
+                "fields": {name: own._asdict() for name, own in row.fields.items()},
                 "steps": list(map(asdict, row.steps)),
             }
             for row in explanation.rows
@@ -44,7 +45,7 @@ def explain(options: Namespace) -> None:
         )
         return
     output.note(*ranking.notes)
-    facts = str(system)
+    facts = str(spec_of(collection, system, options))
     if rank:
         facts += " · " + _("rank {rank} of {total}", rank=rank, total=ranking.total)
     heading: list[Block] = [span(headline(explanation), STRONG), span(facts, FAINT), []]

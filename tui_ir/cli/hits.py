@@ -4,13 +4,16 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import cast
 
-from tui_ir.engine import Hit, Ranking
+from rich.style import Style
+
+from tui_ir.engine import Hit, Ranking, origin_of
 from tui_ir.engine.index import Field, Fields, text_of
 from tui_ir.engine.query import tokenize
+from tui_ir.render.palette import FAINT
 from tui_ir.render.passages import summary
 from tui_ir.render.results import Inks
 from tui_ir.render.table import Column, Entry, Table
-from tui_ir.render.text import harmless, joined, plain, span
+from tui_ir.render.text import Line, harmless, joined, plain, span
 
 
 def _fields(ranking: Ranking, hit: Hit) -> Fields:
@@ -25,7 +28,13 @@ def _fields(ranking: Ranking, hit: Hit) -> Fields:
 def as_json(ranking: Ranking) -> list[dict[str, object]]:
     ranking.fetch(ranking.docs.tolist())
     return [
-        {"id": hit.id, "score": hit.score, "contributions": parts, "fields": _fields(ranking, hit)}
+        {
+            "id": hit.id,
+            "score": hit.score,
+            "location": hit.location,
+            "contributions": parts,
+            "fields": _fields(ranking, hit),
+        }
         for hit, parts in zip(ranking, ranking.shares(ranking.docs), strict=True)
     ]
 
@@ -39,6 +48,9 @@ def as_table(ranking: Ranking) -> Table:
         [rank, hit.id, hit.score, *(_value(fields.get(name)) for name in names)]
         for rank, (hit, fields) in enumerate(zip(ranking, found, strict=True), 1)
     ]
+    if any(locations := [hit.location for hit in ranking]):
+        names.append("_location" if "location" in names else "location")
+        rows = [[*row, location or ""] for row, location in zip(rows, locations, strict=True)]
     columns = [Column("rank"), Column("id", text=True), Column("score")]
     # A field's number is written as it stands, since it may be a year.
     return Table([*columns, *(Column(name, text=True, format=str) for name in names)], rows)
@@ -57,6 +69,25 @@ def as_lines(ranking: Ranking, queries: Iterable[str]) -> Iterator[str]:
         fields = _fields(ranking, hit) if asked else {}
         values = [harmless(f"{f.query_name}={text_of(fields.get(f.name))}") for f in asked]
         yield "\t".join([str(rank), harmless(hit.id), f"{hit.score:.6g}", text, *values])
+
+
+def as_quickfix(ranking: Ranking) -> Iterator[str]:
+    """`path:line:text`, as grep writes it. A page or a PDF is at line 1, with its anchor."""
+    terms = Inks(ranking).terms
+    for hit in ranking:
+        passage = hit.passage
+        text = plain(summary(ranking.corpus, hit.doc, terms, (0, 160))[1])
+        place = f"{passage.path or hit.id}:{passage.line or 1}"
+        yield harmless(f"{place}:{f'#{passage.anchor} ' if passage.anchor else ''}{text}")
+
+
+def with_links(ranking: Ranking, lines: list[Line]) -> Iterator[Line]:
+    """Each hit's two lines and, if it is a place in a longer file, that place as a link."""
+    indent = span(" " * (len(str(len(ranking))) + 1))
+    for hit, first, second in zip(ranking, lines[::2], lines[1::2], strict=True):
+        yield from (first, second)
+        if origin_of(ranking.corpus, hit.doc).line is None and (passage := hit.passage).url:
+            yield indent + span(passage.location, FAINT + Style(link=passage.url))
 
 
 def _asked(ranking: Ranking, queries: Iterable[str]) -> list[Field]:

@@ -34,6 +34,11 @@ def searched(collection: Collection, options: Namespace, k: int | None, system: 
         return collection.search(options.query, system, k, options.operator, **restrictions)
 
 
+def spec_of(collection: Collection, system: System, options: Namespace) -> System:
+    """The system that ranked, with every boost that it used."""
+    return collection.in_full(system.set("fields", options.fields) if options.fields else system)
+
+
 def note_reading(ranking: Ranking) -> None:
     """Say how the query was understood if an operator acted, since one is easily typed unawares."""
     if ranking.has_syntax:
@@ -44,6 +49,8 @@ def search(options: Namespace) -> None:
     is_csv = options.format == "csv"
     if is_csv and (options.beside or options.details or options.counts):
         raise SettingError(_("--csv writes the hits alone, and goes with no other output"))
+    if options.quickfix and (options.format or options.json or options.beside):
+        raise SettingError(_("--quickfix writes the hits alone, and goes with no other output"))
     k = _USUAL_K if options.k is None else options.k
     collection = opened(options)
     system = chosen_system(collection, options)
@@ -65,10 +72,14 @@ def search(options: Namespace) -> None:
     if other is not None:
         rankings, names = (ranking.to_depth(max(k, _MOVEMENT_DEPTH)), other), (system, beside)
         blocks.append(side_by_side(rankings, list(map(str, names)), k, output.text_width()))
+    elif options.quickfix:
+        output.write(hits.as_quickfix(ranking))
     elif options.format:
         blocks.append(hits.as_table(ranking))
     else:
-        facts = " · ".join(filter(None, (str(system), collection.language)))
+        facts = " · ".join(
+            filter(None, (str(spec_of(collection, system, options)), collection.language))
+        )
         _show_hits(ranking, facts, filter(None, (options.query, options.filter, options.mask)))
     if options.details:
         # Imported late, since it loads every model, which other searches need not wait for.
@@ -110,5 +121,6 @@ def _show_hits(ranking: Ranking, system: str, queries: Iterable[str]) -> None:
         lines = [heading + legend(inks, width - len(plain(heading)))]
         if ranking.understood and not ranking.has_syntax:
             lines += wrap(span(f"= {ranking.understood}", FAINT), width, 2)
-        lines += hit_lines(ranking, range(len(ranking)), inks, width, None, ranking.before)
+        rows = hit_lines(ranking, range(len(ranking)), inks, width, None, ranking.before)
+        lines += hits.with_links(ranking, rows)
         output.show(lines)

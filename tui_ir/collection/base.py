@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from tui_ir.engine import AnySearcher, Documents, Posting, Ranking, Selection, System
+from tui_ir.engine import AnySearcher, Documents, Posting, Ranking, Selection, System, usual_fields
 from tui_ir.engine.analysis import Analyzer
 from tui_ir.engine.index import Field, Fields
 from tui_ir.errors import Error, NeedsLocalIndex, SettingError
@@ -37,7 +37,7 @@ def _default_log() -> Path:
     return folders.data_folder() / "judgments.sqlite"
 
 
-class Origin(Protocol):
+class OpenedSource(Protocol):
     """Where a collection came from, and what happened as it was read."""
 
     @property
@@ -53,7 +53,7 @@ class Origin(Protocol):
 class Collection(ABC):
     """Documents that can be searched, judged and evaluated on. `tui_ir.open` gives one."""
 
-    source: Origin
+    source: OpenedSource
     index: Documents
     name: str
     language: str
@@ -75,6 +75,12 @@ class Collection(ABC):
 
     @abstractmethod
     def system(self, model: Spec = None) -> System: ...
+
+    def in_full(self, system: System) -> System:
+        """The same system, with the boosts that the collection gives its fields written out."""
+        fields = usual_fields(self.index.schema) if self.has_postings else None
+        is_unstated = fields and "fields" in system.parameters and not system.stated("fields")
+        return system.set("fields", fields) if is_unstated else system
 
     def _system_with(self, model: Spec, operator: str | None, fields: str | None) -> System:
         system = self.system(model)

@@ -15,7 +15,7 @@ from tui_ir.plumbing import folders
 Built = TypeVar("Built")
 
 MAX_CACHE_BYTES = 10 << 30
-READING_VERSION = 4
+READING_VERSION = 5
 """Raise this whenever the same files come to give other documents, words or terms."""
 
 

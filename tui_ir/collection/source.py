@@ -109,6 +109,7 @@ def open_source(source: Openable, choices: Choices) -> Source:
     else:
         indexed, cache = build(), Cache()
     index = Index([indexed.segment], cache)
+    index.root = layout.folder
     assign_roles(index, indexed.id_field, choices)
     read = indexed.notes
     read.skipped[:0] = layout.skipped
@@ -153,6 +154,7 @@ def field_remarks(schema: Schema) -> list[str]:
 
 def stored_source(folder: Path, commit: stored.Commit) -> Source:
     index = commit.index(cache_for(folder, "stored"))
+    index.root = folder
     assign_roles(index, commit.id_field, commit.choices)
     layout = Layout(folder.resolve().name, folder, [folder / stored.COMMIT_NAME])
     analysis = {"language": commit.detected_language} | commit.analysis
@@ -169,6 +171,8 @@ def assign_roles(index: Index, id_field: str | None, choices: Choices) -> None:
     text = role(choices.text_field, texts, TEXT_NAMES)
     title = role(choices.title_field, [name for name in texts if name != text], TITLE_NAMES)
     index.roles = {"id": id_field, "title": title, "text": text}
+    others = (conventional(texts, [name]) for name in TITLE_NAMES)
+    index.titles = [name for name in (title, *others) if name and name != text]
 
 
 def _build(source: Openable, layout: Layout, choices: Choices) -> _IndexedSource:

@@ -7,7 +7,7 @@ from functools import cache
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import function_words
 from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.schema import Field, field_key
+from tui_ir.engine.index.schema import Field, Schema, field_key
 from tui_ir.engine.index.scope import Scope, ScopedField
 from tui_ir.engine.parameters import Number
 from tui_ir.errors import SettingError
@@ -16,20 +16,32 @@ from tui_ir.i18n import _
 _BOOST = Number("boost", "", 1, 0.01, 1000, 0.5)
 
 
+def usual_fields(schema: Schema) -> str | None:
+    """The `fields=` that means what leaving it out does; None if no field is boosted."""
+    searched = [field for field in schema.text_fields if field.default]
+    if all(field.boost == 1 for field in searched):
+        return None
+    heaviest_first = sorted(searched, key=lambda field: -field.boost)
+    return "/".join(
+        f.query_name + (f"^{f.boost:g}" if f.boost != 1 else "") for f in heaviest_first
+    )
+
+
 class Scopes:
     """The scope of a plain word, and of each field's words and whole values, under one system."""
 
     def __init__(self, index: Index, analyzer: Analyzer, searched: str | None) -> None:
         """`searched` names the default fields with their boosts, as in `title^2/text`."""
         self._index, self._analyzer = index, analyzer
-        self.default = self._scope(
-            [self._as_text(*chosen) for chosen in self._boosts(searched)], ""
-        )
+        self._chosen = dict(self._boosts(searched))
+        self.default = self._scope([self._as_text(*chosen) for chosen in self._chosen.items()], "")
         self.of_text: Callable[[Field], Scope] = cache(self._of_text)
         self.of_values: Callable[[Field], Scope] = cache(self._of_values)
 
     def _of_text(self, field: Field) -> Scope:
-        return self._scope([self._as_text(field, field.boost)], f"{field_key(field.name)}:")
+        # A field that `fields=` leaves out has lost its boost with it.
+        boost = self._chosen.get(field, 1 if field.default else field.boost)
+        return self._scope([self._as_text(field, boost)], f"{field_key(field.name)}:")
 
     def _of_values(self, field: Field) -> Scope:
         """Whole values go through the same index as words, with no stop list and no stemmer."""
@@ -72,5 +84,5 @@ class Scopes:
                 raise SettingError(
                     _("“{name}” is no text field; use {known}", name=name, known=known)
                 )
-            boosts[field] = _BOOST.parse(boost) if boost else field.boost
+            boosts[field] = _BOOST.parse(boost) if boost else 1
         return list(boosts.items())

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Protocol, overload
+from typing import overload
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from tui_ir.engine.facets import count_values, sort_keys
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.document_store import Fields
 from tui_ir.engine.index.index import Index
+from tui_ir.engine.passages import AnyTerm, Passage, best_passage, place_of_record
 from tui_ir.engine.query.diagnosis import misspellings, why_empty, why_not
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.terms import Term
@@ -22,41 +23,39 @@ from tui_ir.engine.scoring.topk import Scored, TopK
 from tui_ir.plumbing.notebooks import Displayable
 
 
-class AnyTerm(Protocol):
-    """A part of a query that can be marked in a document's text."""
-
-    @property
-    def label(self) -> str: ...
-    @property
-    def docs(self) -> Array:
-        """Those that hold it, sorted: of a server's, the ones that its ranking has fetched."""
-
-    def places(self, doc: int, most: int | None = None) -> dict[str, list[int]]: ...
-
-
 class Hit:
     """A document in a ranking. Its id and fields are read when they are asked for."""
 
-    __slots__ = ("_index", "doc", "score")
+    __slots__ = ("_ranking", "doc", "score")
 
-    def __init__(self, index: Documents, doc: int, score: float) -> None:
-        self._index = index
+    def __init__(self, ranking: "Ranking", doc: int, score: float) -> None:
+        self._ranking = ranking
         self.doc = doc
         """In a local index, the document's place in the corpus, from 0."""
         self.score = score
 
     @property
     def id(self) -> str:
-        return self._index.id_of(self.doc)
+        return self._ranking.corpus.id_of(self.doc)
 
     @property
     def fields(self) -> Fields:
-        return self._index.fields_of(self.doc)
+        return self._ranking.corpus.fields_of(self.doc)
 
     @property
     def values(self) -> Fields:
         """The fields as they are searched: numbers, dates, booleans and lists of labels."""
-        return self._index.typed_fields(self.doc)
+        return self._ranking.corpus.typed_fields(self.doc)
+
+    @property
+    def passage(self) -> Passage:
+        """The part of the document that answers the query best."""
+        return self._ranking.passage(self.doc)
+
+    @property
+    def location(self) -> str | None:
+        """The passage's place, such as `path:line`; None for a document that is in no file."""
+        return self._ranking.location(self.doc)
 
     def __repr__(self) -> str:
         return f"Hit(id={self.id!r}, score={self.score:.6g})"
@@ -80,10 +79,10 @@ class Ranking(Sequence[Hit], Displayable, ABC):
     def __getitem__(self, rank: int | slice) -> Hit | list[Hit]:
         if isinstance(rank, slice):
             return [self[n] for n in range(len(self))[rank]]
-        return Hit(self.corpus, int(self.docs[rank]), float(self.scores[rank]))
+        return Hit(self, int(self.docs[rank]), float(self.scores[rank]))
 
     def __iter__(self) -> Iterator[Hit]:
-        return map(Hit, [self.corpus] * len(self), self.docs.tolist(), self.scores.tolist())
+        return map(Hit, [self] * len(self), self.docs.tolist(), self.scores.tolist())
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self)} hits: {', '.join(map(repr, self[:3]))}>"
@@ -114,6 +113,14 @@ class Ranking(Sequence[Hit], Displayable, ABC):
 
     def fetch(self, docs: Iterable[int]) -> None:
         """Have at hand all that it takes to show these documents with their terms marked."""
+
+    def location(self, doc: int) -> str | None:
+        # A record has one place whatever the query, which spares looking for its passage.
+        return (place_of_record(self.corpus, doc) or self.passage(doc)).location
+
+    def passage(self, doc: int) -> Passage:
+        self.fetch([doc])
+        return best_passage(self.corpus, doc, self.terms)
 
     @property
     @abstractmethod

@@ -10,9 +10,9 @@ from functools import cached_property
 import numpy as np
 import xxhash
 
-from tui_ir.engine import Documents
+from tui_ir.engine import Documents, origin_of
 from tui_ir.engine.arrays import Array, find
-from tui_ir.engine.index import Index, encode, fingerprint
+from tui_ir.engine.index import HEADINGS, Fields, Index, encode, fingerprint
 from tui_ir.judging.log import DocumentEntry, Sighting
 from tui_ir.reading.layout import Layout
 
@@ -116,13 +116,18 @@ class Snapshot(ABC):
             text += " " + text.encode().decode("cp1252", "replace")
         return set(_WORD.findall(text.lower()))
 
+    def _as_written(self, doc: int) -> Fields:
+        """A document with the title that its file gives it, which a renaming cannot change."""
+        title = origin_of(self.index, doc).written_title
+        return self.index.fields_of(doc) | ({} if title is None else {"title": title})
+
     def _text(self, doc: int) -> str:
         # A page's links are left out, because other files shape them.
-        fields = self.index.fields_of(doc)
+        fields = self._as_written(doc)
         return " ".join(str(value) for name, value in fields.items() if name != "links" and value)
 
     def _title_and_text(self, doc: int) -> tuple[str, str]:
-        fields, roles = dict(self.index.fields_of(doc)), self.index.roles
+        fields, roles = self._as_written(doc), self.index.roles
         title = str(fields.pop(roles.get("title") or "", ""))
         longest = max(fields, key=lambda name: len(str(fields[name])), default="")
         return title, str(fields.get(roles.get("text") or longest, ""))
@@ -185,7 +190,7 @@ class LocalSnapshot(Snapshot):
         digest = xxhash.xxh3_64(fingerprints.tobytes())
         digest.update(ascii((list(self._files), self._last_written, self.reader)).encode())
         sample = np.sort(lowest).astype("<u8").tobytes()
-        fields = "\n".join(field.name for field in self.index.schema)
+        fields = "\n".join(field.name for field in self.index.schema if field.name != HEADINGS)
         return Sighting("", self.location, sample, "", digest.hexdigest(), fields, self.reader)
 
     def is_at(self, seen: Sighting) -> bool:

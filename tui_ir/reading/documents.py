@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 
-from tui_ir.engine.index import Declarations, Field, Schema
+from tui_ir.engine.index import HEADINGS, ORIGIN, Declarations, Field, Origin, Schema
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
@@ -24,8 +24,9 @@ from tui_ir.reading.site import Site
 
 # A file that breaks within this many records is skipped whole. Holding more would cost memory.
 _RECORDS_HELD = 10_000
-# A page has hundreds of words for each one of its title, which would otherwise count for nothing.
-_PAGE_TITLE_BOOST = 20
+# A file has hundreds of words for each one of its title, which would otherwise count for nothing.
+_TITLE_BOOST = 20
+_HEADINGS_BOOST = 5
 
 
 class DocumentReader:
@@ -37,6 +38,7 @@ class DocumentReader:
         self.notes = Notes()
         self.file = ""
         """The name of the file that the latest document came from."""
+        self._titled_files = 0
         self.unread: set[str] = set()
         """The files that could not be read to their end, and the folders not listed."""
 
@@ -72,8 +74,10 @@ class DocumentReader:
 
     def _of_files(self, layout: Layout) -> Iterator[Iterable[Document]]:
         names = {path: layout.name_of(path) for path in layout.documents}
-        site = Site(names.values(), layout.subfolders)
-        self._note_site(site)
+        site = Site({name: path for path, name in names.items()}, layout.subfolders)
+        if site.pages:
+            note = _("web pages are indexed without what they mark as navigation")
+            self.notes.remarks.append(note)
         self.notes.skipped += layout.skipped
         self.unread.update(layout.unreadable)
 
@@ -88,8 +92,12 @@ class DocumentReader:
                 declared=self.declared,
                 notes=self.notes,
                 linked_pages=site.linked_pages,
+                title_suffix=site.title_suffix,
             )
-            return self.ids.documents(format_of(path, file.head).documents(file), path, file.name)
+            records = format_of(path, file.head).documents(file)
+            if isinstance(records, list) and len(records) == 1:
+                self._weigh(records[0])
+            return self.ids.documents(records, path, file.name)
 
         for count, (path, self.file) in enumerate(names.items()):
             if count % 16 == 15:
@@ -99,16 +107,23 @@ class DocumentReader:
             else:
                 is_needed = layout.is_collection or path not in layout.loose
                 yield self._unless_skipped(documents_of, path, is_needed)
+        if self._titled_files > max(len(self.ids.taken) / 2, 1):
+            self._boost("title", _TITLE_BOOST)
         self.notes.remarks += self.ids.remarks()
         self._require_documents(layout.path)
 
-    def _note_site(self, site: Site) -> None:
-        declared, remarks = self.declared, self.notes.remarks
-        if site.is_mostly_pages and declared.field_named("title") is None:
-            declared.schema = Schema([*declared.schema, Field("title", boost=_PAGE_TITLE_BOOST)])
-            remarks.append(_("a word in a page's title counts {n} times", n=_PAGE_TITLE_BOOST))
-        if site.pages:
-            remarks.append(_("web pages are indexed without what they mark as navigation"))
+    def _weigh(self, record: Record) -> None:
+        """Take note of the title and the headings of a record that is a whole file."""
+        if isinstance(origin := record.fields.get(ORIGIN), Origin):
+            self._titled_files += "title" in record.fields
+            if any(region.is_heading for region in origin.regions):
+                self._boost(HEADINGS, _HEADINGS_BOOST)
+
+    def _boost(self, name: str, boost: float) -> None:
+        """Boost a field, unless the user or the index that it joins has said what it is."""
+        declared = self.declared
+        if not (declared.schema.covering(name) or declared.indexed.find(name)):
+            declared.schema = Schema([*declared.schema, Field(name, boost=boost)])
 
     def _unless_skipped(
         self, documents_of: Callable[[Path], Iterator[Document]], path: Path, is_needed: bool

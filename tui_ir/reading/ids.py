@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from tui_ir.engine.index import Declarations, Fields, encode, field_key, fingerprint
+from tui_ir.engine.index import ORIGIN, Declarations, Fields, encode, field_key, fingerprint
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.reading.choices import Choices
@@ -62,6 +62,8 @@ class IdAssigner:
             while id in taken:
                 id, prefixed = f"{name}#{id}", prefixed + 1
                 here.add(id)
+            if name and ORIGIN not in fields:
+                fields[ORIGIN] = name, line
             yield id, fields
         self.keep_file()
         if prefixed:

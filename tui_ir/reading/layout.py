@@ -63,6 +63,11 @@ class Layout:
         """Whether it is a test collection, whose scores a missing document would falsify."""
         return bool(self.topics or self.qrels)
 
+    @property
+    def folder(self) -> Path:
+        """The folder from which its files are named."""
+        return self.path if self.path.is_dir() else self.path.parent
+
     def name_of(self, file: Path) -> str:
         """A file's id as a document: its path within the source."""
         name = "/".join(file.parts[len(self.path.parts) :]) or file.name

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from tui_ir.engine.index import Fields, field_key
+from tui_ir.engine.index import ORIGIN, Fields, Origin, field_key
 from tui_ir.reading.formats.record import TEXT_NAMES, conventional
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
@@ -25,8 +25,12 @@ def paragraphs(
         if not (name and pieces):
             yield f"{document_id}#1", fields
             continue
+        origin, origins = fields.get(ORIGIN), None
+        if isinstance(origin, Origin) and name == "text":
+            origins = origin.cut(fields[name], pieces)
         for number, piece in enumerate(pieces, 1):
-            yield f"{document_id}#{number}", fields | {name: piece}
+            own = {name: piece, ORIGIN: next(origins)} if origins else {name: piece}
+            yield f"{document_id}#{number}", fields | own
             if number == 1 and isinstance(fields.get("links"), list):
                 # A page's links, repeated in each paragraph, would outweigh its text.
                 fields = {key: value for key, value in fields.items() if key != "links"}

@@ -1,15 +1,23 @@
 """Web pages in a folder: where their links lead, and which files only serve the pages."""
 
 import posixpath
-from collections.abc import Collection
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from tui_ir.errors import SourceError
 from tui_ir.reading.formats import files, web_page
 
 _FRONT_PAGES = ("index.html", "index.htm")
 _ASSETS = (".js", ".mjs", ".css", ".map")
 _MARKDOWN = (".md", ".markdown")
+_SEPARATOR = re.compile(r" (?:[-–—|·•»/]|::|--) ")
+_TITLES_SAMPLED = 40
+# A front page, and a few odd ones, seldom end as the others do.
+_SHARE_OF_TITLES = 0.8
 
 
 def assets(names: Collection[str]) -> list[str]:
@@ -30,16 +38,37 @@ def assets(names: Collection[str]) -> list[str]:
     return list(filter(is_asset, names)) if roots else []
 
 
+def _title(page: Path) -> str:
+    # A page that cannot be read is reported when its turn comes.
+    with suppress(SourceError, OSError):
+        if page.is_file():
+            return web_page.title_in(files.read_markup(page, files.MAX_DOCUMENT_BYTES))
+    return ""
+
+
+def _shared_suffix(titles: list[str]) -> str:
+    """The longest ending, from a separator on, that nearly all the titles have."""
+    endings = Counter(t[found.start() :] for t in titles for found in _SEPARATOR.finditer(t))
+
+    def is_shared(ending: str) -> bool:
+        name = _SEPARATOR.sub("", ending, count=1)
+        sharing = endings[ending] + sum(title in (name, "") for title in titles)
+        return endings[ending] > 1 and sharing >= _SHARE_OF_TITLES * len(titles)
+
+    return max(filter(is_shared, endings), key=len, default="")
+
+
 class Site:
     """The web pages among a source's files."""
 
-    def __init__(self, names: Collection[str], roots: Collection[str]) -> None:
-        """`names` are those of all the files, and `roots` those of the folders that were named."""
-        unzipped = {name.removesuffix(".gz"): name for name in names}
+    def __init__(self, paths: Mapping[str, Path], roots: Collection[str]) -> None:
+        """`paths` are all the files by name, and `roots` the names of the folders named."""
+        unzipped = {name.removesuffix(".gz"): name for name in paths}
         self.pages = {
             k: name for k, name in unzipped.items() if k.lower().endswith(web_page.SUFFIXES)
         }
-        self.is_mostly_pages = len(self.pages) > max(len(names) - len(self.pages), 1)
+        sample = list(self.pages.values())[:: len(self.pages) // _TITLES_SAMPLED + 1]
+        self.title_suffix = _shared_suffix([_title(paths[name]) for name in sample])
         self._roots = roots
         # Pages of one folder share their menus.
         self._targets: dict[tuple[str, str], str | None] = {}

@@ -64,6 +64,24 @@ def share_table(rows: Sequence[Contribution], inks: Mapping[str, Ink]) -> Table:
     return Table(columns, list(map(cells, rows)))
 
 
+def tf_by_field(row: Contribution) -> str:
+    """Such as `32 = 12 in text + 4 in headings × 5`; empty if tf is one field's plain count."""
+    if len(row.fields) < 2 and all(own.boost == 1 for own in row.fields.values()):
+        return ""
+    parts = [
+        _("{n} in {field}", n=tf, field=name) + (f" × {number(boost)}" if boost != 1 else "")
+        for name, (tf, boost) in sorted(row.fields.items(), key=lambda item: item[1].boost)
+    ]
+    return f"{number(row.columns['tf'] or 0)} = {' + '.join(parts)}"
+
+
+def row_working(row: Contribution, steps: Sequence[Equation], width: int) -> list[Line]:
+    """Some of a row's steps, and then where its tf comes from."""
+    margin, parts = max((len(spoken(step.name)) for step in steps), default=2), tf_by_field(row)
+    line = span("tf".rjust(margin), STRONG) + _sign() + span(parts)
+    return working_lines(steps, width) + (wrap(line, width, margin + 3) if parts else [])
+
+
 def working_lines(steps: Sequence[Equation], width: int) -> list[Line]:
     lines = []
     margin = max((len(spoken(step.name)) for step in steps), default=0)
@@ -126,7 +144,7 @@ def full_explanation(explanation: Explanation, inks: Inks, width: int) -> list[B
     for row in adding:
         lengths += [step for step in row.steps if isinstance(step, Total) and step not in lengths]
         steps = [step for step in row.steps if not isinstance(step, Total)]
-        blocks += [[], inks[row.label].label(row.label), *working_lines(steps, width)]
+        blocks += [[], inks[row.label].label(row.label), *row_working(row, steps, width)]
     for length in lengths:
         blocks += [[], *_length_blocks(length, width)]
     return blocks

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from rich.style import Style
 
-from tui_ir.engine import AnyTerm, Documents
-from tui_ir.engine.analysis import tokens_of
+from tui_ir.engine import AnyTerm, Documents, Passage, best_passage, start_of_word, title_field
+from tui_ir.engine.analysis import tokens_of, words_of
 from tui_ir.engine.arrays import index_of
-from tui_ir.engine.index import Fields, text_of
-from tui_ir.reading.formats.record import TITLE_NAMES, conventional
+from tui_ir.engine.index import text_of
 from tui_ir.render.palette import FAINT, STRONG, Ink
 from tui_ir.render.text import Line, breaks, clip, fit, span
 
@@ -65,70 +64,44 @@ def inked(text: str, marked: list[InkedSpan], start: int, end: int, style: Style
     return line + span(text[start:end], style)
 
 
-def snippet(text: str, highlights: Highlights, width: int, style: Style | None = None) -> Line:
-    """The stretch of `text` that shows the most different terms."""
-    places, reach = sorted(highlights)[:200], max(width // 7, 1)
-
-    def variety(first: int) -> int:
-        return len(
-            {highlights[p] for p in places[first : bisect_left(places, places[first] + reach)]}
-        )
-
-    best = places[max(range(len(places)), key=variety)] if places else 0
-    marked = inked_spans(text, highlights, max(best - reach, 0), best + width)
-    shown = inked_spans(text, highlights, best, best + reach - 1) if best < 50 else []
-    start = 0
-    if marked and not (shown and shown[-1].end < width):
-        anchor = marked[bisect_left(places, best) - bisect_left(places, best - reach)].start
-        # Some words of context before it, and more if the text would otherwise end early.
-        start = max(min(anchor - width // 6, len(text) - width + 2), 0)
-        start = gap.end() if start and (gap := _SPACES.search(text, start, anchor)) else start
-    line = inked(text, marked, start, min(start + 2 * width, len(text)), style)
+def snippet(
+    text: str,
+    highlights: Highlights,
+    width: int,
+    style: Style | None = None,
+    passage: Passage | None = None,
+) -> Line:
+    """A line of `text` that opens on the passage, or else on the first highlight."""
+    word = passage.word if passage else min(highlights, default=0)
+    at = passage.start if passage else start_of_word(text, word) if word else 0
+    # Some words of context before it, and more if the text would otherwise end early.
+    start = max(min(at - width // 6, len(text) - width + 2), 0) if at > width // 2 else 0
+    start = gap.end() if start and (gap := _SPACES.search(text, start, at)) else start and at
+    if passage and (passage.line or passage.heading):
+        # What comes before the passage's own line would hide where it is.
+        start = max(start, text.rfind("\n", 0, at) + 1)
+    first, shown = word - len(words_of(text[start:at])), text[start : start + 4 * width]
+    near = {place - first: ink for place, ink in highlights.items() if 0 <= place - first < width}
+    line = inked(shown, inked_spans(shown, near), 0, len(shown), style)
     line = [piece._replace(text=_SPACES.sub(" ", piece.text)) for piece in line]
-    return clip(span("…" * bool(start), style) + line, width)
-
-
-class SummaryFields(NamedTuple):
-    """Which of a document's fields stand for it in a list."""
-
-    title: str | None
-    body: str | None
-
-
-def shown_fields(
-    index: Documents, fields: Fields, highlights: dict[str, Highlights]
-) -> SummaryFields:
-    texts = [field.name for field in index.schema.text_fields if fields.get(field.name)]
-    title, usual = index.roles.get("title"), index.roles.get("text")
-    if title not in fields:
-        # In a mixed folder, a message has a subject where a page has a title.
-        title = conventional([name for name in texts if name != usual], TITLE_NAMES)
-    others = [name for name in texts if name != title]
-    title = title if others and fields.get(title or "") else None
-    others = others or texts or list(fields)
-
-    def merit(name: str) -> tuple[int, bool, int]:
-        return (
-            len(set(highlights.get(name, {}).values())),
-            name == usual,
-            len(text_of(fields[name])),
-        )
-
-    return SummaryFields(title, max(others, key=merit, default=None))
+    return clip(span("…" * (text[start - 1 : start] not in "\n"), style) + line, width)
 
 
 def summary(index: Documents, doc: int, terms: Inked, widths: tuple[int, int]) -> tuple[Line, Line]:
-    """A document's title and a snippet of its text, no wider than `widths`."""
+    """A document's title and its best passage, no wider than `widths`."""
+    terms = list(terms)
     fields, highlights = index.fields_of(doc), highlights_in(doc, terms)
-    title, body = shown_fields(index, fields, highlights)
+    passage = best_passage(index, doc, [term for term, _ink in terms])
     heading: Line = []
-    if title:
+    if title := title_field(index, fields):
         text = text_of(fields[title])[: 2 * widths[0]]
-        marked = inked_spans(text, highlights.get(title, {}))
-        heading = clip(inked(text, marked, 0, len(text), STRONG), widths[0])
-    return heading, snippet(
-        text_of(fields[body]), highlights.get(body, {}), widths[1]
-    ) if body else []
+        heading = inked(text, inked_spans(text, highlights.get(title, {})), 0, len(text), STRONG)
+        if not passage.heading.startswith(text) and passage.heading:
+            heading += span(f" › {passage.heading[: widths[0]]}")
+    if (body := passage.field) is None:
+        return clip(heading, widths[0]), []
+    line = snippet(text_of(fields[body]), highlights.get(body, {}), widths[1], None, passage)
+    return clip(heading, widths[0]), line
 
 
 def id_cell(document_id: str, width: int) -> Line:
@@ -144,8 +117,7 @@ def id_cell(document_id: str, width: int) -> Line:
 def caption(index: Documents, doc: int, width: int) -> Line:
     """A document in one line: its title, or else how it begins."""
     fields = index.fields_of(doc)
-    title, body = shown_fields(index, fields, {})
-    name = title or body
+    name = title_field(index, fields) or best_passage(index, doc, ()).field
     return snippet(text_of(fields[name]), {}, width) if name else span("∅", FAINT)
 
 

@@ -43,6 +43,8 @@ def add_commands(commands: Commands) -> None:
     what = _("count a field's values among the matches")
     search.add_argument("--counts", metavar="FIELD", action="append", default=[], help=what)
     add_formats(search, csv=_("write the hits with their fields, for a spreadsheet"))
+    what = _("write path:line:text, for an editor's quickfix list")
+    search.add_argument("--quickfix", action="store_true", help=what)
     search.add_argument("-k", type=int, help=_("how many results (default: 10, or all in CSV)"))
     similar = commands.add("similar", "searching.similar", _("find documents like one"))
     similar.add_argument("document", metavar="DOC_ID")

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from tui_ir.collection.stored.draft import Draft
 from tui_ir.collection.stored.file_ids import file_of_format_1, is_named_after, label_of, wholes_of
 from tui_ir.collection.stored.roster import NONE, Roster, SourceFile, docs_of, hashes_of, owners_of
 from tui_ir.engine.arrays import Array, find
-from tui_ir.engine.index import Segment, text_of
+from tui_ir.engine.index import ORIGIN, Origin, Segment, text_of
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.reading.documents import DocumentReader
@@ -69,7 +70,7 @@ class SourceUpdate:
 
     def documents(self, documents: Iterable[Document]) -> Iterator[Document]:
         """The documents with their ids in the index: a record keeps its own, a file its path."""
-        read = self._read
+        read, folder = self._read, self._way_to_files()
         for id, fields in documents:
             name = read.file or self._layout.name
             if not self._files or self._files[-1].name != name:
@@ -81,12 +82,23 @@ class SourceUpdate:
                 read.notes.ids_are_places and not self._is_folder and id.partition("#")[0].isdigit()
             ):
                 id = f"{self._files[-1].id}#{id}"
+            if isinstance(origin := fields.get(ORIGIN), Origin):
+                fields[ORIGIN] = origin._replace(file=f"{folder}/{name}")
+            elif origin:
+                fields[ORIGIN] = f"{folder}/{name}", origin[1]
             yield id, fields
         if shared := next(iter(read.ids.prefixed), None):
             cause = _(
                 "it repeats ids of another file in the folder; an index needs one id a document"
             )
             raise SourceError.at(shared, None, cause)
+
+    def _way_to_files(self) -> str:
+        """The source's folder from the index's, so that the two can be moved together."""
+        folder = self._layout.folder.resolve()
+        with suppress(ValueError):  # Windows has no way from one drive to another.
+            folder = Path(os.path.relpath(folder, self._draft.folder.resolve()))
+        return os.fsencode(folder.as_posix()).decode("utf-8", "replace")
 
     def compare(self, segment: Segment, added_with: Container[str]) -> None:
         """Find what is missing since the earlier version, which no source it is `added_with` is."""

@@ -18,10 +18,12 @@ from tui_ir.collection.stored.update import SourceUpdate
 from tui_ir.engine.arrays import NOTHING, Array, union
 from tui_ir.engine.index import (
     MEASURED_TYPES,
+    ORIGIN,
     Declarations,
     Field,
     Fields,
     Index,
+    Origin,
     Schema,
     Segment,
     build_segment,
@@ -90,6 +92,9 @@ class Writer:
         given = {names.get(field_key(n), n): v for n, v in {**(changes or {}), **fields}.items()}
         if any(field_key(name) == field_key(state.id_field or "id") for name in given):
             raise SettingError(_("an id cannot change; add the document anew, and delete the old"))
+        if "text" in given and ORIGIN in content:
+            # The file's lines and headings say nothing of a new text.
+            given[ORIGIN] = Origin(content[ORIGIN].file)
         self._enqueue(document_id, content | given)
 
     def _enqueue(self, document_id: str, content: Fields) -> None:
@@ -289,7 +294,8 @@ def _to_index_again(index: Index, doc: int) -> Fields:
             value = parser_of(again)(content[field.name]) if again and not again.doubt else None
             if value != index.measured(field.name)[doc]:
                 content[field.name] = typed[field.name]
-    return content
+    origin = index.origin_of(doc)._replace(written_title=None)
+    return content | {ORIGIN: origin} if origin.file else content
 
 
 def _paragraphs_of(wholes: Container[str], index: Index) -> Array:

@@ -86,6 +86,10 @@ def tokens_of(text: str) -> Iterator[re.Match[str]]:
     return (_ASCII_TOKEN if text.isascii() else TOKEN).finditer(text)
 
 
+def count_words(text: str) -> int:
+    return len((_ASCII_TOKEN if text.isascii() else TOKEN).findall(text))
+
+
 def word_of(token: str) -> str:
     return whole(normalize(token))[:MAX_WORD_LENGTH]
 

@@ -9,6 +9,7 @@ from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.inference import LINK_NAMES
 from tui_ir.engine.index.inverted_index import InvertedIndex
 from tui_ir.engine.index.merging import due_for_merging, merge
+from tui_ir.engine.index.origin import HEADINGS, ORIGIN, Origin, Region
 from tui_ir.engine.index.schema import (
     DAY_NUMBERS,
     MEASURED_TYPES,
@@ -23,15 +24,19 @@ from tui_ir.engine.index.segment import Segment
 
 __all__ = [
     "DAY_NUMBERS",
+    "HEADINGS",
     "LINK_NAMES",
     "MEASURED_TYPES",
+    "ORIGIN",
     "Cache",
     "Declarations",
     "Field",
     "Fields",
     "Index",
     "InvertedIndex",
+    "Origin",
     "PageLinks",
+    "Region",
     "Schema",
     "Scope",
     "Segment",

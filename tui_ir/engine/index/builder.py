@@ -25,8 +25,10 @@ from tui_ir.engine.index.document_store import (
     compress,
     encode,
     fingerprint,
+    with_origin,
 )
 from tui_ir.engine.index.inversion import InvertedBatch, InvertedField, invert_text, invert_values
+from tui_ir.engine.index.origin import HEADINGS, ORIGIN, Origin
 from tui_ir.engine.index.sample import sample_of_documents, sample_of_texts
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, field_key
 from tui_ir.engine.index.segment import Segment, new_segment
@@ -68,6 +70,8 @@ class _DocumentBatch(NamedTuple):
     ids: list[str]
     documents: list[Fields]
     lines: list[bytes]
+    origins: list[Any]
+    """Each an `Origin`, None or, for a record, a plain tuple of its file and line."""
 
 
 class _FieldBatch(NamedTuple):
@@ -113,19 +117,22 @@ class _Builder:
         self._sample: list[str] = []
 
     def index(self, batch: _DocumentBatch) -> _IndexedBatch:
-        first_doc, ids, documents, lines = batch
-        keys = list(dict.fromkeys(chain.from_iterable(documents)))
+        first_doc, ids, documents, lines, origins = batch
+        has_files = Origin in set(map(type, origins))
+        headed = list(map(_with_headings, documents, origins)) if has_files else documents
+        keys = list(dict.fromkeys(chain.from_iterable(headed)))
         # `Título` in the index and `titulo` in a new file are one field.
         names = {key: self._names.get(field_key(key), key) for key in keys}
         is_one_to_one = len(set(names.values())) == len(keys)
         if is_one_to_one and any(key != name for key, name in names.items()):
-            documents = [
-                {names[key]: value for key, value in fields.items()} for fields in documents
-            ]
+            documents, headed = (
+                [{names[key]: value for key, value in fields.items()} for fields in own]
+                for own in (documents, headed)
+            )
             keys, lines = list(names.values()), list(map(encode, documents))
 
         fields, unstored = {}, set()
-        for name, docs, values in _columns(documents, keys):
+        for name, docs, values in _columns(headed, keys):
             if name.startswith(STORED_PREFIX):
                 continue
             stated = self._declared.field_named(name)
@@ -137,12 +144,13 @@ class _Builder:
             if stated and not stated.stored:
                 unstored.add(name)
 
-        contents = map(_fingerprinted, documents, lines) if "links" in keys else lines
+        contents = map(_fingerprinted, documents, lines, origins) if has_files else lines
         fingerprints = np.fromiter(map(fingerprint, contents), np.uint64, len(lines))
         if unstored or len(fields) < len(keys):
             lines = [encode(_as_stored(document, unstored)) for document in documents]
         sample = sample_of_documents(documents)
-        return _IndexedBatch(ids, fingerprints, fields, compress(lines), sample)
+        compressed = compress(list(map(with_origin, lines, origins)))
+        return _IndexedBatch(ids, fingerprints, fields, compressed, sample)
 
     def add(self, batch: _IndexedBatch) -> None:
         self._ids += batch.ids
@@ -207,21 +215,25 @@ class _Builder:
 
 
 def _batches(documents: Iterable[tuple[str, Fields]]) -> Iterator[_DocumentBatch]:
-    first_doc = size = 0
-    ids: list[str] = []
-    contents: list[Fields] = []
-    lines: list[bytes] = []
+    batch, size = _DocumentBatch(0, [], [], [], []), 0
+    _first, ids, contents, lines, origins = batch
     for document_id, fields in documents:
         if size > BATCH_BYTES:
-            yield _DocumentBatch(first_doc, ids, contents, lines)
-            first_doc += len(ids)
-            ids, contents, lines, size = [], [], [], 0
+            yield batch
+            batch, size = _DocumentBatch(batch.first_doc + len(ids), [], [], [], []), 0
+            _first, ids, contents, lines, origins = batch
+        origins.append(fields.pop(ORIGIN, None))
         line = encode(fields)
         ids.append(document_id)
         contents.append(fields)
         lines.append(line)
         size += len(line)
-    yield _DocumentBatch(first_doc, ids, contents, lines)
+    yield batch
+
+
+def _with_headings(document: Fields, origin: object) -> Fields:
+    items = origin.headings(document.get("text", "")) if isinstance(origin, Origin) else []
+    return document | {HEADINGS: [item for item, _region in items]} if items else document
 
 
 def _columns(documents: list[Fields], keys: list[str]) -> Iterator[tuple[str, Array, list[Any]]]:
@@ -251,11 +263,16 @@ def _holds_prose(values: list[Any]) -> bool:
     return any(type(value) is str and len(value) > inference.PROSE_CHARACTERS for value in values)
 
 
-def _fingerprinted(document: Fields, line: bytes) -> bytes:
-    """What a document's fingerprint is taken of."""
-    if type(document.get("links")) is not PageLinks:
+def _fingerprinted(document: Fields, line: bytes, origin: object) -> bytes:
+    """What a fingerprint is taken of: what the file says, and not what its name or others add."""
+    if not isinstance(origin, Origin):
         return line
-    return encode({name: value for name, value in document.items() if name != "links"})
+    own = {name: value for name, value in document.items() if type(value) is not PageLinks}
+    if origin.written_title is not None:
+        own["title"] = origin.written_title
+        if not origin.written_title:
+            del own["title"]
+    return line if own == document else encode(own)
 
 
 def _as_stored(document: Fields, unstored: set[str]) -> Fields:

@@ -1,4 +1,7 @@
-"""The documents themselves: JSON, a line each, compressed in blocks."""
+"""The documents themselves: JSON, a line each, compressed in blocks.
+
+After a tab, which JSON never holds bare, a line may have the document's origin.
+"""
 
 import json
 from collections.abc import Callable
@@ -13,6 +16,7 @@ import zstandard
 
 from tui_ir.engine.analysis.words import JOINT
 from tui_ir.engine.arrays import Array, blocks, offsets_of
+from tui_ir.engine.index.origin import Origin, Region
 from tui_ir.engine.index.storage import STORED_AS
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
@@ -45,6 +49,10 @@ def encode(fields: Fields) -> bytes:
         raise SourceError(_("cannot store {start}…: {why}", start=start, why=error)) from None
     # Searching for one byte is many times faster than searching for three.
     return line.replace(_JOINT, b"") if _JOINT[0] in line else line
+
+
+def with_origin(line: bytes, origin: tuple[object, ...] | None) -> bytes:
+    return b"\t".join((line, orjson.dumps(origin, tuple))) if origin else line
 
 
 class Compressed(NamedTuple):
@@ -84,8 +92,13 @@ class DocumentStore:
         return self._lines_of_block(block)[doc - self.first_docs[block]]
 
     def __getitem__(self, doc: int) -> Fields:
-        line = self.line(doc)
+        line = self.line(doc).partition(b"\t")[0]
         return orjson.loads(line) if len(line) < _LONG_LINE else json.loads(line)
+
+    def origin(self, doc: int) -> Origin:
+        origin = Origin(*orjson.loads(self.line(doc).partition(b"\t")[2] or b"[]"))
+        regions = list(map(Region._make, origin.regions))
+        return origin._replace(regions=regions) if regions else origin
 
 
 def _decompress(data: Array, offsets: Array, block: int) -> list[bytes]:

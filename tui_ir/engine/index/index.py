@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from pathlib import Path
 
 import numpy as np
 import xxhash
@@ -13,6 +14,7 @@ from tui_ir.engine.analysis.languages import detect_language
 from tui_ir.engine.arrays import NOTHING, Array, index_of
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.document_store import Fields
+from tui_ir.engine.index.origin import Origin
 from tui_ir.engine.index.schema import Schema, exact_key, field_key
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.typed import typed_fields
@@ -77,6 +79,10 @@ class Index:
         self.schema = segments[0].schema if schema is None else schema
         self.roles: dict[str, str | None] = {}
         """The names of the fields that hold the `id`, the `title` and the `text`, if any do."""
+        self.titles: list[str] = []
+        """The fields that may be a title: a message has a subject where a page has a title."""
+        self.root = Path()
+        """The folder from which the documents' origins name their files."""
         self.links: Callable[[], Graph]
         """Reads the links between the documents. Whoever opens the source knows where they are."""
         self.readers: list[SegmentReader] = []
@@ -110,6 +116,10 @@ class Index:
             name: stored[name]
             for name in sorted(filter(order.__contains__, stored), key=order.__getitem__)
         }
+
+    def origin_of(self, doc: int) -> Origin:
+        part, local = self.locate(doc)
+        return part.segment.stored.origin(local)
 
     @cached_property
     def _field_order(self) -> dict[str, int]:

@@ -6,7 +6,13 @@ import numpy as np
 
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import NOTHING, Array, offsets_of
-from tui_ir.engine.index.document_store import DocumentStoreWriter, compress, encode, fingerprint
+from tui_ir.engine.index.document_store import (
+    DocumentStoreWriter,
+    compress,
+    encode,
+    fingerprint,
+    with_origin,
+)
 from tui_ir.engine.index.index import Index, SegmentReader
 from tui_ir.engine.index.inversion import InvertedBatch, InvertedField
 from tui_ir.engine.index.inverted_index import BLOCK
@@ -53,6 +59,7 @@ def _store_again(
         if loses_a_field:
             lines = [encode(index.fields_of(doc)) for doc in docs]
             fingerprints[start : docs.stop] = list(map(fingerprint, lines))
+            lines = list(map(with_origin, lines, map(index.origin_of, docs)))
         else:
             lines = [reader.segment.stored.line(reader.local(doc)) for doc in docs]
         store.add(compress(lines))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import date, time, timezone
 
 from tui_ir.engine.index.document_store import Fields
+from tui_ir.engine.index.origin import HEADINGS
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema
 from tui_ir.engine.values.dates import moment_at, zone_of
 from tui_ir.engine.values.numbers import LARGEST_EXACT
@@ -23,7 +24,9 @@ def typed_fields(schema: Schema, stored: Fields, measure: Callable[[str], float]
         is_split = field.exact_name and field.split not in ("", "none")
         return field.values_of(written) if is_split else written
 
-    return {field.name: typed(field) for field in schema if field.stored}
+    # The headings that the index took from a text are stored only as part of that text.
+    shown = (f for f in schema if f.stored and (f.name != HEADINGS or HEADINGS in stored))
+    return {field.name: typed(field) for field in shown}
 
 
 def _value(field: Field, number: float, written: object) -> object:

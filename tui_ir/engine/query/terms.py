@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from tui_ir.engine.analysis.words import UNSPACED, search_units, tokens_of, whole, word_of, words_of
-from tui_ir.engine.arrays import add_up, union
+from tui_ir.engine.arrays import add_up, index_of, union
 from tui_ir.engine.index.inverted_index import Postings
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.expansion import Like, Stem
@@ -43,6 +43,19 @@ class Term:
                 if start < stop and len(found := matches_of(self.shape, own).between(start, stop)):
                     places[own.field.name] = (found[:most] - start).tolist()
         return places
+
+    def counts(self, doc: int) -> dict[str, int]:
+        """How often each field of the document has the term, before any boost."""
+        if not self.shape.needs_positions:
+            return {name: len(places) for name, places in self.places(doc).items()}
+        reader, local = self.scope.index.locate(doc)
+        counts = {}
+        for own in self.scope.field_readers:
+            if own.reader is reader:
+                docs, tf = matches_of(self.shape, own).per_document()
+                if (place := index_of(docs, local)) is not None:
+                    counts[own.field.name] = int(tf[place])
+        return counts
 
     def words(self, most: int) -> tuple[int, list[str]]:
         """How many words as written the term stands for, and the commonest of them."""

@@ -1,11 +1,12 @@
 """Takes one document's score under a formula apart, into a row for each term."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from tui_ir.engine.arrays import index_of
 from tui_ir.engine.query.query import QueryTerm
-from tui_ir.engine.scoring.explanation import Contribution, Equation, working
+from tui_ir.engine.scoring.explanation import Contribution, Equation, FieldCount, working
 from tui_ir.engine.scoring.formula import Constant, Expression, Formula
 from tui_ir.engine.scoring.statistics import QueryStatistics, Statistics, TermStatistics
 from tui_ir.engine.scoring.totals import total
@@ -64,9 +65,12 @@ class Breakdown:
             # "document = 1" explains the least, so it comes last.
             return sorted(steps, key=lambda step: step.symbols == "1")
 
-        return Contribution(
-            term.label, None if weight is None else weight * factor, columns, work_out
-        )
+        def count_fields() -> dict[str, FieldCount]:
+            boosts = {field.name: field.boost for field in term.scope.fields}
+            return {n: FieldCount(tf, boosts[n]) for n, tf in term.counts(self._doc).items()}
+
+        share = None if weight is None else weight * factor
+        return Contribution(term.label, share, columns, work_out, count_fields)
 
     def _scaled(self, rows: list[Contribution], finish: Expression) -> list[Contribution]:
         """When the score is a function of the sum, each row has its proportion of the score."""
@@ -81,9 +85,8 @@ class Breakdown:
             if row.share is None:
                 return row
             columns = row.columns | {"score/sum": score / added}
-            return Contribution(
-                row.label, row.share * score / added, columns, lambda: last() + row.steps
-            )
+            share = row.share * score / added
+            return replace(row, share=share, columns=columns, work_out=lambda: last() + row.steps)
 
         return list(map(scaled, rows))
 

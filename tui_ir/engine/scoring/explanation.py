@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from tui_ir.engine.scoring.formula import Aggregate, Expression, Factor, Values
 from tui_ir.plumbing.notebooks import Displayable
@@ -54,6 +55,13 @@ def working(
     return list(steps.values())
 
 
+class FieldCount(NamedTuple):
+    """How often one field has a term, and how many times each occurrence counts."""
+
+    tf: int
+    boost: float
+
+
 @dataclass(frozen=True)
 class Contribution:
     """What one term, or another named part, adds to the score."""
@@ -64,10 +72,18 @@ class Contribution:
     columns: dict[str, float | None] = field(default_factory=dict)
     """`tf`, `df`, then the `query` and `document` weights whose product is the share."""
     work_out: Callable[[], list[Equation]] = field(default=list, repr=False, compare=False)
+    count_fields: Callable[[], dict[str, FieldCount]] = field(
+        default=dict, repr=False, compare=False
+    )
 
     @cached_property
     def steps(self) -> list[Equation]:
         return self.work_out()
+
+    @cached_property
+    def fields(self) -> dict[str, FieldCount]:
+        """Each field's part in `tf`, which is the sum of their counts times their boosts."""
+        return self.count_fields()
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import posixpath
 from pathlib import Path
 from urllib.parse import unquote
 
+from tui_ir.engine.index import Region
 from tui_ir.i18n import N_, _
 from tui_ir.reading.formats import archives, files, web_page, xml_tree
 from tui_ir.reading.formats.record import Record
@@ -34,12 +35,17 @@ def documents(file: SourceFile) -> list[Record]:
             raise files.NoText.at(file.path, None, _("an encrypted book"))
         if sum(book.getinfo(page).file_size for page in pages) > files.MAX_DOCUMENT_BYTES:
             raise files.too_large(file.path)
-        texts = [web_page.visible_text(files.decode_markup(book.read(page))) for page in pages]
+        read = [web_page.text_and_regions(files.decode_markup(book.read(page))) for page in pages]
+    regions, start = [], 0
+    for text, own in read:
+        regions += [Region(start + region.start, start + region.end, region.kind) for region in own]
+        start += len(text) + 2 if text else 0
     titles, authors = ([e.text.strip() for e in package.all(tag)] for tag in ("title", "creator"))
     return file.one_document(
         title=titles[0] if titles else "",
         author=", ".join(authors),
-        text="\n\n".join(filter(None, texts)),
+        text="\n\n".join(text for text, _regions in read if text),
+        regions=regions,
     )
 
 

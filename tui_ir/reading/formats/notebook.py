@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from tui_ir.engine.index import Region
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files, json_text, markdown
@@ -27,11 +28,18 @@ def documents(file: SourceFile) -> list[Record]:
         cells = [
             cell for sheet in notebook.get("worksheets", [notebook]) for cell in sheet["cells"]
         ]
-        texts = [text for cell in cells for text in _texts(cell) if text]
+        texts: list[str] = []
+        regions: list[Region] = []
+        size = 0
+        for cell in cells:
+            if cell.get("cell_type") == "markdown":
+                regions += markdown.headings(_source(cell), size)
+            texts += (own := list(filter(None, _texts(cell))))
+            size += sum(len(text) + 2 for text in own)
         title = next(filter(None, map(_heading, cells)), "")
     except (AttributeError, KeyError, TypeError):
         raise SourceError.at(file.path, None, _("not a Jupyter notebook")) from None
-    return file.one_document(title=title, text="\n\n".join(texts))
+    return file.one_document(title=title, text="\n\n".join(texts), regions=regions)
 
 
 def _texts(cell: dict[str, Any]) -> Iterator[str]:

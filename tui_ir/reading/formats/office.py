@@ -1,6 +1,7 @@
 """Word documents and PowerPoint presentations: every paragraph, wherever it stands."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 from tui_ir.i18n import N_, _
 from tui_ir.reading.formats import archives, files
+from tui_ir.reading.formats.outline import Outline, unmarked
 from tui_ir.reading.formats.record import Record
 from tui_ir.reading.formats.source_file import SourceFile
 
@@ -16,6 +18,7 @@ _ENCRYPTED = b"\xd0\xcf\x11\xe0"
 _TITLE_STYLES = ("Title", "Heading 1")
 _PARAGRAPHS_BEFORE_TITLE = 20
 _SPACING = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
+_TABLE_PARTS = {"tbl": "table", "tr": "row", "tc": "cell"}
 # A second copy for older programs, text that was moved away, ruby readings, and formatting.
 _UNREAD = ("Fallback", "moveFrom", "rt", "pPr", "rPr")
 
@@ -31,15 +34,20 @@ def documents(file: SourceFile) -> list[Record]:
         data = archives.read(file.path)
         if data.getvalue().startswith(_ENCRYPTED):
             raise files.NoText.at(file.path, None, _("an encrypted or old-format Office file"))
-        title, parts = (_word if files.suffix(file.path) == ".docx" else _slides)(data)
-        text = "\n\n".join(paragraph for part in parts for paragraph in _paragraphs(part))
+        title, parts, styles = (_word if files.suffix(file.path) == ".docx" else _slides)(data)
+        # The XML itself is read: the libraries pass over text boxes, groups and tracked insertions.
+        outline = Outline()
+        marked = "".join(piece for part in parts for piece in _pieces(part, styles, outline))
+    marked = marked.replace("\N{SOFT HYPHEN}", "")
+    text = "\n\n".join(filter(None, map(str.strip, unmarked(marked).split("\0"))))
     if len(text) > files.MAX_DOCUMENT_BYTES:
         raise files.too_large(file.path)
-    return file.one_document(title=" ".join(title.split()), text=text)
+    regions = outline.regions(marked.replace("\0", ""), text)
+    return file.one_document(title=" ".join(title.split()), text=text, regions=regions)
 
 
-def _word(data: BytesIO) -> tuple[str, list[Any]]:
-    """A document's title, and the XML of its body, notes, comments, headers and footers."""
+def _word(data: BytesIO) -> tuple[str, list[Any], dict[str, str]]:
+    """The title; the XML of the body, notes, comments, headers and footers; the heading styles."""
     import docx
     from docx.oxml.parser import parse_xml
 
@@ -52,10 +60,15 @@ def _word(data: BytesIO) -> tuple[str, list[Any]]:
         for relation in document.part.rels.values()
         if relation.reltype.endswith(kind)
     ]
-    return title, [document.element, *asides]
+    # A style's id is in the author's language, but a built-in style's name is always in English.
+    named = (
+        (s.style_id, re.fullmatch(r"Title|Heading (\d)", s.name or "")) for s in document.styles
+    )
+    styles = {id: f"h{min(int(name[1] or 1), 6)}" for id, name in named if name}
+    return title, [document.element, *asides], styles
 
 
-def _slides(data: BytesIO) -> tuple[str, list[Any]]:
+def _slides(data: BytesIO) -> tuple[str, list[Any], dict[str, str]]:
     """The first slide's title, and the XML of each slide and of its speaker's notes."""
     import pptx
 
@@ -66,16 +79,10 @@ def _slides(data: BytesIO) -> tuple[str, list[Any]]:
         if slide.has_notes_slide and (notes := slide.notes_slide.notes_placeholder):
             parts.append(notes.element)
     title = slides[0].shapes.title if slides else None
-    return title.text if title else "", parts
+    return title.text if title else "", parts, {"title": "h2", "ctrTitle": "h1"}
 
 
-def _paragraphs(part: Any) -> Iterator[str]:
-    """From the XML itself: the libraries pass over text boxes, groups and tracked insertions."""
-    text = "".join(_pieces(part)).replace("\N{SOFT HYPHEN}", "")
-    return filter(None, map(str.strip, text.split("\0")))
-
-
-def _pieces(element: Any) -> Iterator[str]:
+def _pieces(element: Any, styles: Mapping[str, str], outline: Outline) -> Iterator[str]:
     """The text under an element, with a zero, which XML cannot hold, around each paragraph."""
     name = str(element.tag).rpartition("}")[2]
     if name == "t":
@@ -84,7 +91,17 @@ def _pieces(element: Any) -> Iterator[str]:
         yield _SPACING[name]
     elif name not in _UNREAD:
         edge = "\0" if name == "p" else ""
-        yield edge
+        kind = _TABLE_PARTS.get(name) or styles.get(_style(element, name))
+        before, after = outline.marks(kind) if kind else ("", "")
+        yield edge + before
         for child in element:
-            yield from _pieces(child)
-        yield edge
+            yield from _pieces(child, styles, outline)
+        yield after + edge
+
+
+def _style(element: Any, name: str) -> str:
+    """The style of a paragraph of Word's, or the type of a placeholder on a slide."""
+    path = {"p": "{*}pPr/{*}pStyle", "sp": "{*}nvSpPr/{*}nvPr/{*}ph"}.get(name)
+    stated = element.find(path) if path else None
+    attributes = {} if stated is None else stated.attrib
+    return next((str(v) for key, v in attributes.items() if key.endswith(("}val", "type"))), "")

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tui_ir.engine.analysis import JOINT
+from tui_ir.engine.index import Region
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files
@@ -45,5 +46,12 @@ def documents(file: SourceFile) -> list[Record]:
         raise SourceError.at(path, None, _("a damaged PDF: {why}", why=error)) from None
     if not any(pages):
         raise files.NoText.at(path, None, _("a PDF with no text, such as a scan; it needs OCR"))
-    text = "\n\n".join(filter(None, pages)).replace("\r\n", "\n").translate(_JOINTS)
-    return file.one_document(title=title, text=text)
+    pages = [page.replace("\r\n", "\n").translate(_JOINTS) for page in pages]
+    regions, start = [], 0
+    for number, page in enumerate(pages, 1):
+        if page:
+            # Joints are not stored, so they take no room in the text that is shown.
+            end = start + len(page) - page.count(JOINT)
+            regions.append(Region(start, end, "page", f"page={number}"))
+            start = end + 2
+    return file.one_document(title=title, text="\n\n".join(filter(None, pages)), regions=regions)

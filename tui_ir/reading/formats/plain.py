@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tui_ir.reading.formats import files, tables
+from tui_ir.reading.formats.definitions import definitions
 from tui_ir.reading.formats.record import Record
 from tui_ir.reading.formats.source_file import SourceFile
 
@@ -22,7 +23,15 @@ def documents(file: SourceFile) -> Iterable[Record]:
 
 
 def whole(file: SourceFile) -> list[Record]:
-    return file.one_document(text=files.read_text(file.path, files.MAX_DOCUMENT_BYTES).strip())
+    written = files.read_text(file.path, files.MAX_DOCUMENT_BYTES)
+    text = written.strip()
+    lines = [(0, first_line(written))]
+    return file.one_document(text=text, lines=lines, regions=definitions(file.path, text))
+
+
+def first_line(text: str) -> int:
+    """The number of the first line that is not blank."""
+    return text.count("\n", 0, len(text) - len(text.lstrip())) + 1
 
 
 def _lines(path: Path) -> Iterator[Record]:

@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import urljoin
+from urllib.parse import unquote, urljoin
 
-from tui_ir.engine.index import PageLinks
+from tui_ir.engine.index import PageLinks, Region
 from tui_ir.reading.formats import files
+from tui_ir.reading.formats.outline import Outline, unmarked
 from tui_ir.reading.formats.record import Record
 from tui_ir.reading.formats.source_file import SourceFile
 
@@ -36,6 +37,9 @@ _BLOCKS = (
 )
 _BOXES = "td, th, button, img, input, label, option, select, svg, text, textarea"
 _RAISED = "sup, [role=doc-noteref], .footnote-reference"
+_REGION_KINDS = {f"h{level}": f"h{level}" for level in range(1, 7)} | {
+    "dt": "term", "pre": "code", "table": "table", "tr": "row", "td": "cell", "th": "cell",
+}  # fmt: skip
 _PERMALINK_SIGNS = ("¶", "#", "§", "\uf0c1")
 # Marks put into the tree, so that one call can take out all of its text. They are Unicode's
 # noncharacters, which no text holds.
@@ -66,21 +70,36 @@ def documents(file: SourceFile) -> list[Record]:
     links = PageLinks(file.linked_pages(file.name, links))
     title = _line(page.css_first("title:not(svg title)"))
     _remove(page.css(_UNSEEN))
-    _remove([link for link in page.css('a[href^="#"]') if link.text() in _PERMALINK_SIGNS])
+    permalinks = [link for link in page.css('a[href^="#"]') if link.text() in _PERMALINK_SIGNS]
+    for link in permalinks:
+        if link.parent and link.parent.tag in _REGION_KINDS:
+            link.parent.attrs["id"] = unquote(link.attrs.sget("href")[1:])
+    _remove(permalinks)
     marked = page.css("main, [role=main]")
     content = marked[0] if len(marked) == 1 and marked[0].text().strip() else page.body
     if content is None:
         return file.one_document(title=title, text="", links=links)
     _remove([part for part in content.css(_NAVIGATION) if part.mem_id != content.mem_id])
-    text = _text(content)
-    return file.one_document(title=title or _line(content.css_first("h1")), text=text, links=links)
+    text, regions = _text(content)
+    title = title or _line(content.css_first("h1"))
+    return file.one_document(title=title, text=text, links=links, regions=regions)
+
+
+def title_in(head: str) -> str:
+    """The title of a page, from the start of its markup."""
+    found = re.search(r"<title\b[^<>]*>[^<>]*</title>", head, re.I)
+    return _line(_parse(found[0]).css_first("title")) if found else ""
 
 
 def visible_text(markup: str) -> str:
     """The text of HTML that comes inside something else, such as a message, a feed or a book."""
+    return text_and_regions(markup)[0]
+
+
+def text_and_regions(markup: str) -> tuple[str, list[Region]]:
     page = _parse(markup)
     _remove(page.css(_UNSEEN))
-    return _text(page.body) if page.body else ""
+    return _text(page.body) if page.body else ("", [])
 
 
 def _parse(markup: str) -> "LexborHTMLParser":
@@ -106,14 +125,42 @@ def _remove(nodes: list["LexborNode"]) -> None:
 
 def _line(node: "LexborNode | None") -> str:
     marks = f"[{_BLOCK_END}-{_RAISED_END}]"
-    return " ".join(re.sub(marks, " ", node.text()).split()) if node else ""
+    return " ".join(re.sub(marks, " ", unmarked(node.text())).split()) if node else ""
 
 
-def _text(content: "LexborNode") -> str:
+def _anchor(heading: "LexborNode") -> str:
+    """A heading's id: its own, one inside it, one just before it, or that of what it opens."""
+    for inner in (heading, *heading.css("[id], a[name]")):
+        if name := _name(inner):
+            return name
+    node, parent = heading.prev, heading.parent
+    while node is not None and node.tag not in _REGION_KINDS and not (node.text() or "").strip():
+        if name := _name(node):
+            return name
+        node = node.prev
+    return _name(parent) if parent and node is None and parent.tag != "body" else ""
+
+
+def _name(node: "LexborNode") -> str:
+    if not node.is_element_node:
+        return ""
+    return node.id or (node.attrs.sget("name") if node.tag == "a" else "")
+
+
+def _text(content: "LexborNode") -> tuple[str, list[Region]]:
     """A node's text, with a blank line between blocks and nothing between inline elements."""
     # Ruby readings would cut the words that they stand over, so they follow the text.
     readings = ["".join(rt.text() for rt in ruby.css("rt")) for ruby in content.css("ruby")]
     _remove(content.css("rt, rp"))
+    outline, outlined = Outline(), content.css(",".join(_REGION_KINDS))
+    kinds = [_REGION_KINDS[node.tag or ""] for node in outlined]
+    anchors = [
+        _anchor(node) if kind[0] == "h" or kind == "term" else _name(node)
+        for node, kind in zip(outlined, kinds, strict=True)
+    ]
+    for node, (before, after) in zip(outlined, map(outline.marks, kinds, anchors), strict=True):
+        node.insert_before(before)
+        node.insert_after(after)
     for selector, before, after in (
         (_BLOCKS, _BLOCK_END, _BLOCK_END),
         (_BOXES, " ", " "),
@@ -127,8 +174,11 @@ def _text(content: "LexborNode") -> str:
     text = _RAISED_BESIDE_WORD.sub(" ", content.text())
     for unseen in ("\N{SOFT HYPHEN}", _RAISED_START, _RAISED_END):
         text = text.replace(unseen, "")
-    blocks = [*text.split(_BLOCK_END), " ".join(readings)]
-    return "\n\n".join(filter(None, map(_spaced, filter(str.strip, blocks))))
+    blocks = [*unmarked(text).split(_BLOCK_END), " ".join(readings)]
+    shown = "\n\n".join(filter(None, map(_spaced, filter(str.strip, blocks))))
+    for mark in _BLOCK_END, _LINE_END, _PREFORMATTED:
+        text = text.replace(mark, "")
+    return shown, outline.regions(text, shown)
 
 
 def _spaced(block: str) -> str:

@@ -1,7 +1,7 @@
 """The selected document's score, taken apart."""
 
 from tui_ir.i18n import N_, _
-from tui_ir.render.explanation import headline, ordered_rows, share_table, working_lines
+from tui_ir.render.explanation import headline, ordered_rows, row_working, share_table
 from tui_ir.render.palette import BAD
 from tui_ir.render.table import Table
 from tui_ir.render.text import Line, span, wrap
@@ -41,7 +41,7 @@ class WhyPane(TablePane[SearchView]):
         assert self.view.explanation
         mismatch = self.view.explanation.mismatch
         lines = wrap(span(mismatch, BAD), width)[:2] if mismatch else []
-        lines += working_lines(self.rows[self.cursor or 0].steps, width)
+        lines += row_working(row := self.rows[self.cursor or 0], row.steps, width)
         room = max(height - 1 - len(self.rows), (height - 1) // 3)
         return ([[]] * (room > len(lines)) + lines)[:room]
 
