@@ -34,7 +34,7 @@ def ask_current_system(workbench: Workbench) -> Request:
     title = _("Model, such as bm25:k1=1.5,stemmer=none")
     if not workbench.collection.has_postings:
         title = _("Model, such as opensearch:template=FILE")
-    spec = str(workbench.state.system)
+    spec = str(workbench.collection.in_full(workbench.state.system))
     return ask_system(workbench.collection, title, spec, lambda system: Change(system=system))
 
 

@@ -158,7 +158,7 @@ class SystemBar(Canvas[SystemView], HasKeys, can_focus=True):
             return sum(width_of(label) + 2 for label in labels.values()) > width
 
         # When the line is too long, settings that have their usual value give way first.
-        system = self.view.state.system
+        system = self.view.collection.in_full(self.view.state.system)
         own = {parameter.name for parameter in system.model.parameters[:2]}
         spare = [name for name in labels if name not in ("model", chosen)]
         spare.sort(

@@ -10,6 +10,7 @@ Setting = tuple[Parameter, Value]
 
 def adjustable_settings(system: System, collection: Collection) -> list[Setting]:
     """The model, then its parameters, then the analysis."""
+    system = collection.in_full(system)
     unstated = {"operator": "or" if system.model.ranked else "and"}
     if isinstance(collection, LocalCollection):
         unstated |= {
@@ -33,6 +34,9 @@ def adjusted(system: System, collection: Collection, name: str, steps: int) -> S
     moved = parameter.moved(value, steps)
     if name == "model":
         return system if moved == system.name else system.with_model(str(moved))
+    if name == "fields":
+        # Fields are typed in the SPEC, and a step only goes back to the collection's own.
+        return system.set(name, None)
     # A value that goes without saying is left unsaid, so that equal systems compare equal.
     unsaid = system.set(name, None)
     is_usual = (parameter, moved) in adjustable_settings(unsaid, collection)
