@@ -1,5 +1,6 @@
 """Several words or phrases that score as one term."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from tui_ir.engine.arrays import add_up
@@ -18,12 +19,15 @@ class Group(Term):
         postings = Postings(*add_up([(member.docs, member.tf) for member in members]))
         super().__init__(label, members[0].scope, identity, members[0].shape, postings)
 
-    def places(self, doc: int) -> dict[str, list[int]]:
+    def places(self, doc: int, most: int | None = None) -> dict[str, list[int]]:
         places: dict[str, list[int]] = {}
         for member in self.members:
-            for field, own in member.places(doc).items():
+            for field, own in member.places(doc, most).items():
                 places[field] = sorted({*places.get(field, ()), *own})
         return places
+
+    def counts(self, doc: int) -> dict[str, int]:
+        return dict(sum((Counter(member.counts(doc)) for member in self.members), Counter[str]()))
 
     def words(self, most: int) -> tuple[int, list[str]]:
         found = [member.words(most) for member in self.members if member.df]
