@@ -39,7 +39,7 @@ def draw_screen(lines: list[list[Segment]]) -> Image.Image:
                 cells.append((corner, character, style or Style()))
                 column += cell_len(character)
 
-    size = lines[0].cell_length * WIDTH + 2 * MARGIN, len(lines) * HEIGHT + 2 * MARGIN
+    size = Segment.get_line_length(lines[0]) * WIDTH + 2 * MARGIN, len(lines) * HEIGHT + 2 * MARGIN
     _ink, margin_colour = _colours(cells[len(cells) // 2][2])
     image = Image.new("RGB", size, margin_colour)
     for (x, y), character, style in cells:

@@ -50,13 +50,14 @@ class Background:
         work: Callable[[], Any],
         deliver: Callable[[Any], None],
         fail: Callable[[Error], None],
+        may_wait: bool = True,
     ) -> None:
         """A running job goes on, since this one may need what it derives, but is not delivered."""
         job, idle = _Job(work, deliver, fail), self._running is None
         with self._changed:
             self._wanted = job
             self._changed.notify()
-        if idle and job.done.wait(_SAME_FRAME_SECONDS):
+        if may_wait and idle and job.done.wait(_SAME_FRAME_SECONDS):
             self._finish(job)
 
     def cancel(self) -> None:

@@ -54,23 +54,31 @@ class Keyboard:
             self._is_due = self._app.call_later(self._advance)
 
     async def _advance(self) -> None:
-        """Let the first waiting event act, or else see to what it is waiting for."""
+        """Let the next event act if the screen is at rest: no message, work or paint is pending."""
         self._is_due = False
         if self.waiting:
             # Textual drops the focus while the terminal is in the background. This restores it.
             self._app.app_focus = True
-        if self._has_unread_messages():
-            await asyncio.sleep(0)
+        if self._app.message_queue_size:
             self.resume()
             return
         effect = self._effect_of(self.waiting[0]) if self.waiting else None
-        is_current = self._is_painted and not self._is_working()
-        if effect and (is_current or self._continues_run(effect)):
-            self._last, self._is_painted = effect, False
-            await self._perform(self.waiting.popleft(), effect)
+        if effect and self._continues_run(effect):
+            await self._act(effect)
+        elif self._widgets_have_messages():
+            await asyncio.sleep(0)
             self.resume()
-        elif not (self._is_painted or self._is_working()):
+        elif self._is_working():
+            return
+        elif not self._is_painted:
             self._app.call_after_refresh(self._painted)
+        elif effect:
+            await self._act(effect)
+
+    async def _act(self, effect: Effect) -> None:
+        self._last, self._is_painted = effect, False
+        await self._perform(self.waiting.popleft(), effect)
+        self.resume()
 
     def _painted(self) -> None:
         self._is_painted = not self._is_working()
@@ -80,10 +88,9 @@ class Keyboard:
         """Typing, or a held arrow, must not pile up behind views that nobody will see."""
         return effect.runs_ahead_in is not None and effect.runs_ahead_in is self._last.runs_ahead_in
 
-    def _has_unread_messages(self) -> bool:
-        app = self._app
-        nodes = [app, *app.screen.walk_children(DOMNode, with_self=True)]
-        return any(node.message_queue_size for node in nodes)
+    def _widgets_have_messages(self) -> bool:
+        widgets = self._app.screen.walk_children(DOMNode, with_self=True)
+        return any(widget.message_queue_size for widget in widgets)
 
     def _effect_of(self, event: UserInput) -> Effect:
         """A letter goes to the line being typed; any other key, to the nearest binding.

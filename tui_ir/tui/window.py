@@ -258,7 +258,8 @@ class Window(App[None], inherit_bindings=False):
                     self.post_message(request)
             self.keyboard.resume()
 
-        background.run(work, partial(end, finish), partial(end, fail))
+        # With more keys behind this one, there is no frame worth holding back for the outcome.
+        background.run(work, partial(end, finish), partial(end, fail), not self.keyboard.waiting)
         if background.is_busy:
             self.set_timer(_PATIENCE_SECONDS, partial(self._show_waiting, self._jobs_ended))
 
