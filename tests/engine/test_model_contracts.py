@@ -16,6 +16,7 @@ from tui_ir.render.results import Inks, hit_lines
 SPECS = [
     *(name for name, model in MODELS.items() if not model.extra),
     "lsa:k=3",
+    "hits:role=hub",
     "bm25:feedback=rm3",
     "bm25:feedback=tuned",
     "bm25:feedback=bim",

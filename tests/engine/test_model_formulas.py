@@ -92,7 +92,9 @@ def test_k_is_capped_at_the_rank():
 
 @pytest.mark.parametrize("shape", [(700, 520), (520, 700), (40, 90)])
 @pytest.mark.parametrize("rank", [5, 40])
-def test_svd_exact_or_randomised(shape, rank):
+@pytest.mark.parametrize("most_work", [0, 1e12])
+def test_svd_exact_or_randomised(shape, rank, most_work, monkeypatch):
+    monkeypatch.setattr("tui_ir.engine.vectors.svd._MOST_WORK", most_work)
     random = np.random.default_rng(0)
     left, right = (np.linalg.qr(random.standard_normal((side, rank)))[0] for side in shape)
     spectrum = 0.8 ** np.arange(rank)
@@ -101,6 +103,52 @@ def test_svd_exact_or_randomised(shape, rank):
     assert values == approx(spectrum[:8], rel=1e-3)
     assert abs(right[:, :8].T @ vectors) == approx(np.eye(len(values)), abs=1e-2)
     assert (truncated_svd(matrix, 8)[1] == vectors).all()
+
+
+def test_lsa_is_exact_on_a_flat_spectrum_or_says_that_it_is_not(monkeypatch):
+    counts = np.random.default_rng(3).poisson(0.03, (600, 700))
+    texts = [" ".join(f"w{n}" for n in np.repeat(range(700), row)) for row in counts]
+    axes = np.linalg.svd(counts)[2][:100].T
+    ranking = tui_ir.open(texts, language="en").search("w5", "lsa:smart=nnn")
+    (cosines,) = cosine_similarity(axes[[5]], counts @ axes)
+    assert ranking.scores == approx(np.sort(cosines)[::-1][:10], abs=1e-5) and not ranking.notes
+    monkeypatch.setattr("tui_ir.engine.vectors.svd._MOST_WORK", 0)
+    assert "approximate" in tui_ir.open(texts, language="en").search("w5", "lsa").notes[0]
+
+
+def test_lsa_of_a_large_matrix_of_zeros():
+    assert len(truncated_svd(csr_array((600, 700)), 100)[0]) == 0
+
+
+def linked(links, texts):
+    pages = [
+        {"id": str(n), "text": text, "links": [str(b) for a, b in links if a == n]}
+        for n, text in enumerate(texts)
+    ]
+    return tui_ir.open(pages, language="en", schema={"text": "text", "links": "stored"})
+
+
+def test_hits_on_the_whole_graph_and_around_a_query():
+    links = np.random.default_rng(2).integers(30, size=(70, 2)).tolist()
+    site, peer = linked(links, ["sun"] * 4 + ["sea"] * 26), networkx.DiGraph(links)
+    peer.add_nodes_from(range(30))
+    base = {page for n in range(4) for page in [n, *networkx.all_neighbors(peer, n)]}
+    peers = networkx.hits(peer), networkx.hits(peer.subgraph(base))
+    for role, whole, around in zip(("hub", "authority"), *peers, strict=True):
+        assert site.hits()[role] == approx({str(n): x for n, x in whole.items()}, abs=1e-7)
+        found = {hit.doc: hit.score for hit in site.search("sun", f"hits:role={role}")}
+        assert found == approx({n: around[n] for n in range(4)}, abs=1e-7)
+
+
+def test_a_damping_of_one_converges_or_says_that_it_does_not():
+    settling = linked([(0, 1), (0, 2), (1, 2), (2, 0)], ["sun"] * 3)
+    assert settling.pagerank(1) == approx({"0": 0.4, "1": 0.2, "2": 0.4})
+    swinging = linked([(0, 1), (0, 2), (1, 0), (2, 0)], ["sun"] * 3)
+    with pytest.raises(tui_ir.Error, match="does not converge"):
+        swinging.pagerank(1)
+    ranking = swinging.search("sun", "pagerank:damping=1")
+    assert "does not converge" in ranking.notes[0]
+    assert sum(ranking.explain(ranking[0].id).contributions.values()) == approx(ranking[0].score)
 
 
 @pytest.mark.parametrize("start", STARTS)

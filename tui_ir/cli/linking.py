@@ -1,4 +1,4 @@
-"""`pagerank`: pages ranked by their links."""
+"""`pagerank` and `hits`: pages ranked by their links."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -15,7 +15,14 @@ from tui_ir.i18n import _
 from tui_ir.reading.formats import files
 from tui_ir.reading.links import graph_of_table, read_link_table
 from tui_ir.render.blocks import Block
-from tui_ir.render.links import convergence_chart, iterations_table, ranks_table, votes_table
+from tui_ir.render.links import (
+    convergence_chart,
+    hits_iterations_table,
+    hits_table,
+    iterations_table,
+    ranks_table,
+    votes_table,
+)
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import span
 
@@ -27,7 +34,7 @@ def _graph(options: Namespace) -> tuple[list[str], Graph]:
     )
     if path.is_file() and may_be_links and (links := read_link_table(path)):
         return graph_of_table(links)
-    index = with_postings(opened(options), "PageRank").index
+    index = with_postings(opened(options), _("link analysis")).index
     return index.ids, index.links()
 
 
@@ -36,10 +43,12 @@ def pagerank(options: Namespace) -> None:
     with output.showing_progress():
         pages, graph = _graph(options)
         found = graph.pagerank(damping, options.start)
-    output.note(*graph.notes)
+    output.note(*graph.notes, *found.notes)
     if options.json:
         scores = dict(zip(pages, found.ranks.tolist(), strict=True))
-        output.show_json({"scores": scores, "iterations": len(found.changes)})
+        output.show_json(
+            {"scores": scores, "iterations": len(found.changes), "converged": not found.notes}
+        )
         return
     name_of = pages.__getitem__
     top = np.argsort(-found.ranks, kind="stable")[: max(options.k, 1)]
@@ -58,4 +67,25 @@ def pagerank(options: Namespace) -> None:
     if options.iterations:
         blocks += [[], iterations_table(found, top[:8], name_of, len(found.changes))]
         blocks += [[], convergence_chart(found)]
+    output.show(blocks, options.format)
+
+
+def hits(options: Namespace) -> None:
+    with output.showing_progress():
+        pages, graph = _graph(options)
+        found = graph.hits()
+    output.note(*graph.notes, *found.notes)
+    count = len(found.changes)
+    if options.json:
+        scores = {r: dict(zip(pages, s.tolist(), strict=True)) for r, s in found.scores.items()}
+        output.show_json({**scores, "iterations": count, "converged": not found.notes})
+        return
+    top = np.argsort(-found.scores[options.role], kind="stable")[: max(options.k, 1)]
+    facts = _("{pages:,} pages · {links:,} links · {n} iterations")
+    blocks: list[Block] = [
+        span(facts.format(pages=graph.size, links=len(graph.sources), n=count), FAINT),
+        hits_table(found, top, pages.__getitem__),
+    ]
+    if options.iterations:
+        blocks += [[], hits_iterations_table(found, top[:8], pages.__getitem__, count)]
     output.show(blocks, options.format)

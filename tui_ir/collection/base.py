@@ -181,6 +181,9 @@ class Collection(ABC):
     def pagerank(self, damping: float = 0.85) -> dict[str, float]:
         raise NeedsLocalIndex("PageRank")
 
+    def hits(self) -> dict[str, dict[str, float]]:
+        raise NeedsLocalIndex("HITS")
+
     @cached_property
     def benchmark(self) -> Benchmark:
         return self.load_benchmark()

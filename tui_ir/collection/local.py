@@ -12,6 +12,7 @@ from tui_ir.collection.cached import READING_VERSION
 from tui_ir.collection.source import Source
 from tui_ir.engine import Graph, LocalRanking, Posting, Searcher, System, clause_for, postings_of
 from tui_ir.engine.analysis import Analyzer, function_words, language_code
+from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import LINK_NAMES, Field, Index
 from tui_ir.engine.models import DAMPING, MODELS
 from tui_ir.errors import NeedsLocalIndex, SettingError
@@ -141,8 +142,18 @@ class LocalCollection(Collection):
 
     def pagerank(self, damping: float = 0.85) -> dict[str, float]:
         """Each document's PageRank. They add up to 1."""
-        ranks = self.index.links().pagerank(DAMPING.parse(str(damping))).ranks
-        return dict(zip(self.index.ids, ranks.tolist(), strict=True))
+        found = self.index.links().pagerank(DAMPING.parse(str(damping)))
+        return self._by_id(found.ranks, found.notes)
+
+    def hits(self) -> dict[str, dict[str, float]]:
+        """Each document's score under `authority` and under `hub`. Each kind adds up to 1."""
+        found = self.index.links().hits()
+        return {role: self._by_id(scores, found.notes) for role, scores in found.scores.items()}
+
+    def _by_id(self, scores: Array, unsettled: list[str]) -> dict[str, float]:
+        if unsettled:
+            raise SettingError(unsettled[0])
+        return dict(zip(self.index.ids, scores.tolist(), strict=True))
 
     def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> LocalRanking:
         """The documents most like one, by TF-IDF cosine unless `model` says otherwise."""

@@ -8,7 +8,7 @@ from tui_ir.engine.documents import Documents, expect
 from tui_ir.engine.facets import clause_for, is_countable
 from tui_ir.engine.fields import Scopes, usual_fields
 from tui_ir.engine.inspection import Posting, posting, postings_of
-from tui_ir.engine.links import STARTS, Graph, PageRank, short_name
+from tui_ir.engine.links import STARTS, Graph, Hits, PageRank, short_name
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.engine.parameters import Choice, Number, Parameter, Value
 from tui_ir.engine.passages import (
@@ -34,6 +34,7 @@ __all__ = [
     "Documents",
     "Graph",
     "Hit",
+    "Hits",
     "LocalRanking",
     "Number",
     "PageRank",

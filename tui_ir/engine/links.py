@@ -1,4 +1,4 @@
-"""Links between documents, and PageRank over them."""
+"""Links between documents, and PageRank and HITS over them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -39,12 +39,29 @@ class Graph:
     def voters(self, page: int) -> Array:
         return self.sources[self.offsets[page] : self.offsets[page + 1]]
 
-    @cached_property
-    def _votes(self) -> Any:
+    @property
+    def targets(self) -> Array:
+        """Where each link leads, in the order of `sources`."""
+        return np.repeat(np.arange(self.size), np.diff(self.offsets))
+
+    def around(self, root: Array) -> "Graph":
+        """The links within Kleinberg's base set: the `root` pages and those linked with them."""
+        sources, targets, inside = self.sources, self.targets, np.zeros(self.size, bool)
+        inside[root] = True
+        touching = inside[sources] | inside[targets]
+        inside[sources[touching]] = inside[targets[touching]] = True
+        kept = inside[sources] & inside[targets]
+        return Graph(self.size, sources[kept], targets[kept], self.notes)
+
+    def _matrix(self, weights: Array) -> Any:
+        """A row for each page, with the weights of the links that lead to it."""
         from scipy.sparse import csr_array
 
-        shares = 1 / self.links_out[self.sources]
-        return csr_array((shares, self.sources, self.offsets.astype(np.int32)), (self.size,) * 2)
+        return csr_array((weights, self.sources, self.offsets.astype(np.int32)), (self.size,) * 2)
+
+    @cached_property
+    def _votes(self) -> Any:
+        return self._matrix(1 / self.links_out[self.sources])
 
     def iterate(self, damping: float, start: str = "uniform") -> Iterator[Array]:
         """The ranks at the start, and after each step for ever."""
@@ -62,17 +79,39 @@ class Graph:
 
     def pagerank(self, damping: float, start: str = "uniform") -> "PageRank":
         steps = self.iterate(damping, start)
-        before, changes = next(steps), list[float]()
-        for ranks in steps:
-            changes.append(float(abs(ranks - before).sum()))
-            if changes[-1] < TOLERANCE or len(changes) == MAX_ITERATIONS:
-                break
-            if self.size > 50_000:
-                progress.report(
-                    _("Iterating PageRank"), max(np.log(changes[-1]) / np.log(TOLERANCE), 0)
-                )
-            before = ranks
-        return PageRank(self, damping, start, ranks, changes)
+        return PageRank(self, damping, start, *_settled(steps, _("Iterating PageRank")))
+
+    def iterate_hits(self) -> Iterator[Array]:
+        """A row of authorities and a row of hubs, at the start and after each step for ever."""
+        links = self._matrix(np.ones(len(self.sources)))
+        authorities = hubs = np.full(self.size, 1 / self.size)
+        while True:
+            yield np.array([authorities, hubs])
+            authorities = links @ hubs
+            authorities /= authorities.sum() or 1
+            hubs = authorities @ links
+            hubs /= hubs.sum() or 1
+
+    def hits(self) -> "Hits":
+        (authorities, hubs), before, changes = _settled(self.iterate_hits(), _("Iterating HITS"))
+        return Hits(self, {"authority": authorities, "hub": hubs}, before[1], changes)
+
+
+def _settled(steps: Iterator[Array], activity: str) -> tuple[Array, Array, list[float]]:
+    """The last step, the one before it, and how far each step moved the scores in all."""
+    before, scores, changes = next(steps), next(steps), list[float]()
+    while True:
+        changes.append(float(abs(scores - before).sum()))
+        if changes[-1] < TOLERANCE or len(changes) == MAX_ITERATIONS:
+            return scores, before, changes
+        if scores.size > 50_000:
+            progress.report(activity, max(np.log(changes[-1]) / np.log(TOLERANCE), 0))
+        before, scores = scores, next(steps)
+
+
+def _unsettled(method: str, changes: list[float]) -> list[str]:
+    note = _("{method} does not converge: after {n:,} iterations, each still moves it by {by:.2g}")
+    return [note.format(method=method, n=len(changes), by=changes[-1])] * (changes[-1] >= TOLERANCE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,12 +122,19 @@ class PageRank:
     damping: float
     start: str
     ranks: Array
+    before: Array
+    """The ranks one iteration earlier, which the last votes were made of."""
     changes: list[float] = field(repr=False)
     """How far each iteration moved the ranks, in all."""
 
     @property
     def nbytes(self) -> int:
-        return self.ranks.nbytes
+        return 2 * self.ranks.nbytes
+
+    @property
+    def notes(self) -> list[str]:
+        """Empty unless the ranks never settled, as with a damping of 1 they may not."""
+        return _unsettled("PageRank", self.changes)
 
     @property
     def from_boredom(self) -> float:
@@ -96,11 +142,42 @@ class PageRank:
 
     @cached_property
     def from_dangling(self) -> float:
-        return float(self.damping * self.ranks[self.graph.dangling].sum() / self.graph.size)
+        return float(self.damping * self.before[self.graph.dangling].sum() / self.graph.size)
 
     def votes(self, page: int) -> tuple[Array, Array]:
         """The pages that link to one and what each passes to it, the most generous first."""
         voters = self.graph.voters(page)
-        votes = self.damping * self.ranks[voters] / self.graph.links_out[voters]
+        votes = self.damping * self.before[voters] / self.graph.links_out[voters]
         order = np.argsort(-votes, kind="stable")
         return voters[order], votes[order]
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """The scores of a graph's pages as authorities and as hubs. Each kind adds up to 1."""
+
+    graph: Graph
+    scores: dict[str, Array]
+    """Under `authority` and `hub`."""
+    hubs_before: Array
+    """The hubs one iteration earlier, which the authorities were made of."""
+    changes: list[float] = field(repr=False)
+
+    @property
+    def nbytes(self) -> int:
+        return 5 * self.hubs_before.nbytes + self.graph.sources.nbytes
+
+    @property
+    def notes(self) -> list[str]:
+        return _unsettled("HITS", self.changes)
+
+    def votes(self, page: int, role: str) -> tuple[Array, Array, float]:
+        """A page's voters and their scores, the best first, and the sum of all pages' votes."""
+        graph = self.graph
+        if role == "authority":
+            voters, theirs, links = graph.voters(page), self.hubs_before, graph.links_out
+        else:
+            voters, theirs = graph.targets[graph.sources == page], self.scores["authority"]
+            links = np.diff(graph.offsets)
+        voters = voters[np.argsort(-theirs[voters], kind="stable")]
+        return voters, theirs[voters], float(theirs @ links) or 1.0

@@ -87,7 +87,7 @@ def graph_of_documents(index: Index, table: Path | None, place: object) -> Graph
     known = [(number[a], number[b]) for a, b in links if a in number and b in number]
     if not known:
         cause = _(
-            "PageRank needs links between its documents: "
+            "PageRank needs links between its documents, as does HITS: "
             "HTML links, a “links” field of ids, or --links FILE"
         )
         raise SourceError.at(place, None, cause)

@@ -4,7 +4,7 @@ from functools import singledispatch
 
 import numpy as np
 
-from tui_ir.engine import LocalRanking, PageRank
+from tui_ir.engine import Hits, LocalRanking, PageRank
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.models import (
     CosineScorer,
@@ -19,7 +19,13 @@ from tui_ir.i18n import _, ngettext
 from tui_ir.render.blocks import Block
 from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.formulas import definition_lines, formula_lines
-from tui_ir.render.links import convergence_chart, iterations_table, votes_table
+from tui_ir.render.links import (
+    convergence_chart,
+    hits_iterations_table,
+    hits_table,
+    iterations_table,
+    votes_table,
+)
 from tui_ir.render.numbers import decimal, decimals, exact
 from tui_ir.render.palette import FAINT, GOOD, Ink, ink
 from tui_ir.render.results import Inks
@@ -242,3 +248,12 @@ def _links(
     pages = ranking.docs[:6] if len(ranking) else np.argsort(-found.ranks, kind="stable")[:6]
     blocks += [iterations_table(found, pages, name_of), [], convergence_chart(found)]
     return [*blocks, *paragraphs(found.graph.notes, width, FAINT)]
+
+
+@_blocks.register
+def _hits(
+    found: Hits, ranking: LocalRanking, doc: int | None, width: int, height: int
+) -> list[Block]:
+    name_of, pages = ranking.scorer.scope.index.id_of, ranking.docs[:6]
+    scores, steps = hits_table(found, pages, name_of), hits_iterations_table(found, pages, name_of)
+    return [scores, [], steps, *paragraphs(found.graph.notes, width, FAINT)]

@@ -1,11 +1,11 @@
-"""PageRank: the votes that a page gets, and how the iteration settles."""
+"""PageRank and HITS: the scores of pages, their votes, and how the iteration settles."""
 
 from collections.abc import Callable
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
-from tui_ir.engine import STARTS, PageRank, short_name
+from tui_ir.engine import STARTS, Hits, PageRank, short_name
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.scoring import number
 from tui_ir.i18n import _
@@ -21,7 +21,8 @@ _ITERATIONS_PLOTTED = 30
 
 
 def _rank(value: float) -> str:
-    return decimal(value, 4) if value >= 0.001 or not value else formatted(value, ".2e")
+    # What is left below the tolerance is a score on its way to 0.
+    return decimal(value, 4) if not 1e-9 < value < 0.001 else formatted(value, ".2e")
 
 
 def ranks_table(pagerank: PageRank, pages: Array, name_of: PageNames) -> Table:
@@ -47,12 +48,54 @@ def ranks_table(pagerank: PageRank, pages: Array, name_of: PageNames) -> Table:
     return Table(columns, rows)
 
 
+def hits_table(hits: Hits, pages: Array, name_of: PageNames) -> Table:
+    graph, (authorities, hubs) = hits.graph, hits.scores.values()
+    columns = [
+        Column(_("page"), text=True, least=20),
+        Column(_("authority"), format=_rank),
+        Column(_("hub"), format=_rank),
+        Column(_("links in"), optional=1),
+        Column(_("links out"), optional=2),
+    ]
+    rows: list[list[Entry]] = [
+        [
+            name_of(page),
+            authorities[page],
+            hubs[page],
+            len(graph.voters(page)),
+            graph.links_out[page],
+        ]
+        for page in pages.tolist()
+    ]
+    return Table(columns, rows)
+
+
+def hits_iterations_table(hits: Hits, pages: Array, name_of: PageNames, first: int = 5) -> Table:
+    """Both scores of some pages in the `first` iterations, and in the last."""
+    last = len(hits.changes)
+    history = enumerate(islice(hits.graph.iterate_hits(), min(first, last)))
+    rows: list[list[Entry]] = [
+        [Cell(iteration, FAINT), role, *own[pages]]
+        for iteration, scores in chain(history, [(last, hits.scores.values())])
+        for role, own in zip((_("authority"), _("hub")), scores, strict=True)
+    ]
+    columns = [Column(_("iteration")), Column(_("score"), text=True)]
+    return Table(columns + _page_columns(pages, name_of), rows)
+
+
+def _page_columns(pages: Array, name_of: PageNames) -> list[Column]:
+    return [
+        Column(name, optional=n, format=_rank, heading=short_name(name, 15))
+        for n, name in enumerate(map(name_of, pages.tolist()), 1)
+    ]
+
+
 def votes_table(pagerank: PageRank, page: int, name_of: PageNames) -> Table:
     """The parts of a page's rank, each with its arithmetic, and then their sum."""
     graph, damping = pagerank.graph, number(pagerank.damping)
     voters, votes = pagerank.votes(page)
     parts = [
-        (Cell(name_of(v)), f"{damping}·{_rank(pagerank.ranks[v])}/{graph.links_out[v]}", vote)
+        (Cell(name_of(v)), f"{damping}·{_rank(pagerank.before[v])}/{graph.links_out[v]}", vote)
         for v, vote in zip(voters[:_VOTERS_SHOWN].tolist(), votes.tolist(), strict=False)
     ]
     if rest := len(voters) - len(parts):
@@ -78,11 +121,7 @@ def votes_table(pagerank: PageRank, page: int, name_of: PageNames) -> Table:
 
 def iterations_table(pagerank: PageRank, pages: Array, name_of: PageNames, first: int = 9) -> Table:
     """The ranks of some pages in the `first` iterations, and in the last."""
-    columns = [Column(_("iteration"))]
-    columns += [
-        Column(name, optional=n, format=_rank, heading=short_name(name, 15))
-        for n, name in enumerate(map(name_of, pages.tolist()), 1)
-    ]
+    columns = [Column(_("iteration")), *_page_columns(pages, name_of)]
     last = len(pagerank.changes)
     history = islice(pagerank.graph.iterate(pagerank.damping, pagerank.start), min(first, last))
     rows = [[Cell(iteration, FAINT), *ranks[pages]] for iteration, ranks in enumerate(history)]
@@ -91,7 +130,7 @@ def iterations_table(pagerank: PageRank, pages: Array, name_of: PageNames, first
 
 
 def convergence_chart(pagerank: PageRank) -> Chart:
-    """Whatever the ranks start from, they end in one place."""
+    """With a damping below 1, the ranks end in one place whatever they start from."""
     count, series = min(len(pagerank.changes), _ITERATIONS_PLOTTED), []
     for n, start in enumerate(STARTS):
         history = islice(pagerank.graph.iterate(pagerank.damping, start), count + 1)

@@ -66,7 +66,16 @@ def add_commands(commands: Commands) -> None:
     pagerank = commands.add("pagerank", "linking.pagerank", summary)
     pagerank.add_argument("--damping", default="0.85", help=_("default: 0.85"))
     pagerank.add_argument("--start", choices=("uniform", "first", "random"), default="uniform")
-    pagerank.add_argument("-k", type=int, default=10, help=_("how many pages (default: 10)"))
     pagerank.add_argument("--votes", metavar="ID", help=_("show the votes that a page gets"))
-    pagerank.add_argument("--iterations", action="store_true", help=_("show each iteration"))
-    add_formats(pagerank)
+    summary = _("score pages as authorities and hubs; SOURCE may be a from,to table")
+    hits = commands.add("hits", "linking.hits", summary)
+    hits.add_argument(
+        "--role",
+        choices=("authority", "hub"),
+        default="authority",
+        help=_("the score that orders the pages"),
+    )
+    for command in pagerank, hits:
+        command.add_argument("-k", type=int, default=10, help=_("how many pages (default: 10)"))
+        command.add_argument("--iterations", action="store_true", help=_("show each iteration"))
+        add_formats(command)

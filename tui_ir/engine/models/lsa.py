@@ -18,7 +18,7 @@ from tui_ir.engine.scoring.statistics import PostingStatistics, QueryStatistics
 from tui_ir.engine.scoring.totals import total
 from tui_ir.engine.scoring.weights import document_weights
 from tui_ir.engine.vectors.space import CosineScorer, Space, counts_of, lengths_of
-from tui_ir.engine.vectors.svd import truncated_svd
+from tui_ir.engine.vectors.svd import is_exact, truncated_svd
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
 
@@ -60,7 +60,9 @@ class LatentSpace(Space):
     def __init__(self, weight: Expression, scope: Scope, k: int) -> None:
         self.weight, self.scope = weight, scope
         fitted = -(-k // _DIMENSIONS_AT_ONCE) * _DIMENSIONS_AT_ONCE
-        cache, key = scope.index.cache, f"svd {fitted} {weight.key} {scope.key}"
+        matrix = scope.inverted_index
+        self.is_exact = is_exact((scope.index.size, len(matrix.terms)), len(matrix.docs), fitted)
+        cache, key = scope.index.cache, f"svd {fitted} {self.is_exact} {weight.key} {scope.key}"
         decompose = partial(_decompose, weight, scope, fitted)
         svd = cache.get(key, cache.on_disk, key, decompose, _Decomposition)
         self.all_values: Array = svd.values
@@ -133,6 +135,8 @@ class LatentScorer(CosineScorer):
         self.query, self.scope = query, scope
         if space.k < k:
             self.notes = [_("k is capped at {rank}, the rank of the matrix", rank=space.k)]
+        if not space.is_exact:
+            self.notes = [*self.notes, _("LSA is approximate here, since exact would take long")]
         self.insights = [self]
 
         self._of_query = QueryStatistics(scope, terms)

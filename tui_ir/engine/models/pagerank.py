@@ -1,5 +1,6 @@
 """PageRank as a model: the query decides what matches, and the links decide the order."""
 
+from collections.abc import Callable
 from functools import partial
 
 from tui_ir.engine.arrays import Array
@@ -18,7 +19,7 @@ DAMPING = Number(
     N_("how often the surfer follows a link"),
     0.85,
     0,
-    0.99,
+    1,
     0.05,
     evenly(0.05, 0.95, 10),
 )
@@ -34,7 +35,7 @@ class LinkScorer(Scorer):
         self.pagerank = scope.index.cache.get(
             (graph, damping, start), graph.pagerank, damping, start
         )
-        self.insights = [self.pagerank]
+        self.notes, self.insights = self.pagerank.notes, [self.pagerank]
 
     @property
     def labels(self) -> list[str]:
@@ -63,20 +64,22 @@ class LinkScorer(Scorer):
     def _votes(self, doc: int) -> list[Equation]:
         found = self.pagerank
         voters, votes = found.votes(doc)
-        steps = [
-            Equation(
-                short_name(self.scope.index.id_of(voter), 24),
-                _("d·rank/links"),
-                f"{number(found.damping)}·{number(found.ranks[voter])}/{found.graph.links_out[voter]}",
-                vote,
-            )
-            for voter, vote in zip(voters[:_VOTES_WORKED].tolist(), votes.tolist(), strict=False)
-        ]
-        if rest := len(voters) - len(steps):
-            steps.append(
-                Equation(_("{n} more", n=rest), "", "", float(votes[_VOTES_WORKED:].sum()))
-            )
-        return steps
+
+        def vote(place: int) -> Equation:
+            voter = int(voters[place])
+            rank, links = number(found.before[voter]), found.graph.links_out[voter]
+            name, numbers = self.scope.index.id_of(voter), f"{number(found.damping)}·{rank}/{links}"
+            return Equation(short_name(name, 24), _("d·rank/links"), numbers, float(votes[place]))
+
+        return first_votes(votes, vote)
+
+
+def first_votes(votes: Array, worked_out: Callable[[int], Equation]) -> list[Equation]:
+    """The first few votes, each `worked_out` by its place, and then the sum of the rest."""
+    steps, rest = list(map(worked_out, range(len(votes))[:_VOTES_WORKED])), votes[_VOTES_WORKED:]
+    if len(rest):
+        steps.append(Equation(_("{n} more", n=len(rest)), "", "", float(rest.sum())))
+    return steps
 
 
 MODEL = Model(

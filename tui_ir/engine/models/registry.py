@@ -7,6 +7,7 @@ from tui_ir.engine.models import (
     coordination,
     dense,
     euclidean,
+    hits,
     jaccard,
     lsa,
     pagerank,
@@ -28,5 +29,6 @@ _MODULES = (
     lsa,
     dense,
     pagerank,
+    hits,
 )
 MODELS = {module.MODEL.name: module.MODEL for module in _MODULES}
