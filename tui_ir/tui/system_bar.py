@@ -31,6 +31,7 @@ _NAMES = {
     "accents": N_("accents"),
     "operator": N_("operator"),
     "fields": N_("fields"),
+    "phrases": N_("phrases"),
     "feedback": N_("feedback"),
     "terms": N_("terms"),
     "damping": N_("damping"),
