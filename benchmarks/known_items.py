@@ -32,7 +32,8 @@ def from_inventory(folder: Path, collection: tui_ir.Collection) -> dict[str, Que
         entry = _ENTRY.fullmatch(line)
         if not entry or (page := entry[4].partition("#")[0]) not in collection:
             continue
-        if entry[2] != "std":
+        # A C function's parameter is listed as `function.parameter`, which no page or reader says.
+        if entry[2] != "std" and entry[3] != "functionParam":
             pages["names"][entry[1]].add(page)
         elif entry[3] == "label" and len(words := re.findall(r"\w+", entry[5].lower())) > 2:
             pages["sections"][" ".join(words)].add(page)

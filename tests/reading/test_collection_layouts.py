@@ -111,7 +111,7 @@ def test_bad_manifests_are_named(folder, text, cause):
 def test_an_unchanged_source_is_not_read_again(write, monkeypatch):
     path = write("a.txt", "sun")
     tui_ir.open(path)
-    monkeypatch.setattr(source, "_build", None)
+    monkeypatch.setattr(source, "_read", lambda *_: pytest.fail("read again"))
     assert tui_ir.open(path).search("sun")
 
 

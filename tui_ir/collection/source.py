@@ -1,21 +1,24 @@
 """Opens whatever the user names, and indexes it if that has not been done."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tui_ir.collection import commit as stored
-from tui_ir.collection.cached import cache_for, cached_build
-from tui_ir.engine.index import DAY_NUMBERS, Cache, Index, Schema, Segment, field_key
+from tui_ir.collection.cached import cache_for, cached_index
+from tui_ir.collection.indexed import IndexedFiles, Reading
+from tui_ir.engine.arrays import NOTHING
+from tui_ir.engine.index import DAY_NUMBERS, Cache, Fields, Index, Schema, field_key
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
 from tui_ir.reading.choices import Choices
 from tui_ir.reading.formats.record import TEXT_NAMES, TITLE_NAMES, conventional
 from tui_ir.reading.layout import Layout, find_layout, locate
-from tui_ir.reading.notes import Notes
 
 Openable = str | os.PathLike[str] | Iterable[str | Mapping[str, Any]]
 
@@ -67,15 +70,6 @@ def readable(source: Openable, layout: Layout, notes: list[str]) -> Openable:
     return irds.documents(layout.dataset, notes)
 
 
-@dataclass(frozen=True)
-class _IndexedSource:
-    """What the cache keeps of a source."""
-
-    segment: Segment
-    notes: Notes
-    id_field: str | None
-
-
 def open_source(source: Openable, choices: Choices) -> Source:
     if isinstance(source, str | os.PathLike) and stored.is_stored_index(path := locate(source)):
         if choices != Choices():
@@ -88,27 +82,27 @@ def open_source(source: Openable, choices: Choices) -> Source:
         return opened
     layout = layout_of(source)
     choices = choices.over(layout.manifest)
-    is_fresh = False
-
-    def build() -> _IndexedSource:
-        nonlocal is_fresh
-        is_fresh = True
-        return _build(source, layout, choices)
-
+    reader = partial(_read, source, layout, choices)
     if layout.dataset:
         from tui_ir.reading import irds
 
         version, paths = irds.documents_version(layout.dataset, layout.notes)
-        indexed, cache = cached_build(
-            folders.cache_folder(), paths, (*version, choices), build, _IndexedSource
+        named = {str(path): path for path in paths}
+        index, indexed, is_fresh = cached_index(
+            folders.cache_folder(), named, (*version, choices), reader
         )
     elif isinstance(source, str | os.PathLike):
         # A file is read another way in a test collection, or when the manifest names it.
         options = (choices, layout.is_collection, layout.manifest.documents)
-        indexed, cache = cached_build(layout.path, layout.documents, options, build, _IndexedSource)
+        named = {name: path for path, name in layout.names.items()}
+        if len(named) < len(layout.names):
+            # Names that are not UTF-8 may read alike. Such files are told apart, and all reread.
+            named = {ascii(path): path for path in layout.names}
+        index, indexed, is_fresh = cached_index(layout.path, named, options, reader)
     else:
-        indexed, cache = build(), Cache()
-    index = Index([indexed.segment], cache)
+        whole, is_fresh = reader(None, None), True
+        indexed = IndexedFiles.of([], NOTHING, whole)
+        index = Index([whole.segment], Cache())
     index.root = layout.folder
     assign_roles(index, indexed.id_field, choices)
     read = indexed.notes
@@ -175,14 +169,30 @@ def assign_roles(index: Index, id_field: str | None, choices: Choices) -> None:
     index.titles = [name for name in (title, *others) if name and name != text]
 
 
-def _build(source: Openable, layout: Layout, choices: Choices) -> _IndexedSource:
+def _read(
+    source: Openable,
+    layout: Layout,
+    choices: Choices,
+    only: Container[str] | None,
+    title_suffix: str | None,
+) -> Reading:
     # These are imported here, since a source that is in the cache opens sooner without them.
     from tui_ir.engine.index import Declarations, build_segment
     from tui_ir.reading.documents import DocumentReader
 
-    reading = DocumentReader(choices, Declarations(choices.schema))
-    documents = reading.of(readable(source, layout, reading.notes.remarks), layout)
-    segment = build_segment(documents, reading.declared)
+    reader = DocumentReader(choices, Declarations(choices.schema))
+    reader.only, reader.title_suffix = only, title_suffix
+    documents = reader.of(readable(source, layout, reader.notes.remarks), layout)
+    counts: Counter[str] = Counter()
+
+    def counted(document: tuple[str, Fields]) -> tuple[str, Fields]:
+        counts[reader.file] += 1
+        return document
+
+    # A source of one file is read whole or not at all, so its documents need no counting.
+    is_folder = len(layout.documents) > 1
+    segment = build_segment(map(counted, documents) if is_folder else documents, reader.declared)
     # What the layout leaves out can change while the cached index stays good.
-    del reading.notes.skipped[: len(layout.skipped)]
-    return _IndexedSource(segment, reading.notes, reading.ids.id_field)
+    del reader.notes.skipped[: len(layout.skipped)]
+    ids, suffix = reader.ids, reader.title_suffix or ""
+    return Reading(segment, counts, reader.notes, ids.id_field, suffix, any(ids.remarks()))

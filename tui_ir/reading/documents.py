@@ -1,7 +1,7 @@
 """Reads a source's documents: each file through its format, or the items of a list."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 
@@ -38,6 +38,10 @@ class DocumentReader:
         self.notes = Notes()
         self.file = ""
         """The name of the file that the latest document came from."""
+        self.only: Container[str] | None = None
+        """The names of the files to read, if the others have been read before."""
+        self.title_suffix: str | None = None
+        """What the titles of the source's pages end with. It is found out unless it is known."""
         self._titled_files = 0
         self.unread: set[str] = set()
         """The files that could not be read to their end, and the folders not listed."""
@@ -73,8 +77,10 @@ class DocumentReader:
         self._require_documents(_("the list"))
 
     def _of_files(self, layout: Layout) -> Iterator[Iterable[Document]]:
-        names = {path: layout.name_of(path) for path in layout.documents}
-        site = Site({name: path for path, name in names.items()}, layout.subfolders)
+        names = layout.names
+        site = Site(names.values(), layout.subfolders)
+        if self.title_suffix is None:
+            self.title_suffix = site.title_suffix({name: path for path, name in names.items()})
         if site.pages:
             note = _("web pages are indexed without what they mark as navigation")
             self.notes.remarks.append(note)
@@ -92,7 +98,7 @@ class DocumentReader:
                 declared=self.declared,
                 notes=self.notes,
                 linked_pages=site.linked_pages,
-                title_suffix=site.title_suffix,
+                title_suffix=self.title_suffix or "",
             )
             records = format_of(path, file.head).documents(file)
             if isinstance(records, list) and len(records) == 1:
@@ -100,6 +106,8 @@ class DocumentReader:
             return self.ids.documents(records, path, file.name)
 
         for count, (path, self.file) in enumerate(names.items()):
+            if self.only is not None and self.file not in self.only:
+                continue
             if count % 16 == 15:
                 progress.report(_("Indexing {name}", name=layout.name), count / len(names))
             if len(names) == 1:
@@ -110,7 +118,8 @@ class DocumentReader:
         if self._titled_files > max(len(self.ids.taken) / 2, 1):
             self._boost("title", _TITLE_BOOST)
         self.notes.remarks += self.ids.remarks()
-        self._require_documents(layout.path)
+        if self.only is None:
+            self._require_documents(layout.path)
 
     def _weigh(self, record: Record) -> None:
         """Take note of the title and the headings of a record that is a whole file."""

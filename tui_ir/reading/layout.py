@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from tui_ir.errors import SourceError
@@ -62,6 +63,11 @@ class Layout:
     def is_collection(self) -> bool:
         """Whether it is a test collection, whose scores a missing document would falsify."""
         return bool(self.topics or self.qrels)
+
+    @cached_property
+    def names(self) -> dict[Path, str]:
+        """The name of each file of documents."""
+        return {path: self.name_of(path) for path in self.documents}
 
     @property
     def folder(self) -> Path:

@@ -1,6 +1,6 @@
 """What there is to say of how a source was read."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tui_ir.i18n import ngettext
 
@@ -28,6 +28,17 @@ class Notes:
     def skip(self, name: str, reason: str, is_broken: bool) -> None:
         self.skipped.append((name, reason))
         self.has_lost_text |= is_broken or name.lower().removesuffix(".gz").endswith(_WRITINGS)
+
+    def updated(self, changed: set[str], later: "Notes", names: list[str]) -> "Notes":
+        """These notes, with the `later` ones on the `changed` files, among those of these names."""
+        reasons = {n: why for n, why in self.skipped if n not in changed} | dict(later.skipped)
+        return replace(
+            self,
+            skipped=[(name, reasons[name]) for name in names if name in reasons],
+            has_lost_text=self.has_lost_text or later.has_lost_text,
+            sole_ids={n: id for n, id in self.sole_ids.items() if n not in changed}
+            | later.sole_ids,
+        )
 
     def count_skipped(self) -> None:
         """Add a note of how many files were skipped, if any were."""

@@ -61,17 +61,20 @@ def _shared_suffix(titles: list[str]) -> str:
 class Site:
     """The web pages among a source's files."""
 
-    def __init__(self, paths: Mapping[str, Path], roots: Collection[str]) -> None:
-        """`paths` are all the files by name, and `roots` the names of the folders named."""
-        unzipped = {name.removesuffix(".gz"): name for name in paths}
+    def __init__(self, names: Collection[str], roots: Collection[str]) -> None:
+        """`names` are those of all the files, and `roots` those of the folders that were named."""
+        unzipped = {name.removesuffix(".gz"): name for name in names}
         self.pages = {
-            k: name for k, name in unzipped.items() if k.lower().endswith(web_page.SUFFIXES)
+            k: name for k, name in unzipped.items() if k.lower().endswith(files.PAGE_SUFFIXES)
         }
-        sample = list(self.pages.values())[:: len(self.pages) // _TITLES_SAMPLED + 1]
-        self.title_suffix = _shared_suffix([_title(paths[name]) for name in sample])
         self._roots = roots
         # Pages of one folder share their menus.
         self._targets: dict[tuple[str, str], str | None] = {}
+
+    def title_suffix(self, paths: Mapping[str, Path]) -> str:
+        """What the pages' titles end with, such as the site's name. A sample of them tells."""
+        sample = list(self.pages.values())[:: len(self.pages) // _TITLES_SAMPLED + 1]
+        return _shared_suffix([_title(paths[name]) for name in sample])
 
     def linked_pages(self, name: str, links: list[str]) -> list[str]:
         """The ids of the pages that a page's links lead to, each once."""

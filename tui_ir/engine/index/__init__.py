@@ -2,7 +2,7 @@
 
 from tui_ir.engine.index import storage
 from tui_ir.engine.index.builder import Declarations, build_segment
-from tui_ir.engine.index.cache import Cache
+from tui_ir.engine.index.cache import Cache, load_and_touch
 from tui_ir.engine.index.columns import parser_of, spelled
 from tui_ir.engine.index.document_store import Fields, PageLinks, encode, fingerprint
 from tui_ir.engine.index.index import Index
@@ -46,6 +46,7 @@ __all__ = [
     "encode",
     "field_key",
     "fingerprint",
+    "load_and_touch",
     "merge",
     "parser_of",
     "spelled",

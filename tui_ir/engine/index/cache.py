@@ -59,17 +59,17 @@ class Cache:
             return derive()
         path = self.folder / f"{xxhash.xxh3_128_hexdigest(key.encode())}.{suffix}"
         with suppress(OSError, storage.Damaged):
-            return _load_and_touch(path, kind)
+            return load_and_touch(path, kind)
         value = derive()
         # A full disk only costs deriving the value again next time.
         with suppress(OSError):
             storage.save(path, value)
-            value = _load_and_touch(path, kind)
+            value = load_and_touch(path, kind)
             self._after_writing()
         return value
 
 
-def _load_and_touch(path: Path, kind: type[Value]) -> Value:
+def load_and_touch(path: Path, kind: type[Value]) -> Value:
     """Load a file and mark it as used just now, which not every file system does by itself."""
     value = storage.load(path, kind)
     with suppress(OSError):

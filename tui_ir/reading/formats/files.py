@@ -17,6 +17,7 @@ from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 
 MAX_DOCUMENT_BYTES = 256 << 20
+PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 MAX_DEPTH = 200
 """How deep JSON, XML and SGML may nest."""
 # Text compresses about 3 to 1 and repetitive logs 50 to 1. Only a zip bomb goes much further.

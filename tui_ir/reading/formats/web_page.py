@@ -14,8 +14,6 @@ from tui_ir.reading.formats.source_file import SourceFile
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-SUFFIXES = (".html", ".htm", ".xhtml")
-
 _UNSEEN = (
     "script, style, template, noscript, iframe, noframes, title, desc, dialog:not([open]),"
     '[hidden]:not([hidden="until-found"]), [style*="display:none" i], [style*="display: none" i],'
@@ -53,7 +51,7 @@ _RAISED_BESIDE_WORD = re.compile(
 
 
 def recognises(path: Path, head: str) -> bool:
-    if files.suffix(path) in SUFFIXES:
+    if files.suffix(path) in files.PAGE_SUFFIXES:
         return True
     if files.suffix(path) in (".txt", ".md") and not re.search(r"<(body|head|title)\b", head, re.I):
         # A note about HTML may well begin with one of its tags.
