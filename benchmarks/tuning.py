@@ -1,11 +1,13 @@
-"""From a new k1 to a new MAP on Cranfield: in Python, and on the explorer's screen."""
+"""From a new k1, formula or synonym to a new MAP on Cranfield: in Python, and on screen."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
 import bm25s
 import numpy as np
@@ -20,6 +22,7 @@ from benchmarks.targets import TUNING, at_most
 from benchmarks.terminal import Terminal
 from benchmarks.timing import Figures, interleaved, mean_milliseconds
 from benchmarks.workload import Bench
+from tui_ir.engine.analysis import words_of
 from tui_ir.engine.index.schema import text_of
 from tui_ir.evaluation.outcome import DEPTH
 from tui_ir.render.numbers import decimal
@@ -32,6 +35,14 @@ METHOD = (
     f"From a new `k1` to a new MAP over Cranfield's 225 topics at depth {DEPTH:,}; the median of"
     f" {ROUNDS} interleaved rounds, in which no value comes twice. bm25s fixes `k1` as it indexes,"
     " so it indexes again, but its tokens and the evaluator are made beforehand."
+)
+
+KEPT_RULES = 10
+FORMULA = 'formula:document="ln(N/df) * tf / (tf + {k1} * (0.25 + 0.75 * length/mean))"'
+TYPED_METHOD = (
+    "The same for a typed formula that is parsed anew, and for a file of synonyms with rules for"
+    f" the topics' {KEPT_RULES} commonest long words and one more that changes. bm25s has neither,"
+    " so the ratio is to its quicker time above: it too would index again for either."
 )
 
 MapOf = Callable[[str], float]
@@ -60,7 +71,35 @@ def measure(bench: Bench) -> Iterator[Table | str]:
     for row in peers:
         row.append(TUNING.at_least(10, row[2] / own_ms, agrees=row[1] == own_map))
     yield Table("Tuning", ["Program", "MAP at 1.2", "ms", "÷ tui-ir"], rows, METHOD)
+    yield _typed(collection, values, min(row[2] for row in peers))
     yield _on_screen(collection, bench.cranfield)
+
+
+def _typed(collection: tui_ir.Collection, values: Iterator[str], peer_ms: float) -> Table:
+    queries = " ".join(topic.query for topic in collection.topics.values())
+    words = [word for word, _count in Counter(words_of(queries)).most_common() if len(word) > 4]
+    rules = [f"{word}, {other}" for word, other in zip(words, words[200:], strict=False)]
+    kept, new = rules[:KEPT_RULES], iter(rules[KEPT_RULES:])
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "synonyms.txt")
+
+        def with_formula(k1: str) -> float:
+            return collection.evaluate(FORMULA.format(k1=k1), ["AP"]).mean["AP"]
+
+        def with_rule(rule: str) -> float:
+            file.write_text("\n".join([*kept, rule]), "utf-8")
+            return collection.evaluate(f'bm25:synonyms="{file}"', ["AP"]).mean["AP"]
+
+        def trial(map_of: MapOf, inputs: Iterator[str]) -> Figures:
+            return [mean_milliseconds(map_of, list(islice(inputs, SETTINGS)))]
+
+        trials = {
+            "a formula": partial(trial, with_formula, values),
+            "a synonym": partial(trial, with_rule, new),
+        }
+        figures = interleaved(trials, ROUNDS)
+    rows = [[name, ms, TUNING.at_least(10, peer_ms / ms)] for name, [ms] in figures.items()]
+    return Table("Formulas and synonyms", ["Changed", "ms", "bm25s ÷ tui-ir"], rows, TYPED_METHOD)
 
 
 def _peer(collection: tui_ir.Collection, backend: str) -> MapOf:

@@ -23,7 +23,7 @@ class Group(Term):
         places: dict[str, list[int]] = {}
         for member in self.members:
             for field, own in member.places(doc, most).items():
-                places[field] = sorted({*places.get(field, ()), *own})
+                places[field] = sorted({*places.get(field, ()), *own})[:most]
         return places
 
     def counts(self, doc: int) -> dict[str, int]:
@@ -45,7 +45,9 @@ def as_one(terms: Iterable[Term], label: str | None = None) -> Term:
     members = sorted(distinct, key=lambda term: term.shape.needs_positions)
     if len(members) == 1 and label is None:
         return members[0]
-    return Group(label or "|".join(map(name_of, members)), members)
+    label = label or "|".join(map(name_of, members))
+    key = (label, *(member.key for member in members))
+    return members[0].scope.index.cache.get(key, Group, label, members)
 
 
 def name_of(term: Term) -> str:

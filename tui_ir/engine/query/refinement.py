@@ -80,9 +80,9 @@ def _pairs(query: Query) -> Iterator[tuple[Term, float]]:
         for (place, first, boost), (next_place, second, _boost) in pairwise(words):
             if first.key != second.key and first.df and second.df:
                 # Stop words keep their positions, so *angle of attack* is two steps long.
-                together = Link(next_place - place, ordered=True)
-                yield _pair(first, second, together), boost
-                yield _pair(first, second, _NEAR), boost
+                for link in Link(next_place - place, ordered=True), _NEAR:
+                    key = (first.key, second.key, link)
+                    yield first.scope.index.cache.get(key, _pair, first, second, link), boost
 
 
 def _pair(first: Term, second: Term, link: Link) -> Term:

@@ -54,6 +54,7 @@ class _Table:
     def __init__(self, rules: Sequence[Rule], scope: Scope) -> None:
         self._scope = scope
         self._searched: dict[tuple[str, ...], list[Entry]] = {}
+        self._groups: dict[tuple[str, ...], Term] = {}
         for rule in rules:
             searched = [entry for entry in rule.searched if analysed(entry, scope) != entry]
             for entry in rule.typed:
@@ -63,9 +64,11 @@ class _Table:
         self.longest = max(map(len, self._searched), default=0)
 
     def term_for(self, words: Sequence[Typed]) -> Term | None:
-        entries = self._searched.get(tuple(key for word in words for key in word.analysed), ())
-        distinct = {analysed(entry, self._scope): entry for entry in entries}
-        return as_one(map(self._term, distinct.values())) if distinct else None
+        key = tuple([key for word in words for key in word.analysed])
+        if key in self._searched and key not in self._groups:
+            distinct = {analysed(entry, self._scope): entry for entry in self._searched[key]}
+            self._groups[key] = as_one(map(self._term, distinct.values()))
+        return self._groups.get(key)
 
     def _term(self, entry: Entry) -> Term:
         if len(entry) == 1 and (term := word_term(entry[0], self._scope)):
@@ -85,31 +88,11 @@ class Synonyms:
     def apply(self, query: Query) -> Query:
         """The query with a group in place of each entry; the same object if it has none."""
         found = [each for stretch in query.stretches for each in self._groups_in(stretch)]
-        if not found or query.reading is None:
+        if not found:
             return query
-        clauses: dict[Clause, Clause] = {}
-        mentions = list(query.reading.mentions)
-        for words, term in found:
-            own = [word.mention for word in words if word.mention]
-            group = HasTerm(term)
-            clauses |= {mention.clause: group for mention in own}
-            span, place = (words[0].span[0], words[-1].span[1]), mentions.index(own[0])
-            mentions[place : place + len(own)] = [Mention(group, span, *own[0][2:])]
-        used = {word.span for words, _term in found for word in words}
-        stop_words = tuple(span for span in query.reading.stop_words if span not in used)
-        return replace(
-            query,
-            should=_replaced(query.should, clauses),
-            must=_replaced(query.must, clauses),
-            filter=_replaced(query.filter, clauses),
-            must_not=_replaced(query.must_not, clauses),
-            terms=tally(
-                (clause.term, boost)
-                for clause, _span, boost, excluded in mentions
-                if isinstance(clause, HasTerm) and not excluded
-            ),
-            reading=query.reading._replace(mentions=tuple(mentions), stop_words=stop_words),
-        )
+        # Rules that change leave most queries the objects that they were, with their matches.
+        key = (query, *((words[0].span, words[-1].span, term.label) for words, term in found))
+        return found[0][1].scope.index.cache.get(key, _with_groups, query, found)
 
     def _groups_in(self, stretch: list[Typed]) -> Iterator[tuple[list[Typed], Term]]:
         """From left to right, the longest entry that begins at each word, with its group."""
@@ -126,6 +109,33 @@ class Synonyms:
                         yield stretch[start:stop], term
                         free = stop
                         break
+
+
+def _with_groups(query: Query, found: list[tuple[list[Typed], Term]]) -> Query:
+    assert query.reading
+    clauses: dict[Clause, Clause] = {}
+    mentions = list(query.reading.mentions)
+    for words, term in found:
+        own = [word.mention for word in words if word.mention]
+        group = HasTerm(term)
+        clauses |= {mention.clause: group for mention in own}
+        span, place = (words[0].span[0], words[-1].span[1]), mentions.index(own[0])
+        mentions[place : place + len(own)] = [Mention(group, span, *own[0][2:])]
+    used = {word.span for words, _term in found for word in words}
+    stop_words = tuple(span for span in query.reading.stop_words if span not in used)
+    return replace(
+        query,
+        should=_replaced(query.should, clauses),
+        must=_replaced(query.must, clauses),
+        filter=_replaced(query.filter, clauses),
+        must_not=_replaced(query.must_not, clauses),
+        terms=tally(
+            (clause.term, boost)
+            for clause, _span, boost, excluded in mentions
+            if isinstance(clause, HasTerm) and not excluded
+        ),
+        reading=query.reading._replace(mentions=tuple(mentions), stop_words=stop_words),
+    )
 
 
 def _replaced(clauses: Sequence[Clause], others: Mapping[Clause, Clause]) -> tuple[Clause, ...]:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from datetime import date
 from itertools import chain, compress, pairwise
 from operator import is_not
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,8 @@ from tui_ir.errors import QueryError
 
 # With more scores than this, searching query by query and pruning is the quicker way.
 MAX_SCORES = 4_000_000
+# When more than this share of the queries change, all are gathered anew.
+_WORTH_PATCHING = 1 / 3
 
 
 def batch_of(texts: tuple[tuple[str, bool], ...], lookup: Lookup, scope: Scope) -> "Batch | None":
@@ -54,7 +57,7 @@ class Batch:
 
     def __init__(self, queries: Sequence[Query], scope: Scope) -> None:
         self._queries, self._scope = queries, scope
-        self._refined: tuple[Refinement, Array, Batch | None] | None = None
+        self._refined: _Refined | None = None
         self._entries = [summing_order(query.terms) for query in queries]
         used = [entry.term for entries in self._entries for entry in entries]
         terms = list({term.key: term for term in used}.values())
@@ -102,25 +105,36 @@ class Batch:
     def refined_ranks(
         self, refinement: Refinement, formula: Formula, wanted: Sequence[Array]
     ) -> tuple[Array, Array] | None:
-        """The ranks and totals of the refined queries. Only those that change are gathered anew."""
+        """The ranks and totals of the refined queries, or None if they do not fit a batch."""
         refined = self._refined
-        if refined is None or refined[0] != refinement:
-            queries = list(map(refinement.apply, self._queries))
-            changed = np.array(list(map(is_not, queries, self._queries)))
-            queries = list(compress(queries, changed))
-            batch = Batch(queries, self._scope) if _fit(queries, self._scope) else None
-            refined = self._refined = refinement, changed, batch
-        _refinement, changed, batch = refined
-        if batch is None:
-            return None
-        if changed.all():
-            return batch.ranks(formula, wanted), batch.totals
-        ranks, totals = self.ranks(formula, wanted), self.totals.copy()
-        if changed.any():
-            places = changed.repeat(list(map(len, wanted)))
-            ranks[places] = batch.ranks(formula, list(compress(wanted, changed)))
-            totals[changed] = batch.totals
+        if refined is None or refined.refinement != refinement:
+            queries, base = (
+                list(map(refinement.apply, self._queries)),
+                refined.base if refined else self,
+            )
+            if not _fit(queries, self._scope):
+                return None
+            differs = np.array(list(map(is_not, queries, base._queries)))
+            if differs.mean() > _WORTH_PATCHING:
+                base, differs = Batch(queries, self._scope), np.zeros_like(differs)
+            patch = Batch(list(compress(queries, differs)), self._scope)
+            refined = self._refined = _Refined(refinement, base, differs, patch)
+        _refinement, base, differs, patch = refined
+        ranks, totals = base.ranks(formula, wanted), base.totals.copy()
+        if differs.any():
+            places = differs.repeat(list(map(len, wanted)))
+            ranks[places] = patch.ranks(formula, list(compress(wanted, differs)))
+            totals[differs] = patch.totals
         return ranks, totals
+
+
+class _Refined(NamedTuple):
+    """Refined queries as a batch that was gathered earlier, and a patch of those that differ."""
+
+    refinement: Refinement
+    base: Batch
+    differs: Array
+    patch: Batch
 
 
 def _ranks_in(scores: Array, wanted: Sequence[Array]) -> Array:
