@@ -111,12 +111,12 @@ class System:
     @property
     def _beside_the_model(self) -> tuple[Parameter, ...]:
         model, found = MODELS[self.name], list[Parameter]()
-        if model.ranked and model.formula:
-            found.append(_PHRASES)
         if model.ranked and model.reads_terms:
             # With feedback off, the usual method's parameters are there for when it is turned on.
             own = METHODS.get(self.stated("feedback") or "") or METHODS[self.usual_feedback]
             found += [_FEEDBACK, _FROM, *own]
+        if model.ranked and model.formula:
+            found.append(_PHRASES)
         return (*found, *_FUSING, *COMMON)
 
     @cached_property

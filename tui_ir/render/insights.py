@@ -85,6 +85,9 @@ def _rewriting(
     blocks = wrap(span(origin.format(method=insight.method, ids=ids), FAINT), width)[:2]
     if insight.method == "bim":
         return [*blocks, *_rounds(insight, ranking, inks, width)]
+    if insight.method == "rocchio" and isinstance(ranking.scorer, CosineScorer):
+        # The query's point has moved, and its terms are as they were.
+        return blocks
     was = {entry.term.label: entry.count * entry.boost for entry in insight.original}
     now = {entry.term.label: entry.count * entry.boost for entry in last.terms}
     rows: list[list[Entry]] = [

@@ -86,7 +86,7 @@ def _pairs(query: Query) -> Iterator[tuple[Term, float]]:
 
 
 def _pair(first: Term, second: Term, link: Link) -> Term:
-    left, right, steps = name_of(first), name_of(second), link.distance
+    left, right, steps = _short_name(first), _short_name(second), link.distance
     label = f"{left} NEAR/{steps} {right}"
     if link.ordered:
         label = '"' + f"{left} {right}".replace('"', "") + '"' + (f"~{steps}" if steps != 1 else "")
@@ -95,3 +95,8 @@ def _pair(first: Term, second: Term, link: Link) -> Term:
         for one, other in product(members_of(first), members_of(second))
     ]
     return as_one((shaped_term(label, shape, first.scope) for shape in shapes), label)
+
+
+def _short_name(term: Term) -> str:
+    first, *others = members_of(term)
+    return name_of(first) + "…" * bool(others)
