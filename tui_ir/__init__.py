@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from tui_ir.collection.base import Collection
     from tui_ir.collection.opening import open, push
     from tui_ir.collection.stored.session import write
-    from tui_ir.engine import Hit, Ranking, System
+    from tui_ir.collection.systems import fuse, rerank
+    from tui_ir.engine import Hit, Number, Ranking, System
+    from tui_ir.engine.models import Model
     from tui_ir.engine.scoring import Explanation
     from tui_ir.evaluation.checks import failed_checks
     from tui_ir.evaluation.comparison import compare
@@ -30,7 +32,9 @@ __all__ = [
     "Error",
     "Explanation",
     "Hit",
+    "Model",
     "NotFound",
+    "Number",
     "QueryError",
     "Ranking",
     "ServerError",
@@ -42,11 +46,13 @@ __all__ = [
     "evaluate_pattern",
     "evaluate_runs",
     "failed_checks",
+    "fuse",
     "open",
     "open_ratings",
     "plot",
     "push",
     "read_runs",
+    "rerank",
     "save_plot",
     "write",
 ]
@@ -56,8 +62,12 @@ _HOMES = {
     "Collection": "collection.base",
     "open": "collection.opening",
     "push": "collection.opening",
+    "fuse": "collection.systems",
+    "rerank": "collection.systems",
     "Explanation": "engine.scoring.explanation",
     "Hit": "engine.ranking",
+    "Model": "engine.models.model",
+    "Number": "engine.parameters",
     "Ranking": "engine.ranking",
     "System": "engine.system",
     "compare": "evaluation.comparison",

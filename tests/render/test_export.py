@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import tui_ir
+from tui_ir.plumbing.saving import save
 from tui_ir.render.chart import Axis, Chart, Series
-from tui_ir.render.export import SUFFIXES, export, save
+from tui_ir.render.export import SUFFIXES, export
 from tui_ir.render.palette import STRONG, ink
 from tui_ir.render.table import Bar, Cell, Column, Table
 from tui_ir.render.text import span

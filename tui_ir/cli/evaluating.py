@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tui_ir.cli import output
 from tui_ir.errors import SettingError
@@ -11,7 +12,7 @@ from tui_ir.evaluation.checks import Requirement, failed_checks
 from tui_ir.evaluation.comparison import Comparison, compare_on_all
 from tui_ir.evaluation.curves import cut
 from tui_ir.evaluation.exercises import evaluate_counts, evaluate_pattern
-from tui_ir.evaluation.measures import no_order
+from tui_ir.evaluation.measures import Measure, no_order
 from tui_ir.evaluation.report import Report
 from tui_ir.evaluation.run_files import evaluate_runs, read_runs
 from tui_ir.i18n import _, ngettext
@@ -24,15 +25,19 @@ from tui_ir.render.plot_files import save_plot
 from tui_ir.render.text import span
 from tui_ir.render.working import arithmetic_blocks, exercise_blocks, four_cells
 
+if TYPE_CHECKING:
+    from tui_ir.collection.base import Collection
+
 _CHECK_FAILED = 3
 
 
 def evaluate(options: Namespace) -> None:
     # A mistake in a requirement is refused before any topic is run.
-    required = [Requirement.parse(text).measure for text in options.require]
+    _required(options)
     is_exercise = options.pattern or (options.retrieved, options.hits) != (None, None)
     with output.showing_progress():
         reports, known = (_exercises(options), {}) if is_exercise else _reports_and_queries(options)
+        required = _required(options)
         reports = [replace(r, measures=list(dict.fromkeys(r.measures + required))) for r in reports]
         tests = [] if is_exercise else compare_on_all(reports)
     failures = failed_checks(reports, options.require, options.max_drop)
@@ -64,6 +69,10 @@ def evaluate(options: Namespace) -> None:
         sys.stdout.flush()
         output.note(*failures)
         raise SystemExit(_CHECK_FAILED)
+
+
+def _required(options: Namespace) -> list[Measure]:
+    return [Requirement.parse(text).measure for text in options.require]
 
 
 def _relevant_from(options: Namespace) -> int:
@@ -114,18 +123,29 @@ def _reports_and_queries(options: Namespace) -> tuple[list[Report], dict[str, st
         if options.size is not None:
             raise SettingError(_("a SOURCE knows its size; leave out --size"))
         # Run files and patterns are evaluated without the engine, and start sooner for it.
-        from tui_ir.cli.opening import experiment_of
+        from tui_ir.cli.opening import experiment_of, opened
 
         runs = iter(read_runs(files))
         systems = [next(runs) if isinstance(s, Path) else s for s in options.systems]
-        experiment = experiment_of(options)
+        collection = opened(options)
+        systems = systems or _saved_experiment(collection, options)
+        experiment = experiment_of(options, collection)
         queries = {topic.id: topic.query for topic in experiment.topics}
-        return experiment.evaluate(systems or [None], options.measure), queries
+        return experiment.evaluate(systems, options.measure), queries
     if files != options.systems or not (options.qrels and files):
         raise SettingError(_("name a SOURCE, or --qrels with --run, or a --pattern"))
     return evaluate_runs(
         options.qrels, files, options.measure, _relevant_from(options), options.size
     ), {}
+
+
+def _saved_experiment(collection: "Collection", options: Namespace) -> list[object]:
+    """The default system, then the saved ones. The manifest fills in the options not given."""
+    manifest, saved = collection.source.layout.manifest, collection.systems
+    options.measure = options.measure or manifest.measures
+    options.require = options.require or manifest.require
+    options.max_drop = manifest.max_drop if options.max_drop is None else options.max_drop
+    return [*saved] if manifest.model in saved else [None, *saved]
 
 
 def _summary(reports: list[Report], tests: list[Comparison]) -> list[Block]:

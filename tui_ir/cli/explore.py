@@ -11,7 +11,7 @@ from typing import get_args
 from tui_ir.cli.opening import source_options
 from tui_ir.cli.output import note, showing_progress
 from tui_ir.collection import opening
-from tui_ir.collection.base import Spec
+from tui_ir.collection.systems import Spec
 from tui_ir.errors import Error
 from tui_ir.evaluation.run_files import read_runs
 from tui_ir.i18n import _

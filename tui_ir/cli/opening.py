@@ -30,8 +30,8 @@ def opened(options: Namespace) -> Collection:
     return found
 
 
-def experiment_of(options: Namespace) -> "Experiment":
-    source = opened(options)
+def experiment_of(options: Namespace, source: Collection | None = None) -> "Experiment":
+    source = opened(options) if source is None else source
     judgments = source.judgments(path=options.judgments) if options.judgments else None
     return source.experiment(
         options.topics,

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from tui_ir.collection.systems import Spec
 from tui_ir.engine import AnySearcher, Documents, Posting, Ranking, Selection, System, usual_fields
 from tui_ir.engine.analysis import Analyzer
 from tui_ir.engine.index import Field, Fields
@@ -18,6 +19,7 @@ from tui_ir.i18n import _
 from tui_ir.plumbing import folders
 from tui_ir.reading.formats.frames import TableLike, input_of
 from tui_ir.reading.layout import Layout
+from tui_ir.reading.manifest import MANIFEST_NAME
 
 # A search needs none of these, so the methods that do import them.
 if TYPE_CHECKING:
@@ -30,7 +32,6 @@ if TYPE_CHECKING:
     from tui_ir.reading.formats.topics import Topic
 
 PathLike = str | os.PathLike[str]
-Spec = str | System | None
 
 
 def _default_log() -> Path:
@@ -81,6 +82,14 @@ class Collection(ABC):
         fields = usual_fields(self.index.schema) if self.has_postings else None
         is_unstated = fields and "fields" in system.parameters and not system.stated("fields")
         return system.set("fields", fields) if is_unstated else system
+
+    @property
+    def systems(self) -> dict[str, str]:
+        """The SPEC of each system that is saved in its `collection.toml`, by name."""
+        return {}
+
+    def save_system(self, name: str, model: Spec) -> Path:
+        raise NeedsLocalIndex(MANIFEST_NAME)
 
     def _system_with(self, model: Spec, operator: str | None, fields: str | None) -> System:
         system = self.system(model)

@@ -7,19 +7,22 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tui_ir.collection.base import Collection, PathLike, Spec
+from tui_ir.collection.base import Collection, PathLike
 from tui_ir.collection.cached import READING_VERSION
+from tui_ir.collection.saved_systems import located, save_system, saved_systems
 from tui_ir.collection.source import Source
+from tui_ir.collection.systems import Spec, Systems
 from tui_ir.engine import Graph, LocalRanking, Posting, Searcher, System, clause_for, postings_of
 from tui_ir.engine.analysis import Analyzer, function_words, language_code
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import LINK_NAMES, Field, Index
 from tui_ir.engine.models import DAMPING, MODELS
-from tui_ir.errors import NeedsLocalIndex, SettingError
+from tui_ir.errors import NeedsLocalIndex, SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.record import conventional
 from tui_ir.reading.formats.stop_list import read_stop_list
+from tui_ir.reading.manifest import MANIFEST_NAME
 
 if TYPE_CHECKING:
     from tui_ir.judging.snapshot import Snapshot
@@ -70,8 +73,17 @@ class LocalCollection(Collection):
             self.stopwords = os.fspath(stopwords)
         else:
             self.stopwords, self._own_stop_list = "given", " ".join(stopwords)
-        self.default_system = System.parse(manifest.model or "bm25")
-        self.searcher = lru_cache(maxsize=16)(self._searcher)
+        self._systems = Systems(partial(saved_systems, source.layout), self._topic_of)
+        if manifest.model:
+            try:
+                self._systems.default = self.system(located(manifest.model, source.layout.path))
+            except SettingError as error:
+                raise SourceError.at(source.layout.path / MANIFEST_NAME, None, str(error)) from None
+        self.default_system = self._systems.default
+        self._kept_searcher = lru_cache(maxsize=16)(self._searcher)
+        self.searcher = lambda model=None, operator=None, fields=None: self._kept_searcher(
+            self._systems[model], operator, fields
+        )
         self._analyzer = lru_cache(maxsize=16)(self._make_analyzer)
         self.analyzer()
 
@@ -114,9 +126,28 @@ class LocalCollection(Collection):
         )
 
     def system(self, model: Spec = None) -> System:
-        if model is None:
-            return self.default_system
-        return model if isinstance(model, System) else System.parse(model)
+        return self._systems[model]
+
+    def _topic_of(self, query: str) -> str:
+        query = " ".join(query.split())
+        return next((topic.id for topic in self.topics.values() if topic.query == query), "")
+
+    @property
+    def systems(self) -> dict[str, str]:
+        return saved_systems(self.source.layout)
+
+    def save_system(self, name: str, model: Spec) -> Path:
+        """Keep a system in `collection.toml`, which is made if need be, and give that file.
+
+        An analysis that the collection was opened with becomes part of the system.
+        """
+        system, stated = self.system(model), self.source.analysis
+        for key, usual in ("stemmer", "snowball"), ("accents", "fold"), ("stopwords", "default"):
+            if getattr(self, key) not in (stated.get(key, usual), "given") and not system.stated(
+                key
+            ):
+                system = system.set(key, getattr(self, key))
+        return save_system(self.source.layout, name, system)
 
     def analyzer(self, model: Spec = None) -> Analyzer:
         system = self.system(model)
@@ -157,9 +188,13 @@ class LocalCollection(Collection):
 
     def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> LocalRanking:
         """The documents most like one, by TF-IDF cosine unless `model` says otherwise."""
-        searcher = self.searcher(model or "tfidf")
+        searcher = self.searcher("tfidf" if model is None else model)
         if searcher.system.learns_from_grades:
             raise SettingError(_("feedback from grades needs a query, and not a document"))
+        if not searcher.system.model.reads_syntax:
+            raise SettingError(
+                _("{system} needs a query, and not a document", system=searcher.system)
+            )
         return searcher.similar(self.index.doc_of(document_id), k)
 
     def postings(self, word: str, model: Spec = None) -> list[Posting]:

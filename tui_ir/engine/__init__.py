@@ -9,6 +9,15 @@ from tui_ir.engine.facets import clause_for, is_countable
 from tui_ir.engine.fields import Scopes, usual_fields
 from tui_ir.engine.inspection import Posting, posting, postings_of
 from tui_ir.engine.links import STARTS, Graph, Hits, PageRank, short_name
+from tui_ir.engine.outside import (
+    ListedScorer,
+    OutsideSystem,
+    Reranking,
+    call,
+    function_system,
+    listing_model,
+    model_system,
+)
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.engine.parameters import Choice, Number, Parameter, Value
 from tui_ir.engine.passages import (
@@ -22,8 +31,16 @@ from tui_ir.engine.passages import (
 from tui_ir.engine.protocol import AnySearcher
 from tui_ir.engine.ranking import Hit, LocalRanking, Ranking
 from tui_ir.engine.search import Searcher, Selection, check_depth
-from tui_ir.engine.specs import key_and_value, name_and_settings, show_spec, show_value
-from tui_ir.engine.system import COMMON, System
+from tui_ir.engine.specs import (
+    key_and_value,
+    name_and_settings,
+    quoted,
+    show_spec,
+    show_value,
+    split_parts,
+    split_settings,
+)
+from tui_ir.engine.system import COMMON, Fusion, System
 
 __all__ = [
     "COMMON",
@@ -32,35 +49,46 @@ __all__ = [
     "AnyTerm",
     "Choice",
     "Documents",
+    "Fusion",
     "Graph",
     "Hit",
     "Hits",
+    "ListedScorer",
     "LocalRanking",
     "Number",
+    "OutsideSystem",
     "PageRank",
     "Parameter",
     "Passage",
     "Posting",
     "Ranking",
+    "Reranking",
     "Scopes",
     "Searcher",
     "Selection",
     "System",
     "Value",
     "best_passage",
+    "call",
     "check_depth",
     "clause_for",
     "expect",
+    "function_system",
     "in_parallel",
     "is_countable",
     "key_and_value",
+    "listing_model",
+    "model_system",
     "name_and_settings",
     "origin_of",
     "posting",
     "postings_of",
+    "quoted",
     "short_name",
     "show_spec",
     "show_value",
+    "split_parts",
+    "split_settings",
     "start_of_word",
     "title_field",
     "usual_fields",

@@ -25,4 +25,5 @@ class AnySearcher(Protocol):
         mask: str | Iterable[str] | None = ...,
         sort: str | None = ...,
         grades: Mapping[int, int] | None = ...,
+        topic: str = ...,
     ) -> Ranking: ...

@@ -11,6 +11,7 @@ what `rank` gives, to the last bit, and is tested to.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from numbers import Integral
 from typing import TypeGuard
@@ -22,6 +23,7 @@ from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.models.fusion import FusedScorer
+from tui_ir.engine.outside import Reranking
 from tui_ir.engine.query.binder import bind
 from tui_ir.engine.query.clauses import Clause, Filter, HasTerm
 from tui_ir.engine.query.lookup import Lookup
@@ -82,6 +84,8 @@ class Searcher:
         self._parts = {
             label: Searcher(index, part, analyzer_of, read) for label, part in parts.items()
         }
+        first = system.first if isinstance(system, Reranking) else None
+        self._first = first and Searcher(index, first, analyzer_of, read)
         self._read = read
         self._is_refined = any(map(system.stated, ("synonyms", "same", "match", "phrases")))
         if self._is_refined:
@@ -97,12 +101,16 @@ class Searcher:
         mask: Selection | None = None,
         sort: str | None = None,
         grades: Grades | None = None,
+        topic: str = "",
     ) -> LocalRanking:
         """The k best documents for `text`, among those in `filter` and not in `mask`."""
         check_depth(k)
 
         def query_of(searcher: Searcher) -> Query:
-            query = searcher.bind(text, literal)
+            if searcher.system.model.reads_syntax:
+                query = searcher.bind(text, literal)
+            else:
+                query = replace(searcher.bind(text, literal=True), topic=topic)
             if _is_given(filter):
                 query = query.within(self.selected(filter, _("filter")))
             if _is_given(mask):
@@ -139,6 +147,8 @@ class Searcher:
                 for label, part in self._parts.items()
             ]
             return FusedScorer(parts, str(self.system.value("fusion")), top_k)
+        if self._first and isinstance(self.system, Reranking):
+            return self.system.rescored(self._first.scorer(query_of, grades), top_k)
         if feedback := self.system.feedback:
             return feedback.apply(query_of(self), self._model_scorer, top_k, grades or {})
         return self._model_scorer(query_of(self))

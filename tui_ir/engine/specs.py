@@ -8,7 +8,7 @@ from tui_ir.engine.parameters import Value
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
-_QUOTED = re.compile(r"""(?<==)\s*("[^"]*"|'[^']*')""")
+_QUOTED = re.compile(r"""(?<=[=:])\s*("[^"]*"|'[^']*')""")
 _BRACKETED = re.compile(r"\([^()]*\)")
 # A plus in `1e+3` or in a file's name is followed by no model.
 _BEFORE_PART = re.compile(r"\+(?=\s*[^\W\d][\w-]*\s*(?:[:+]|$))")
@@ -62,12 +62,12 @@ def show_value(value: Value) -> str:
     return value if isinstance(value, str) else f"{value:.10g}"
 
 
-def _quoted(value: Value) -> str:
+def quoted(value: Value) -> str:
     if not (isinstance(value, str) and re.search(r"""[\s+=()"']""", value)):
         return show_value(value)
     return f"'{value}'" if '"' in value else f'"{value}"'
 
 
 def show_spec(name: str, settings: Iterable[tuple[str, Value]]) -> str:
-    stated = ",".join(f"{key}={_quoted(value)}" for key, value in settings)
+    stated = ",".join(f"{key}={quoted(value)}" for key, value in settings)
     return f"{name}:{stated}" if stated else name

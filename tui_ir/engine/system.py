@@ -76,7 +76,10 @@ class System:
 
     @staticmethod
     def parse(spec: str) -> "System":
-        parts = list(map(System._parse_one, split_parts(spec)))
+        return System.joined(list(map(System.parse_part, split_parts(spec))))
+
+    @staticmethod
+    def joined(parts: list["System"]) -> "System":
         if len(parts) > 1:
             return Fusion.of(parts)
         if any(parts[0].stated(parameter.name) for parameter in _FUSING):
@@ -84,7 +87,7 @@ class System:
         return parts[0]
 
     @staticmethod
-    def _parse_one(spec: str) -> "System":
+    def parse_part(spec: str) -> "System":
         name, rest = name_and_settings(spec, MODELS)
         system = System(name).with_settings(rest)
         asks_for_grades = system.stated("from") == "grades" and not system.stated("feedback")
@@ -100,9 +103,13 @@ class System:
     def model(self) -> Model:
         return self._model
 
+    @property
+    def _declared(self) -> Model:
+        return MODELS[self.name]
+
     @cached_property
     def _model(self) -> Model:
-        model = MODELS[self.name]
+        model = self._declared
         if model.parameters_for is None:
             return model
         taken = [parameter.name for parameter in self._beside_the_model]
@@ -110,7 +117,7 @@ class System:
 
     @property
     def _beside_the_model(self) -> tuple[Parameter, ...]:
-        model, found = MODELS[self.name], list[Parameter]()
+        model, found = self._declared, list[Parameter]()
         if model.ranked and model.reads_terms:
             # With feedback off, the usual method's parameters are there for when it is turned on.
             own = METHODS.get(self.stated("feedback") or "") or METHODS[self.usual_feedback]

@@ -10,18 +10,21 @@ import numpy as np
 
 from tui_ir.engine import AnySearcher, Documents, Ranking, Searcher, System, expect
 from tui_ir.engine.arrays import Array, find
+from tui_ir.engine.models import MODELS
 from tui_ir.errors import NeedsLocalIndex, QueryError, ServerError, SourceError
 from tui_ir.evaluation.document_ids import results_with_own_ids
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import DEPTH, Outcome, QrelArrays
 from tui_ir.evaluation.report import Report, Reports, choose_measures
 from tui_ir.evaluation.run_files import run_report, unjudged_topics
+from tui_ir.evaluation.run_system import RunSystem
 from tui_ir.evaluation.tuning import Sweep, analyses, sweep
 from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing.progress import with_progress
 from tui_ir.plumbing.wording import first_few
+from tui_ir.reading.formats.frames import InMemory, is_frame
 from tui_ir.reading.formats.qrels import Qrels
-from tui_ir.reading.formats.runs import Run
+from tui_ir.reading.formats.runs import Run, load_run
 from tui_ir.reading.formats.topics import Topic
 
 Contender = System | Run
@@ -60,7 +63,9 @@ def answer(
     k = depth if searcher.system.model.ranked else None
     mask = _left_out(topic, seen, searcher.index) or None
     try:
-        return searcher.search(topic.query, k, not topic.typed, None, mask, None, seen or {})
+        return searcher.search(
+            topic.query, k, not topic.typed, None, mask, None, seen or {}, topic.id
+        )
     except QueryError as error:
         raise _faulty(topic, error) from None
     except ServerError as error:
@@ -72,12 +77,28 @@ def _left_out(topic: Topic, seen: Mapping[int, int] | None, index: Documents) ->
     return [*map(index.id_of, seen or ()), *filter(None, [topic.left_out])]
 
 
+def _labelled(systems: object) -> list[tuple[str, object]]:
+    """Each system, with the name that the user knows it by, if any. One may come without a list."""
+    if isinstance(systems, Mapping) and not all(map(_is_scores, systems.values())):
+        return [(str(name), system) for name, system in systems.items()]
+    if isinstance(systems, str | Mapping) or is_frame(systems) or not isinstance(systems, Iterable):
+        systems = [systems]
+    return [
+        (s if isinstance(s, str) and s.lower() not in MODELS and ":" not in s else "", s)
+        for s in systems
+    ]
+
+
+def _is_scores(value: object) -> bool:
+    return isinstance(value, Mapping) and not any(isinstance(v, Mapping) for v in value.values())
+
+
 class Experiment:
     """Judged topics on one collection, on which systems are measured, compared and tuned."""
 
     def __init__(
         self,
-        searcher_of: Callable[[str | System | None], AnySearcher],
+        searcher_of: Callable[[object], AnySearcher],
         topics: Mapping[str, Topic],
         qrels: Qrels,
         relevant_from: int = 1,
@@ -173,16 +194,30 @@ class Experiment:
         residual.seen = seen
         return residual
 
-    def evaluate(
-        self, systems: Iterable[Contender | str | None], measures: Iterable[str] | None = None
-    ) -> Reports:
-        """A report for each SPEC or run."""
-        systems = [systems] if isinstance(systems, str) else systems
-        named = [s if isinstance(s, Run) else self._searcher_of(s).system for s in systems]
-        chosen = choose_measures(measures, list(map(is_ranked, named)))
-        return Reports(self.fair_to(named).report(system, chosen) for system in named)
+    def evaluate(self, systems: Iterable[object], measures: Iterable[str] | None = None) -> Reports:
+        """A report for each of a list of systems, or of a dict that gives them names."""
+        labelled = _labelled(systems)
+        contenders = [self._contender(system) for _label, system in labelled]
+        chosen = choose_measures(measures, list(map(is_ranked, contenders)))
+        fair, reports = self.fair_to(contenders), Reports()
+        names = [
+            label or str(one) for (label, _system), one in zip(labelled, contenders, strict=True)
+        ]
+        for number, (name, contender) in enumerate(zip(names, contenders, strict=True), 1):
+            # Tables and tests tell systems apart by their names.
+            distinct = f"{name}#{number}" if names.count(name) > 1 else name
+            reports.append(replace(fair.report(contender, chosen), name=distinct))
+        return reports
+
+    def _contender(self, system: object) -> Contender:
+        # A run needs no searcher, so it can be measured on a server's collection too.
+        if isinstance(system, Mapping) or is_frame(system):
+            return load_run(InMemory("run", system), "run")
+        return system if isinstance(system, Run) else self._searcher_of(system).system
 
     def report(self, system: Contender, measures: list[Measure]) -> Report:
+        if isinstance(system, RunSystem):
+            system = replace(system.run, name=str(system))
         if isinstance(system, Run):
             run = replace(system, results=results_with_own_ids(system.results, self._index))
             left_out = {
@@ -194,17 +229,17 @@ class Experiment:
             return replace(report, notes=self.notes + report.notes)
         return Report(str(system), self.outcome(system), measures, self.notes)
 
-    def _local_searcher(self, system: str | System | None, what: str) -> Searcher:
+    def _local_searcher(self, system: object, what: str) -> Searcher:
         if not isinstance(searcher := self._searcher_of(system), Searcher):
             raise NeedsLocalIndex(what)
         return searcher
 
-    def sweep(self, system: str | System | None, *ranges: str, measure: str = "AP") -> Sweep:
+    def sweep(self, system: object, *ranges: str, measure: str = "AP") -> Sweep:
         """Try the values of one or two parameters: `k1`, `k1=1,2` or `k1=0.5:3:0.25`."""
         start = self._local_searcher(system, _("sweeps")).system
         return sweep(start, ranges, Measure.parse(measure), self.fair_to([start]).outcome)
 
-    def analyses(self, system: str | System | None = None, measure: str = "AP") -> Reports:
+    def analyses(self, system: object = None, measure: str = "AP") -> Reports:
         """One model with no analysis, with stop words, with stemming, and with both."""
         searcher = self._local_searcher(system, _("analysis"))
         variants = analyses(searcher.system, searcher.analyzer)

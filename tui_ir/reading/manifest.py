@@ -1,5 +1,6 @@
 """`collection.toml` states what a collection's files cannot tell."""
 
+import re
 import tomllib
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -9,10 +10,12 @@ import xxhash
 
 from tui_ir.engine import System
 from tui_ir.engine.analysis import language_code
+from tui_ir.engine.models import MODELS
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.stop_list import read_stop_list
+from tui_ir.reading.spec_files import files_in
 
 MANIFEST_NAME = "collection.toml"
 
@@ -37,6 +40,12 @@ class Manifest:
     stopwords: str | list[str] = ""
     """`default`, `none`, or the words. The words of a file are read along with the manifest."""
     model: str = ""
+    systems: dict[str, str] = field(default_factory=dict)
+    """The SPEC of each saved system. Its paths are relative to the manifest."""
+    measures: list[str] = field(default_factory=list)
+    require: list[str] = field(default_factory=list)
+    max_drop: float | None = None
+    """These three are the options of `eval` when it is given no system."""
     topic_ids: str = ""
     """`position` if the qrels count topics 1, 2, 3 … instead of using their ids."""
     grades: dict[str, int] = field(default_factory=dict)
@@ -48,7 +57,7 @@ class Manifest:
     text_field: str = ""
     paragraphs: bool = False
     files: tuple[Path, ...] = ()
-    """The manifest and its stop list, which are no documents."""
+    """The manifest, its stop list and the files of its systems, which are no documents."""
 
     @property
     def analysis(self) -> dict[str, str]:
@@ -74,7 +83,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def read_manifest(path: Path) -> Manifest:
     stated = read_toml(path)
-    for key in ("documents", "exclude"):
+    for key in ("documents", "exclude", "measures", "require"):
         if isinstance(stated.get(key), str):
             stated[key] = [stated[key]]
     known = [entry.name for entry in fields(Manifest) if entry.name != "files"]
@@ -92,21 +101,37 @@ def read_manifest(path: Path) -> Manifest:
         manifest = replace(manifest, stopwords=words, files=(path, stop_list))
     try:
         language_code(manifest.language or "en")
-        System.parse(manifest.model or "bm25")
+        for name in manifest.systems:
+            check_system_name(name)
+        named = [
+            file for spec in (manifest.model, *manifest.systems.values()) for file in files_in(spec)
+        ]
         for key in stated.keys() & {"stemmer", "accents"}:
             System.parse(f"bm25:{key}={stated[key]}")
     except SettingError as error:
         raise SourceError.at(path, None, str(error)) from None
-    return manifest
+    return replace(manifest, files=(*manifest.files, *(path.parent / file for file in named)))
+
+
+def check_system_name(name: str) -> None:
+    if not (isinstance(name, str) and re.fullmatch(r"[^\W\d][\w-]*", name)):
+        cause = _("a system's name is a letter, then letters, digits and hyphens, not “{name}”")
+        raise SettingError(cause.format(name=name))
+    if name.lower() in (*MODELS, "run", "python"):
+        raise SettingError(_("“{name}” is the name of a model; choose another", name=name))
 
 
 def _is_sound(key: str, value: Any) -> bool:
-    if key in ("exclude", "stopwords") and isinstance(value, list):
+    if key in ("exclude", "stopwords", "measures", "require") and isinstance(value, list):
         return all(isinstance(item, str) for item in value)
+    if key == "max_drop":
+        return type(value) in (int, float)
     if not isinstance(value, type(getattr(Manifest(), key))):
         return False
     if key == "documents":
         return all(isinstance(pattern, str) and _is_relative_glob(pattern) for pattern in value)
+    if key == "systems":
+        return all(isinstance(spec, str) for spec in value.values())
     if key == "grades":
         return all(g.removeprefix("-").isdigit() and type(to) is int for g, to in value.items())
     return key != "topic_ids" or value == "position"

@@ -1,7 +1,8 @@
 """An overview of a collection: how its source was read, and the size of its index."""
 
-from tui_ir.collection.base import Collection, Spec
+from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection
+from tui_ir.collection.systems import Spec
 from tui_ir.engine import Searcher
 from tui_ir.engine.index import Field, Index
 from tui_ir.i18n import _

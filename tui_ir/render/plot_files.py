@@ -9,9 +9,10 @@ from tui_ir.errors import SettingError
 from tui_ir.evaluation.report import Report
 from tui_ir.evaluation.tuning import Sweep
 from tui_ir.i18n import _, ngettext
+from tui_ir.plumbing.saving import save
 from tui_ir.render.chart import Chart
 from tui_ir.render.curves import precision_recall_chart
-from tui_ir.render.export import export, save
+from tui_ir.render.export import export
 from tui_ir.render.heat_map import HeatMap
 from tui_ir.render.sweeps import sweep_exhibit
 

@@ -8,6 +8,7 @@ from tui_ir.collection.base import Collection
 from tui_ir.engine import System
 from tui_ir.errors import Error
 from tui_ir.i18n import _
+from tui_ir.plumbing.typed_spec import TypedSpec
 from tui_ir.plumbing.urls import is_url, refuse_password
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.reading.layout import locate
@@ -23,11 +24,14 @@ from tui_ir.tui.workbench.workbench import Workbench
 def ask_system(
     collection: Collection, title: str, spec: str, use: Callable[[System], Request]
 ) -> Request:
+    def chosen(spec: str) -> System:
+        return collection.searcher(TypedSpec(spec)).system
+
     def accept(spec: str) -> Request:
-        return use(collection.searcher(spec).system)
+        return use(chosen(spec))
 
     suggest = partial(suggestions.models, collection)
-    return OpenDialog(Prompt(title, accept, spec, suggest=suggest, check=collection.searcher))
+    return OpenDialog(Prompt(title, accept, spec, suggest=suggest, check=chosen))
 
 
 def ask_current_system(workbench: Workbench) -> Request:

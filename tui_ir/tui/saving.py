@@ -5,8 +5,9 @@ from pathlib import Path
 
 from tui_ir.errors import Error
 from tui_ir.i18n import _
+from tui_ir.plumbing.saving import save
 from tui_ir.render.blocks import Exhibit
-from tui_ir.render.export import export, save
+from tui_ir.render.export import export
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.requests import OpenDialog, Request, Say
 

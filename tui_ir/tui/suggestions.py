@@ -58,9 +58,10 @@ def models(collection: Collection, typed: str) -> list[Suggestion]:
     if collection.has_postings:
         # These include the models that are too slow to load for the arrow keys to step through.
         known = {name: model.summary for name, model in MODELS.items()}
+    known = collection.systems | {name: _(summary) for name, summary in known.items()}
     margin = max(map(len, known)) + 2
     return [
-        (name, span(name.ljust(margin), STRONG) + span(_(summary), FAINT))
+        (name, span(name.ljust(margin), STRONG) + span(summary, FAINT))
         for name, summary in known.items()
     ]
 

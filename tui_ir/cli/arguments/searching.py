@@ -11,6 +11,7 @@ from tui_ir.cli.arguments.shared import (
     add_topics_and_qrels,
 )
 from tui_ir.i18n import _
+from tui_ir.plumbing.typed_spec import TypedSpec
 
 
 def _add_query(command: ArgumentParser) -> None:
@@ -38,7 +39,9 @@ def add_commands(commands: Commands) -> None:
 
     search = commands.add("search", "searching.search", _("rank documents for a query"))
     _add_query(search)
-    search.add_argument("--beside", metavar="SPEC", help=_("another model, side by side"))
+    search.add_argument(
+        "--beside", metavar="SPEC", type=TypedSpec, help=_("another model, side by side")
+    )
     search.add_argument("--details", action="store_true", help=_("show the model at work"))
     what = _("count a field's values among the matches")
     search.add_argument("--counts", metavar="FIELD", action="append", default=[], help=what)

@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from tui_ir.i18n import _
+from tui_ir.plumbing.typed_spec import TypedSpec
 
 
 class Commands:
@@ -43,7 +44,7 @@ class Commands:
 
 def add_model(command: ArgumentParser, **options: Any) -> None:
     what = _("a model and its settings, such as bm25:k1=1.5 or tfidf:smart=lnc.ltc")
-    command.add_argument("--model", metavar="SPEC", help=what, **options)
+    command.add_argument("--model", metavar="SPEC", type=TypedSpec, help=what, **options)
 
 
 def add_json(command: ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from tui_ir.collection.base import Collection, Spec
+from tui_ir.collection.base import Collection
 from tui_ir.collection.opensearch.address import Address
 from tui_ir.collection.opensearch.browsing import Browser
 from tui_ir.collection.opensearch.documents import RemoteDocuments
@@ -15,9 +15,10 @@ from tui_ir.collection.opensearch.searcher import RemoteSearcher
 from tui_ir.collection.opensearch.server import USUAL_WINDOW, Server
 from tui_ir.collection.opensearch.snapshot import RemoteSnapshot
 from tui_ir.collection.opensearch.system import MODEL, RemoteSystem
+from tui_ir.collection.systems import Spec
 from tui_ir.engine import System
 from tui_ir.engine.index import Field, field_key
-from tui_ir.errors import SourceError
+from tui_ir.errors import NeedsLocalIndex, SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.layout import Layout
 
@@ -48,7 +49,8 @@ class RemoteCollection(Collection):
         self.index.size = self._browser.size
         if not self.index.size:
             raise SourceError.at(address, None, _("it holds no documents"))
-        self.searcher = lru_cache(maxsize=16)(self._searcher)
+        kept = lru_cache(maxsize=16)(self._searcher)
+        self.searcher = lambda model=None, *settings: kept(self.system(model), *settings)
 
     def __iter__(self) -> Iterator[str]:
         everything = {"_source": False, "sort": self._browser.keys}
@@ -59,6 +61,8 @@ class RemoteCollection(Collection):
         return {MODEL.name: _(MODEL.summary)}
 
     def system(self, model: Spec = None) -> System:
+        if not isinstance(model, str | System | None):
+            raise NeedsLocalIndex(type(model).__name__)
         return self.default_system if model is None else RemoteSystem.parse(str(model))
 
     def _searcher(

@@ -60,6 +60,7 @@ class RemoteSearcher:
         mask: Selection | None = None,
         sort: str | None = None,
         grades: Mapping[int, int] | None = None,
+        topic: str = "",
     ) -> RemoteRanking:
         check_depth(k)
         if not literal:

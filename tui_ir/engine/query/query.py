@@ -34,6 +34,8 @@ class Query(BooleanQuery[Clause]):
     """None if nobody typed the query."""
     example: int | None = None
     """The document that the query was made from, if any."""
+    topic: str = ""
+    """The id of the topic that it is asked for, which is all that a run goes by."""
 
     @staticmethod
     def of_terms(terms: Sequence[QueryTerm], size: int, example: int | None = None) -> "Query":

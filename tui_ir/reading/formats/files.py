@@ -180,3 +180,10 @@ def lines_of(text: str) -> list[str]:
 def lines(path: Path) -> Iterator[str]:
     """Each line, without its end."""
     return chain.from_iterable(map(lines_of, text_blocks(path)))
+
+
+def version(path: Path) -> tuple[int, int, int]:
+    """What changes when a file is edited, or when its path comes to mean another."""
+    with reading(path):
+        status = path.stat()
+    return status.st_ino, status.st_mtime_ns, status.st_size

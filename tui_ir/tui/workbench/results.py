@@ -95,7 +95,14 @@ def results_of(collection: Collection, search: Search) -> Results:
             own = [topic.left_out] if topic and topic.left_out else None
             literal = bool(topic and not topic.typed)
             ranking = searcher.search(
-                query, _FIRST_DEPTH, literal, filter, mask or own, sort, graded
+                query,
+                _FIRST_DEPTH,
+                literal,
+                filter,
+                mask or own,
+                sort,
+                graded,
+                topic.id if topic else "",
             )
     except QueryError as refusal:
         ranking, error = searcher.search("", _FIRST_DEPTH), refusal

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import Any, Protocol, runtime_checkable
 
-from tui_ir.collection.base import Collection, PathLike, Spec
+from tui_ir.collection.base import Collection, PathLike
 from tui_ir.collection.local import LocalCollection, with_postings
+from tui_ir.collection.systems import Spec
 from tui_ir.engine import System, expect, is_countable
 from tui_ir.engine.index import Field
 from tui_ir.engine.query import with_capital_operators

@@ -1,0 +1,68 @@
+"""The `[systems]` of a `collection.toml`: the one in a source's folder, or beside its file."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from tui_ir.engine import Fusion, OutsideSystem, System
+from tui_ir.errors import SettingError, SourceError
+from tui_ir.i18n import _
+from tui_ir.plumbing import folders
+from tui_ir.plumbing.saving import save
+from tui_ir.reading.formats import files
+from tui_ir.reading.layout import Layout
+from tui_ir.reading.manifest import MANIFEST_NAME, check_system_name, read_manifest
+from tui_ir.reading.spec_files import with_files
+
+
+def _manifest_of(layout: Layout) -> Path | None:
+    if layout.dataset or not layout.documents:
+        return None
+    return (layout.path if layout.path.is_dir() else layout.path.parent) / MANIFEST_NAME
+
+
+def located(spec: str, folder: Path) -> str:
+    """A manifest's SPEC, with paths that lead to its files from the working folder."""
+    return with_files(spec, lambda file: str(folder / Path(file).expanduser()))
+
+
+def saved_systems(layout: Layout) -> dict[str, str]:
+    path = _manifest_of(layout)
+    if path is None or not path.is_file():
+        return {}
+    return dict(_read_systems(path, files.version(path)))
+
+
+@lru_cache(maxsize=8)
+def _read_systems(path: Path, _version: object) -> dict[str, str]:
+    return {name: located(spec, path.parent) for name, spec in read_manifest(path).systems.items()}
+
+
+def save_system(layout: Layout, name: str, system: System) -> Path:
+    """Add a system to the manifest, or replace the one of that name. All else stays as written."""
+    import tomlkit
+
+    path = _manifest_of(layout)
+    if path is None or layout.path in folders.bundled_corpora().values():
+        raise SourceError.at(layout.name, None, _("a system is saved in a folder of your own"))
+    check_system_name(name)
+    for part in system.parts if isinstance(system, Fusion) else [system]:
+        if isinstance(part, OutsideSystem) and not part.origin.startswith("run:"):
+            cause = _(
+                "{system} cannot be saved, since a manifest runs no code; save its run instead"
+            )
+            raise SettingError(cause.format(system=part))
+
+    def relative(file: str) -> str:
+        whole = Path(file).expanduser()
+        return Path(
+            os.path.relpath(whole.parent.resolve() / whole.name, path.parent.resolve())
+        ).as_posix()
+
+    if path.exists():
+        # A faulty manifest is refused here, and left as it is.
+        read_manifest(path)
+    document = tomlkit.parse(files.read_text(path) if path.exists() else "")
+    document.setdefault("systems", tomlkit.table())[name] = with_files(str(system), relative)
+    save(path, tomlkit.dumps(document))
+    return path
