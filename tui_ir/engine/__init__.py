@@ -31,6 +31,7 @@ from tui_ir.engine.passages import (
 from tui_ir.engine.protocol import AnySearcher
 from tui_ir.engine.ranking import Hit, LocalRanking, Ranking
 from tui_ir.engine.search import Searcher, Selection, check_depth
+from tui_ir.engine.settings import COMMON
 from tui_ir.engine.specs import (
     key_and_value,
     name_and_settings,
@@ -40,7 +41,7 @@ from tui_ir.engine.specs import (
     split_parts,
     split_settings,
 )
-from tui_ir.engine.system import COMMON, Fusion, System
+from tui_ir.engine.system import Fusion, System
 
 __all__ = [
     "COMMON",

@@ -13,7 +13,7 @@ _BRACKETED = re.compile(r"\([^()]*\)")
 # A plus in `1e+3` or in a file's name is followed by no model.
 _BEFORE_PART = re.compile(r"\+(?=\s*[^\W\d][\w-]*\s*(?:[:+]|$))")
 # Only a comma before `key=` ends a value, so `fields=title,text` is one setting.
-_BEFORE_SETTING = re.compile(r",(?=\s*\w+\s*=)")
+_BEFORE_SETTING = re.compile(r",(?=\s*\w+\s*=(?!>))")
 
 
 def split_parts(spec: str) -> list[str]:

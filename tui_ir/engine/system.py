@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tui_ir.engine.analysis.analyzer import ACCENTS, STEMMERS
 from tui_ir.engine.models.feedback import METHODS, Feedback
 from tui_ir.engine.models.model import Model
 from tui_ir.engine.models.registry import MODELS
-from tui_ir.engine.parameters import Choice, Number, Parameter, Text, Value, evenly
-from tui_ir.engine.query.refinement import check_match
+from tui_ir.engine.parameters import Parameter, Text, Value
 from tui_ir.engine.scoring.formula import Formula
+from tui_ir.engine.settings import COMMON, FEEDBACK, FROM, FUSING, PHRASES, TYPED
 from tui_ir.engine.specs import (
     key_and_value,
     name_and_settings,
@@ -22,47 +21,6 @@ from tui_ir.engine.specs import (
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
 
-
-def _anything(text: str) -> None:
-    """Files and fields can only be checked against a collection."""
-
-
-# Settings that every model takes. Left out, they are the collection's.
-COMMON = (
-    Choice("stemmer", N_("how words are reduced to terms"), STEMMERS),
-    Choice("stopwords", N_("which words are left out"), ("default", "none"), _anything),
-    Choice("accents", N_("whether words that differ only in accents are one"), ACCENTS),
-    Choice("operator", N_("what words side by side mean"), ("or", "and")),
-    Choice(
-        "match",
-        N_("how many of the loose words a document must have"),
-        ("any", "2", "3", "50%", "75%", "100%"),
-        check_match,
-    ),
-    Choice("fields", N_("which fields a plain word searches"), ("",), _anything),
-    Text("synonyms", N_("a file of synonyms, in Solr's format"), ("none",)),
-    Text("same", N_("more synonyms, with a semicolon between rules"), ("",)),
-    Text("stop", N_("more stop words"), ("",)),
-)
-# These have nothing to step through, so they are controls only once they are stated.
-_TYPED = ("fields", "synonyms", "same", "stop")
-_PHRASES = Number(
-    "phrases",
-    N_("the weight of two neighbouring words where they stand together or near"),
-    0,
-    0,
-    100,
-    0.05,
-    evenly(0, 0.5, 11),
-)
-_FEEDBACK = Choice("feedback", N_("rewrite the query from relevant documents"), ("none", *METHODS))
-_FROM = Choice(
-    "from", N_("whether the top documents are taken as relevant, or your grades"), ("top", "grades")
-)
-_FUSING = (
-    Number("weight", N_("how much this part counts"), 1, 0, 1000, 0.1, evenly(0, 2, 11)),
-    Choice("fusion", N_("a sum of scaled scores, or of reciprocal ranks"), ("sum", "rrf")),
-)
 _COMMON_NAMES = {parameter.name for parameter in COMMON}
 
 
@@ -82,7 +40,7 @@ class System:
     def joined(parts: list["System"]) -> "System":
         if len(parts) > 1:
             return Fusion.of(parts)
-        if any(parts[0].stated(parameter.name) for parameter in _FUSING):
+        if any(parts[0].stated(parameter.name) for parameter in FUSING):
             raise SettingError(_("weight and fusion are for parts joined by +, as in bm25+lsa"))
         return parts[0]
 
@@ -121,10 +79,10 @@ class System:
         if model.ranked and model.reads_terms:
             # With feedback off, the usual method's parameters are there for when it is turned on.
             own = METHODS.get(self.stated("feedback") or "") or METHODS[self.usual_feedback]
-            found += [_FEEDBACK, _FROM, *own]
+            found += [FEEDBACK, FROM, *own]
         if model.ranked and model.formula:
-            found.append(_PHRASES)
-        return (*found, *_FUSING, *COMMON)
+            found.append(PHRASES)
+        return (*found, *FUSING, *COMMON)
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -134,7 +92,7 @@ class System:
     @property
     def controls(self) -> dict[str, Parameter]:
         """Those of the parameters that have an effect at present."""
-        idle = {"weight", "fusion", *(name for name in _TYPED if not self.stated(name))}
+        idle = {"weight", "fusion", *(name for name in TYPED if not self.stated(name))}
         if "feedback" in self.parameters and not self.feedback:
             idle |= {"from", *(parameter.name for parameter in METHODS[self.usual_feedback])}
         # What can be stepped through comes before what must be typed.
@@ -259,18 +217,18 @@ class Fusion(System):
         )
 
     def _prefixed(self, everything: bool) -> dict[str, Parameter]:
-        found: list[Parameter] = [_FUSING[1]]
+        found: list[Parameter] = [FUSING[1]]
         for label, part in self.labelled.items():
             own = (part.parameters if everything else part.controls).values()
             found += [
                 replace(p, name=f"{label}.{p.name}")
-                for p in (_FUSING[0], *own)
-                if p not in (*COMMON, _FUSING[1])
+                for p in (FUSING[0], *own)
+                if p not in (*COMMON, FUSING[1])
             ]
         return {
             p.name: p
             for p in (*found, *COMMON)
-            if everything or p.name not in _TYPED or self.stated(p.name)
+            if everything or p.name not in TYPED or self.stated(p.name)
         }
 
     @cached_property

@@ -13,7 +13,7 @@ from tui_ir.engine.models import bim, bm25
 from tui_ir.engine.parameters import Number, evenly
 from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import listed_term
-from tui_ir.engine.scoring.formula import Formula
+from tui_ir.engine.scoring.formula import ONE, Aggregate, Expression, Formula
 from tui_ir.engine.scoring.formula_scorer import FormulaScorer
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.statistics import PostingStatistics, QueryStatistics
@@ -180,7 +180,7 @@ class Feedback:
             term = listed_term(number, scope)
             moved.setdefault(term.key, QueryTerm(term, 1, weight))
         query = _with_known(first.query, list(moved.values()))
-        return FormulaScorer(formula.with_boosts_as_weights, query, scope)
+        return FormulaScorer(_with_boosts_as_weights(formula), query, scope)
 
     def _rewritten(
         self, terms: list[QueryTerm], examples: Examples, scope: Scope
@@ -227,6 +227,18 @@ def _as_vector(terms: list[QueryTerm], formula: Formula, scope: Scope) -> list[Q
     """The terms, each with all its weight under the formula as its boost."""
     weights = query_weights(formula.query, terms, scope)
     return [QueryTerm(e.term, 1, weight) for e, weight in zip(terms, weights, strict=True)]
+
+
+def _with_boosts_as_weights(formula: Formula) -> Formula:
+    """The formula for a query whose boosts are its final weights, with no idf or norm to come."""
+
+    def changed(part: Expression, of_query: bool = False) -> Expression:
+        if of_query and part == formula.query:
+            return ONE
+        of_query |= isinstance(part, Aggregate) and part.of_query
+        return part.with_parts(lambda inner: changed(inner, of_query))
+
+    return replace(formula, query=ONE, finish=formula.finish and changed(formula.finish))
 
 
 def _heaviest(numbers: Array, weights: Array) -> list[tuple[int, float]]:

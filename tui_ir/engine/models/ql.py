@@ -6,7 +6,6 @@ from tui_ir.engine.models.model import Model
 from tui_ir.engine.parameters import Number, Parameter, Value, evenly
 from tui_ir.engine.scoring.formula import (
     Aggregate,
-    AtLeastOne,
     Constant,
     Factor,
     Formula,
@@ -16,6 +15,7 @@ from tui_ir.engine.scoring.formula import (
     qtf,
     tf,
 )
+from tui_ir.engine.scoring.functions import AtLeastOne
 from tui_ir.engine.specs import show_value
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _

@@ -8,7 +8,6 @@ from tui_ir.engine.parameters import Choice
 from tui_ir.engine.scoring.formula import (
     ONE,
     Aggregate,
-    AtLeastOne,
     Call,
     Expression,
     Factor,
@@ -20,6 +19,7 @@ from tui_ir.engine.scoring.formula import (
     qtf,
     tf,
 )
+from tui_ir.engine.scoring.functions import AtLeastOne
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
 

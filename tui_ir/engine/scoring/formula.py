@@ -257,51 +257,6 @@ class Call(Expression):
 
 
 @dataclass(frozen=True)
-class Extreme(Expression):
-    """The `min` or the `max` of two expressions."""
-
-    function: str
-    left: Expression
-    right: Expression
-
-    def evaluate(self, statistics: Values) -> Any:
-        choose = np.maximum if self.function == "max" else np.minimum
-        return choose(self.left.evaluate(statistics), self.right.evaluate(statistics))
-
-    def show(self, statistics: Values | None = None) -> str:
-        return f"{self.function}({self.left.show(statistics)}, {self.right.show(statistics)})"
-
-
-@dataclass(frozen=True)
-class Negative(Expression):
-    """An expression with its sign changed."""
-
-    argument: Expression
-    precedence = _SUM
-
-    def evaluate(self, statistics: Values) -> Any:
-        return -self.argument.evaluate(statistics)
-
-    def show(self, statistics: Values | None = None) -> str:
-        inside = self.argument.show(statistics)
-        return f"−({inside})" if self.argument.precedence == _SUM else f"−{inside}"
-
-
-@dataclass(frozen=True)
-class AtLeastOne(Expression):
-    """A count about to meet a logarithm. Only a field's boost can take it below 1."""
-
-    count: Expression
-
-    def evaluate(self, statistics: Values) -> Any:
-        return np.maximum(self.count.evaluate(statistics), 1.0)
-
-    def show(self, statistics: Values | None = None) -> str:
-        is_low = statistics is not None and self.count.evaluate(statistics) < 1
-        return "1" if is_low else self.count.show(statistics)
-
-
-@dataclass(frozen=True)
 class Formula:
     """score = Σ query · document over the terms they share, + a part of the document's own."""
 
@@ -316,18 +271,6 @@ class Formula:
     @property
     def is_plain_sum(self) -> bool:
         return self.part is None and self.finish is None
-
-    @cached_property
-    def with_boosts_as_weights(self) -> "Formula":
-        """The formula for a query whose boosts are its final weights, as Rocchio's are."""
-
-        def changed(part: Expression, of_query: bool = False) -> Expression:
-            if of_query and part == self.query:
-                return ONE
-            of_query |= isinstance(part, Aggregate) and part.of_query
-            return part.with_parts(lambda inner: changed(inner, of_query))
-
-        return replace(self, query=ONE, finish=self.finish and changed(self.finish))
 
 
 def _lift(value: Expression | float) -> Expression:

@@ -12,13 +12,12 @@ from tui_ir.engine.scoring.formula import (
     Call,
     Constant,
     Expression,
-    Extreme,
-    Negative,
     Operation,
     Symbol,
     Values,
     number,
 )
+from tui_ir.engine.scoring.functions import Extreme, Negative
 from tui_ir.errors import FormulaError
 from tui_ir.i18n import _
 
