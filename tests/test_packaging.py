@@ -6,7 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 LISTED = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]
 # These serve translators.
-LEFT_OUT = {"update.py", "argparse_messages.py", "tui_ir.po"}
+LEFT_OUT = {"update.py", "tui_ir.po"}
 
 
 def test_every_file_goes_into_the_wheel():

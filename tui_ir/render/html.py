@@ -92,7 +92,7 @@ def _bar(bar: Bar, width: int) -> str:
     else:
         parts = bar.parts or [("", min(max(bar.value, 0), bar.top), bar.style or FAINT)]
         drawn = "".join(
-            _block(abs(share) * scale, style, "opacity:0.35" * (share < 0), label)
+            _block(abs(share) * scale, style, "opacity:0.35" if share < 0 else "", label)
             for label, share, style in parts
         )
     return f'<div style="width:{width}ch;white-space:nowrap;text-align:left">{drawn}</div>'
