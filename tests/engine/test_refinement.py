@@ -74,6 +74,15 @@ def test_every_member_of_a_group_is_marked(corpus):
     assert (group.places(0), group.places(1)) == ({"text": [0, 1]}, {"text": [1, 4, 6]})
 
 
+def test_a_group_that_no_document_has_is_named_whole(corpus):
+    assert corpus.search("owl", "bm25:same=fox, owl").notes == ["no document matches fox|owl"]
+
+
+def test_unspaced_words_have_synonyms():
+    corpus = tui_ir.open(["我喜欢电脑", "这台计算机很快", "算盘"], language="en")
+    assert found(corpus, "电脑", "bm25:same=电脑, 计算机,phrases=1") == [0, 1]
+
+
 def test_a_file_of_synonyms_is_followed_as_it_is_edited(corpus, tmp_path):
     file = tmp_path / "a+b, c=d.txt"
     spec = f'bm25:synonyms="{file}"'

@@ -9,6 +9,7 @@ from tui_ir.engine.analysis.words import UNSPACED, fold, whole
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, NoneOf
 from tui_ir.engine.query.expansion import Like, Within
+from tui_ir.engine.query.groups import Group
 from tui_ir.engine.query.matches import words_in
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.terms import Term, word_term
@@ -33,7 +34,7 @@ def nearest_words(word: str, scope: Scope, count: int = 3) -> list[str]:
 
 def why_unknown(term: Term) -> str:
     match term.shape.runs:
-        case ((Like(word),),):
+        case ((Like(word),),) if not isinstance(term, Group):
             typed = f"{term.scope.label}{word}"
             nearest = nearest_words(word, term.scope) or _values_holding(word, term.scope)
             if nearest:
