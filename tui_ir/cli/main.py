@@ -66,7 +66,8 @@ def main(words: list[str]) -> int:
     except OSError as error:
         # A closed pipe, which Windows calls an invalid argument, means the reader has had enough.
         if error.filename or error.errno not in (errno.EPIPE, errno.EINVAL):
-            return _fail(f"{error.filename or _('the output')}: {error.strerror}")
+            place = error.filename or _("the output")
+            return _fail(f"{place}: {error.strerror}")
     return 0
 
 

@@ -120,7 +120,7 @@ def hit_lines(
             clip(span(" " * indent) + lead + body, width),
         ]
         if _is_last_above_cutoff(ranking, rank):
-            lines[-1] = spread(lines[-1], span(f" ▁▁▁ {_('odds 1')} ▁▁▁", KEY), width)
+            lines[-1] = spread(lines[-1], span(" ▁▁▁ " + _("odds 1") + " ▁▁▁", KEY), width)
     return lines
 
 

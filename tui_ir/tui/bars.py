@@ -127,7 +127,7 @@ class KeyBar(_Buttons[Line]):
         self._show_work(span(" ") + bar + span(f" {fraction:4.0%} {activity}"))
 
     def _show_work(self, status: Line) -> None:
-        way_out = span("   esc", KEY) + span(f" {_('cancel')}", FAINT)
+        way_out = span("   esc", KEY) + span(" " + _("cancel"), FAINT)
         self._set_status(status + way_out, shows_work=True)
 
     def clear_message(self) -> None:

@@ -41,7 +41,7 @@ def paths(typed: str) -> list[Suggestion]:
 
 def sources(typed: str) -> list[Suggestion]:
     bundled = [
-        (name, span(name, STRONG) + span(f"  {_('bundled')}", FAINT))
+        (name, span(name, STRONG) + span("  " + _("bundled"), FAINT))
         for name in folders.bundled_corpora()
         if name.startswith(typed)
     ]

@@ -24,7 +24,7 @@ def models(typed: str) -> list[Suggestion]:
 
 
 def sources(typed: str) -> list[Suggestion]:
-    bundled = ("films", span("films", STRONG) + span(f"  {_('bundled')}", FAINT))
+    bundled = ("films", span("films", STRONG) + span("  " + _("bundled"), FAINT))
     return [bundled] * "films".startswith(typed) + paths(typed)
 
 
@@ -34,7 +34,7 @@ def users_and_items(recommender: Recommender, typed: str) -> list[Suggestion]:
     users = sorted(ratings.users, key=lambda user: fold(user) != wanted)
     found = chain(
         (
-            (f"user {user}", span(user) + span(f"  {_('user')}", FAINT))
+            (f"user {user}", span(user) + span("  " + _("user"), FAINT))
             for user in users
             if wanted in fold(user)
         ),
