@@ -1,5 +1,6 @@
 """A typed query finds on a server what it finds on a local index."""
 
+import csv
 import random
 
 import pytest
@@ -108,7 +109,11 @@ def test_csv_has_the_cells_that_it_has_here(pushed, command):
         command("search", source, "year:>2015 or price:<5", "--csv", "-k", 40)
         for source in ("films", pushed("films"))
     )
-    assert theirs == ours and len(ours.splitlines()) > 3
+    ours, theirs = (list(csv.DictReader(text.splitlines())) for text in (ours, theirs))
+    for row in ours:
+        # A server's documents lie in no file.
+        del row["location"]
+    assert theirs == ours and len(ours) > 2
 
 
 @pytest.mark.parametrize(
