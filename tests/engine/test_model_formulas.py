@@ -1,5 +1,6 @@
 """Each model against its formula written naively, or against scikit-learn and networkx."""
 
+import json
 from collections import Counter
 from math import exp, log
 from random import Random
@@ -114,6 +115,18 @@ def test_lsa_is_exact_on_a_flat_spectrum_or_says_that_it_is_not(monkeypatch):
     assert ranking.scores == approx(np.sort(cosines)[::-1][:10], abs=1e-5) and not ranking.notes
     monkeypatch.setattr("tui_ir.engine.vectors.svd._MOST_WORK", 0)
     assert "approximate" in tui_ir.open(texts, language="en").search("w5", "lsa").notes[0]
+
+
+def test_an_evaluation_repeats_what_the_model_says_once():
+    (note,) = tui_ir.open("classroom").evaluate("lsa").notes
+    assert note.startswith("k is capped")
+
+
+def test_the_hits_command_takes_a_table_of_links(tmp_path, command):
+    (tmp_path / "links.csv").write_text("from,to\na,c\nb,c\n")
+    found = json.loads(command("hits", str(tmp_path / "links.csv"), "--json"))
+    assert found["authority"] == {"a": 0, "b": 0, "c": 1}
+    assert found["hub"] == {"a": 0.5, "b": 0.5, "c": 0}
 
 
 def test_lsa_of_a_large_matrix_of_zeros():

@@ -8,7 +8,7 @@ from tui_ir.engine.documents import Documents, expect
 from tui_ir.engine.facets import clause_for, is_countable
 from tui_ir.engine.fields import Scopes, usual_fields
 from tui_ir.engine.inspection import Posting, posting, postings_of
-from tui_ir.engine.links import STARTS, Graph, Hits, PageRank, short_name
+from tui_ir.engine.links import STARTS, Graph, HubsAndAuthorities, PageRank, short_name
 from tui_ir.engine.outside import (
     ListedScorer,
     OutsideSystem,
@@ -53,7 +53,7 @@ __all__ = [
     "Fusion",
     "Graph",
     "Hit",
-    "Hits",
+    "HubsAndAuthorities",
     "ListedScorer",
     "LocalRanking",
     "Number",

@@ -92,9 +92,9 @@ class Graph:
             hubs = authorities @ links
             hubs /= hubs.sum() or 1
 
-    def hits(self) -> "Hits":
+    def hits(self) -> "HubsAndAuthorities":
         (authorities, hubs), before, changes = _settled(self.iterate_hits(), _("Iterating HITS"))
-        return Hits(self, {"authority": authorities, "hub": hubs}, before[1], changes)
+        return HubsAndAuthorities(self, {"authority": authorities, "hub": hubs}, before[1], changes)
 
 
 def _settled(steps: Iterator[Array], activity: str) -> tuple[Array, Array, list[float]]:
@@ -153,7 +153,7 @@ class PageRank:
 
 
 @dataclass(frozen=True, eq=False)
-class Hits:
+class HubsAndAuthorities:
     """The scores of a graph's pages as authorities and as hubs. Each kind adds up to 1."""
 
     graph: Graph

@@ -227,7 +227,8 @@ class Experiment:
             }
             report = run_report(run, self.qrels, measures, left_out)
             return replace(report, notes=self.notes + report.notes)
-        return Report(str(system), self.outcome(system), measures, self.notes)
+        outcome = self.outcome(system)
+        return Report(str(system), outcome, measures, [*self.notes, *outcome.notes])
 
     def _local_searcher(self, system: object, what: str) -> Searcher:
         if not isinstance(searcher := self._searcher_of(system), Searcher):
@@ -259,9 +260,11 @@ class Experiment:
             return Outcome(self.qrels, ranks * (ranks <= DEPTH), np.minimum(totals, DEPTH))
         return self._one_by_one(searcher)
 
-    def _results(self, searcher: AnySearcher, topic: Topic) -> Array:
+    def _results(self, searcher: AnySearcher, topic: Topic, notes: list[str]) -> Array:
         if isinstance(searcher, Searcher):
-            return answer(searcher, topic, DEPTH, self.seen.get(topic.id)).docs
+            ranking = answer(searcher, topic, DEPTH, self.seen.get(topic.id))
+            notes += ranking.scorer.notes if ranking.scorer else ()
+            return ranking.docs
         known, asked = (
             _ANSWERED.setdefault(searcher, {}),
             (topic.query, topic.typed, topic.left_out),
@@ -273,14 +276,17 @@ class Experiment:
     def _one_by_one(self, searcher: AnySearcher) -> Outcome:
         ranks = np.zeros(len(self.documents), np.int64)
         retrieved = np.zeros(len(self.topics), np.int64)
+        notes: list[str] = []
         for number, topic in enumerate(with_progress(self.topics, _("Running topics"))):
-            results = self._results(searcher, topic)
+            results = self._results(searcher, topic, notes)
             if len(results):
                 judged = slice(*self.offsets[number : number + 2])
                 order = results.argsort()
                 places, found = find(results[order], self.documents[judged])
                 ranks[judged] = (order.take(places, mode="clip") + 1) * found
                 retrieved[number] = len(results)
-        return Outcome(
+        outcome = Outcome(
             self.qrels, ranks * self._is_present, retrieved, searcher.system.model.ranked
         )
+        outcome.notes = tuple(n for n in dict.fromkeys(notes) if notes.count(n) >= len(self.topics))
+        return outcome

@@ -62,6 +62,9 @@ class QrelArrays:
 class Outcome:
     """Where one system ranked each judged document, on every topic."""
 
+    notes: tuple[str, ...] = ()
+    """What the model says on every topic, such as that its scores are approximate."""
+
     def __init__(
         self, qrels: QrelArrays, ranks: Array, retrieved: Array, ranked: bool = True
     ) -> None:

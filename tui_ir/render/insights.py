@@ -4,7 +4,7 @@ from functools import singledispatch
 
 import numpy as np
 
-from tui_ir.engine import Hits, LocalRanking, PageRank
+from tui_ir.engine import HubsAndAuthorities, LocalRanking, PageRank
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.models import (
     CosineScorer,
@@ -87,7 +87,7 @@ def _rewriting(
         return [*blocks, *_rounds(insight, ranking, inks, width)]
     if insight.method == "rocchio" and isinstance(ranking.scorer, CosineScorer):
         # The query's point has moved, and its terms are as they were.
-        return blocks
+        return [*blocks]
     was = {entry.term.label: entry.count * entry.boost for entry in insight.original}
     now = {entry.term.label: entry.count * entry.boost for entry in last.terms}
     rows: list[list[Entry]] = [
@@ -255,7 +255,7 @@ def _links(
 
 @_blocks.register
 def _hits(
-    found: Hits, ranking: LocalRanking, doc: int | None, width: int, height: int
+    found: HubsAndAuthorities, ranking: LocalRanking, doc: int | None, width: int, height: int
 ) -> list[Block]:
     name_of, pages = ranking.scorer.scope.index.id_of, ranking.docs[:6]
     scores, steps = hits_table(found, pages, name_of), hits_iterations_table(found, pages, name_of)

@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from tui_ir.engine import STARTS, Hits, PageRank, short_name
+from tui_ir.engine import STARTS, HubsAndAuthorities, PageRank, short_name
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.scoring import number
 from tui_ir.i18n import _
@@ -48,7 +48,7 @@ def ranks_table(pagerank: PageRank, pages: Array, name_of: PageNames) -> Table:
     return Table(columns, rows)
 
 
-def hits_table(hits: Hits, pages: Array, name_of: PageNames) -> Table:
+def hits_table(hits: HubsAndAuthorities, pages: Array, name_of: PageNames) -> Table:
     graph, (authorities, hubs) = hits.graph, hits.scores.values()
     columns = [
         Column(_("page"), text=True, least=20),
@@ -70,7 +70,9 @@ def hits_table(hits: Hits, pages: Array, name_of: PageNames) -> Table:
     return Table(columns, rows)
 
 
-def hits_iterations_table(hits: Hits, pages: Array, name_of: PageNames, first: int = 5) -> Table:
+def hits_iterations_table(
+    hits: HubsAndAuthorities, pages: Array, name_of: PageNames, first: int = 5
+) -> Table:
     """Both scores of some pages in the `first` iterations, and in the last."""
     last = len(hits.changes)
     history = enumerate(islice(hits.graph.iterate_hits(), min(first, last)))
