@@ -23,7 +23,7 @@ def usual_fields(schema: Schema) -> str | None:
         return None
     heaviest_first = sorted(searched, key=lambda field: -field.boost)
     return "/".join(
-        f.query_name + (f"^{f.boost:g}" if f.boost != 1 else "") for f in heaviest_first
+        f.query_name + (f"^{f.boost:.10g}" if f.boost != 1 else "") for f in heaviest_first
     )
 
 

@@ -17,23 +17,23 @@ _KEYWORD = (
 _NAME = r"[^\W\d][\w$]*+"
 _BY_KEYWORD = (
     # Go names a method's receiver first, and Ruby and Lua its owner.
-    rf"^[ \t]*+(?:{_MODIFIER} +){{0,4}}{_KEYWORD} +(?:\([^()\n]*+\) *)?(?:\w++[.:])?({_NAME})"
+    rf"[ \t]*+(?:{_MODIFIER} +){{0,4}}{_KEYWORD} +(?:\([^()\n]*+\) *)?(?:\w++[.:])?({_NAME})"
     # What follows tells code from a sentence in a comment that begins with `class` or `type`.
     r"(?=[ \t]*+(?:[(<{:=\[;?!]|$)|[ \t]++(?:extends|implements|struct|interface|func|do)\b)"
-    rf"|^#[ \t]*define +({_NAME})"
+    rf"|#[ \t]*define +({_NAME})"
     # A constant or a variable of the whole file.
-    rf"|^(?:export +|pub +)?(?:(?:const|let|var|val|static) +)?({_NAME})"
+    rf"|(?:export +|pub +)?(?:(?:const|let|var|val|static) +)?({_NAME})"
     rf"(?: *:[^=\n]{{1,80}})? *(?:=(?!=)|<-)"
 )
 # In C and its heirs no keyword marks a function: a name, its parameters and a brace do.
 _BY_BRACE = (
-    r"^[ \t]*+(?:[\w:<>,\[\]*&~?]++[ \t]++){0,8}[*&]*+(?:\w++::)*+"
+    r"[ \t]*+(?:[\w:<>,\[\]*&~?]++[ \t]++){0,8}[*&]*+(?:\w++::)*+"
     rf"(?!(?:if|for|foreach|while|switch|catch|return|function|using|lock)\b)({_NAME}) ?"
     r"\([^(){};]{0,500}+\)[\w \t,:<>\[\]|]{0,80}+\n?[ \t]*+\{"
 )
-_UNDERLINED = r"^(\S.*+)\n(?:={3,}+|-{3,}+|~{3,}+|\^{3,}+|\*{3,}+|#{3,}+|\"{3,}+|\+{3,}+)[ \t]*$"
+_UNDERLINED = r"(\S.*+)\n(?:={3,}+|-{3,}+|~{3,}+|\^{3,}+|\*{3,}+|#{3,}+|\"{3,}+|\+{3,}+)[ \t]*$"
 _DIRECTIVE = (
-    r"^ *+\.\. (?:\w+:)?(?:function|class|method|attribute|data|exception|module):: +([\w.]+)"
+    r" *+\.\. (?:\w+:)?(?:function|class|method|attribute|data|exception|module):: +([\w.]+)"
 )
 
 _KEYWORD_LANGUAGES = "py pyi pyx rb go rs kt scala swift lua pl pm r jl ex exs"
@@ -47,8 +47,10 @@ _PATTERNS = {
 
 def definitions(path: Path, text: str) -> list[Region]:
     pattern = _PATTERNS.get(ending := files.suffix(path)[1:])
+    # A pattern that starts with a line's end is searched for many times faster than one with `^`.
+    matches = re.finditer(rf"\n(?:{pattern})", f"\n{text}", re.M) if pattern else ()
     return [
-        Region(*found.span(group), "h2" if ending == "rst" and group == 1 else "term")
-        for found in (re.finditer(pattern, text, re.M) if pattern else ())
-        if (group := found.lastindex)
+        Region(found.start(n) - 1, found.end(n) - 1, "h2" if (ending, n) == ("rst", 1) else "term")
+        for found in matches
+        if (n := found.lastindex)
     ]
