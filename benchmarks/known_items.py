@@ -1,8 +1,9 @@
 """How often the right page of a Sphinx manual comes first: python -m benchmarks.known_items FOLDER…
 
-The answers come from the manual's `objects.inv`, which tui-ir never reads. There are three sets:
+The answers come from the manual's `objects.inv`, which tui-ir never reads. There are three sets,
+each drawn with a fixed seed:
 
-- names: 300 names of its API, drawn with a fixed seed, each typed as it stands;
+- names: 300 names of its API that have an anchor of their own, typed as they stand;
 - sections: up to 300 captions of its labels, of three words or more, as plain words;
 - sentences: 300 times, five words drawn from one sentence of a paragraph, as by someone who half
   remembers it. No heading helps here, so this shows what the boosts cost.
@@ -32,8 +33,8 @@ def from_inventory(folder: Path, collection: tui_ir.Collection) -> dict[str, Que
         entry = _ENTRY.fullmatch(line)
         if not entry or (page := entry[4].partition("#")[0]) not in collection:
             continue
-        # A C function's parameter is listed as `function.parameter`, which no page or reader says.
-        if entry[2] != "std" and entry[3] != "functionParam":
+        # Aliases, and a C function's parameters, lead to another name's anchor and are on no page.
+        if entry[2] != "std" and entry[4].endswith(("$", entry[1])):
             pages["names"][entry[1]].add(page)
         elif entry[3] == "label" and len(words := re.findall(r"\w+", entry[5].lower())) > 2:
             pages["sections"][" ".join(words)].add(page)

@@ -13,7 +13,7 @@ from tui_ir.render.palette import FAINT
 from tui_ir.render.passages import summary
 from tui_ir.render.results import Inks
 from tui_ir.render.table import Column, Entry, Table
-from tui_ir.render.text import Line, harmless, joined, plain, span
+from tui_ir.render.text import Line, harmless, joined, plain, restyled, span
 
 
 def _fields(ranking: Ranking, hit: Hit) -> Fields:
@@ -82,12 +82,15 @@ def as_quickfix(ranking: Ranking) -> Iterator[str]:
 
 
 def with_links(ranking: Ranking, lines: list[Line]) -> Iterator[Line]:
-    """Each hit's two lines and, if it is a place in a longer file, that place as a link."""
+    """Each hit's two lines, and its location as a link. A record's own first line is its link."""
     indent = span(" " * (len(str(len(ranking))) + 1))
     for hit, first, second in zip(ranking, lines[::2], lines[1::2], strict=True):
-        yield from (first, second)
-        if origin_of(ranking.corpus, hit.doc).line is None and (passage := hit.passage).url:
-            yield indent + span(passage.location, FAINT + Style(link=passage.url))
+        passage = hit.passage
+        link = Style(link=passage.url)
+        if passage.url and origin_of(ranking.corpus, hit.doc).line is None:
+            yield from (first, second, indent + span(passage.location, FAINT + link))
+        else:
+            yield from (restyled(first, link), second)
 
 
 def _asked(ranking: Ranking, queries: Iterable[str]) -> list[Field]:

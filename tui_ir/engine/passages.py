@@ -18,7 +18,7 @@ from tui_ir.engine.documents import Documents
 from tui_ir.engine.index.document_store import Fields
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.origin import HEADINGS, Origin, Region
-from tui_ir.engine.index.schema import text_of
+from tui_ir.engine.index.schema import field_key, text_of
 
 PASSAGE_WORDS = 12
 _MOST_PLACES = 100_000
@@ -102,7 +102,7 @@ def best_passage(index: Documents, doc: int, terms: Iterable[AnyTerm]) -> Passag
     field = _best_field(index, fields, found)
     text = text_of(fields.get(field or ""))
     weight, word = _best_window(found.get(field or "", []))
-    if field != "text":
+    if field_key(field or "") != "text":
         origin = origin._replace(lines=(), regions=())
     heading_weight, region = _best_heading(found.get(HEADINGS, []), origin, text)
     if region and heading_weight >= weight:

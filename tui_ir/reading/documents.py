@@ -26,6 +26,7 @@ from tui_ir.reading.site import Site
 _RECORDS_HELD = 10_000
 # A file has hundreds of words for each one of its title, which would otherwise count for nothing.
 _TITLE_BOOST = 20
+# More would help a query that names a section, at the cost of one that recalls a sentence.
 _HEADINGS_BOOST = 5
 
 

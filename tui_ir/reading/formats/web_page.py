@@ -38,6 +38,8 @@ _RAISED = "sup, [role=doc-noteref], .footnote-reference"
 _REGION_KINDS = {f"h{level}": f"h{level}" for level in range(1, 7)} | {
     "dt": "term", "pre": "code", "table": "table", "tr": "row", "td": "cell", "th": "cell",
 }  # fmt: skip
+_DEFINED = "data-tui-ir-defined"
+_OUTLINED = f":is({','.join(_REGION_KINDS)},[{_DEFINED}])"
 _PERMALINK_SIGNS = ("¶", "#", "§", "\uf0c1")
 # Marks put into the tree, so that one call can take out all of its text. They are Unicode's
 # noncharacters, which no text holds.
@@ -70,8 +72,7 @@ def documents(file: SourceFile) -> list[Record]:
     _remove(page.css(_UNSEEN))
     permalinks = [link for link in page.css('a[href^="#"]') if link.text() in _PERMALINK_SIGNS]
     for link in permalinks:
-        if link.parent and link.parent.tag in _REGION_KINDS:
-            link.parent.attrs["id"] = unquote(link.attrs.sget("href")[1:])
+        _give_anchor(link)
     _remove(permalinks)
     marked = page.css("main, [role=main]")
     content = marked[0] if len(marked) == 1 and marked[0].text().strip() else page.body
@@ -126,6 +127,15 @@ def _line(node: "LexborNode | None") -> str:
     return " ".join(re.sub(marks, " ", unmarked(node.text())).split()) if node else ""
 
 
+def _give_anchor(permalink: "LexborNode") -> None:
+    """A permalink leads to the heading that it is in, or else defines the element before it."""
+    parent = permalink.parent
+    target = parent if parent and parent.tag in _REGION_KINDS else permalink.prev
+    if target and target.is_element_node:
+        target.attrs["id"] = unquote(permalink.attrs.sget("href")[1:])
+        target.attrs[_DEFINED] = ""
+
+
 def _anchor(heading: "LexborNode") -> str:
     """A heading's id: its own, one inside it, one just before it, or that of what it opens."""
     for inner in (heading, *heading.css("[id], a[name]")):
@@ -150,8 +160,8 @@ def _text(content: "LexborNode") -> tuple[str, list[Region]]:
     # Ruby readings would cut the words that they stand over, so they follow the text.
     readings = ["".join(rt.text() for rt in ruby.css("rt")) for ruby in content.css("ruby")]
     _remove(content.css("rt, rp"))
-    outline, outlined = Outline(), content.css(",".join(_REGION_KINDS))
-    kinds = [_REGION_KINDS[node.tag or ""] for node in outlined]
+    outline, outlined = Outline(), content.css(_OUTLINED)
+    kinds = [_REGION_KINDS.get(node.tag or "", "term") for node in outlined]
     anchors = [
         _anchor(node) if kind[0] == "h" or kind == "term" else _name(node)
         for node, kind in zip(outlined, kinds, strict=True)
