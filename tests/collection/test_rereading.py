@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import tui_ir
-from tui_ir.collection import cached
+from tui_ir.collection import cached, indexed
 from tui_ir.reading.formats import files
 
 WORDS = ["sun", "sea", "wind", "tide", "rock", "sand", "gull", "reef"]
@@ -25,6 +25,11 @@ KINDS = {
 @pytest.fixture(autouse=True)
 def settled_at_once(monkeypatch):
     monkeypatch.setattr(cached.time, "sleep", lambda _seconds: None)
+
+
+@pytest.fixture(autouse=True)
+def merged_often(monkeypatch):
+    monkeypatch.setattr(indexed, "_MOST_RUNS", 7)
 
 
 def described(collection, folder):

@@ -10,8 +10,9 @@ from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import HEADINGS, Cache, Field, Index, Schema, Segment, merge
 from tui_ir.reading.notes import Notes
 
-# Every run costs each query a look-up, and merging them costs less than reading the files.
-_MOST_RUNS = 9
+# Every run costs each query a look-up, and some bytes for each document of its segment.
+_MOST_RUNS = 64
+_MOST_RUNS_TIMES_DOCUMENTS = 10_000_000
 _FIELDS_OF_FILES = {"title", "text", "links", HEADINGS}
 
 
@@ -105,7 +106,7 @@ class IndexedFiles:
             self, names=names, stamps=stamps, segment_of=segment_of, firsts=firsts, counts=counts,
             notes=notes,
         )  # fmt: skip
-        if len(list(files._runs())) > _MOST_RUNS:
+        if len(list(files._runs())) > min(_MOST_RUNS, _MOST_RUNS_TIMES_DOCUMENTS / counts.sum()):
             segments = [merge(files.index(segments, Cache()))]
             files = replace(files, segment_of=counts * 0, firsts=counts.cumsum() - counts)
         return replace(files, segment_names=[own.name for own in segments]), segments

@@ -121,12 +121,18 @@ def best_passage(index: Documents, doc: int, terms: Iterable[AnyTerm]) -> Passag
     )
 
 
-def place_of_record(index: Documents, doc: int) -> Passage | None:
-    """The place of a document that is not a whole file or a part of one's text."""
+def record_location(index: Documents, doc: int) -> str | None:
+    """A record's `path:line`, which no query changes; None for any other document."""
     origin = origin_of(index, doc)
-    if origin.lines or origin.regions:
+    if origin.line is None or not isinstance(index, Index):
         return None
-    return Passage(None, path=_path(index, origin.file), line=origin.line)
+    # A table's rows share one file, whose name is worked out once.
+    file = index.cache.get(("file", origin.file), _file_location, index, origin.file)
+    return f"{file}:{origin.line}"
+
+
+def _file_location(index: Index, file: str) -> str | None:
+    return Passage(None, path=_path(index, file)).location
 
 
 def _path(index: Documents, file: str) -> Path | None:

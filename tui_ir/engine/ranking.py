@@ -13,7 +13,7 @@ from tui_ir.engine.facets import count_values, sort_keys
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.document_store import Fields
 from tui_ir.engine.index.index import Index
-from tui_ir.engine.passages import AnyTerm, Passage, best_passage, place_of_record
+from tui_ir.engine.passages import AnyTerm, Passage, best_passage, record_location
 from tui_ir.engine.query.diagnosis import misspellings, why_empty, why_not
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.terms import Term
@@ -115,8 +115,7 @@ class Ranking(Sequence[Hit], Displayable, ABC):
         """Have at hand all that it takes to show these documents with their terms marked."""
 
     def location(self, doc: int) -> str | None:
-        # A record has one place whatever the query, which spares looking for its passage.
-        return (place_of_record(self.corpus, doc) or self.passage(doc)).location
+        return record_location(self.corpus, doc) or self.passage(doc).location
 
     def passage(self, doc: int) -> Passage:
         self.fetch([doc])

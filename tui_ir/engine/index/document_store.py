@@ -97,8 +97,9 @@ class DocumentStore:
 
     def origin(self, doc: int) -> Origin:
         origin = Origin(*orjson.loads(self.line(doc).partition(b"\t")[2] or b"[]"))
-        regions = list(map(Region._make, origin.regions))
-        return origin._replace(regions=regions) if regions else origin
+        if not origin.regions:
+            return origin
+        return origin._replace(regions=list(map(Region._make, origin.regions)))
 
 
 def _decompress(data: Array, offsets: Array, block: int) -> list[bytes]:

@@ -7,7 +7,7 @@ import numpy as np
 from tui_ir.engine.index import Region
 
 # A region's number between two of Unicode's noncharacters, which no text holds.
-_MARK = re.compile("\ufdd8([0-9]+)\ufdd9")
+_MARK = re.compile("\ufdd8([0-9]{1,9})\ufdd9")
 _SPACES = [code for code in range(0x3001) if chr(code).isspace()]
 
 
