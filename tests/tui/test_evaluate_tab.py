@@ -11,9 +11,19 @@ async def test_evaluation_shows_the_mean_then_a_topics_trace(explore):
         await user.press("down", "down", "tab", "down", "down", "down", "down")
         values = report.per_topic["2"]
         assert f"{values['AP']:.4f}" in user.sees(user.app.tab.measures)
-        assert f"P {round(values['P@5'] * 5)}/5" in user.sees(user.app.tab.trace)
+        assert f"P = {round(values['P@5'] * 5)}/5" in user.sees(user.app.tab.trace)
         await user.press("shift+tab", "enter")
         assert "Query · topic 2" in user.sees()
+
+
+async def test_known_items_keep_their_queries_whole_and_get_no_plots(explore, folder):
+    query = "where is the lighthouse that guards the northern harbour of the island"
+    files = {"docs/a.txt": "a lighthouse", "docs/b.txt": "a mill", "topics.tsv": f"1\t{query}\n"}
+    async with explore(folder(files | {"qrels.txt": "1 0 docs/a.txt 1\n"}), tab="evaluate") as user:
+        assert query in user.sees(user.app.tab.topics)
+        assert "Precision–recall" not in user.sees() and "Trace" in user.sees()
+        await user.press("tab", "tab")
+        assert "Precision–recall" in user.sees()
 
 
 async def test_sweeps_analyses_and_patterns_open_from_the_evaluate_tab(explore):

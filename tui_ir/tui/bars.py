@@ -13,7 +13,7 @@ from tui_ir.tui.canvas import Canvas, View
 from tui_ir.tui.keys import TAB_TITLES, key_name
 from tui_ir.tui.workbench.state import TabName
 
-_ECHOED_KEYS = 4
+_ECHOED_KEYS, _MOST_KEYS = 4, 8
 
 
 class _Buttons(Canvas[View]):
@@ -157,7 +157,10 @@ class KeyBar(_Buttons[Line]):
             for b in reversed(shown.values())
         ]
         # Keys give way from the right. The last stays, since it is the help that lists the others.
-        for button in sorted(buttons[-2::-1], key=lambda button: button[1] in self._ways_back):
-            if sum(width_of(label) for label, _key in buttons) > width:
+        for button in sorted(buttons[-2::-1], key=self._importance):
+            if len(buttons) > _MOST_KEYS or sum(width_of(label) for label, _key in buttons) > width:
                 buttons.remove(button)
         return [self.lay_out(buttons)]
+
+    def _importance(self, button: tuple[Line, str]) -> tuple[bool, bool]:
+        return button[1] in self._ways_back, button[1] == "m"

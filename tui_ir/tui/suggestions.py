@@ -31,8 +31,11 @@ _SMALL_COLLECTIONS = {
 def paths(typed: str) -> list[Suggestion]:
     folder, start = os.path.split(typed)
     found = []
-    with suppress(OSError, ValueError, RuntimeError):
-        for entry in islice(os.scandir(Path(folder).expanduser()), _MOST_FILES):
+    with (
+        suppress(OSError, ValueError, RuntimeError),
+        os.scandir(Path(folder).expanduser()) as files,
+    ):
+        for entry in islice(files, _MOST_FILES):
             if entry.name.lower().startswith(start.lower()) and not entry.name.startswith("."):
                 name = entry.name + os.sep * entry.is_dir()
                 found.append((typed.removesuffix(start) + name, span(name)))

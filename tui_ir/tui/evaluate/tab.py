@@ -17,12 +17,14 @@ from tui_ir.tui.evaluate.measures import MeasuresPane
 from tui_ir.tui.evaluate.topics import TopicsPane
 from tui_ir.tui.evaluate.trace import TracePane
 from tui_ir.tui.evaluate.view import EvaluationView
-from tui_ir.tui.layout import NARROW, SHORT, WIDE, Plan, columns, rows
+from tui_ir.tui.layout import NARROW, SHORT, Plan, columns, rows
 from tui_ir.tui.requests import Change
 from tui_ir.tui.saving import plot_name
 from tui_ir.tui.tab import Tab
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
+
+_LEAST_HEIGHT_FOR_TWO = 24
 
 
 class EvaluateTab(Tab[EvaluationView]):
@@ -71,14 +73,16 @@ class EvaluateTab(Tab[EvaluationView]):
         cautions = len(caution_lines(self.view.tests, area.width - 3)) if self.view else 0
         measures, below = rows(area, min(systems + cautions + 3, area.height // 3), 1.0)
         plan: Plan = {measures: [self.measures]}
-        if area.width < WIDE:
-            left, right = columns(below, 0.5, 0.5)
+        if self.view and not self.view.has_curves:
+            left, right = columns(below, 0.68, 0.32)
+            return plan | {left: [self.topics], right: [self.trace, self.curve, self.at_k]}
+        left, right = columns(below, 0.58, 0.42)
+        if below.height < _LEAST_HEIGHT_FOR_TWO:
             return plan | {left: [self.topics, self.trace], right: [self.curve, self.at_k]}
-        topics, middle, trace = columns(below, 0.33, 0.34, 0.33)
+        wanted = len(self.view.topics) + 2 * len(self.view.notes) + 4 if self.view else 8
+        topics, trace = rows(left, min(wanted, below.height * 4 // 9), 1.0)
+        curve, at_k = rows(right, 0.6, 0.4)
         plan |= {topics: [self.topics], trace: [self.trace]}
-        if middle.height < 24:
-            return plan | {middle: [self.curve, self.at_k]}
-        curve, at_k = rows(middle, 0.6, 0.4)
         return plan | {curve: [self.curve], at_k: [self.at_k]}
 
     def prepare(self, workbench: Workbench, state: State, height: int) -> EvaluationView | Error:

@@ -52,7 +52,7 @@ class TopicsPane(TablePane[EvaluationView]):
         measure = Measure.parse(self.view.listed_measure)
         own, of_all = measure.title(), measure.title(len(values))
         mean = _("mean") + f" ({of_all})" * (of_all != own)
-        half, cells_by_row = min(max((width - 56) // 2, 4), 16), []
+        half, cells_by_row = min(max((width - 80) // 2, 4), 16), []
         for row in rows:
             topic, chosen = self._topic(row), self._order[row - 1] if row else slice(None)
             value = float(values[chosen].mean())
@@ -67,12 +67,14 @@ class TopicsPane(TablePane[EvaluationView]):
                 gain = float(gains[chosen].mean())
                 cells += [Cell(gain, FAINT), Bar(gain, abs(gains).max(), diverging=True)]
             cells_by_row.append(cells)
+        # The heading is as wide as any query, so that the columns keep still while they scroll.
+        heading = _("query").ljust(max(len(topic.query) for topic in self.view.topics))
         columns = [
             Column(_("id"), text=True, least=4),
-            Column(_("query"), text=True, least=12),
+            Column(_("query"), text=True, least=max(width - 24, 12), heading=heading),
             Column(own, format=decimal),
-            Column("" if gains is None else "Δ", optional=2, format=signed),
-            Column.of_bars(2 * half + 1, least=2 * half + 1),
+            Column("" if gains is None else "Δ", optional=1, format=signed),
+            Column.of_bars(2 * half + 1, optional=2, least=2 * half + 1),
         ]
         return Table(columns, cells_by_row)
 

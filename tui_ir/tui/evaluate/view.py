@@ -84,6 +84,12 @@ class EvaluationView:
             return " · " + _("topic {id}: {query}", id=topic.id, query=topic.query)
         return ngettext(" · {n} topic", " · mean of {n} topics", len(self.topics))
 
+    @cached_property
+    def has_curves(self) -> bool:
+        """With one relevant document for each topic, a topic's curve is a single point."""
+        qrels = self.overall[0].outcome.qrels
+        return bool((qrels.grade > 0).sum() > len(self.topics))
+
     @property
     def listed_measure(self) -> str:
         """The chosen measure or, if the current system gives sets, one that it has."""
