@@ -120,8 +120,6 @@ def _reports_and_queries(options: Namespace) -> tuple[list[Report], dict[str, st
         raise SettingError(_("--relevant goes with --pattern; did you mean --relevant-from?"))
     files = [system for system in options.systems if isinstance(system, Path)]
     if options.source:
-        if options.size is not None:
-            raise SettingError(_("a SOURCE knows its size; leave out --size"))
         # Run files and patterns are evaluated without the engine, and start sooner for it.
         from tui_ir.cli.opening import experiment_of, opened
 

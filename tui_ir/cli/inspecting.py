@@ -8,7 +8,7 @@ from tui_ir.cli import output
 from tui_ir.cli.opening import opened, opened_quietly
 from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection, with_postings
-from tui_ir.engine import postings_of
+from tui_ir.engine import idf_formula, postings_of
 from tui_ir.engine.query import why_unknown
 from tui_ir.i18n import _
 from tui_ir.render.analysis import trace_table
@@ -18,7 +18,6 @@ from tui_ir.render.palette import ink
 from tui_ir.render.postings import postings_table, term_heading, vocabulary_table
 from tui_ir.render.table import Column, Table
 from tui_ir.render.text import harmless
-from tui_ir.tui.workbench.results import idf_formula
 
 
 def inspect(options: Namespace) -> None:
@@ -66,7 +65,7 @@ def _overview(options: Namespace) -> None:
         if collection.source.is_stored:
             blocks += [[], segments_table(collection.index)]
         commonest = np.argsort(-searcher.scope.inverted_index.df, kind="stable")[:10].tolist()
-        blocks += [[], vocabulary_table(searcher.scope, commonest, idf_formula(searcher))]
+        blocks += [[], vocabulary_table(searcher.scope, commonest, idf_formula(searcher.system))]
     output.show(blocks, options.format)
 
 
@@ -84,11 +83,15 @@ def _word(collection: LocalCollection, options: Namespace) -> None:
             {"id": entry.id, "tf": entry.tf, "positions": entry.positions, "fields": entry.places}
             for entry in (postings_of(term) if term else [])
         ]
-        output.show_json({"term": term and term.label, "df": len(postings), "postings": postings})
+        df = term.collection_df if term else 0
+        output.show_json({"term": term and term.label, "df": df, "postings": postings})
         return
     width = output.table_width()
     blocks: list[Block] = [trace_table(searcher.analyzer, word)]
     if term and term.df:
-        blocks += [[], term_heading(term, ink(0), idf_formula(searcher), len(term.label) + 26)]
+        blocks += [
+            [],
+            term_heading(term, ink(0), idf_formula(searcher.system), len(term.label) + 26),
+        ]
         blocks += [postings_table(term, range(term.df), ink(0), width)]
     output.show(blocks, options.format)

@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
 def source_options(options: Namespace) -> dict[str, Any]:
     names = ["language", "stemmer", "accents", "stopwords", "schema", "paragraphs"]
-    names += ["id_field", "title_field", "text_field", "links"]
-    given = {name: getattr(options, name) for name in names}
-    return {name: value for name, value in given.items() if value}
+    names += ["id_field", "title_field", "text_field", "links", "matrix", "postings", "size"]
+    given = {name: getattr(options, name, None) for name in names}
+    return {name: value for name, value in given.items() if value or type(value) is int}
 
 
 def opened_quietly(options: Namespace) -> Collection:

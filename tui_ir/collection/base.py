@@ -11,7 +11,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from tui_ir.collection.systems import Spec
-from tui_ir.engine import AnySearcher, Documents, Posting, Ranking, Selection, System, usual_fields
+from tui_ir.engine import (
+    AnySearcher,
+    Documents,
+    Matrix,
+    Posting,
+    Ranking,
+    Selection,
+    System,
+    usual_fields,
+)
 from tui_ir.engine.analysis import Analyzer
 from tui_ir.engine.index import Field, Fields
 from tui_ir.errors import Error, NeedsLocalIndex, SettingError
@@ -183,6 +192,15 @@ class Collection(ABC):
 
     def postings(self, word: str, model: Spec = None) -> list[Posting]:
         raise NeedsLocalIndex(_("posting list"))
+
+    def matrix(
+        self,
+        model: Spec = None,
+        query: str = "",
+        terms: str | None = None,
+        filter: Selection | None = None,
+    ) -> Matrix:
+        raise NeedsLocalIndex("matrix")
 
     def analyzer(self, model: Spec = None) -> Analyzer:
         raise NeedsLocalIndex(_("analysis"))

@@ -12,7 +12,19 @@ from tui_ir.collection.cached import READING_VERSION
 from tui_ir.collection.saved_systems import located, save_system, saved_systems
 from tui_ir.collection.source import Source
 from tui_ir.collection.systems import Spec, Systems
-from tui_ir.engine import Graph, LocalRanking, Posting, Searcher, System, clause_for, postings_of
+from tui_ir.engine import (
+    Graph,
+    LocalRanking,
+    Matrix,
+    Posting,
+    Searcher,
+    Selection,
+    System,
+    clause_for,
+    matrix_of,
+    postings_of,
+    terms_in_order,
+)
 from tui_ir.engine.analysis import Analyzer, function_words, language_code
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import LINK_NAMES, Field, Index
@@ -154,6 +166,11 @@ class LocalCollection(Collection):
         stemmer, stopwords = system.stated("stemmer"), system.stated("stopwords")
         accents = system.stated("accents") or self.accents
         more = system.stated("stop")
+        if counts := self.index.counts:
+            stages = {stemmer or self.stemmer, stopwords or self.stopwords, more or "none"}
+            if stages != {"none"} or accents != "keep":
+                raise SettingError(_("these terms are taken as written, with no analysis"))
+            return counts.analyzer(self.language)
         analyzer = self._analyzer(stemmer or self.stemmer, stopwords or self.stopwords, accents)
         return replace(analyzer, stop_list=f"{analyzer.stop_list} {more}") if more else analyzer
 
@@ -196,6 +213,31 @@ class LocalCollection(Collection):
                 _("{system} needs a query, and not a document", system=searcher.system)
             )
         return searcher.similar(self.index.doc_of(document_id), k)
+
+    def matrix(
+        self,
+        model: Spec = None,
+        query: str = "",
+        terms: str | None = None,
+        filter: Selection | None = None,
+    ) -> Matrix:
+        """The term-document matrix: the counts, or a model's weights.
+
+        A `query` adds its own weights and the documents' scores. Only the rows of the words in
+        `terms`, and the columns of the documents in `filter`, are kept if those are given.
+        """
+        searcher = self.searcher(model)
+        rows, docs = terms_in_order(searcher.scope), list(range(self.index.size))
+        if terms is not None:
+            known = searcher.scope.inverted_index.terms
+            rows = [entry.term.label for entry in searcher.bind(terms).terms]
+            for entry in searcher.bind(terms).terms:
+                if entry.term.df and known.find(entry.term.label) is None:
+                    raise SettingError(_("“{text}” is more than one term", text=entry.term.label))
+        if filter is not None:
+            docs = searcher.selected(filter, _("filter")).docs.tolist()
+        scorer = searcher.search(query, 1).scorer if query.strip() else None
+        return matrix_of(searcher.scope, searcher.system if model else None, rows, docs, scorer)
 
     def postings(self, word: str, model: Spec = None) -> list[Posting]:
         """The documents that hold a word's term, with its count and positions in each."""

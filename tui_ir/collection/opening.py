@@ -1,16 +1,20 @@
 """Opens any source, ours or on a server, and pushes ours to a server."""
 
+import os
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tui_ir.collection.base import Collection, PathLike
 from tui_ir.collection.local import LocalCollection, with_postings
-from tui_ir.collection.source import Openable, open_source
+from tui_ir.collection.source import Openable, Source, counted_source, open_source
 from tui_ir.engine.analysis import language_code
-from tui_ir.errors import NeedsLocalIndex
+from tui_ir.errors import NeedsLocalIndex, SettingError
+from tui_ir.i18n import _
 from tui_ir.plumbing.extras import require
 from tui_ir.plumbing.urls import is_url
 from tui_ir.reading.choices import Choices, stated_fields
+from tui_ir.reading.layout import Layout
 
 if TYPE_CHECKING:
     from tui_ir.collection.opensearch.pushing import Pushed
@@ -29,6 +33,9 @@ def open(
     text_field: str | None = None,
     paragraphs: bool = False,
     links: PathLike | None = None,
+    matrix: bool = False,
+    postings: bool = False,
+    size: int | None = None,
 ) -> Collection:
     """Open a file, a folder, a bundled corpus by name, or a list of strings or of dicts.
 
@@ -40,13 +47,20 @@ def open(
     The id, title and text fields are found by their names unless given.
     With `paragraphs`, each paragraph of a document's text is a document.
     `links` is a from,to table of ids for PageRank, if the documents do not hold their own.
+    With `matrix`, the source is a term-by-document table of counts, and with `postings` it is
+    posting lists: a file, or a dict by term. `size` is then N, if there are more documents.
     """
+    if size is not None and not (matrix or postings):
+        raise SettingError(_("a SOURCE knows its size; leave out --size"))
     if not is_url(source):
         language = language and language_code(language)
         choices = Choices(stated_fields(schema), id_field, title_field, text_field, paragraphs)
-        opened = LocalCollection(
-            open_source(source, choices), language, stemmer, stopwords, links, accents
+        if (matrix or postings) and (choices != Choices() or matrix == postings):
+            raise SettingError(_("--matrix and --postings go with no other way of reading"))
+        read = (
+            _counted(source, postings, size) if matrix or postings else open_source(source, choices)
         )
+        opened = LocalCollection(read, language, stemmer, stopwords, links, accents)
         if opened.source.is_fresh and opened.source.location and choices == Choices():
             opened.follow_grades()
         return opened
@@ -56,10 +70,21 @@ def open(
     local_only = {
         "language": language, "stemmer": stemmer, "stopwords": stopwords, "schema": schema,
         "id_field": id_field, "paragraphs": paragraphs, "links": links, "accents": accents,
+        "matrix": matrix, "postings": postings,
     }  # fmt: skip
     if given := [name for name, value in local_only.items() if value]:
         raise NeedsLocalIndex(", ".join(given))
     return RemoteCollection(str(source), {"title": title_field, "text": text_field})
+
+
+def _counted(source: Openable, are_postings: bool, size: int | None) -> Source:
+    from tui_ir.reading.counts import read_counts
+
+    layout = Layout(_("table"), Path())
+    if isinstance(source, str | os.PathLike):
+        path = Path(source).expanduser()
+        layout = Layout(path.name, path, [path])
+    return counted_source(read_counts(source, are_postings, size), layout)
 
 
 def open_local(source: Openable, **options: Any) -> LocalCollection:
@@ -90,6 +115,7 @@ def push(
     if is_url(source) or (isinstance(source, Collection) and not source.has_postings):
         raise NeedsLocalIndex("push")
     pushing = Push(Server(Address.parse(url)), replace, shards)
-    return pushing.load(
-        source if isinstance(source, LocalCollection) else open_local(source, **options)
-    )
+    collection = source if isinstance(source, LocalCollection) else open_local(source, **options)
+    if collection.index.counts:
+        raise SettingError(_("this needs texts, and the source has only counts"))
+    return pushing.load(collection)

@@ -12,7 +12,7 @@ from tui_ir.collection import commit as stored
 from tui_ir.collection.cached import cache_for, cached_index
 from tui_ir.collection.indexed import IndexedFiles, Reading
 from tui_ir.engine.arrays import NOTHING
-from tui_ir.engine.index import DAY_NUMBERS, Cache, Fields, Index, Schema, field_key
+from tui_ir.engine.index import DAY_NUMBERS, Cache, Counts, Fields, Index, Schema, field_key
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
@@ -121,6 +121,15 @@ def open_source(source: Openable, choices: Choices) -> Source:
         all_notes=remarks + warnings,
         is_fresh=is_fresh,
     )
+
+
+def counted_source(counts: Counts, layout: Layout) -> Source:
+    """A table of counts, or posting lists. They are indexed too quickly to be worth caching."""
+    index = Index([counts.segment()], Cache())
+    index.counts = counts
+    assign_roles(index, None, Choices())
+    analysis = {"stemmer": "none", "stopwords": "none", "accents": "keep"}
+    return Source(layout, index, analysis=analysis)
 
 
 def _unused_declarations(index: Index, choices: Choices) -> list[str]:

@@ -8,7 +8,8 @@ from tui_ir.engine.documents import Documents, expect
 from tui_ir.engine.facets import clause_for, is_countable
 from tui_ir.engine.fields import Scopes, usual_fields
 from tui_ir.engine.inspection import Posting, posting, postings_of
-from tui_ir.engine.links import STARTS, Graph, HubsAndAuthorities, PageRank, short_name
+from tui_ir.engine.links import STARTS, Graph, Hits, HubsAndAuthorities, PageRank, short_name
+from tui_ir.engine.matrix import Matrix, idf_formula, matrix_of, terms_in_order
 from tui_ir.engine.outside import (
     ListedScorer,
     OutsideSystem,
@@ -56,6 +57,7 @@ __all__ = [
     "HubsAndAuthorities",
     "ListedScorer",
     "LocalRanking",
+    "Matrix",
     "Number",
     "OutsideSystem",
     "PageRank",
@@ -75,10 +77,12 @@ __all__ = [
     "clause_for",
     "expect",
     "function_system",
+    "idf_formula",
     "in_parallel",
     "is_countable",
     "key_and_value",
     "listing_model",
+    "matrix_of",
     "model_system",
     "name_and_settings",
     "origin_of",
@@ -91,6 +95,7 @@ __all__ = [
     "split_parts",
     "split_settings",
     "start_of_word",
+    "terms_in_order",
     "title_field",
     "usual_fields",
 ]

@@ -109,10 +109,15 @@ def _rewriting(
 
 
 def _rounds(insight: Rewriting, ranking: LocalRanking, inks: Inks, width: int) -> list[Block]:
-    size, rows = ranking.scorer.scope.index.size, list[list[Entry]]()
+    size, rows = ranking.scorer.scope.index.collection_size, list[list[Entry]]()
     for count, terms in enumerate([insight.original, *(found.terms for found in insight.rounds)]):
         for entry in terms:
-            known = {"N": size, "df": entry.term.df, "R": entry.relevant[0], "r": entry.relevant[1]}
+            known = {
+                "N": size,
+                "df": entry.term.collection_df,
+                "R": entry.relevant[0],
+                "r": entry.relevant[1],
+            }
             label = entry.term.label
             rows.append(
                 [

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import count, product
 
-from tui_ir.engine import Ranking
+from tui_ir.engine import Matrix, Ranking
 from tui_ir.engine.scoring import Explanation
 from tui_ir.errors import Error
 from tui_ir.evaluation.comparison import Comparison, Comparisons
@@ -20,6 +20,7 @@ from tui_ir.render.explanation import headline, ordered_rows, share_table
 from tui_ir.render.export import Content
 from tui_ir.render.heat_map import HeatMap
 from tui_ir.render.html import html_fragment
+from tui_ir.render.matrix import matrix_table
 from tui_ir.render.numbers import alike
 from tui_ir.render.palette import Ink, ink
 from tui_ir.render.passages import summary
@@ -59,6 +60,8 @@ def _content(result: object) -> Content:
             return _in_words([_test_table(result), *verdict_lines(result, _UNWRAPPED)])
         case Sweep():
             return _in_words(sweep_blocks(result, _UNWRAPPED))
+        case Matrix():
+            return [matrix_table(result)]
         case Chart() | HeatMap():
             return [result]
     return [repr(result)]
@@ -115,6 +118,8 @@ def frame_of(result: object) -> Frame:
         import pandas
     except ImportError:
         raise Error(_("this needs pandas: pip install pandas")) from None
+    if isinstance(result, Matrix):
+        return pandas.DataFrame.from_dict(result.weights, orient="index").rename_axis("term")
     rows = _rows(result)
     # A ranking with no hits still has its columns, so that code which reads them goes on working.
     is_empty_ranking = isinstance(result, Ranking) and not rows

@@ -19,24 +19,24 @@ from tui_ir.render.text import Line, clip, joined, span, spread, width_of
 
 
 def idf_of(idf: Expression, df: Array | int, scope: Scope) -> Array:
-    return idf.evaluate({"df": df, "N": scope.index.size})
+    return idf.evaluate({"df": df, "N": scope.index.collection_size})
 
 
 def term_heading(term: Term, own: Ink, idf: Expression, width: int) -> Line:
-    figures = [span(" df ", FAINT) + span(whole(term.df))]
-    if term.df:
+    figures = [span(" df ", FAINT) + span(whole(term.collection_df))]
+    if term.collection_df:
         figures.append(span(" idf ", FAINT) + span(decimal(_idf(term, idf))))
     return spread(own.label(term.label), joined([], figures), width)
 
 
 def _idf(term: Term, idf: Expression) -> float | None:
-    return float(idf_of(idf, term.df, term.scope)) if term.df else None
+    return float(idf_of(idf, term.collection_df, term.scope)) if term.collection_df else None
 
 
 def term_table(terms: Sequence[tuple[Term, Ink]], idf: Expression) -> Table:
     columns = [Column(_("term"), text=True), Column("df")]
     rows: list[list[Entry]] = [
-        [Cell(term.label, drawn=own.label(term.label)), term.df, _idf(term, idf)]
+        [Cell(term.label, drawn=own.label(term.label)), term.collection_df, _idf(term, idf)]
         for term, own in terms
     ]
     return Table([*columns, Column("idf", optional=1, format=decimal)], rows)
@@ -80,7 +80,7 @@ def neighbours(scope: Scope, label: str, width: int, height: int) -> list[Line]:
     title = span("── ", RULE) + span(_("Around “{term}”", term=label), FAINT)
     lines = [clip(title + span(" " + "─" * (width - width_of(title) - 1), RULE), width)]
     for row in range(first, min(first + height - 1, len(matrix.terms))):
-        term, df = matrix.terms[row], matrix.offsets[row + 1] - matrix.offsets[row]
+        term, df = matrix.terms[row], float(scope.collection_df(np.array(row)))
         style = CHOSEN if term == label else None if term.startswith(label) else FAINT
         lines.append(spread(span("  ") + span(term, style), span(f" {whole(df)}", FAINT), width))
     return lines
@@ -98,9 +98,9 @@ def vocabulary_table(scope: Scope, rows: Sequence[int], idf: Expression) -> Tabl
     ]
     cells: list[list[Entry]] = []
     for row in rows:
-        tf = matrix.row(row).tf
-        cf, rarity = Cell(tf.sum(dtype=float), FAINT), float(idf_of(idf, len(tf), scope))
-        cells.append([matrix.terms[row], len(tf), cf, rarity])
+        tf, df = matrix.row(row).tf, int(scope.collection_df(np.array(row)))
+        cf, rarity = Cell(tf.sum(dtype=float), FAINT), float(idf_of(idf, df, scope))
+        cells.append([matrix.terms[row], df, cf, rarity])
     return Table(columns, cells)
 
 
@@ -168,12 +168,12 @@ def heaviest_terms(scope: Scope, vector: Vector, width: int, count: int = 3) -> 
 
 def idf_chart(scope: Scope, idf: Expression, terms: Sequence[tuple[Term, Ink]]) -> Chart:
     """The curve of idf against df, with `terms` marked on it. The first is the selected one."""
-    size = scope.index.size
+    size = scope.index.collection_size
     across = np.unique(np.geomspace(1, size, 200).round())
     values = np.broadcast_to(idf_of(idf, across, scope), across.shape)
     series = [Series("", across, values, Ink(FAINT, "", ""), marked=False)]
     for place, (term, own) in enumerate(terms):
-        df, label = np.array([term.df]), f"{term.label} {decimal(_idf(term, idf))}"
+        df, label = np.array([term.collection_df]), f"{term.label} {decimal(_idf(term, idf))}"
         own = own if place else own._replace(marker="◉")
         series.append(Series(label, df, idf_of(idf, df, scope), own, joined=False))
     up = Axis("idf", min(float(values.min()), 0), max(float(values.max()), 1))

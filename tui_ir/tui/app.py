@@ -189,6 +189,11 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
 
         self.post_message(ask_exercise(self.workbench))
 
+    def action_edit_counts(self) -> None:
+        from tui_ir.tui.counts import ask_counts
+
+        self.post_message(ask_counts(self.workbench))
+
     def action_save_handout(self) -> None:
         from tui_ir.tui.handouts import ask_handout
 

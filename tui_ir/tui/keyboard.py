@@ -9,17 +9,23 @@ import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from textual import events
 from textual.app import App
 from textual.dom import DOMNode
 
 from tui_ir.tui.keys import HasKeys
-from tui_ir.tui.line_input import LineInput
 
 _Wheel = events.MouseScrollDown | events.MouseScrollUp
 UserInput = events.Key | events.Paste | events.MouseDown | events.MouseUp | _Wheel
+
+
+@runtime_checkable
+class _TakesText(Protocol):
+    """A widget that is typed in."""
+
+    async def type_text(self, text: str) -> None: ...
 
 
 class Effect(NamedTuple):
@@ -103,7 +109,7 @@ class Keyboard:
             return Effect(partial(App.on_event, app, event), app.screen if is_wheel else None)
         text = event.text if isinstance(event, events.Paste) else event.character
         is_text = isinstance(event, events.Paste) or event.is_printable
-        if text and is_text and isinstance(line := app.focused, LineInput):
+        if text and is_text and isinstance(line := app.focused, _TakesText):
             return Effect(partial(line.type_text, text), line)
         if isinstance(event, events.Key) and (bound := app.screen.active_bindings.get(event.key)):
             node, action = bound.node, bound.binding.action

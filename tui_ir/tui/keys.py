@@ -87,6 +87,7 @@ EVERYWHERE: list[BindingType] = [
     Binding("o", "open_source", N_("open"), tooltip=N_("open another source")),
     _listed("i", "about", N_("what was made of this source")),
     _listed("p", "work_exercise", N_("work an exercise, such as RNRRN")),
+    _listed("E", "edit_counts", N_("type or edit a table of counts, or posting lists")),
     _listed("u", "undo", N_("undo a grade")),
     _listed("U", "redo", N_("redo a grade")),
     _listed("g", "switch_own_grades", N_("switch your grades off or on")),

@@ -41,7 +41,6 @@ def _add_exercises(command: ArgumentParser) -> None:
         ("--retrieved", _("how many documents were retrieved")),
         ("--hits", _("how many of those are relevant")),
         ("--relevant", _("how many documents are relevant in all")),
-        ("--size", _("how many documents the collection has")),
     ):
         exercises.add_argument(name, metavar="COUNT", type=int, help=what)
 

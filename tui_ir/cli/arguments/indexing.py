@@ -7,7 +7,7 @@ from tui_ir.i18n import _
 def add_commands(commands: Commands) -> None:
     summary = _("add documents to a stored index, in place of any with the same ids")
     what = _("a file, a folder or a bundled corpus")
-    index = commands.add("index", "indexing.index", summary, nargs="*", help=what)
+    index = commands.add("index", "indexing.index", summary, needs_texts=True, nargs="*", help=what)
     index.add_argument("--into", metavar="FOLDER", required=True, help=_("the index; new or not"))
     what = _("what to do with documents that a SOURCE had before and no longer has")
     index.add_argument("--gone", choices=("keep", "delete"), help=what)
@@ -22,7 +22,7 @@ def add_commands(commands: Commands) -> None:
 
     summary = _("load a source into a new OpenSearch index")
     what = _("a file, a folder, a stored index or a bundled corpus")
-    push = commands.add("push", "pushing.push", summary, help=what)
+    push = commands.add("push", "pushing.push", summary, needs_texts=True, help=what)
     push.add_argument("url", metavar="URL", help=_("such as http://localhost:9200/notes"))
     what = _("take the place of the index that is there, once every document is in")
     push.add_argument("--replace", action="store_true", help=what)

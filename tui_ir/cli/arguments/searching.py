@@ -65,6 +65,14 @@ def add_commands(commands: Commands) -> None:
     inspect.add_argument("--skipped", action="store_true", help=_("list the files left out"))
     add_formats(inspect)
 
+    summary = _("show the term-document matrix: the counts, or a model's weights")
+    matrix = commands.add("matrix", "matrix.matrix", summary)
+    matrix.add_argument("query", metavar="QUERY", nargs="?", default="", help=_("adds its scores"))
+    add_model(matrix)
+    matrix.add_argument("--terms", metavar="WORDS", help=_("only these rows"))
+    matrix.add_argument("--filter", metavar="QUERY", help=_("only these documents"))
+    add_formats(matrix)
+
     summary = _("rank pages by their links; SOURCE may be a from,to table")
     pagerank = commands.add("pagerank", "linking.pagerank", summary)
     pagerank.add_argument("--damping", default="0.85", help=_("default: 0.85"))

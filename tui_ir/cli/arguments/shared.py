@@ -19,8 +19,10 @@ class Commands:
         command.set_defaults(handler=handler)
         return command
 
-    def add(self, name: str, handler: str, summary: str, **source: Any) -> ArgumentParser:
-        """A command that opens a SOURCE."""
+    def add(
+        self, name: str, handler: str, summary: str, needs_texts: bool = False, **source: Any
+    ) -> ArgumentParser:
+        """A command that opens a SOURCE, which may be mere counts unless it `needs_texts`."""
         command = self.add_plain(name, handler, summary)
         what = _("a file, a folder, a stored index, a bundled corpus or an OpenSearch index's URL")
         command.add_argument("source", metavar="SOURCE", **{"help": what, **source})
@@ -39,6 +41,13 @@ class Commands:
         reading.add_argument(
             "--paragraphs", action="store_true", help=_("index each paragraph apart")
         )
+        if not needs_texts:
+            what = _("SOURCE is a table of counts: a term a row, a document a column")
+            reading.add_argument("--matrix", action="store_true", help=what)
+            what = _("SOURCE has lines such as “sun: 3 17 4000”")
+            reading.add_argument("--postings", action="store_true", help=what)
+            what = _("how many documents the collection has")
+            reading.add_argument("--size", metavar="N", type=int, help=what)
         return command
 
 

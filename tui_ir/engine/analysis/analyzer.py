@@ -59,6 +59,8 @@ class Analyzer:
     """The stop words, as the text that lists them."""
     accents: str = "fold"
     """Whether spellings that differ only in accents are one word."""
+    given_terms: tuple[tuple[str, str], ...] = ()
+    """Words, each with its term as a table of counts writes it. They take the stemmer's place."""
 
     def __post_init__(self) -> None:
         if self.stemmer not in STEMMERS:
@@ -79,12 +81,13 @@ class Analyzer:
         # snowballstemmer runs PyStemmer's compiled algorithms, so that is the version that counts.
         version = import_module("Stemmer").version()
         recipe = [self.language, self.stemmer, self.accents, version, *sorted(self.stop_words)]
+        recipe += [term for _word, term in self.given_terms]
         return xxhash.xxh3_64_hexdigest(" ".join(recipe).encode())
 
     @cached_property
     def spelling_only(self) -> "Analyzer":
         """The analyzer whose terms are the words themselves, as patterns and ranges see them."""
-        return replace(self, stemmer="none", stop_list="")
+        return replace(self, stemmer="none", stop_list="", given_terms=())
 
     @cached_property
     def stems_accents(self) -> bool:
@@ -113,7 +116,13 @@ class Analyzer:
             for word, spelling in zip(words, spellings, strict=True)
         ]
 
+    @cached_property
+    def _given(self) -> dict[str, str]:
+        return dict(self.given_terms)
+
     def stem(self, words: list[str]) -> list[str]:
+        if self.given_terms:
+            return [self._given.get(word, word) for word in words]
         if self._algorithm is None:
             words = self.fold(words)
             return list(map(strip_plural, words)) if self.stemmer == "plural" else words

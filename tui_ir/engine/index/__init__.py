@@ -4,6 +4,7 @@ from tui_ir.engine.index import storage
 from tui_ir.engine.index.builder import Declarations, build_segment
 from tui_ir.engine.index.cache import Cache, load_and_touch
 from tui_ir.engine.index.columns import parser_of, spelled
+from tui_ir.engine.index.counts import Counts
 from tui_ir.engine.index.document_store import Fields, PageLinks, encode, fingerprint
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.inference import LINK_NAMES
@@ -29,6 +30,7 @@ __all__ = [
     "MEASURED_TYPES",
     "ORIGIN",
     "Cache",
+    "Counts",
     "Declarations",
     "Field",
     "Fields",

@@ -78,7 +78,12 @@ def items_of(field: Field, value: object) -> list[str]:
 def invert_values(field: Field, values: list[Any], numbering: Numbering) -> list[InvertedBatch]:
     """Invert some documents' values whole, as keywords are."""
     keys = [list(map(exact_key, field.values_of(value))) for value in values]
-    return [_invert(whole_values(keys, numbering), np.full(len(values), _DOCUMENT))]
+    return invert_words(keys, numbering)
+
+
+def invert_words(documents: list[list[str]], numbering: Numbering) -> list[InvertedBatch]:
+    """Invert documents that are lists of words already."""
+    return [_invert(whole_values(documents, numbering), np.full(len(documents), _DOCUMENT))]
 
 
 def _slices(text: str) -> Iterator[str]:

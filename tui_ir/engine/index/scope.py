@@ -154,6 +154,18 @@ class Scope:
             InvertedIndex,
         )
 
+    def collection_df(self, terms: Array) -> Array:
+        """The df of the terms of these numbers, as formulas see it: a table's, if it states one."""
+        if self._stated_df is not None:
+            return self._stated_df[terms]
+        offsets = self.inverted_index.offsets
+        return offsets[terms + 1] - offsets[terms]
+
+    @cached_property
+    def _stated_df(self) -> Array | None:
+        df = self.index.counts and self.index.counts.df
+        return np.array([df[term] for term in self.inverted_index.terms.tolist()]) if df else None
+
     @cached_property
     def vectors(self) -> DocumentVectors:
         key, inverted = f"forward {self.key}", self.inverted_index

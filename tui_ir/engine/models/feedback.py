@@ -108,7 +108,7 @@ class Feedback:
     ) -> Scorer:
         """`grades` are by document number, and are used only if the feedback is from grades."""
         scorer = first = scorer_for(query)
-        known = [entry for entry in query.terms if entry.term.df]
+        known = [entry for entry in query.terms if entry.term.collection_df]
         rounds: list[Round] = []
         settled = True
         while known:
@@ -123,7 +123,9 @@ class Feedback:
             else:
                 terms = self._rewritten(known, examples, first.scope)
                 scorer = scorer_for(_with_known(query, terms))
-            rounds.append(Round(examples.relevant, [e for e in scorer.query.terms if e.term.df]))
+            rounds.append(
+                Round(examples.relevant, [e for e in scorer.query.terms if e.term.collection_df])
+            )
             # Only reweighting is repeated: a query that grew each round would drift away.
             if self.method != "bim":
                 settled = True
@@ -192,10 +194,7 @@ class Feedback:
         merit, mass = likelihood, sum(entry.count * entry.boost for entry in terms) or 1
         if self.method == "tuned":
             # The likeliest terms are likely everywhere. Those worth adding are also rare.
-            offsets = scope.inverted_index.offsets
-            merit = likelihood * np.log(
-                scope.index.size / (offsets[numbers + 1] - offsets[numbers])
-            )
+            merit = likelihood * np.log(scope.index.collection_size / scope.collection_df(numbers))
         else:
             # RM3 mixes two distributions, so the query's weights add up to 1.
             terms, mass = [QueryTerm(e.term, 1, e.count * e.boost / mass) for e in terms], 1
@@ -220,7 +219,9 @@ class Feedback:
 
 def _with_known(query: Query, terms: list[QueryTerm]) -> Query:
     """The query with other terms in place of those that some document has."""
-    return query.with_terms(terms + [entry for entry in query.terms if not entry.term.df])
+    return query.with_terms(
+        terms + [entry for entry in query.terms if not entry.term.collection_df]
+    )
 
 
 def _as_vector(terms: list[QueryTerm], formula: Formula, scope: Scope) -> list[QueryTerm]:

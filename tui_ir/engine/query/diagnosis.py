@@ -67,7 +67,7 @@ def _already_noted(query: Query) -> list[Clause]:
 
 def misspellings(query: Query) -> list[str]:
     """Notes on the first few terms that no document has."""
-    unknown = [entry.term for entry in query.terms if not entry.term.df]
+    unknown = [entry.term for entry in query.terms if not entry.term.collection_df]
     noted = {clause.label for clause in _already_noted(query)} if unknown else set()
     return list(map(why_unknown, [term for term in unknown if term.label not in noted][:3]))
 

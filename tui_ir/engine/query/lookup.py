@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tui_ir.engine.analysis.words import UNSPACED, words_of
+from tui_ir.engine.analysis.words import UNSPACED, normalize, words_of
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, exact_key, field_key
 from tui_ir.engine.index.scope import Scope
@@ -38,7 +38,7 @@ class Lookup:
     def query(self, text: str, literal: bool = False) -> Query:
         """A `literal` text is prose, whatever it holds."""
         # A "not" is only a word in prose, but the parser has a note on it.
-        if literal or (is_prose(text, self.dialect) and "not " not in text.lower()):
+        if literal or (self._is_prose(text) and "not " not in text.lower()):
             roles, reading = self._prose(text)
         else:
             roles, reading = bind(text, self)
@@ -53,7 +53,11 @@ class Lookup:
         """The words of a query in which any word will do; None if it may mean more than that."""
         if literal and (self.dialect.all_words or UNSPACED.search(text)):
             return None
-        return words_of(text) if literal or is_prose(text, self.dialect) else None
+        return words_of(text) if literal or self._is_prose(text) else None
+
+    def _is_prose(self, text: str) -> bool:
+        # A table's term may be e-mail, which prose would cut in two.
+        return is_prose(text, self.dialect) and not self._index.counts
 
     def _prose(self, text: str) -> tuple[BooleanQuery[Clause], Reading[Clause]]:
         """Words side by side, with no operators to arrange them."""
@@ -125,7 +129,9 @@ class Lookup:
     def _in_text(self, node: Node, scope: Scope) -> Clause | None:
         if node == _ANY_VALUE:
             return _has_value(scope)
-        shape = shape_of(node)
+        shape, counts = shape_of(node), self._index.counts
+        if counts and isinstance(node, syntax.Word | syntax.Phrase) and counts.has_term(node.text):
+            shape = Shape(((Like(normalize(node.text)),),))
         if shape is None:
             return None
         if shape.needs_positions and not any(field.positions for field in scope.fields):

@@ -15,7 +15,7 @@ from tui_ir.engine.query.matches import Shape, matches_of, words_in
 class Term:
     """A posting list in one scope, with a label to show and the shape that it has in a text."""
 
-    __slots__ = ("_shape", "df", "docs", "key", "label", "nbytes", "scope", "tf")
+    __slots__ = ("_shape", "collection_df", "df", "docs", "key", "label", "nbytes", "scope", "tf")
 
     def __init__(
         self, label: str, scope: Scope, identity: str, shape: Shape | str, postings: Postings
@@ -27,6 +27,9 @@ class Term:
         self._shape = shape
         self.docs, self.tf = docs, tf = postings
         self.df = len(docs)
+        counts = scope.index.counts
+        self.collection_df = counts.df_of(label, self.df) if counts else self.df
+        """Its df in formulas, which a table of counts may state to be more than its postings."""
         self.nbytes = docs.nbytes + tf.nbytes if tf.base is None else 0
 
     @property
@@ -35,6 +38,8 @@ class Term:
 
     def places(self, doc: int, most: int | None = None) -> dict[str, list[int]]:
         """For each field, the first `most` of the document's words (0, 1, 2 …) that it covers."""
+        if self.scope.index.counts:
+            return {}
         reader, local = self.scope.index.locate(doc)
         places: dict[str, list[int]] = {}
         for own in self.scope.field_readers:

@@ -39,7 +39,7 @@ def batch_of(texts: tuple[tuple[str, bool], ...], lookup: Lookup, scope: Scope) 
             return None
         return Batch(queries, scope) if _fit(queries, scope) else None
 
-    if len(texts) < 2 or len(texts) * scope.index.size > MAX_SCORES:
+    if len(texts) < 2 or scope.index.counts or len(texts) * scope.index.size > MAX_SCORES:
         return None
     # A query may say `today`.
     key = (texts, scope.key, lookup.dialect.all_words, date.today())

@@ -41,8 +41,8 @@ class Breakdown:
         formula, term, document = self._formula, entry.term, self._formula.document
         posting = index_of(term.docs, self._doc)
         tf = 0.0 if posting is None else float(term.tf[posting])
-        columns: dict[str, float | None] = {"tf": tf, "df": term.df}
-        if not term.df or document is None:
+        columns: dict[str, float | None] = {"tf": tf, "df": term.collection_df}
+        if not term.collection_df or document is None:
             return Contribution(term.label, None, columns)
         in_query = self._statistics.of(self._places[entry])
         in_document = TermStatistics(term, self._doc, tf)

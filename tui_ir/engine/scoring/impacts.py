@@ -84,8 +84,8 @@ class StoredWeights:
 
     @staticmethod
     def suit(scope: Scope) -> bool:
-        """Whether the scope has whole counts, in one inverted index that need not be merged."""
-        if not scope.is_one_piece or not len(scope.inverted_index.docs):
+        """Whether the scope has whole counts of its own, in one index that need not be merged."""
+        if scope.index.counts or not scope.is_one_piece or not len(scope.inverted_index.docs):
             return False
         tf, lengths = scope.inverted_index.tf, scope.inverted_index.lengths
         most_tf = min(np.iinfo(tf.dtype).max, lengths.max()) if tf.dtype.kind == "u" else np.inf

@@ -11,6 +11,7 @@ from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.query import QueryTerm
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.formula import Aggregate, Values
+from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 
@@ -34,7 +35,7 @@ class Statistics(dict[Any, Any]):
             case "length":
                 return scope.lengths.take(self.docs)
             case "N":
-                return scope.index.size
+                return scope.index.collection_size
             # With no terms anywhere every length is 0, and any divisor will do.
             case "mean":
                 return scope.mean_length or 1.0
@@ -54,7 +55,7 @@ class TermStatistics(Statistics):
 
     def __init__(self, term: Term, docs: Any, tf: Any) -> None:
         self.term, self.scope, self.docs = term, term.scope, docs
-        self["tf"], self["df"] = tf, term.df
+        self["tf"], self["df"] = tf, term.collection_df
 
     def __missing__(self, name: str | Aggregate) -> Any:
         return collection_frequency(self.term) if name == "cf" else super().__missing__(name)
@@ -66,13 +67,14 @@ class PostingStatistics(Statistics):
     __slots__ = ("terms",)
 
     def __init__(self, scope: Scope, terms: Any, docs: Any, tf: Any) -> None:
-        offsets, self.terms = scope.inverted_index.offsets, terms
-        super().__init__(scope, docs, tf=np.float64(1) * tf, df=offsets[terms + 1] - offsets[terms])
+        self.terms = terms
+        super().__init__(scope, docs, tf=np.float64(1) * tf, df=scope.collection_df(terms))
 
     def __missing__(self, name: str | Aggregate) -> Any:
-        return (
-            self.scope.inverted_index.cf[self.terms] if name == "cf" else super().__missing__(name)
-        )
+        if name != "cf":
+            return super().__missing__(name)
+        _require_every_posting(self.scope)
+        return self.scope.inverted_index.cf[self.terms]
 
     @staticmethod
     def of_terms(scope: Scope, start: int, stop: int) -> "PostingStatistics":
@@ -87,7 +89,7 @@ class PostingStatistics(Statistics):
 _OF_QUERY_TERM: dict[Any, Callable[[QueryTerm], float]] = {
     "qtf": lambda entry: entry.count,
     "boost": lambda entry: entry.boost,
-    "df": lambda entry: entry.term.df,
+    "df": lambda entry: entry.term.collection_df,
     "cf": lambda entry: collection_frequency(entry.term),
     "|C|": lambda entry: Statistics(entry.term.scope)["|C|"],
     "R": lambda entry: entry.relevant[0],
@@ -131,7 +133,13 @@ class _OneQueryTerm(dict[Any, Any]):
 
 
 def collection_frequency(term: Term) -> float:
+    _require_every_posting(term.scope)
     return float(term.tf.sum(dtype=np.float64))
+
+
+def _require_every_posting(scope: Scope) -> None:
+    if scope.index.counts and scope.index.counts.df:
+        raise SettingError(_("this model needs each term's cf, and the table states only its df"))
 
 
 def per_document(aggregate: Aggregate, scope: Scope) -> Array:

@@ -32,7 +32,8 @@ def summing_order(terms: Sequence[QueryTerm]) -> list[QueryTerm]:
     A floating-point sum depends on its order. Every way of ranking adds in this one, so a
     document's score is the same to the last bit whatever `k` is.
     """
-    return sorted([entry for entry in terms if entry.term.df], key=lambda entry: entry.term.df)
+    known = [entry for entry in terms if entry.term.collection_df]
+    return sorted(known, key=lambda entry: entry.term.df)
 
 
 class Weights:
@@ -49,8 +50,8 @@ class Weights:
             values = np.full(term.df, float(values))
         self.docs, self.df = term.docs, term.df
         self.values: Array = values
-        self.highest: float = values.item(values.argmax())
-        self.lowest: float = values.item(values.argmin())
+        self.highest: float = values.item(values.argmax()) if self.df else 0.0
+        self.lowest: float = values.item(values.argmin()) if self.df else 0.0
         self.nbytes = values.nbytes + term.nbytes
         self._kth: dict[int, float] = {}
 
@@ -58,7 +59,7 @@ class Weights:
         """The weight in each of these sorted documents: 0 in those that lack the term."""
         if docs is self.docs:
             return self.values
-        if len(docs) <= self.df:
+        if 0 < len(docs) <= self.df:
             places, found = find(self.docs, docs)
             return self.values.take(places, mode="clip") * found
         places, found = find(docs, self.docs)

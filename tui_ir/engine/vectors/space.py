@@ -87,4 +87,4 @@ class MovedScorer(CosineScorer):
 def counts_of(term: Term, doc: int) -> dict[str, float | None]:
     """A term's counts decide nothing here, and are shown so that this can be seen."""
     place = index_of(term.docs, doc)
-    return {"tf": 0 if place is None else float(term.tf[place]), "df": term.df}
+    return {"tf": 0 if place is None else float(term.tf[place]), "df": term.collection_df}

@@ -84,7 +84,7 @@ class Angles(Walk):
 
     def run(self) -> Iterator[Frame]:
         self.terms = self.subject.terms(2)
-        scope, df = self.subject.scope, np.array([term.df for term in self.terms])
+        scope, df = self.subject.scope, np.array([term.collection_df for term in self.terms])
         idf = _WEIGHT.evaluate(Statistics(scope, tf=np.ones(2), df=df))
         if not idf.all():
             raise Unsuited(_("A term that is in every document weighs 0. Choose two others."))

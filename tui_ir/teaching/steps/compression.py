@@ -1,5 +1,6 @@
 """A posting list as gaps, in variable-byte and gamma codes."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate, pairwise
@@ -15,6 +16,7 @@ from tui_ir.teaching.steps.layout import amounts, pointed, scrolled
 from tui_ir.teaching.steps.walk import Frame, Walk
 
 _WINDOW = 8
+_NUMBER = re.compile("[1-9][0-9]{0,14}")
 
 
 def variable_bytes(gap: int) -> list[str]:
@@ -48,21 +50,19 @@ def read_gamma(bits: str) -> Iterator[int]:
 
 
 class Compression(Walk):
-    """The answer is the start of `term`'s list, decoded from each of the two codes."""
+    """The answer is the first numbers of `term`'s list, decoded from each of the two codes."""
 
     TITLE = N_("Compressing a posting list")
     SUMMARY = N_("Store the gaps between documents, in variable-byte or gamma code.")
 
     def run(self) -> Iterator[Frame]:
         (self.term,) = self.subject.terms(1)
-        # Gamma has no code for 0, so documents count from 1 whatever their ids are.
-        if not self.subject.first_number:
-            self.notes.append(_("Documents are numbered from 1, in corpus order."))
+        self._whole = self._numbered()
         if self.term.df > _WINDOW:
             self.notes.append(
                 _("Showing {n} of {total:,} postings.", n=_WINDOW, total=self.term.df)
             )
-        self._numbers = [document + 1 for document in self.term.docs[:_WINDOW].tolist()]
+        self._numbers = self._whole[:_WINDOW]
         self._gaps = gaps = [after - before for before, after in pairwise([0, *self._numbers])]
         sentence = _(
             "The posting list of {term}. As plain integers, each document takes 32 bits, "
@@ -103,7 +103,7 @@ class Compression(Walk):
             list(accumulate(read_variable_bytes(groups))),
             list(accumulate(read_gamma(bits))),
         ]
-        self.answer = [[number - 1 for number in numbers] for numbers in decoded]
+        self.answer = decoded
         yield self._decoding(
             _(
                 "No separators are needed. To decode, count the 1s up to a 0, read that many "
@@ -112,6 +112,15 @@ class Compression(Walk):
             decoded[1],
         )
         yield self._sizes()
+
+    def _numbered(self) -> list[int]:
+        """The list's ids, if they are numbers from 1: gamma has no code for 0."""
+        docs = self.term.docs.tolist()
+        ids = list(map(self.subject.index.id_of, docs))
+        if all(map(_NUMBER.fullmatch, ids)):
+            return sorted(map(int, ids))
+        self.notes.append(_("Documents are numbered from 1, in corpus order."))
+        return [doc + 1 for doc in docs]
 
     def _code(self, kind: str, row: int) -> Line:
         gap, style = self._gaps[row], self.subject.ink(self.term.label).style
@@ -160,9 +169,9 @@ class Compression(Walk):
         return Frame(sentence, [table], layout)
 
     def _sizes(self) -> Frame:
-        gaps = np.diff(self.term.docs.astype(np.int64), prepend=-1)
+        gaps = np.diff(self._whole, prepend=0)
         lengths = np.frexp(gaps)[1]
-        fixed = self.subject.index.size.bit_length()
+        fixed = max(self.subject.index.collection_size, self._whole[-1]).bit_length()
         sizes = [
             (_("32-bit integers"), 32 * len(gaps)),
             (_("{n}-bit integers", n=fixed), fixed * len(gaps)),

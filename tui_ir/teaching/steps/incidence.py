@@ -1,10 +1,11 @@
 """The term-document incidence matrix, and a Boolean query as operations on its rows."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
+from rich.cells import cell_len
 from rich.style import Style
 
 from tui_ir.engine.arrays import Array
@@ -17,6 +18,7 @@ from tui_ir.teaching.steps.layout import amounts, around, listed
 from tui_ir.teaching.steps.walk import Frame, Walk
 
 _WIDEST_LABEL, _SAMPLE, _MOST_COLUMNS, _BITS_PER_POSTING = 14, 40, 200, 32
+_LEAST_NAME = 10
 
 
 class BitRow(NamedTuple):
@@ -56,7 +58,6 @@ class Incidence(Walk):
         firsts = [row.bits.nonzero()[0][:_SAMPLE].tolist() for row in [result, *rows]]
         turns = [found[n] for n in range(_SAMPLE) for found in firsts if n < len(found)]
         self._sample = list(dict.fromkeys(turns)) or [0]
-        subject.announce_numbers()
 
         every_row = rows + self._other_rows()
         yield Frame(
@@ -116,6 +117,12 @@ class Incidence(Walk):
         columns = [Column(_("term"), text=True), *(Column(self.subject.name(d)) for d in docs)]
         return Table(columns, [[row.label, *map(int, row.bits[docs].tolist())] for row in rows])
 
+    @cached_property
+    def _is_numbered(self) -> bool:
+        """Whether the ids count up by one, so that a ruler may leave most of them out."""
+        ids = self.subject.index.ids
+        return any(ids == list(map(str, range(first, first + len(ids)))) for first in (0, 1))
+
     def _whole(self, rows: list[BitRow], width: int, height: int) -> list[Line]:
         return self._matrix(rows[: max(height - 2, 1)], [], width, height)
 
@@ -132,14 +139,20 @@ class Incidence(Walk):
         ]
         longest = max(len(name) for name in [*self._leaves, "#1 AND"])
         margin = min(max(longest, *(width_of(label) - 1 for label in labels)), _WIDEST_LABEL) + 3
-        if size <= width - 11:
+        if size <= width - 11 and self._is_numbered:
             margin = min(margin, width - size)
             shown, cell = list(range(size)), min((width - margin) // size, 3)
+            ruler = span(_ruler(list(map(subject.name, shown)), cell), FAINT)
         else:
-            cell = len(subject.name(size - 1)) + 1
-            shown = sorted(self._sample[: max((width - margin) // cell, 1)])
-        ruler = _ruler([subject.name(document) for document in shown], cell)
-        lines = [span(" " * margin + ruler, FAINT)]
+            everyone = list(range(size)) if size <= width else []
+            candidates = list(dict.fromkeys(self._sample + everyone))
+            cell = max(cell_len(subject.name(doc)) for doc in candidates) + 1
+            # Names are cut a little if that lets every document in.
+            cell = min(cell, max((width - margin) // size, _LEAST_NAME))
+            shown = sorted(candidates[: max((width - margin) // cell, 1)])
+            headings = [clip(span(subject.name(doc), FAINT), cell - 1) for doc in shown]
+            ruler = [part for heading in headings for part in fit(heading, cell, right=True)]
+        lines = [span(" " * margin) + ruler]
         for row, label in zip(rows, labels, strict=True):
             style = row.style + STRONG if row.name in names or not names else FAINT
             one, zero = span("1".rjust(cell), style), span("·".rjust(cell), RULE)

@@ -31,6 +31,7 @@ class Indexing(Walk):
     SUMMARY = N_("From text to tokens, terms, sorted pairs, a dictionary and postings.")
 
     def run(self) -> Iterator[Frame]:
+        self.subject.require_texts()
         count = self.adjustable(3, 1, 8, lambda n: ngettext("{n} document", "{n} documents", n))
         self.documents = self._choose(count)
         self._traces = {document: self._trace(document) for document in self.documents}

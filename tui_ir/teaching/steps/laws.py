@@ -118,6 +118,7 @@ class Heaps(Walk):
     SUMMARY = N_("The vocabulary never stops growing, but it grows ever more slowly.")
 
     def run(self) -> Iterator[Frame]:
+        self.subject.require_texts()
         words, size = self.subject.words(), self.subject.index.size
         first_seen = words.docs[words.offsets[:-1]]
         vocabulary = np.bincount(first_seen, minlength=size).cumsum()

@@ -6,6 +6,7 @@ from math import isqrt
 from typing import Literal, NamedTuple
 
 import numpy as np
+from rich.cells import cell_len
 
 from tui_ir.engine.arrays import Array
 from tui_ir.i18n import N_, _
@@ -56,6 +57,10 @@ def intersect(lists: list[list[int]], strides: tuple[int, int]) -> Iterator[Move
             at[side] += 1
 
 
+def _centred(name: str, width: int) -> str:
+    return name.center(width + len(name) - cell_len(name))
+
+
 def _has_skip(entry: int, stride: int, length: int) -> bool:
     return stride > 0 and entry % stride == 0 and entry + stride < length
 
@@ -73,6 +78,8 @@ class Merge(Walk):
         self.lists = [
             term.docs[slice(*term.docs.searchsorted(bounds))].tolist() for term in self.terms
         ]
+        if not all(self.subject.name(doc).isdecimal() for doc in self.lists[0] + self.lists[1]):
+            self.notes.append(_("a < b means that a comes first in the corpus."))
         self.strides = self.choose_strides()
         self.comparisons = list(intersect(self.lists, self.strides))
         self.answer = self._found(len(self.comparisons))
@@ -176,7 +183,7 @@ class Merge(Walk):
         label, found = self.terms[side].label, self._found(done)
         style = self.subject.ink(label).style
         margin = min(max(len(term.label) for term in self.terms), 12) + 1
-        digits = max(len(name(max(self.lists[0] + self.lists[1]))), 2)
+        digits = max(2, *(cell_len(name(doc)) for doc in self.lists[0] + self.lists[1]))
         digits += 2 * (max(map(len, self.lists)) * (digits + 4) <= width - margin - 2)
         leaps = [c.at[side] for c in self.comparisons[:done] if c[1:] == ("skip", side)]
         shown = around(at, len(entries), (width - margin - 2) // (digits + 2))
@@ -199,7 +206,7 @@ class Merge(Walk):
             rows[0] += span(right, KEY if leaves else FAINT)
             rows[1] += span(top_left + edge * digits + top_right, look)
             rows[2] += span(wall, look)
-            rows[2] += span(name(entries[n]).center(digits), GOOD if is_found else look)
+            rows[2] += span(_centred(name(entries[n]), digits), GOOD if is_found else look)
             rows[2] += span(wall, look)
             rows[3] += span(low_left + foot + low_right, look)
         rows[2] += span("…" * (shown.stop < len(entries)), FAINT)

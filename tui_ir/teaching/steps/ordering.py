@@ -49,7 +49,6 @@ class Ordering(Walk):
         else:
             typed = [HasTerm(term) for term in self.subject.terms(3, 8)]
         self.clauses = typed
-        self.subject.announce_numbers()
         yield self._frame(
             _(
                 "An AND gives the same answer in any order, but not for the same work. "

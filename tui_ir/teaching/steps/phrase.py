@@ -43,6 +43,7 @@ class Phrase(Walk):
     SUMMARY = N_("Having all the words is not enough: their positions must follow one another.")
 
     def run(self) -> Iterator[Frame]:
+        self.subject.require_texts()
         slots = self._choose()
         self.phrase = '"' + " ".join(map(str, slots)) + '"'
         self._words = [self._term((slot,)) for slot in slots]
@@ -62,7 +63,6 @@ class Phrase(Walk):
             "where it stands in each, counting from 0.",
             phrase=self.phrase,
         )
-        self.subject.announce_numbers()
         yield Frame(sentence, [self._postings()], self._lists)
         sentence = _(
             "First an ordinary AND. Documents with all the words, anywhere: {n:,}.", n=len(shared)

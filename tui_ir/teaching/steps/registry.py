@@ -6,14 +6,18 @@ from tui_ir.teaching.steps.angles import Angles
 from tui_ir.teaching.steps.chains import Chains
 from tui_ir.teaching.steps.compression import Compression
 from tui_ir.teaching.steps.dictionary import Dictionary
+from tui_ir.teaching.steps.edits import Edits
 from tui_ir.teaching.steps.incidence import Incidence
 from tui_ir.teaching.steps.indexing import Indexing
 from tui_ir.teaching.steps.laws import Heaps, Zipf
 from tui_ir.teaching.steps.merge import Merge, Skips
 from tui_ir.teaching.steps.ordering import Ordering
 from tui_ir.teaching.steps.phrase import Phrase
+from tui_ir.teaching.steps.pruning import Pruning
+from tui_ir.teaching.steps.soundex import Soundex
 from tui_ir.teaching.steps.tf import TermFrequency
 from tui_ir.teaching.steps.walk import Walk
+from tui_ir.teaching.steps.wildcards import KGrams, Permuterm
 
 WALKS: dict[str, type[Walk]] = {
     "indexing": Indexing,
@@ -24,9 +28,14 @@ WALKS: dict[str, type[Walk]] = {
     "phrase": Phrase,
     "chains": Chains,
     "dictionary": Dictionary,
+    "permuterm": Permuterm,
+    "kgrams": KGrams,
+    "edits": Edits,
+    "soundex": Soundex,
     "compression": Compression,
     "angles": Angles,
     "tf": TermFrequency,
+    "pruning": Pruning,
     "zipf": Zipf,
     "heaps": Heaps,
 }

@@ -1,13 +1,13 @@
 """What a walk works on: the query's terms or, when those do not suit, some of the corpus's."""
 
+import re
 from collections import Counter
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
 from tui_ir.engine import Searcher
-from tui_ir.engine.analysis import Analyzer
+from tui_ir.engine.analysis import normalize
 from tui_ir.engine.index import InvertedIndex, Scope, text_of
 from tui_ir.engine.query import Term, listed_term
 from tui_ir.errors import QueryError
@@ -17,6 +17,9 @@ from tui_ir.render.table import Cell
 from tui_ir.render.text import Line, span
 
 _SAMPLED_DOCUMENTS, _SAMPLED_CHARACTERS = 12, 2000
+_LONGEST_NAME = 20
+_WORD = re.compile(r"[\w*]*\w[\w*]*")
+_OPERATORS = ("AND", "OR", "NOT")
 
 
 class Unsuited(Exception):
@@ -35,6 +38,11 @@ class Subject:
         except QueryError as error:
             self.notes.append(_("The query was set aside: {cause}.", cause=error))
             self.query, self.clause = searcher.bind(""), None
+        spelling = searcher.analyzer.spelling_only
+        self.typed = spelling.fold(
+            [normalize(w) for w in _WORD.findall(text) if w not in _OPERATORS]
+        )
+        """The query's words and patterns as they are spelled, known or not."""
         self.asked = [entry.term for entry in self.query.terms]
         self._inks = {term.label: ink(number) for number, term in enumerate(self.asked)}
 
@@ -62,6 +70,27 @@ class Subject:
             self.ink(term.label)
         return terms
 
+    def typed_words(self, least: int, most: int | None = None) -> list[str]:
+        """The query's first words, made up to `least` with some of the corpus's longer ones."""
+        words = [word for word in self.typed if "*" not in word][: most or least]
+        if len(words) < least:
+            spare = sorted(
+                self.vocabulary(), key=lambda word: (not word.isalpha(), abs(len(word) - 6))
+            )
+            taken = [word for word in spare[: least + 1] if word not in words][: least - len(words)]
+            words += taken
+            cause = _("Too few known words in the query; from the corpus: {terms}.")
+            self.notes.append(cause.format(terms=", ".join(taken)))
+        if len(words) < least:
+            raise Unsuited(_("This corpus has too few terms for this step-through."))
+        return words
+
+    def vocabulary(self) -> list[str]:
+        """The corpus's words as they are spelled, in order."""
+        if counts := self.index.counts:
+            return sorted(map(normalize, counts.tf))
+        return self.words().terms.tolist()
+
     def companion(self, terms: list[Term]) -> Term:
         """Another term, if possible one that shares documents with the first of these."""
         matrix, taken = self.scope.inverted_index, {term.label for term in terms}
@@ -85,27 +114,18 @@ class Subject:
         stored = self.index.fields_of(doc)
         return {f.name: text_of(stored[f.name]) for f in self.scope.fields if f.name in stored}
 
-    @cached_property
-    def first_number(self) -> int:
-        """The number shown for the first document: its id if the ids count from 0, or else 1."""
-        size = self.index.size
-        ends = (self.index.id_of(0), self.index.id_of(size - 1))
-        if ends == ("0", str(size - 1)):
-            return 0
-        if ends != ("1", str(size)):
-            self.notes.append(_("Documents are numbered from 1, in corpus order."))
-        return 1
-
     def name(self, doc: int) -> str:
-        return str(doc + self.first_number)
+        """A document's id. A long one keeps its end, where paths and serial numbers differ."""
+        id = self.index.id_of(doc)
+        return id if len(id) <= _LONGEST_NAME else "…" + id[1 - _LONGEST_NAME :]
 
-    def announce_numbers(self) -> None:
-        """Add the note on numbering now, since a note that is added while drawing is not seen."""
-        self.name(0)
+    def require_texts(self) -> None:
+        if self.index.counts:
+            raise Unsuited(_("This step-through needs texts, and the source has only counts."))
 
     def words(self) -> InvertedIndex:
         """The matrix of the words as written: no stems, and the stop words kept."""
-        bare = Analyzer(self.searcher.analyzer.language, "none", "")
+        bare = self.searcher.analyzer.spelling_only
         fields = [replace(field, boost=1.0, analyzer=bare) for field in self.scope.fields]
         matrix = Scope(self.index, fields).inverted_index
         if len(matrix.terms) < 2:

@@ -4,6 +4,7 @@ from textual.geometry import Region
 
 from tui_ir.i18n import N_
 from tui_ir.tui.index.documents import DocumentsPane, VectorPane
+from tui_ir.tui.index.matrix import MatrixPane
 from tui_ir.tui.index.postings import PositionsPane
 from tui_ir.tui.index.segments import SegmentsPane
 from tui_ir.tui.index.view import IndexView
@@ -24,9 +25,15 @@ class IndexTab(Tab[IndexView]):
         self.vocabulary, self.positions = VocabularyPane("vocabulary"), PositionsPane("positions")
         self.documents, self.vector = DocumentsPane("documents"), VectorPane("vector")
         self.idf, self.segments = IdfPane("idf"), SegmentsPane("segments")
-        super().__init__(
-            self.vocabulary, self.positions, self.documents, self.vector, self.idf, self.segments
-        )
+        self.matrix = MatrixPane("matrix")
+        by_term, by_document = (self.vocabulary, self.positions), (self.documents, self.vector)
+        super().__init__(*by_term, *by_document, self.idf, self.segments, self.matrix)
+
+    def show(self, view: IndexView) -> None:
+        was_table = self.view and self.view.scope.index.counts
+        super().show(view)
+        if view.scope.index.counts and not was_table:
+            self.visit(self.matrix)
 
     def plan(self, area: Region) -> Plan:
         if area.width < NARROW or area.height < SHORT:

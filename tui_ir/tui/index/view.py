@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from tui_ir.collection.local import with_postings
+from tui_ir.engine import LocalRanking, System, idf_formula, matrix_of
 from tui_ir.engine.index import Scope
 from tui_ir.engine.models import smart_weight
 from tui_ir.engine.query import Term, listed_term
-from tui_ir.engine.scoring import Expression, Vector, tf, vector
+from tui_ir.engine.scoring import Expression, Scorer, Vector, tf, vector
 from tui_ir.i18n import _
 from tui_ir.render.palette import Ink, ink
 from tui_ir.render.results import Inks
 from tui_ir.tui.reader import MarkedDocument
-from tui_ir.tui.workbench.results import idf_formula
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
 
@@ -30,6 +30,10 @@ class IndexView:
     """The query's terms that some document has."""
     stored_segments: int
     """How many segments a stored index has; 0 for a source that is only cached."""
+    system: System
+    scorer: Scorer | None
+    """The query's, if there is one."""
+    workbench: Workbench
 
     @classmethod
     def of(cls, workbench: Workbench, state: State) -> "IndexView":
@@ -53,19 +57,23 @@ class IndexView:
             weight = smart_weight("ntc", "e", tf, "|d|")
         view = cls(
             scope,
-            idf_formula(searcher),
+            idf_formula(searcher.system),
             weight,
             term,
             inks.get(term.label, ink(0)) if term else ink(0),
             doc,
             [(each, inks[label]) for label, each in asked.items()],
             len(scope.index.readers) if collection.source.is_stored else 0,
+            searcher.system,
+            ranking.scorer if isinstance(ranking, LocalRanking) and terms else None,
+            workbench,
         )
         # A vector and a term's positions each derive something large the first time.
         # That must happen here, in the background.
         view.vector(doc)
         if term:
             term.places(doc)
+        matrix_of(scope, None, [], [doc], view.scorer)
         return view
 
     def vector(self, doc: int) -> Vector:

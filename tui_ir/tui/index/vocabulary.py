@@ -56,7 +56,7 @@ class VocabularyPane(TablePane[IndexView]):
             else np.arange(len(matrix.terms))
         )
         if self._order:
-            df = matrix.df[rows]
+            df = self.view.scope.collection_df(rows)
             rows = rows[np.argsort(-df if self._order == 1 else df, kind="stable")]
         self._listed, self._rows = matrix, rows
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from tui_ir.collection.local import with_postings
+from tui_ir.engine import idf_formula
 from tui_ir.engine.query import Term
 from tui_ir.engine.scoring import number, rounded
 from tui_ir.errors import SettingError
@@ -11,7 +12,6 @@ from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
 from tui_ir.render.passages import caption
 from tui_ir.render.text import plain
-from tui_ir.tui.workbench.results import idf_formula
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
 
@@ -74,7 +74,9 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
         case ["df", word]:
             return f"{term(word).df:,}"
         case ["idf", word] if term(word).df:
-            return rounded(idf_formula(searcher).evaluate({"N": index.size, "df": term(word).df}))
+            return rounded(
+                idf_formula(searcher.system).evaluate({"N": index.size, "df": term(word).df})
+            )
         case ["tf", word, *ids] if len(ids) < 2:
             found = term(word)
             return number(float(found.tf[found.docs == index.doc_of(chosen(ids))].sum()))

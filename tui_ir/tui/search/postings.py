@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from textual.binding import Binding
 
+from tui_ir.engine import idf_formula
 from tui_ir.engine.query import Term
 from tui_ir.i18n import N_, _
 from tui_ir.render.blocks import Exhibit
@@ -13,7 +14,6 @@ from tui_ir.render.text import Line
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.requests import Follow
 from tui_ir.tui.search.view import SearchView
-from tui_ir.tui.workbench.results import idf_formula
 
 _DICTIONARY_LINES = 8
 
@@ -45,7 +45,9 @@ class PostingsPane(ListPane[SearchView]):
 
     def items(self, visible: range, width: int) -> list[Line]:
         terms = self._terms[visible.start : visible.stop]
-        heading, *rows = term_table(terms, idf_formula(self.view.results.searcher)).lines(width)
+        heading, *rows = term_table(terms, idf_formula(self.view.results.searcher.system)).lines(
+            width
+        )
         lines = [heading]
         for row, (term, ink) in zip(rows, terms, strict=True):
             # The last line is left blank, if there are enough to spare one.
@@ -55,7 +57,9 @@ class PostingsPane(ListPane[SearchView]):
         return lines
 
     def exhibits(self) -> list[Exhibit]:
-        return [term_table(self._terms, idf_formula(self.view.results.searcher))] * bool(self.count)
+        return [term_table(self._terms, idf_formula(self.view.results.searcher.system))] * bool(
+            self.count
+        )
 
     def footing(self, width: int, height: int) -> list[Line]:
         spare = height - 1 - self.count * self.item_height

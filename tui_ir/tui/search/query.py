@@ -36,7 +36,7 @@ def _styles(view: SearchView) -> list[tuple[Style, int, int]]:
     for clause, where, _boost, excluded in reading.mentions:
         if isinstance(clause, HasTerm):
             style = BAD if excluded else view.inks[clause.label].style + Style(bold=True)
-            is_idle = not (clause.term.df or (scorer and scorer.reads_any_word))
+            is_idle = not (clause.term.collection_df or (scorer and scorer.reads_any_word))
             spans.append((style + Style(strike=is_idle), *where))
     return spans + [(_FAULT, *slip.span) for slip in reading.slips]
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from tui_ir.collection.base import Collection
 from tui_ir.engine import AnySearcher, Ranking, System
-from tui_ir.engine.scoring import Expression, N, df, ln
 from tui_ir.errors import QueryError
 from tui_ir.i18n import _
 from tui_ir.reading.formats.topics import Topic
@@ -111,10 +110,3 @@ def results_of(collection: Collection, search: Search) -> Results:
     if system.learns_from_grades and not any(grade > 0 for grade in graded.values()):
         notes = [_("feedback needs a result graded 1 to 3 for this query"), *notes]
     return Results(searcher, ranking, seconds, topic, error, notes, collection.deepest)
-
-
-def idf_formula(searcher: AnySearcher) -> Expression:
-    """The model's idf or, if it has none, the usual one."""
-    weight = searcher.system.formula and searcher.system.formula.document
-    factors = {factor.name: factor for factor in weight.factors} if weight else {}
-    return factors["idf"].definition if "idf" in factors else ln(N / df)

@@ -65,6 +65,8 @@ class Workbench:
         self.pooling = Pooling()
         self.history = History(collection.source.location)
         self.notes = [*self.judgments.notes, *collection.source.notes, *self.benchmark.notes]
+        if isinstance(collection, LocalCollection) and collection.index.counts:
+            self.notes.append(_("F2 shows the matrix, and E edits the numbers"))
         self._results = lru_cache(maxsize=2)(partial(results_of, collection))
         self._experiment = lru_cache(maxsize=2)(self._set_up_experiment)
         self._report = lru_cache(maxsize=16)(
