@@ -226,18 +226,18 @@ class LocalCollection(Collection):
         A `query` adds its own weights and the documents' scores. Only the rows of the words in
         `terms`, and the columns of the documents in `filter`, are kept if those are given.
         """
-        searcher = self.searcher(model)
+        searcher = self.searcher(model or "tfidf:smart=nnn.nnn")
         rows, docs = terms_in_order(searcher.scope), list(range(self.index.size))
         if terms is not None:
             known = searcher.scope.inverted_index.terms
-            rows = [entry.term.label for entry in searcher.bind(terms).terms]
-            for entry in searcher.bind(terms).terms:
-                if entry.term.df and known.find(entry.term.label) is None:
-                    raise SettingError(_("“{text}” is more than one term", text=entry.term.label))
+            asked = [entry.term for entry in searcher.bind(terms).terms]
+            rows = [term.label for term in asked]
+            if unlisted := [t.label for t in asked if t.df and known.find(t.label) is None]:
+                raise SettingError(_("“{text}” is more than one term", text=unlisted[0]))
         if filter is not None:
             docs = searcher.selected(filter, _("filter")).docs.tolist()
         scorer = searcher.search(query, 1).scorer if query.strip() else None
-        return matrix_of(searcher.scope, searcher.system if model else None, rows, docs, scorer)
+        return matrix_of(searcher.scope, searcher.system, rows, docs, scorer)
 
     def postings(self, word: str, model: Spec = None) -> list[Posting]:
         """The documents that hold a word's term, with its count and positions in each."""

@@ -7,8 +7,9 @@ import numpy as np
 
 from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.index.scope import Scope
+from tui_ir.engine.models.tfidf import smart_weight
 from tui_ir.engine.scoring.document_vector import vector
-from tui_ir.engine.scoring.formula import ONE, Aggregate, Expression, N, Operation, df, ln, tf
+from tui_ir.engine.scoring.formula import ONE, Aggregate, Expression, Operation, tf
 from tui_ir.engine.scoring.formula_scorer import FormulaScorer
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.statistics import Statistics
@@ -25,6 +26,7 @@ MAX_CELLS = 1_000_000
 class Matrix(Displayable):
     """A row for each of some terms, and a column for each of some documents."""
 
+    model: str
     weighting: str
     """The formula of a cell."""
     size: int
@@ -46,9 +48,13 @@ class Matrix(Displayable):
 
 def idf_formula(system: System) -> Expression:
     """The model's idf or, if it has none, the usual one."""
-    weight = system.formula and system.formula.document
-    factors = {factor.name: factor for factor in weight.factors} if weight else {}
-    return factors["idf"].definition if "idf" in factors else ln(N / df)
+    formula = system.formula
+    base = str(system.value("log")) if "log" in system.parameters else "e"
+    sides = [formula.document or ONE, formula.query] if formula else []
+    factors = (
+        factor for side in [*sides, smart_weight("btn", base, tf, "")] for factor in side.factors
+    )
+    return next(factor.definition for factor in factors if factor.name == "idf")
 
 
 def terms_in_order(scope: Scope) -> Sequence[str]:
@@ -59,16 +65,20 @@ def terms_in_order(scope: Scope) -> Sequence[str]:
 
 def matrix_of(
     scope: Scope,
-    system: System | None,
+    system: System,
     terms: Sequence[str],
     docs: Sequence[int],
     scorer: Scorer | None = None,
+    is_raw: bool = False,
 ) -> Matrix:
-    """Under the system's document weights or, with none, the counts. `scorer` adds a query."""
+    """Under the system's document weights, unless it `is_raw`. `scorer` adds a query."""
     if len(terms) * len(docs) > MAX_CELLS:
-        cause = _("{terms:,} terms × {n:,} documents pass {most:,} cells; use --terms or --filter")
+        cause = _(
+            "{terms:,} terms × {n:,} documents is over {most:,} cells; "
+            "choose some with --terms or --filter"
+        )
         raise SettingError(cause.format(terms=len(terms), n=len(docs), most=MAX_CELLS))
-    weight = _weight(system)
+    weight = tf if is_raw else _weight(system)
     index, inverted = scope.index, scope.inverted_index
     ids = list(map(index.id_of, docs))
     weights = {term: dict.fromkeys(ids, 0.0) for term in terms}
@@ -83,18 +93,18 @@ def matrix_of(
         norms[id] = float(np.linalg.norm(unscaled.weights))
     counted = {term: len(inverted.postings(term).docs) for term in terms}
     dfs = {t: index.counts.df_of(t, n) if index.counts else n for t, n in counted.items()}
-    rarity = idf_formula(system or System("tfidf"))
+    rarity = idf_formula(system)
     idf = {
         t: float(rarity.evaluate(Statistics(scope, df=n))) if n else None for t, n in dfs.items()
     }
-    query = _query(scorer, is_weighted=system is not None) if scorer else {}
+    query = _query(scorer, not is_raw) if scorer else {}
     scores = _scores(scorer, np.array(docs, np.uint32)) if scorer else None
-    return Matrix(weight.show(), index.collection_size, weights, dfs, idf, norms, query, scores)
+    return Matrix(
+        str(system), weight.show(), index.collection_size, weights, dfs, idf, norms, query, scores
+    )
 
 
-def _weight(system: System | None) -> Expression:
-    if system is None:
-        return tf
+def _weight(system: System) -> Expression:
     if system.formula is None:
         raise SettingError(_("{model} gives no weight to a term in a document", model=system.name))
     return system.formula.document or ONE

@@ -84,7 +84,8 @@ def test_index_walks_end_in_the_engines_index(case):
             terms.take(terms.starting_with(found.prefix)),
         )
     coded = walk("compression")
-    assert coded.answer == [coded.term.docs[:8].tolist()] * 2
+    ids = [int(id) for id in collection.ids_of(coded.term.docs.tolist())]
+    assert coded.answer == [[id + (0 in ids) for id in ids[:8]]] * 2
     texts = [text for n in range(len(collection)) for text in coded.subject.texts(n).values()]
     counts = Counter(scope.analyzers[0].fold(words_of(" ".join(texts))))
     assert walk("zipf").answer.tolist() == sorted(counts.values(), reverse=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import pairwise
 
 from rich.style import Style
 
@@ -65,7 +66,7 @@ class Edits(Walk):
         )
         yield self._frame(sentence, len(a), dict.fromkeys(path, GOOD + CHOSEN))
         rows: list[list[Entry]] = []
-        for before, (i, j) in zip(path, path[1:], strict=False):
+        for before, (i, j) in pairwise(path):
             cost = table[i][j] - table[before[0]][before[1]]
             edit = Cell(self._edit(before, (i, j)), KEY if cost else FAINT)
             rows.append([edit, b[:j] + a[i:], cost])

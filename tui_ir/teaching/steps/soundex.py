@@ -45,7 +45,9 @@ class Soundex(Walk):
         if not worked:
             raise Unsuited(_("Soundex codes only the letters A to Z."))
         self.answer = codes = {word: own[-1] for word, own in worked.items()}
-        sounds = [[Cell(n, KEY), " ".join(letters)] for n, letters in enumerate(_SOUNDS)]
+        sounds: list[list[Entry]] = [
+            [Cell(n, KEY), " ".join(letters)] for n, letters in enumerate(_SOUNDS)
+        ]
         yield Frame(
             _("Letters that sound alike share a digit. Vowels, H, W and Y are 0."),
             [Table([Column(_("digit")), Column(_("letters"), text=True)], sounds)],

@@ -55,10 +55,12 @@ def _checked(pattern: str, candidates: list[str]) -> tuple[list[str], Frame]:
     fits = {word: fnmatchcase(word, pattern) for word in candidates}
     shown = sorted(sorted(candidates, key=fits.__getitem__)[: _MOST_ROWS // 2])
     shown = sorted({*shown, *[word for word in candidates if fits[word]][: _MOST_ROWS // 2]})
-    rows = [[word, Cell("✓", GOOD) if fits[word] else Cell("✗", BAD)] for word in shown]
+    rows: list[list[Entry]] = [
+        [word, Cell("✓", GOOD) if fits[word] else Cell("✗", BAD)] for word in shown
+    ]
     answer = [word for word in candidates if fits[word]]
     sentence = _(
-        "Each candidate is checked against {pattern}: {n:,} of {total:,} fit. "
+        "Each candidate is checked against {pattern}, which leaves {n:,} of {total:,}. "
         "The query is the OR of their posting lists.",
         pattern=pattern,
         n=len(answer),
@@ -95,14 +97,17 @@ class Permuterm(Walk):
 
         own = [(rotation, example) for rotation in rotations(example)]
         sentence = _(
-            "A $ marks the end of {word}. Each rotation goes into the index, and leads to the word.",
+            "A $ marks the end of {word}. Each rotation is indexed, and leads to the word.",
             word=example,
         )
         yield _in_columns(sentence, rotation_table(own, ""), [True] * len(own))
         sentence = _("The pattern is rotated too, until its * is last. That leaves a prefix.")
         if pattern.count("*") > 1:
             sentence = _("With several stars, one stretch of the pattern is the prefix to look up.")
-        stages = [[_("pattern"), pattern + "$"], [_("rotated"), Cell(key + "*", KEY)]]
+        stages: list[list[Entry]] = [
+            [_("pattern"), pattern + "$"],
+            [_("rotated"), Cell(key + "*", KEY)],
+        ]
         yield Frame(sentence, [Table([Column("", text=True), Column("", True, least=40)], stages)])
         stop = first + min(len(found) + _NEIGHBOURS, _MOST_ROWS)
         entries = index[max(first - _NEIGHBOURS, 0) : stop]
@@ -150,7 +155,7 @@ class KGrams(Walk):
             return
         shared = set.intersection(*map(set, lists.values()))
         sentence = _(
-            "A word that fits must be in all the lists: {n:,} are. But the lists do not say "
+            "Candidates are the words in all the lists: {n:,}. But the lists do not say "
             "where in the word a k-gram is.",
             n=len(shared),
         )

@@ -44,8 +44,8 @@ class MatrixPane(ListPane[IndexView]):
 
     def _matrix(self, terms: Sequence[str], docs: Sequence[int]) -> Matrix:
         view = self.view
-        system = view.system if view.system.formula and not self._shows_counts else None
-        return matrix_of(view.scope, system, terms, docs, view.scorer)
+        is_raw = self._shows_counts or not view.system.formula
+        return matrix_of(view.scope, view.system, terms, docs, view.scorer, is_raw)
 
     def title(self) -> Line:
         return super().title() + span(f" · {caption(self._matrix([], []))}", FAINT)

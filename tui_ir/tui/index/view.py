@@ -73,7 +73,7 @@ class IndexView:
         view.vector(doc)
         if term:
             term.places(doc)
-        matrix_of(scope, None, [], [doc], view.scorer)
+        matrix_of(scope, view.system, [], [doc], view.scorer, is_raw=True)
         return view
 
     def vector(self, doc: int) -> Vector:
