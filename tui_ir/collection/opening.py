@@ -14,7 +14,6 @@ from tui_ir.i18n import _
 from tui_ir.plumbing.extras import require
 from tui_ir.plumbing.urls import is_url
 from tui_ir.reading.choices import Choices, stated_fields
-from tui_ir.reading.layout import Layout
 
 if TYPE_CHECKING:
     from tui_ir.collection.opensearch.pushing import Pushed
@@ -80,11 +79,9 @@ def open(
 def _counted(source: Openable, are_postings: bool, size: int | None) -> Source:
     from tui_ir.reading.counts import read_counts
 
-    layout = Layout(_("table"), Path())
-    if isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
-        layout = Layout(path.name, path, [path])
-    return counted_source(read_counts(source, are_postings, size), layout)
+    path = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
+    name = path.name if path else _("typed table")
+    return counted_source(read_counts(source, are_postings, size), name, path)
 
 
 def open_local(source: Openable, **options: Any) -> LocalCollection:

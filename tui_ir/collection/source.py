@@ -123,13 +123,13 @@ def open_source(source: Openable, choices: Choices) -> Source:
     )
 
 
-def counted_source(counts: Counts, layout: Layout) -> Source:
+def counted_source(counts: Counts, name: str, path: Path | None = None) -> Source:
     """A table of counts, or posting lists. They are indexed too quickly to be worth caching."""
     index = Index([counts.segment()], Cache())
     index.counts = counts
     assign_roles(index, None, Choices())
     analysis = {"stemmer": "none", "stopwords": "none", "accents": "keep"}
-    return Source(layout, index, analysis=analysis)
+    return Source(Layout(name, path or Path(), [path] if path else []), index, analysis=analysis)
 
 
 def _unused_declarations(index: Index, choices: Choices) -> list[str]:

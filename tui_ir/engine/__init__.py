@@ -8,7 +8,7 @@ from tui_ir.engine.documents import Documents, expect
 from tui_ir.engine.facets import clause_for, is_countable
 from tui_ir.engine.fields import Scopes, usual_fields
 from tui_ir.engine.inspection import Posting, posting, postings_of
-from tui_ir.engine.links import STARTS, Graph, Hits, HubsAndAuthorities, PageRank, short_name
+from tui_ir.engine.links import STARTS, Graph, HubsAndAuthorities, PageRank, short_name
 from tui_ir.engine.matrix import Matrix, idf_formula, matrix_of, terms_in_order
 from tui_ir.engine.outside import (
     ListedScorer,

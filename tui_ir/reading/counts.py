@@ -49,7 +49,7 @@ def read_counts(source: Any, are_postings: bool, size: int | None = None) -> Cou
     place = _("the table")
     if is_frame(source) and not are_postings:
         has_terms_as_index = (
-            getattr(source, "index", None) is not None and source.index.dtype.kind == "O"
+            getattr(source, "index", None) is not None and source.index.dtype.kind not in "iu"
         )
         records = list(frame_rows(source.rename_axis("term") if has_terms_as_index else source))
         cells = [*map(list, records[:1]), *(record.values() for record in records)]
@@ -91,7 +91,7 @@ def with_count(counts: Counts, term: str, doc: int, typed: str) -> Counts:
 
 def looks_like_postings(text: str) -> bool:
     """Whether typed text begins with a posting list, such as `sun: 3 17`."""
-    return bool(re.match(r"\s*[^\s\"].*(:|→|->)", _ASIDE.sub("", _SIZE.sub("", text))))
+    return bool(re.match(r"\s*[^\"\n]+(:|→|->)", _ASIDE.sub("", _SIZE.sub("", text))))
 
 
 def as_text(counts: Counts) -> str:

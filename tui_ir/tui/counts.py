@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -15,7 +14,6 @@ from tui_ir.engine.index import Counts
 from tui_ir.errors import Error
 from tui_ir.i18n import N_, _
 from tui_ir.reading.counts import as_text, looks_like_postings, parse_counts, with_count
-from tui_ir.reading.layout import Layout
 from tui_ir.render.text import harmless, span
 from tui_ir.tui import canvas
 from tui_ir.tui.bars import KeyBar
@@ -35,7 +33,7 @@ def _counts_of(workbench: Workbench) -> Counts | None:
 
 def _workbench_for(counts: Counts, before: Workbench) -> Workbench:
     """After an edit, the query, the model and the selection stay. No file is changed."""
-    collection = LocalCollection(counted_source(counts, Layout(_("typed table"), Path())))
+    collection = LocalCollection(counted_source(counts, _("typed table")))
     workbench = Workbench(collection, None, before.judgments.judge, before.judgments.path)
     if _counts_of(before):
         state, index = before.state, before.collection.index

@@ -189,7 +189,9 @@ def test_the_figures_shown_are_the_engines_on_any_corpus(documents, repeats):
     for term, id, tf in rows_of(walk("indexing", "sun"), -2):
         assert tf == documents[int(id)].count(term)
 
-    decoded = [int(row[-1]) - 1 for row in rows_of(walk("compression", "sun"), -2)]
+    decoded = [
+        int(row[-1]) - ("0" in found("sun")) for row in rows_of(walk("compression", "sun"), -2)
+    ]
     assert decoded == sorted(map(int, found("sun")))[:8]
 
     counts = Counter(word for words in documents for word in words)
