@@ -41,7 +41,9 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
 
 @each_page
 def test_commands_run(page, folder, command, monkeypatch):
-    monkeypatch.chdir(folder(FILES))
+    """A page may show a file as ```text NAME, and a command's answer as a comment's `→ ANSWER`."""
+    shown = re.findall(r"```text (\S+)\n(.*?)```", page.read_text("utf-8"), re.S)
+    monkeypatch.chdir(folder(FILES | dict(shown)))
     for module in explore, teaching:
         monkeypatch.setattr(module, "run_explorer", lambda *_arguments: None)
     lines = "".join(blocks(page, "sh")).replace("\\\n", "")
@@ -55,7 +57,7 @@ def test_commands_run(page, folder, command, monkeypatch):
         elif target:
             Path(target).write_text(command(*words), "utf-8")
         else:
-            command(*words)
+            assert line.partition("#")[2].partition("→ ")[2] in command(*words), line
 
 
 @each_page

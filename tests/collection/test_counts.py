@@ -106,7 +106,7 @@ def test_the_stated_df_and_n_reach_the_default_model_and_experiments(write):
     corpus = tui_ir.open(write("m.csv", SAMPLE), matrix=True, size=10_000)
     idf = math.log(1 + (10_000 - 100 + 0.5) / 100.5)
     assert scores(corpus, "kite", None, 10) == {"d1": pytest.approx(idf * 6.6 / (3 + 1.2 * 1.25))}
-    assert corpus.search("kite")[0].explain().rows[0].columns["df"] == 100
+    assert corpus.search("kite").explain("d1").rows[0].columns["df"] == 100
     # By the table's own df, the rare word would be "a", and d1 would come first.
     table = write("t.csv", "term,df,d1,d2,d3\na,900,1,0,0\nb,2,0,1,1\n")
     corpus = tui_ir.open(table, matrix=True, size=1000)

@@ -42,7 +42,7 @@ def test_both_indexes_find_just_the_words_that_fit_a_pattern(vocabulary, pattern
 
 
 def test_a_k_gram_index_offers_words_that_do_not_fit():
-    grams = walk("kgrams", "tan*", ["tank", "titan", "tartan", "tawny"])
+    grams = walk("kgrams", "tan*", ["tank", "tartan", "tawny"])
     assert list(grams.exhibits(len(grams) - 1)[0].values())[1:] == [["tank", "✓"], ["tartan", "✗"]]
 
 

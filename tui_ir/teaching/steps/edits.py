@@ -70,7 +70,11 @@ class Edits(Walk):
             cost = table[i][j] - table[before[0]][before[1]]
             edit = Cell(self._edit(before, (i, j)), KEY if cost else FAINT)
             rows.append([edit, b[:j] + a[i:], cost])
-        columns = [Column(_("edit"), True, least=24), Column(_("word"), True), Column(_("cost"))]
+        columns = [
+            Column(_("operation"), True, least=24),
+            Column(_("word"), True),
+            Column(_("cost")),
+        ]
         yield Frame(_("One cheapest way from {a} to {b}.", a=a, b=b), [Table(columns, rows)])
 
     def _ways(self, i: int, j: int) -> dict[Square, int]:
