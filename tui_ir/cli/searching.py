@@ -49,7 +49,8 @@ def search(options: Namespace) -> None:
     is_csv = options.format == "csv"
     if is_csv and (options.beside or options.details or options.counts):
         raise SettingError(_("--csv writes the hits alone, and goes with no other output"))
-    if options.quickfix and (options.format or options.json or options.beside):
+    has_more = options.beside or options.details or options.counts
+    if options.quickfix and (options.format or options.json or has_more):
         raise SettingError(_("--quickfix writes the hits alone, and goes with no other output"))
     k = _USUAL_K if options.k is None else options.k
     collection = opened(options)

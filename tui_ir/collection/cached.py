@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 import xxhash
 
-from tui_ir.collection.indexed import IndexedFiles, Reading
+from tui_ir.collection.indexed import FilesRead, IndexedFiles
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import Cache, Index, Segment, load_and_touch, storage
 from tui_ir.errors import SourceError
 from tui_ir.plumbing import folders
 from tui_ir.reading.formats.files import PAGE_SUFFIXES
 
-Read = Callable[[Container[str] | None, str | None], Reading]
+Read = Callable[[Container[str] | None, str | None], FilesRead]
 """Reads the files of these names, given the titles' suffix; or, given neither, all of them."""
 
 _LISTING = "files"

@@ -17,7 +17,7 @@ _FIELDS_OF_FILES = {"title", "text", "links", HEADINGS}
 
 
 @dataclass(frozen=True)
-class Reading:
+class FilesRead:
     """What one pass over some files of a source gave."""
 
     segment: Segment
@@ -47,7 +47,7 @@ class IndexedFiles:
     has_renamed_ids: bool = False
 
     @staticmethod
-    def of(names: list[str], stamps: Array, read: Reading) -> "IndexedFiles":
+    def of(names: list[str], stamps: Array, read: FilesRead) -> "IndexedFiles":
         counts = np.array([read.counts[name] for name in names], np.int64)
         return IndexedFiles(
             names, stamps, [read.segment.name], np.zeros_like(counts), counts.cumsum() - counts,
@@ -81,7 +81,7 @@ class IndexedFiles:
         }
 
     def updated(
-        self, segments: list[Segment], names: list[str], stamps: Array, read: Reading
+        self, segments: list[Segment], names: list[str], stamps: Array, read: FilesRead
     ) -> "tuple[IndexedFiles, list[Segment]] | None":
         """These files with the changed ones as they `read` now.
 
@@ -111,7 +111,7 @@ class IndexedFiles:
             files = replace(files, segment_of=counts * 0, firsts=counts.cumsum() - counts)
         return replace(files, segment_names=[own.name for own in segments]), segments
 
-    def _is_self_contained(self, changed: set[str], read: Reading, index: Index) -> bool:
+    def _is_self_contained(self, changed: set[str], read: FilesRead, index: Index) -> bool:
         """Whether the fields, the other files' ids and the notes on them all stay as they are."""
         ends = self.counts.cumsum().tolist()
         old = {

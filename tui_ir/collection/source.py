@@ -10,7 +10,7 @@ from typing import Any
 
 from tui_ir.collection import commit as stored
 from tui_ir.collection.cached import cache_for, cached_index
-from tui_ir.collection.indexed import IndexedFiles, Reading
+from tui_ir.collection.indexed import FilesRead, IndexedFiles
 from tui_ir.engine.arrays import NOTHING
 from tui_ir.engine.index import DAY_NUMBERS, Cache, Counts, Fields, Index, Schema, field_key
 from tui_ir.errors import SettingError, SourceError
@@ -184,7 +184,7 @@ def _read(
     choices: Choices,
     only: Container[str] | None,
     title_suffix: str | None,
-) -> Reading:
+) -> FilesRead:
     # These are imported here, since a source that is in the cache opens sooner without them.
     from tui_ir.engine.index import Declarations, build_segment
     from tui_ir.reading.documents import DocumentReader
@@ -204,4 +204,4 @@ def _read(
     # What the layout leaves out can change while the cached index stays good.
     del reader.notes.skipped[: len(layout.skipped)]
     ids, suffix = reader.ids, reader.title_suffix or ""
-    return Reading(segment, counts, reader.notes, ids.id_field, suffix, any(ids.remarks()))
+    return FilesRead(segment, counts, reader.notes, ids.id_field, suffix, any(ids.remarks()))
