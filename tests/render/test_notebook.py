@@ -1,8 +1,10 @@
 """Frames go in and come out, and results show themselves as HTML."""
 
 import datetime
+import json
 import re
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -136,3 +138,13 @@ def test_without_pandas_the_error_says_what_to_install(classroom, monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(tui_ir.Error, match="pip install pandas"):
         classroom.search("sun").to_pandas()
+
+
+def test_each_cell_of_the_manuals_notebook_shows_a_table_or_a_plot():
+    notebook = json.loads((Path(__file__).parents[2] / "docs/tour.ipynb").read_text("utf-8"))
+    names = {}
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            *statements, last = cell["source"]
+            exec("".join(statements), names)
+            assert LexborHTMLParser(eval(last, names)._repr_html_()).css("td, svg")

@@ -1,5 +1,7 @@
 """The user's own systems in the explorer."""
 
+from pathlib import Path
+
 MINE = """
 import tui_ir
 def longest(query, documents):
@@ -19,3 +21,10 @@ async def test_a_typed_reranker_and_a_run_stand_side_by_side(explore, folder, mo
             "run:a.run",
         )
         assert "(longest)" in user.sees() and "2.500" in user.sees()
+
+
+def test_a_lesson_runs_no_code(command, folder, monkeypatch):
+    lesson = "# Mine\nsource: classroom\n\n## One\nmodel: python:mine.py:mine\n\nLook.\n"
+    monkeypatch.chdir(folder({"mine.py": "open('ran', 'w')", "lesson.txt": lesson}))
+    assert "must be typed" in command.refusal("lesson", "lesson.txt")
+    assert not Path("ran").exists()

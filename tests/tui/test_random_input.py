@@ -8,6 +8,7 @@ import random
 
 import pytest
 
+import tui_ir
 from tui_ir.plumbing import extras, folders
 from tui_ir.tui.canvas import Canvas
 from tui_ir.tui.dialogs import Prompt
@@ -17,6 +18,11 @@ from tui_ir.tui.requests import Change
 SEEDS = range(int(os.environ.get("TUI_IR_FUZZ", "1")))
 CORPORA = {name: name for name in folders.bundled_corpora()}
 CORPORA |= {"wordless": ["", "the"], "uneven": [{"n": 1}, {"text": "a\n\nb " * 90}]}
+OUTSIDE = {
+    "function": lambda query: ["3", "45", "7"],
+    "reranker": tui_ir.rerank("ql", lambda query, documents: range(len(documents)), 5),
+    "run": tui_ir.fuse("bm25", {"1": {"45": 2, "3": -1}}),
+}
 MOVES = 30
 SIZES = [(40, 12), (40, 40), (63, 13), (80, 24), (119, 14), (140, 40), (200, 12)]
 USUAL = ["down", "down", "up", "enter", "enter", "tab", "tab", "escape", "left", "right"]
@@ -49,13 +55,14 @@ async def assert_fresh(user):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("tab", [*TAB_TITLES, "walk", "recommend"])
-@pytest.mark.parametrize("corpus", CORPORA)
+@pytest.mark.parametrize("corpus", [*CORPORA, *OUTSIDE])
 async def test_random_keys(corpus, tab, seed, explore, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # With the extras, a key could start a download.
     monkeypatch.setattr(extras, "find_spec", lambda _library: None)
     rng = random.Random(f"{corpus} {tab} {seed}")
-    async with explore(CORPORA[corpus], rng.choice(SIZES), tab=tab) as user:
+    source, model = ("classroom", OUTSIDE[corpus]) if corpus in OUTSIDE else (CORPORA[corpus], None)
+    async with explore(source, rng.choice(SIZES), model, tab) as user:
         for move in range(1, MOVES + 1):
             chance, (width, height) = rng.random(), user.app.size
             if chance < 0.12:

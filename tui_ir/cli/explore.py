@@ -14,6 +14,7 @@ from tui_ir.collection import opening
 from tui_ir.collection.systems import Spec
 from tui_ir.errors import Error
 from tui_ir.evaluation.run_files import read_runs
+from tui_ir.evaluation.run_system import RunSystem
 from tui_ir.i18n import _
 from tui_ir.reading.formats.runs import Run
 from tui_ir.teaching.lessons.catalogue import first_corpus
@@ -36,7 +37,7 @@ def judge(options: Namespace) -> None:
     with showing_progress():
         workbench = _workbench(options, options.model[0] if options.model else None)
     models = [workbench.collection.searcher(spec).system for spec in options.model or ()]
-    runs = [system for system in workbench.state.compared if isinstance(system, Run)]
+    runs = [system for system in workbench.state.compared if isinstance(system, Run | RunSystem)]
     workbench.pooling = Pooling(options.depth, options.seed)
     workbench.change(pooled=(*models, *runs) or workbench.state.pooled, settling=options.settle)
     if len(models) > 1:

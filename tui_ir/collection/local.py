@@ -13,9 +13,11 @@ from tui_ir.collection.saved_systems import located, save_system, saved_systems
 from tui_ir.collection.source import Source
 from tui_ir.collection.systems import Spec, Systems
 from tui_ir.engine import (
+    Fusion,
     Graph,
     LocalRanking,
     Matrix,
+    OutsideSystem,
     Posting,
     Searcher,
     Selection,
@@ -149,17 +151,20 @@ class LocalCollection(Collection):
         return saved_systems(self.source.layout)
 
     def save_system(self, name: str, model: Spec) -> Path:
-        """Keep a system in `collection.toml`, which is made if need be, and give that file.
+        """Keep a system in `collection.toml`, which is made if need be, and give that file."""
+        return save_system(self.source.layout, name, self.storable(self.system(model)))
 
-        An analysis that the collection was opened with becomes part of the system.
-        """
-        system, stated = self.system(model), self.source.analysis
+    def storable(self, system: System) -> System:
+        """The system as a file must state it: with any analysis that `open` was given."""
+        for part in system.parts if isinstance(system, Fusion) else [system]:
+            if isinstance(part, OutsideSystem) and not part.origin.startswith("run:"):
+                cause = _("{system} cannot be saved, since a file runs no code; save its run")
+                raise SettingError(cause.format(system=part))
         for key, usual in ("stemmer", "snowball"), ("accents", "fold"), ("stopwords", "default"):
-            if getattr(self, key) not in (stated.get(key, usual), "given") and not system.stated(
-                key
-            ):
-                system = system.set(key, getattr(self, key))
-        return save_system(self.source.layout, name, system)
+            given, unstated = getattr(self, key), self.source.analysis.get(key, usual)
+            if given not in (unstated, "given") and not system.stated(key):
+                system = system.set(key, given)
+        return system
 
     def analyzer(self, model: Spec = None) -> Analyzer:
         system = self.system(model)

@@ -4,8 +4,8 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
-from tui_ir.engine import Fusion, OutsideSystem, System
-from tui_ir.errors import SettingError, SourceError
+from tui_ir.engine import System
+from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
 from tui_ir.plumbing.saving import save
@@ -46,12 +46,6 @@ def save_system(layout: Layout, name: str, system: System) -> Path:
     if path is None or layout.path in folders.bundled_corpora().values():
         raise SourceError.at(layout.name, None, _("a system is saved in a folder of your own"))
     check_system_name(name)
-    for part in system.parts if isinstance(system, Fusion) else [system]:
-        if isinstance(part, OutsideSystem) and not part.origin.startswith("run:"):
-            cause = _(
-                "{system} cannot be saved, since a manifest runs no code; save its run instead"
-            )
-            raise SettingError(cause.format(system=part))
 
     def relative(file: str) -> str:
         whole = Path(file).expanduser()

@@ -35,6 +35,7 @@ from tui_ir.i18n import N_, _
 Listing = Mapping[int, float]
 """The score of each document that a system retrieves."""
 _FUSING = ("weight", "fusion")
+_ANALYSIS = ("stemmer", "stopwords", "accents")
 _PACKAGE = str(Path(__file__).parents[1])
 
 
@@ -50,6 +51,8 @@ class ListedScorer(Scorer):
             docs = docs[allowed.holds(docs)]
         self._docs, self._scores = docs, np.array([listing[doc] for doc in docs.tolist()], float)
         self.absence = _("{system} does not return it", system=label)
+        self.columns: dict[int, dict[str, float | None]] = {}
+        """What else an explanation shows of each document."""
         if not listing:
             self.notes = [_("{system} returns nothing for this query", system=label)]
 
@@ -69,7 +72,8 @@ class ListedScorer(Scorer):
 
     def rows(self, doc: int) -> list[Contribution]:
         score = float(self.score(np.array([doc]))[0])
-        return [Contribution(self._label, score if self.has_match(doc) else None)]
+        share = score if self.has_match(doc) else None
+        return [Contribution(self._label, share, self.columns.get(doc, {}))]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +90,9 @@ class OutsideSystem(System):
 
     @property
     def controls(self) -> dict[str, Parameter]:
-        return super().controls if self.model.reads_syntax else {}
+        """Where documents are only listed, the analysis still decides which words are marked."""
+        controls = super().controls
+        return controls if self.model.reads_syntax else {key: controls[key] for key in _ANALYSIS}
 
     @property
     def is_default_model(self) -> bool:
@@ -197,7 +203,7 @@ class Reranking(OutsideSystem):
         return Reranking(name, own_model=model, first=first, function=function, depth=depth)
 
     def __str__(self) -> str:
-        return super().__str__() if self.origin else f"{self.first}>{self.name}@{self.depth}"
+        return super().__str__() if self.origin else f"{self.name}({self.first}@{self.depth})"
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -234,8 +240,8 @@ class Reranking(OutsideSystem):
         return self.first.usual_feedback
 
     def rescored(self, first: Scorer, top_k: TopK) -> ListedScorer:
-        docs, text = top_k(first, self.depth)[0].tolist(), first.query.text
-        index = first.scope.index
+        docs, before = (values.tolist() for values in top_k(first, self.depth))
+        index, text = first.scope.index, first.query.text
         documents = [{**index.fields_of(doc), "id": index.id_of(doc)} for doc in docs]
         scores = call(self.name, lambda: _collected(self.function(text, documents))) if docs else []
         if not isinstance(scores, list) or len(scores) != len(docs):
@@ -244,6 +250,8 @@ class Reranking(OutsideSystem):
         listing = {doc: _score(self.name, score) for doc, score in zip(docs, scores, strict=True)}
         scorer = ListedScorer(first.query, first.scope, self.name, listing)
         scorer.notes = first.notes
+        for rank, (doc, score) in enumerate(zip(docs, before, strict=True), 1):
+            scorer.columns[doc] = {self.first.name: score, "rank": rank}
         scorer.absence = _("it is not in the top {n} of {system}", n=self.depth, system=self.first)
         return scorer
 

@@ -11,7 +11,7 @@ from tui_ir.engine.index import Scope
 from tui_ir.engine.query import Query
 from tui_ir.evaluation.document_ids import own_ids
 from tui_ir.i18n import N_, _
-from tui_ir.reading.benchmark import matching_topic_ids
+from tui_ir.reading.benchmark import topic_number
 from tui_ir.reading.formats.columns import escape_id
 from tui_ir.reading.formats.runs import Run, strictly_falling
 
@@ -29,13 +29,18 @@ class RunSystem(OutsideSystem):
 
     @staticmethod
     def of(run: Run, topic_of: TopicOf, origin: str = "") -> "RunSystem":
-        model = listing_model("run", N_("the results in a run"), partial(_scorer, run, topic_of))
+        # The run may write a topic's id in another way, as 41 for C041.
+        topics = {topic_number(id): id for id in run.results} | {id: id for id in run.results}
+        scorer = partial(_scorer, run, topics, topic_of)
+        model = listing_model("run", N_("the results in a run"), scorer)
         return RunSystem("run", own_model=model, origin=origin or run.name, run=run)
 
 
-def _scorer(run: Run, topic_of: TopicOf, query: Query, scope: Scope) -> ListedScorer:
-    topic = escape_id(query.topic or topic_of(query.text))
-    written = matching_topic_ids({escape_id(id): id for id in run.results}, [topic], []).get(topic)
+def _scorer(
+    run: Run, topics: dict[str, str], topic_of: TopicOf, query: Query, scope: Scope
+) -> ListedScorer:
+    topic = query.topic or topic_of(query.text)
+    written = topics.get(topic) or topics.get(escape_id(topic)) or topics.get(topic_number(topic))
     if written is None:
         scorer = ListedScorer(query, scope, "run", {})
         scorer.notes = [_("{run} has results only for its topics, and this is none", run=run)]

@@ -42,7 +42,7 @@ def _values(parameter: Parameter, text: str) -> list[Value]:
     if isinstance(parameter, Choice):
         return [parameter.parse(item) for item in text.split(",")] if text else [*parameter.choices]
     if not text:
-        return [*parameter.usual]
+        return [*parameter.usual] or _values(parameter, f"{parameter.low}:{parameter.high}")
     if ":" not in text:
         return sorted({parameter.parse(item) for item in text.split(",")})
     ends = text.split(":")

@@ -197,6 +197,11 @@ def _remapped(qrels: Qrels, scale: dict[str, int], name: str, notes: list[str]) 
     }
 
 
+def topic_number(id: str) -> str:
+    """The number that a topic's id stands for or, if it stands for none, the id."""
+    return found[1] if (found := _TOPIC_NUMBER.fullmatch(id)) else id
+
+
 def matching_topic_ids(qrels: dict[str, Each], ids: list[str], notes: list[str]) -> dict[str, Each]:
     """Qrels or results under the given `ids`, where they write the same number another way."""
     known = set(ids)

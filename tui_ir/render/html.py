@@ -27,8 +27,7 @@ _FRAGMENT = """<div class="tui-ir tex2jax_ignore mathjax_ignore">
 div.tui-ir table {{ border-collapse: collapse; margin: 1em 0; border-block: 1px solid; }}
 div.tui-ir caption {{ caption-side: bottom; padding: 0.5em; }}
 div.tui-ir table th {{ border-bottom: 1px solid; }}
-div.tui-ir table :is(th, td) {{ padding: 0.2em 0.7em; text-align: left; }}
-div.tui-ir table .number {{ text-align: right; font-variant-numeric: tabular-nums; }}
+div.tui-ir table :is(th, td) {{ padding: 0.2em 0.7em; font-variant-numeric: tabular-nums; }}
 </style>
 {body}
 </div>"""
@@ -50,7 +49,8 @@ def _part(part: Exhibit | str) -> str:
 
 
 def _table(table: Table) -> str:
-    kinds = ["" if column.text else ' class="number"' for column in table.columns]
+    # Jupyter's own style sheet would set everything right, and outweighs ours.
+    kinds = [f' style="text-align:{"left" if c.text else "right"}"' for c in table.columns]
 
     def line(tag: str, row: list[str]) -> str:
         cells = (f"<{tag}{kind}>{text}</{tag}>" for kind, text in zip(kinds, row, strict=True))
@@ -95,7 +95,7 @@ def _bar(bar: Bar, width: int) -> str:
             _block(abs(share) * scale, style, "opacity:0.35" if share < 0 else "", label)
             for label, share, style in parts
         )
-    return f'<div style="width:{width}ch;white-space:nowrap;text-align:left">{drawn}</div>'
+    return f'<div style="width:{width}ch;white-space:nowrap">{drawn}</div>'
 
 
 def _block(width: float, style: Style, look: str = "", label: str = "") -> str:

@@ -24,15 +24,7 @@ def _step_settings(workbench: Workbench, scene: Scene, folder: Path) -> dict[str
         source = Path(collection.name)
     elif source.is_relative_to(folder.resolve()):
         source = source.relative_to(folder.resolve())
-    # The analysis that the source was opened with must travel with the step.
-    system = scene.state.system
-    for name, value, usual in (
-        ("stemmer", collection.stemmer, "snowball"),
-        ("accents", collection.accents, "fold"),
-        ("stopwords", collection.stopwords, "default"),
-    ):
-        if value not in (usual, "given") and not system.stated(name):
-            system = system.set(name, value)
+    system = collection.storable(scene.state.system)
     return {"source": source.as_posix(), **settings_of(scene, workbench), "model": str(system)}
 
 

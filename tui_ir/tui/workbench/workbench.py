@@ -145,6 +145,9 @@ class Workbench:
     def compare(self, system: Contender) -> None:
         """Keep a system for comparison or, if it is kept already, let it go."""
         kept = self.state.compared
+        if self.collection.has_postings:
+            # As a system, a run can be made the current one and browsed.
+            system = self.collection.system(system)
         others = tuple(other for other in kept if other != system)
         self.change(compared=others if system in kept else (*kept, system))
 
