@@ -45,6 +45,8 @@ class LessonStep:
     """The step's own settings, over those that earlier steps left in force."""
     question: Written | None = None
     """Asked before the step is shown."""
+    practice: Written | None = None
+    """The kind of an exercise that the step sets, and perhaps its seed."""
     caption: list[Written] = field(default_factory=list)
 
     @property
@@ -91,6 +93,9 @@ def parse_lesson(text: str, path: Path) -> Lesson:
             if key == "ask":
                 step.question = value
                 continue
+            if key == "practice":
+                step.practice = value
+                continue
             kept = {
                 k: v
                 for k, v in step.settings.items()
@@ -127,7 +132,7 @@ def _is_possible(step: LessonStep, path: Path) -> bool:
 
 def _is_setting(word: str, path: Path, line: int) -> bool:
     """A caption may begin like `Note: …`, but a word in lower case is meant as a setting."""
-    known = (*SETTINGS, "ask")
+    known = (*SETTINGS, "ask", "practice")
     if word.lower() in known or not word.islower():
         return word.lower() in known
     nearest = ", ".join(get_close_matches(word, known) or known)
