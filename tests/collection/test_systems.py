@@ -2,7 +2,9 @@
 
 import json
 import math
+import re
 import shutil
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ import pytrec_eval
 
 import tui_ir
 from tui_ir.engine.scoring.formula import Constant, Formula, qtf, tf
+from tui_ir.plumbing import extras
 from tui_ir.tui.workbench.judging import Pooling, pooled_pairs
 
 DOCUMENTS = "a\tregular expression syntax\nb\ta regex cheat sheet\nc\tregular hours\nd\tbread\n"
@@ -77,6 +80,8 @@ def test_every_form_of_one_system_measures_the_same(classroom):
         "run#6",
     ]
     assert [r.name for r in classroom.experiment().evaluate({"a": run, "b": "ql"})] == ["a", "b"]
+    (alone,) = tui_ir.evaluate_runs(classroom.qrels, run)
+    assert alone.mean["AP"] == pytest.approx(expected)
     assert classroom.evaluate(run).mean["AP"] == pytest.approx(expected)
 
 
@@ -92,6 +97,7 @@ def test_a_function_gets_the_text_as_it_is_and_filters_still_act():
     assert ranking.explain("1").contributions == {"(mine)": -3.5}
     masked = corpus.search("bread", mine, filter="sea", mask=["2"])
     assert ids(masked) == ["1"] and masked.explain("0").mismatch
+    assert ids(corpus.search("?!", mine, mask=["2"])) == ["0", "1"]
 
 
 def test_a_reranker_orders_the_top_of_its_first_stage(classroom):
@@ -141,7 +147,9 @@ def test_a_model_of_ones_own_may_share_a_name_with_ours():
         (tui_ir.rerank("bm25", lambda query, documents: [1]), "one for each"),
         (tui_ir.rerank("bm25", lambda query, documents: [[1, 2]] * len(documents)), "no finite"),
         (tui_ir.rerank("nope", longest), "unknown model"),
-        (tui_ir.Model("m", "", (), lambda: 3), "must return a Formula"),
+        (tui_ir.Model("m", "", (), lambda: 3), "must give a Formula"),
+        (tui_ir.Model("m", "", (), lambda: Formula(query=1, document=tf)), "must give a Formula"),
+        (tui_ir.Model("m", "", (), scorer=lambda query, scope: 3), "must give a Scorer"),
         (tui_ir.Model("m", "", ("k",), lambda k: 3), "tuple of parameters"),
         ("run:", "."),
         ("run:missing.run", "missing.run"),
@@ -260,3 +268,33 @@ def test_names_cannot_go_round_or_multiply_without_end(manual):
     for name, cause in ("a", "defined by itself"), ("n5", "can be fused"):
         with pytest.raises(tui_ir.Error, match=cause):
             tui_ir.open(manual).system(name)
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        '\ufeff# Ours\r\n[systems]\r\nold = "ql"  # Ours too\r\n\r\n[grades]\r\n2 = 1',
+        '# Ours\nsystems = { old = "ql" }  # Ours too\n',
+        '# Ours\nsystems.old = "ql"  # Ours too\nlanguage = "en"\n[grades]\n2 = 1\n',
+    ],
+)
+def test_saving_keeps_a_manifest_however_it_is_written(manifest, manual):
+    (manual / "collection.toml").write_bytes(manifest.encode())
+    text = tui_ir.open(manual).save_system("new", "bm25:b=0").read_text("utf-8-sig")
+    expected = tomllib.loads(manifest.lstrip("\ufeff"))
+    expected["systems"]["new"] = "bm25:b=0"
+    assert tomllib.loads(text) == expected and text.count("# Ours") == 2
+
+
+@pytest.mark.skipif(not extras.is_installed("dense"), reason="needs [dense]")
+def test_the_manuals_cross_encoder_prefers_the_answer():
+    page = (Path(__file__).parents[2] / "docs/systems.md").read_text("utf-8")
+    exec(re.search(r"```py\n(.*?)```", page, re.S)[1], names := {})
+    corpus = tui_ir.open(
+        [
+            {"title": "Quiz", "text": "Bees, bees, bees! Eat? Eat!"},
+            {"title": "Diet", "text": "Bees feed on the nectar and pollen of flowers."},
+        ]
+    )
+    assert ids(corpus.search("what do bees eat")) == ["0", "1"]
+    assert ids(corpus.search("what do bees eat", names["reranked"])) == ["1", "0"]

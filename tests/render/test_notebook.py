@@ -68,6 +68,13 @@ def test_topics_and_qrels_may_be_frames_or_dicts(library, classroom):
         assert classroom.evaluate("bm25", **given).per_topic == expected
 
 
+@each_library
+def test_a_frame_may_be_a_run_or_what_a_function_returns(library, classroom):
+    frame = library.DataFrame({"qid": [1, 1], "docno": [3, 45], "score": [2.0, 1.0]})
+    for report in classroom.experiment().evaluate([frame, lambda query: frame], ["RR"]):
+        assert report.per_topic["1"] == {"RR": 0.5}
+
+
 @pytest.mark.parametrize(
     ("given", "cause"),
     [

@@ -165,6 +165,8 @@ class Collection(ABC):
         `grades`, by id, are what feedback learns from; with `from=grades` they default to the
         user's own for this query.
         """
+        if not isinstance(query, str):
+            raise SettingError(_("a query is a string, not {kind}", kind=type(query).__name__))
         if not (fields is None or isinstance(fields, str)):
             fields = "/".join(fields)
         searcher = self.searcher(model, operator, fields)

@@ -10,15 +10,9 @@ from tui_ir.engine.fields import Scopes, usual_fields
 from tui_ir.engine.inspection import Posting, posting, postings_of
 from tui_ir.engine.links import STARTS, Graph, HubsAndAuthorities, PageRank, short_name
 from tui_ir.engine.matrix import Matrix, idf_formula, matrix_of, terms_in_order
-from tui_ir.engine.outside import (
-    ListedScorer,
-    OutsideSystem,
-    Reranking,
-    call,
-    function_system,
-    listing_model,
-    model_system,
-)
+from tui_ir.engine.outside.listing import ListedScorer, function_system, listing_model
+from tui_ir.engine.outside.reranking import Reranking
+from tui_ir.engine.outside.system import OutsideSystem, call, model_system
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.engine.parameters import Choice, Number, Parameter, Value
 from tui_ir.engine.passages import (

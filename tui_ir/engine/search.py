@@ -11,7 +11,6 @@ what `rank` gives, to the last bit, and is tested to.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
 from numbers import Integral
 from typing import TypeGuard
@@ -23,7 +22,8 @@ from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.models.fusion import FusedScorer
-from tui_ir.engine.outside import Reranking
+from tui_ir.engine.outside.listing import as_text
+from tui_ir.engine.outside.reranking import Reranking
 from tui_ir.engine.query.binder import bind
 from tui_ir.engine.query.clauses import Clause, Filter, HasTerm
 from tui_ir.engine.query.lookup import Lookup
@@ -110,7 +110,7 @@ class Searcher:
             if searcher.system.model.reads_syntax:
                 query = searcher.bind(text, literal)
             else:
-                query = replace(searcher.bind(text, literal=True), topic=topic)
+                query = as_text(searcher.bind(text, literal=True), topic)
             if _is_given(filter):
                 query = query.within(self.selected(filter, _("filter")))
             if _is_given(mask):

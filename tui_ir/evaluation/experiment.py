@@ -22,7 +22,7 @@ from tui_ir.evaluation.tuning import Sweep, analyses, sweep
 from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing.progress import with_progress
 from tui_ir.plumbing.wording import first_few
-from tui_ir.reading.formats.frames import InMemory, is_frame
+from tui_ir.reading.formats.frames import InMemory, is_frame, listed
 from tui_ir.reading.formats.qrels import Qrels
 from tui_ir.reading.formats.runs import Run, load_run
 from tui_ir.reading.formats.topics import Topic
@@ -81,11 +81,9 @@ def _labelled(systems: object) -> list[tuple[str, object]]:
     """Each system, with the name that the user knows it by, if any. One may come without a list."""
     if isinstance(systems, Mapping) and not all(map(_is_scores, systems.values())):
         return [(str(name), system) for name, system in systems.items()]
-    if isinstance(systems, str | Mapping) or is_frame(systems) or not isinstance(systems, Iterable):
-        systems = [systems]
     return [
         (s if isinstance(s, str) and s.lower() not in MODELS and ":" not in s else "", s)
-        for s in systems
+        for s in listed(systems)
     ]
 
 

@@ -11,9 +11,9 @@ from tui_ir.plumbing.notebooks import Displayable
 
 def choose_measures(names: Iterable[str] | str | None, ranked: Sequence[bool]) -> list[Measure]:
     """The measures named or, if none are, the usual ones for rankings, for sets or for both."""
-    if isinstance(names, str):
+    if isinstance(names, str) or not isinstance(names, Iterable | None):
         names = [names]
-    names = list(names or ()) or [
+    names = list(map(str, names or ())) or [
         *DEFAULT_MEASURES * any(ranked),
         *SET_MEASURES * (not all(ranked)),
     ]

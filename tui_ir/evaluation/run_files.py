@@ -1,8 +1,6 @@
 """Run files against qrels, as trec_eval does it: no index is needed."""
 
-import os
 from collections.abc import Container, Iterable, Mapping
-from pathlib import Path
 
 from tui_ir.errors import SourceError
 from tui_ir.evaluation.measures import Measure
@@ -17,11 +15,10 @@ from tui_ir.reading.benchmark import (
     own_documents,
 )
 from tui_ir.reading.formats.columns import escape_id
+from tui_ir.reading.formats.frames import InMemory, TableLike, input_of, listed
 from tui_ir.reading.formats.pipes import rereadable
 from tui_ir.reading.formats.runs import Run, load_run
 from tui_ir.reading.manifest import Manifest
-
-PathLike = str | os.PathLike[str]
 
 
 def unjudged_topics(ids: list[str]) -> str:
@@ -33,12 +30,18 @@ def unjudged_topics(ids: list[str]) -> str:
     )
 
 
-def read_runs(paths: Iterable[PathLike] | PathLike) -> list[Run]:
+def read_runs(given: TableLike) -> list[Run]:
     """Each run is named after its file, or its whole path if two files have one name."""
-    files = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
-    distinct = len({path.name for path in files}) == len(files)
+    sources = [
+        input_of(run, f"run#{n}") or InMemory(f"run#{n}", run)
+        for n, run in enumerate(listed(given), 1)
+    ]
+    distinct = len({source.name for source in sources}) == len(sources)
     runs = []
-    for path in files:
+    for path in sources:
+        if isinstance(path, InMemory):
+            runs.append(load_run(path, path.name))
+            continue
         with rereadable(path) as file:
             # The last part of a pipe's name is only a number.
             runs.append(load_run(file, path.name if distinct and file == path else str(path)))
@@ -81,16 +84,20 @@ def run_report(
 
 
 def evaluate_runs(
-    qrels: PathLike,
-    runs: Iterable[PathLike] | PathLike,
+    qrels: TableLike,
+    runs: TableLike,
     measures: Iterable[str] | None = None,
     relevant_from: int = 1,
     size: int | None = None,
 ) -> Reports:
-    """A report for each run file. Fallout and Accuracy need the collection's `size`."""
+    """A report for each run: a file, a dict or a frame.
+
+    Fallout and Accuracy need the collection's `size`.
+    """
     chosen, notes = choose_measures(measures, [True]), list[str]()
-    grades = load_qrels(Path(qrels), Manifest(), notes)
-    own = own_documents(grades, grades) if is_in_beir_layout(Path(qrels)) else []
+    source = input_of(qrels, "qrels") or InMemory("qrels", qrels)
+    grades = load_qrels(source, Manifest(), notes)
+    own = own_documents(grades, grades) if is_in_beir_layout(source) else []
     judged, left_out = QrelArrays(grades, relevant_from, size), {id: {id} for id in own}
     reports = [run_report(run, judged, chosen, left_out) for run in read_runs(runs)]
     for report in reports:

@@ -168,7 +168,7 @@ def load_topics(
     return {str(n): replace(topic, id=str(n)) for n, topic in enumerate(topics.values(), 1)}
 
 
-def load_qrels(path: Path, manifest: Manifest, notes: list[str]) -> Qrels:
+def load_qrels(path: Input, manifest: Manifest, notes: list[str]) -> Qrels:
     return load_qrels_and_topics(path, manifest, notes)[0]
 
 

@@ -72,3 +72,9 @@ def input_of(given: TableLike | None, name: str) -> Input | None:
     if isinstance(given, str | os.PathLike):
         return Path(given) if given else None
     return None if given is None else InMemory(name, given)
+
+
+def listed(given: object) -> list[Any]:
+    """The items of a list. A string, a dict or a frame that comes without one is one item."""
+    is_one = isinstance(given, str | Mapping) or is_frame(given)
+    return list(given) if isinstance(given, Iterable) and not is_one else [given]

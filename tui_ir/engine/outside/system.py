@@ -1,0 +1,106 @@
+"""A system that carries its own model, and the calls to the code of whoever wrote it."""
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tui_ir.engine.index.scope import Scope
+from tui_ir.engine.models.model import Model
+from tui_ir.engine.parameters import Parameter, Value
+from tui_ir.engine.query.query import Query
+from tui_ir.engine.scoring.formula import Expression, Formula
+from tui_ir.engine.scoring.scorer import Scorer
+from tui_ir.engine.specs import show_spec
+from tui_ir.engine.system import System
+from tui_ir.errors import SettingError
+from tui_ir.i18n import _
+
+_ANALYSIS = ("stemmer", "stopwords", "accents")
+_PACKAGE = str(Path(__file__).parents[2])
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutsideSystem(System):
+    """A system whose model is not one of ours, and so cannot be looked up by its name."""
+
+    own_model: Model = field(hash=False)
+    origin: str = ""
+    """The SPEC that loads it, such as `run:theirs.run`. An object in a program has none."""
+
+    @property
+    def _declared(self) -> Model:
+        return self.own_model
+
+    @property
+    def controls(self) -> dict[str, Parameter]:
+        """Where documents are only listed, the analysis still decides which words are marked."""
+        controls = super().controls
+        return controls if self.model.reads_syntax else {key: controls[key] for key in _ANALYSIS}
+
+    @property
+    def is_default_model(self) -> bool:
+        return False
+
+    @property
+    def needs_links(self) -> bool:
+        return False
+
+    def __str__(self) -> str:
+        spec = show_spec(self.name, self.settings)
+        if not self.origin:
+            return spec
+        return self.origin + spec.removeprefix(self.name).replace(":", ",", 1)
+
+
+def model_system(model: Model) -> OutsideSystem:
+    """What the model's function gives is checked, so that a fault in it is named as the model's."""
+    parameters = model.parameters
+    is_sound = isinstance(parameters, tuple | list) and all(
+        isinstance(p, Parameter) for p in parameters
+    )
+    if not (is_sound and isinstance(model.name, str) and callable(model.formula or model.scorer)):
+        raise SettingError(
+            _("a Model takes a name, a summary, a tuple of parameters and a function")
+        )
+    name = name_of(model)
+
+    def formula(**arguments: Value) -> Formula:
+        assert model.formula
+        made = call(name, partial(model.formula, **arguments))
+        weights = (made.query, made.document) if isinstance(made, Formula) else (None,)
+        if not all(isinstance(weight, Expression) for weight in weights):
+            cause = _("{system} must give a Formula whose weights are expressions, such as qtf")
+            raise SettingError(cause.format(system=name))
+        return made
+
+    def scorer(query: Query, scope: Scope, **arguments: Value) -> Scorer:
+        assert model.scorer
+        made = call(name, partial(model.scorer, query, scope, **arguments))
+        if not isinstance(made, Scorer):
+            raise SettingError(_("{system} must give a Scorer", system=name))
+        return made
+
+    checked = replace(model, formula=formula) if model.formula else replace(model, scorer=scorer)
+    return OutsideSystem(name, own_model=replace(checked, parameters=tuple(parameters)))
+
+
+def name_of(given: object) -> str:
+    """It has no dot, since a fusion's settings are named as in `lsa.k`."""
+    function = given.func if isinstance(given, partial) else given
+    name = getattr(function, "__name__", type(function).__name__)
+    return (given.name if isinstance(given, Model) else name).strip("<>").replace(".", "_")
+
+
+def call(name: str, users_code: Callable[[], Any]) -> Any:
+    """Run the user's code. If it fails, the error says where, and has the failure as its cause."""
+    try:
+        return users_code()
+    except (Exception, SystemExit) as failure:
+        frames = traceback.extract_tb(failure.__traceback__)
+        theirs = [frame for frame in frames if not frame.filename.startswith(_PACKAGE)]
+        place = f" ({theirs[0].filename}:{theirs[0].lineno})" if theirs else ""
+        why = " ".join(f"{type(failure).__name__}: {failure}".split())
+        raise SettingError(_("{system} failed: {why}", system=name, why=why) + place) from failure
