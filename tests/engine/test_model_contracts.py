@@ -10,8 +10,9 @@ from tui_ir.engine.models.registry import MODELS
 from tui_ir.engine.system import System
 from tui_ir.render.blocks import draw
 from tui_ir.render.explanation import full_explanation
+from tui_ir.render.inks import Inks
 from tui_ir.render.insights import insight_blocks
-from tui_ir.render.results import Inks, hit_lines
+from tui_ir.render.results import hit_lines
 
 SPECS = [
     *(name for name, model in MODELS.items() if not model.extra),

@@ -8,7 +8,7 @@ from tui_ir.engine.scoring.formula import number
 from tui_ir.render.blocks import draw
 from tui_ir.render.explanation import full_explanation, working_lines
 from tui_ir.render.formulas import definitions
-from tui_ir.render.results import Inks
+from tui_ir.render.inks import Inks
 from tui_ir.render.text import plain
 
 PETS = ["cat eats fish", "dog eats meat", "cat dog play", "boy eats bread fish", "girl cat cat"]

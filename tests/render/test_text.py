@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from tui_ir.render.bars import stacked_bar
-from tui_ir.render.palette import ink
+from tui_ir.render.palette import ink, textured
 from tui_ir.render.passages import snippet
 from tui_ir.render.text import breaks, harmless, plain
 
@@ -23,7 +23,9 @@ def test_wrapping_fits_and_loses_only_spaces(text, width):
 
 
 def test_a_stacked_bar_is_in_proportion():
-    assert plain(stacked_bar([(3, ink(0)), (-1, ink(2)), (2, ink(1))], 8, 16)) == "██████▓▓▓▓−−    "
+    bar = stacked_bar([(3, ink(0)), (-1, ink(2)), (2, ink(1))], 8, 16)
+    assert plain(bar) == "██████████−−    "
+    assert plain(map(textured, bar)) == "██████▓▓▓▓−−    "
 
 
 def test_a_snippet_opens_on_its_first_highlight():

@@ -9,9 +9,9 @@ from tui_ir.cli.searching import chosen_system, note_reading, searched, spec_of
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Block
 from tui_ir.render.explanation import full_explanation, headline
+from tui_ir.render.inks import Inks
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.query_tree import branches, tree_table
-from tui_ir.render.results import Inks
 from tui_ir.render.text import span
 
 

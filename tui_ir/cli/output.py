@@ -12,6 +12,7 @@ from tui_ir.render.bars import progress_bar
 from tui_ir.render.blocks import Block, draw, exhibits_in
 from tui_ir.render.glyphs import in_ascii
 from tui_ir.render.numbers import percent
+from tui_ir.render.palette import textured
 from tui_ir.render.text import Line, fit, harmless, json_text, plain, span
 
 # Work that ends sooner is not worth a progress bar.
@@ -35,6 +36,8 @@ def show(blocks: Iterable[Block], form: str | None = None) -> None:
         sys.stdout.write(export(form, exhibits_in(blocks)))
         return
     lines: Iterable[Line] = draw(blocks, table_width())
+    if os.environ.get("TUI_IR_ASCII") or os.environ.get("NO_COLOR") or not sys.stdout.isatty():
+        lines = (list(map(textured, line)) for line in lines)
     if os.environ.get("TUI_IR_ASCII"):
         lines = ([piece._replace(text=in_ascii(piece.text)) for piece in line] for line in lines)
     if not sys.stdout.isatty():

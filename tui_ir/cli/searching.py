@@ -11,8 +11,10 @@ from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Block
 from tui_ir.render.facets import counts_table
+from tui_ir.render.hit_lists import hit_table
+from tui_ir.render.inks import Inks, legend
 from tui_ir.render.palette import FAINT, STRONG
-from tui_ir.render.results import Inks, hit_lines, legend, match_count, side_by_side
+from tui_ir.render.results import hit_lines, match_count, side_by_side
 from tui_ir.render.text import plain, span, wrap
 
 # Side by side, a result is “new” if the other system does not have it this far down.
@@ -76,7 +78,7 @@ def search(options: Namespace) -> None:
     elif options.quickfix:
         output.write(hits.as_quickfix(ranking))
     elif options.format:
-        blocks.append(hits.as_table(ranking))
+        blocks.append(hit_table(ranking))
     else:
         facts = " · ".join(
             filter(None, (str(spec_of(collection, system, options)), collection.language))
@@ -103,7 +105,7 @@ def similar(options: Namespace) -> None:
         return
     output.note(*ranking.notes)
     if options.format:
-        output.show([hits.as_table(ranking)], options.format)
+        output.show([hit_table(ranking)], options.format)
     else:
         _show_hits(ranking, f"{options.model or 'tfidf'} · {collection.language}", ())
 
@@ -122,6 +124,6 @@ def _show_hits(ranking: Ranking, system: str, queries: Iterable[str]) -> None:
         lines = [heading + legend(inks, width - len(plain(heading)))]
         if ranking.understood and not ranking.has_syntax:
             lines += wrap(span(f"= {ranking.understood}", FAINT), width, 2)
-        rows = hit_lines(ranking, range(len(ranking)), inks, width, None, ranking.before)
-        lines += hits.with_links(ranking, rows)
+        titles, *rows = hit_lines(ranking, range(len(ranking)), inks, width, None, ranking.before)
+        lines += [titles, *hits.with_links(ranking, rows)]
         output.show(lines)

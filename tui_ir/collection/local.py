@@ -60,6 +60,8 @@ class LocalCollection(Collection):
     searcher: Callable[..., Searcher]
     baselines = (System("bm25"), System("tfidf"))
     has_postings = True
+    reopen: Callable[[], "LocalCollection"] | None = None
+    """Opens its files again with the same choices, reading only those that have changed."""
 
     def __init__(
         self,

@@ -56,13 +56,17 @@ def open(
         choices = Choices(stated_fields(schema), id_field, title_field, text_field, paragraphs)
         if (matrix or postings) and (choices != Choices() or matrix == postings):
             raise SettingError(_("--matrix and --postings go with no other way of reading"))
-        read = (
-            _counted(source, postings, size) if matrix or postings else open_source(source, choices)
-        )
-        opened = LocalCollection(read, language, stemmer, stopwords, links, accents)
-        if opened.source.is_fresh and opened.source.location and choices == Choices():
-            opened.follow_grades()
-        return opened
+
+        def opened() -> LocalCollection:
+            is_counted = matrix or postings
+            read = _counted(source, postings, size) if is_counted else open_source(source, choices)
+            collection = LocalCollection(read, language, stemmer, stopwords, links, accents)
+            if read.is_fresh and read.location and choices == Choices():
+                collection.follow_grades()
+            collection.reopen = opened if read.location else None
+            return collection
+
+        return opened()
     require("opensearch")
     from tui_ir.collection.opensearch.collection import RemoteCollection
 

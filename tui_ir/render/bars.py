@@ -15,7 +15,7 @@ def bar(value: float, top: float, width: int, style: Style | None = None) -> Lin
 
 
 def stacked_bar(shares: Sequence[tuple[float, Ink]], top: float, width: int) -> Line:
-    """The shares end to end, each in its own shade; those that take away are drawn as minuses."""
+    """The shares end to end, each in its own colour; those that take away are drawn as minuses."""
     line: Line = []
     total, drawn = 0.0, 0
     for share, ink in sorted(shares, key=lambda entry: entry[0] < 0):
@@ -23,7 +23,7 @@ def stacked_bar(shares: Sequence[tuple[float, Ink]], top: float, width: int) -> 
         # Rounding the running total keeps the whole length true.
         cells = min(round(width * total / top), width) - drawn if top > 0 else 0
         if cells > 0:
-            line += span((ink.shade if share > 0 else "−") * cells, ink.style)
+            line += span(("█" if share > 0 else "−") * cells, ink.style)
             drawn += cells
     return line + span(" " * (width - drawn))
 

@@ -19,6 +19,7 @@ from tui_ir.i18n import _, ngettext
 from tui_ir.render.blocks import Block
 from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.formulas import definition_lines, formula_lines
+from tui_ir.render.inks import Inks
 from tui_ir.render.links import (
     convergence_chart,
     hits_iterations_table,
@@ -28,7 +29,6 @@ from tui_ir.render.links import (
 )
 from tui_ir.render.numbers import decimal, decimals, exact
 from tui_ir.render.palette import FAINT, GOOD, Ink, ink
-from tui_ir.render.results import Inks
 from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 from tui_ir.render.text import as_many_as_fit, joined, paragraphs, span, width_of, wrap
 

@@ -20,12 +20,13 @@ from tui_ir.render.explanation import headline, ordered_rows, share_table
 from tui_ir.render.export import Content
 from tui_ir.render.heat_map import HeatMap
 from tui_ir.render.html import html_fragment
+from tui_ir.render.inks import Inks
 from tui_ir.render.matrix import matrix_table
 from tui_ir.render.numbers import alike
 from tui_ir.render.palette import Ink, ink
 from tui_ir.render.passages import summary
 from tui_ir.render.plot_files import reports_chart
-from tui_ir.render.results import Inks, match_count
+from tui_ir.render.results import match_count
 from tui_ir.render.sweeps import sweep_blocks
 from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 from tui_ir.render.text import joined, plain, span

@@ -1,7 +1,9 @@
 """Colours after Okabe and Ito, safe for colour-blind readers, and never the only signal."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+from rich.segment import Segment
 from rich.style import Style
 
 from tui_ir.render.names import spoken
@@ -21,8 +23,14 @@ class Ink(NamedTuple):
     """How one term or one system is drawn, wherever it appears."""
 
     style: Style
-    shade: str
+    swatch: str
     marker: str
+    name: Callable[[], str] | None = None
+    """Gives the word that is shown in place of a term's label."""
+
+    @property
+    def is_grey(self) -> bool:
+        return self.style.color == FAINT.color
 
     def word(self, text: str) -> Line:
         return span(text, self.style + _MARKED)
@@ -30,7 +38,7 @@ class Ink(NamedTuple):
     def label(self, text: str) -> Line:
         # A label in brackets names a part of a score. Any other is a term, and is not translated.
         name = spoken(text) if text.startswith("(") else text
-        return span(f"{self.shade} {name}", self.style)
+        return span(f"{self.swatch} {self.name() if self.name else name}", self.style)
 
     def series(self, text: str) -> Line:
         return span(f"{self.marker} {text}", self.style)
@@ -38,21 +46,30 @@ class Ink(NamedTuple):
 
 _MARKED = Style(bold=True, underline=True)
 _COLOURS = ("#56b4e9", "#e69f00", "#2fc499", "#dd8fbb", "#d8cb3a", "#f0703c", "#8f9cf5")
-_SHADES = "█▓▒▚▄░"
 _MARKERS = "●▲■◆×▼"
-# Seven colours and six shades make 42 inks before a pair of them repeats.
+# Seven colours and six markers make 42 inks before a pair of them repeats.
 _INKS = [
-    Ink(
-        Style(color=_COLOURS[n % len(_COLOURS)]),
-        _SHADES[n % len(_SHADES)],
-        _MARKERS[n % len(_MARKERS)],
-    )
-    for n in range(len(_COLOURS) * len(_SHADES))
+    Ink(Style(color=_COLOURS[n % len(_COLOURS)]), "■", _MARKERS[n % len(_MARKERS)])
+    for n in range(len(_COLOURS) * len(_MARKERS))
 ]
+GREY = Ink(FAINT, "■", "·")
+ADDED = Ink(FAINT + Style(italic=True), "+", "+")
+"""The ink of a term that feedback added to the query."""
+_TEXTURES = {
+    own.style.color: str.maketrans("█■", 2 * texture)
+    for own, texture in zip([*_INKS[: len(_COLOURS)], GREY], "█▓▒▚▄▓▒░", strict=True)
+}
 
 
 def ink(number: int) -> Ink:
     return _INKS[number % len(_INKS)]
+
+
+def textured(piece: Segment) -> Segment:
+    """A bar or a swatch in a texture of its colour's own, for a terminal that shows no colour."""
+    textures = piece.style and not piece.style.bold and _TEXTURES.get(piece.style.color)
+    is_drawing = piece.text.startswith(("█", "■ "))
+    return piece._replace(text=piece.text.translate(textures)) if textures and is_drawing else piece
 
 
 def own_grade_mark(grade: int | None, is_own: bool, in_doubt: bool = False) -> Line:

@@ -13,7 +13,7 @@ from tui_ir.engine.analysis import tokens_of, words_of
 from tui_ir.engine.arrays import index_of
 from tui_ir.engine.index import text_of
 from tui_ir.render.palette import FAINT, STRONG, Ink
-from tui_ir.render.text import Line, breaks, clip, fit, span
+from tui_ir.render.text import Line, clip, fit, span
 
 Inked = Iterable[tuple[AnyTerm, Ink]]
 Highlights = dict[int, Ink]
@@ -97,6 +97,8 @@ def summary(index: Documents, doc: int, terms: Inked, widths: tuple[int, int]) -
         text = text_of(fields[title])[: 2 * widths[0]]
         heading = inked(text, inked_spans(text, highlights.get(title, {})), 0, len(text), STRONG)
         if not passage.heading.startswith(text) and passage.heading:
+            # The heading says more of this hit than the end of a long title does.
+            heading = clip(heading, max(widths[0] - len(passage.heading) - 3, widths[0] // 3))
             heading += span(f" › {passage.heading[: widths[0]]}")
     if (body := passage.field) is None:
         return clip(heading, widths[0]), []
@@ -119,45 +121,3 @@ def caption(index: Documents, doc: int, width: int) -> Line:
     fields = index.fields_of(doc)
     name = title_field(index, fields) or best_passage(index, doc, ()).field
     return snippet(text_of(fields[name]), {}, width) if name else span("∅", FAINT)
-
-
-def _reflowed(text: str, width: int) -> str:
-    """Text that was wrapped for a wider page, with each paragraph on one line again."""
-    lines = text[:20_000].split("\n")
-    if not width < max(map(len, lines)) <= 100:
-        return text
-    return re.sub(r"(?<=[^\n]{30})\n(?=\S)", " ", text)
-
-
-class Page:
-    """A whole document, wrapped. Lines are styled only when they are asked for."""
-
-    def __init__(self, index: Documents, doc: int, terms: Inked, width: int) -> None:
-        fields, highlights = index.fields_of(doc), highlights_in(doc, terms)
-        texts = {name: text for name, value in fields.items() if (text := text_of(value))}
-        self._margin = min(max(map(len, texts), default=0), 14) + 2 if len(texts) > 1 else 0
-        self._title = index.roles.get("title")
-        self._rows: list[tuple[str, str, list[InkedSpan], int, int]] = []
-        self.matches: list[tuple[int, str, int]] = []
-        """For each marked word: its line, its field and its position there."""
-        for name, text in texts.items():
-            text = _reflowed(text, width - self._margin)
-            marked, rows = (
-                inked_spans(text, highlights.get(name, {})),
-                breaks(text, width - self._margin),
-            )
-            for word, place in zip(marked, sorted(highlights.get(name, {})), strict=False):
-                line = len(self._rows) + bisect_left(rows, (word.start + 1,)) - 1
-                self.matches.append((line, name, place))
-            self._rows += [(name, text, marked, start, end) for start, end in rows]
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def __getitem__(self, number: int) -> Line:
-        name, text, marked, start, end = self._rows[number]
-        label = (name[: self._margin - 2] if start == 0 and self._margin else "").ljust(
-            self._margin
-        )
-        style = STRONG if name == self._title else None
-        return span(label, FAINT) + inked(text, marked, start, end, style)

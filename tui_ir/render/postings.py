@@ -26,7 +26,12 @@ def term_heading(term: Term, own: Ink, idf: Expression, width: int) -> Line:
     figures = [span(" df ", FAINT) + span(whole(term.collection_df))]
     if term.collection_df:
         figures.append(span(" idf ", FAINT) + span(decimal(_idf(term, idf))))
-    return spread(own.label(term.label), joined([], figures), width)
+    return spread(_as_indexed(term, own), joined([], figures), width)
+
+
+def _as_indexed(term: Term, own: Ink) -> Line:
+    """The term itself rather than its commonest word, since the index is the subject here."""
+    return own._replace(name=None).label(term.label)
 
 
 def _idf(term: Term, idf: Expression) -> float | None:
@@ -36,7 +41,7 @@ def _idf(term: Term, idf: Expression) -> float | None:
 def term_table(terms: Sequence[tuple[Term, Ink]], idf: Expression) -> Table:
     columns = [Column(_("term"), text=True), Column("df")]
     rows: list[list[Entry]] = [
-        [Cell(term.label, drawn=own.label(term.label)), term.collection_df, _idf(term, idf)]
+        [Cell(term.label, drawn=_as_indexed(term, own)), term.collection_df, _idf(term, idf)]
         for term, own in terms
     ]
     return Table([*columns, Column("idf", optional=1, format=decimal)], rows)

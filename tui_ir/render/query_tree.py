@@ -2,8 +2,8 @@
 
 from tui_ir.engine.query import Clause, HasTerm, Like, Query
 from tui_ir.i18n import _, ngettext
+from tui_ir.render.inks import Inks
 from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, RULE, STRONG
-from tui_ir.render.results import Inks
 from tui_ir.render.table import Cell, Column, Table
 from tui_ir.render.text import Line, span
 

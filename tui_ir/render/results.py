@@ -2,55 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import count, zip_longest
 
-from tui_ir.engine import AnyTerm, Hit, Ranking
+from tui_ir.engine import Hit, Ranking
 from tui_ir.engine.arrays import Array, index_of
 from tui_ir.engine.index import text_of
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import stacked_bar
 from tui_ir.render.blocks import Picture
+from tui_ir.render.inks import Inks
 from tui_ir.render.numbers import decimal
-from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, STRONG, Ink, ink, own_grade_mark
+from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, STRONG, own_grade_mark
 from tui_ir.render.passages import id_cell, summary
 from tui_ir.render.table import Column, Entry, Table
-from tui_ir.render.text import Line, as_many_as_fit, clip, fit, joined, span, spread, width_of
+from tui_ir.render.text import Line, clip, fit, joined, span, spread, width_of
 
-_FEW_PARTS = 6
 _LEAST_TITLE_WIDTH = 16
-
-
-class Inks(dict[str, Ink]):
-    """Each part of a ranking's scores keeps one ink: the terms, then any other part."""
-
-    def __init__(self, ranking: Ranking) -> None:
-        terms = ranking.terms
-        super().__init__({term.label: ink(number) for number, term in enumerate(terms)})
-        self._ranking, self._terms = ranking, terms
-        self.parts = {label: self[label] for label in ranking.labels}
-        """The inks of the parts that the bars are made of."""
-
-    def __missing__(self, label: str) -> Ink:
-        return self.setdefault(label, ink(len(self)))
-
-    @property
-    def terms(self) -> list[tuple[AnyTerm, Ink]]:
-        """Each term with its ink. Not cached, since a server's ranking keeps learning of terms."""
-        return [(term, self[term.label]) for term in self._terms]
-
-    @cached_property
-    def foremost(self) -> list[str]:
-        """The parts' labels. If there are many, those that fill the top bars come first."""
-        if len(self.parts) <= _FEW_PARTS or not len(self._ranking):
-            return list(self.parts)
-        top = self._ranking.shares(self._ranking.docs[:5])
-        return sorted(self.parts, key=lambda label: -sum(abs(row.get(label, 0)) for row in top))
-
-
-def legend(inks: Inks, width: int) -> Line:
-    labels = [inks[label].label(label) for label in inks.foremost]
-    return as_many_as_fit(labels, span("  "), width)
 
 
 def match_count(ranking: Ranking) -> str:
@@ -65,7 +32,7 @@ def hit_lines(
     grades: Mapping[str, Line] | None = None,
     other: Ranking | None = None,
 ) -> list[Line]:
-    """Two lines for each of these ranks.
+    """A heading, then two lines for each of these ranks.
 
     `grades` are the marks of the judged documents. With an `other` ranking, each hit shows how
     far it has moved from there.
@@ -78,27 +45,36 @@ def hit_lines(
     shares = ranking.shares(ranking.docs[[0, *ranks]])
     ids = [span(hit.id, FAINT) for hit in hits]
     rank_width = len(str(ranks.stop))
-    id_width = min(max(map(width_of, ids)), max(width // 4, 6))
+    id_width = min(max(2, *map(width_of, ids)), max(width // 4, 6))
     places = _decimal_places(ranking.scores[: max(ranks.stop, 10)])
     score_width = max(len(decimal(hit.score, places)) for hit in hits)
     was = dict(zip(other.docs.tolist(), count())) if other is not None else None
     field = index.schema.find(ranking.sort.removeprefix("-")) if ranking.sort else None
     values = [_value(hit, field.name) for hit in hits if field]
     asked = [name for name in _filtered_fields(ranking) if not (field and field.name == name)]
-    value_width = min(max(map(width_of, values), default=0), 19)
+    value_width = min(max(len(field.name), *map(width_of, values)), 19) if field else 0
+    grade_width = max(len(_("grade")), 3)
     top = max(sum(map(abs, row.values())) for row in shares)
 
-    lines = []
+    titles = [
+        "#".rjust(rank_width),
+        *[_("moved").ljust(_movement_width())] * (was is not None),
+        _("id").rjust(id_width),
+        *[_("grade").ljust(grade_width)] * (grades is not None),
+        *([field.name[:value_width].ljust(value_width)] if field else []),
+        _("terms") if is_set else _("score"),
+    ]
+    lines = [clip(span(" ".join(titles), FAINT), width)]
     for rank, hit, parts in zip(ranks, hits, shares[1:], strict=True):
         line = span(f"{rank + 1:>{rank_width}} ", STRONG)
         if was is not None:
-            line += _movement(was.get(hit.doc), rank)
+            line += fit(_movement(was.get(hit.doc), rank), _movement_width() + 1)
         line += id_cell(hit.id, id_width)
         if grades is not None:
-            line += span(" ") + (grades.get(hit.id) or own_grade_mark(None, False))
+            line += span(" ") + fit(grades.get(hit.id) or own_grade_mark(None, False), grade_width)
+        if field:
+            line += span(" ") + fit(values[rank - ranks.start], value_width)
         line += span(" " if is_set else f" {decimal(hit.score, places):>{score_width}} ")
-        if ranking.sort:
-            line += fit(values[rank - ranks.start], value_width) + span(" ")
         room = width - width_of(line)
         bar_width = min(len(inks.terms), room // 2) if is_set else max(room * 2 // 5, 0)
         indent = rank_width + 1
@@ -113,8 +89,9 @@ def hit_lines(
         if is_set:
             line += _incidence(inks, hit.doc)[:bar_width]
         else:
-            inked = [(share, inks[label]) for label, share in parts.items()]
-            line += stacked_bar(inked, top, bar_width if _has_titles(ranking) else room)
+            line += stacked_bar(
+                inks.shares(parts), top, bar_width if _has_titles(ranking) else room
+            )
         lines += [
             clip(line + span(" ") + title if title else line, width),
             clip(span(" " * indent) + lead + body, width),
@@ -156,12 +133,14 @@ def _filtered_fields(ranking: Ranking) -> list[str]:
 def _movement(was: int | None, rank: int) -> Line:
     """How far a hit has moved since it `was` at another rank."""
     if was is None:
-        mark = span(_("new"), GOOD)
-    elif was == rank:
-        mark = span("=", FAINT)
-    else:
-        mark = span(f"▲{was - rank}", GOOD) if was > rank else span(f"▼{rank - was}", BAD)
-    return fit(mark, max(5, len(_("new")) + 1))
+        return span(_("new"), GOOD)
+    if was == rank:
+        return span("=", FAINT)
+    return span(f"▲{was - rank}", GOOD) if was > rank else span(f"▼{rank - was}", BAD)
+
+
+def _movement_width() -> int:
+    return max(len(_("moved")), len(_("new")), 4)
 
 
 def _has_titles(ranking: Ranking) -> bool:
@@ -172,7 +151,7 @@ def _has_titles(ranking: Ranking) -> bool:
 def _incidence(inks: Inks, doc: int) -> Line:
     """Which of the terms a hit has. This stands for the bar when a model gives no scores."""
     return [
-        span(own.shade if index_of(term.docs, doc) is not None else "·", own.style)[0]
+        span("█" if index_of(term.docs, doc) is not None else "·", own.style)[0]
         for term, own in inks.terms
     ]
 

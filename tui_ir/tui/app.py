@@ -2,20 +2,25 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from textual import events
 from textual.filter import LineFilter
 
 from tui_ir import i18n
 from tui_ir.collection.local import with_postings
+from tui_ir.engine import Passage
 from tui_ir.errors import Error
 from tui_ir.i18n import N_, _
 from tui_ir.plumbing import preferences
+from tui_ir.render.text import harmless
 from tui_ir.teaching.lessons.catalogue import in_this_language
-from tui_ir.tui import prompts
+from tui_ir.tui import opener, prompts
 from tui_ir.tui.canvas import Canvas
+from tui_ir.tui.dialogs import Overlay
 from tui_ir.tui.help import open_help
 from tui_ir.tui.keyboard import Effect, UserInput
 from tui_ir.tui.keys import EVERYWHERE, TAB_TITLES, HasKeys
@@ -27,7 +32,7 @@ from tui_ir.tui.line_input import LineInput
 from tui_ir.tui.look import THEMES, Look
 from tui_ir.tui.palette import open_palette
 from tui_ir.tui.pane import Pane
-from tui_ir.tui.requests import Change, Request, Work
+from tui_ir.tui.requests import Change, CopyLocation, OpenPassage, Request, Say, Work
 from tui_ir.tui.window import Window
 from tui_ir.tui.workbench.state import TabName
 from tui_ir.tui.workbench.workbench import Workbench
@@ -55,10 +60,13 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
         self.lesson: LessonView | None = None
         self._before_lesson: Workbench | None = None
         self._lesson_bar, self._recorder = LessonBar(), Recorder()
+        self._opened: dict[Path, object] = {}
+        """The stamp of each file that was opened elsewhere, as the index has it."""
         chosen = preferences.recall()
         self.look = Look(
             chosen["theme"] if chosen.get("theme") in THEMES else "desk",
             bool(os.environ.get("TUI_IR_ASCII")) or chosen.get("glyphs") == "ascii",
+            self.no_color,
         )
         for theme in THEMES.values():
             self.register_theme(theme)
@@ -88,6 +96,11 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
             if not self.lesson:
                 self._before_lesson = self.workbench
             await self._show_slide(LessonView(request.staged, request.number))
+        elif isinstance(request, OpenPassage):
+            self._open_elsewhere(request.passage)
+        elif isinstance(request, CopyLocation):
+            self.copy_to_clipboard(location := harmless(request.passage.location or ""))
+            self.post_message(Say(_("copied {location}", location=location)))
         else:
             await super().carry_out(request)
 
@@ -136,6 +149,33 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
         if self.lesson:
             raise Error(_("/ types a query, F7 ends the lesson, and Ctrl+C quits"))
         self.exit()
+
+    # The user's files
+
+    def _open_elsewhere(self, passage: Passage) -> None:
+        if passage.path:
+            self._opened.setdefault(passage.path, opener.stamp_of(passage.path))
+        can_suspend = self._driver is not None and self._driver.can_suspend
+        # Textual takes the terminal back only if no error passes through `suspend`.
+        with self.suspend() if can_suspend else nullcontext(), self._reporting_errors():
+            opener.open_passage(passage)
+        self._pick_up_edits()
+
+    def on_app_focus(self) -> None:
+        """An editor with a window of its own is still at work when its command has ended."""
+        self._pick_up_edits()
+
+    def _pick_up_edits(self) -> None:
+        stamps: dict[Path, object] = {path: opener.stamp_of(path) for path in self._opened}
+        if stamps != self._opened and not self.is_working:
+            self._opened = stamps
+            self.post_message(Work(self.workbench.reopened, self._use_reopened))
+
+    def _use_reopened(self, workbench: Workbench) -> Request:
+        if isinstance(self.screen, Overlay):
+            self.screen.dismiss()
+        self.use_workbench(workbench)
+        return Change().saying(_("your edit was picked up"))
 
     # The system and the grades
 
@@ -204,6 +244,18 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
 
     # The look and the language
 
+    @property
+    def modes(self) -> tuple[tuple[str, str], ...]:
+        bench = self.workbench
+        in_force = {
+            (_("projector"), "F8"): self.look.projected,
+            ("ASCII", "^t"): self.look.ascii,
+            (_("five panes"), "L"): self.tab_name == "search"
+            and bench.is_own
+            and not bench.state.previews,
+        }
+        return () if self.lesson else tuple(mode for mode, is_on in in_force.items() if is_on)
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*[self.look] * (self.look != Look()), *super().get_line_filters()]
 
@@ -212,6 +264,7 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
             self.tab.feature((), projected=True)
 
     def _redraw_all(self) -> None:
+        self._show_heading()
         for widget in self.screen.query("*"):
             widget.refresh()
             if isinstance(widget, Canvas):

@@ -1,5 +1,6 @@
 """The lines at the top and the bottom of the screen."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from textual import events
@@ -48,6 +49,7 @@ class Heading:
     terms: int | None
     uses_own_grades: bool | None
     """None if the user has graded nothing."""
+    modes: tuple[tuple[str, str], ...]
 
 
 class TabBar(_Buttons[Heading]):
@@ -80,7 +82,8 @@ class TabBar(_Buttons[Heading]):
 
     def _facts(self) -> list[Line]:
         view = self.view
-        facts = [clip(span(view.name, STRONG), 24)]
+        facts = [span(f"{name} ") + span(key, KEY) for name, key in view.modes]
+        facts.append(clip(span(view.name, STRONG), 24))
         if view.uses_own_grades is not None:
             own = _("* your grades") if view.uses_own_grades else _("your grades are off")
             facts.append(span(own, KEY))
@@ -105,6 +108,7 @@ class KeyBar(_Buttons[Line]):
         self.show([])
         self.shows_work = False
         self._ways_back: tuple[str, ...] = ("slash",)
+        self.unlisted: Collection[str] = ()
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _screen: self.redraw())
@@ -150,7 +154,7 @@ class KeyBar(_Buttons[Line]):
         shown = {
             active.binding.action: active.binding
             for active in reversed(self.screen.active_bindings.values())
-            if active.binding.show and active.enabled
+            if active.binding.show and active.enabled and active.binding.key not in self.unlisted
         }
         buttons = [
             (span(f" {key_name(b)}", KEY) + span(f" {_(b.description)} ", FAINT), b.key)

@@ -11,7 +11,7 @@ from textual.filter import LineFilter
 from textual.theme import Theme
 
 from tui_ir.render.glyphs import in_ascii, thickened
-from tui_ir.render.palette import CURSOR, FAINT, RULE
+from tui_ir.render.palette import CURSOR, FAINT, RULE, textured
 
 
 def _theme(name: str, ink: str, paper: str, panel: str, focus: str, border: str) -> Theme:
@@ -48,6 +48,7 @@ class Look(LineFilter):
 
     theme: str = "desk"
     ascii: bool = False
+    colourless: bool = False
     enabled = True
 
     @property
@@ -55,7 +56,9 @@ class Look(LineFilter):
         return self.theme != "desk"
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        redraw = in_ascii if self.ascii else thickened
+        if self.ascii or self.colourless:
+            segments = list(map(textured, segments))
+        redraw = in_ascii if self.ascii else thickened if self.projected else str
         return [
             Segment(redraw(text), style and _contrasted(style, self.theme), control)
             for text, style, control in segments

@@ -10,8 +10,8 @@ from textual.strip import Strip
 from tui_ir.errors import Error
 from tui_ir.i18n import N_, _
 from tui_ir.render.blocks import Exhibit
+from tui_ir.render.page import Page
 from tui_ir.render.palette import CURSOR, KEY
-from tui_ir.render.passages import Page
 from tui_ir.render.table import Table
 from tui_ir.render.text import Line, clip, fit, restyled, span
 from tui_ir.tui.canvas import Canvas, View, as_text, indented

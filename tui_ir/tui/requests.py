@@ -8,6 +8,7 @@ from textual.dom import DOMNode
 from textual.message import Message
 from textual.screen import ModalScreen
 
+from tui_ir.engine import Passage
 from tui_ir.tui.workbench.state import TabName
 from tui_ir.tui.workbench.workbench import Workbench
 
@@ -81,6 +82,20 @@ class OpenDialog(Request):
     """Open a sheet or a prompt over the tab."""
 
     dialog: ModalScreen[None]
+
+
+@dataclass
+class OpenPassage(Request):
+    """Open a passage's file in the editor, the browser or the viewer."""
+
+    passage: Passage
+
+
+@dataclass
+class CopyLocation(Request):
+    """Put a passage's location on the clipboard."""
+
+    passage: Passage
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """What all tabs have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, ClassVar, Generic
 
 from textual import events
@@ -70,6 +70,10 @@ class Tab(Sender, HasKeys, Generic[View]):
         self.view = None
         for pane in self.panes:
             pane.show_notice(*[str(error)] * (pane is self.panes[0]))
+
+    def unlisted_keys(self) -> Collection[str]:
+        """The keys that work now, but matter too little here for the last line."""
+        return ()
 
     def skips(self, pane: Widget) -> bool:
         """Whether the Tab key passes over this pane, since it has nothing to say now."""

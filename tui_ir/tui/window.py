@@ -148,7 +148,9 @@ class Window(App[None], inherit_bindings=False):
         if not self._trail:
             return False
         departure, now = self._trail.pop(), self.workbench.state
-        self.workbench.state = replace(departure.state, system=now.system, compared=now.compared)
+        self.workbench.state = replace(
+            departure.state, system=now.system, compared=now.compared, previews=now.previews
+        )
         await self.show_tab(departure.tab)
         self.tab.visit(departure.pane)
         return True
@@ -209,13 +211,19 @@ class Window(App[None], inherit_bindings=False):
         else:
             tab.show(view)
         tab.place_panes()
-        if had_view != (tab.view is not None):
+        unlisted, self.key_bar.unlisted = self.key_bar.unlisted, tab.unlisted_keys()
+        if had_view != (tab.view is not None) or unlisted != self.key_bar.unlisted:
             self.refresh_bindings()
 
     @property
     def main_tab(self) -> TabName:
         """The tab that the top line marks."""
         return self.tab_name if self.tab_name in TAB_TITLES else "learn"
+
+    @property
+    def modes(self) -> tuple[tuple[str, str], ...]:
+        """The remembered modes that are in force, each with the key that leaves it."""
+        return ()
 
     def _show_heading(self) -> None:
         workbench, collection = self.workbench, self.workbench.collection
@@ -226,6 +234,7 @@ class Window(App[None], inherit_bindings=False):
             collection.language,
             self._term_count,
             workbench.state.own_grades if workbench.judgments.has_grades else None,
+            self.modes,
         )
         if not self.tab_bar.has_view or self.tab_bar.view != heading:
             self.tab_bar.show(heading)

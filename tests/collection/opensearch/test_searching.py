@@ -4,8 +4,8 @@ import pytest
 
 import tui_ir
 from tui_ir.errors import NeedsLocalIndex
+from tui_ir.render.inks import Inks
 from tui_ir.render.passages import highlights_in
-from tui_ir.render.results import Inks
 
 WORDS = "{{query}}"
 MATCH = {"match": {"text": WORDS}}

@@ -22,8 +22,12 @@ class _Typed(str):
     value: object
 
 
-def recognises(path: Path, head: str) -> bool:
+def is_workbook(path: Path) -> bool:
     return files.suffix(path) in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+def recognises(path: Path, head: str) -> bool:
+    return is_workbook(path)
 
 
 def documents(file: SourceFile) -> Iterator[Record]:

@@ -9,8 +9,8 @@ from tui_ir.engine.models import smart_weight
 from tui_ir.engine.query import Term, listed_term
 from tui_ir.engine.scoring import Expression, Scorer, Vector, tf, vector
 from tui_ir.i18n import _
+from tui_ir.render.inks import Inks
 from tui_ir.render.palette import Ink, ink
-from tui_ir.render.results import Inks
 from tui_ir.tui.reader import MarkedDocument
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench

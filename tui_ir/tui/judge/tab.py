@@ -92,7 +92,7 @@ class JudgeTab(Tab[JudgeView]):
             self.reader.show_notice()
         elif not before or before.subject != view.subject:
             doc = view.index.doc_of(view.pair[1])
-            self.reader.show(MarkedDocument(view.index, doc, view.terms, from_top=True))
+            self.reader.show(MarkedDocument(view.index, doc, view.terms))
 
     def action_give(self, value: int | str | None) -> None:
         if (view := self.view) and view.pair:

@@ -7,7 +7,8 @@ from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.judging.verdict import Pair
 from tui_ir.reading.formats.topics import Topic
-from tui_ir.render.palette import Ink, ink
+from tui_ir.render.inks import Inks
+from tui_ir.render.palette import Ink
 from tui_ir.render.passages import highlights_in
 from tui_ir.tui.workbench.judging import Queue
 from tui_ir.tui.workbench.state import State
@@ -65,7 +66,7 @@ class JudgeView:
             return view
         doc = index.doc_of(pair[1])
         ranking.fetch([doc])
-        terms = [(term, ink(number)) for number, term in enumerate(ranking.terms)]
+        terms = Inks(ranking).terms
         highlights_in(doc, terms)
         pool = [other for other in queue.pairs if other[0] == topic.id]
         workbench.fetch(id for _topic, id in pool)

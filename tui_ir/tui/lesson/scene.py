@@ -16,6 +16,7 @@ PANES: dict[TabName, tuple[str, ...]] = {
     "search": (
         "results",
         "beside",
+        "preview",
         "why",
         "model",
         "tree",
@@ -73,7 +74,7 @@ def with_setting(scene: Scene, key: str, text: str, workbench: Workbench) -> Sce
         if len(set(names)) < len(names) or not set(names) <= set(PANES[scene.tab]):
             known = ", ".join(PANES[scene.tab]) or _("none")
             raise SettingError(_("name each pane once; this tab has {known}", known=known))
-        return replace(scene, panes=panes)
+        return replace(scene, panes=panes, state=replace(scene.state, previews="preview" in names))
     state = _changed(scene.state, key, text, workbench)
     return replace(scene, state=state, tab="walk" if key == "walk" else scene.tab)
 

@@ -7,8 +7,8 @@ from tui_ir.recommend.spec import MODELS
 from tui_ir.render.bars import bar
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.numbers import decimal
+from tui_ir.render.page import Page
 from tui_ir.render.palette import FAINT, STRONG
-from tui_ir.render.passages import Page
 from tui_ir.render.ratings import NEIGHBOUR, TERM, arithmetic, meaning, parts_table
 from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, fit, paragraphs, span, spread

@@ -3,14 +3,15 @@
 from tui_ir.i18n import N_, _
 from tui_ir.render.palette import BAD, FAINT
 from tui_ir.render.passages import caption
+from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, span
-from tui_ir.tui.pane import READ, ListPane
+from tui_ir.tui.pane import READ, TablePane
 from tui_ir.tui.reader import read_hit
 from tui_ir.tui.requests import Change
 from tui_ir.tui.search.view import SearchView
 
 
-class JudgedPane(ListPane[SearchView]):
+class JudgedPane(TablePane[SearchView]):
     """The topic's judged documents, with their grades and ranks."""
 
     NAME = N_("Judged")
@@ -34,18 +35,21 @@ class JudgedPane(ListPane[SearchView]):
             len(self._ids), self._ids.index(selected) if selected in self._ids else None
         )
 
-    def items(self, visible: range, width: int) -> list[Line]:
+    def table(self, rows: range, width: int) -> Table:
         marks = self.view.grade_marks or {}
-        index, lines = self.view.results.searcher.index, []
-        for id in self._ids[visible.start : visible.stop]:
+        index, cells = self.view.results.searcher.index, list[list[Entry]]()
+        for id in self._ids[rows.start : rows.stop]:
             doc = index.find(id)
             text = (
                 span(_("{id} is missing", id=id), BAD)
                 if doc is None
                 else caption(index, doc, width - 8)
             )
-            lines.append(marks[id] + span(f"{self.view.ranks[id] or '–':>4} ", FAINT) + text)
-        return lines
+            assert self.view.grades
+            grade = Cell(self.view.grades.grades[id], drawn=marks[id])
+            cells.append([grade, Cell(self.view.ranks[id] or None, FAINT), Cell.of_text(text)])
+        columns = [Column(_("grade")), Column(_("rank"), short="#")]
+        return Table([*columns, Column(_("document"), text=True, least=4)], cells)
 
     def empty(self) -> list[Line]:
         return self.notice(

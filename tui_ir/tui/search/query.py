@@ -137,6 +137,8 @@ class QueryInput(LineInput, Sender):
         seconds = results.seconds
         took = f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.1f} s"
         facts = [span(match_count(results.ranking), FAINT), span(took, FAINT)]
+        if self._view.previews:
+            facts, understood = facts[:1], understood * results.ranking.has_syntax
         if self._view.failed:
             facts = [span(_("no answer"), BAD)]
         right = span(" ") + as_many_as_fit(

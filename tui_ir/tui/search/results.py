@@ -2,17 +2,21 @@
 
 from functools import partial
 
+from textual.binding import Binding
+
 from tui_ir.engine.models import in_short
 from tui_ir.evaluation.outcome import DEPTH
 from tui_ir.i18n import N_, _
 from tui_ir.render.blocks import Exhibit
+from tui_ir.render.hit_lists import own_columns, passage_lines, record_lines
+from tui_ir.render.inks import legend
 from tui_ir.render.palette import BAD, FAINT
-from tui_ir.render.results import hit_lines, legend, ranking_table
+from tui_ir.render.results import hit_lines, ranking_table
 from tui_ir.render.text import Line, as_many_as_fit, plain, span, wrap
 from tui_ir.tui.canvas import indented
 from tui_ir.tui.pane import READ, ListPane
 from tui_ir.tui.reader import read_hit
-from tui_ir.tui.requests import SelectDocument
+from tui_ir.tui.requests import Change, SelectDocument
 from tui_ir.tui.search.view import SearchView, Side
 
 
@@ -25,9 +29,25 @@ class ResultsPane(ListPane[SearchView]):
         "* is your grade, and ! one whose document has changed. "
         "Measures marked “unseen” leave out the documents whose grades fed back."
     )
-    BINDINGS = [READ]
+    BINDINGS = [
+        READ,
+        Binding(
+            "right",
+            "column(1)",
+            N_("column"),
+            key_display="←→",
+            tooltip=N_("choose a table's column"),
+        ),
+        Binding("left", "column(-1)", show=False),
+        Binding(
+            "r",
+            "order",
+            N_("sort"),
+            tooltip=N_("sort a table by that column: up, down, or by score"),
+        ),
+    ]
     CURSOR_FOLLOWS_VIEW = True
-    item_height = 2
+    _column = 0
 
     @property
     def side(self) -> Side:
@@ -36,6 +56,9 @@ class ResultsPane(ListPane[SearchView]):
 
     def show(self, view: SearchView) -> None:
         super().show(view)
+        self.item_height = 1 if view.is_table else 2
+        self.heading_height = 0 if view.previews and not view.is_table else 1
+        self._column %= len(own_columns(view.results.ranking)) or 1
         self.show_items(self.side.results.listed, self.side.place)
 
     def title(self) -> Line:
@@ -70,7 +93,24 @@ class ResultsPane(ListPane[SearchView]):
         ranking = side.results.down_to(visible.stop + 1)
         # A server's index may have shrunk since its matches were counted.
         visible = range(visible.start, min(visible.stop, len(ranking)))
-        return hit_lines(ranking, visible, side.inks, width, self.view.grade_marks, side.moved_from)
+        arguments = ranking, visible, side.inks, width, self.view.grade_marks
+        if not self.view.previews:
+            return hit_lines(*arguments, side.moved_from)
+        if not self.view.is_table:
+            return passage_lines(*arguments)
+        return record_lines(*arguments, self._column, self.has_focus)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.has_view and (self.view.is_table or action not in ("column", "order"))
+
+    def action_column(self, steps: int) -> None:
+        self._column = (self._column + steps) % len(own_columns(self.side.results.ranking))
+        self.redraw()
+
+    def action_order(self) -> None:
+        name = own_columns(self.side.results.ranking)[self._column].name
+        following = {name: f"-{name}", f"-{name}": ""}
+        self.send(Change(sort=following.get(self.view.state.sort, name), doc=None))
 
     def exhibits(self) -> list[Exhibit]:
         return [ranking_table(self.side.results.down_to(DEPTH), DEPTH)]

@@ -1,6 +1,6 @@
 """The query, and the panes that follow each keystroke and the selection."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
@@ -10,18 +10,24 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from tui_ir.collection.local import with_postings
+from tui_ir.engine import Passage
 from tui_ir.errors import Error, NeedsLocalIndex
 from tui_ir.i18n import N_, _
 from tui_ir.render.explanation import full_explanation, headline
+from tui_ir.render.export import SUFFIXES, export
+from tui_ir.render.hit_lists import has_scores, hit_table, record_table
 from tui_ir.tui import prompts, suggestions
 from tui_ir.tui.dialogs import Prompt, Suggestion, open_sheet
 from tui_ir.tui.layout import NARROW, WIDE, Plan, columns, rows
 from tui_ir.tui.pane import ListPane
-from tui_ir.tui.requests import Change, Follow, OpenDialog
+from tui_ir.tui.reader import COPY, OPEN
+from tui_ir.tui.requests import Change, CopyLocation, Follow, OpenDialog, OpenPassage
+from tui_ir.tui.saving import ask_to_save
 from tui_ir.tui.search.corpus import CorpusPane
 from tui_ir.tui.search.judged import JudgedPane
 from tui_ir.tui.search.model import ModelPane
 from tui_ir.tui.search.postings import PostingsPane
+from tui_ir.tui.search.preview import PreviewPane
 from tui_ir.tui.search.query import QueryInput
 from tui_ir.tui.search.results import BesidePane, ResultsPane
 from tui_ir.tui.search.tree import TreePane
@@ -41,6 +47,11 @@ class SearchTab(Tab[SearchView]):
     NAME = N_("Search")
     PROJECTED = "results"
     BINDINGS = [
+        OPEN,
+        COPY,
+        Binding(
+            "L", "layout", N_("layout"), tooltip=N_("switch between a preview and the five panes")
+        ),
         Binding(
             "0",
             "grade(0)",
@@ -61,6 +72,7 @@ class SearchTab(Tab[SearchView]):
             N_("feedback"),
             tooltip=N_("switch feedback, from your grades or else the top results"),
         ),
+        Binding("S", "save", N_("save all the results as a table"), False),
         Binding("c", "beside", N_("compare with another model, side by side"), False),
         Binding(
             "b", "tree", N_("tree"), tooltip=N_("switch between the score and the query's tree")
@@ -80,8 +92,9 @@ class SearchTab(Tab[SearchView]):
         self.why, self.model, self.tree_pane = WhyPane("why"), ModelPane("model"), TreePane("tree")
         self.postings, self.values = PostingsPane("postings"), ValuesPane("values")
         self.corpus, self.judged = CorpusPane("corpus"), JudgedPane("judged")
+        self.preview = PreviewPane("preview")
         super().__init__(
-            *(self.results, self.beside, self.why, self.model, self.tree_pane),
+            *(self.results, self.beside, self.preview, self.why, self.model, self.tree_pane),
             *(self.postings, self.values, self.corpus, self.judged),
             pinned=self.input,
         )
@@ -91,7 +104,14 @@ class SearchTab(Tab[SearchView]):
         return SearchView.of(workbench, state, height)
 
     def show(self, view: SearchView) -> None:
-        super().show(view)
+        self.view = view
+        for pane in self.panes:
+            if pane is not self.preview:
+                pane.show(view)
+        if view.marked:
+            self.preview.show(view.marked)
+        else:
+            self.preview.show_notice()
         self.input.show(view)
         if not view.collection.has_postings:
             for pane in self.postings, self.tree_pane:
@@ -102,6 +122,8 @@ class SearchTab(Tab[SearchView]):
     def plan(self, area: Region) -> Plan:
         if area.height < _LEAST_HEIGHT_FOR_TWO:
             return {}
+        if self.view and self.view.previews:
+            return self._preview_plan(self.view, area)
         plan: Plan = {}
         # With no result to explain, the tree says more.
         is_empty = self.view and self.view.explanation is None and self.tree_pane.count
@@ -111,7 +133,20 @@ class SearchTab(Tab[SearchView]):
             else [self.why, self.model, self.tree_pane]
         )
         lists: list[Widget] = [self.corpus, self.judged]
-        heights = (1.0, min(max(area.height * 4 // 9, 7), 13))
+        under = min(max(area.height * 4 // 9, 7), 13)
+        # Results take an odd number of lines, and the line that is left over goes to them.
+        heights = (1.0, under - (area.height - under + 1) % 2)
+        if (
+            self.view
+            and not (
+                self.view.explanation or self.postings.count or self.shows_model or self.view.beside
+            )
+            and area.width >= NARROW
+            and self.corpus.has_view
+        ):
+            # With no query, only the documents have anything to say.
+            left, right = columns(area, 0.5, 0.5)
+            return {left: [self.results], right: [*lists, self.values]}
         if self.view and self.view.beside and area.width >= NARROW:
             top, why = rows(area, *heights)
             results, beside = columns(top, 0.5, 0.5)
@@ -153,15 +188,49 @@ class SearchTab(Tab[SearchView]):
             reasons += [self.postings, self.values, *lists]
         return plan | {results: [self.results], why: reasons}
 
+    def _preview_plan(self, view: SearchView, area: Region) -> Plan:
+        """The preview lends its place to any other pane that is asked for."""
+        other: Widget = self.model if self.shows_model else self.preview
+        if self.current not in (self.input, self.results, self.why):
+            other = self.current
+        elif view.doc is None:
+            return {area: [self.results]}
+        is_low = area.height < 24
+        explains = has_scores(view.results.ranking) or view.main.place is None
+        if view.is_table or area.width < NARROW:
+            results, side = (
+                rows(area, 1.0, 7 if is_low else 10) if view.is_table else rows(area, 0.5, 0.5)
+            )
+            place, why = columns(side, 0.5, 0.5)
+            explains = explains and area.width >= NARROW
+        else:
+            results, side = columns(area, 0.42, 0.58)
+            place, why = rows(side, 1.0, 6 if is_low else 7)
+        if not explains:
+            return {results: [self.results], side: [other]}
+        return {results: [self.results], place: [other], why: [self.why]}
+
     def skips(self, pane: Widget) -> bool:
         view = self.view
+        if (
+            view
+            and view.previews
+            and pane in (self.model, self.tree_pane, self.postings, self.corpus)
+        ):
+            return not (pane is self.model and self.shows_model)
         content: dict[Widget, object] = {
             self.beside: view and view.beside,
+            self.preview: view and view.previews and view.marked,
             self.values: view and view.counted,
             self.judged: view and view.grades,
             self.tree_pane: self.tree_pane.has_view,
         }
         return not content.get(pane, True)
+
+    def unlisted_keys(self) -> Collection[str]:
+        if self.view and self.view.previews:
+            return ("tab", "m", "s", "w", "V", "d", "R", "b", *("y",) * self.view.is_table)
+        return ("O", "y", *("L",) * (not (self.view and self.workbench.is_own)))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "values" or bool(self.view and self.view.countable)
@@ -175,6 +244,42 @@ class SearchTab(Tab[SearchView]):
     def on_input_blurred(self, event: Input.Blurred) -> None:
         if self.view and not self.view.results.topic:
             self.workbench.history.add(event.value)
+
+    def action_layout(self) -> None:
+        self.workbench.switch_layout()
+        self.send(Change())
+        self.visit(self.results)
+
+    def _selected_passage(self) -> Passage:
+        view = self.view
+        if view is None or view.doc is None:
+            raise Error(_("no document is selected"))
+        if not (
+            view.collection.has_postings
+            and (passage := view.results.ranking.passage(view.doc)).path
+        ):
+            raise Error(_("this document is in no file"))
+        return passage
+
+    def action_open_file(self) -> None:
+        self.send(OpenPassage(self._selected_passage()))
+
+    def action_copy_location(self) -> None:
+        self.send(CopyLocation(self._selected_passage()))
+
+    def action_save(self) -> None:
+        if not (view := self.view):
+            return
+
+        def text_for(suffix: str) -> str:
+            ranking = view.results.down_to(view.results.listed)
+            is_rows = view.is_spreadsheet and view.previews
+            table = record_table(ranking, range(len(ranking))) if is_rows else hit_table(ranking)
+            return export(SUFFIXES[suffix], [table])
+
+        hint = _("Every match, as .csv, .md, .tex or .html. No file is replaced.")
+        name, suffixes = _("results") + ".csv", (".csv", ".md", ".tex", ".html")
+        self.send(ask_to_save(_("Save the results as"), name, hint, suffixes, text_for))
 
     def action_step_topic(self, steps: int) -> None:
         self.workbench.step_topic(steps)
@@ -217,6 +322,9 @@ class SearchTab(Tab[SearchView]):
         self.send(prompts.ask_need(self.workbench, topic))
 
     def action_tree(self) -> None:
+        if self.view and self.view.previews:
+            self.visit(self.results if self.tree_pane.has_focus else self.tree_pane)
+            return
         back = self.results if self.current in (self.why, self.tree_pane) else self.current
         self.visit(self.why if self.tree_pane.display else self.tree_pane)
         self.visit(back)

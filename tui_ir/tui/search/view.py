@@ -11,10 +11,11 @@ from tui_ir.engine.index import Field
 from tui_ir.engine.scoring import Explanation
 from tui_ir.errors import ServerError
 from tui_ir.evaluation.outcome import DEPTH
+from tui_ir.render.inks import Inks
 from tui_ir.render.palette import own_grade_mark
 from tui_ir.render.passages import highlights_in
-from tui_ir.render.results import Inks
 from tui_ir.render.text import Line
+from tui_ir.tui.reader import MarkedDocument, marked_hit
 from tui_ir.tui.workbench.grades import TopicGrades
 from tui_ir.tui.workbench.results import Results, near
 from tui_ir.tui.workbench.state import State
@@ -65,6 +66,18 @@ class SearchView:
     counts: list[tuple[str, int]] = field(default_factory=list)
     failed: bool = False
     """Whether a server gave no answer. The notes then say why."""
+    marked: MarkedDocument | None = None
+    """The selected document, if it is previewed."""
+    is_spreadsheet: bool = False
+
+    @property
+    def previews(self) -> bool:
+        """Two rankings side by side leave no room for a preview."""
+        return self.state.previews and not self.beside
+
+    @property
+    def is_table(self) -> bool:
+        return self.previews and self.is_spreadsheet
 
     @property
     def results(self) -> Results:
@@ -147,6 +160,8 @@ def _answered(workbench: Workbench, state: State, height: int) -> SearchView:
         countable=countable,
         counted=counted,
         counts=list(ranking.counts(counted.name, _VALUES_LISTED).items()) if counted else [],
+        marked=marked_hit(ranking, doc, main.inks) if state.previews and doc is not None else None,
+        is_spreadsheet=workbench.is_spreadsheet,
     )
 
 

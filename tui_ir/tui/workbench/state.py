@@ -21,6 +21,8 @@ class State:
     filter: str = ""
     mask: str = ""
     sort: str = ""
+    previews: bool = False
+    """Whether Search shows the results beside a preview, instead of its five panes."""
     counted: str = ""
     """The field whose values are counted; empty for the first that has any."""
     like: int | None = None

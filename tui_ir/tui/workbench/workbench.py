@@ -17,11 +17,13 @@ from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.report import Report, choose_measures
 from tui_ir.i18n import N_, _, language
 from tui_ir.judging.overlay import overlaid
+from tui_ir.plumbing import preferences
 from tui_ir.reading.benchmark import Benchmark
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.tui.workbench.grades import TopicGrades
 from tui_ir.tui.workbench.history import History
 from tui_ir.tui.workbench.judging import Grader, Pooling, Queue, pooled_pairs
+from tui_ir.tui.workbench.own_files import is_own, is_spreadsheet
 from tui_ir.tui.workbench.results import Results, Search, results_of
 from tui_ir.tui.workbench.sample import sample_query
 from tui_ir.tui.workbench.settings import adjusted
@@ -80,6 +82,8 @@ class Workbench:
         self.last_exercise = ""
         usual, system = collection.baselines, collection.system(model)
         self.state = State(system, compared=usual, pooled=tuple(dict.fromkeys((system, *usual))))
+        self.is_own, self.is_spreadsheet = is_own(collection), is_spreadsheet(collection)
+        self.change(previews=self.is_own and preferences.recall().get("layout") != "five panes")
         if example := collection.source.layout.manifest.example:
             self.type(example)
         elif self.topics:
@@ -103,6 +107,28 @@ class Workbench:
 
     def change(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
+
+    def switch_layout(self) -> None:
+        """The layout that is chosen for the user's own files is remembered."""
+        self.change(previews=not self.state.previews)
+        if self.is_own:
+            preferences.remember(layout="preview" if self.state.previews else "five panes")
+
+    def reopened(self) -> "Workbench":
+        """A workbench on the files as they are now, in this state as far as it still applies."""
+        old = self.collection
+        if not (isinstance(old, LocalCollection) and old.reopen) or old.source.is_stored:
+            raise Error(_("the file has changed; `tui-ir index` brings this index up to date"))
+        new = old.reopen()
+        new.benchmark = self.benchmark
+
+        def renumbered(doc: int | None) -> int | None:
+            return None if doc is None else new.index.find(old.index.id_of(doc))
+
+        state, fresh = self.state, Workbench(new, None, self.judgments.judge, self.judgments.path)
+        fresh.state = replace(state, doc=renumbered(state.doc), like=renumbered(state.like))
+        fresh.pooling = self.pooling
+        return fresh
 
     def has_tab(self, name: TabName) -> bool:
         return self.collection.has_postings or name not in _TABS_OF_POSTINGS
@@ -168,7 +194,9 @@ class Workbench:
 
     def _results_under(self, state: State, system: System) -> Results:
         grades = self._feedback_grades(state) if system.learns_from_grades else {}
-        asked = state.query, state.like, self.topic_of(state), state.filter, state.mask, state.sort
+        # Until something is typed, a table shows all its rows.
+        query = state.query or "*" * (state.previews and self.is_spreadsheet)
+        asked = query, state.like, self.topic_of(state), state.filter, state.mask, state.sort
         return self._results(Search(system, *asked, tuple(grades.items()), language()))
 
     def _feedback_grades(self, state: State) -> dict[str, int]:
