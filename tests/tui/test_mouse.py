@@ -19,7 +19,7 @@ async def test_the_wheel_moves_a_click_selects_and_a_double_click_opens(explore)
         results = user.app.tab.results
         await mouse(user, results, 0, *[events.MouseScrollDown] * 3)
         assert f"Why document {hits[3].id} " in user.sees()
-        await mouse(user, results, 2, *click)
+        await mouse(user, results, 3, *click)
         assert f"Why document {hits[1].id} " in user.sees() and results.has_focus
-        await mouse(user, results, 4, *click, *click)
+        await mouse(user, results, 5, *click, *click)
         assert f"Document {hits[2].id} " in user.sees()

@@ -13,7 +13,7 @@ from rich.style import Style
 from tui_ir.engine import Documents, Passage, origin_of
 from tui_ir.engine.analysis import words_of
 from tui_ir.engine.index import LINK_NAMES, Origin, Region, field_key, text_of
-from tui_ir.render.palette import FAINT, KEY, RULE, STRONG
+from tui_ir.render.palette import FAINT, RULE, STRONG
 from tui_ir.render.passages import Highlights, Inked, highlights_in, inked, inked_spans
 from tui_ir.render.syntax import StyledSpan, lexer_for, syntax_spans
 from tui_ir.render.text import Line, breaks, fit, joined, span
@@ -22,6 +22,7 @@ Extent = tuple[int, int]
 """Where some characters of a text start and end."""
 
 _LONGEST_NAME, _NARROWEST_COLUMN, _TAB = 14, 6, 4
+_HEADING = Style(color="#b4a0e0", bold=True)
 _CELL_GAP = " │ "
 # A table with a longer cell holds a page's layout, and no data.
 _LONGEST_CELL = 1500
@@ -61,7 +62,7 @@ class _FieldText:
         if origin.lines and not self.lexer:
             self.regions = sorted([*self.regions, *_markdown_regions(text)], key=lambda r: r.start)
         self.headings = [
-            StyledSpan(own.start, own.end, STRONG if own.kind == "term" else KEY)
+            StyledSpan(own.start, own.end, STRONG if own.kind == "term" else _HEADING)
             for own in self.regions
             if own.is_heading
         ]

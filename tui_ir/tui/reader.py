@@ -93,7 +93,7 @@ class Reader(TextPane[MarkedDocument]):
         cursor = page.passage_line if self._match is None else page.matches[self._match].line
         is_in_view = self._match is not None and 0 <= cursor - self.first_line < height
         if self._scrolls_to_cursor and not is_in_view:
-            self.first_line = 0 if cursor < height // 3 else cursor - height // 5
+            self.first_line = 0 if cursor < height // 3 else cursor - min(height // 5, 3)
         self._scrolls_to_cursor = False
         lines = super().draw(width, height)
         if self.reach:
