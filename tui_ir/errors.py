@@ -29,6 +29,10 @@ class FormulaError(SettingError):
         self.key, self.cause, self.span = key, cause, span
 
 
+class CodeError(SettingError):
+    """A failure in the code of a user's own system. The exception that it raised is the cause."""
+
+
 class NotFound(Error):
     """A document or topic that the collection does not hold."""
 

@@ -28,3 +28,11 @@ def test_a_lesson_runs_no_code(command, folder, monkeypatch):
     monkeypatch.chdir(folder({"mine.py": "open('ran', 'w')", "lesson.txt": lesson}))
     assert "must be typed" in command.refusal("lesson", "lesson.txt")
     assert not Path("ran").exists()
+
+
+async def test_typing_goes_on_past_a_query_that_a_function_fails_on(explore):
+    async with explore(model=lambda query: {"sun": ["3"]}[query]) as user:
+        await user.type("su")
+        assert "KeyError: 'su'" in user.sees()
+        await user.type("n")
+        assert "Roman aqueducts" in user.sees()

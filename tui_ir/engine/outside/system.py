@@ -15,7 +15,7 @@ from tui_ir.engine.scoring.formula import Expression, Formula
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.specs import show_spec
 from tui_ir.engine.system import System
-from tui_ir.errors import SettingError
+from tui_ir.errors import CodeError, SettingError
 from tui_ir.i18n import _
 
 _ANALYSIS = ("stemmer", "stopwords", "accents")
@@ -100,7 +100,7 @@ def call(name: str, users_code: Callable[[], Any]) -> Any:
         return users_code()
     except (Exception, SystemExit) as failure:
         frames = traceback.extract_tb(failure.__traceback__)
-        theirs = [frame for frame in frames if not frame.filename.startswith(_PACKAGE)]
+        theirs = [frame for frame in frames if not frame.filename.startswith((_PACKAGE, "<frozen"))]
         place = f" ({theirs[0].filename}:{theirs[0].lineno})" if theirs else ""
         why = " ".join(f"{type(failure).__name__}: {failure}".split())
-        raise SettingError(_("{system} failed: {why}", system=name, why=why) + place) from failure
+        raise CodeError(_("{system} failed: {why}", system=name, why=why) + place) from failure

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tui_ir.collection.base import Collection
 from tui_ir.engine import AnySearcher, Ranking, System
-from tui_ir.errors import QueryError
+from tui_ir.errors import CodeError, QueryError
 from tui_ir.i18n import _
 from tui_ir.reading.formats.topics import Topic
 
@@ -105,6 +105,9 @@ def results_of(collection: Collection, search: Search) -> Results:
             )
     except QueryError as refusal:
         ranking, error = searcher.search("", _FIRST_DEPTH), refusal
+    except CodeError as failure:
+        # The user's function may fail on half a query, which must not keep them from typing on.
+        return Results(searcher, searcher.search("", _FIRST_DEPTH), 0, topic, notes=[str(failure)])
     seconds = perf_counter() - started
     notes = [str(error)] if error else ranking.notes if query.strip() else []
     if system.learns_from_grades and not any(grade > 0 for grade in graded.values()):
