@@ -12,7 +12,7 @@ WIDEST_NAME = 16
 
 
 def caption(matrix: Matrix) -> str:
-    return f"{matrix.model} · {_('weight')} = {matrix.weighting} · N = {whole(matrix.size)}"
+    return f"{matrix.model} · " + _("weight") + f" = {matrix.weighting} · N = {whole(matrix.size)}"
 
 
 def matrix_table(matrix: Matrix, chosen: tuple[str, str] | None = None) -> Table:

@@ -19,7 +19,7 @@ from tui_ir.tui.requests import Change
 _NARROWEST_COLUMN = 8
 
 
-class MatrixPane(ListPane[IndexView]):
+class TermMatrixPane(ListPane[IndexView]):
     """A row for each term and a column for each document, over their norms and scores."""
 
     NAME = N_("Matrix")

@@ -4,7 +4,7 @@ from textual.geometry import Region
 
 from tui_ir.i18n import N_
 from tui_ir.tui.index.documents import DocumentsPane, VectorPane
-from tui_ir.tui.index.matrix import MatrixPane
+from tui_ir.tui.index.matrix import TermMatrixPane
 from tui_ir.tui.index.postings import PositionsPane
 from tui_ir.tui.index.segments import SegmentsPane
 from tui_ir.tui.index.view import IndexView
@@ -25,7 +25,7 @@ class IndexTab(Tab[IndexView]):
         self.vocabulary, self.positions = VocabularyPane("vocabulary"), PositionsPane("positions")
         self.documents, self.vector = DocumentsPane("documents"), VectorPane("vector")
         self.idf, self.segments = IdfPane("idf"), SegmentsPane("segments")
-        self.matrix = MatrixPane("matrix")
+        self.matrix = TermMatrixPane("matrix")
         by_term, by_document = (self.vocabulary, self.positions), (self.documents, self.vector)
         super().__init__(*by_term, *by_document, self.idf, self.segments, self.matrix)
 
