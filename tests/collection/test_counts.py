@@ -37,6 +37,7 @@ def table_of(texts):
         "\tEmma\tJane Eyre\nThe\t30\t5\ne-mail\t-\t12\nTotal\t30\t17\n",
         '     Emma  "Jane Eyre"\nThe    30   5\ne-mail  0  12 \n',
         "| term | Emma | Jane Eyre |\n|---|--:|--:|\n| The | 30 | 5 |\n| e-mail | 0 | 12 |\n",
+        "Exercise 3,,,\nterm,,Emma,Jane Eyre\nThe,,30,5\ne-mail,,0,12\n",
         ",term,Emma,Jane Eyre,idf,\n,The,30,5,0.0,\n,e-mail,0,12,0.69,\n",
     ],
 )
@@ -67,6 +68,7 @@ def test_with_a_size_the_documents_that_no_list_has_exist():
         ("term,a,a\nsun,1,2\n", "--matrix", "“a” is given twice"),
         ("term,a\nsun,1\nSun,2\n", "--matrix", "“sun” is given twice"),
         ("sun,1,2\nsea,3,4\n", "--matrix", "must name the documents"),
+        ("df,a\n1,1\n", "--matrix", "must name the documents"),
         ("term,df,a\nsun,90,1\n", "--matrix", "state N"),
         ("term,df,a,b\nsun,1,1,1\n", "--matrix", "but 2 of these documents"),
         ("term,a\nsun,99999999999\n", "--matrix", "must add up"),
@@ -118,6 +120,7 @@ def test_the_stated_df_and_n_reach_the_default_model_and_experiments(write):
     ("query", "model", "cause"),
     [
         ("kite", "ql", "cf"),
+        ("red kite", "bm25:phrases=1", "needs texts"),
         ("k*", "bm25", "states no df"),
         ('"red kite"', "bm25", "no positions"),
         ("kite", "bm25:stemmer=porter", "as written"),
@@ -133,6 +136,7 @@ def test_terms_are_taken_as_written():
     corpus = tui_ir.open({**COUNTS, "new york": {"Emma": 2}, "cars": {"Emma": 1}}, matrix=True)
     found = scores(corpus, 'the e-mail "New York" car', "tfidf:smart=nnn.nnn")
     assert found == {"Emma": 32, "Jane Eyre": 17}
+    assert [hit.id for hit in corpus.searcher().search("E-mail", 5, literal=True)] == ["Jane Eyre"]
 
 
 @pytest.mark.parametrize("name", WALKS)

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import closing
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -145,25 +145,27 @@ def _count(cell: str, place: object, line: int | None = None, may_be_large: bool
     raise SourceError.at(place, line, cause)
 
 
+def _trimmed(rows: list[delimited.Row]) -> list[delimited.Row]:
+    """Without a title above the table, or rows and columns that are empty."""
+    filled = {line: [n for n, cell in enumerate(cells) if cell] for line, cells in rows}
+    rows = [(line, cells) for line, cells in rows if filled[line]]
+    # A title reaches no further right than the terms do.
+    rows = list(dropwhile(lambda row: filled[row[0]][-1] <= filled[rows[-1][0]][0], rows))
+    used = sorted({n for line, _cells in rows for n in filled[line]})
+    return [(line, [cells[n] for n in used if n < len(cells)]) for line, cells in rows]
+
+
 def _table(rows: list[delimited.Row], size: int | None, place: object) -> Counts:
-    rows = [(line, cells) for line, cells in rows if any(cells)]
-    margin = min((next(n for n, cell in enumerate(cells) if cell) for _n, cells in rows), default=0)
-    rows = [(line, cells[margin:]) for line, cells in rows]
-    # A title above the table fills only its first cell.
-    start = next((n for n, (_line, cells) in enumerate(rows) if any(cells[1:])), len(rows))
-    if len(rows) < start + 2:
+    if len(rows := _trimmed(rows)) < 2:
         cause = _("a table has the documents' names in its first row, and a row for each term")
         raise SourceError.at(place, None, cause)
-    (line, header), *body = rows[start:]
+    (line, header), *body = rows
     if all(len(cells) == len(header) + 1 and cells[-1] for _line, cells in body):
         header = ["", *header]
-    if plain_name(header[0]) not in _CORNERS and all(
-        map(_WHOLE.fullmatch, filter(None, header[1:]))
-    ):
+    corner, names = plain_name(header[0]), filter(None, header[1:])
+    if corner == "df" or (corner not in _CORNERS and all(map(_WHOLE.fullmatch, names))):
         cause = _("the first row must name the documents; if these are names, begin it with “term”")
         raise SourceError.at(place, line, cause)
-    while not header[-1]:
-        header = header[:-1]
     roles = [plain_name(name).removesuffix("t") for name in header]
     documents = [n for n in range(1, len(header)) if roles[n] not in _MARGINS]
     if body[-1][1][0] == SCORE:

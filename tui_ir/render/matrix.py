@@ -8,15 +8,15 @@ from tui_ir.render.palette import CHOSEN, FAINT, KEY, RULE, STRONG
 from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import clip, plain, span
 
-WIDEST_NAME = 16
-
 
 def caption(matrix: Matrix) -> str:
     return f"{matrix.model} · " + _("weight") + f" = {matrix.weighting} · N = {whole(matrix.size)}"
 
 
-def matrix_table(matrix: Matrix, chosen: tuple[str, str] | None = None) -> Table:
-    """With a `chosen` term and id, that cell is marked and long names are cut, as for a screen."""
+def matrix_table(
+    matrix: Matrix, chosen: tuple[str, str] | None = None, name_width: int = 0
+) -> Table:
+    """For a screen, the cell of a `chosen` term and id is marked, and ids are cut to a width."""
     ids, has_query = list(matrix.norms), matrix.scores is not None
     written = alike(value for row in matrix.weights.values() for value in row.values())
     columns = [
@@ -26,7 +26,7 @@ def matrix_table(matrix: Matrix, chosen: tuple[str, str] | None = None) -> Table
         *[Column(_("query"), format=alike(matrix.query.values()))] * has_query,
     ]
     for id in ids:
-        heading = plain(clip(span(id), WIDEST_NAME)) if chosen else None
+        heading = plain(clip(span(id), name_width)) if name_width else None
         columns.append(Column(id, format=written, heading=heading, least=6 * bool(chosen)))
     zero = Cell(0, RULE, text="0")
 

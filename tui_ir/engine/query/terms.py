@@ -1,15 +1,26 @@
 """A term is whatever a model scores as one: a word, and equally a pattern or a phrase."""
 
+import re
 from collections import Counter
 
 import numpy as np
 
-from tui_ir.engine.analysis.words import UNSPACED, search_units, tokens_of, whole, word_of, words_of
+from tui_ir.engine.analysis.words import (
+    UNSPACED,
+    normalize,
+    search_units,
+    tokens_of,
+    whole,
+    word_of,
+    words_of,
+)
 from tui_ir.engine.arrays import add_up, index_of, union
 from tui_ir.engine.index.inverted_index import Postings
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.expansion import Like, Stem
 from tui_ir.engine.query.matches import Shape, matches_of, words_in
+from tui_ir.errors import SettingError
+from tui_ir.i18n import _
 
 
 class Term:
@@ -98,6 +109,8 @@ def _listed(number: int, scope: Scope) -> Term:
 
 def shaped_term(label: str, shape: Shape, scope: Scope) -> Term:
     """A term whose postings are counted from positions."""
+    if scope.index.counts and shape.needs_positions:
+        raise SettingError(_("this needs texts, and the source has only counts"))
 
     def count() -> Term:
         tallies = []
@@ -112,6 +125,9 @@ def shaped_term(label: str, shape: Shape, scope: Scope) -> Term:
 
 def loose_terms(prose: str, scope: Scope) -> list[tuple[tuple[int, int], Term | None]]:
     """The span and the term of each word of a text with no query syntax; None for a stop word."""
+    if scope.index.counts:
+        # A table's term may be e-mail or C++, so only spaces set its words apart.
+        return [(m.span(), word_term(normalize(m[0]), scope)) for m in re.finditer(r"\S+", prose)]
     if prose.isascii() or not UNSPACED.search(prose):
         return [(t.span(), word_term(word_of(t[0]), scope)) for t in tokens_of(prose)]
     return [(span, _run_term(prose[slice(*span)], scope)) for span in search_units(prose)]

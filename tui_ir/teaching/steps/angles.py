@@ -90,7 +90,7 @@ class Angles(Walk):
             raise Unsuited(_("A term that is in every document weighs 0. Choose two others."))
         asked = {entry.term.label: entry.count * entry.boost for entry in self.subject.query.terms}
         counts = [asked.get(term.label, 1) for term in self.terms]
-        if sum(bool(term.df) for term in self.subject.asked) > len(self.terms):
+        if sum(bool(term.collection_df) for term in self.subject.asked) > len(self.terms):
             self.notes.append(_("A plane has two axes, so the query is cut to two terms."))
         self._query = query = Arrow("", idf * counts, Ink(KEY, "", "q"))
         arrows = self._documents(idf)

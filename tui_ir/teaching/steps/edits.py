@@ -13,7 +13,7 @@ from tui_ir.render.text import Line
 from tui_ir.teaching.steps.layout import scrolled
 from tui_ir.teaching.steps.walk import Frame, Walk
 
-_LONGEST = 18
+_LONGEST = 17
 Square = tuple[int, int]
 
 

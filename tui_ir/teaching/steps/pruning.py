@@ -94,7 +94,7 @@ class Pruning(Walk):
         ]
         sentence = _(
             "A term's bound is the most that it adds to any score under {model}. The threshold "
-            "θ is the k-th best score so far: a document must beat it.",
+            "is the k-th best score so far: a document must beat it.",
             model=self.system.name,
         )
         yield Frame(sentence, [Table(columns, rows)])
@@ -137,15 +137,20 @@ class Pruning(Walk):
     def _frame(self, at: int) -> Frame:
         visit = self._visits[at]
         sentence = {
-            "kept": _("{name} scores {score} > θ = {theta}, so it joins the best."),
-            "scored": _("{name} had a chance, and is scored in full: {score} ≤ θ = {theta}."),
+            "kept": _(
+                "{name} scores {score}, over the threshold of {theta}, so it joins the best."
+            ),
+            "scored": _(
+                "{name} had a chance, and is scored in full: "
+                "{score}, not over the threshold of {theta}."
+            ),
             "abandoned": _(
                 "Even with the bounds of the lists not yet read, {name} reaches only "
-                "{score} ≤ θ = {theta}. Those are not read."
+                "{score}, not over the threshold of {theta}. Those are not read."
             ),
             "skipped": _(
-                "{name} is only in lists whose bounds add up to {score} ≤ θ = {theta}. "
-                "It is never looked at."
+                "{name} is only in lists whose bounds add up to "
+                "{score}, not over the threshold of {theta}. It is never looked at."
             ),
         }[visit.outcome].format(
             name=self.subject.name(visit.doc),
@@ -154,7 +159,11 @@ class Pruning(Walk):
         )
         columns = [Column(_("document"), text=True)]
         columns += [Column(label, optional=1, format=decimal) for label in self._bounds]
-        columns += [Column(_("score")), Column("θ", format=decimal), Column("", True, least=10)]
+        columns += [
+            Column(_("score")),
+            Column(_("threshold"), format=decimal),
+            Column("", True, least=10),
+        ]
         rows = [self._row(each, each is visit) for each in self._visits[: at + 1]]
         bounds = [Cell(bound, FAINT) for bound in self._bounds.values()]
         table = Table(columns, [[Cell(" " + _("bound"), FAINT), *bounds, "", "", ""], *rows])

@@ -7,7 +7,7 @@ from textual.binding import Binding
 from tui_ir.engine import Matrix, matrix_of, terms_in_order
 from tui_ir.i18n import N_, _
 from tui_ir.render.blocks import Exhibit
-from tui_ir.render.matrix import WIDEST_NAME, caption, matrix_table
+from tui_ir.render.matrix import caption, matrix_table
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, span, width_of
 from tui_ir.teaching.steps.layout import around
@@ -16,7 +16,7 @@ from tui_ir.tui.index.view import IndexView
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.requests import Change
 
-_NARROWEST_COLUMN = 8
+_NARROWEST_NAME, _WIDEST_NAME, _GAP = 6, 20, 2
 
 
 class TermMatrixPane(ListPane[IndexView]):
@@ -55,14 +55,19 @@ class TermMatrixPane(ListPane[IndexView]):
         index, doc = self.view.scope.index, self.view.doc
         terms = [self._terms[row] for row in visible]
         chosen = self._terms[self.cursor or 0], index.id_of(doc)
-        columns = min(width // _NARROWEST_COLUMN, index.size)
+        margin = width_of(matrix_table(self._matrix(terms, [])).lines(None)[0])
+        room = max(width - margin, 0)
+        # Names are cut if that lets every document in.
+        fitting = room // index.size - _GAP
+        name_width = min(fitting, _WIDEST_NAME) if fitting >= _NARROWEST_NAME else _WIDEST_NAME
+        columns = min(room // (_NARROWEST_NAME + _GAP), index.size)
         while True:
             docs = around(doc, index.size, columns)
-            table = matrix_table(self._matrix(terms, docs), chosen)
+            table = matrix_table(self._matrix(terms, docs), chosen, name_width)
             excess = width_of(table.lines(None)[0]) - width
             if excess <= 0 or columns <= 1:
                 break
-            columns -= max(excess // (WIDEST_NAME + 2), 1)
+            columns -= max(excess // (_WIDEST_NAME + _GAP), 1)
         if len(docs) < index.size:
             where = _("document {n:,} of {total:,}", n=doc + 1, total=index.size)
             self.position = " · ".join(filter(None, [where, self.position]))

@@ -38,6 +38,11 @@ class IndexTab(Tab[IndexView]):
     def plan(self, area: Region) -> Plan:
         if area.width < NARROW or area.height < SHORT:
             return {}
+        if self.view and (counts := self.view.scope.index.counts):
+            # A table has no positions, and its matrix comes first.
+            top, bottom = rows(area, min(len(counts.tf) + 5, area.height * 2 // 3), 1.0)
+            left, right = columns(bottom, 0.5, 0.5)
+            return {top: [self.matrix], left: [self.idf, self.vocabulary], right: [self.vector]}
         top, bottom = rows(area, 1.0, 1.0)
         if area.width >= WIDE:
             vocabulary, positions = columns(top, 0.29, 0.71)
