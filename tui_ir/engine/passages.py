@@ -19,6 +19,7 @@ from tui_ir.engine.index.document_store import Fields
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.origin import HEADINGS, Origin, Region
 from tui_ir.engine.index.schema import field_key, text_of
+from tui_ir.engine.query.terms import Term
 
 PASSAGE_WORDS = 12
 _MOST_PLACES = 100_000
@@ -92,13 +93,21 @@ def best_passage(index: Documents, doc: int, terms: Iterable[AnyTerm]) -> Passag
 
     A rare term counts for more than a common one.
     """
+    held = [term for term in terms if index_of(term.docs, doc) is not None]
+    if not isinstance(index, Index):
+        return _best_passage(index, doc, held)
+    # While a query is typed, most keys change none of the terms that a document holds.
+    keys = [term.key if isinstance(term, Term) else term.label for term in held]
+    return index.cache.get(("passage", index.key, doc, *keys), _best_passage, index, doc, held)
+
+
+def _best_passage(index: Documents, doc: int, terms: list[AnyTerm]) -> Passage:
     fields, origin = index.fields_of(doc), origin_of(index, doc)
     found: dict[str, list[_Occurrences]] = {}
     for term in terms:
-        if index_of(term.docs, doc) is not None:
-            weight = math.log(1 + index.size / len(term.docs))
-            for name, places in term.places(doc, _MOST_PLACES).items():
-                found.setdefault(name, []).append(_Occurrences(weight, places))
+        weight = math.log(1 + index.size / len(term.docs))
+        for name, places in term.places(doc, _MOST_PLACES).items():
+            found.setdefault(name, []).append(_Occurrences(weight, places))
     field = _best_field(index, fields, found)
     text = text_of(fields.get(field or ""))
     weight, word = _best_window(found.get(field or "", []))
@@ -106,7 +115,7 @@ def best_passage(index: Documents, doc: int, terms: Iterable[AnyTerm]) -> Passag
         origin = origin._replace(lines=(), regions=())
     heading_weight, region = _best_heading(found.get(HEADINGS, []), origin, text)
     if region and heading_weight >= weight:
-        start, word = region.start, _count_words(text[: region.start])
+        start, word = region.start, count_words(text[: region.start])
     else:
         start = start_of_word(text, word) if weight else 0
     under = origin.heading_at(start) if weight or region else None
@@ -190,10 +199,6 @@ def _best_heading(
         covered += counts
     best = np.lexsort((sizes - covered, -weights))[0]
     return float(weights[best]), items[best][1]
-
-
-def _count_words(text: str) -> int:
-    return sum(count_words(stretch) for stretch in _STRETCH.findall(text))
 
 
 def start_of_word(text: str, word: int) -> int:

@@ -33,7 +33,7 @@ _FENCE_OR_TABLE = re.compile(r"(?m)^(?:(```|~~~).*\n(?:.*\n)*?\1.*|(?:\|.*\n)+\|
 _PIPED_CELL = re.compile(r"\| *((?:\\.|[^|\n])*?) *(?=\|)")
 
 
-class Match(NamedTuple):
+class MarkedWord(NamedTuple):
     """A marked word: its line of the page, and its place in its field."""
 
     line: int
@@ -229,7 +229,7 @@ class Page:
         }
         margin = min(max(map(len, texts)), _LONGEST_NAME) + 2 if len(texts) > 1 else 0
         self._lines: list[tuple[_FieldText, _WrappedLine]] = []
-        self.matches: list[Match] = []
+        self.matches: list[MarkedWord] = []
         self.passage_line = 0
         self.match_count = sum(len(highlights.get(name, ())) for name in texts)
         self.matches_before = 0
@@ -250,7 +250,7 @@ class Page:
             lines = list(field.wrapped(start, end, width))
             words, first = field.mark(own, start, end, word), len(self._lines)
             self.matches += [
-                Match(first + _line_of(lines, mark.start), name, place, mark.start)
+                MarkedWord(first + _line_of(lines, mark.start), name, place, mark.start)
                 for mark, place in zip(field.marked, words, strict=True)
             ]
             if name == passage.field:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import filterfalse
 
 import regex
 
@@ -27,6 +28,7 @@ TOKEN = regex.compile(rf"{_SPACED_WORD}|(?={_UNSPACED})\X{JOINT}?", regex.V1)
 """A run of letters, digits and their marks, or one character of an unspaced script."""
 UNSPACED = regex.compile(_UNSPACED, regex.V1)
 _ASCII_TOKEN = re.compile("[a-zA-Z0-9]+")
+_ASCII_WORDS_ONLY = bytes(n if bytes([n]).isalnum() else ord(" ") for n in range(256))
 
 # The capital that starts a compound's part. Three letters on one side set it apart from the
 # capitals of ordinary words: `PhD`, `NaCl`, `miRNA`, `ATPase`.
@@ -87,7 +89,12 @@ def tokens_of(text: str) -> Iterator[re.Match[str]]:
 
 
 def count_words(text: str) -> int:
-    return len((_ASCII_TOKEN if text.isascii() else TOKEN).findall(text))
+    """As many as `tokens_of` gives. No token holds a space, and ASCII is far quicker to count."""
+    if text.isascii():
+        return len(text.encode().translate(_ASCII_WORDS_ONLY).split())
+    pieces = text.split(" ")
+    others = TOKEN.findall(" ".join(filterfalse(str.isascii, pieces)))
+    return count_words(" ".join(filter(str.isascii, pieces))) + len(others)
 
 
 def word_of(token: str) -> str:
