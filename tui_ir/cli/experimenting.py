@@ -1,13 +1,17 @@
-"""`run`, `sweep` and `analyses`."""
+"""`run`, `sweep`, `analyses` and `diagnose`."""
 
 from argparse import Namespace
+from dataclasses import asdict
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import experiment_of, opened
 from tui_ir.collection.trials import Trial
+from tui_ir.engine import check_depth
 from tui_ir.evaluation.comparison import compare
+from tui_ir.evaluation.diagnosis import flattery
 from tui_ir.reading.formats.runs import run_lines
 from tui_ir.render.comparison import analyses_blocks
+from tui_ir.render.diagnosis import diagnoses_blocks, fix_facts
 from tui_ir.render.evaluation import export_reports
 from tui_ir.render.plot_files import save_plot
 from tui_ir.render.sweeps import sweep_blocks
@@ -59,3 +63,29 @@ def analyses(options: Namespace) -> None:
         output.write([export_reports("json", reports, tests).rstrip()])
     else:
         output.show(analyses_blocks(reports, tests, measure, output.text_width()), options.format)
+
+
+def diagnose(options: Namespace) -> None:
+    check_depth(options.k)
+    experiment = experiment_of(options)
+    with output.showing_progress():
+        every = experiment.diagnose(options.model, options.measure)
+        chosen = every[: options.k] if options.topic is None else [every.topic(options.topic)]
+        blocks = diagnoses_blocks(chosen, output.text_width())
+    output.note(*experiment.notes)
+    if not options.json:
+        output.show(blocks, options.format)
+        output.note(*[flattery()] * bool(options.format))
+        return
+    topics = [
+        {
+            "id": each.topic.id,
+            "query": each.topic.query,
+            "value": each.value,
+            "causes": [{**asdict(cause), "text": str(cause)} for cause in each.causes],
+            "fixes": list(map(fix_facts, each.fixes)),
+        }
+        for each in chosen
+    ]
+    system, measure = str(every[0].system), str(every[0].measure)
+    output.show_json({"system": system, "measure": measure, "topics": topics, "note": flattery()})

@@ -1,4 +1,4 @@
-"""`explain`: one document's score, taken apart."""
+"""`explain`: one document's score, taken apart, or two set against each other."""
 
 from argparse import Namespace
 from dataclasses import asdict
@@ -6,8 +6,10 @@ from dataclasses import asdict
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
 from tui_ir.cli.searching import chosen_system, note_reading, searched, spec_of
+from tui_ir.engine import Ranking
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Block
+from tui_ir.render.contrast import contrast_blocks, contrast_title
 from tui_ir.render.explanation import full_explanation, headline
 from tui_ir.render.inks import Inks
 from tui_ir.render.palette import FAINT, STRONG
@@ -20,6 +22,9 @@ def explain(options: Namespace) -> None:
     system = chosen_system(collection, options)
     ranking = searched(collection, options, 1, system)
     note_reading(ranking)
+    if options.other is not None:
+        _contrast(ranking, options)
+        return
     explanation, rank = ranking.explain(options.document), ranking.rank_of(options.document)
     if options.json:
         rows = [
@@ -54,3 +59,25 @@ def explain(options: Namespace) -> None:
         number = collection.index.doc_of(options.document)
         heading += [tree_table(branches(ranking.query), inks, number), []]
     output.show([*heading, *full_explanation(explanation, inks, width)], options.format)
+
+
+def _contrast(ranking: Ranking, options: Namespace) -> None:
+    contrast = ranking.explain(options.document, options.other)
+    output.note(*ranking.notes)
+    if not options.json:
+        blocks = contrast_blocks(contrast, Inks(ranking), output.text_width())
+        output.show([span(contrast_title(contrast), STRONG), [], *blocks], options.format)
+        return
+    documents = [
+        {
+            "id": each.id,
+            "rank": ranking.rank_of(each.id),
+            "score": each.score,
+            "contributions": each.contributions,
+            "mismatch": each.mismatch,
+        }
+        for each in (contrast.first, contrast.second)
+    ]
+    output.show_json(
+        {"documents": documents, "gap": contrast.gap, "differences": contrast.differences}
+    )

@@ -32,6 +32,7 @@ from tui_ir.reading.manifest import MANIFEST_NAME
 
 # A search needs none of these, so the methods that do import them.
 if TYPE_CHECKING:
+    from tui_ir.evaluation.diagnosis import Diagnoses
     from tui_ir.evaluation.experiment import Experiment
     from tui_ir.evaluation.report import Report
     from tui_ir.judging.judgments import Judgments
@@ -321,3 +322,7 @@ class Collection(ABC):
         unchanging = not setting and self.qrels and self.topics
         experiment = self._own_experiment if unchanging else self.experiment(**setting)
         return experiment.evaluate([model], measures)[0]
+
+    def diagnose(self, model: Spec = None, measure: str = "AP", **setting: Any) -> Diagnoses:
+        """Why each topic fails, the worst first. Keywords are as for `experiment`."""
+        return self.experiment(**setting).diagnose(model, measure)

@@ -17,7 +17,7 @@ from tui_ir.engine.passages import AnyTerm, Passage, best_passage, record_locati
 from tui_ir.engine.query.diagnosis import misspellings, why_empty, why_not
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.terms import Term
-from tui_ir.engine.scoring.explanation import Explanation
+from tui_ir.engine.scoring.explanation import Contrast, Explanation
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.topk import Scored, TopK
 from tui_ir.plumbing.notebooks import Displayable
@@ -165,7 +165,16 @@ class Ranking(Sequence[Hit], Displayable, ABC):
         """The document's rank, from 1; None if it does not match, or is not `within` so many."""
 
     @abstractmethod
+    def _explanation(self, document_id: str) -> Explanation: ...
+
+    @overload
     def explain(self, document_id: str) -> Explanation: ...
+    @overload
+    def explain(self, document_id: str, other_id: str) -> Contrast: ...
+    def explain(self, document_id: str, other_id: str | None = None) -> Explanation | Contrast:
+        """Where a document's score comes from or, of two, why one beats the other."""
+        own = self._explanation(document_id)
+        return own if other_id is None else Contrast(own, self._explanation(other_id))
 
 
 class LocalRanking(Ranking):
@@ -266,7 +275,7 @@ class LocalRanking(Ranking):
             above = int((scores > scores[place]).sum() + (scores[:place] == scores[place]).sum())
         return above + 1 if within is None or above < within else None
 
-    def explain(self, document_id: str) -> Explanation:
+    def _explanation(self, document_id: str) -> Explanation:
         doc = self.corpus.doc_of(document_id)
         rows = self.scorer.rows(doc)
         matches = self.scorer.has_match(doc)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from weakref import WeakKeyDictionary
 
@@ -12,6 +12,7 @@ from tui_ir.engine import AnySearcher, Documents, Ranking, Searcher, System, exp
 from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.models import MODELS
 from tui_ir.errors import NeedsLocalIndex, QueryError, ServerError, SourceError
+from tui_ir.evaluation.diagnosis import Diagnoses, Diagnosis
 from tui_ir.evaluation.document_ids import results_with_own_ids
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import DEPTH, Outcome, QrelArrays
@@ -245,6 +246,29 @@ class Experiment:
         reports = self.evaluate(variants.values(), [measure])
         reports[0].measures[0].check_applies_to(reports[0].outcome, str(searcher.system))
         return Reports(replace(r, name=name) for name, r in zip(variants, reports, strict=True))
+
+    def diagnose(self, system: object = None, measure: str = "AP") -> Diagnoses:
+        """Every topic, the worst first. Its causes and fixes are worked out when they are read."""
+        searcher, chosen = self._searcher_of(system), Measure.parse(measure)
+        own, fair = searcher.system, self.fair_to([searcher.system])
+        outcome_of = lru_cache(maxsize=32)(fair.outcome)
+        chosen.check_applies_to(outcome_of(own), str(own))
+        values = chosen.per_topic(outcome_of(own))
+        has_terms = own.model.reads_terms and own.model.reads_syntax
+        scope = searcher.scope if isinstance(searcher, Searcher) and has_terms else None
+
+        words = sum(len(topic.query.split()) for topic in fair.topics)
+
+        def ranking_of(topic: Topic, system: System) -> Ranking:
+            return answer(self._searcher_of(system), topic, DEPTH, fair.seen.get(topic.id))
+
+        found = [
+            Diagnosis(
+                topic, own, chosen, value, scope, words, partial(ranking_of, topic), outcome_of
+            )
+            for topic, value in zip(fair.topics, values.tolist(), strict=True)
+        ]
+        return Diagnoses(sorted(found, key=lambda each: each.value * chosen.definition.sign))
 
     def outcome(self, system: System) -> Outcome:
         searcher = self._searcher_of(system)

@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import count, product
 
 from tui_ir.engine import Matrix, Ranking
-from tui_ir.engine.scoring import Explanation
+from tui_ir.engine.scoring import Contrast, Explanation
 from tui_ir.errors import Error
 from tui_ir.evaluation.comparison import Comparison, Comparisons
+from tui_ir.evaluation.diagnosis import Diagnoses, Diagnosis
 from tui_ir.evaluation.report import Report, Reports
 from tui_ir.evaluation.tuning import Sweep
 from tui_ir.i18n import _
@@ -15,6 +16,8 @@ from tui_ir.reading.formats.frames import Frame
 from tui_ir.render.blocks import Block, Exhibit, exhibits_in
 from tui_ir.render.chart import Chart
 from tui_ir.render.comparison import test_table, verdict_lines
+from tui_ir.render.contrast import contrast_table, contrast_title
+from tui_ir.render.diagnosis import diagnoses_blocks, fix_facts, main_cause, worst_table
 from tui_ir.render.evaluation import measure_table, test_facts
 from tui_ir.render.explanation import headline, ordered_rows, share_table
 from tui_ir.render.export import Content
@@ -50,6 +53,18 @@ def _content(result: object) -> Content:
             inks.update({row.label: inks[row.label] for row in result.rows})
             table = replace(share_table(ordered_rows(result), inks), title=headline(result))
             return [table, *filter(None, [result.mismatch])]
+        case Contrast():
+            inks = {label: ink(number) for number, label in enumerate(result.differences)}
+            return [replace(contrast_table(result, inks), title=contrast_title(result))]
+        case Diagnosis():
+            blocks = diagnoses_blocks([result], _UNWRAPPED)
+            return [
+                b if isinstance(b, Table) else plain(b)
+                for b in blocks
+                if isinstance(b, Table | list) and b
+            ]
+        case Diagnoses() if result:
+            return [worst_table(result[:_HITS_SHOWN])]
         case Report():
             return _content(Reports([result]))
         case Reports() if result:
@@ -137,6 +152,15 @@ def _rows(result: object) -> list[Row]:
             ]
         case Explanation():
             return [{"part": row.label, **row.columns, "share": row.share} for row in result.rows]
+        case Contrast():
+            return [{"part": part, "difference": gap} for part, gap in result.differences.items()]
+        case Diagnosis():
+            return list(map(fix_facts, result.fixes))
+        case Diagnoses():
+            return [
+                {"topic": each.topic.id, str(each.measure): each.value, "cause": main_cause(each)}
+                for each in result
+            ]
         case Report():
             return [{"topic": topic, **values} for topic, values in result.per_topic.items()]
         case Reports():

@@ -82,8 +82,13 @@ def add_commands(commands: Commands) -> None:
     for command in evaluate, sweep:
         what = _("also save the plot, as a picture for a report")
         command.add_argument("--plot", metavar="FILE.svg", type=_svg_name, help=what)
+    summary = _("say why topics fail, and what would mend them")
+    diagnose = commands.add("diagnose", "experimenting.diagnose", summary)
+    diagnose.add_argument("topic", metavar="TOPIC", nargs="?")
+    what = _("how many of the worst topics (default: 5)")
+    diagnose.add_argument("-k", type=int, default=5, help=what)
     summary = _("compare no analysis, stop words, stemming and both")
-    for command in sweep, commands.add("analyses", "experimenting.analyses", summary):
+    for command in sweep, diagnose, commands.add("analyses", "experimenting.analyses", summary):
         add_model(command)
         command.add_argument("--measure", metavar="NAME", default="AP")
         add_formats(command)

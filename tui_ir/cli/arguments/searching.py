@@ -58,6 +58,8 @@ def add_commands(commands: Commands) -> None:
     explain = commands.add("explain", "explaining.explain", _("take one document's score apart"))
     _add_query(explain)
     explain.add_argument("document", metavar="DOC_ID")
+    what = _("a second document, to see why one beats the other")
+    explain.add_argument("other", metavar="OTHER_ID", nargs="?", help=what)
     add_formats(explain)
 
     inspect = commands.add("inspect", "inspecting.inspect", _("show the index, or a posting list"))

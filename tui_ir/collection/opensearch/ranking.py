@@ -127,7 +127,7 @@ class RemoteRanking(Ranking):
             rank = self._reaching(doc)._ranks.get(doc, -1) + 1
         return rank if 0 < rank <= (within or rank) else None
 
-    def explain(self, id: str) -> Explanation:
+    def _explanation(self, id: str) -> Explanation:
         doc = self.corpus.doc_of(id)
         ranking = self._reaching(doc) if self._search.is_reranked else self
         ranking.fetch([*ranking.docs[:1].tolist(), doc])

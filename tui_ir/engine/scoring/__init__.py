@@ -2,7 +2,7 @@
 
 from tui_ir.engine.scoring import formula
 from tui_ir.engine.scoring.document_vector import Vector, vector
-from tui_ir.engine.scoring.explanation import Contribution, Equation, Explanation, Total
+from tui_ir.engine.scoring.explanation import Contrast, Contribution, Equation, Explanation, Total
 from tui_ir.engine.scoring.formula import (
     ONE,
     SPOKEN,
@@ -27,6 +27,7 @@ __all__ = [
     "ONE",
     "SPOKEN",
     "Aggregate",
+    "Contrast",
     "Contribution",
     "Equation",
     "Explanation",

@@ -106,3 +106,25 @@ class Explanation(Displayable):
     def contributions(self) -> dict[str, float]:
         """Each term's share. They add up to the score."""
         return {row.label: row.share for row in self.rows if row.share is not None}
+
+
+@dataclass(frozen=True)
+class Contrast(Displayable):
+    """Two documents' scores for one query, set against each other part by part."""
+
+    first: Explanation
+    second: Explanation
+
+    def __repr__(self) -> str:
+        return f"<Contrast of {self.first.id!r} and {self.second.id!r}: {self.gap:+.6g}>"
+
+    @property
+    def gap(self) -> float:
+        return self.first.score - self.second.score
+
+    @property
+    def differences(self) -> dict[str, float]:
+        """The first's share less the second's, from the largest down. They add up to the gap."""
+        own, other = self.first.contributions, self.second.contributions
+        gaps = {label: own.get(label, 0) - other.get(label, 0) for label in own | other}
+        return dict(sorted(gaps.items(), key=lambda part: -part[1]))
