@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tui_ir.collection.base import Collection, PathLike
 from tui_ir.collection.cached import READING_VERSION
-from tui_ir.collection.saved_systems import located, save_system, saved_systems
+from tui_ir.collection.saved_systems import located, save_grades, save_system, saved_systems
 from tui_ir.collection.source import Source
 from tui_ir.collection.systems import Spec, Systems
 from tui_ir.engine import (
@@ -39,6 +39,7 @@ from tui_ir.reading.formats.stop_list import read_stop_list
 from tui_ir.reading.manifest import MANIFEST_NAME
 
 if TYPE_CHECKING:
+    from tui_ir.judging.judgments import Judgments
     from tui_ir.judging.snapshot import Snapshot
 
 
@@ -155,6 +156,17 @@ class LocalCollection(Collection):
     def save_system(self, name: str, model: Spec) -> Path:
         """Keep a system in `collection.toml`, which is made if need be, and give that file."""
         return save_system(self.source.layout, name, self.storable(self.system(model)))
+
+    def save_grades(self, judgments: "Judgments | None" = None) -> Path:
+        """Keep the user's topics and grades in the folder, laid over any that were saved before."""
+        from tui_ir.judging.overlay import overlaid
+        from tui_ir.reading.formats.qrels import qrels_lines
+
+        log = judgments or self.judgments()
+        if not (qrels := overlaid(self.qrels, log.qrels())):
+            raise SourceError.at(self.name, None, _("it holds no judgments"))
+        lines = "".join(f"{line}\n" for line in qrels_lines(qrels))
+        return save_grades(self.source.layout, log.export("topics"), lines)
 
     def storable(self, system: System) -> System:
         """The system as a file must state it: with any analysis that `open` was given."""

@@ -1,8 +1,11 @@
-"""The `[systems]` of a `collection.toml`: the one in a source's folder, or beside its file."""
+"""The systems and grades saved in a `collection.toml`, in a source's folder or beside its file."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from tui_ir.engine import System
 from tui_ir.errors import SourceError
@@ -11,7 +14,7 @@ from tui_ir.plumbing import folders
 from tui_ir.plumbing.saving import save
 from tui_ir.reading.formats import files
 from tui_ir.reading.layout import Layout
-from tui_ir.reading.manifest import MANIFEST_NAME, check_system_name, read_manifest
+from tui_ir.reading.manifest import JUDGED_FILES, MANIFEST_NAME, check_system_name, read_manifest
 from tui_ir.reading.spec_files import with_files
 
 
@@ -40,11 +43,7 @@ def _read_systems(path: Path, _version: object) -> dict[str, str]:
 
 def save_system(layout: Layout, name: str, system: System) -> Path:
     """Add a system to the manifest, or replace the one of that name. All else stays as written."""
-    import tomlkit
-
-    path = _manifest_of(layout)
-    if path is None or layout.path in folders.bundled_corpora().values():
-        raise SourceError.at(layout.name, None, _("a system is saved in a folder of your own"))
+    path = _own_manifest(layout)
     check_system_name(name)
 
     def relative(file: str) -> str:
@@ -53,10 +52,46 @@ def save_system(layout: Layout, name: str, system: System) -> Path:
             os.path.relpath(whole.parent.resolve() / whole.name, path.parent.resolve())
         ).as_posix()
 
+    with _editing(path) as document:
+        document.setdefault("systems", {})[name] = with_files(str(system), relative)
+    return path
+
+
+def save_grades(layout: Layout, topics: str, qrels: str) -> Path:
+    """Write the texts of some topics and their qrels in the manifest's `judged` folder."""
+    path = _own_manifest(layout)
+    if layout.is_collection or not layout.path.is_dir():
+        cause = _("only a folder with no topics of its own takes them; use `judgments export`")
+        raise SourceError.at(layout.name, None, cause)
+    with _editing(path) as document:
+        is_named = bool(document.get("judged"))
+        folder = path.parent / (document["judged"] if is_named else "judged")
+        if not folder.resolve().is_relative_to(path.parent.resolve()):
+            raise SourceError.at(folder, None, _("it is outside the collection's folder"))
+        with files.reading(folder):
+            # A folder that the manifest does not name is somebody's documents.
+            folder.mkdir(exist_ok=is_named)
+        for name, text in zip(JUDGED_FILES, (topics, qrels), strict=True):
+            save(folder / name, text)
+        if not is_named:
+            document["judged"] = folder.name
+    return folder
+
+
+def _own_manifest(layout: Layout) -> Path:
+    path = _manifest_of(layout)
+    if path is None or layout.path in folders.bundled_corpora().values():
+        raise SourceError.at(layout.name, None, _("a system is saved in a folder of your own"))
+    return path
+
+
+@contextmanager
+def _editing(path: Path) -> Iterator[dict[str, Any]]:
+    import tomlkit
+
     if path.exists():
         # A faulty manifest is refused here, and left as it is.
         read_manifest(path)
     document = tomlkit.parse(files.read_text(path) if path.exists() else "")
-    document.setdefault("systems", tomlkit.table())[name] = with_files(str(system), relative)
+    yield document
     save(path, tomlkit.dumps(document))
-    return path

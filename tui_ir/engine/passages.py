@@ -75,6 +75,13 @@ class _Occurrences(NamedTuple):
     places: list[int]
 
 
+def commonest_word(term: AnyTerm) -> str:
+    """The word that a stem is most often written as. A phrase or a pattern keeps its label."""
+    if isinstance(term, Term) and term.label.removeprefix(term.scope.label).isalnum():
+        return next((term.scope.label + word for word in term.words(1)[1]), term.label)
+    return term.label
+
+
 def origin_of(index: Documents, doc: int) -> Origin:
     """A server's documents, and those of a list, have an empty one."""
     return index.origin_of(doc) if isinstance(index, Index) else Origin()

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from tui_ir.engine import Ranking
+from tui_ir.engine import Ranking, commonest_word
 from tui_ir.engine.arrays import Array, contains, index_of
 from tui_ir.engine.index import Scope
 from tui_ir.engine.query import Term, listed_term
@@ -73,12 +73,6 @@ class Cause:
         return _("too little is judged to say: no document of the collection is relevant")
 
 
-def word_for(term: Term) -> str:
-    """The commonest way in which a term is written or, for a phrase or a group, its label."""
-    words = [] if any(sign in term.label for sign in ' |"') else term.words(1)[1]
-    return words[0] if words else term.label
-
-
 def causes_of(
     ranking: Ranking, grades: Mapping[str, int], relevant_from: int, scope: Scope | None
 ) -> list[Cause]:
@@ -139,7 +133,7 @@ def _typed(ranking: Ranking, term: Term) -> str:
     reading = ranking.query.reading if ranking.query else None
     mentions = reading.mentions if reading else ()
     spans = [mention.span for mention in mentions if mention.clause.label == term.label]
-    return reading.at(spans[0]).strip('"').lower() if reading and spans else word_for(term)
+    return reading.at(spans[0]).strip('"').lower() if reading and spans else commonest_word(term)
 
 
 def _telling_words(docs: Array, asked: set[str], scope: Scope) -> tuple[str, ...]:
@@ -153,7 +147,7 @@ def _telling_words(docs: Array, asked: set[str], scope: Scope) -> tuple[str, ...
     weights = holders * np.bincount(which, np.log1p(tf)) * np.log(scope.index.size / df) * (df > 1)
     best = distinct[np.argsort(-weights, kind="stable")[: len(asked) + 4 * _MOST_INSTEAD]]
     listed = (listed_term(number, scope) for number in best.tolist())
-    words = (word_for(term) for term in listed if term.label not in asked)
+    words = (commonest_word(term) for term in listed if term.label not in asked)
     return tuple(islice((word for word in words if word.isalpha() and word[1:]), _MOST_INSTEAD))
 
 

@@ -21,6 +21,7 @@ from tui_ir.plumbing.notebooks import Displayable
 from tui_ir.reading.formats.topics import Topic
 
 _MOST_FIXES = 4
+_GRADED = ("nDCG", "ERR")
 
 
 def flattery() -> str:
@@ -53,8 +54,13 @@ class Diagnosis(Displayable):
 
     @cached_property
     def causes(self) -> list[Cause]:
-        grades, ranking = self._qrels.by_topic[self.topic.id], self._ranking_of(self.system)
-        return causes_of(ranking, grades, self._qrels.relevant_from, self._scope)
+        if self.measure.definition.sign > 0 and abs(self.value - 1) < TIE:
+            return []
+        grades, least = self._qrels.by_topic[self.topic.id], self._qrels.relevant_from
+        if self.measure.definition.name not in _GRADED:
+            # To such a measure, no relevant document is better than another.
+            grades = {id: least if g >= least else min(g, 0) for id, g in grades.items()}
+        return causes_of(self._ranking_of(self.system), grades, least, self._scope)
 
     @cached_property
     def fixes(self) -> list[Fix]:

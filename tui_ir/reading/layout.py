@@ -15,7 +15,7 @@ from tui_ir.reading import ignoring
 from tui_ir.reading.formats import files
 from tui_ir.reading.irds_library import IRDS
 from tui_ir.reading.listing import Exclusion, Listing, in_natural_order, list_folder
-from tui_ir.reading.manifest import MANIFEST_NAME, Manifest, read_manifest
+from tui_ir.reading.manifest import JUDGED_FILES, MANIFEST_NAME, Manifest, read_manifest
 
 # Matched against a path relative to the folder, in lower case.
 _DATA = r"(\.(txt|text|tsv|csv|jsonl?|trec|xml|xlsx?|ods|test|dev|train))*(\.gz)?"
@@ -62,7 +62,7 @@ class Layout:
     @property
     def is_collection(self) -> bool:
         """Whether it is a test collection, whose scores a missing document would falsify."""
-        return bool(self.topics or self.qrels)
+        return bool(self.topics or self.qrels) and not self.manifest.judged
 
     @cached_property
     def names(self) -> dict[Path, str]:
@@ -128,6 +128,8 @@ def find_layout(path: Path) -> Layout:
     elif not layout.is_collection:
         layout.documents = _without(layout.documents, unignored)
         layout.loose = set(layout.documents)
+    if judged := layout.manifest.judged:
+        layout.topics, layout.qrels = (path / judged / name for name in JUDGED_FILES)
     _note_what_is_left_out(layout, listings)
     return layout
 

@@ -18,6 +18,7 @@ from tui_ir.reading.formats.stop_list import read_stop_list
 from tui_ir.reading.spec_files import files_in
 
 MANIFEST_NAME = "collection.toml"
+JUDGED_FILES = ("topics.jsonl", "qrels.txt")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Manifest:
     """Patterns, as in `.gitignore`, of what is no document."""
     topics: str = ""
     qrels: str = ""
+    judged: str = ""
+    """A folder of topics and qrels that were made for these documents, and change no reading."""
     ratings: str = ""
     language: str = ""
     stemmer: str = ""
@@ -57,7 +60,7 @@ class Manifest:
     text_field: str = ""
     paragraphs: bool = False
     files: tuple[Path, ...] = ()
-    """The manifest, its stop list and the files of its systems, which are no documents."""
+    """The manifest and the files of its stop list, grades and systems, which are no documents."""
 
     @property
     def analysis(self) -> dict[str, str]:
@@ -110,6 +113,7 @@ def read_manifest(path: Path) -> Manifest:
             System.parse(f"bm25:{key}={stated[key]}")
     except SettingError as error:
         raise SourceError.at(path, None, str(error)) from None
+    named += [f"{manifest.judged}/{name}" for name in JUDGED_FILES if manifest.judged]
     return replace(manifest, files=(*manifest.files, *(path.parent / file for file in named)))
 
 

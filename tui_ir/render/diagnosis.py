@@ -36,11 +36,19 @@ def cause_lines(causes: Sequence[Cause], width: int, with_ids: bool = True) -> l
     return lines or [span(_("nothing to mend"), FAINT)]
 
 
-def fix_table(fixes: Sequence[Fix]) -> Table:
-    def gain(value: float) -> Cell:
-        shown = round(value, 3)
-        return Cell(value, GOOD if shown > 0 else BAD if shown < 0 else FAINT)
+def _gain(value: float) -> Cell:
+    shown = round(value, 3)
+    return Cell(value, GOOD if shown > 0 else BAD if shown < 0 else FAINT)
 
+
+def effect_line(fix: Fix) -> Line:
+    line: Line = []
+    for name, value in (_("here"), fix.gain), (_("others"), fix.others):
+        line += span(f"{name} ", FAINT) + span(f"{signed(value)}  ", _gain(value).style)
+    return line + span(f"▲{fix.better} ▼{fix.worse}", FAINT)
+
+
+def fix_table(fixes: Sequence[Fix]) -> Table:
     columns = [
         Column(_("fix"), text=True, least=20),
         Column(_("here"), format=signed),
@@ -49,7 +57,7 @@ def fix_table(fixes: Sequence[Fix]) -> Table:
         Column(_("worse"), optional=1, short="▼"),
     ]
     rows: list[list[Entry]] = [
-        [fix.change, gain(fix.gain), gain(fix.others), fix.better, fix.worse] for fix in fixes
+        [fix.change, _gain(fix.gain), _gain(fix.others), fix.better, fix.worse] for fix in fixes
     ]
     return Table(columns, rows)
 

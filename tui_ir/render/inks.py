@@ -2,21 +2,13 @@
 
 from functools import partial
 
-from tui_ir.engine import AnyTerm, Ranking
-from tui_ir.engine.query import Term
+from tui_ir.engine import AnyTerm, Ranking, commonest_word
 from tui_ir.i18n import _
 from tui_ir.render.palette import ADDED, GREY, Ink, ink
 from tui_ir.render.text import Line, as_many_as_fit, span
 
 MOST_COLOURS = 5
 _HITS_WEIGHED = 5
-
-
-def commonest_word(term: AnyTerm) -> str:
-    """The word that a stem is most often written as. A phrase or a pattern keeps its label."""
-    if isinstance(term, Term) and term.label.removeprefix(term.scope.label).isalnum():
-        return next((term.scope.label + word for word in term.words(1)[1]), term.label)
-    return term.label
 
 
 class Inks(dict[str, Ink]):

@@ -126,7 +126,7 @@ class Table:
                 widths = _full_widths(columns, headings, grid)
             widths = _squeezed(columns, widths, width)
         gap, lines = span(" " * _GAP), []
-        grid.insert(0, [span(heading, FAINT) for heading in headings])
+        grid.insert(0, [span(heading.rstrip(), FAINT) for heading in headings])
         for row in grid:
             line: Line = []
             for n, size in widths.items():

@@ -12,7 +12,7 @@ from textual.filter import LineFilter
 
 from tui_ir import i18n
 from tui_ir.collection.local import with_postings
-from tui_ir.engine import Passage
+from tui_ir.engine import Passage, System
 from tui_ir.errors import Error
 from tui_ir.i18n import N_, _
 from tui_ir.plumbing import preferences
@@ -33,6 +33,7 @@ from tui_ir.tui.look import THEMES, Look
 from tui_ir.tui.palette import open_palette
 from tui_ir.tui.pane import Pane
 from tui_ir.tui.requests import Change, CopyLocation, OpenPassage, Request, Say, Work
+from tui_ir.tui.setting_editor import FORMULA, WORDS, SettingEditor
 from tui_ir.tui.window import Window
 from tui_ir.tui.workbench.state import TabName
 from tui_ir.tui.workbench.workbench import Workbench
@@ -108,7 +109,7 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
         match action:
             case "choose_topic":
                 return bool(self.workbench.topics)
-            case "choose_setting" | "adjust" | "type_system":
+            case "choose_setting" | "adjust" | "type_system" | "edit_words" | "edit_formula":
                 return self.tab.SHOWS_SYSTEM
             case "query" | "show_help":
                 # While a line is typed, their keys are text.
@@ -191,6 +192,25 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
 
     def action_adjust(self, steps: int) -> None:
         self.system_bar.action_adjust(steps)
+
+    async def action_edit_words(self) -> None:
+        with_postings(self.workbench.collection, _("Synonyms"))
+        await self._edit(self.workbench.state.system, WORDS)
+
+    async def action_edit_formula(self) -> None:
+        with_postings(self.workbench.collection, _("formula"))
+        system = self.workbench.state.system
+        await self._edit(
+            system if system.name == "formula" else system.with_model("formula"), FORMULA
+        )
+
+    async def _edit(self, system: System, keys: tuple[str, str]) -> None:
+        if keys[0] not in system.parameters:
+            raise Error(_("{model} takes no synonyms", model=system.name))
+        await self.mount(SettingEditor(self.workbench, system, keys), before=self.system_bar)
+
+    def action_save_system(self) -> None:
+        self.post_message(prompts.ask_to_save_system(self.workbench))
 
     def action_undo(self) -> None:
         self.workbench.undo(open_topic=self.tab_name == "search")

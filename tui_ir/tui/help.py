@@ -13,6 +13,7 @@ from tui_ir.tui.glossary import glossary_lines
 from tui_ir.tui.keys import HasKeys, key_meaning, key_name
 from tui_ir.tui.reader import Reader
 from tui_ir.tui.requests import Request
+from tui_ir.tui.setting_editor import SettingEditor
 from tui_ir.tui.system_bar import SystemBar
 from tui_ir.tui.tab import Tab
 
@@ -40,7 +41,7 @@ def _section(kind: type[HasKeys], width: int) -> list[Line]:
 def open_help(tab: Tab[Any], everywhere: HasKeys) -> Request:
     """The keys of a tab and its panes, then those that work everywhere, then the glossary."""
     own = [type(part) for part in (tab, *tab.stops, everywhere) if isinstance(part, HasKeys)]
-    kinds: dict[type[HasKeys], None] = dict.fromkeys([*own, SystemBar, Reader])
+    kinds: dict[type[HasKeys], None] = dict.fromkeys([*own, SystemBar, SettingEditor, Reader])
 
     def lines(width: int) -> list[Line]:
         return [*(line for kind in kinds for line in _section(kind, width)), *glossary_lines(width)]

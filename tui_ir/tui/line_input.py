@@ -1,9 +1,23 @@
 """The widget that a line is typed in."""
 
+from rich.highlighter import Highlighter
+from rich.style import Style
+from rich.text import Text
 from textual.widgets import Input
 
 from tui_ir.render.text import harmless
 from tui_ir.tui.keys import HasKeys
+
+
+class Colours(Highlighter):
+    """Styles the stretches of a line that it is given."""
+
+    def __init__(self) -> None:
+        self.spans: list[tuple[Style, int, int]] = []
+
+    def highlight(self, text: Text) -> None:
+        for style, start, end in self.spans:
+            text.stylize(style, start, end)
 
 
 class LineInput(Input, HasKeys):

@@ -5,6 +5,7 @@ from functools import partial
 
 from tui_ir.collection import opening
 from tui_ir.collection.base import Collection
+from tui_ir.collection.local import with_postings
 from tui_ir.engine import System
 from tui_ir.errors import Error
 from tui_ir.i18n import _
@@ -12,12 +13,13 @@ from tui_ir.plumbing.typed_spec import TypedSpec
 from tui_ir.plumbing.urls import is_url, refuse_password
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.reading.layout import locate
+from tui_ir.reading.manifest import MANIFEST_NAME
 from tui_ir.render.blocks import Block
 from tui_ir.render.overview import overview_blocks
 from tui_ir.render.text import paragraphs
 from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Prompt, open_sheet
-from tui_ir.tui.requests import Change, OpenDialog, Request, SwitchSource, Work
+from tui_ir.tui.requests import Change, OpenDialog, Request, Say, SwitchSource, Work
 from tui_ir.tui.workbench.workbench import Workbench
 
 
@@ -40,6 +42,30 @@ def ask_current_system(workbench: Workbench) -> Request:
         title = _("Model, such as opensearch:template=FILE")
     spec = str(workbench.collection.in_full(workbench.state.system))
     return ask_system(workbench.collection, title, spec, lambda system: Change(system=system))
+
+
+def ask_to_save_system(workbench: Workbench) -> Request:
+    """The user's grades go into the folder too, since the system's figures rest on them."""
+    collection = with_postings(workbench.collection, MANIFEST_NAME)
+    system, has_grades = workbench.state.system, workbench.judgments.has_grades
+
+    notes: list[str] = []
+
+    def save(name: str) -> None:
+        notes.append(_("saved {path}", path=collection.save_system(name.strip(), system)))
+        if has_grades:
+            try:
+                collection.save_grades(workbench.judgments)
+                notes.append(
+                    _("saved with your grades; `tui-ir eval` on this folder repeats its figures")
+                )
+            except Error as error:
+                notes.append(_("the system is saved, but not your grades: {why}", why=error))
+
+    title = _("Save this system in collection.toml as")
+    hint = _("One of the same name is replaced. Your topics and grades are saved beside it.")
+    name = "" if collection.systems else "tuned"
+    return OpenDialog(Prompt(title, lambda _name: Say(notes[-1]), name, hint=hint, check=save))
 
 
 def ask_topic(workbench: Workbench) -> Request:

@@ -5,6 +5,7 @@ from functools import partial
 
 from textual.binding import Binding
 from textual.geometry import Region
+from textual.widget import Widget
 
 from tui_ir.errors import Error
 from tui_ir.i18n import N_, _
@@ -13,6 +14,7 @@ from tui_ir.render.text import paragraphs
 from tui_ir.tui.dialogs import open_sheet
 from tui_ir.tui.evaluate import experiments
 from tui_ir.tui.evaluate.curves import PrecisionAtKPane, PrecisionRecallPane
+from tui_ir.tui.evaluate.diagnosis import DiagnosisPane
 from tui_ir.tui.evaluate.measures import MeasuresPane
 from tui_ir.tui.evaluate.topics import TopicsPane
 from tui_ir.tui.evaluate.trace import TracePane
@@ -33,6 +35,9 @@ class EvaluateTab(Tab[EvaluationView]):
     NAME = N_("Evaluate")
     PROJECTED = "curve"
     BINDINGS = [
+        Binding(
+            "d", "diagnose", N_("diagnose"), tooltip=N_("show or hide why topics fail, and fixes")
+        ),
         Binding(
             "p", "app.work_exercise", N_("exercise"), tooltip=N_("work an exercise, such as RNRRN")
         ),
@@ -60,7 +65,10 @@ class EvaluateTab(Tab[EvaluationView]):
         self.topics, self.trace = TopicsPane("topics"), TracePane("trace")
         self.curve, self.at_k = PrecisionRecallPane("curve"), PrecisionAtKPane("at_k")
         self.measures = MeasuresPane("measures")
-        super().__init__(self.topics, self.trace, self.curve, self.at_k, self.measures)
+        self.diagnosis = DiagnosisPane("diagnosis")
+        super().__init__(
+            self.topics, self.diagnosis, self.trace, self.curve, self.at_k, self.measures
+        )
 
     def feature(self, ids: Sequence[Sequence[str]], projected: bool = False) -> None:
         """A curve says little without its measures, so a projector gets the usual panes too."""
@@ -73,6 +81,10 @@ class EvaluateTab(Tab[EvaluationView]):
         cautions = len(caution_lines(self.view.tests, area.width - 3)) if self.view else 0
         measures, below = rows(area, min(systems + cautions + 3, area.height // 3), 1.0)
         plan: Plan = {measures: [self.measures]}
+        if self.view and self.view.diagnoses:
+            left, right = columns(below, 0.4, 0.6)
+            others = [self.topics, self.trace, self.curve, self.at_k]
+            return plan | {left: others, right: [self.diagnosis]}
         if self.view and not self.view.has_curves:
             left, right = columns(below, 0.68, 0.32)
             return plan | {left: [self.topics], right: [self.trace, self.curve, self.at_k]}
@@ -84,6 +96,9 @@ class EvaluateTab(Tab[EvaluationView]):
         curve, at_k = rows(right, 0.6, 0.4)
         plan |= {topics: [self.topics], trace: [self.trace]}
         return plan | {curve: [self.curve], at_k: [self.at_k]}
+
+    def skips(self, pane: Widget) -> bool:
+        return pane is self.diagnosis and not self.diagnosis.has_view
 
     def prepare(self, workbench: Workbench, state: State, height: int) -> EvaluationView | Error:
         try:
@@ -101,6 +116,13 @@ class EvaluateTab(Tab[EvaluationView]):
         self.at_k.show_notice(_("Curves need judged topics."))
         self.trace.show_notice(_("A trace needs a judged topic."))
         self.measures.show_notice(_("Measures need judged topics."))
+
+    def action_diagnose(self) -> None:
+        if self.view:
+            self.send(Change(diagnosing=not self.view.diagnoses))
+            self.visit(self.topics)
+            if not self.view.diagnoses:
+                self.visit(self.diagnosis)
 
     def action_keep(self) -> None:
         state = self.workbench.state

@@ -36,6 +36,9 @@ class TopicsPane(TablePane[EvaluationView]):
         if self._is_sorted:
             key = view.per_topic if view.gains is None else view.gains
             self._order = np.argsort(-key, kind="stable").tolist()
+        elif view.diagnoses:
+            merits = view.per_topic * view.traced_measure.definition.sign
+            self._order = np.argsort(merits, kind="stable").tolist()
         row = self._order.index(view.topics.index(view.examined)) + 1 if view.examined else 0
         self.show_items(len(self._order) + 1, row)
 

@@ -7,6 +7,7 @@ from tui_ir.engine import Ranking
 from tui_ir.evaluation import curves
 from tui_ir.evaluation.comparison import Comparison, cautions, compare
 from tui_ir.evaluation.curves import Cut
+from tui_ir.evaluation.diagnosis import Diagnosis
 from tui_ir.evaluation.experiment import Contender, Experiment, answer
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Array, Outcome
@@ -17,6 +18,8 @@ from tui_ir.render.working import gain_depth
 from tui_ir.tui.workbench.results import near
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
+
+_WORST = 20
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class EvaluationView:
     outcome: Outcome
     """The current system's outcome on the traced topic."""
     chosen_rank: int
+    diagnoses: list[Diagnosis]
+    """While diagnosing, that of the examined topic or else those of the worst."""
 
     @classmethod
     def of(cls, workbench: Workbench, state: State, height: int) -> "EvaluationView":
@@ -72,7 +77,14 @@ class EvaluationView:
             ranking,
             outcome,
             state.rank,
+            [],
         )
+        if state.diagnosing:
+            every = workbench.diagnoses(experiment, state.system, view.listed_measure)
+            view.diagnoses.extend([every.topic(examined.id)] if examined else every[:_WORST])
+            for diagnosis in view.diagnoses:
+                # These are worked out when they are first read, which must be in the background.
+                _read = diagnosis.fixes if examined else diagnosis.causes
         rows = near(view.rank - 1, height, len(ranking))
         ranking.fetch(ranking.docs[rows.start : rows.stop].tolist())
         return view

@@ -26,7 +26,7 @@ PANES: dict[TabName, tuple[str, ...]] = {
         "judged",
     ),
     "index": ("vocabulary", "positions", "documents", "vector", "idf", "segments"),
-    "evaluate": ("topics", "trace", "curve", "at_k", "measures"),
+    "evaluate": ("topics", "diagnosis", "trace", "curve", "at_k", "measures"),
     "judge": (),
     "learn": (),
     "walk": ("picture",),
@@ -74,7 +74,8 @@ def with_setting(scene: Scene, key: str, text: str, workbench: Workbench) -> Sce
         if len(set(names)) < len(names) or not set(names) <= set(PANES[scene.tab]):
             known = ", ".join(PANES[scene.tab]) or _("none")
             raise SettingError(_("name each pane once; this tab has {known}", known=known))
-        return replace(scene, panes=panes, state=replace(scene.state, previews="preview" in names))
+        state = replace(scene.state, previews="preview" in names, diagnosing="diagnosis" in names)
+        return replace(scene, state=state, panes=panes)
     state = _changed(scene.state, key, text, workbench)
     return replace(scene, state=state, tab="walk" if key == "walk" else scene.tab)
 

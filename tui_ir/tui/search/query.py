@@ -1,8 +1,6 @@
 """The query, coloured as it was understood."""
 
-from rich.highlighter import Highlighter
 from rich.style import Style
-from rich.text import Text
 from textual.binding import Binding
 from textual.suggester import Suggester
 
@@ -14,7 +12,7 @@ from tui_ir.render.passages import caption
 from tui_ir.render.results import match_count
 from tui_ir.render.text import as_many_as_fit, clip, harmless, plain, span, width_of
 from tui_ir.tui.canvas import Sender, as_text
-from tui_ir.tui.line_input import LineInput
+from tui_ir.tui.line_input import Colours, LineInput
 from tui_ir.tui.requests import TypeQuery
 from tui_ir.tui.search.view import SearchView
 
@@ -39,17 +37,6 @@ def _styles(view: SearchView) -> list[tuple[Style, int, int]]:
             is_idle = not (clause.term.collection_df or (scorer and scorer.reads_any_word))
             spans.append((style + Style(strike=is_idle), *where))
     return spans + [(_FAULT, *slip.span) for slip in reading.slips]
-
-
-class _Colours(Highlighter):
-    """Styles the stretches of the query that it is given."""
-
-    def __init__(self) -> None:
-        self.spans: list[tuple[Style, int, int]] = []
-
-    def highlight(self, text: Text) -> None:
-        for style, start, end in self.spans:
-            text.stylize(style, start, end)
 
 
 class _Completions(Suggester):
@@ -85,7 +72,7 @@ class QueryInput(LineInput, Sender):
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
-        self.highlighter = self._colours = _Colours()
+        self.highlighter = self._colours = Colours()
         self._sent = ""
         """The state's query, as far as this widget knows."""
         self._may_complete = False
@@ -113,6 +100,8 @@ class QueryInput(LineInput, Sender):
             )
         elif results.topic:
             title = _("Query · topic {id}", id=results.topic.id)
+        elif view.trial:
+            title = _("Query · a trial with the grades of topic {id}", id=view.trial.id)
         for name, value in (
             (_("filter"), state.filter),
             (_("mask"), state.mask),

@@ -23,6 +23,7 @@ from tui_ir.tui.pane import ListPane
 from tui_ir.tui.reader import COPY, OPEN
 from tui_ir.tui.requests import Change, CopyLocation, Follow, OpenDialog, OpenPassage
 from tui_ir.tui.saving import ask_to_save
+from tui_ir.tui.search.contrast import ask_contrast
 from tui_ir.tui.search.corpus import CorpusPane
 from tui_ir.tui.search.judged import JudgedPane
 from tui_ir.tui.search.model import ModelPane
@@ -77,6 +78,7 @@ class SearchTab(Tab[SearchView]):
         Binding(
             "b", "tree", N_("tree"), tooltip=N_("switch between the score and the query's tree")
         ),
+        Binding("x", "contrast", N_("explain why one result beats another"), False),
         Binding("f", "filter", N_("filter the results by another query"), False),
         Binding("F", "mask", N_("mask the results of another query"), False),
         Binding("r", "sort", N_("sort the results by a field"), False),
@@ -294,6 +296,10 @@ class SearchTab(Tab[SearchView]):
         if self.view and (explanation := self.view.explanation):
             lines = partial(full_explanation, explanation, self.view.inks)
             self.send(open_sheet(headline(explanation), lines))
+
+    def action_contrast(self) -> None:
+        if self.view and self.view.explanation:
+            self.send(ask_contrast(self.view, self.view.explanation.id))
 
     def action_grade(self, grade: int) -> None:
         if not self.view or self.view.doc is None:

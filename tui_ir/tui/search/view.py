@@ -11,6 +11,7 @@ from tui_ir.engine.index import Field
 from tui_ir.engine.scoring import Explanation
 from tui_ir.errors import ServerError
 from tui_ir.evaluation.outcome import DEPTH
+from tui_ir.reading.formats.topics import Topic
 from tui_ir.render.inks import Inks
 from tui_ir.render.palette import own_grade_mark
 from tui_ir.render.passages import highlights_in
@@ -57,6 +58,8 @@ class SearchView:
     corpus_place: int | None = None
     explanation: Explanation | None = None
     grades: TopicGrades | None = None
+    trial: Topic | None = None
+    """The topic whose grades these are, if the query is only an edit of its own."""
     ranks: dict[str, int] = field(default_factory=dict)
     """The rank of each judged document, or 0."""
     is_residual: bool = False
@@ -155,6 +158,7 @@ def _answered(workbench: Workbench, state: State, height: int) -> SearchView:
         corpus_place=corpus_place,
         explanation=None if doc is None else ranking.explain(collection.index.id_of(doc)),
         grades=grades,
+        trial=workbench.trial_of(state),
         ranks=ranks,
         is_residual=bool(seen),
         countable=countable,

@@ -29,12 +29,16 @@ class State:
     """A document whose neighbours are shown instead of the query's results."""
     topic: str | None = None
     """The topic that the query was taken from."""
+    trial: tuple[str, str] | None = None
+    """An edit of a topic's query, and that topic's id. The topic's grades stay in view."""
     doc: int | None = None
     """The document that the user chose. Until one is, panes follow the top result."""
     term: str | None = None
     """The label of the term whose postings are open."""
     examined: str | None = None
     """The topic that is being evaluated; None for the mean of all."""
+    diagnosing: bool = False
+    """Whether Evaluate says why topics fail."""
     rank: int = 1
     """Where the trace cuts the ranking."""
     compared: tuple[Contender, ...] = ()

@@ -74,6 +74,7 @@ class Workbench:
         self._report = lru_cache(maxsize=16)(
             lambda experiment, system: experiment.report(system, [])
         )
+        self.diagnoses = lru_cache(maxsize=2)(Experiment.diagnose)
         self._pool = lru_cache(maxsize=1)(self._pooled)
         self.baseline_ranking = lru_cache(maxsize=2)(
             lambda topic: answer(collection.searcher(collection.baselines[0]), topic, 1)
@@ -152,9 +153,11 @@ class Workbench:
             index.fetch(doc for doc in map(index.find, wanted) if doc is not None)
 
     def type(self, query: str) -> None:
-        """The selection stays on its document while a query is edited, but not for a new one."""
-        kept = self.state.doc if _is_edit_of(self.state.query, query) else None
-        self.change(query=query, like=None, doc=kept)
+        """The selection and a topic's grades stay while a query is edited, not for a new one."""
+        state, is_edit = self.state, _is_edit_of(self.state.query, query)
+        topic = self.topic_of(state) or self.trial_of(state)
+        trial = (query, topic.id) if topic and is_edit else None
+        self.change(query=query, like=None, doc=state.doc if is_edit else None, trial=trial)
 
     def open_topic(self, topic_id: str) -> None:
         query = self.topics[topic_id].query
@@ -184,6 +187,13 @@ class Workbench:
         if not asking or state.like is not None:
             return None
         return next((topic for topic in asking if topic.id == state.topic), asking[0])
+
+    def trial_of(self, state: State) -> Topic | None:
+        """The topic whose query this is an edit of, unless it is a topic's query itself."""
+        if not state.trial or state.like is not None or self.topic_of(state):
+            return None
+        query, topic = state.trial
+        return self.topics.get(topic) if query == state.query else None
 
     def results(self, state: State) -> Results:
         return self._results_under(state, state.system)
@@ -219,8 +229,8 @@ class Workbench:
         self.change(system=system, doc=None)
 
     def grades(self, state: State) -> TopicGrades | None:
-        """The grades in force for the query's topic, if it has one."""
-        if (topic := self.topic_of(state)) is None:
+        """The grades in force for the query's topic, or for the topic that it is a trial of."""
+        if (topic := self.topic_of(state) or self.trial_of(state)) is None:
             return None
         given = self.benchmark.qrels.get(topic.id, {})
         own = self.judgments.qrels(topic=topic.id).get(topic.id, {}) if state.own_grades else {}
