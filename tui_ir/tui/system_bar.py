@@ -31,7 +31,7 @@ _NAMES = {
     "accents": N_("accents"),
     "operator": N_("operator"),
     "fields": N_("fields"),
-    "match": N_("match"),
+    "match": N_("must match"),
     "synonyms": N_("synonyms"),
     "same": N_("synonyms"),
     "stop": N_("more stop words"),

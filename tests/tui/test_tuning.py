@@ -1,0 +1,110 @@
+import shutil
+
+import pytest
+from pytest import approx
+
+import tui_ir
+from tui_ir.errors import SourceError
+
+NOTES = {
+    "docs/re.txt": "a regular expression matches text",
+    "faq.txt": "regex or not",
+    "howto.txt": "write a regular expression",
+    "bread.txt": "flour and water",
+}
+
+
+def figure(system):
+    return f"{tui_ir.open('classroom').evaluate(system).mean['AP']:.4f}"
+
+
+@pytest.mark.parametrize("size", [(80, 24), (140, 40)])
+async def test_a_fix_is_applied_with_one_key(explore, size):
+    async with explore(size=size, model="bm25", tab="evaluate") as user:
+        await user.press("d")
+        assert "car repair" in user.sees(user.app.tab.diagnosis).splitlines()[0]
+        await user.press("enter")
+        assert "automobile" in user.sees() and "flatters" in user.sees()
+        await user.press("enter", "escape")
+        assert "automobile" in user.state.system.stated("same")
+        assert "the worst topics" in user.sees() and figure(user.state.system) in user.sees()
+        await user.press("d")
+        assert "Diagnosis" not in user.sees()
+
+
+async def test_measures_follow_synonyms_and_stop_words(explore):
+    async with explore(model="bm25", tab="evaluate") as user:
+        await user.burst("W", *"car", "comma", *" automobile")
+        assert figure('bm25:same="car, automobile"') in user.sees(user.app.tab.measures)
+        await user.burst("down", *"bats", "enter")
+        assert str(user.state.system) == 'bm25:same="car, automobile",stop=bats'
+        assert "More stop words" not in user.sees()
+        await user.press("W", "ctrl+u")
+        assert str(user.state.system) == "bm25:stop=bats"
+        await user.press("escape")
+        assert user.state.system.stated("same") == "car, automobile"
+
+
+async def test_a_formula_is_measured_at_each_key_and_a_mistake_waits(explore):
+    async with explore(model="bm25", tab="evaluate") as user:
+        await user.press("M", "ctrl+u", *"tf")
+        assert figure('formula:document="tf"') in user.sees(user.app.tab.measures)
+        await user.press(*"/(tf-1)", "enter")
+        assert "division by zero" in user.sees()
+        await user.press("ctrl+u", *"tf?2")
+        assert [marked[1:] for marked in user.app.focused.highlighter.spans] == [(2, 3)]
+        assert user.state.system.stated("document") == "tf"
+        await user.press("escape")
+        assert str(user.state.system) == "bm25" and "Document weight" not in user.sees()
+
+
+async def test_an_edited_topic_keeps_its_grades_in_view(explore):
+    async with explore() as user:
+        await user.press("enter", "t", *"car", "enter", "/", "end", *" garage")
+        assert "trial with the grades of topic 6" in user.sees() and "✓" in user.sees()
+        await user.press("ctrl+u", *"car")
+        assert "trial" not in user.sees() and "✓" not in user.sees()
+
+
+async def test_why_one_result_beats_another(explore):
+    async with explore() as user:
+        first, second = tui_ir.open("classroom").search(user.state.query)[:2]
+        await user.press("enter", "down", "x", "enter")
+        assert f"{second.id} loses to {first.id}" in user.sees()
+        assert f"{second.score - first.score:+.3f}" in user.sees()
+
+
+async def test_a_saved_system_gives_its_figure_in_a_copy_of_the_folder(
+    explore, folder, command, tmp_path_factory, monkeypatch
+):
+    source = folder(NOTES | {"my notes.txt": "regular expression tips", "broken.pdf": "no"})
+    log = tui_ir.open(source).judgments()
+    topic = log.add_topic("regex")
+    for id, grade in ("howto.txt", 3), ("my notes.txt", 2), ("faq.txt", 0):
+        log.grade(topic, id, grade)
+    async with explore(source, tab="evaluate") as user:
+        await user.burst("W", *"regex", "comma", *" regular expression", "enter", "K", "enter")
+        assert "saved with your grades" in user.sees()
+        seen = user.app.tab.view.overall[0].mean
+    assert list(tui_ir.open(source).judgments().topics) == [topic.id]
+
+    clone = shutil.copytree(source, tmp_path_factory.mktemp("elsewhere") / "clone")
+    monkeypatch.setenv("TUI_IR_HOME", str(tmp_path_factory.mktemp("colleague")))
+    default, tuned = command.json("eval", clone)["systems"]
+    assert tuned["mean"] == approx(seen) and seen["nDCG@10"] > default["mean"]["nDCG@10"]
+
+    corpus = tui_ir.open(clone)
+    assert len(corpus) == len(NOTES) + 1
+    corpus.judgments().grade(topic.id, "docs/re.txt", 1)
+    corpus.save_grades()
+    assert len(tui_ir.open(clone).qrels[topic.id]) == 4
+
+
+def test_saving_grades_replaces_nothing_of_the_users(folder):
+    source = folder(NOTES | {"judged/qrels.txt": "mine"})
+    corpus = tui_ir.open(source)
+    log = corpus.judgments()
+    log.grade(log.add_topic("regex"), "faq.txt", 1)
+    with pytest.raises(SourceError, match="judged"):
+        corpus.save_grades()
+    assert (source / "judged/qrels.txt").read_text() == "mine"
