@@ -136,6 +136,7 @@ def test_terms_are_taken_as_written():
     corpus = tui_ir.open({**COUNTS, "new york": {"Emma": 2}, "cars": {"Emma": 1}}, matrix=True)
     found = scores(corpus, 'the e-mail "New York" car', "tfidf:smart=nnn.nnn")
     assert found == {"Emma": 32, "Jane Eyre": 17}
+    assert corpus.searcher().term("the").words(1) == (1, ["The"])
     assert [hit.id for hit in corpus.searcher().search("E-mail", 5, literal=True)] == ["Jane Eyre"]
 
 

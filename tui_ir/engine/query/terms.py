@@ -84,7 +84,11 @@ class Term:
             for place in np.argsort(-sizes, kind="stable")[: min(most, np.count_nonzero(sizes))]:
                 counts[whole(reader.segment.words[words[place]])] += int(sizes[place])
             total = max(total, int(np.count_nonzero(sizes)))
-        return max(total, len(counts)), [word for word, _count in counts.most_common(most)]
+        commonest = [word for word, _count in counts.most_common(most)]
+        if self.scope.index.counts:
+            # A table's words are stored in lower case, and its terms are as it writes them.
+            commonest = self.scope.analyzers[0].terms(commonest)
+        return max(total, len(counts)), commonest
 
 
 def word_term(word: str, scope: Scope) -> Term | None:
