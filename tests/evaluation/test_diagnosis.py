@@ -19,6 +19,12 @@ def test_relevant_documents_lack_a_word_and_use_another():
     assert (cause.word, cause.ids, cause.instead[0]) == ("cars", ("1", "2"), "automobiles")
 
 
+def test_two_words_that_go_together_are_offered_as_one_synonym():
+    documents = ["regex", "regular expressions, a regular expression", "one regular expression"]
+    found = causes(documents, "regex", {"1": 1, "2": 1})
+    assert found["vocabulary"].instead[0] == "regular expression"
+
+
 @pytest.mark.parametrize(
     ("rival", "relevant", "model", "kind"),
     [

@@ -1,23 +1,26 @@
 """Why a topic fails: what its relevant documents lack, and what the results above them win on."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
 import numpy as np
 
 from tui_ir.engine import Ranking, commonest_word
+from tui_ir.engine.analysis import normalize
 from tui_ir.engine.arrays import Array, contains, index_of
-from tui_ir.engine.index import Scope
-from tui_ir.engine.query import Term, listed_term
+from tui_ir.engine.index import Scope, text_of
+from tui_ir.engine.query import Term, listed_term, word_term
 from tui_ir.i18n import _, ngettext
 
 Kind = Literal["vocabulary", "term", "short", "long", "spread", "unmatched", "unjudged", "empty"]
 
 _PAGE = 10
 _MOST_LACKED, _MOST_INSTEAD, _MOST_EXAMINED = 2, 3, 50
+_MOST_READ, _MOST_TEXT = 3, 50_000
 
 
 @dataclass(frozen=True)
@@ -29,20 +32,24 @@ class Cause:
     word: str = ""
     """The query's word that relevant documents lack, or that others win on."""
     instead: tuple[str, ...] = ()
-    """The words that stand out in the documents that lack it."""
+    """The words that stand out in the relevant documents that lack it, or lose on it."""
 
     def __str__(self) -> str:
+        lacks = self.kind == "vocabulary"
+        said = _("; used instead: {words}") if lacks else _("; relevant ones use: {words}")
+        return self._finding + said.format(words=", ".join(self.instead)) * bool(self.instead)
+
+    @property
+    def _finding(self) -> str:
         n, word = len(self.ids), self.word
         match self.kind:
             case "vocabulary":
-                lack = ngettext(
+                return ngettext(
                     "{n} relevant document lacks “{word}”",
                     "{n} relevant documents lack “{word}”",
                     n,
                     word=word,
                 )
-                said = _("; used instead: {words}", words=", ".join(self.instead))
-                return lack + said * bool(self.instead)
             case "term":
                 return ngettext(
                     "{n} result wins on “{word}”", "{n} results win on “{word}”", n, word=word
@@ -103,7 +110,15 @@ def causes_of(
     causes = list(_lacked_words(ranking, terms, missed[:_MOST_EXAMINED], scope)) if scope else []
     if not causes and (lost := [doc for doc in missed if doc not in place]):
         causes.append(Cause("unmatched", _ids(ranking, lost)))
-    causes += _wins(ranking, terms, {r: doc for r, doc in beaten.items() if doc in place})
+    for cause in _wins(ranking, terms, {r: doc for r, doc in beaten.items() if doc in place}):
+        if scope and cause.kind == "term":
+            top = max(graded[doc] for doc in missed)
+            best = [doc for doc in missed if graded[doc] == top][:_MOST_EXAMINED]
+            # Words that an earlier cause has named need no second mention.
+            named = {word for other in causes if other.word == cause.word for word in other.instead}
+            words = _telling_words(np.array(best), terms, scope)
+            cause = replace(cause, instead=tuple(word for word in words if word not in named))
+        causes.append(cause)
     if 2 * len(unjudged := [rival for rival in beaten if rival not in graded]) > len(beaten):
         causes.append(Cause("unjudged", _ids(ranking, unjudged)))
     return causes
@@ -124,7 +139,7 @@ def _lacked_words(
     cost = {t: len(lacking[t]) * np.log1p(scope.index.size / (t.df + 1)) for t in words}
     for term in sorted(words, key=lambda term: -cost[term])[:_MOST_LACKED]:
         if len(lacking[term]):
-            instead = _telling_words(lacking[term], {term.label for term in terms}, scope)
+            instead = _telling_words(lacking[term], terms, scope)
             yield Cause("vocabulary", _ids(ranking, lacking[term]), _typed(ranking, term), instead)
 
 
@@ -136,19 +151,36 @@ def _typed(ranking: Ranking, term: Term) -> str:
     return reading.at(spans[0]).strip('"').lower() if reading and spans else commonest_word(term)
 
 
-def _telling_words(docs: Array, asked: set[str], scope: Scope) -> tuple[str, ...]:
+def _telling_words(docs: Array, query: list[Term], scope: Scope) -> tuple[str, ...]:
     """The words that most of these documents use, and use often, and that few others do."""
     terms, tf = map(
         np.concatenate, zip(*(scope.vectors[doc] for doc in docs.tolist()), strict=True)
     )
+    asked = {label for term in query for label in term.label.split("|")}
     distinct, which, holders = np.unique(terms, return_inverse=True, return_counts=True)
     df = scope.collection_df(distinct)
-    # A word of one document alone would mend this topic and teach nothing, so it comes last.
-    weights = holders * np.bincount(which, np.log1p(tf)) * np.log(scope.index.size / df) * (df > 1)
+    # A very rare word would mend this topic and be no synonym, so middling ones count most.
+    rarity = np.log(scope.index.size / df) * np.log(df)
+    weights = holders * np.bincount(which, np.sqrt(tf)) * rarity
     best = distinct[np.argsort(-weights, kind="stable")[: len(asked) + 4 * _MOST_INSTEAD]]
     listed = (listed_term(number, scope) for number in best.tolist())
     words = (commonest_word(term) for term in listed if term.label not in asked)
-    return tuple(islice((word for word in words if word.isalpha() and word[1:]), _MOST_INSTEAD))
+    chosen = islice((word for word in words if word.isalpha() and word[1:]), _MOST_INSTEAD)
+    fields = [scope.index.fields_of(doc) for doc in docs[:_MOST_READ].tolist()]
+    text = " . ".join(text_of(own.get(f.name))[:_MOST_TEXT] for own in fields for f in scope.fields)
+    phrases = [_with_companion(word, text.lower(), scope) for word in chosen]
+    return tuple(p for p in phrases if not any(other.endswith(f" {p}") for other in phrases))
+
+
+def _with_companion(word: str, text: str, scope: Scope) -> str:
+    """A word with the one that mostly follows it, as *expression* does *regular*; else alone."""
+    after = re.findall(rf"{word}(?<!\w{word})\b[ \n]?(\w*)", text)
+    terms = [word_term(normalize(each), scope) if each.isalpha() else None for each in after]
+    for term, n in Counter(filter(None, terms)).most_common(1):
+        same = [w for w, t in zip(after, terms, strict=True) if t and t.key == term.key]
+        if n > 1 and 2 * len(same) > len(after):
+            return f"{word} {min(same, key=len)}"
+    return word
 
 
 def _wins(ranking: Ranking, terms: list[Term], beaten: dict[int, int]) -> list[Cause]:

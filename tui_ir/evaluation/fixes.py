@@ -60,8 +60,9 @@ def candidates(system: System, causes: Sequence[Cause], words_asked: int) -> Ite
         return {f"{key}={show_value(value)}": system.set(key, value) for value in values}
 
     words = [cause for cause in causes if cause.word.replace(" ", "").isalnum()]
-    for cause in words:
-        rules = [f"{cause.word} => {cause.word}, {other}" for other in cause.instead]
+    for word in dict.fromkeys(cause.word for cause in words):
+        others = [other for cause in words if cause.word == word for other in cause.instead]
+        rules = [f"{word} => {word}, {other}" for other in others]
         yield adding("same", "; ", rules)
     yield adding("stop", " ", [cause.word for cause in words if cause.kind == "term"][:1])
     for parameter in system.model.parameters[:2]:
