@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from tui_ir.evaluation.run_files import evaluate_runs, read_runs
     from tui_ir.recommend import open_ratings
     from tui_ir.render.plot_files import plot, save_plot
+    from tui_ir.teaching.exercises.worksheet import exercise
 
 __version__ = "0.1.0"
 __all__ = [
@@ -45,6 +46,7 @@ __all__ = [
     "evaluate_counts",
     "evaluate_pattern",
     "evaluate_runs",
+    "exercise",
     "failed_checks",
     "fuse",
     "open",
@@ -74,6 +76,7 @@ _HOMES = {
     "evaluate_counts": "evaluation.exercises",
     "evaluate_pattern": "evaluation.exercises",
     "evaluate_runs": "evaluation.run_files",
+    "exercise": "teaching.exercises.worksheet",
     "failed_checks": "evaluation.checks",
     "open_ratings": "recommend",
     "plot": "render.plot_files",

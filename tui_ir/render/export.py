@@ -8,7 +8,7 @@ from tui_ir.render.blocks import Exhibit
 from tui_ir.render.html import html_page
 from tui_ir.render.svg import svg_text
 from tui_ir.render.table import Cell, Column, Table, Value
-from tui_ir.render.text import harmless
+from tui_ir.render.text import Headline, harmless
 
 Content = Sequence[Exhibit | str]
 """Exhibits, among paragraphs that only Markdown, LaTeX and HTML keep."""
@@ -17,6 +17,17 @@ SUFFIXES = {
     ".csv": "csv", ".dat": "dat", ".md": "markdown", ".tex": "latex", ".html": "html",
     ".svg": "svg",
 }  # fmt: skip
+_DOCUMENT = r"""\documentclass[11pt]{article}
+\DeclareTextCommand{\guillemetleft}{OT1}{``}
+\DeclareTextCommand{\guillemetright}{OT1}{''}
+\usepackage[margin=25mm]{geometry}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{1.5ex}
+\pagestyle{empty}
+\raggedright
+\begin{document}
+%s\end{document}
+"""
 
 
 def export(form: str, content: Content) -> str:
@@ -29,10 +40,25 @@ def export(form: str, content: Content) -> str:
         return html_page(content)
     if form in ("csv", "dat"):
         return "\n".join((_csv if form == "csv" else _dat)(_table(one)) for one in exhibits)
-    escape, write = (_escape_latex, _latex) if form == "latex" else (_escape_markdown, _markdown)
-    return "\n".join(
-        escape(part) + "\n" if isinstance(part, str) else write(_table(part)) for part in content
-    )
+    return "\n".join(map(_latex_part if form == "latex" else _markdown_part, content))
+
+
+def latex_document(content: Content) -> str:
+    """A file that compiles as it is. Each top headline starts a page."""
+    return _DOCUMENT % export("latex", content)
+
+
+def _markdown_part(part: Exhibit | str) -> str:
+    if isinstance(part, Headline):
+        return f"{'#' * part.level} {_escape_markdown(part)}\n"
+    return _escape_markdown(part) + "\n" if isinstance(part, str) else _markdown(_table(part))
+
+
+def _latex_part(part: Exhibit | str) -> str:
+    if isinstance(part, Headline):
+        command = r"\clearpage\section*" if part.level == 1 else r"\subsubsection*"
+        return f"{command}{{{_escape_latex(part)}}}\n"
+    return _escape_latex(part) + "\n" if isinstance(part, str) else _latex(_table(part))
 
 
 def _table(exhibit: Exhibit) -> Table:
@@ -107,7 +133,7 @@ _LATEX = str.maketrans(
         "Δ": r"$\Delta$", "Σ": r"$\Sigma$", "σ": r"$\sigma$", "−": "$-$",
         "≤": r"$\leq$", "≥": r"$\geq$", "≈": r"$\approx$", "√": r"$\surd$", "✓": r"$\surd$",
         "✗": r"$\times$", "↔": r"$\leftrightarrow$", "₀": "$_0$", "₁": "$_1$", "◉": r"$\odot$",
-        "\ufffd": "?",
+        "₂": "$_2$", "\ufffd": "?",
     }
 )  # fmt: skip
 

@@ -11,13 +11,17 @@ from tui_ir.render.names import spoken
 from tui_ir.render.palette import BAD, FAINT, GOOD
 from tui_ir.render.svg import svg_text
 from tui_ir.render.table import Bar, Column, Entry, Table, as_cell
-from tui_ir.render.text import harmless, plain
+from tui_ir.render.text import Headline, harmless, plain
 
 _PAGE = """<!doctype html>
 <html lang="{language}">
 <meta charset="utf-8">
 <title>tui-ir</title>
-<style>body {{ font-family: sans-serif; margin: 2em; }}</style>
+<style>
+body {{ font-family: sans-serif; margin: 2em; }}
+p {{ max-width: 45em; line-height: 1.4; }}
+h2 ~ h2 {{ margin-top: 2em; break-before: page; }}
+</style>
 {body}
 </html>
 """
@@ -39,10 +43,17 @@ def html_page(content: Sequence[Exhibit | str]) -> str:
 
 
 def html_fragment(content: Sequence[Exhibit | str]) -> str:
-    return _FRAGMENT.format(body="\n".join(map(_part, content)))
+    return _FRAGMENT.format(body=html_body(content))
+
+
+def html_body(content: Sequence[Exhibit | str]) -> str:
+    """The parts alone, for a page that has its own style sheet."""
+    return "\n".join(map(_part, content))
 
 
 def _part(part: Exhibit | str) -> str:
+    if isinstance(part, Headline):
+        return f"<h{part.level * 2}>{_text(part)}</h{part.level * 2}>"
     if isinstance(part, str):
         return f"<p>{_text(part)}</p>"
     return _table(part) if isinstance(part, Table) else svg_text([part])

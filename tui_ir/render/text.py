@@ -17,6 +17,17 @@ _UNSAFE = re.compile(
 )
 
 
+class Headline(str):
+    """The title of a sheet or, at `level` 2, of a part of one."""
+
+    level: int
+
+    def __new__(cls, text: str, level: int = 1) -> "Headline":
+        headline = super().__new__(cls, text)
+        headline.level = level
+        return headline
+
+
 def harmless(text: str) -> str:
     """`text` with a stand-in for each unsafe character, one for one, so offsets still hold."""
     if text.isprintable():

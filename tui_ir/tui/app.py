@@ -32,7 +32,16 @@ from tui_ir.tui.line_input import LineInput
 from tui_ir.tui.look import THEMES, Look
 from tui_ir.tui.palette import open_palette
 from tui_ir.tui.pane import Pane
-from tui_ir.tui.requests import Change, CopyLocation, OpenPassage, Request, Say, Work
+from tui_ir.tui.requests import (
+    Change,
+    CopyLocation,
+    Follow,
+    OpenDialog,
+    OpenPassage,
+    Request,
+    Say,
+    Work,
+)
 from tui_ir.tui.setting_editor import FORMULA, WORDS, SettingEditor
 from tui_ir.tui.window import Window
 from tui_ir.tui.workbench.state import TabName
@@ -253,6 +262,15 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
         from tui_ir.tui.counts import ask_counts
 
         self.post_message(ask_counts(self.workbench))
+
+    def action_practise(self) -> None:
+        """Open the exercise of the lesson's step or, if it sets none, the menu of exercises."""
+        from tui_ir.tui.learn.practice import Practice
+
+        practice = self.lesson.slide.practice if self.lesson else None
+        self.post_message(
+            OpenDialog(Practice(*practice)) if practice else Follow("learn", "practice")
+        )
 
     def action_save_handout(self) -> None:
         from tui_ir.tui.handouts import ask_handout

@@ -90,6 +90,7 @@ EVERYWHERE: list[BindingType] = [
     Binding("o", "open_source", N_("open"), tooltip=N_("open another source")),
     _listed("i", "about", N_("what was made of this source")),
     _listed("p", "work_exercise", N_("work an exercise, such as RNRRN")),
+    _listed("P", "practise", N_("practise: answer an exercise, and have it checked")),
     _listed("E", "edit_counts", N_("type or edit a table of counts, or posting lists")),
     _listed("u", "undo", N_("undo a grade")),
     _listed("U", "redo", N_("redo a grade")),

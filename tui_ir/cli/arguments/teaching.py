@@ -17,8 +17,28 @@ def add_commands(commands: Commands) -> None:
     steps.add_argument("--knob", metavar="N", type=int, help=_("such as the skip distance"))
     add_formats(steps, json=False)
 
+    summary = _("make an exercise to work by hand")
+    _add_exercising(commands.add_plain("exercise", "exercising.exercise", summary))
+
     summary = _("predict ratings, and recommend items")
     _add_recommending(commands.add_plain("recommend", "recommending.recommend", summary))
+
+
+def _add_exercising(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    kinds = (
+        "index", "boolean", "merge", "compression", "edits", "tfidf", "bm25", "rocchio",
+        "evaluation", "kappa", "pagerank", "recommend",
+    )  # fmt: skip
+    add("kind", metavar="KIND", choices=kinds, help=", ".join(kinds))
+    what = _("the same seed makes the same exercises; default: 1")
+    add("--seed", metavar="N", type=int, default=1, help=what)
+    add("--variants", metavar="N", type=int, default=1, help=_("how many, all different"))
+    add("--solutions", action="store_true", help=_("with the working and the answers"))
+    form = parser.add_mutually_exclusive_group().add_argument
+    form("--json", action="store_true", help=_("write JSON"))
+    what = _("write a whole file; gift is for Moodle")
+    form("--format", choices=("markdown", "latex", "html", "gift"), help=what)
 
 
 def _add_recommending(parser: ArgumentParser) -> None:

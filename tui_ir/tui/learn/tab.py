@@ -1,6 +1,7 @@
-"""The menu of lessons, step-throughs and the recommender."""
+"""The menu of lessons, step-throughs, exercises and the recommender."""
 
 from functools import partial
+from random import randrange
 from typing import NamedTuple
 
 from textual.binding import Binding
@@ -9,12 +10,14 @@ from textual.geometry import Region
 from tui_ir.i18n import N_, _
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, clip, span, wrap
+from tui_ir.teaching.exercises.kinds import KINDS
 from tui_ir.teaching.lessons.catalogue import bundled_lessons, find_lesson
 from tui_ir.teaching.lessons.script import Lesson
 from tui_ir.teaching.steps.registry import WALKS
 from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Prompt
-from tui_ir.tui.layout import NARROW, Plan, columns
+from tui_ir.tui.layout import NARROW, Plan, grid
+from tui_ir.tui.learn.practice import Practice
 from tui_ir.tui.lesson.bar import PlayLesson
 from tui_ir.tui.lesson.staging import stage
 from tui_ir.tui.pane import ListPane
@@ -106,8 +109,21 @@ class WalksPane(_Menu):
             self.send(Follow("walk", walk=list(WALKS)[cursor], frame=0, knob=None))
 
 
+class PracticePane(_Menu):
+    """The kinds of exercise."""
+
+    NAME = N_("Practice")
+    HELP = N_("Work it by hand, and type each answer. The numbers are new each time.")
+
+    def list_entries(self) -> list[_MenuLine]:
+        return [_MenuLine(_(kind.title), _(self.HELP)) for kind in KINDS.values()]
+
+    def action_open(self) -> None:
+        self.send(OpenDialog(Practice(list(KINDS)[self.cursor or 0], randrange(10**9))))
+
+
 class LearnTab(Tab[list[Lesson]]):
-    """Two menus, which are the same for every source. Its view is the bundled lessons."""
+    """Three menus, which are the same for every source. Its view is the bundled lessons."""
 
     NAME = N_("Learn")
     SHOWS_SYSTEM = False
@@ -119,13 +135,13 @@ class LearnTab(Tab[list[Lesson]]):
 
     def __init__(self) -> None:
         self.lessons, self.walks = LessonsPane("lessons"), WalksPane("walks")
-        super().__init__(self.lessons, self.walks)
+        self.practice = PracticePane("practice")
+        super().__init__(self.lessons, self.walks, self.practice)
 
     def plan(self, area: Region) -> Plan:
         if area.width < NARROW:
             return {}
-        left, right = columns(area, 0.5, 0.5)
-        return {left: [self.lessons], right: [self.walks]}
+        return grid(area, [[self.lessons, self.walks, self.practice]])
 
     def prepare(self, workbench: Workbench, state: State, height: int) -> list[Lesson]:
         return bundled_lessons()

@@ -61,5 +61,6 @@ class LessonBar(Canvas[LessonView]):
         title = span(f" {slide.step}/{len(lesson.steps)} ", CHOSEN)
         title += span(f" {slide.title}", KEY if slide.is_question else STRONG)
         title += span(f" · {lesson.title}", FAINT)
-        heading = spread(title, span(f" {key}", KEY) + span(f" {action} ", FAINT), width)
+        keys = span(" P", KEY) + span(" " + _("practise") + " ", STRONG) if slide.practice else []
+        heading = spread(title, keys + span(f" {key}", KEY) + span(f" {action} ", FAINT), width)
         return [heading, *indented(self._caption(width))]

@@ -30,6 +30,8 @@ class Slide:
     is_question: bool
     workbench: Workbench
     scene: Scene
+    practice: tuple[str, int] | None = None
+    """The kind and the seed of the exercise that the step sets."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +83,19 @@ def stage(lesson: Lesson, opened: Workbench | None = None) -> StagedLesson:
             question = filled([step.question], *before)
             slides.append(Slide(number, _("Predict"), question, True, *before))
         caption = filled(step.caption, workbench, scene)
-        slides.append(Slide(number, step.title, caption, False, workbench, scene))
+        practice = _practice(step, lesson.path)
+        slides.append(Slide(number, step.title, caption, False, workbench, scene, practice))
     return StagedLesson(lesson, slides)
+
+
+def _practice(step: LessonStep, path: Path) -> tuple[str, int] | None:
+    if not (step.practice and step.practice.text):
+        return None
+    # This brings every kind's engine, which the first screen does without.
+    from tui_ir.teaching.exercises.kinds import kind_and_seed
+
+    with _errors_at(path, step.practice.line):
+        return kind_and_seed(step.practice.text)
 
 
 def _open(source: str, folder: Path, opened: Workbench | None) -> Workbench:
