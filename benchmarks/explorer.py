@@ -17,7 +17,7 @@ from benchmarks.targets import KEY_MILLISECONDS, MOVING, START, TYPING, Check, a
 from benchmarks.terminal import COLUMNS, ROWS, Terminal
 from benchmarks.timing import Figures, interleaved, percentile_95
 from benchmarks.workload import Bench, Workload
-from tui_ir.render.explanation import headline
+from tui_ir.render.numbers import alike
 from tui_ir.render.results import match_count
 
 START_ROUNDS = 5
@@ -41,7 +41,7 @@ LISTS = {
 EXPLORER = [sys.executable, "-m", "tui_ir"]
 MINIMAL_APP = [sys.executable, "-m", "benchmarks.minimal_app"]
 MINIMAL_READY = ["0 letters"]
-EXPLORER_READY = ["Why document"]
+EXPLORER_READY = ["Why "]
 METHOD = (
     f"The explorer runs in a {COLUMNS}×{ROWS} pseudo-terminal. Output is timestamped as it arrives,"
     " and replayed into pyte once the program is silent and idle. A time ends at the last change to"
@@ -140,7 +140,7 @@ def _signs_of(collection: "tui_ir.Collection", query: str) -> list[str]:
         return []
     if not (ranking and ranking[0].score):
         return [match_count(ranking)]
-    return [match_count(ranking), headline(ranking.explain(ranking[0].id))]
+    return [match_count(ranking), f"scores {alike([ranking[0].score])(ranking[0].score)}"]
 
 
 def _typing(
@@ -178,6 +178,9 @@ def _moving_about(
     terminal.try_key(CLEAR)
     terminal.press(query, _signs_of(collection, query))
     terminal.press(ENTER)
+    # Typing is timed with the preview on, and the other lists are among the five panes.
+    if "Why it" in terminal.text():
+        terminal.press("L", ["Why document"])
     # Grades also give the Evaluate and Judge tabs something to show.
     delays = {"grading a result": [terminal.press(str(n % 4)) for n in range(GRADES)]}
     for name, (key, title) in TABS.items():

@@ -19,6 +19,7 @@ from tui_ir.engine.index.document_store import Fields
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.origin import HEADINGS, Origin, Region
 from tui_ir.engine.index.schema import field_key, text_of
+from tui_ir.engine.query.expansion import Like
 from tui_ir.engine.query.terms import Term
 
 PASSAGE_WORDS = 12
@@ -77,9 +78,11 @@ class _Occurrences(NamedTuple):
 
 def commonest_word(term: AnyTerm) -> str:
     """The word that a stem is most often written as. A phrase or a pattern keeps its label."""
-    if isinstance(term, Term) and term.label.removeprefix(term.scope.label).isalnum():
-        return next((term.scope.label + word for word in term.words(1)[1]), term.label)
-    return term.label
+    if not (isinstance(term, Term) and term.label.removeprefix(term.scope.label).isalnum()):
+        return term.label
+    # A word that no document has is shown as it was typed.
+    typed = [slot.word for run in term.shape.runs for slot in run if isinstance(slot, Like)]
+    return next((term.scope.label + word for word in term.words(1)[1] or typed), term.label)
 
 
 def origin_of(index: Documents, doc: int) -> Origin:

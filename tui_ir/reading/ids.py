@@ -18,6 +18,11 @@ CONTENT_ID = re.compile(r"[0-9a-f]{10}(-\d+)?(#\d+)?")
 _SURELY_PROSE = ("title", "titulo", *TEXT_NAMES)
 
 
+def is_content_id(id: str) -> bool:
+    """Whether an id looks made from its record's content, and so tells a reader nothing."""
+    return bool(re.fullmatch(r"[0-9a-f]{10}(-[0-9]+)?", id))
+
+
 class IdAssigner:
     """Turns the records of a source's files, one file after another, into documents.
 

@@ -83,7 +83,8 @@ def neighbours(scope: Scope, label: str, width: int, height: int) -> list[Line]:
     place = matrix.terms.place(label)
     first = max(min(place - (height - 1) // 2, len(matrix.terms) - height + 1), 0)
     title = span("── ", RULE) + span(_("Around “{term}”", term=label), FAINT)
-    lines = [clip(title + span(" " + "─" * (width - width_of(title) - 1), RULE), width)]
+    rule = span(" " + "─" * (width - width_of(title) - 4), RULE)
+    lines = [spread(title + rule, span(" df", FAINT), width)]
     for row in range(first, min(first + height - 1, len(matrix.terms))):
         term, df = matrix.terms[row], float(scope.collection_df(np.array(row)))
         style = CHOSEN if term == label else None if term.startswith(label) else FAINT

@@ -11,7 +11,7 @@ from textual import events
 from textual.filter import LineFilter
 
 from tui_ir import i18n
-from tui_ir.collection.local import with_postings
+from tui_ir.collection.local import LocalCollection, with_postings
 from tui_ir.engine import Passage, System
 from tui_ir.errors import Error
 from tui_ir.i18n import N_, _
@@ -173,19 +173,28 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
 
     def on_app_focus(self) -> None:
         """An editor with a window of its own is still at work when its command has ended."""
-        self._pick_up_edits()
+        if self._stamps() != self._opened and not self.is_working:
+            self._pick_up_edits()
+
+    def _stamps(self) -> dict[Path, object]:
+        return {path: opener.stamp_of(path) for path in self._opened}
 
     def _pick_up_edits(self) -> None:
-        stamps: dict[Path, object] = {path: opener.stamp_of(path) for path in self._opened}
-        if stamps != self._opened and not self.is_working:
-            self._opened = stamps
-            self.post_message(Work(self.workbench.reopened, self._use_reopened))
+        before, self._opened = self._opened, self._stamps()
 
-    def _use_reopened(self, workbench: Workbench) -> Request:
-        if isinstance(self.screen, Overlay):
-            self.screen.dismiss()
-        self.use_workbench(workbench)
-        return Change().saying(_("your edit was picked up"))
+        def use(workbench: Workbench) -> Request | None:
+            if workbench is not self.workbench:
+                if isinstance(self.screen, Overlay):
+                    self.screen.dismiss()
+                self.use_workbench(workbench)
+                return Change().saying(_("your edit was picked up"))
+            collection = workbench.collection
+            is_stored = isinstance(collection, LocalCollection) and collection.source.is_stored
+            if is_stored and before != self._opened:
+                return Say(_("the file has changed; `tui-ir index` brings this index up to date"))
+            return None
+
+        self.post_message(Work(self.workbench.reopened, use))
 
     # The system and the grades
 

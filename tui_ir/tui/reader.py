@@ -9,6 +9,7 @@ from textual.binding import Binding
 from tui_ir.engine import AnyTerm, Documents, Passage, Ranking, best_passage, origin_of
 from tui_ir.engine.index import field_key, text_of
 from tui_ir.i18n import N_, _
+from tui_ir.reading.ids import is_content_id
 from tui_ir.render.inks import Inks
 from tui_ir.render.page import Page
 from tui_ir.render.palette import CURSOR, KEY, Ink
@@ -66,7 +67,7 @@ class Reader(TextPane[MarkedDocument]):
         index, doc, place = self.view.index, self.view.doc, self._place
         origin = origin_of(index, doc)
         # A record is known by its id, if it has one of its own.
-        if place.path is None or (origin.line and index.roles.get("id")):
+        if place.path is None or (origin.line and not is_content_id(index.id_of(doc))):
             return span(_("Document {id}", id=index.id_of(doc)))
         name = (place.location or "").replace(str(place.path), origin.file.rpartition("../")[2], 1)
         room = self.size.width - 4
@@ -145,7 +146,8 @@ def marked_hit(ranking: Ranking, doc: int, inks: Inks) -> MarkedDocument:
     """Any document with a ranking's terms marked. This may wait for a server."""
     ranking.fetch([doc])
     marked = MarkedDocument(ranking.corpus, doc, inks.terms)
-    _found = marked.passage
+    # The passage is found here, in the background, and drawing finds it cached.
+    _passage = marked.passage
     return marked
 
 

@@ -127,3 +127,12 @@ async def test_every_posting_list_has_its_idf(explore):
     async with explore("aula", (80, 24)) as user:
         await user.press("ctrl+u", *"chocolate leche")
         assert re.search(r"chocolat +5 +2\.485", user.sees(user.app.tab.postings))
+
+
+async def test_why_sums_the_added_terms_until_it_has_the_focus(explore):
+    async with explore(model="bm25:feedback=rm3,terms=35") as user:
+        why, score = user.app.tab.why, user.app.tab.view.explanation.score
+        assert len(why.rows) == 4 and " added" in user.sees(why)
+        assert sum(row.share or 0 for row in why.rows) == pytest.approx(score)
+        await user.press("enter", "tab")
+        assert why.count >= 35

@@ -20,6 +20,7 @@ class DocumentsPane(ListPane[IndexView]):
 
     NAME = N_("Heaviest terms")
     HELP = N_("Each document's three heaviest terms, as the current model weighs them.")
+    heading_height = 1
     BINDINGS = [
         READ,
         Binding("s", "similar", N_("similar"), tooltip=N_("find documents like the selected one")),
@@ -32,8 +33,9 @@ class DocumentsPane(ListPane[IndexView]):
     def items(self, visible: range, width: int) -> list[Line]:
         scope = self.view.scope
         ids = [scope.index.id_of(doc) for doc in visible]
-        id_width = min(max(map(len, ids)), width // 3)
-        return [
+        id_width = min(max(2, *map(len, ids)), width // 3)
+        heading = span(_("id").rjust(id_width) + "  " + _("terms, with their weights"), FAINT)
+        return [heading] + [
             id_cell(name, id_width)
             + span("  ")
             + heaviest_terms(scope, self.view.vector(doc), width - id_width - 2)
@@ -72,7 +74,8 @@ class VectorPane(TablePane[IndexView]):
             total=len(scope.inverted_index.terms),
         )
         title = _("Vector of {id}", id=scope.index.id_of(self.view.doc))
-        return span(title) + span(f" · {size}", FAINT)
+        has_room = len(title) + len(size) + 7 <= self.size.width
+        return span(title) + span(f" · {size}", FAINT) * has_room
 
     def table(self, rows: range, width: int) -> Table:
         return vector_table(self.view.scope, self._vector, rows)

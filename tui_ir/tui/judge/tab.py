@@ -78,6 +78,9 @@ class JudgeTab(Tab[JudgeView]):
         document, pool = columns(middle, 0.74, 0.26)
         return plan | {document: [self.reader], pool: [self.pool]}
 
+    def unlisted_keys(self) -> tuple[str, ...]:
+        return "O", "y"
+
     def prepare(self, workbench: Workbench, state: State, height: int) -> JudgeView | Error:
         try:
             return JudgeView.of(workbench, state)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tui_ir.i18n import N_
+from tui_ir.i18n import N_, _
 from tui_ir.render.palette import FAINT, KEY
 from tui_ir.render.passages import caption, id_cell
 from tui_ir.render.text import Line, restyled, span
@@ -19,6 +19,7 @@ class CorpusPane(ListPane[SearchView]):
     HELP = N_("• marks the matches. Select any document to see why it was, or was not, retrieved.")
     BINDINGS = [READ]
     CURSOR_FOLLOWS_VIEW = True
+    heading_height = 1
 
     def show(self, view: SearchView) -> None:
         super().show(view)
@@ -28,10 +29,10 @@ class CorpusPane(ListPane[SearchView]):
         collection, ranking = self.view.collection, self.view.results.ranking
         index, docs = collection.index, collection.browse(visible)
         ids = [index.id_of(doc) for doc in docs]
-        id_width = min(max(map(len, ids), default=0), width // 2)
+        id_width = min(max(map(len, [*ids, _("id")])), width // 2)
         if index.roles.get("title") and id_width > 6 and width < 50:
             id_width, ids = 0, [""] * len(ids)
-        lines = []
+        lines = [span(_("id").rjust(id_width)[:id_width] + " " + _("document"), FAINT)]
         for doc, name, match in zip(docs, ids, ranking.holds(np.array(docs)), strict=True):
             line = id_cell(name, id_width) + span("•" if match else " ", KEY)
             text = caption(index, doc, width - id_width - 1)

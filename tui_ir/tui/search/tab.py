@@ -15,10 +15,10 @@ from tui_ir.errors import Error, NeedsLocalIndex
 from tui_ir.i18n import N_, _
 from tui_ir.render.explanation import full_explanation, headline
 from tui_ir.render.export import SUFFIXES, export
-from tui_ir.render.hit_lists import has_scores, hit_table, record_table
+from tui_ir.render.hit_lists import hit_table, record_table
 from tui_ir.tui import prompts, suggestions
 from tui_ir.tui.dialogs import Prompt, Suggestion, open_sheet
-from tui_ir.tui.layout import NARROW, WIDE, Plan, columns, rows
+from tui_ir.tui.layout import Plan
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.reader import COPY, OPEN
 from tui_ir.tui.requests import Change, CopyLocation, Follow, OpenDialog, OpenPassage
@@ -27,6 +27,7 @@ from tui_ir.tui.search.contrast import ask_contrast
 from tui_ir.tui.search.corpus import CorpusPane
 from tui_ir.tui.search.judged import JudgedPane
 from tui_ir.tui.search.model import ModelPane
+from tui_ir.tui.search.plans import five_pane_plan, preview_plan
 from tui_ir.tui.search.postings import PostingsPane
 from tui_ir.tui.search.preview import PreviewPane
 from tui_ir.tui.search.query import QueryInput
@@ -124,101 +125,19 @@ class SearchTab(Tab[SearchView]):
     def plan(self, area: Region) -> Plan:
         if area.height < _LEAST_HEIGHT_FOR_TWO:
             return {}
-        if self.view and self.view.previews:
-            return self._preview_plan(self.view, area)
-        plan: Plan = {}
-        # With no result to explain, the tree says more.
-        is_empty = self.view and self.view.explanation is None and self.tree_pane.count
-        reasons: list[Widget] = (
-            [self.tree_pane]
-            if is_empty and not self.why.has_focus
-            else [self.why, self.model, self.tree_pane]
-        )
-        lists: list[Widget] = [self.corpus, self.judged]
-        under = min(max(area.height * 4 // 9, 7), 13)
-        # Results take an odd number of lines, and the line that is left over goes to them.
-        heights = (1.0, under - (area.height - under + 1) % 2)
-        if (
-            self.view
-            and not (
-                self.view.explanation or self.postings.count or self.shows_model or self.view.beside
-            )
-            and area.width >= NARROW
-            and self.corpus.has_view
-        ):
-            # With no query, only the documents have anything to say.
-            left, right = columns(area, 0.5, 0.5)
-            return {left: [self.results], right: [*lists, self.values]}
-        if self.view and self.view.beside and area.width >= NARROW:
-            top, why = rows(area, *heights)
-            results, beside = columns(top, 0.5, 0.5)
-            plan[beside] = [self.beside]
-        elif self.shows_model and area.width >= NARROW:
-            left, model = columns(area, 0.5, 0.5)
-            plan[model] = [self.model, self.postings, self.values, *lists]
-            if area.width < WIDE:
-                return plan | {left: [self.results, self.why, self.tree_pane]}
-            results, why = rows(left, *heights)
-            reasons = [self.why, self.tree_pane]
-        elif self.view and not self.view.collection.has_postings:
-            # With no postings to show, the documents and their values get the room.
-            main, side = columns(area, 0.7, 0.3) if area.width >= NARROW else (area, None)
-            results, why = rows(main, *heights)
-            if side is None:
-                reasons += [self.values, *lists]
-            elif area.width >= WIDE and self.view.counted:
-                side, values = rows(side, *heights)
-                plan |= {side: lists, values: [self.values]}
-            else:
-                plan[side] = lists
-                reasons.append(self.values)
-        elif area.width >= WIDE:
-            left, middle, right = columns(area, 0.19, 0.57, 0.24)
-            results, why = rows(middle, *heights)
-            if self.view and self.view.counted:
-                left, values = rows(left, *heights)
-                plan |= {values: [self.values], right: [self.postings]}
-            else:
-                plan[right] = [self.postings, self.values]
-            plan[left] = lists
-        elif area.width >= NARROW:
-            top, why = rows(area, *heights)
-            results, side = columns(top, 0.67, 0.33)
-            plan[side] = [self.postings, self.values, *lists]
-        else:
-            results, why = rows(area, *heights)
-            reasons += [self.postings, self.values, *lists]
-        return plan | {results: [self.results], why: reasons}
-
-    def _preview_plan(self, view: SearchView, area: Region) -> Plan:
-        """The preview lends its place to any other pane that is asked for."""
-        other: Widget = self.model if self.shows_model else self.preview
-        if self.current not in (self.input, self.results, self.why):
-            other = self.current
-        elif view.doc is None:
+        if self.view is None:
             return {area: [self.results]}
-        is_low = area.height < 24
-        explains = has_scores(view.results.ranking) or view.main.place is None
-        if view.is_table or area.width < NARROW:
-            results, side = (
-                rows(area, 1.0, 7 if is_low else 10) if view.is_table else rows(area, 0.5, 0.5)
-            )
-            place, why = columns(side, 0.5, 0.5)
-            explains = explains and area.width >= NARROW
-        else:
-            results, side = columns(area, 0.42, 0.58)
-            place, why = rows(side, 1.0, 6 if is_low else 7)
-        if not explains:
-            return {results: [self.results], side: [other]}
-        return {results: [self.results], place: [other], why: [self.why]}
+        current, shows_model = str(self.current.id), self.shows_model
+        plan = (preview_plan if self.view.previews else five_pane_plan)(
+            area, self.view, current, shows_model
+        )
+        panes = {pane.id: pane for pane in self.panes}
+        return {place: [panes[id] for id in ids] for place, ids in plan.items()}
 
     def skips(self, pane: Widget) -> bool:
         view = self.view
-        if (
-            view
-            and view.previews
-            and pane in (self.model, self.tree_pane, self.postings, self.corpus)
-        ):
+        of_five_panes = self.model, self.tree_pane, self.postings, self.corpus
+        if view and view.previews and pane in of_five_panes:
             return not (pane is self.model and self.shows_model)
         content: dict[Widget, object] = {
             self.beside: view and view.beside,
@@ -231,8 +150,8 @@ class SearchTab(Tab[SearchView]):
 
     def unlisted_keys(self) -> Collection[str]:
         if self.view and self.view.previews:
-            return ("tab", "m", "s", "w", "V", "d", "R", "b", *("y",) * self.view.is_table)
-        return ("O", "y", *("L",) * (not (self.view and self.workbench.is_own)))
+            return ("tab", "m", "s", "w", "V", "d", "R", "b")
+        return ("O", "y") if self.workbench.is_own else ("O", "y", "L")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "values" or bool(self.view and self.view.countable)
@@ -256,10 +175,8 @@ class SearchTab(Tab[SearchView]):
         view = self.view
         if view is None or view.doc is None:
             raise Error(_("no document is selected"))
-        if not (
-            view.collection.has_postings
-            and (passage := view.results.ranking.passage(view.doc)).path
-        ):
+        passage = view.results.ranking.passage(view.doc) if view.collection.has_postings else None
+        if not (passage and passage.path):
             raise Error(_("this document is in no file"))
         return passage
 

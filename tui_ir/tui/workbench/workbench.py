@@ -116,11 +116,12 @@ class Workbench:
             preferences.remember(layout="preview" if self.state.previews else "five panes")
 
     def reopened(self) -> "Workbench":
-        """A workbench on the files as they are now, in this state as far as it still applies."""
+        """A workbench on the files as they are now, in this state; this one if none has changed."""
         old = self.collection
-        if not (isinstance(old, LocalCollection) and old.reopen) or old.source.is_stored:
-            raise Error(_("the file has changed; `tui-ir index` brings this index up to date"))
-        new = old.reopen()
+        if not (isinstance(old, LocalCollection) and old.reopen):
+            return self
+        if (new := old.reopen()).index.key == old.index.key:
+            return self
         new.benchmark = self.benchmark
 
         def renumbered(doc: int | None) -> int | None:
