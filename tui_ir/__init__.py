@@ -14,6 +14,7 @@ from tui_ir.errors import Error, NotFound, QueryError, ServerError, SettingError
 if TYPE_CHECKING:
     from tui_ir.collection.base import Collection
     from tui_ir.collection.opening import open, push
+    from tui_ir.collection.pooling import assign
     from tui_ir.collection.stored.session import write
     from tui_ir.collection.systems import fuse, rerank
     from tui_ir.engine import Hit, Number, Ranking, System
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
     from tui_ir.recommend import open_ratings
     from tui_ir.render.plot_files import plot, save_plot
     from tui_ir.teaching.exercises.worksheet import exercise
+    from tui_ir.teaching.marking.checking import check
+    from tui_ir.tui.lesson_page import lesson_page
 
 __version__ = "0.1.0"
 __all__ = [
@@ -42,6 +45,8 @@ __all__ = [
     "SettingError",
     "SourceError",
     "System",
+    "assign",
+    "check",
     "compare",
     "evaluate_counts",
     "evaluate_pattern",
@@ -49,6 +54,7 @@ __all__ = [
     "exercise",
     "failed_checks",
     "fuse",
+    "lesson_page",
     "open",
     "open_ratings",
     "plot",
@@ -72,12 +78,15 @@ _HOMES = {
     "Number": "engine.parameters",
     "Ranking": "engine.ranking",
     "System": "engine.system",
+    "assign": "collection.pooling",
+    "check": "teaching.marking.checking",
     "compare": "evaluation.comparison",
     "evaluate_counts": "evaluation.exercises",
     "evaluate_pattern": "evaluation.exercises",
     "evaluate_runs": "evaluation.run_files",
     "exercise": "teaching.exercises.worksheet",
     "failed_checks": "evaluation.checks",
+    "lesson_page": "tui.lesson_page",
     "open_ratings": "recommend",
     "plot": "render.plot_files",
     "read_runs": "evaluation.run_files",

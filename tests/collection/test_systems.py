@@ -12,9 +12,9 @@ import pytest
 import pytrec_eval
 
 import tui_ir
+from tui_ir.collection.pooling import Pooling, pooled_pairs
 from tui_ir.engine.scoring.formula import Constant, Formula, qtf, tf
 from tui_ir.plumbing import extras
-from tui_ir.tui.workbench.judging import Pooling, pooled_pairs
 
 DOCUMENTS = "a\tregular expression syntax\nb\ta regex cheat sheet\nc\tregular hours\nd\tbread\n"
 MINE = """

@@ -6,10 +6,10 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 import tui_ir
+from tui_ir.collection.pooling import Pooling, pooled_pairs
 from tui_ir.engine.system import System
 from tui_ir.judging.agreement import SETTLED, agreements, merged
 from tui_ir.judging.pool import pool
-from tui_ir.tui.workbench.judging import Pooling, pooled_pairs
 
 TEXTS = ["red apple pie", "green apple tart", "plum jam", "pear cider"]
 HEADER = "topic,document,grade,judge\n"

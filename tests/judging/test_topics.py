@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 import tui_ir
+from tui_ir.collection.pooling import Pooling, pooled_pairs
 from tui_ir.engine.system import System
-from tui_ir.tui.workbench.judging import Pooling, pooled_pairs
 from tui_ir.tui.workbench.workbench import Workbench
 
 WORDS = ["apple", "plum", "pear", "fig", "lime"]

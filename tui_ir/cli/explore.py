@@ -11,6 +11,7 @@ from typing import get_args
 from tui_ir.cli.opening import source_options
 from tui_ir.cli.output import note, showing_progress
 from tui_ir.collection import opening
+from tui_ir.collection.pooling import Pooling
 from tui_ir.collection.systems import Spec
 from tui_ir.errors import Error
 from tui_ir.evaluation.run_files import read_runs
@@ -19,7 +20,6 @@ from tui_ir.i18n import _
 from tui_ir.reading.formats.runs import Run
 from tui_ir.teaching.lessons.catalogue import first_corpus
 from tui_ir.tui.lesson.staging import StagedLesson
-from tui_ir.tui.workbench.judging import Pooling
 from tui_ir.tui.workbench.state import TabName
 from tui_ir.tui.workbench.workbench import Workbench
 

@@ -10,16 +10,27 @@ from pathlib import Path
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
+from tui_ir.collection import pooling
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.experiment import answer
+from tui_ir.evaluation.run_files import read_runs
 from tui_ir.i18n import _, ngettext
 from tui_ir.judging.agreement import SETTLED, merged
 from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.verdict import Pair
 from tui_ir.plumbing.wording import first_few
-from tui_ir.render.judging import agreement_blocks, grades_table, lost_table, topics_table
+from tui_ir.reading.formats import files
+from tui_ir.render.judging import (
+    agreement_blocks,
+    grades_table,
+    lost_table,
+    reliability_blocks,
+    topics_table,
+)
 from tui_ir.render.table import Table
 from tui_ir.render.text import harmless, span
+
+_FEW_JUDGES = 3
 
 
 def _open_log(options: Namespace) -> Judgments:
@@ -50,9 +61,36 @@ def _note_vanished_sources(judgments: Judgments) -> None:
         output.note(note.format(places=first_few(places)))
 
 
+def assign(options: Namespace) -> None:
+    collection = opened(options)
+    log = collection.judgments(None, options.judgments, options.topics, options.topics_as)
+    systems = [*(options.model or ()), *read_runs(options.run or ())]
+    is_file = "," not in options.judges and Path(options.judges).is_file()
+    judges = files.lines(Path(options.judges)) if is_file else options.judges.split(",")
+    with output.showing_progress():
+        shares = pooling.assign(
+            collection,
+            judges,
+            options.out,
+            options.overlap,
+            systems,
+            options.depth,
+            options.seed,
+            log,
+        )
+    note = _(
+        "{folder} has a sheet for each judge, of up to {most:,} of the {n:,} pairs",
+        folder=options.out,
+        most=max(map(len, shares.values())),
+        n=len({pair for share in shares.values() for pair in share}),
+    )
+    output.note(note)
+
+
 def import_(options: Namespace) -> None:
     judgments = opened(options).judgments(options.judge, options.judgments)
-    imported = judgments.import_file(options.file, options.judge, options.topics, options.topics_as)
+    named = options.files[0] if len(options.files) == 1 else options.files
+    imported = judgments.import_file(named, options.judge, options.topics, options.topics_as)
     _note_added(judgments, *imported)
 
 
@@ -72,11 +110,14 @@ def export(options: Namespace) -> None:
 def agreement(options: Namespace) -> None:
     judgments = _judgments(options)
     pairs, disputes = judgments.agreement(), judgments.disagreements()
+    overall = judgments.reliability()
     if not pairs:
         output.note(_("no two judges have graded the same document for the same topic"))
     if options.json:
         output.show_json(
             {
+                "alpha": overall.alpha,
+                "judges": [judge._asdict() for judge in overall.judges],
                 "pairs": [{**pair._asdict(), "kappa": pair.kappa} for pair in pairs],
                 "disagreements": [
                     {"topic": topic, "id": document, "grades": grades, "settled": SETTLED in grades}
@@ -85,14 +126,16 @@ def agreement(options: Namespace) -> None:
             }
         )
     elif pairs:
-        lines = agreement_blocks(pairs)
+        lines = reliability_blocks(overall, output.table_width())
+        if in_full := options.pairs or len(overall.judges) <= _FEW_JUDGES:
+            lines += [[], *agreement_blocks(pairs)]
         if unsettled := {pair: given for pair, given in disputes.items() if SETTLED not in given}:
             count = ngettext(
                 "{n} disagreement; `tui-ir judge --settle` settles it",
                 "{n} disagreements; `tui-ir judge --settle` settles them",
                 len(unsettled),
             )
-            lines += [[], span(count), _table(judgments, unsettled)]
+            lines += [[], span(count), *[_table(judgments, unsettled)] * in_full]
         output.show(lines)
 
 

@@ -7,6 +7,8 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from tui_ir.errors import Error
+from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 from tui_ir.render.bars import progress_bar
 from tui_ir.render.blocks import Block, draw, exhibits_in
@@ -30,6 +32,13 @@ def text_width() -> int:
 
 def show(blocks: Iterable[Block], form: str | None = None) -> None:
     """Draw the blocks or, given a `form` of file, write just their tables and charts in it."""
+    if form in ("pdf", "png"):
+        from tui_ir.render.figures import figure_file
+
+        if sys.stdout.isatty():
+            raise Error(_("send it to a file: add > figure.{form}", form=form))
+        sys.stdout.buffer.write(figure_file(form, exhibits_in(blocks)))
+        return
     if form:
         from tui_ir.render.export import export
 

@@ -5,6 +5,8 @@ from argparse import Namespace
 
 from tui_ir.cli import output
 from tui_ir.cli.explore import run_explorer
+from tui_ir.errors import Error
+from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.text import paragraphs, span
 from tui_ir.teaching.lessons.catalogue import bundled_lessons, find_lesson
@@ -12,6 +14,14 @@ from tui_ir.tui.lesson.staging import stage
 
 
 def lesson(options: Namespace) -> None:
+    if options.html:
+        if options.name is None:
+            raise Error(_("name a lesson; `tui-ir lesson` lists them"))
+        # This brings Textual, which the list and the captions do without.
+        from tui_ir.tui.lesson_page import lesson_page
+
+        sys.stdout.write(lesson_page(options.name))
+        return
     if options.name is None:
         lessons = bundled_lessons()
         margin = max(len(lesson.name) for lesson in lessons) + 2

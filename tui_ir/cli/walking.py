@@ -25,6 +25,10 @@ def steps(options: Namespace) -> None:
     if options.knob is not None and walk.knob is None:
         output.note(_("this step-through has nothing to adjust"))
     title, knob = _(walk.TITLE), f" · {walk.knob.label}" if walk.knob else ""
+    if options.format in ("pdf", "png"):
+        # A figure has no steps, so it is of the last.
+        output.show(walk.exhibits(len(walk) - 1), options.format)
+        return
     if options.format:
         content: list[Exhibit | str] = [title + knob, *walk.notes]
         for step in range(len(walk)):

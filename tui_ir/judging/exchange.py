@@ -11,6 +11,7 @@ from tui_ir.engine import Documents
 from tui_ir.errors import SourceError
 from tui_ir.evaluation.document_ids import with_own_ids
 from tui_ir.i18n import _
+from tui_ir.judging.snapshot import Snapshot
 from tui_ir.judging.verdict import LATER, UNSURE, Pair, Verdict, Verdicts, judge_name
 from tui_ir.reading.benchmark import load_qrels_and_topics, matching_topic_ids
 from tui_ir.reading.formats import delimited, files
@@ -23,6 +24,8 @@ from tui_ir.reading.manifest import Manifest
 _COLUMNS = ("topic", "document", "grade", "judge", "note", "query", "need", "syntax", "fingerprint")
 # With a letter in front, no spreadsheet takes a fingerprint for a number.
 _FINGERPRINT = re.compile("x([0-9a-f]{16})")
+# Excel's cells hold 32,767 characters.
+_LONGEST_CELL = 30_000
 
 
 class JudgmentFile(NamedTuple):
@@ -62,6 +65,21 @@ def verdicts_text(
 
     # The byte order mark tells Excel that the file is UTF-8.
     return "\ufeff" + csv_text([_COLUMNS, *rows()])
+
+
+def sheet_text(
+    pairs: list[Pair], judge: str, topics: Mapping[str, Topic], snapshot: Snapshot
+) -> str:
+    """A CSV for one judge to fill in, with all that there is to read, which `read_csv` takes."""
+    snapshot.fetch(id for _topic, id in pairs)
+    rows = [["topic", "query", "need", "document", "title", "text", "grade", "note", "judge"]]
+    rows[0] += ["syntax", "fingerprint"]
+    for topic_id, id in pairs:
+        topic = topics[topic_id]
+        shown = (" ".join(text.split())[:_LONGEST_CELL] for text in snapshot.title_and_text(id))
+        known = [judge, SYNTAX * topic.typed, f"x{snapshot.fingerprint(id)}"]
+        rows.append([topic_id, topic.query, topic.need, id, *shown, "", "", *known])
+    return csv_text(rows)
 
 
 def read_qrels(

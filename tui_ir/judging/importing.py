@@ -27,13 +27,34 @@ class Imported(NamedTuple):
     notes: list[str]
 
 
-def import_file(
-    ledger: Ledger, path: Path, judge: str, default_judge: str, asked: dict[str, Topic]
+def import_files(
+    ledger: Ledger, judges: dict[Path, str], default_judge: str, asked: dict[str, Topic]
 ) -> Imported:
-    """Add a file's judgments, all or none. They are `judge`'s, unless the file has several.
+    """Add files' judgments. A file's are those of its judge, unless it has several of its own.
 
-    `asked` are the topics that the file's ids stand for, if the user has named any.
+    Nothing is added until all have been read. `asked` are the topics that the files' ids stand
+    for, if the user has named any.
     """
+    read = [_read(ledger, path, judge, default_judge, asked) for path, judge in judges.items()]
+    added, notes = 0, []
+    for file, own_notes in read:
+        imported = add(ledger, file)
+        added += imported.added
+        notes += own_notes + imported.notes
+    return Imported(added, list(dict.fromkeys(notes)))
+
+
+def named_after_files(paths: list[Path]) -> dict[Path, str]:
+    """Each file's judge: its name or, where all are called alike, that of its folder."""
+    for names in [path.stem for path in paths], [path.absolute().parent.name for path in paths]:
+        if len(set(map(judge_name, names))) == len(paths):
+            return dict(zip(paths, map(judge_name, names), strict=True))
+    raise SourceError(_("each file needs a name of its own, or a folder of its own, for its judge"))
+
+
+def _read(
+    ledger: Ledger, path: Path, judge: str, default_judge: str, asked: dict[str, Topic]
+) -> tuple[JudgmentFile, list[str]]:
     notes: list[str] = []
     ledger.refresh()
     known = [id for id, filed in ledger.filing.known.items() if not filed.is_dropped]
@@ -59,8 +80,9 @@ def import_file(
     elif judge:
         verdicts = {(pair, judge): verdict for (pair, _name), verdict in verdicts.items()}
     read = _under_present_ids(JudgmentFile(verdicts, topics), ledger.snapshot, path)
-    added, more_notes = add(ledger, read)
-    return Imported(added, notes + more_notes)
+    if verdicts and all(verdict.is_blank for verdict in verdicts.values()):
+        notes.append(_("{path} has no grades yet", path=path))
+    return read, notes
 
 
 def _require_common_topic(theirs: list[str], ours: Collection[str], path: Path) -> None:

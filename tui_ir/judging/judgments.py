@@ -9,7 +9,14 @@ from pathlib import Path
 from tui_ir.errors import NotFound, SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.judging import exchange, importing, relinking
-from tui_ir.judging.agreement import Agreement, agreements, disputed, merged
+from tui_ir.judging.agreement import (
+    Agreement,
+    Reliability,
+    agreements,
+    disputed,
+    merged,
+    reliability,
+)
 from tui_ir.judging.relinking import LostDocument, VerdictChange
 from tui_ir.judging.snapshot import Snapshot
 from tui_ir.judging.topics import JudgedTopics
@@ -17,6 +24,7 @@ from tui_ir.judging.verdict import LATER, UNSURE, Pair, Verdict, judge_name
 from tui_ir.reading.benchmark import Benchmark, asked_as, load_topics
 from tui_ir.reading.formats.qrels import Qrels, qrels_lines
 from tui_ir.reading.formats.topics import Topic
+from tui_ir.reading.handed_in import handed_in
 from tui_ir.reading.manifest import Manifest
 
 PathLike = str | os.PathLike[str]
@@ -62,20 +70,26 @@ class Judgments(JudgedTopics):
 
     def import_file(
         self,
-        path: PathLike,
+        path: PathLike | Iterable[PathLike],
         judge: str | None = None,
         topics: PathLike | None = None,
         topics_as: str | None = None,
     ) -> importing.Imported:
         """Add qrels or an exported CSV, all or nothing. A file of several judges keeps them.
 
+        Of several files, or a folder, each is a judge's who is named after it.
         `topics` is a file with the queries that its topic ids stand for.
         """
         notes: list[str] = []
         asked = load_topics(Path(topics).expanduser(), Manifest(), notes) if topics else {}
-        file, asked = Path(path).expanduser(), asked_as(asked, topics_as)
+        paths, asked = handed_in(path), asked_as(asked, topics_as)
+        is_one = isinstance(path, str | os.PathLike) and paths == [Path(path).expanduser()]
+        if judge or is_one:
+            judges = dict.fromkeys(paths, judge_name(judge))
+        else:
+            judges = importing.named_after_files(paths)
         with self._lock:
-            added = importing.import_file(self.ledger, file, judge_name(judge), self.judge, asked)
+            added = importing.import_files(self.ledger, judges, self.judge, asked)
             self._follow_ledger()
         return added._replace(notes=notes + added.notes)
 
@@ -193,6 +207,10 @@ class Judgments(JudgedTopics):
 
     def agreement(self) -> list[Agreement]:
         return agreements(self.grades())
+
+    def reliability(self) -> Reliability:
+        """Krippendorff's alpha over all the judges, and how far each agrees with the others."""
+        return reliability(self.grades())
 
     def disagreements(self) -> dict[Pair, dict[str, int]]:
         return {pair: grades for pair, grades in self.grades().items() if disputed(grades)}

@@ -96,6 +96,9 @@ class Snapshot(ABC):
         title, text = self._title_and_text(self.index.doc_of(id))
         return " ".join((title or text)[:_TITLE_LENGTH].split())
 
+    def title_and_text(self, id: str) -> tuple[str, str]:
+        return self._title_and_text(self.index.doc_of(id))
+
     def describe(self, id: str, before: DocumentEntry | None = None) -> DocumentEntry:
         """What the log is to record of a document, less its key and what was judged.
 

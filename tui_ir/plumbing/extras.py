@@ -8,6 +8,7 @@ from tui_ir.i18n import _
 _LIBRARIES = {
     "opensearch": "opensearchpy",
     "datasets": "ir_datasets",
+    "figures": "matplotlib",
     "dense": "sentence_transformers",
 }
 NAMES = tuple(_LIBRARIES)

@@ -7,7 +7,7 @@ from pathlib import Path
 from tui_ir.errors import SourceError
 
 
-def save(path: Path, text: str, replace: bool = True) -> None:
+def save(path: Path, content: str | bytes, replace: bool = True) -> None:
     """Write a file whole or not at all. Without `replace`, an existing file is refused."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{os.urandom(6).hex()}.partial")
@@ -17,8 +17,11 @@ def save(path: Path, text: str, replace: bool = True) -> None:
         is_old = replace and target.exists()
         target.open("ab" if is_old else "xb").close()
         is_new = not is_old
-        # Without a byte order mark, Excel reads CSV in the system's own encoding.
-        draft.write_text(text, "utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8")
+        if isinstance(content, bytes):
+            draft.write_bytes(content)
+        else:
+            # Without a byte order mark, Excel reads CSV in the system's own encoding.
+            draft.write_text(content, "utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8")
         shutil.copymode(target, draft)
         draft.replace(target)
     except BaseException as failure:

@@ -119,7 +119,7 @@ def _length_blocks(step: Total, width: int) -> list[Block]:
     return [*working_lines([root], width), Table(columns, rows)]
 
 
-def full_explanation(explanation: Explanation, inks: Inks, width: int) -> list[Block]:
+def full_explanation(explanation: Explanation, inks: Mapping[str, Ink], width: int) -> list[Block]:
     """The table of shares, their sum, and the working of each share."""
     rows = ordered_rows(explanation)
     adding = [row for row in rows if row.share is not None]

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from tui_ir.i18n import N_, _
-from tui_ir.judging.agreement import SETTLED, Agreement, merged
+from tui_ir.judging.agreement import SETTLED, Agreement, Reliability, merged
 from tui_ir.judging.relinking import LostDocument
 from tui_ir.judging.verdict import CHANGED, LATER, MISSING, UNSURE, Pair, Verdict
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.render.blocks import Block
-from tui_ir.render.numbers import decimal
+from tui_ir.render.numbers import decimal, decimals
 from tui_ir.render.palette import BAD, FAINT, KEY, STRONG, grade_mark
 from tui_ir.render.table import Cell, Column, Entry, Table
-from tui_ir.render.text import Line, joined, span
+from tui_ir.render.text import Line, joined, span, width_of
 
 GRADE_NAMES = (N_("irrelevant"), N_("marginal"), N_("relevant"), N_("perfect"))
+_TALLEST_COLUMN = 16
 
 
 def verdict_mark(verdict: Verdict) -> Line:
@@ -26,6 +27,34 @@ def verdict_mark(verdict: Verdict) -> Line:
 def judges_line(grades: Mapping[str, int]) -> Line:
     given = [span(f"{judge} ", FAINT) + span(grade, STRONG) for judge, grade in grades.items()]
     return joined(span("  "), given)
+
+
+def reliability_blocks(found: Reliability, width: int | None) -> list[Block]:
+    """On a terminal, a class goes in two columns, so that it fits one screen."""
+    columns = [
+        Column(_("judge"), text=True, least=10),
+        Column(_("graded")),
+        Column(_("shared"), optional=2),
+        Column(_("mean"), optional=1, format=decimals(1)),
+        Column(_("agreement"), format=decimals(2)),
+    ]
+    outliers = found.outliers
+    rows: list[list[Entry]] = [
+        [Cell(f"! {judge.name}", BAD) if judge.name in outliers else judge.name, *judge[1:]]
+        for judge in found.judges
+    ]
+    table: list[Block] = [Table(columns, rows)]
+    if width and len(rows) > _TALLEST_COLUMN:
+        lines = Table(columns, rows).lines((width - 4) // 2)
+        half = (len(rows) + 1) // 2 + 1
+        left, right = lines[:half], [lines[0], *lines[half:], []]
+        gap = span(" " * min(width - 2 * width_of(lines[0]), 8))
+        table = [a + gap + b for a, b in zip(left, right, strict=False)]
+    alpha = _("Krippendorff's alpha (ordinal): {alpha}", alpha=decimal(found.alpha))
+    key = _("1 is perfect agreement and 0 is chance.")
+    if outliers:
+        key += " " + _("! is under half the median.")
+    return [span(alpha, STRONG), [], *table, span(key, FAINT)]
 
 
 def agreement_blocks(pairs: Sequence[Agreement]) -> list[Block]:

@@ -12,17 +12,22 @@ from tui_ir.i18n import _, ngettext
 from tui_ir.plumbing.saving import save
 from tui_ir.render.chart import Chart
 from tui_ir.render.curves import precision_recall_chart
-from tui_ir.render.export import export
+from tui_ir.render.figures import FIGURE_SUFFIXES, figure_file
 from tui_ir.render.heat_map import HeatMap
 from tui_ir.render.sweeps import sweep_exhibit
 
 
-def save_plot(subject: Report | Sequence[Report] | Sweep, path: str | PathLike[str]) -> None:
-    """Write the precision-recall curves of reports, or the plot of a sweep, to an `.svg` file."""
+def save_plot(
+    subject: Report | Sequence[Report] | Sweep | Chart | HeatMap, path: str | PathLike[str]
+) -> None:
+    """Write a chart, or what `plot` makes of the subject, as `.svg`, `.pdf` or `.png`."""
     path = Path(path).expanduser()
-    if path.suffix.lower() != ".svg":
-        raise SettingError(_("end the name in one of {suffixes}", suffixes=".svg"))
-    save(path, export("svg", [plot(subject)]))
+    if (suffix := path.suffix.lower()) not in FIGURE_SUFFIXES:
+        raise SettingError(
+            _("end the name in one of {suffixes}", suffixes=" ".join(FIGURE_SUFFIXES))
+        )
+    chart = subject if isinstance(subject, Chart | HeatMap) else plot(subject)
+    save(path, figure_file(suffix[1:], [chart]))
 
 
 def plot(subject: Report | Sequence[Report] | Sweep) -> Chart | HeatMap:

@@ -15,7 +15,7 @@ from tui_ir.render.table import Table
 from tui_ir.render.text import clip, harmless, paragraphs, plain, span
 
 # Okabe and Ito's own colours, which are meant for paper; the palette lightens them for a screen.
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#000000", "#d55e00", "#56b4e9")
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#000000", "#d55e00", "#56b4e9")
 # The palette's ●▲■◆×▼, as paths from their middles.
 _SHAPES = (
     "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z",
@@ -70,12 +70,12 @@ class _Drawing:
 
     def marker(self, x: float, y: float, number: int) -> None:
         """The markers of all series but the first are hollow, so that none hides another."""
-        colour, shape = _COLOURS[number % len(_COLOURS)], _SHAPES[number % len(_SHAPES)]
+        colour, shape = COLOURS[number % len(COLOURS)], _SHAPES[number % len(_SHAPES)]
         fill = "none" if number else colour
         self.add("path", d=f"M{x:.6g} {y:.6g}{shape}", fill=fill, stroke=colour, stroke_width=1.6)
 
     def curve(self, points: Sequence[tuple[float, float]], one: Series, number: int) -> None:
-        colour, dashes = _COLOURS[number % len(_COLOURS)], "7 4" if one.dashed else "none"
+        colour, dashes = COLOURS[number % len(COLOURS)], "7 4" if one.dashed else "none"
         if one.joined:
             self.line(
                 points, colour, stroke_width=2, stroke_dasharray=dashes, stroke_linejoin="round"
@@ -134,7 +134,7 @@ def _table(table: Table) -> Element:
     return drawing.finished(width, bottom + _LINE_HEIGHT)
 
 
-def _ticks(axis: Axis) -> list[float]:
+def ticks_of(axis: Axis) -> list[float]:
     return next((ticks for ticks in axis.tickings() if len(ticks) <= _MOST_TICKS), axis.ends)
 
 
@@ -149,11 +149,11 @@ def _chart(chart: Chart) -> Element:
             _BOTTOM - (y - up.low) / up.extent * (_BOTTOM - _TOP),
         )
 
-    for tick in _ticks(across):
+    for tick in ticks_of(across):
         x, _y = at(tick, up.low)
         drawing.line([(x, _TOP), (x, _BOTTOM + 5)], _GRID)
         drawing.text(x, _BOTTOM + 17, exact(tick))
-    for tick in _ticks(up):
+    for tick in ticks_of(up):
         _x, y = at(across.low, tick)
         drawing.line([(_LEFT - 5, y), (_RIGHT, y)], _GRID)
         drawing.text(_LEFT - 9, y, exact(tick), "end")

@@ -14,6 +14,7 @@ from textual.widget import Widget
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.render.export import SUFFIXES, export
+from tui_ir.render.figures import figure_file
 from tui_ir.render.palette import STRONG
 from tui_ir.render.text import Line, restyled, span, width_of
 from tui_ir.tui.canvas import Canvas
@@ -23,7 +24,7 @@ from tui_ir.tui.pane import MOST_SAVED_ROWS, TextPane
 from tui_ir.tui.requests import Request
 from tui_ir.tui.saving import ask_to_save
 
-_PICTURES, _DATA = (".svg", ".html", ".txt"), (".csv", ".dat", ".md", ".tex")
+_PICTURES, _DATA = (".svg", ".html", ".txt"), (".csv", ".dat", ".md", ".tex", ".pdf", ".png")
 # Rich's own template fetches a font from the web whenever the picture is opened.
 _SVG = """<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg"><style>
 .{unique_id}-matrix {{ font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace;
@@ -74,11 +75,13 @@ def _picture(lines: list[Line], theme: Theme, suffix: str) -> str:
     return console.export_svg(title="tui-ir", theme=colours, code_format=_SVG)
 
 
-def _data(pane: Widget | None, suffix: str) -> str:
+def _data(pane: Widget | None, suffix: str) -> str | bytes:
     tables = pane.exhibits() if isinstance(pane, Canvas) and pane.has_view else []
     if not tables:
         raise Error(_("this pane has no table or plot; Tab moves to another"))
-    return export(SUFFIXES[suffix], tables)
+    return (
+        export(SUFFIXES[suffix], tables) if suffix in SUFFIXES else figure_file(suffix[1:], tables)
+    )
 
 
 def ask_handout(screen: Screen[object], look: Look) -> Request:
@@ -87,7 +90,7 @@ def ask_handout(screen: Screen[object], look: Look) -> Request:
     # The keys on the last line are of no use on paper.
     shown = screen_lines(screen)[:-1]
 
-    def text_for(suffix: str) -> str:
+    def text_for(suffix: str) -> str | bytes:
         if suffix in _DATA:
             return _data(pane, suffix)
         lines = shown
@@ -98,8 +101,8 @@ def ask_handout(screen: Screen[object], look: Look) -> Request:
         return _picture(lines, THEMES[look.theme], suffix)
 
     hint = _(
-        ".svg, .html or .txt saves the screen; .csv, .md, .tex or .dat, this pane's data. "
-        "No file is replaced."
+        ".svg, .html or .txt saves the screen; .csv, .md, .tex or .dat, this pane's data; "
+        ".pdf or .png, its chart as a figure. No file is replaced."
     )
     if any(active.binding.action == "save_plot" for active in screen.active_bindings.values()):
         hint += " " + _("For the plot alone, cancel and press e.")

@@ -7,13 +7,17 @@ from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.plumbing.saving import save
 from tui_ir.render.blocks import Exhibit
-from tui_ir.render.export import export
+from tui_ir.render.figures import FIGURE_SUFFIXES, figure_file
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.requests import OpenDialog, Request, Say
 
 
 def ask_to_save(
-    title: str, name: str, hint: str, suffixes: Collection[str], text_for: Callable[[str], str]
+    title: str,
+    name: str,
+    hint: str,
+    suffixes: Collection[str],
+    text_for: Callable[[str], str | bytes],
 ) -> Request:
     """No file is replaced. `text_for` is given the suffix, and runs in the background."""
 
@@ -37,7 +41,11 @@ def plot_name() -> str:
 
 
 def ask_to_save_plot(plot: Exhibit) -> Request:
-    hint = _("A picture for a report. No file is replaced.")
+    hint = _("A figure for a report: .svg, .pdf or .png. No file is replaced.")
     return ask_to_save(
-        _("Save as"), plot_name(), hint, [".svg"], lambda _suffix: export("svg", [plot])
+        _("Save as"),
+        plot_name(),
+        hint,
+        FIGURE_SUFFIXES,
+        lambda suffix: figure_file(suffix[1:], [plot]),
     )

@@ -14,6 +14,7 @@ from tui_ir.cli.arguments.shared import (
     add_topics_and_qrels,
 )
 from tui_ir.i18n import _
+from tui_ir.plumbing import extras
 
 
 def _add_judged_topics(command: ArgumentParser) -> None:
@@ -45,10 +46,12 @@ def _add_exercises(command: ArgumentParser) -> None:
         exercises.add_argument(name, metavar="COUNT", type=int, help=what)
 
 
-def _svg_name(name: str) -> str:
+def _figure_name(name: str) -> str:
     """Refuses a plot's name at once, since a sweep may take minutes to reach the plot."""
-    if not name.lower().endswith(".svg"):
-        raise ArgumentTypeError(_("end the name in one of {suffixes}", suffixes=".svg"))
+    if name.lower().endswith((".pdf", ".png")):
+        extras.require("figures")
+    elif not name.lower().endswith(".svg"):
+        raise ArgumentTypeError(_("end the name in one of {suffixes}", suffixes=".svg .pdf .png"))
     return name
 
 
@@ -81,7 +84,7 @@ def add_commands(commands: Commands) -> None:
     sweep.add_argument("ranges", metavar="PARAMETER", nargs="+", help=what)
     for command in evaluate, sweep:
         what = _("also save the plot, as a picture for a report")
-        command.add_argument("--plot", metavar="FILE.svg", type=_svg_name, help=what)
+        command.add_argument("--plot", metavar="FILE.svg|pdf|png", type=_figure_name, help=what)
     summary = _("say why topics fail, and what would mend them")
     diagnose = commands.add("diagnose", "experimenting.diagnose", summary)
     diagnose.add_argument("topic", metavar="TOPIC", nargs="?")

@@ -65,7 +65,7 @@ def add_formats(command: ArgumentParser, json: bool = True, csv: str | None = No
     add = command.add_mutually_exclusive_group().add_argument
     if json:
         add("--json", action="store_true", help=_("write JSON"))
-    forms = ("csv", "markdown", "latex", "html", "svg")
+    forms = ("csv", "markdown", "latex", "html", "svg", "pdf", "png")
     add("--format", choices=forms, help=_("write the tables and charts in this format"))
     if csv:
         add("--csv", dest="format", action="store_const", const="csv", help=csv)

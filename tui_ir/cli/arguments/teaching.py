@@ -2,14 +2,23 @@
 
 from argparse import ArgumentParser
 
-from tui_ir.cli.arguments.shared import Commands, add_formats
+from tui_ir.cli.arguments.shared import Commands, add_formats, add_model, add_topics
 from tui_ir.i18n import _
 
 
 def add_commands(commands: Commands) -> None:
     lesson = commands.add_plain("lesson", "teaching.lesson", _("play a lesson, or list them"))
     lesson.add_argument("name", metavar="NAME", nargs="?", help=_("a bundled lesson, or a file"))
-    lesson.add_argument("--text", action="store_true", help=_("check it, and print its captions"))
+    instead = lesson.add_mutually_exclusive_group().add_argument
+    instead("--html", action="store_true", help=_("write it as one web page"))
+    instead("--text", action="store_true", help=_("check it, and print its captions"))
+
+    check = commands.add("check", "checking.check", _("check what students' programs wrote"))
+    what = _("runs, tables of weights or posting lists, or a folder of them")
+    check.add_argument("files", metavar="FILE", nargs="+", help=what)
+    add_model(check)
+    add_topics(check, _("the queries that its topic ids stand for"))
+    add_formats(check, csv=_("write a row for each file, for a spreadsheet"))
 
     steps = commands.add("steps", "walking.steps", _("print every step of a step-through"))
     steps.add_argument("name", metavar="NAME", help=_("such as merge, skips or phrase"))

@@ -31,7 +31,7 @@ _MEANINGS = (
         "b": N_("binary tf"),
         "L": N_("log tf over its mean"),
     },
-    {"n": N_("no idf"), "t": "idf", "p": N_("probabilistic idf")},
+    {"n": N_("no idf"), "t": "idf", "p": N_("probabilistic idf"), "s": N_("smoothed idf")},
     {"n": N_("no norm"), "c": N_("cosine"), "u": N_("pivoted norm")},
 )
 LETTERS = "".join(f"[{''.join(meanings)}]" for meanings in _MEANINGS)
@@ -62,6 +62,8 @@ def smart_weight(letters: str, base: str, count: Symbol, norm_name: str) -> Expr
         "n": ONE,
         "t": Factor("idf", log(N / df)),
         "p": Factor("idf", log(Call("max₁", (N - df) / df))),
+        # SMART has no letter for scikit-learn's idf.
+        "s": Factor("idf", 1 + log((N + 1) / (df + 1))),
     }
     weight = frequency[letters[0]] * rarity[letters[1]]
     return {
@@ -87,7 +89,7 @@ def check_letters(text: str) -> None:
     if not re.fullmatch(rf"{LETTERS}(\.{LETTERS})?", text):
         raise SettingError(
             _(
-                "smart takes letters such as lnc.ltc: tf from n l a b L, idf from n t p, "
+                "smart takes letters such as lnc.ltc: tf from n l a b L, idf from n t p s, "
                 "normalisation from n c u; not “{text}”",
                 text=text,
             )

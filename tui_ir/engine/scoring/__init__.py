@@ -21,7 +21,12 @@ from tui_ir.engine.scoring.formula import (
 )
 from tui_ir.engine.scoring.formula_scorer import FormulaScorer
 from tui_ir.engine.scoring.scorer import Scorer
-from tui_ir.engine.scoring.statistics import Statistics, TermStatistics, per_document
+from tui_ir.engine.scoring.statistics import (
+    PostingStatistics,
+    Statistics,
+    TermStatistics,
+    per_document,
+)
 
 __all__ = [
     "ONE",
@@ -37,6 +42,7 @@ __all__ = [
     "FormulaScorer",
     "N",
     "Operation",
+    "PostingStatistics",
     "Scorer",
     "Statistics",
     "TermStatistics",

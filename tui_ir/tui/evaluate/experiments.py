@@ -16,7 +16,8 @@ from tui_ir.reading.formats import files
 from tui_ir.reading.formats.runs import Run
 from tui_ir.render.comparison import analyses_blocks
 from tui_ir.render.evaluation import export_reports
-from tui_ir.render.export import SUFFIXES, export
+from tui_ir.render.export import SUFFIXES
+from tui_ir.render.figures import FIGURE_SUFFIXES, figure_file
 from tui_ir.render.palette import FAINT
 from tui_ir.render.sweeps import sweep_blocks, sweep_exhibit
 from tui_ir.render.text import span
@@ -108,11 +109,13 @@ def ask_run(workbench: Workbench, view: EvaluationView) -> Request:
 
 
 def ask_export(view: EvaluationView, plot: CurvePane, name: str) -> Request:
-    def text_for(suffix: str) -> str:
-        if suffix == ".svg":
-            return export("svg", plot.exhibits())
+    def text_for(suffix: str) -> str | bytes:
+        if suffix in FIGURE_SUFFIXES:
+            return figure_file(suffix[1:], plot.exhibits())
         reports = [*view.overall[1:], view.overall[0]]
         return export_reports(SUFFIXES.get(suffix, "json"), reports, compare_on_all(reports))
 
-    hint = _(".svg saves the plot; .md, .csv, .tex or .json, the measures. No file is replaced.")
-    return ask_to_save(_("Save as"), name, hint, (*SUFFIXES, ".json"), text_for)
+    hint = _(
+        ".svg, .pdf or .png saves the plot; .md, .csv, .tex or .json, the measures. No file is replaced."
+    )
+    return ask_to_save(_("Save as"), name, hint, (*SUFFIXES, ".pdf", ".png", ".json"), text_for)

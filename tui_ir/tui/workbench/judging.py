@@ -1,66 +1,11 @@
 """A sitting at the Judge tab: the pool, the queue of pairs, and undo."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
-from tui_ir.collection.base import Collection
-from tui_ir.engine import expect
-from tui_ir.evaluation.document_ids import own_ids
-from tui_ir.evaluation.experiment import Contender, answer
-from tui_ir.i18n import _
 from tui_ir.judging.agreement import SETTLED
 from tui_ir.judging.judgments import Judgments
-from tui_ir.judging.pool import pool
 from tui_ir.judging.relinking import VerdictChange
 from tui_ir.judging.verdict import LATER, Pair, Verdict
-from tui_ir.plumbing.progress import with_progress
-from tui_ir.reading.formats.columns import escape_id
-from tui_ir.reading.formats.runs import Run
-from tui_ir.reading.formats.topics import Topic
-
-
-@dataclass(frozen=True)
-class Pooling:
-    """How many of each system's results are pooled, and the seed of their blind order."""
-
-    depth: int = 10
-    seed: int = 0
-
-    def summary(self, systems: Sequence[Contender]) -> str:
-        names = " · ".join(map(str, systems))
-        return _("pool: top {depth} of {systems}", depth=self.depth, systems=names)
-
-
-def pooled_pairs(
-    collection: Collection,
-    topics: Sequence[Topic],
-    systems: Sequence[Contender],
-    pooling: Pooling,
-    judgments: Judgments | None = None,
-) -> list[Pair]:
-    """A system with `from=grades` adds the documents that it learns from, and its best others."""
-    index = collection.index
-    learners = [s for s in systems if not isinstance(s, Run) and s.learns_from_grades]
-    log = (judgments or collection.judgments()) if learners else None
-
-    def top(system: Contender, topic: Topic) -> list[str]:
-        if not isinstance(system, Run):
-            seen = log.grades_for(topic.query) if log and system in learners else {}
-            searcher = collection.searcher(system)
-            ranking = answer(searcher, topic, pooling.depth, collection.numbered(seen))
-            return [*seen, *(hit.id for hit in ranking[: pooling.depth])]
-        ids = system.results.get(topic.id) or system.results.get(escape_id(topic.id), [])
-        respelled = own_ids(ids[: pooling.depth], index)
-        own = [respelled.get(id, id) for id in ids[: pooling.depth]]
-        expect(index, own)
-        return [id for id in own if index.find(id) is not None]
-
-    pairs = []
-    for topic in with_progress(topics, _("Pooling")):
-        tops = [top(system, topic) for system in systems]
-        pairs += [(topic.id, id) for id in pool(topic.id, tops, pooling.seed)]
-    return pairs
-
 
 Undo = Callable[[], tuple[Pair, "Undo | None"]]
 """Takes back one change. It returns the pair that changed, and the call that redoes the change."""

@@ -7,6 +7,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from tui_ir.collection.base import Collection, PathLike
 from tui_ir.collection.local import LocalCollection, with_postings
+from tui_ir.collection.pooling import Pooling, pooled_pairs
 from tui_ir.collection.systems import Spec
 from tui_ir.engine import System, expect, is_countable
 from tui_ir.engine.index import Field
@@ -22,7 +23,7 @@ from tui_ir.reading.benchmark import Benchmark
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.tui.workbench.grades import TopicGrades
 from tui_ir.tui.workbench.history import History
-from tui_ir.tui.workbench.judging import Grader, Pooling, Queue, pooled_pairs
+from tui_ir.tui.workbench.judging import Grader, Queue
 from tui_ir.tui.workbench.own_files import is_own, is_spreadsheet
 from tui_ir.tui.workbench.results import Results, Search, results_of
 from tui_ir.tui.workbench.sample import sample_query

@@ -1,0 +1,137 @@
+"""`check`: students' output against a reference system."""
+
+import os
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from tui_ir.cli import output
+from tui_ir.cli.opening import opened
+from tui_ir.i18n import _
+from tui_ir.render.blocks import Block
+from tui_ir.render.explanation import full_explanation
+from tui_ir.render.numbers import formatted
+from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, STRONG, ink
+from tui_ir.render.table import Cell, Column, Entry, Table
+from tui_ir.render.text import paragraphs, plain, span, width_of, wrap
+from tui_ir.teaching.marking import checking
+from tui_ir.teaching.marking.checking import CheckedFile
+from tui_ir.teaching.marking.comparing import Difference
+
+_LEAST_VERDICT_WIDTH = 28
+
+
+def check(options: Namespace) -> None:
+    collection = opened(options)
+    with output.showing_progress():
+        checked = checking.check(
+            collection, options.files, options.model, options.topics, options.topics_as
+        )
+    if options.json:
+        output.show_json({"submissions": list(map(_json, checked))})
+    elif options.format:
+        output.show([_sheet(checked)], options.format)
+    elif len(checked) == 1:
+        output.show(_one(checked[0], output.text_width()))
+    else:
+        summary = _(
+            "{n} of {all} agree with {system}. Check one file alone to see our arithmetic.",
+            n=sum(one.agrees for one in checked),
+            all=len(checked),
+            system=collection.system(options.model),
+        )
+        table = _overview(checked, output.table_width())
+        output.show([table, [], *paragraphs([summary], output.text_width())])
+
+
+def _json(one: CheckedFile) -> dict[str, object]:
+    kept = {key: value for key, value in vars(one).items() if key != "explanation"}
+    return kept | {"first_difference": one.first_difference and one.first_difference._asdict()}
+
+
+def _number(value: float) -> str:
+    return formatted(value, ".5g")
+
+
+def _place(difference: Difference) -> str:
+    if difference.topic is None:
+        return _("“{term}” in {id}", term=difference.term, id=difference.id)
+    return _("topic {topic}, rank {rank}", topic=difference.topic, rank=difference.rank)
+
+
+def _extent(one: CheckedFile) -> str:
+    if one.kind == "run":
+        return _("topics: {n:,}; depth: {depth:,}", n=one.compared, depth=one.depth)
+    return _("terms: {n:,}", n=one.compared) if one.kind else ""
+
+
+def _verdict(one: CheckedFile) -> Cell:
+    return Cell(one.verdict, GOOD if one.agrees else KEY if one.computes else BAD)
+
+
+def _names(checked: Sequence[CheckedFile]) -> list[str]:
+    """The files' paths, less the folder that holds them all."""
+    paths = [Path(one.file).absolute() for one in checked]
+    shared = os.path.commonpath([path.parent for path in paths])
+    return [str(path.relative_to(shared)) for path in paths]
+
+
+def _overview(checked: Sequence[CheckedFile], width: int | None) -> Table:
+    """A verdict that does not fit goes on in the rows below."""
+    columns = [
+        Column(_("file"), text=True, least=16),
+        Column(_("lists"), optional=2),
+        Column(_("first difference"), text=True, least=18, optional=1),
+        Column(_("theirs"), format=_number, optional=1),
+        Column(_("ours"), format=_number, optional=1),
+        Column(_("verdict"), text=True, least=_LEAST_VERDICT_WIDTH),
+    ]
+    rows: list[list[Entry]] = []
+    for name, one in zip(_names(checked), checked, strict=True):
+        found = one.first_difference
+        place: list[Entry] = [_place(found), found.theirs, found.ours] if found else [""] * 3
+        rows.append([name, one.compared or "", *place])
+    used = width_of(Table(columns[:-1], rows).lines(None)[0]) + 2
+    room = max(width - used, _LEAST_VERDICT_WIDTH) if width else 10_000
+    wrapped: list[list[Entry]] = []
+    for row, one in zip(rows, checked, strict=True):
+        for n, line in enumerate(wrap(span(one.verdict), room)):
+            blank: list[Entry] = [""] * len(row)
+            wrapped.append([*(blank if n else row), _verdict(one)._replace(value=plain(line))])
+    return Table(columns, wrapped)
+
+
+def _sheet(checked: Sequence[CheckedFile]) -> Table:
+    texts = [_("file"), _("agrees"), _("verdict"), "SPEC", _("compared"), _("first difference")]
+    columns = [Column(title, text=True) for title in (*texts, _("document"))]
+    columns += [Column(_("theirs"), format=_number), Column(_("ours"), format=_number)]
+    columns.append(Column(_("our arithmetic"), text=True))
+    rows: list[list[Entry]] = []
+    for name, one in zip(_names(checked), checked, strict=True):
+        place: list[Entry] = [""] * 5
+        if found := one.first_difference:
+            place = [_place(found), found.id, found.theirs, found.ours, found.arithmetic]
+        rows.append([name, int(one.agrees), one.verdict, one.computes or "", _extent(one), *place])
+    return Table(columns, rows)
+
+
+def _one(one: CheckedFile, width: int) -> list[Block]:
+    verdict = span(f"{Path(one.file).name}: ", STRONG) + span(one.verdict, _verdict(one).style)
+    blocks: list[Block] = [*wrap(verdict, width), *paragraphs([_extent(one)], width, FAINT)]
+    if not (found := one.first_difference):
+        return blocks
+    if one.computes:
+        blocks += wrap(span(_("It computes {spec}", spec=one.computes)), width)
+    said = [_("First difference: {place}.", place=_place(found))]
+    numbers = {"id": found.id, "ours": _number(found.ours)}
+    if found.theirs is not None:
+        text = _("For document {id} they have {theirs}, and we have {ours}.")
+        said.append(text.format(theirs=_number(found.theirs), **numbers))
+    if found.expected:
+        text = _("Document {expected} belongs there, above {id}, which scores {ours}.")
+        said.append(text.format(expected=found.expected, **numbers))
+    blocks += [[], *paragraphs([" ".join(said)], width), []]
+    if not one.explanation:
+        return [*blocks, *wrap(span(found.arithmetic), width)]
+    inks = {row.label: ink(n) for n, row in enumerate(one.explanation.rows)}
+    return [*blocks, *full_explanation(one.explanation, inks, width)]

@@ -1,0 +1,154 @@
+"""Reads what a student's program wrote: for each topic or term, documents with their numbers."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from tui_ir.errors import SourceError
+from tui_ir.i18n import _
+from tui_ir.reading.counts import NORM, SCORE
+from tui_ir.reading.formats import columns, files, workbooks
+from tui_ir.reading.formats.record import as_id, plain_name
+from tui_ir.reading.formats.runs import load_run
+from tui_ir.reading.formats.spreadsheet import restore
+
+Lists = dict[str, dict[str, float | None]]
+"""By topic or term, each document's number, or None where a document is only listed."""
+_Entry = tuple[int | None, str, str, str]
+"""A line, a topic or term, a document, and its number as written."""
+
+_MAX_BYTES = 256 << 20
+_CORNERS = ("", "term", "terms", "word", "termino", "palabra", "doc", "document", "documento", "id")
+_MARGINS = ("df", "idf", "cf", "total")
+_ZEROS = ("-", "–", "—", "·")
+# A name, perhaps with its df, and then a colon or an arrow.
+_LIST = re.compile(
+    r"""[\s{'"]*(?:(?i:query|topic|consulta|tema) )?([^\s,;:'"(\[]+)['"]?"""
+    r"(?:[\s,(\[]+(?:df\s*[=:]?\s*)?\d+[)\]]?)?\s*(?::|→|-+>|=>)(.*)"
+)
+_ID, _NUMBER = r"""['"]?([\w./%-]*\w)['"]?""", r"(-?\d+(?:\.\d+)?(?:e-?\d+)?)"
+# `(3, 2)`, `3:2`, `3×2`, `3(2)`, `3: [1, 7]` with positions, or a bare `3`.
+_POSTING = re.compile(
+    rf"\({_ID},\s*{_NUMBER}\)|{_ID}(?:\s*[:×=]\s*{_NUMBER}|\({_NUMBER}\)|:\s*[\[<⟨](.*?)[\]>⟩])?"
+)
+
+
+class Written(NamedTuple):
+    """A file's content, before it is known whether its names are topics or terms."""
+
+    lists: Lists
+    is_table: bool
+
+
+def read_output(path: Path) -> Written:
+    head = files.head(path)
+    is_sheet = workbooks.recognises(path, head)
+    if not is_sheet and files.is_binary(head):
+        raise SourceError.at(path, None, _("it is neither text nor a spreadsheet"))
+    if not is_sheet and columns.is_json(head) and (whole := columns.json_object(path)):
+        inner = whole.get("weights")
+        nested = inner if isinstance(inner, dict) and "model" in whole else whole
+        is_table = all(isinstance(row, dict) for row in nested.values())
+        return Written(_collected(_json_entries(nested.items(), path), path), is_table)
+    lines = [line for line in head.split("\n")[:50] if line.strip()]
+    are_lists = sum(bool(_LIST.match(line)) for line in lines) * 2 > len(lines)
+    if are_lists and not is_sheet and not columns.is_json(head):
+        return Written(_collected(_list_entries(path), path), False)
+    header, rows = columns.table(path)
+    if header or " Q0 " in " ".join(head.split()):
+        run = load_run(path, path.name)
+        scored = {
+            t: dict(zip(ids, run.scores[t].tolist(), strict=True)) for t, ids in run.results.items()
+        }
+        return Written(scored, True)
+    return Written(_collected(_table_entries(list(rows), path), path), True)
+
+
+def _collected(entries: Iterable[_Entry], path: Path) -> Lists:
+    lists: Lists = {}
+    for line, name, id, text in entries:
+        value = 0.0 if text in _ZEROS else columns.number(text)
+        if text and value is None:
+            raise SourceError.at(path, line, _("“{text}” is not a number", text=text[:40]))
+        if id in lists.setdefault(name, {}):
+            raise SourceError.at(path, line, _("“{name}” is given twice", name=f"{name} {id}"))
+        lists[name][id] = value
+    if not lists:
+        raise SourceError.at(path, None, _("it holds no results"))
+    return lists
+
+
+def _json_entries(rows: Iterable[tuple[str, object]], path: Path) -> Iterator[_Entry]:
+    """Each row is `{id: number}`, `{id: positions}`, `[id]` or `[[id, number]]`."""
+    for name, row in rows:
+        if not isinstance(row, dict | list):
+            raise unknown_shape(path, None)
+        for item in row.items() if isinstance(row, dict) else row:
+            parts = list(item.values()) if isinstance(item, dict) else item
+            id, value = (
+                (*parts, None, None)[:2] if isinstance(parts, list | tuple) else (parts, None)
+            )
+            yield None, name, as_id(id), as_id(len(value) if isinstance(value, list) else value)
+
+
+def _list_entries(path: Path) -> Iterator[_Entry]:
+    has_begun = False
+    for line, text in enumerate(files.read_text(path, _MAX_BYTES).split("\n"), 1):
+        if found := _LIST.match(text):
+            has_begun = True
+            for parts in _POSTING.findall(re.sub(r"-+>", " ", found[2])):
+                paired, value, id, after, bracketed, positions = parts
+                count = str(len(re.findall(r"\d+", positions))) if positions else ""
+                yield line, found[1], paired or id, value or after or bracketed or count
+        elif has_begun and re.search(r"\w", text) and not columns.is_comment(text):
+            raise SourceError.at(path, line, _("write a posting list as “sun: 3 17 4000”"))
+
+
+def _table_entries(rows: list[columns.Cells], path: Path) -> Iterator[_Entry]:
+    """A matrix either way round, or a row for each document of each topic or term."""
+    rows = [(line, list(map(restore, cells))) for line, cells in rows]
+    if not rows:
+        return
+    top, body = rows[0][1], rows[1:]
+    if body and len(body[0][1]) == len(top) + 1:
+        top = ["", *top]
+    has_header = plain_name(top[0]) in _CORNERS or not _is_number(top[-1])
+    if has_header and body and not _is_long([cells for _line, cells in body], top):
+        for line, cells in body:
+            columns.check_width(line, cells, len(top), path)
+            for id, text in zip(top[1:], cells[1:], strict=False):
+                if cells[0] not in (NORM, SCORE) and plain_name(id) not in _MARGINS:
+                    yield line, cells[0], id, text or "0"
+        return
+    rows = body if has_header and not _is_number(top[-1]) and not _is_number(top[0]) else rows
+    rank = _rank_column([cells for _line, cells in rows])
+    for line, cells in rows:
+        kept = [cell for n, cell in enumerate(cells) if n != rank and cell != "Q0"]
+        if len(cells) != len(rows[0][1]) or len(kept) < 2:
+            raise unknown_shape(path, line)
+        yield line, kept[0], kept[1], kept[2] if len(kept) > 2 else ""
+
+
+def _is_number(text: str) -> bool:
+    return columns.number(text) is not None
+
+
+def _is_long(body: list[list[str]], top: list[str]) -> bool:
+    """Whether a row holds one number. A matrix names each row once, and has only numbers."""
+    is_named = plain_name(top[1]) in (*_CORNERS, *columns.DOCUMENT_COLUMNS) if top[1:] else True
+    return len(top) <= 6 and (is_named or len({cells[0] for cells in body}) < len(body))
+
+
+def _rank_column(rows: list[list[str]]) -> int | None:
+    """The column, if any, that counts each topic's rows from 0 or 1."""
+    first = [cells for cells in rows[:50] if cells[0] == rows[0][0]]
+    for n in reversed(range(1, len(rows[0]) if rows and len(rows[0]) > 2 else 0)):
+        steps = {(columns.number("".join(c[n : n + 1])) or 0) - at for at, c in enumerate(first)}
+        if steps in ({0}, {1}) and rows[0][n].isdecimal() and (n > 1 or len(rows[0]) > 3):
+            return n
+    return None
+
+
+def unknown_shape(path: Path, line: int | None) -> SourceError:
+    return SourceError.at(path, line, _("this is no run, table of weights or posting list"))

@@ -1,0 +1,159 @@
+"""A student's output in the collection's terms: what kind it is, and how finely it is rounded."""
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tui_ir.engine.analysis import normalize
+from tui_ir.engine.arrays import Array
+from tui_ir.engine.index import Index
+from tui_ir.errors import SourceError
+from tui_ir.evaluation.document_ids import own_ids
+from tui_ir.i18n import _
+from tui_ir.plumbing.wording import first_few
+from tui_ir.reading.formats.pipes import rereadable
+from tui_ir.teaching.marking.reading import Lists, read_output, unknown_shape
+
+Kind = Literal["run", "weights", "postings"]
+
+NOISE = 2e-4
+"""The share by which two right answers may differ, as sums in single precision do."""
+_PREFIX = re.compile(r"^(?:d|doc|q|query|topic)?[ _-]?0*(\d+)(?:\.0)?$", re.IGNORECASE)
+
+
+class Listed(NamedTuple):
+    """The documents of one topic, best first, or of one term."""
+
+    ids: list[str]
+    docs: Array
+    """Their numbers, with -1 for an id that the collection lacks."""
+    values: Array | None
+    """None if the program gave only the documents, or only their order."""
+    slack: Array
+    """How far rounding may have moved each value."""
+
+
+@dataclass(frozen=True)
+class Submission:
+    """What one program wrote."""
+
+    kind: Kind
+    lists: dict[str, Listed]
+    """By topic for a run, and otherwise by term."""
+    covered: Array
+    """For each document, whether the file speaks for it. A table may have only some."""
+
+
+def read_submission(
+    path: Path, index: Index, topics: Collection[str], has_model: bool
+) -> Submission:
+    """A table of whole numbers holds counts, unless the lecturer `has_model` for its weights."""
+    with rereadable(path) as file:
+        lists, is_table = read_output(file)
+    docs = _numbers_of({id for row in lists.values() for id in row}, index)
+    if not _mostly(doc >= 0 for doc in docs.values()):
+        unknown = [id for id, doc in docs.items() if doc < 0]
+        lists, docs = _transposed(lists), _numbers_of(lists, index)
+        if not _mostly(doc >= 0 for doc in docs.values()):
+            cause = _(
+                "its documents are not the collection's: {ids}", ids=first_few(sorted(unknown))
+            )
+            raise SourceError.at(path, None, cause)
+    plain = {_bare(topic): topic for topic in topics}
+    asked = {name: name if name in topics else plain.get(_bare(name)) for name in lists}
+    kind: Kind = "run"
+    if _mostly(map(bool, asked.values())):
+        lists = {topic: _ranked(lists[name]) for name, topic in asked.items() if topic}
+    elif all(_bare(name).isdecimal() for name in lists):
+        cause = _("its topics are not the collection's: {ids}; name their file with --topics")
+        raise SourceError.at(path, None, cause.format(ids=first_few(list(lists))))
+    elif not _mostly(name[-1:].isalnum() for name in lists):
+        raise unknown_shape(path, None)
+    else:
+        lists = {normalize(term): row for term, row in lists.items()}
+    values = np.array([v for row in lists.values() for v in row.values() if v is not None])
+    if not _mostly(map(bool, asked.values())):
+        kind = (
+            "weights"
+            if (is_table and has_model and len(values)) or (values % 1).any()
+            else "postings"
+        )
+    covered = np.full(index.size, kind == "run" or (kind == "postings" and not is_table))
+    covered[[doc for doc in docs.values() if doc >= 0]] = True
+    slack_of = _rounding(values)
+
+    def listed(row: dict[str, float | None]) -> Listed:
+        own = None if None in row.values() else np.array(list(row.values()), float)
+        slack = np.zeros(len(row)) if own is None else slack_of(own)
+        return Listed(list(row), np.array([docs[id] for id in row], int), own, slack)
+
+    if kind == "run" and _are_ranks(lists):
+        lists = {topic: dict.fromkeys(row) for topic, row in lists.items()}
+    return Submission(kind, {name: listed(row) for name, row in lists.items()}, covered)
+
+
+def _mostly(truths: Iterable[bool]) -> bool:
+    every = list(truths)
+    return 2 * sum(every) > len(every)
+
+
+def _bare(id: str) -> str:
+    """Programs write 7 as `007`, `7.0`, `D7` or `Q7`."""
+    return _PREFIX.sub(r"\1", id)
+
+
+def _numbers_of(ids: Collection[str], index: Index) -> dict[str, int]:
+    own = own_ids(ids, index)
+
+    def number(id: str) -> int:
+        found = map(index.find, (own.get(id, id), _bare(id), id.lower(), f"d{id}"))
+        return next((doc for doc in found if doc is not None), -1)
+
+    return {id: number(id) for id in ids}
+
+
+def _transposed(lists: Lists) -> Lists:
+    turned: Lists = {}
+    for name, row in lists.items():
+        for id, value in row.items():
+            turned.setdefault(id, {})[name] = value
+    return turned
+
+
+def _ranked(row: dict[str, float | None]) -> dict[str, float | None]:
+    return dict(sorted(row.items(), key=lambda entry: -(entry[1] or 0)))
+
+
+def _are_ranks(lists: Lists) -> bool:
+    """Whether the scores only count down, as `1000 - rank` and `1 / rank` do."""
+    rows = [np.array([v or 0 for v in row.values()]) for row in lists.values() if len(row) > 1]
+    return bool(rows) and (
+        all((np.diff(row) == -1).all() for row in rows)
+        or all(np.allclose(row, 1 / np.arange(1, len(row) + 1), atol=1e-4) for row in rows)
+    )
+
+
+def _rounding(values: Array) -> Callable[[Array], Array]:
+    """One unit of the last place that the file keeps, be it of decimals or of significant digits.
+
+    Whole numbers are exact, or else any weight under 1 would pass for 0 and for 1.
+    """
+
+    def unit(numbers: Array, digits: int) -> Array:
+        return 10.0 ** (np.floor(np.log10(np.abs(numbers) + 1e-30)) + 1 - digits)
+
+    def is_kept(units: Array | float) -> bool:
+        return bool(np.allclose(np.round(sample / units) * units, sample, rtol=2e-7, atol=0))
+
+    sample = values[np.isfinite(values)][:: len(values) // 2000 + 1]
+    places = next((n for n in range(9) if is_kept(10.0**-n)), 9)
+    digits = next((n for n in range(3, 7) if is_kept(unit(sample, n))), 9)
+    if not places:
+        return lambda numbers: NOISE * np.abs(numbers) + 1e-9
+    return lambda numbers: (
+        np.maximum(10.0**-places, unit(numbers, digits)) + NOISE * np.abs(numbers)
+    )
