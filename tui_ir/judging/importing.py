@@ -14,6 +14,7 @@ from tui_ir.judging.following import follow
 from tui_ir.judging.ledger import Ledger
 from tui_ir.judging.log import DocumentEntry
 from tui_ir.judging.snapshot import Snapshot
+from tui_ir.judging.verdict import judge_name
 from tui_ir.plumbing.wording import first_few
 from tui_ir.reading.formats.pipes import rereadable
 from tui_ir.reading.formats.topics import Topic

@@ -27,6 +27,7 @@ _LIST = re.compile(
     r"""[\s{'"]*(?:(?i:query|topic|consulta|tema) )?([^\s,;:'"(\[]+)['"]?"""
     r"(?:[\s,(\[]+(?:df\s*[=:]?\s*)?\d+[)\]]?)?\s*(?::|→|-+>|=>)(.*)"
 )
+_BARE_LIST = re.compile(r"\s*([^\s,;]+)[\s,;](.*)")
 _ID, _NUMBER = r"""['"]?([\w./%-]*\w)['"]?""", r"(-?\d+(?:\.\d+)?(?:e-?\d+)?)"
 # `(3, 2)`, `3:2`, `3×2`, `3(2)`, `3: [1, 7]` with positions, or a bare `3`.
 _POSTING = re.compile(
@@ -34,14 +35,14 @@ _POSTING = re.compile(
 )
 
 
-class Written(NamedTuple):
+class ProgramOutput(NamedTuple):
     """A file's content, before it is known whether its names are topics or terms."""
 
     lists: Lists
     is_table: bool
 
 
-def read_output(path: Path) -> Written:
+def read_output(path: Path) -> ProgramOutput:
     head = files.head(path)
     is_sheet = workbooks.recognises(path, head)
     if not is_sheet and files.is_binary(head):
@@ -50,19 +51,23 @@ def read_output(path: Path) -> Written:
         inner = whole.get("weights")
         nested = inner if isinstance(inner, dict) and "model" in whole else whole
         is_table = all(isinstance(row, dict) for row in nested.values())
-        return Written(_collected(_json_entries(nested.items(), path), path), is_table)
+        return ProgramOutput(_collected(_json_entries(nested.items(), path), path), is_table)
     lines = [line for line in head.split("\n")[:50] if line.strip()]
     are_lists = sum(bool(_LIST.match(line)) for line in lines) * 2 > len(lines)
-    if are_lists and not is_sheet and not columns.is_json(head):
-        return Written(_collected(_list_entries(path), path), False)
+    # Without a colon or an arrow, lists are told from a table by their many lengths.
+    are_ragged = len({len(re.split(r"[\s,;]+", line.strip(" ,;\t"))) for line in lines[3:]}) > 3
+    are_ragged = are_ragged and not re.search(r"[,;\t]{2}| Q0 ", head)
+    if (are_lists or are_ragged) and not is_sheet and not columns.is_json(head):
+        entries = _list_entries(path, _LIST if are_lists else _BARE_LIST)
+        return ProgramOutput(_collected(entries, path), False)
     header, rows = columns.table(path)
     if header or " Q0 " in " ".join(head.split()):
         run = load_run(path, path.name)
         scored = {
             t: dict(zip(ids, run.scores[t].tolist(), strict=True)) for t, ids in run.results.items()
         }
-        return Written(scored, True)
-    return Written(_collected(_table_entries(list(rows), path), path), True)
+        return ProgramOutput(scored, True)
+    return ProgramOutput(_collected(_table_entries(list(rows), path), path), True)
 
 
 def _collected(entries: Iterable[_Entry], path: Path) -> Lists:
@@ -72,7 +77,8 @@ def _collected(entries: Iterable[_Entry], path: Path) -> Lists:
         if text and value is None:
             raise SourceError.at(path, line, _("“{text}” is not a number", text=text[:40]))
         if id in lists.setdefault(name, {}):
-            raise SourceError.at(path, line, _("“{name}” is given twice", name=f"{name} {id}"))
+            both = f"{name} {id}"
+            raise SourceError.at(path, line, _("“{name}” is given twice", name=both))
         lists[name][id] = value
     if not lists:
         raise SourceError.at(path, None, _("it holds no results"))
@@ -92,10 +98,10 @@ def _json_entries(rows: Iterable[tuple[str, object]], path: Path) -> Iterator[_E
             yield None, name, as_id(id), as_id(len(value) if isinstance(value, list) else value)
 
 
-def _list_entries(path: Path) -> Iterator[_Entry]:
+def _list_entries(path: Path, form: re.Pattern[str]) -> Iterator[_Entry]:
     has_begun = False
     for line, text in enumerate(files.read_text(path, _MAX_BYTES).split("\n"), 1):
-        if found := _LIST.match(text):
+        if found := form.match(text):
             has_begun = True
             for parts in _POSTING.findall(re.sub(r"-+>", " ", found[2])):
                 paired, value, id, after, bracketed, positions = parts

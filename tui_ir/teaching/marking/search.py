@@ -11,12 +11,12 @@ import numpy as np
 
 from tui_ir.errors import Error
 from tui_ir.teaching.marking.comparing import Comparer, Paired
-from tui_ir.teaching.marking.submission import Submission
+from tui_ir.teaching.marking.submission import NOISE, Submission
 from tui_ir.teaching.marking.variants import Variant, Variants
 
 MOST_TRIED = 600
 """For each weighting."""
-_NEAR = 0.02
+_NEAR = 0.004
 """The misfit up to which a variant is worth naming, though it does not reproduce the output."""
 _FEW_TOPICS, _FEW_TERMS = 2, 8
 
@@ -39,9 +39,9 @@ class VariantSearch:
 
     def nearest(self) -> Variant | None:
         """After `find` has failed. Each slip must earn its place by halving the misfit."""
-        near = [variant for variant, misfit in self._tried.items() if 0 < misfit < _NEAR]
+        near = [variant for variant, misfit in self._tried.items() if misfit < _NEAR]
         slips = self._variants.slips
-        return min(near, key=lambda v: self._tried[v] * 2 ** len(slips(v)), default=None)
+        return min(near, key=lambda v: (self._tried[v] + NOISE) * 2 ** len(slips(v)), default=None)
 
     def _find_from(self, start: Variant) -> Variant | None:
         waiting: list[tuple[float, int, Variant]] = []

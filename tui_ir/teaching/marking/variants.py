@@ -176,7 +176,7 @@ def _choice_in_words(key: str, value: str) -> str:
     if key == "log":
         return _("logarithms in base {base}", base=value)
     if key == "fields":
-        return _("the fields {names}", names=value or _("that are searched by default"))
+        return _("only the fields {names}", names=value) if value else _("the usual fields")
     return _("{what} in the query", what=value) if key == "query" else f"{key} = {value}"
 
 

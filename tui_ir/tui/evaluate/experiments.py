@@ -116,6 +116,7 @@ def ask_export(view: EvaluationView, plot: CurvePane, name: str) -> Request:
         return export_reports(SUFFIXES.get(suffix, "json"), reports, compare_on_all(reports))
 
     hint = _(
-        ".svg, .pdf or .png saves the plot; .md, .csv, .tex or .json, the measures. No file is replaced."
+        ".svg, .pdf or .png saves the plot; .md, .csv, .tex or .json, the measures. "
+        "No file is replaced."
     )
     return ask_to_save(_("Save as"), name, hint, (*SUFFIXES, ".pdf", ".png", ".json"), text_for)
