@@ -11,7 +11,7 @@ from tui_ir.i18n import _
 from tui_ir.render.blocks import Picture
 from tui_ir.render.explanation import full_explanation, working_lines
 from tui_ir.render.export import Content
-from tui_ir.render.results import Inks
+from tui_ir.render.inks import Inks
 from tui_ir.render.table import Table
 from tui_ir.render.text import plain
 from tui_ir.teaching.exercises.exercise import (

@@ -97,6 +97,7 @@ class _Paper(TextPane[_Progress], can_focus=False):
 class Practice(ModalScreen[None]):
     """The variants of one kind of exercise, a question at a time."""
 
+    AUTO_FOCUS = "LineInput"
     BINDINGS = [
         Binding("enter", "answer", show=False, priority=True),
         Binding("tab", "turn(1)", N_("next question"), priority=True),
