@@ -32,6 +32,15 @@ async def test_a_fix_is_applied_with_one_key(explore, size):
         assert "Diagnosis" not in user.sees()
 
 
+@pytest.mark.parametrize("model", ["boolean", "lsa", "bm25+ql", "bm25:from=grades", "jaccard"])
+async def test_any_kind_of_system_is_diagnosed_and_edited(explore, model):
+    async with explore(size=(60, 12), model=model, tab="evaluate") as user:
+        await user.press("d", "enter")
+        assert "Diagnosis · topic" in user.sees()
+        await user.press("W", "a", "f1", "M", "enter")
+        assert user.state.system.name == "formula" and "weight" not in user.sees()
+
+
 async def test_measures_follow_synonyms_and_stop_words(explore):
     async with explore(model="bm25", tab="evaluate") as user:
         await user.burst("W", *"car", "comma", *" automobile")
@@ -43,6 +52,14 @@ async def test_measures_follow_synonyms_and_stop_words(explore):
         assert str(user.state.system) == "bm25:stop=bats"
         await user.press("escape")
         assert user.state.system.stated("same") == "car, automobile"
+
+
+async def test_measures_follow_a_file_of_synonyms_that_is_edited_elsewhere(explore, write):
+    model = f"bm25:synonyms={write('synonyms.txt', 'sun, star')}"
+    async with explore(model=model, tab="evaluate") as user:
+        write("synonyms.txt", "car, automobile")
+        await user.press("f3")
+        assert figure('bm25:same="car, automobile"') in user.sees(user.app.tab.measures)
 
 
 async def test_a_formula_is_measured_at_each_key_and_a_mistake_waits(explore):

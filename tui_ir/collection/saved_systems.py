@@ -66,13 +66,14 @@ def save_grades(layout: Layout, topics: str, qrels: str) -> Path:
     with _editing(path) as document:
         is_named = bool(document.get("judged"))
         folder = path.parent / (document["judged"] if is_named else "judged")
-        if not folder.resolve().is_relative_to(path.parent.resolve()):
+        targets = [(folder / name).resolve() for name in JUDGED_FILES]
+        if not all(target.is_relative_to(path.parent.resolve()) for target in targets):
             raise SourceError.at(folder, None, _("it is outside the collection's folder"))
         with files.reading(folder):
             # A folder that the manifest does not name is somebody's documents.
             folder.mkdir(exist_ok=is_named)
-        for name, text in zip(JUDGED_FILES, (topics, qrels), strict=True):
-            save(folder / name, text)
+        for target, text in zip(targets, (topics, qrels), strict=True):
+            save(target, text)
         if not is_named:
             document["judged"] = folder.name
     return folder

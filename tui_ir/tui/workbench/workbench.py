@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
+from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 from tui_ir.collection.base import Collection, PathLike
@@ -20,6 +21,7 @@ from tui_ir.i18n import N_, _, language
 from tui_ir.judging.overlay import overlaid
 from tui_ir.plumbing import preferences
 from tui_ir.reading.benchmark import Benchmark
+from tui_ir.reading.formats import files
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.tui.workbench.grades import TopicGrades
 from tui_ir.tui.workbench.history import History
@@ -76,6 +78,7 @@ class Workbench:
             lambda experiment, system: experiment.report(system, [])
         )
         self.diagnoses = lru_cache(maxsize=2)(Experiment.diagnose)
+        self._synonym_versions: dict[str, object] = {}
         self._pool = lru_cache(maxsize=1)(self._pooled)
         self.baseline_ranking = lru_cache(maxsize=2)(
             lambda topic: answer(collection.searcher(collection.baselines[0]), topic, 1)
@@ -197,6 +200,15 @@ class Workbench:
         query, topic = state.trial
         return self.topics.get(topic) if query == state.query else None
 
+    def _follow_synonyms(self, system: System) -> None:
+        """Forget what was worked out before the system's file of synonyms was last edited."""
+        if (file := system.stated("synonyms")) and file != "none":
+            version = files.version(Path(file).expanduser())
+            if self._synonym_versions.get(file, version) != version:
+                for cache in self._results, self._report, self.diagnoses:
+                    cache.cache_clear()
+            self._synonym_versions[file] = version
+
     def results(self, state: State) -> Results:
         return self._results_under(state, state.system)
 
@@ -205,6 +217,7 @@ class Workbench:
         return self._results_under(state, state.beside) if state.beside else None
 
     def _results_under(self, state: State, system: System) -> Results:
+        self._follow_synonyms(system)
         grades = self._feedback_grades(state) if system.learns_from_grades else {}
         # Until something is typed, a table shows all its rows.
         query = state.query or "*" * (state.previews and self.is_spreadsheet)
@@ -288,6 +301,7 @@ class Workbench:
         return list(dict.fromkeys((state.system, *state.compared)))
 
     def experiment_and_reports(self, state: State) -> tuple[Experiment, list[Report]]:
+        self._follow_synonyms(state.system)
         systems = self.systems(state)
         experiment = self.experiment(state).fair_to(systems)
         usual = choose_measures(None, list(map(is_ranked, systems)))
