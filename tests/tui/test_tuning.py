@@ -37,8 +37,8 @@ async def test_any_kind_of_system_is_diagnosed_and_edited(explore, model):
     async with explore(size=(60, 12), model=model, tab="evaluate") as user:
         await user.press("d", "enter")
         assert "Diagnosis · topic" in user.sees()
-        await user.press("W", "a", "f1", "M", "enter")
-        assert user.state.system.name == "formula" and "weight" not in user.sees()
+        await user.press("W", "a", "f1", "enter", "M", "enter")
+        assert user.state.system.name == "formula" and "Document weight" not in user.sees()
 
 
 async def test_measures_follow_synonyms_and_stop_words(explore):

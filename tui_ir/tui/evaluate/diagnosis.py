@@ -56,9 +56,9 @@ class DiagnosisPane(ListPane[EvaluationView]):
         self._causes: list[Line] = []
         if examined := self._examined:
             # A fix and the warning under it keep their room, however many causes there are.
-            room = height - min(self.count, 2) * self.item_height - len(self.footing(width - 1, 0))
+            room = height - bool(self.count) * self.item_height - len(self.footing(width - 1, 0))
             lines = cause_lines(examined.causes, width - 2)
-            if len(lines) >= room:
+            if len(lines) + self.item_height >= room:
                 lines = cause_lines(examined.causes, width - 2, with_ids=False)
             self._causes = [*lines, []][: max(room, 0)]
         self.heading_height = len(self._causes)
