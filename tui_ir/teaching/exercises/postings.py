@@ -234,7 +234,7 @@ def compression(random: Random) -> Exercise:
 
 
 def edits(random: Random) -> Exercise:
-    """A missing letter shifts the rest, and two swapped letters are two edits."""
+    """A missing or extra letter shifts the rest, and two swapped letters are two edits."""
     from rapidfuzz.distance import OSA, Hamming, Levenshtein
 
     words = _(
@@ -244,13 +244,15 @@ def edits(random: Random) -> Exercise:
     word = random.choice(words.split())
     letters, at = list(word), random.randrange(len(word) - 1)
     letters[at : at + 2] = letters[at + 1], letters[at]
-    letters[random.randrange(len(letters))] = random.choice("aeilmnorst")
-    del letters[random.randrange(1, len(letters))]
-    typo = "".join(letters)
+    for _edit in range(random.randint(1, 3)):
+        letter, at = random.choice("aeilmnorst"), random.randrange(1, len(letters))
+        letters[at : at + 1] = random.choice([[], [letter], [letter, letters[at]]])
+    typo, row, column = "".join(letters), random.randint(2, 4), random.randint(2, 5)
+    require(abs(len(typo) - len(word)) == 1)
     searcher = open_local([word], language="en").searcher()
     usual, costly = (Edits(searcher, f"{typo} {word}", cost) for cost in (1, 2))
     assert isinstance(usual.answer, int) and isinstance(costly.answer, int)
-    require(OSA.distance(typo, word) < usual.answer < costly.answer)
+    require(OSA.distance(typo, word) < usual.answer <= 4)
     rules = _(
         "Someone typed “{typo}” for “{word}”. Fill in the table of edit distances. Inserting, "
         "deleting or replacing a letter costs 1, and there is no other edit.",
@@ -262,9 +264,9 @@ def edits(random: Random) -> Exercise:
         [rules],
         [
             Question(
-                between.format(a=typo[:3], b=word[:4]),
-                Levenshtein.distance(typo[:3], word[:4]),
-                steps_of(usual, [0, 1, 2, 3]),
+                between.format(a=typo[:row], b=word[:column]),
+                Levenshtein.distance(typo[:row], word[:column]),
+                steps_of(usual, range(row + 1)),
             ),
             Question(
                 between.format(a=typo, b=word),

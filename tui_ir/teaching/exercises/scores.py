@@ -96,6 +96,7 @@ def tfidf(random: Random) -> Exercise:
     """Normalising takes first place from the document with the largest dot product."""
     words = some_words(random, 5)
     counts = {word: _row(random, df) for word, df in zip(words, (1, 2, 2, 1, 4), strict=True)}
+    require(counts[words[1]] != counts[words[2]])
     collection, query = counted(counts), " ".join(words[:3])
 
     def ranked(smart: str) -> Ranking:

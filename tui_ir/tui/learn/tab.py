@@ -16,7 +16,7 @@ from tui_ir.teaching.lessons.script import Lesson
 from tui_ir.teaching.steps.registry import WALKS
 from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Prompt
-from tui_ir.tui.layout import NARROW, Plan, grid
+from tui_ir.tui.layout import NARROW, WIDE, Plan, columns, grid
 from tui_ir.tui.learn.practice import Practice
 from tui_ir.tui.lesson.bar import PlayLesson
 from tui_ir.tui.lesson.staging import stage
@@ -129,7 +129,7 @@ class LearnTab(Tab[list[Lesson]]):
     SHOWS_SYSTEM = False
     BINDINGS = [
         Binding("left,right", "app.step_pane(1)", show=False),
-        Binding("p", "app.work_exercise", N_("exercise")),
+        Binding("P", "app.practise", N_("practise")),
         Binding("l", "own_lesson", N_("your lesson"), tooltip=N_("play a lesson from a file")),
     ]
 
@@ -141,7 +141,10 @@ class LearnTab(Tab[list[Lesson]]):
     def plan(self, area: Region) -> Plan:
         if area.width < NARROW:
             return {}
-        return grid(area, [[self.lessons, self.walks, self.practice]])
+        if area.width >= WIDE:
+            return grid(area, [[self.lessons, self.walks, self.practice]])
+        left, right = columns(area, 0.5, 0.5)
+        return {left: [self.lessons], right: [self.walks, self.practice]}
 
     def prepare(self, workbench: Workbench, state: State, height: int) -> list[Lesson]:
         return bundled_lessons()
