@@ -108,9 +108,15 @@ class _FieldText:
         for line in _LINE.finditer(self.text[start:end].removesuffix("\n")):
             # A tab is drawn as one space, and the rest of its width goes before the line.
             indent = " " * min(len(line[1]) * (_TAB - 1), width // 2)
-            at = start + line.start()
-            for first, last in breaks(line[0], width - len(indent)) or [(0, 0)]:
-                yield _WrappedLine(at + first, [(at + first, at + last)], (), lead + indent)
+            at, room = start + line.start(), width - len(indent)
+            (_first, end_of_first), *rest = breaks(line[0], room) or [(0, 0)]
+            yield _WrappedLine(at, [(at, at + end_of_first)], (), lead + indent)
+            if rest:
+                # What runs over is indented further than its line.
+                indent += " " * min(len(line[0]) - len(line[0].lstrip()) + 2, room // 3)
+                at, over = at + rest[0][0], line[0][rest[0][0] :]
+                for first, last in breaks(over, width - len(indent)):
+                    yield _WrappedLine(at + first, [(at + first, at + last)], (), lead + indent)
 
     def _rows(self, table: int, start: int, end: int, width: int) -> list[list[Extent]]:
         """The cells of a table's rows between two characters; none if it is better read as text."""

@@ -127,7 +127,8 @@ class QueryInput(LineInput, Sender):
         took = f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.1f} s"
         facts = [span(match_count(results.ranking), FAINT), span(took, FAINT)]
         if self._view.previews:
-            facts, understood = facts[:1], understood * results.ranking.has_syntax
+            is_telling = bool(self._view.state.query) and results.ranking.has_syntax
+            facts, understood = facts[:1], understood * is_telling
         if self._view.failed:
             facts = [span(_("no answer"), BAD)]
         right = span(" ") + as_many_as_fit(
@@ -135,7 +136,7 @@ class QueryInput(LineInput, Sender):
         )
         left = clip(understood, max(room - width_of(right) - 1, 0))
         rule = span("─" * (room - width_of(left) - width_of(right)), RULE)
-        self.border_subtitle = as_text(left + rule + right)
+        self.border_subtitle = as_text(left + rule + right if left else right[1:])
 
     def watch_value(self, value: str) -> None:
         if value != self._sent:

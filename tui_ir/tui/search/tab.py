@@ -150,7 +150,7 @@ class SearchTab(Tab[SearchView]):
 
     def unlisted_keys(self) -> Collection[str]:
         if self.view and self.view.previews:
-            return ("tab", "m", "s", "w", "V", "d", "R", "b")
+            return ("tab", *"matzoswxVdRb")
         return ("O", "y") if self.workbench.is_own else ("O", "y", "L")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
