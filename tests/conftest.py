@@ -1,6 +1,8 @@
 import asyncio
 import json
 import os
+import shlex
+import sys
 import tempfile
 from contextlib import asynccontextmanager
 
@@ -112,6 +114,9 @@ def explore(monkeypatch):
         """Pilot waits for an idle processor after each key; `settle` waits for the app instead."""
 
     monkeypatch.setattr("textual.app.wait_for_idle", at_once)
+    # No key may start the editor or the browser of whoever runs the tests.
+    monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "-c", "pass"]))
+    monkeypatch.setattr("webbrowser.open", lambda _url: True)
 
     @asynccontextmanager
     async def explore(source="classroom", size=(140, 40), model=None, tab="search"):

@@ -31,3 +31,12 @@ async def test_projector_and_ascii_modes_are_remembered(explore):
 def test_ascii_keeps_products_and_shades_apart():
     assert in_ascii("3·2.48 − ñ") == "3*2.48 - n"
     assert len(set(in_ascii("█▓▒▚▄░"))) == len(set(in_ascii("●▲■◆×▼"))) == 6
+
+
+async def test_without_colour_each_term_has_a_texture_of_its_own(explore, monkeypatch):
+    async with explore() as user:
+        assert "▓" not in user.sees()
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with explore() as user:
+        await user.press("enter")
+        assert "█ storm  ▓ wind  ▒ rain" in user.sees() and "█▓" in user.sees()

@@ -23,6 +23,14 @@ OUTSIDE = {
     "reranker": tui_ir.rerank("ql", lambda query, documents: range(len(documents)), 5),
     "run": tui_ir.fuse("bm25", {"1": {"45": 2, "3": -1}}),
 }
+OWN = {
+    "own files": {
+        "a.py": "def test():\n\treturn 'sea'\n" * 40,
+        "b.md": "# Sea\n\n| a | test |\n|-|-|\n| 1 | tea |\n",
+        "c.html": "<h1 id=a>A test</h1><table><tr><td>tea<td>sea</table><pre>a</pre>",
+    },
+    "own table": {"a.csv": "title,year,tags\nA test,1990,sea|tea\nSea tea,,tea\n,2001,\n"},
+}
 MOVES = 30
 SIZES = [(40, 12), (40, 40), (63, 13), (80, 24), (119, 14), (140, 40), (200, 12)]
 USUAL = ["down", "down", "up", "enter", "enter", "tab", "tab", "escape", "left", "right"]
@@ -55,13 +63,15 @@ async def assert_fresh(user):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("tab", [*TAB_TITLES, "walk", "recommend"])
-@pytest.mark.parametrize("corpus", [*CORPORA, *OUTSIDE])
-async def test_random_keys(corpus, tab, seed, explore, tmp_path, monkeypatch):
+@pytest.mark.parametrize("corpus", [*CORPORA, *OUTSIDE, *OWN])
+async def test_random_keys(corpus, tab, seed, explore, folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # With the extras, a key could start a download.
     monkeypatch.setattr(extras, "find_spec", lambda _library: None)
     rng = random.Random(f"{corpus} {tab} {seed}")
-    source, model = ("classroom", OUTSIDE[corpus]) if corpus in OUTSIDE else (CORPORA[corpus], None)
+    source, model = CORPORA.get(corpus, "classroom"), OUTSIDE.get(corpus)
+    if corpus in OWN:
+        source = folder({f"own/{name}": text for name, text in OWN[corpus].items()}) / "own"
     async with explore(source, rng.choice(SIZES), model, tab) as user:
         for move in range(1, MOVES + 1):
             chance, (width, height) = rng.random(), user.app.size

@@ -11,7 +11,7 @@ def counts_table(field: str, counts: Sequence[tuple[str, int]], top: int) -> Tab
     """`top` is the count that fills a bar."""
     columns = [
         Column(field, text=True, least=14),
-        Column(_("documents"), heading=""),
+        Column(_("documents"), short="n"),
         Column.of_bars(24, least=4),
     ]
     rows: list[list[Entry]] = [

@@ -41,7 +41,8 @@ class Ink(NamedTuple):
         return span(f"{self.swatch} {self.name() if self.name else name}", self.style)
 
     def series(self, text: str) -> Line:
-        return span(f"{self.marker} {text}", self.style)
+        # The marker stands alone, so that `textured` does not take a square for a swatch.
+        return span(self.marker, self.style) + span(f" {text}", self.style)
 
 
 _MARKED = Style(bold=True, underline=True)
@@ -67,9 +68,11 @@ def ink(number: int) -> Ink:
 
 def textured(piece: Segment) -> Segment:
     """A bar or a swatch in a texture of its colour's own, for a terminal that shows no colour."""
-    textures = piece.style and not piece.style.bold and _TEXTURES.get(piece.style.color)
-    is_drawing = piece.text.startswith(("█", "■ "))
-    return piece._replace(text=piece.text.translate(textures)) if textures and is_drawing else piece
+    text, style = piece.text, piece.style
+    # A bold bar shows progress, and stands for no term.
+    if style and (text.startswith("■ ") or (text.startswith("█") and not style.bold)):
+        return piece._replace(text=text.translate(_TEXTURES.get(style.color, {})))
+    return piece
 
 
 def own_grade_mark(grade: int | None, is_own: bool, in_doubt: bool = False) -> Line:

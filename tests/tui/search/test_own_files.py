@@ -96,8 +96,7 @@ async def test_a_page_opens_at_its_anchor_and_a_later_edit_is_picked_up(
         assert "Very low" in user.sees(user.app.tab.preview)
 
 
-async def test_a_file_that_is_left_as_it_was_changes_nothing(explore, folder, monkeypatch):
-    monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "-c", "pass"]))
+async def test_a_file_that_is_left_as_it_was_changes_nothing(explore, folder):
     async with explore(folder({"a.py": CODE, "b.py": "z = 3\n"})) as user:
         before = user.app.workbench
         await user.press(*"tides", "enter", "O")
