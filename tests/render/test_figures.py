@@ -27,3 +27,11 @@ def test_a_missing_extra_is_named_and_nothing_is_written(monkeypatch, tmp_path):
     with pytest.raises(tui_ir.Error, match=r"tui-ir\[figures\]"):
         tui_ir.save_plot(tui_ir.open("classroom").evaluate(), tmp_path / "c.png")
     assert not list(tmp_path.iterdir())
+
+
+async def test_the_handout_key_saves_a_panes_chart(explore, tmp_path):
+    async with explore(tab="evaluate") as user:
+        while not any(isinstance(one, Chart) for one in user.app.focused.exhibits()):
+            await user.press("tab")
+        await user.press("ctrl+s", "ctrl+u", *str(tmp_path / "c.pdf"), "enter")
+    assert (tmp_path / "c.pdf").read_bytes().startswith(b"%PDF")

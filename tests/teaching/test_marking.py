@@ -81,8 +81,12 @@ def check(source, write):
         rows({"2": bm25()["2"]}),
         json.dumps({topic: list(row.items()) for topic, row in bm25().items()}),
         "".join(f"Query {topic}: {list(row)}\n" for topic, row in bm25().items()),
+        "".join(
+            f"== Query {topic}: {TOPICS[topic]}\n" + rows({0: row}, "{2}. Doc {1} (score: {3:.3f})")
+            for topic, row in bm25().items()
+        ),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_right_run_agrees_however_it_is_written(check, text):
     assert check(text).agrees
@@ -170,7 +174,7 @@ def test_posting_lists(check, line):
 
 
 def test_a_folder_is_a_row_a_file_even_if_one_is_unreadable(source, folder, command):
-    files = {"ana.run": rows(bm25()), "=ben.run": rows(bm25(k1=2)), "eva.run": "KeyError: 4\n"}
+    files = {"ana.run": rows(bm25()), "=ben.run": rows(bm25(k1=2)), "eva.run": "no idea\n"}
     handed = folder({f"class/{name}": text for name, text in files.items()}) / "class"
     words = "check", source, handed, "--model", f"bm25:{PLAIN}"
     sheet = list(csv.reader(command(*words, "--csv").splitlines()))

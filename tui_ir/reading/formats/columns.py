@@ -60,7 +60,7 @@ def table(path: Input) -> tuple[Header | None, Iterator[Cells]]:
     """The header, if a row names the columns, and the rows below it and below any title."""
     if isinstance(path, InMemory):
         return _table_in_memory(path)
-    every = _rows(path)
+    every = all_rows(path)
     top: list[Cells] = []
     for line, cells in islice(uncommented(every), HEADER_ROWS):
         if header := Header.of(cells):
@@ -136,7 +136,7 @@ def check_width(line: int | None, cells: list[str], width: int, path: Input) -> 
         raise SourceError.at(path, line, cause)
 
 
-def _rows(path: Path) -> Iterator[Cells]:
+def all_rows(path: Path) -> Iterator[Cells]:
     head = files.head(path)
     if workbooks.recognises(path, head):
         sheets = [list(workbooks.sheet_rows(sheet)) for sheet in workbooks.loaded_sheets(path)]

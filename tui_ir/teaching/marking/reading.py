@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
 from tui_ir.errors import SourceError
@@ -27,6 +28,7 @@ _LIST = re.compile(
     r"""[\s{'"]*(?:(?i:query|topic|consulta|tema) )?([^\s,;:'"(\[]+)['"]?"""
     r"(?:[\s,(\[]+(?:df\s*[=:]?\s*)?\d+[)\]]?)?\s*(?::|→|-+>|=>)(.*)"
 )
+_HEADING = re.compile(r"\W*(?:query|topic|consulta|tema) +#?(\w*\d)\b", re.IGNORECASE)
 _BARE_LIST = re.compile(r"\s*([^\s,;]+)[\s,;](.*)")
 _ID, _NUMBER = r"""['"]?([\w./%-]*\w)['"]?""", r"(-?\d+(?:\.\d+)?(?:e-?\d+)?)"
 # `(3, 2)`, `3:2`, `3×2`, `3(2)`, `3: [1, 7]` with positions, or a bare `3`.
@@ -53,6 +55,10 @@ def read_output(path: Path) -> ProgramOutput:
         is_table = all(isinstance(row, dict) for row in nested.values())
         return ProgramOutput(_collected(_json_entries(nested.items(), path), path), is_table)
     lines = [line for line in head.split("\n")[:50] if line.strip()]
+    if 0 < 2 * sum(bool(_HEADING.match(line)) for line in lines) < len(lines) and not is_sheet:
+        return ProgramOutput(
+            _collected(_table_entries([*_rows_under_headings(path)], path), path), True
+        )
     are_lists = sum(bool(_LIST.match(line)) for line in lines) * 2 > len(lines)
     # Without a colon or an arrow, lists are told from a table by their many lengths.
     are_ragged = len({len(re.split(r"[\s,;]+", line.strip(" ,;\t"))) for line in lines[3:]}) > 3
@@ -60,14 +66,35 @@ def read_output(path: Path) -> ProgramOutput:
     if (are_lists or are_ragged) and not is_sheet and not columns.is_json(head):
         entries = _list_entries(path, _LIST if are_lists else _BARE_LIST)
         return ProgramOutput(_collected(entries, path), False)
-    header, rows = columns.table(path)
-    if header or " Q0 " in " ".join(head.split()):
+    if columns.table(path)[0] or " Q0 " in " ".join(head.split()):
         run = load_run(path, path.name)
         scored = {
             t: dict(zip(ids, run.scores[t].tolist(), strict=True)) for t, ids in run.results.items()
         }
         return ProgramOutput(scored, True)
-    return ProgramOutput(_collected(_table_entries(list(rows), path), path), True)
+    rows = _below_titles(list(columns.uncommented(columns.all_rows(path))))
+    return ProgramOutput(_collected(_table_entries(rows, path), path), True)
+
+
+def _below_titles(rows: list[columns.Cells]) -> list[columns.Cells]:
+    """A table starts at its corner, or at the first row that is about as wide as most."""
+    usual = mode([len(cells) for _line, cells in rows[:50]] or [0])
+    for n, (_line, cells) in enumerate(rows[: columns.HEADER_ROWS]):
+        is_wide = len(cells) in (usual, usual - 1) or plain_name(cells[0]) in _CORNERS
+        is_wide = is_wide or any(map(_is_number, cells[:1]))
+        if len(cells) > 1 and is_wide:
+            return rows[n:]
+    return rows
+
+
+def _rows_under_headings(path: Path) -> Iterator[columns.Cells]:
+    """A printed report: `Query 1`, and under it lines such as `1. Doc 51 (score: 21.6)`."""
+    topic = None
+    for line, text in enumerate(files.read_text(path, _MAX_BYTES).split("\n"), 1):
+        if heading := _HEADING.match(text):
+            topic = heading[1]
+        elif topic and (cells := re.findall(r"-?[\w./-]*\d[\w./-]*(?<!\.)", text)):
+            yield line, [topic, *cells]
 
 
 def _collected(entries: Iterable[_Entry], path: Path) -> Lists:
@@ -113,25 +140,31 @@ def _list_entries(path: Path, form: re.Pattern[str]) -> Iterator[_Entry]:
 
 def _table_entries(rows: list[columns.Cells], path: Path) -> Iterator[_Entry]:
     """A matrix either way round, or a row for each document of each topic or term."""
-    rows = [(line, list(map(restore, cells))) for line, cells in rows]
+    used = {n for _line, cells in rows for n, cell in enumerate(cells) if cell}
+    rows = [(line, [restore(c) for n, c in enumerate(cells) if n in used]) for line, cells in rows]
     if not rows:
         return
     top, body = rows[0][1], rows[1:]
-    if body and len(body[0][1]) == len(top) + 1:
+    if body and len(body[0][1]) == len(top) + 1 and not _is_long([c for _n, c in body], top):
+        # pandas prints no corner.
         top = ["", *top]
     has_header = plain_name(top[0]) in _CORNERS or not _is_number(top[-1])
     if has_header and body and not _is_long([cells for _line, cells in body], top):
         for line, cells in body:
             columns.check_width(line, cells, len(top), path)
             for id, text in zip(top[1:], cells[1:], strict=False):
-                if cells[0] not in (NORM, SCORE) and plain_name(id) not in _MARGINS:
+                if (
+                    id
+                    and cells[0] not in (NORM, SCORE, "Total", "TOTAL")
+                    and plain_name(id) not in _MARGINS
+                ):
                     yield line, cells[0], id, text or "0"
         return
-    rows = body if has_header and not _is_number(top[-1]) and not _is_number(top[0]) else rows
+    rows = body if not any(re.search(r"\d", cell) for cell in top) else rows
     rank = _rank_column([cells for _line, cells in rows])
     for line, cells in rows:
         kept = [cell for n, cell in enumerate(cells) if n != rank and cell != "Q0"]
-        if len(cells) != len(rows[0][1]) or len(kept) < 2:
+        if len(cells) != len(rows[0][1]) or len(kept) < 2 or not all(kept[:3]):
             raise unknown_shape(path, line)
         yield line, kept[0], kept[1], kept[2] if len(kept) > 2 else ""
 

@@ -5,6 +5,7 @@ far, judged on a few topics or terms. One that fits those is checked on all, and
 fails on joins the few.
 """
 
+from collections import Counter
 from heapq import heappop, heappush
 
 import numpy as np
@@ -14,8 +15,8 @@ from tui_ir.teaching.marking.comparing import Comparer, Paired
 from tui_ir.teaching.marking.submission import NOISE, Submission
 from tui_ir.teaching.marking.variants import Variant, Variants
 
-MOST_TRIED = 600
-"""For each weighting."""
+_MOST_TRIED, _MOST_TRIED_OF_OTHERS = 1500, 500
+"""For the reference's weighting, and for each other one."""
 _NEAR = 0.004
 """The misfit up to which a variant is worth naming, though it does not reproduce the output."""
 _FEW_TOPICS, _FEW_TERMS = 2, 8
@@ -45,7 +46,9 @@ class VariantSearch:
 
     def _find_from(self, start: Variant) -> Variant | None:
         waiting: list[tuple[float, int, Variant]] = []
-        candidates, limit, seen = [start], len(self._tried) + MOST_TRIED, set()
+        turns: Counter[Variant] = Counter()
+        most = _MOST_TRIED if start == self._variants.start else _MOST_TRIED_OF_OTHERS
+        candidates, limit, seen = [start], len(self._tried) + most, set()
         while len(self._tried) < limit:
             for variant in candidates:
                 if variant in self._tried:
@@ -59,8 +62,15 @@ class VariantSearch:
                     heappush(waiting, (misfit, len(self._tried), variant))
             if not waiting:
                 break
-            candidates = list(self._variants.neighbours(heappop(waiting)[2]))
+            # Fine-tuning k1 and b could use up the search, so each turn at it costs more.
+            while (best := heappop(waiting))[0] < (due := self._due(best[2], turns)):
+                heappush(waiting, (due, *best[1:]))
+            turns[best[2].untuned] += 1
+            candidates = list(self._variants.neighbours(best[2]))
         return None
+
+    def _due(self, variant: Variant, turns: Counter[Variant]) -> float:
+        return self._tried[variant] * 1.15 ** turns[variant.untuned]
 
     def _misfit(self, variant: Variant) -> float:
         """0 if it reproduces the few topics or terms."""

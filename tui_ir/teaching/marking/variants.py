@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 from tui_ir.collection.local import LocalCollection
 from tui_ir.engine import System, show_value
@@ -48,6 +49,7 @@ _WEIGHTINGS: dict[str, dict[str, tuple[str, ...]]] = {
         "query": ("qtf", "1", "qtf*idf"),
     },
 }
+_TUNED = ("k1", "b")
 _OF_QUERY = ("query", "k3", "operator")
 _ANALYSIS = ("stemmer", "stopwords", "accents", "fields", "operator")
 _WORDS = {
@@ -74,6 +76,10 @@ class Variant:
     weighting: str
     """A key of `_WEIGHTINGS`, or empty for the reference's own model."""
     choices: tuple[tuple[str, str], ...]
+
+    @property
+    def untuned(self) -> "Variant":
+        return self.changed(dict.fromkeys(_TUNED, ""))
 
     def changed(self, changes: dict[str, str]) -> "Variant":
         return Variant(self.weighting, tuple((dict(self.choices) | changes).items()))
@@ -118,8 +124,15 @@ class Variants:
 
     def neighbours(self, variant: Variant) -> Iterator[Variant]:
         """Those that are one slip away. A slip in a shared function changes both sides."""
-        options = self.options(variant)
+        options, made = self.options(variant), dict(variant.choices)
+        if variant.weighting == "bm25":
+            # Each of k1 and b can make up for the other, so they also move together.
+            k1s, bs = (_around(made[key], options[key]) for key in _TUNED)
+            moves = [*product(k1s[:3], bs[:3]), *product(k1s, bs[:1]), *product(k1s[:1], bs)]
+            yield from (variant.changed({"k1": k1, "b": b}) for k1, b in moves)
         for key, values in options.items():
+            if key in _TUNED:
+                continue
             twin = key.replace("document ", "query ")
             for value in values:
                 if twin != key:
@@ -168,6 +181,13 @@ class Variants:
             else:
                 said.append(_("{what} in the documents", what=words))
         return ", ".join(said)
+
+
+def _around(value: str, values: tuple[str, ...]) -> list[str]:
+    """The value itself, and those that are 1, 3 and 7 steps to either side of it."""
+    ordered = sorted({value, *values}, key=float)
+    places = (ordered.index(value) + step for step in (0, -1, 1, -3, 3, -7, 7))
+    return [ordered[min(max(place, 0), len(ordered) - 1)] for place in places]
 
 
 def _choice_in_words(key: str, value: str) -> str:
