@@ -126,6 +126,9 @@ class ListPane(Pane[View]):
         if self.count > self._page:
             self.position = f"{(self.cursor or 0) + 1:,}/{self.count:,}"
 
+        if not footing and (height - self.heading_height) % self.item_height:
+            # The lines that are left over show the start of the next item.
+            visible = range(visible.start, min(visible.stop + 1, self.count))
         lines = []
         for y, line in enumerate(self.items(visible, width - 1), -self.heading_height):
             if y < 0 or visible.start + y // self.item_height != self.cursor:
@@ -133,7 +136,7 @@ class ListPane(Pane[View]):
                 continue
             line = span(" " if y % self.item_height else "▸", KEY) + line
             lines.append(restyled(fit(line, width), CURSOR) if self.has_focus else line)
-        return lines + indented([clip(line, width - 1) for line in footing])
+        return lines[:height] + indented([clip(line, width - 1) for line in footing])
 
     def _scroll_to_cursor(self) -> range:
         """The visible items. A step scrolls by one item, and a jump centres the cursor."""
