@@ -229,10 +229,15 @@ class Page:
         origin, highlights = origin_of(index, doc), highlights_in(doc, terms)
         is_file = bool(origin.lines or origin.regions)
         texts = {
-            name: text
-            for name, value in index.fields_of(doc).items()
-            if (text := text_of(value)) and not (is_file and field_key(name) in LINK_NAMES)
+            name: text for name, value in index.fields_of(doc).items() if (text := text_of(value))
         }
+        if is_file:
+            # A file's text comes last, and its links and its own name say nothing to its reader.
+            texts = {
+                name: texts[name]
+                for name in sorted(texts, key=lambda name: field_key(name) == "text")
+                if field_key(name) not in LINK_NAMES and texts[name] != PurePath(origin.file).name
+            }
         margin = min(max(map(len, texts)), _LONGEST_NAME) + 2 if len(texts) > 1 else 0
         self._lines: list[tuple[_FieldText, _WrappedLine]] = []
         self.matches: list[MarkedWord] = []
