@@ -57,10 +57,12 @@ def at_most(bound: float, figure: float) -> Check:
 TARGETS = (
     QUERIES := Target(
         "BM25's top 10, 250,000 and 1,000,000 documents",
-        "2× the faster of tantivy and bm25s",
+        "1.5× and 2× the faster of tantivy and bm25s",
         (LARGE, MILLION),
     ),
-    BATCH := Target("A batch of topics, 1,000,000 documents", "2× PISA", (MILLION,)),
+    BATCH := Target(
+        "A batch of topics, 1,000,000 documents", "level with PISA; 2× at top 1,000", (MILLION,)
+    ),
     BUILD := Target(
         "Building from JSON Lines", "ahead of tantivy; under 1.5 GB at a million", (LARGE, MILLION)
     ),

@@ -22,10 +22,14 @@ class Shot(NamedTuple):
     size: tuple[int, int]
     keys: list[str]
     language: str = "en"
+    is_recording: bool = False
 
 
+_KEY_MS, _LOOK_MS = 200, 2200
+# Type a query, open a score, change the weighting, and see what that did to the measures.
+TOUR = [*"castle walls", "enter", "down", "w", "escape", "plus", "f3"]
 SHOTS = [
-    Shot("search", "classroom", (120, 34), ["enter"]),
+    Shot("tour", "classroom", (100, 30), TOUR, is_recording=True),
     Shot("index", "classroom", (120, 34), ["f2"]),
     Shot("evaluate", "classroom", (120, 34), ["f3"]),
     Shot("search-aula", "aula", (120, 34), ["enter"], "es"),
@@ -37,13 +41,21 @@ async def save(shot: Shot) -> Path:
     app = Explorer(Workbench(tui_ir.open(shot.corpus)))
     async with app.run_test(size=shot.size) as pilot:
         await settle(app, pilot)
+        # Textual's one public export is an SVG that fetches its font, which GitHub blocks.
+        screens = []
         for key in shot.keys:
             await pilot.press(key)
             await settle(app, pilot)
-        # Textual's one public export is an SVG that fetches its font, which GitHub blocks.
-        lines = screen_lines(app.screen)
-    path = Path(__file__).with_name(f"{shot.name}.png")
-    draw_screen(lines).save(path, optimize=True)
+            screens.append(screen_lines(app.screen))
+    path = Path(__file__).with_name(shot.name)
+    if not shot.is_recording:
+        draw_screen(screens[-1]).save(path := path.with_suffix(".png"), optimize=True)
+        return path
+    first, *others = map(draw_screen, screens)
+    typed = shot.keys.index("enter")
+    pauses = [_KEY_MS] * typed + [_LOOK_MS] * (len(screens) - typed)
+    path = path.with_suffix(".gif")
+    first.save(path, save_all=True, append_images=others, duration=pauses, loop=0)
     return path
 
 

@@ -96,7 +96,7 @@ def run(*words, **locale):
 def test_help_is_in_spanish():
     text = run("--help", LANGUAGE="es").stdout
     assert text.startswith("uso: tui-ir")
-    for words in "opciones:", "mostrar esta ayuda", "abrir el explorador":
+    for words in "opciones:", "mostrar esta ayuda", "Medir y ajustar":
         assert words in text
 
 

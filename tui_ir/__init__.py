@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from tui_ir.teaching.marking.checking import check
     from tui_ir.tui.lesson_page import lesson_page
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Collection",
     "Error",

@@ -1,9 +1,11 @@
 import argparse
 import gettext
+import re
 
 import pytest
 
 from tui_ir import i18n
+from tui_ir.cli.arguments import build_parser
 
 
 @pytest.fixture
@@ -38,3 +40,13 @@ def test_another_programs_parser_is_left_as_it_was(spanish, command):
     command.refusal("search")
     assert vars(argparse)["_"] is gettext.gettext
     assert argparse.ArgumentParser().format_help().startswith("usage: ")
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_help_names_every_command_on_one_screen(language, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    i18n.speak(language)
+    parser, commands = build_parser()
+    lines = parser.format_help().splitlines()
+    assert len(lines) <= 23 and max(map(len, lines)) <= 80
+    assert set(commands) <= set(re.findall(r"[a-z]+", " ".join(lines[2:14])))

@@ -10,8 +10,8 @@ from tui_ir.plumbing.typed_spec import TypedSpec
 class Commands:
     """The commands of a parser, each with the function that runs it."""
 
-    def __init__(self, parent: ArgumentParser) -> None:
-        self.parsers = parent.add_subparsers(title=_("commands"), metavar="COMMAND", required=True)
+    def __init__(self, parent: ArgumentParser, **options: Any) -> None:
+        self.parsers = parent.add_subparsers(metavar="COMMAND", required=True, **options)
 
     def add_plain(self, name: str, handler: str, summary: str) -> ArgumentParser:
         """A command, run by `module.function` of this package."""
