@@ -38,6 +38,7 @@ from tui_ir.engine.specs import (
     split_settings,
 )
 from tui_ir.engine.system import Fusion, System
+from tui_ir.engine.workers import in_processes
 
 __all__ = [
     "COMMON",
@@ -75,6 +76,7 @@ __all__ = [
     "function_system",
     "idf_formula",
     "in_parallel",
+    "in_processes",
     "is_countable",
     "key_and_value",
     "listing_model",

@@ -1,8 +1,8 @@
-"""Work in bounded pieces on all cores. Threads suffice, because NumPy releases the lock."""
+"""Work in bounded pieces on all cores. Threads suffice where NumPy releases the lock."""
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
@@ -10,25 +10,31 @@ from typing import TypeVar
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 # Each piece in flight holds memory, and the Python between NumPy's calls runs on one core anyway.
-WORKERS = min(os.cpu_count() or 1, 4)
+WORKERS = min(CORES, 4)
 
 
-def in_parallel(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
-    """Like `map`, reading only a few pieces ahead of the results taken."""
+def in_parallel(
+    work: Callable[[Piece], Result],
+    pieces: Iterable[Piece],
+    threads: int = WORKERS,
+    ahead: int = WORKERS,
+) -> Generator[Result, None, None]:
+    """Like `map`, reading only a few pieces `ahead` of the results taken."""
     pieces = iter(pieces)
     first = deque(islice(pieces, 2))
     if len(first) < 2:
         # Starting threads would cost more than one piece gains.
         yield from map(work, first)
         return
-    with ThreadPoolExecutor(WORKERS) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[Result]] = deque()
         while first:
             running.append(pool.submit(work, first.popleft()))
         for piece in pieces:
             running.append(pool.submit(work, piece))
-            if len(running) > WORKERS:
+            if len(running) > ahead:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

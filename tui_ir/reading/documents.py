@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from contextlib import closing
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -9,13 +11,12 @@ from tui_ir.engine.index import HEADINGS, ORIGIN, Declarations, Field, Origin, S
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
+from tui_ir.reading.ahead import FileReader, ListedFile, ReadAhead
 from tui_ir.reading.choices import Choices
-from tui_ir.reading.formats import files
 from tui_ir.reading.formats.files import NoText
 from tui_ir.reading.formats.frames import frame_rows, is_frame
 from tui_ir.reading.formats.record import Record
 from tui_ir.reading.formats.registry import format_of
-from tui_ir.reading.formats.source_file import SourceFile
 from tui_ir.reading.ids import Document, IdAssigner
 from tui_ir.reading.layout import Layout
 from tui_ir.reading.notes import Notes
@@ -88,39 +89,43 @@ class DocumentReader:
         self.notes.skipped += layout.skipped
         self.unread.update(layout.unreadable)
 
-        def documents_of(path: Path) -> Iterator[Document]:
-            file = SourceFile(
-                path,
-                names[path],
-                _head(path),
-                is_source=path == layout.path,
-                is_only=len(names) == 1,
-                is_loose=path in layout.loose,
-                declared=self.declared,
-                notes=self.notes,
-                linked_pages=site.linked_pages,
-                title_suffix=self.title_suffix or "",
-            )
-            records = format_of(path, file.head).documents(file)
-            if isinstance(records, list) and len(records) == 1:
-                self._weigh(records[0])
-            return self.ids.documents(records, path, file.name)
-
-        for count, (path, self.file) in enumerate(names.items()):
-            if self.only is not None and self.file not in self.only:
-                continue
-            if count % 16 == 15:
-                progress.report(_("Indexing {name}", name=layout.name), count / len(names))
-            if len(names) == 1:
-                yield documents_of(path)
-            else:
-                is_needed = layout.is_collection or path not in layout.loose
-                yield self._unless_skipped(documents_of, path, is_needed)
+        reader = FileReader(len(names) == 1, site.linked_pages, self.title_suffix or "")
+        wanted = [
+            ListedFile(path, name, path == layout.path, path in layout.loose)
+            for path, name in names.items()
+            if self.only is None or name in self.only
+        ]
+        with closing(reader.ahead(wanted)) as read_ahead:
+            for count, (listed, read) in enumerate(zip(wanted, read_ahead, strict=True)):
+                self.file = listed.name
+                if count % 16 == 15:
+                    progress.report(_("Indexing {name}", name=layout.name), count / len(wanted))
+                documents_of = partial(self._of_file, reader, listed, read)
+                if reader.is_only:
+                    yield documents_of()
+                else:
+                    is_needed = layout.is_collection or not listed.is_loose
+                    yield self._unless_skipped(documents_of, listed.path, is_needed)
         if self._titled_files > max(len(self.ids.taken) / 2, 1):
             self._boost("title", _TITLE_BOOST)
         self.notes.remarks += self.ids.remarks()
         if self.only is None:
             self._require_documents(layout.path)
+
+    def _of_file(
+        self, reader: FileReader, listed: ListedFile, read: ReadAhead | None
+    ) -> Iterator[Document]:
+        if read is None:
+            file = reader.open(listed, self.declared, self.notes)
+            records = format_of(file.path, file.head).documents(file)
+        else:
+            self.declared.defaults |= read.defaults
+            if isinstance(read.records, SourceError):
+                raise read.records
+            records = read.records
+        if isinstance(records, list) and len(records) == 1:
+            self._weigh(records[0])
+        return self.ids.documents(records, listed.path, listed.name)
 
     def _weigh(self, record: Record) -> None:
         """Take note of the title and the headings of a record that is a whole file."""
@@ -136,12 +141,12 @@ class DocumentReader:
             declared.schema = Schema([*declared.schema, Field(name, boost=boost)])
 
     def _unless_skipped(
-        self, documents_of: Callable[[Path], Iterator[Document]], path: Path, is_needed: bool
+        self, documents_of: Callable[[], Iterator[Document]], path: Path, is_needed: bool
     ) -> Iterator[Document]:
         """A file's documents. If it is broken, it is skipped with a note unless it `is_needed`."""
         name, kept = self.file, 0
         try:
-            documents = documents_of(path)
+            documents = documents_of()
             for document in chain(list(islice(documents, _RECORDS_HELD)), documents):
                 kept += 1
                 yield document
@@ -164,13 +169,3 @@ class DocumentReader:
         if not self.ids.taken:
             reasons = "".join(f"; {name}: {why}" for name, why in self.notes.skipped[-3:])
             raise SourceError.at(place, None, _("it holds no documents") + reasons)
-
-
-def _head(path: Path) -> str:
-    """The start of a file's text. Only a regular file is opened: a pipe could wait for ever."""
-    with files.reading(path):
-        if path.is_symlink() and not path.exists():
-            raise NoText.at(path, None, _("a link that leads nowhere"))
-        if not path.is_file():
-            raise NoText.at(path, None, _("not a regular file"))
-    return files.head(path)

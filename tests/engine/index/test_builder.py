@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import tui_ir
-from tui_ir.engine.index import builder, inversion
+from tui_ir.engine.index import builder, inversion, spool
 from tui_ir.engine.index import inverted_index as matrix
 from tui_ir.engine.query import matches
 
@@ -43,6 +43,8 @@ def test_small_batches_give_the_same_index(monkeypatch):
     whole = contents()
     monkeypatch.setattr(builder, "BATCH_BYTES", 200)
     monkeypatch.setattr(matrix, "BLOCK", 16)
+    monkeypatch.setattr(inversion, "WINDOW", 16)
+    monkeypatch.setattr(spool, "HELD_BYTES", 64)
     assert contents() == whole
     assert whole[1] == documents()
 

@@ -1,13 +1,14 @@
 """Documents in, a segment out. Batches are inverted on all cores, then joined.
 
-Prose is inverted as it arrives. A field whose type depends on all its values waits for the end.
+Prose is inverted as it arrives, and waits on disk. A field whose type depends on all its values
+waits in memory for the end.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,7 +28,13 @@ from tui_ir.engine.index.document_store import (
     fingerprint,
     with_origin,
 )
-from tui_ir.engine.index.inversion import InvertedBatch, InvertedField, invert_text, invert_values
+from tui_ir.engine.index.inversion import (
+    InvertedBatch,
+    InvertedField,
+    SpooledBatches,
+    invert_text,
+    invert_values,
+)
 from tui_ir.engine.index.origin import HEADINGS, ORIGIN, Origin
 from tui_ir.engine.index.sample import sample_of_documents, sample_of_texts
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, field_key
@@ -75,11 +82,12 @@ class _DocumentBatch(NamedTuple):
 
 
 class _FieldBatch(NamedTuple):
-    """One field in the documents of a batch that have it: its text inverted, or its values."""
+    """One field in the documents of a batch that have it: its values, unless they are inverted."""
 
     docs: Array
-    inverted: list[InvertedBatch]
     waiting: list[Any]
+    inverted_count: int = 0
+    """How many inverted batches its text made."""
 
 
 class _IndexedBatch(NamedTuple):
@@ -88,6 +96,7 @@ class _IndexedBatch(NamedTuple):
     ids: list[str]
     fingerprints: Array
     fields: dict[str, _FieldBatch]
+    inverted: dict[str, list[InvertedBatch]]
     compressed: Compressed
     sample: list[str]
 
@@ -97,7 +106,7 @@ def build_segment(documents: Iterable[tuple[str, Fields]], declared: Declaration
     builder = _Builder(declared)
     for batch in in_parallel(builder.index, _batches(documents)):
         builder.add(batch)
-    progress.report(_("Joining posting lists"), 1.0)
+    progress.report(_("Joining posting lists"), 0.0)
     return builder.finish()
 
 
@@ -113,6 +122,7 @@ class _Builder:
         self._ids: list[str] = []
         self._fingerprints: list[Array] = []
         self._fields: dict[str, list[_FieldBatch]] = defaultdict(list)
+        self._inverted: dict[str, SpooledBatches] = defaultdict(SpooledBatches)
         self._store = DocumentStoreWriter()
         self._sample: list[str] = []
 
@@ -131,16 +141,16 @@ class _Builder:
             )
             keys, lines = list(names.values()), list(map(encode, documents))
 
-        fields, unstored = {}, set()
+        fields, inverted, unstored = {}, {}, set()
         for name, docs, values in _columns(headed, keys):
             if name.startswith(STORED_PREFIX):
                 continue
             stated = self._declared.field_named(name)
             if stated.type == "text" and not stated.values if stated else _holds_prose(values):
-                inverted = invert_text(Field(name), values, self._numbering)
-                fields[name] = _FieldBatch(docs + first_doc, inverted, [])
+                inverted[name] = invert_text(Field(name), values, self._numbering)
+                fields[name] = _FieldBatch(docs + first_doc, [], len(inverted[name]))
             else:
-                fields[name] = _FieldBatch(docs + first_doc, [], values)
+                fields[name] = _FieldBatch(docs + first_doc, values)
             if stated and not stated.stored:
                 unstored.add(name)
 
@@ -150,13 +160,15 @@ class _Builder:
             lines = [encode(_as_stored(document, unstored)) for document in documents]
         sample = sample_of_documents(documents)
         compressed = compress(list(map(with_origin, lines, origins)))
-        return _IndexedBatch(ids, fingerprints, fields, compressed, sample)
+        return _IndexedBatch(ids, fingerprints, fields, inverted, compressed, sample)
 
     def add(self, batch: _IndexedBatch) -> None:
         self._ids += batch.ids
         self._fingerprints.append(batch.fingerprints)
         for name, own in batch.fields.items():
             self._fields[name].append(own)
+        for name, inverted in batch.inverted.items():
+            self._inverted[name].extend(inverted)
         self._store.add(batch.compressed)
         self._sample += batch.sample
 
@@ -175,13 +187,14 @@ class _Builder:
                 column = read_column(kind, _waiting(batches), partial(self._locate, docs))
                 measured[kind.name] = docs, column
             elif kind.type == "text":
+                spooled = iter(self._inverted.pop(kind.name, SpooledBatches()).finish())
                 words = [
-                    own.inverted or invert_text(kind, own.waiting, self._numbering)
+                    islice(spooled, own.inverted_count)
+                    if own.inverted_count
+                    else invert_text(kind, own.waiting, self._numbering)
                     for own in batches
                 ]
                 inverted[kind.name] = InvertedField(docs, list(chain(*words)))
-                # Joining frees each batch as it goes, unless another reference is left.
-                words.clear()
             batches.clear()
         return new_segment(
             Schema(fields),
@@ -202,7 +215,7 @@ class _Builder:
 
     def _typed(self, name: str, batches: list[_FieldBatch]) -> Field:
         stated = self._declared.field_named(name)
-        if any(batch.inverted for batch in batches):
+        if name in self._inverted:
             return stated or Field(name)
         if stated is None:
             locate: Locator = partial(self._locate, _docs_of(batches))

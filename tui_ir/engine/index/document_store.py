@@ -17,6 +17,7 @@ import zstandard
 from tui_ir.engine.analysis.words import JOINT
 from tui_ir.engine.arrays import Array, blocks, offsets_of
 from tui_ir.engine.index.origin import Origin, Region
+from tui_ir.engine.index.spool import Spool
 from tui_ir.engine.index.storage import STORED_AS
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
@@ -107,18 +108,18 @@ def _decompress(data: Array, offsets: Array, block: int) -> list[bytes]:
 
 
 class DocumentStoreWriter:
-    """Collects blocks in one growing buffer, so that they are never in memory twice."""
+    """Collects compressed blocks, end to end."""
 
     def __init__(self) -> None:
-        self._data = bytearray()
+        self._data = Spool(np.uint8)
         self._documents: list[int] = []
         self._sizes: list[int] = []
 
     def add(self, compressed: Compressed) -> None:
-        self._data += compressed.data
+        self._data.append(np.frombuffer(compressed.data, np.uint8))
         self._documents += compressed.documents
         self._sizes += compressed.sizes
 
     def finish(self) -> DocumentStore:
-        data = np.frombuffer(self._data, np.uint8)
+        data = self._data.finish()
         return DocumentStore(offsets_of(self._documents), offsets_of(self._sizes), data)

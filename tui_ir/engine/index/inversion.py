@@ -1,9 +1,9 @@
 """From a field's values to its positional index: batches are inverted apart, then joined."""
 
 import re
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,12 +13,18 @@ from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import NOTHING, Array, blocks, contains, offsets_of, ranges, union
 from tui_ir.engine.index.positional_index import MAX_POSITIONS, Boundaries, PositionalIndex
 from tui_ir.engine.index.schema import Field, exact_key, texts_of
+from tui_ir.engine.index.spool import Spool, page_out
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
+from tui_ir.plumbing import progress
 
 LONGEST_TEXT = 2 << 20
 """A longer text is inverted in slices, since inverting takes some twenty times its size."""
+WINDOW = 8 << 20
+"""Positions are joined about this many at a time."""
+# Every window costs a pass over the batches' words, so a very large field has larger windows.
+_MOST_WINDOWS = 16
 _END_OF_WORD = re.compile(r"(?<=\w)[\0-/，、。]")
 # What one text of a batch starts: a document, the next item of a list, or the next slice of a text.
 _DOCUMENT, _ITEM, _SLICE = range(3)
@@ -38,6 +44,28 @@ class InvertedBatch:
     """Of the items of lists, other than each list's first."""
     sentence_starts: Array
     end: int
+
+
+class SpooledBatches:
+    """Inverted batches that wait on disk."""
+
+    def __init__(self) -> None:
+        self._spool = Spool(np.uint32)
+        self._places: list[tuple[Array, int]] = []
+
+    def extend(self, batches: list[InvertedBatch]) -> None:
+        for batch in batches:
+            *arrays, end = vars(batch).values()
+            self._places.append((len(self._spool) + offsets_of(list(map(len, arrays))), end))
+            for array in arrays:
+                self._spool.append(array.astype(np.uint32, copy=False))
+
+    def finish(self) -> list[InvertedBatch]:
+        whole = self._spool.finish()
+        return [
+            InvertedBatch(*(whole[a:b] for a, b in pairwise(cuts)), end)  # type: ignore[call-arg, arg-type]
+            for cuts, end in self._places
+        ]
 
 
 @dataclass(frozen=True)
@@ -124,53 +152,62 @@ def _invert(tokens: Tokens, starts: Array) -> InvertedBatch:
 
 
 def join(field: InvertedField, word_numbers: Array, size: int) -> PositionalIndex:
-    """Join a field's batches, emptying their list, for a segment of `size` documents.
+    """Join a field's batches, for a segment of `size` documents.
 
     `word_numbers` turns the `Numbering`'s numbers into those of the segment's dictionary.
     """
-    batches = field.batches
-    *bases, end = offsets_of([batch.end for batch in batches]).tolist()
+    *bases, end = offsets_of([batch.end for batch in field.batches]).tolist()
     if end > MAX_POSITIONS:
         raise SourceError(_("a field cannot hold over {n:,} words", n=MAX_POSITIONS))
 
-    def on_one_line(starts: list[Array]) -> Array:
-        shifted = [own + base for own, base in zip(starts, bases, strict=True)]
-        return np.concatenate([NOTHING, *shifted])
-
-    documents = on_one_line([batch.document_starts for batch in batches])
-    items = on_one_line([batch.item_starts for batch in batches])
-    sentences = on_one_line([batch.sentence_starts for batch in batches])
+    def batches() -> Iterator[tuple[InvertedBatch, int]]:
+        """Each batch, and where it starts on the field's line."""
+        for batch, base in zip(field.batches, bases, strict=True):
+            yield batch, base
+            page_out(batch.positions)
 
     words = None
     if 2 * end < len(word_numbers):
-        words = union([np.sort(word_numbers[batch.words]) for batch in batches]).astype(np.uint32)
+        own_words = [np.sort(word_numbers[batch.words]) for batch in field.batches]
+        words = union(own_words).astype(np.uint32)
 
-    def rows_of(batch: InvertedBatch) -> Array:
-        own = word_numbers[batch.words]
+    def rows_of(numbers: Array) -> Array:
+        own = word_numbers.take(numbers)
         return own if words is None else words.searchsorted(own)
 
     counts = np.zeros(len(word_numbers if words is None else words), np.int64)
-    for batch in batches:
-        counts[rows_of(batch)] += batch.counts
+    starts = [(NOTHING, NOTHING, NOTHING)]
+    for batch, base in batches():
+        np.add.at(counts, rows_of(batch.words), batch.counts.astype(np.int64))
+        starts.append(
+            (batch.document_starts + base, batch.item_starts + base, batch.sentence_starts + base)
+        )
+    documents, items, sentences = map(np.concatenate, zip(*starts, strict=True))
     offsets = offsets_of(counts)
-    positions = np.empty(offsets[-1], np.uint32)
+    starts.clear()
 
-    def destinations() -> Iterator[tuple[InvertedBatch, Array, int]]:
-        free = offsets[:-1].copy()
-        for base in bases:
-            batch = batches.pop(0)
-            rows = rows_of(batch)
-            yield batch, free[rows], base
-            free[rows] += batch.counts
+    def join_window(window: tuple[int, int]) -> Array:
+        """The positions of some consecutive rows."""
+        first, stop = window
+        joined = np.empty(offsets[stop] - offsets[first], np.uint32)
+        free = offsets[first:stop] - offsets[first]
+        for batch, base in batches():
+            rows = rows_of(batch.words) - first
+            (inside,) = ((rows >= 0) & (rows < len(free))).nonzero()
+            rows, sizes = rows.take(inside), batch.counts.take(inside).astype(np.intp)
+            sources = ranges(offsets_of(batch.counts).take(inside), sizes)
+            joined[ranges(free.take(rows), sizes)] = batch.positions.take(sources) + base
+            free[rows] += sizes
+        return joined
 
-    def copy(destination: tuple[InvertedBatch, Array, int]) -> None:
-        batch, starts, base = destination
-        positions[ranges(starts, batch.counts)] = batch.positions + base
-
-    deque(in_parallel(copy, destinations()), 0)
+    positions, windows = Spool(np.uint32), blocks(offsets, max(WINDOW, end // _MOST_WINDOWS))
+    for joined in in_parallel(join_window, windows):
+        positions.append(joined)
+        if len(windows) > 1:
+            progress.report(_("Joining posting lists"), len(positions) / offsets[-1])
     return PositionalIndex(
         offsets.astype(np.uint32),
-        positions,
+        positions.finish(),
         Boundaries.at(documents, end),
         Boundaries.at(sentences, end),
         Boundaries.at(union([documents, items]), end) if len(items) else None,

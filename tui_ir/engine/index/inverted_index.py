@@ -1,6 +1,6 @@
 """The inverted index: for each term, the documents that hold it and how often."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from tui_ir.engine.index.index import SegmentReader
 from tui_ir.engine.index.lexicon import Lexicon
 from tui_ir.engine.index.positional_index import PositionalIndex
 from tui_ir.engine.index.segment import Segment
+from tui_ir.engine.index.spool import Spool, page_out
 from tui_ir.engine.index.term_dictionary import TermDictionary, union_of
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.i18n import _
@@ -107,14 +108,17 @@ def count_terms(segment: Segment, lexicon: Lexicon, boosts: dict[str, float]) ->
                 # One term alone may fill many blocks.
                 if len(pairs) >= BLOCK and len(unsorted[boost]) > 2:
                     tally()
+            page_out(field.positions)
         tally()
         return _counted(tallies, block)
 
-    df, documents, tf = _in_blocks(count_block, offsets_of(occurrences))
     lengths = np.zeros(len(segment))
-    for start in range(0, len(tf), BLOCK):
-        entries = slice(start, start + BLOCK)
-        np.add.at(lengths, documents[entries], tf[entries].astype(np.float64))
+
+    def measured(counted: _Counted) -> _Counted:
+        np.add.at(lengths, counted[1], counted[2].astype(np.float64))
+        return counted
+
+    df, documents, tf = _joined(map(measured, _in_blocks(count_block, offsets_of(occurrences))))
     return _without_absent_terms(lexicon.terms, df, documents, tf, lengths)
 
 
@@ -138,7 +142,8 @@ def merge_inverted_indexes(
             tallies.append((rows | documents, tf))
         return _counted(tallies, block)
 
-    return _without_absent_terms(terms, *_in_blocks(merge_block, offsets_of(entries)), lengths)
+    merged = _joined(_in_blocks(merge_block, offsets_of(entries)))
+    return _without_absent_terms(terms, *merged, lengths)
 
 
 def _counted(tallies: list[tuple[Array, Array]], block: tuple[int, int]) -> _Counted:
@@ -148,19 +153,21 @@ def _counted(tallies: list[tuple[Array, Array]], block: tuple[int, int]) -> _Cou
     return df, pairs.astype(np.uint32), narrowest(tf)
 
 
-def _in_blocks(work: Callable[[tuple[int, int]], _Counted], bounds: Array) -> _Counted:
+def _in_blocks(work: Callable[[tuple[int, int]], _Counted], bounds: Array) -> Iterator[_Counted]:
     """Count all the terms. Term `t` has at most `bounds[t + 1] - bounds[t]` entries."""
     blocks = arrays.blocks(bounds, BLOCK)
-    # Room that is never written takes no memory, and joining blocks at the end would take double.
-    documents, filled = np.empty(bounds[-1], np.uint32), 0
-    dfs, tfs = [NOTHING], [narrowest(NOTHING)]
-    for df, own, tf in in_parallel(work, blocks):
-        progress.report(_("Counting terms"), len(dfs) / len(blocks))
-        documents[filled : filled + len(own)] = own
-        filled += len(own)
+    for done, counted in enumerate(in_parallel(work, blocks), 1):
+        progress.report(_("Counting terms"), done / len(blocks))
+        yield counted
+
+
+def _joined(blocks: Iterable[_Counted]) -> _Counted:
+    dfs, docs, tfs = [NOTHING], Spool(np.uint32), Spool(np.uint8)
+    for df, own, tf in blocks:
         dfs.append(df)
+        docs.append(own)
         tfs.append(tf)
-    return np.concatenate(dfs), documents[:filled], np.concatenate(tfs)
+    return np.concatenate(dfs), docs.finish(), tfs.finish()
 
 
 def _without_absent_terms(

@@ -12,6 +12,7 @@ import tempfile
 import time
 from dataclasses import fields, is_dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from types import UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -20,6 +21,7 @@ import numpy as np
 import xxhash
 
 from tui_ir.engine.arrays import Array
+from tui_ir.engine.index.spool import pieces_of
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
@@ -76,7 +78,7 @@ def _from_json(node: Any, kind: Any) -> Any:
 
 def save(path: Path, value: object) -> None:
     """Write `value` so that `path` holds either all of it or what it held before."""
-    body: list[bytes | memoryview] = []
+    body: list[Array] = []
     body_size = 0
 
     def refer(array: Any) -> dict[str, Any]:
@@ -84,25 +86,28 @@ def save(path: Path, value: object) -> None:
         if not isinstance(array, np.ndarray):
             return _as_json(array)
         reference = {"$array": [array.dtype.str, len(array), body_size]}
-        body.extend((np.ascontiguousarray(array).data, _padding(array.nbytes)))
+        body.extend((np.ascontiguousarray(array), np.frombuffer(_padding(array.nbytes), np.uint8)))
         body_size += array.nbytes + len(body[-1])
         return reference
 
     header = json.dumps(value, default=refer).encode()
     header += b" " * len(_padding(_PREAMBLE.size + len(header)))
-    checksum = xxhash.xxh3_64()
-    for piece in (header, *body):
-        checksum.update(piece)
+    checksum = xxhash.xxh3_64(header)
     size = _PREAMBLE.size + len(header) + body_size
     # A past, even second: every file system can hold it, and any later write changes it.
     written = int(time.time()) // 2 * 2 - 2
-    preamble = (_MAGIC, FORMAT_VERSION, len(header), size, written, checksum.intdigest())
 
     descriptor, name = tempfile.mkstemp(dir=path.parent, suffix=".partial")
     partial = Path(name)
     try:
         with os.fdopen(descriptor, "wb") as file:
-            file.writelines((_PREAMBLE.pack(*preamble), header, *body))
+            file.write(bytes(_PREAMBLE.size) + header)
+            for piece in chain.from_iterable(map(pieces_of, body)):
+                checksum.update(piece.data)
+                file.write(piece.data)
+            file.seek(0)
+            preamble = (_MAGIC, FORMAT_VERSION, len(header), size, written, checksum.intdigest())
+            file.write(_PREAMBLE.pack(*preamble))
             file.flush()
             os.fsync(file.fileno())
         os.utime(partial, (written, written))

@@ -12,6 +12,7 @@ import numpy as np
 from tui_ir.engine.arrays import Array, kth_largest, narrowest
 from tui_ir.engine.index.inverted_index import BLOCK
 from tui_ir.engine.index.scope import Scope
+from tui_ir.engine.index.spool import page_out
 from tui_ir.engine.parallel import in_parallel
 from tui_ir.engine.query.terms import word_term
 from tui_ir.engine.scoring.formula import Operation
@@ -49,6 +50,7 @@ def _derive(weight: Operation, scope: Scope) -> Impacts:
         docs, tf = index.docs[block], index.tf[block]
         (high,) = (tf > 2).nonzero()
         occurs.flat[rows.take(docs[high]) + tf[high]] = True
+        page_out(docs)
     length, tf = occurs.nonzero()
     table = weight.right.evaluate(Statistics(scope, tf=tf * 1.0, length=lengths[length]))
     order = table.argsort()
@@ -60,6 +62,7 @@ def _derive(weight: Operation, scope: Scope) -> Impacts:
 
     def encode(block: slice) -> None:
         codes[block] = code_of_pair.take(rows.take(index.docs[block]) + index.tf[block])
+        page_out(index.docs)
 
     list(in_parallel(encode, blocks))
     idf = weight.left.evaluate(Statistics(scope, df=index.df))

@@ -41,6 +41,8 @@ BINARY_FORMATS: tuple[Format, ...] = (pdf, office, epub, workbooks)
 TEXT_FORMATS: tuple[Format, ...] = (
     markdown, web_page, mail, notebook, smart, trec, sgml, json_records, tables, xml_records, mbox,
 )  # fmt: skip
+ONE_DOCUMENT_FORMATS: tuple[Format, ...] = (pdf, office, epub, markdown, web_page, notebook, plain)
+"""In a folder, these read a file whole and leave no notes, so any process may do it."""
 _DRAWINGS = (".svg", ".svgz", ".eps", ".ps")
 
 
