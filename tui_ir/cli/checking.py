@@ -10,7 +10,7 @@ from tui_ir.cli.opening import opened
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Block
 from tui_ir.render.explanation import full_explanation
-from tui_ir.render.numbers import formatted
+from tui_ir.render.numbers import MISSING, formatted
 from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, STRONG, ink
 from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import paragraphs, plain, span, width_of, wrap
@@ -82,14 +82,15 @@ def _overview(checked: Sequence[CheckedFile], width: int | None) -> Table:
         Column(_("file"), text=True, least=16),
         Column(_("lists"), optional=2),
         Column(_("first difference"), text=True, least=18, optional=1),
-        Column(_("theirs"), format=_number, optional=1),
-        Column(_("ours"), format=_number, optional=1),
+        Column(" / ".join([_("theirs"), _("ours")]), optional=1),
         Column(_("verdict"), text=True, least=_LEAST_VERDICT_WIDTH),
     ]
     rows: list[list[Entry]] = []
     for name, one in zip(_names(checked), checked, strict=True):
-        found = one.first_difference
-        place: list[Entry] = [_place(found), found.theirs, found.ours] if found else [""] * 3
+        place = ["", ""]
+        if found := one.first_difference:
+            theirs = MISSING if found.theirs is None else _number(found.theirs)
+            place = [_place(found), f"{theirs} / {_number(found.ours)}"]
         rows.append([name, one.compared or "", *place])
     used = width_of(Table(columns[:-1], rows).lines(None)[0]) + 2
     room = max(width - used, _LEAST_VERDICT_WIDTH) if width else 10_000

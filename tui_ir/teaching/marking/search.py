@@ -15,9 +15,9 @@ from tui_ir.teaching.marking.comparing import Comparer, Paired
 from tui_ir.teaching.marking.submission import NOISE, Submission
 from tui_ir.teaching.marking.variants import Variant, Variants
 
-_MOST_TRIED, _MOST_TRIED_OF_OTHERS = 1500, 500
+_MOST_TRIED, _MOST_TRIED_OF_OTHERS = 1100, 300
 """For the reference's weighting, and for each other one."""
-_NEAR = 0.004
+_NEAR = 0.008
 """The misfit up to which a variant is worth naming, though it does not reproduce the output."""
 _FEW_TOPICS, _FEW_TERMS = 2, 8
 
