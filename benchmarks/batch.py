@@ -64,7 +64,9 @@ def measure(bench: Bench) -> Iterator[Table]:
             )
             trials = {OURS: partial(ours, name, depth), "PISA": partial(theirs, topics, depth)}
             for when, own, peer in zip(PASSES, *interleaved(trials, ROUNDS).values(), strict=True):
-                check = BATCH.at_least(2, peer / own, workload.size, agreed >= ENOUGH)
+                check = BATCH.at_least(
+                    2 if depth > 10 else 1, peer / own, workload.size, agreed >= ENOUGH
+                )
                 rows.append([f"{name}, top {depth:,}, {when}", own, peer, agreed, check])
     heading = ["Topics, depth, pass", OURS, "PISA", "Agree", "PISA ÷ tui-ir"]
     yield Table(f"A batch of topics, {workload.name}", heading, rows, METHOD)

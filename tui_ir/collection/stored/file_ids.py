@@ -4,7 +4,7 @@ import os
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from tui_ir.collection.stored.roster import SourceFile
+from tui_ir.collection.stored.roster import RosterFile
 from tui_ir.plumbing import folders
 from tui_ir.reading.layout import Layout
 
@@ -27,7 +27,7 @@ def is_named_after(id: str, file_id: str) -> bool:
 
 def file_of_format_1(
     id: str, names: Container[str], folder_names: Iterable[str]
-) -> SourceFile | None:
+) -> RosterFile | None:
     """The file after which format 1 named a document, if it did.
 
     There, a file's id was its name within the source, or else the path by which it was typed.
@@ -39,7 +39,7 @@ def file_of_format_1(
         for cut in range(len(steps)):
             name = "/".join(steps[cut:])
             if name in names and PurePosixPath(*steps[:cut]).name in typed_as:
-                return SourceFile(name, file_id)
+                return RosterFile(name, file_id)
     return None
 
 

@@ -16,7 +16,7 @@ NONE = -1
 
 
 @dataclass(frozen=True)
-class SourceFile:
+class RosterFile:
     """One file of a source."""
 
     name: str
@@ -33,7 +33,7 @@ class Roster:
     """Sorted."""
     origins: Array = field(default_factory=lambda: NOTHING)
     """For each id, the number of the file that it came from, or `NONE`."""
-    files: list[SourceFile] = field(default_factory=list)
+    files: list[RosterFile] = field(default_factory=list)
     location: str = ""
     """The source's absolute path, or the name of its data set."""
     label: str | None = None
@@ -48,7 +48,7 @@ class Roster:
             return replace(roster, origins=origins, location=location)
         return roster
 
-    def file_of(self, id: str) -> SourceFile | None:
+    def file_of(self, id: str) -> RosterFile | None:
         """The file that gave one of the roster's ids, if that is known."""
         (origin,) = self.origins[self.id_hashes.searchsorted(hashes_of([id]))].tolist()
         return None if origin == NONE else self.files[origin]

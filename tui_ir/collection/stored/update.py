@@ -11,7 +11,7 @@ import numpy as np
 
 from tui_ir.collection.stored.draft import Draft
 from tui_ir.collection.stored.file_ids import file_of_format_1, is_named_after, label_of, wholes_of
-from tui_ir.collection.stored.roster import NONE, Roster, SourceFile, docs_of, hashes_of, owners_of
+from tui_ir.collection.stored.roster import NONE, Roster, RosterFile, docs_of, hashes_of, owners_of
 from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.index import ORIGIN, Origin, Segment, text_of
 from tui_ir.errors import SourceError
@@ -30,7 +30,7 @@ class _Missing:
 
     doc: int
     id: str
-    file: SourceFile | None
+    file: RosterFile | None
 
 
 class SourceUpdate:
@@ -51,7 +51,7 @@ class SourceUpdate:
         # A file keeps the id that it has, even one that format 1 gave it.
         kept = self._earlier.files if self._earlier else []
         self._kept_ids = {file.name: file.id for file in reversed(kept)}
-        self._files: list[SourceFile] = []
+        self._files: list[RosterFile] = []
         self._origins: list[int] = []
         self._overwritten: Counter[str] = Counter()
         self.superseded: list[int] = []
@@ -74,7 +74,7 @@ class SourceUpdate:
         for id, fields in documents:
             name = read.file or self._layout.name
             if not self._files or self._files[-1].name != name:
-                self._files.append(SourceFile(name, self._file_id(name)))
+                self._files.append(RosterFile(name, self._file_id(name)))
             self._origins.append(len(self._files) - 1)
             if is_named_after(id, name):
                 id = self._files[-1].id + id.removeprefix(name)
@@ -137,7 +137,7 @@ class SourceUpdate:
         """A roster of format 1, with the files that its ids reveal."""
         paths = (self._layout.path, Path(roster.location))
         folder_names = [(path if self._is_folder else path.parent).name for path in paths]
-        numbers: dict[SourceFile, int] = {}
+        numbers: dict[RosterFile, int] = {}
         origins = roster.origins.copy()
         for place, doc in enumerate(docs_of(roster.id_hashes, self._index).tolist()):
             id = "" if doc == NONE else self._index.id_of(doc)
@@ -163,7 +163,7 @@ class SourceUpdate:
         before = self._index.fingerprints[docs[docs != NONE]] if self._index.size else docs[:0]
         return bool(2 * np.isin(before, self._segment.fingerprints).sum() > len(before))
 
-    def _is_unread(self, file: SourceFile | None) -> bool:
+    def _is_unread(self, file: RosterFile | None) -> bool:
         """Whether the file is there but could not be read. An unknown file may be any of those."""
         unreadable = self._read.unread
         if file is None:
@@ -312,6 +312,6 @@ def _is_there(location: str) -> bool:
         return True
 
 
-def _path_in(source: Path, file: SourceFile | None) -> Path:
+def _path_in(source: Path, file: RosterFile | None) -> Path:
     """Where a source's file is. A source that is one file is that file."""
     return source / file.name if file and source.is_dir() else source

@@ -21,7 +21,7 @@ from tui_ir.teaching.steps.walk import Frame, Walk
 _TERMS_PER_BUCKET, _MOST_BUCKETS = 2, 40
 
 
-class Node(NamedTuple):
+class TreeNode(NamedTuple):
     """A node of the B-tree that a search passes through."""
 
     keys: list[str]
@@ -32,7 +32,7 @@ class Node(NamedTuple):
     """The row of the first term under it."""
 
 
-def descend(terms: list[str], order: int, word: str) -> list[Node]:
+def descend(terms: list[str], order: int, word: str) -> list[TreeNode]:
     """The path to a word's leaf, in a B-tree loaded evenly from the sorted terms."""
     capacity = 1
     while capacity * order < len(terms):
@@ -43,12 +43,12 @@ def descend(terms: list[str], order: int, word: str) -> list[Node]:
         bounds = [low + (high - low) * n // children for n in range(children + 1)]
         keys = [terms[row] for row in bounds[1:-1]]
         branch = bisect_right(keys, word)
-        path.append(Node(keys, branch, low))
+        path.append(TreeNode(keys, branch, low))
         (low, high), capacity = bounds[branch : branch + 2], capacity // order
-    return [*path, Node(terms[low:high], None, low)]
+    return [*path, TreeNode(terms[low:high], None, low)]
 
 
-def _path_table(path: list[Node]) -> Table:
+def _path_table(path: list[TreeNode]) -> Table:
     rows = [
         (level, " ".join(node.keys), "" if node.branch is None else node.branch + 1)
         for level, node in enumerate(path, 1)
@@ -165,7 +165,7 @@ class Dictionary(Walk):
                 break
         return found, row - first + 1
 
-    def _descent(self, path: list[Node], word: str) -> Iterator[Frame]:
+    def _descent(self, path: list[TreeNode], word: str) -> Iterator[Frame]:
         for depth, (keys, branch, _first) in enumerate(path[:-1], 1):
             assert branch is not None
             bounds = [f"{key} ≤" for key in keys[:branch][-1:]] + [word]
@@ -208,14 +208,19 @@ class Dictionary(Walk):
         ]
         return [strip, [], *self._buckets(buckets[: max(height - 3, 1)], found).lines(width)]
 
-    def _range(self, path: list[Node], found: list[str], width: int, height: int) -> list[Line]:
+    def _range(self, path: list[TreeNode], found: list[str], width: int, height: int) -> list[Line]:
         terms = [self._key(term, found[:width]) for term in found[:width]]
         along = span(f"{self.prefix}* → ", GOOD)
         along += listed(terms, width - width_of(along)) or span("∅")
         return [*self._tree(path, found[: self._order], width, height - 2), [], along]
 
     def _tree(
-        self, path: list[Node], marked: list[str], width: int, height: int, depth: int | None = None
+        self,
+        path: list[TreeNode],
+        marked: list[str],
+        width: int,
+        height: int,
+        depth: int | None = None,
     ) -> list[Line]:
         """The nodes on the path, each under the branch that leads to it."""
         boxed, linked = 4 * len(path) - 1 <= height, 2 * len(path) - 1 <= height
@@ -236,7 +241,7 @@ class Dictionary(Walk):
             lines += [margin + span(f"╰{foot}╯", RULE)] * boxed
         return lines[-max(height, 1) :]
 
-    def _node(self, node: Node, marked: list[str], width: int) -> tuple[Line, int]:
+    def _node(self, node: TreeNode, marked: list[str], width: int) -> tuple[Line, int]:
         """A node's keys between its branches, and the column of the branch that is taken."""
         room = max((width - 5) // max(len(node.keys), 1) - 3, 2)
         keys = [clip(self._key(key, marked), room) for key in node.keys]

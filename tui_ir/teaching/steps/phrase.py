@@ -36,7 +36,7 @@ def phrase_starts(positions: list[list[int]]) -> list[int]:
     return sorted(set.intersection(*shifted))
 
 
-class Phrase(Walk):
+class PhraseMatching(Walk):
     """The answer is those of the `documents` that have the `phrase`."""
 
     TITLE = N_("Matching a phrase")

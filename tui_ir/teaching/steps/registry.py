@@ -12,7 +12,7 @@ from tui_ir.teaching.steps.indexing import Indexing
 from tui_ir.teaching.steps.laws import Heaps, Zipf
 from tui_ir.teaching.steps.merge import Merge, Skips
 from tui_ir.teaching.steps.ordering import Ordering
-from tui_ir.teaching.steps.phrase import Phrase
+from tui_ir.teaching.steps.phrase import PhraseMatching
 from tui_ir.teaching.steps.pruning import Pruning
 from tui_ir.teaching.steps.soundex import Soundex
 from tui_ir.teaching.steps.tf import TermFrequency
@@ -25,7 +25,7 @@ WALKS: dict[str, type[Walk]] = {
     "merge": Merge,
     "skips": Skips,
     "ordering": Ordering,
-    "phrase": Phrase,
+    "phrase": PhraseMatching,
     "chains": Chains,
     "dictionary": Dictionary,
     "permuterm": Permuterm,
