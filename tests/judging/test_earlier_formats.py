@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -50,7 +51,7 @@ def logged(tmp_path):
                     f"INSERT INTO {table} (collection, {TABLES[table]}) VALUES ('c', {marks})",
                     cells,
                 )
-        edit()
+        source = edit() or source
         collection = tui_ir.open(source)
         first, again = (collection.judgments(path=path) for _look in range(2))
         assert (first.qrels(), first.notes) == (again.qrels(), again.notes)
@@ -131,3 +132,42 @@ def test_no_file_gets_the_grade_of_another_by_its_words(write, notes, logged):
     write("notes/a.csv", "id,text\nk,figs\nm,dates\n")
     grades, _notes = logged(notes, [("a.csv", "make plum jam", 3), ("c.txt", "lentil soup", 0)])
     assert grades == {"c.txt": 0}
+
+
+def notebook(text):
+    return json.dumps({"cells": [{"cell_type": "markdown", "source": [text]}], "nbformat": 4})
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("place", ["notes", "moved", "copied"])
+def test_notebooks_keep_their_grades_when_copying_renews_their_times(write, logged, version, place):
+    graded = [("a.ipynb", notebook("apple pie"), 3), ("b.ipynb", notebook("plum jam"), 1)]
+    folder, _same = (write(f"notes/{id}", text).parent for id, text, _grade in graded)
+
+    def copy():
+        for id, text, _grade in graded:
+            later(write(f"{place}/{id}", text))
+        if place == "moved":
+            shutil.rmtree(folder)
+        return folder.with_name(place)
+
+    assert logged(folder, graded, version, copy) == ({"a.ipynb": 3, "b.ipynb": 1}, [])
+
+
+def test_in_a_copied_folder_only_the_files_that_were_edited_are_flagged(write, notes, logged):
+    write("notes/menu.html", "<nav>recipes</nav><p>apple pie</p>")
+    write("notes/edited.html", "<p>fig roll with cream</p>")
+    graded = [
+        ("menu.html", "recipes apple pie", 3),
+        ("edited.html", "fig roll with custard", 2),
+        ("b.txt", "make plum jam", 1),
+        ("c.txt", "lentil soup", 0),
+    ]
+
+    def renew():
+        for path in notes.iterdir():
+            later(path)
+
+    grades, (note,) = logged(notes, graded, edit=renew)
+    assert grades == {id: grade for id, _text, grade in graded}
+    assert "b.txt" in note and "edited.html" in note and "menu.html" not in note

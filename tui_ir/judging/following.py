@@ -12,7 +12,7 @@ from functools import partial
 from typing import NamedTuple
 
 from tui_ir.judging.log import GONE, DocumentEntry, Sighting
-from tui_ir.judging.snapshot import Snapshot
+from tui_ir.judging.snapshot import Snapshot, plain_fingerprint, words_in
 
 WORDS_AN_EDIT_KEEPS = 1 / 3
 _WORDS_A_NEW_READER_KEEPS = 0.6
@@ -73,12 +73,15 @@ class _Follower:
             last and last.reader != now.reader and now.index.size > 1 and not now.overlap(last)
         )
         """Whether every document has changed, and the readers have too."""
+        self._has_evidence = bool(last and now.overlap(last))
+        """Whether more than its files' names can show that this is the source that was graded."""
         self._ids: dict[tuple[str, str, str], str] = {}
         self._claimed: set[str] = set()
 
     def follow(self, entries: Sequence[DocumentEntry]) -> dict[str, Match]:
         versions = sorted({version(e): e for e in entries}.values(), key=lambda e: e.position)
         present = [entry for entry in versions if entry.seen != GONE]
+        self._has_evidence |= any(entry.words for entry in present)
         self._by_content(present)
         self._claim(present, lambda entry: self._now.with_gist(entry.gist) if entry.gist else [])
         # A new reader may have given an id to another document, so its words must vouch for it.
@@ -141,8 +144,24 @@ class _Follower:
         """Whether a new reader, and not the user, made this document differ from the entry."""
         if self._now.file_times(id)[0] <= self._read_at.get(entry.key, -1):
             return True
+        if self._is_same_file(entry, id):
+            return True
         # Copying files renews their times, but a user is unlikely to have edited every document.
         return self._is_all_reread and self._keeps_most_words(entry, id)
+
+    def _is_same_file(self, entry: DocumentEntry, id: str) -> bool:
+        """Whether a file's content shows that it is the one which an earlier reader read."""
+        now = self._now
+        if entry.key not in self._read_at or not (source := now.file_text(id).strip()):
+            return False
+        if entry.fingerprint == f"{plain_fingerprint(source):016x}":
+            return True
+        # Of a file that is or was read as it is written, that fingerprint is the last word.
+        if id.endswith(".ipynb") or now.title_and_text(id)[1].strip() == source:
+            return False
+        words = words_in(source) | now.words(now.index.doc_of(id))
+        is_copied = now.are_times_renewed(self._read_at[entry.key])
+        return is_copied and self._has_evidence and words.issuperset(entry.words.split())
 
     def _keeps_most_words(self, entry: DocumentEntry, id: str) -> bool:
         return bool(entry.words) and words_kept(entry, self._now, id) >= _WORDS_A_NEW_READER_KEEPS
@@ -160,7 +179,8 @@ class _Follower:
 
         def is_same(id: str) -> bool:
             written, touched = self._now.file_times(id)
-            if touched <= (read_at := self._read_at.get(entry.key, -1)):
+            read_at = self._read_at.get(entry.key, -1)
+            if touched <= read_at or self._is_same_file(entry, id):
                 # It is the very same file, however differently it is read.
                 return True
             if self._lacks_id(entry) and not entry.neighbours:

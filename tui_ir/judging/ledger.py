@@ -76,23 +76,38 @@ class Ledger:
         self._read(log)
 
     def _recognise(self, log: Transaction, sightings: list[Sighting]) -> Recognition:
+        now = self.snapshot
+
         def has_its_topics(seen: Sighting) -> bool:
             entries = log.entries(TopicEntry, seen.collection)
             theirs = {entry.topic: entry.query for entry in entries if not entry.own}
             return all(theirs.get(id, t.query) == t.query for id, t in self.given.items())
 
+        def tracked(seen: Sighting) -> Tracker:
+            tracker = Tracker(self.path, now, seen)
+            tracker.track(log, log.entries(VerdictEntry, seen.collection))
+            return tracker
+
         def has_its_documents(seen: Sighting) -> bool:
-            now = self.snapshot
             is_reread = seen.reader != now.reader and now.is_at(seen)
             if is_reread and now.is_untouched(latest_time(self.path, seen.at)):
                 return True
-            tracker = Tracker(self.path, now, seen)
-            tracker.track(log, log.entries(VerdictEntry, seen.collection))
+            tracker = tracked(seen)
             # At its own place, a source needs only that nothing speaks against it.
             has_evidence = any(entry.words for entry in tracker.documents.values())
             return tracker.has_found_enough and (now.is_at(seen) or has_evidence)
 
-        return recognise(self.snapshot, sightings, has_its_documents, has_its_topics)
+        def is_unchanged(seen: Sighting) -> bool:
+            if seen.sample == now.sighting.sample:
+                return True
+            # A new reader changes the sample of a faithful copy, so its graded documents decide.
+            is_copy = now.overlap(seen) or now.are_times_renewed(latest_time(self.path, seen.at))
+            entries = [entry for entry in tracked(seen).documents.values() if entry.judged]
+            return bool(is_copy and entries) and all(
+                entry.seen != GONE and entry.fingerprint == entry.judged for entry in entries
+            )
+
+        return recognise(now, sightings, has_its_documents, has_its_topics, is_unchanged)
 
     def _start(self, found: Recognition) -> None:
         last, self.note = found.last, found.note

@@ -43,6 +43,7 @@ def recognise(
     sightings: list[Sighting],
     has_its_documents: Callable[[Sighting], bool],
     has_its_topics: Callable[[Sighting], bool],
+    is_unchanged: Callable[[Sighting], bool],
 ) -> Recognition:
     """Whether the source has stayed where it was, is an unchanged copy, or has been moved."""
     last = last_sightings(sightings)
@@ -60,7 +61,8 @@ def recognise(
     left = list(filter(_has_left, elsewhere))
     # What is here may be another source that was moved over the one that was here.
     for seen in left if stayed else [*left, *elsewhere, *reversed(sightings)]:
-        if seen.sample == now.sighting.sample and is_like(seen):
+        may_be_same = seen.sample == now.sighting.sample or seen.reader != now.reader
+        if may_be_same and is_like(seen) and is_unchanged(seen):
             return Recognition(seen, is_new_copy=seen not in left)
     if stayed:
         return Recognition(stayed)

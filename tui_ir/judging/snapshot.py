@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import xxhash
@@ -13,7 +14,9 @@ import xxhash
 from tui_ir.engine import Documents, origin_of
 from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.index import HEADINGS, Fields, Index, encode, fingerprint
+from tui_ir.errors import SourceError
 from tui_ir.judging.log import DocumentEntry, Sighting
+from tui_ir.reading.formats import files
 from tui_ir.reading.layout import Layout
 
 _SAMPLE_SIZE = 128
@@ -23,6 +26,15 @@ _TITLE_LENGTH = 40
 _MOST_GISTS = 20_000
 # The log holds words found by this pattern, so it must not change with the engine's analysis.
 _WORD = re.compile(r"\w{1,30}")
+
+
+def plain_fingerprint(text: str) -> int:
+    """The fingerprint that a file has if it is read as plain text."""
+    return fingerprint(encode({"text": text.strip()}))
+
+
+def words_in(text: str) -> set[str]:
+    return set(_WORD.findall(text.lower()))
 
 
 class Snapshot(ABC):
@@ -83,6 +95,14 @@ class Snapshot(ABC):
         """
         return math.inf, math.inf
 
+    def are_times_renewed(self, since: float) -> bool:
+        """Whether there are several files and all are newer, as they are after copying."""
+        return False
+
+    def file_text(self, id: str) -> str:
+        """The file of a document that is a whole file, markup and all."""
+        return ""
+
     def is_untouched(self, since: float) -> bool:
         """Whether it is certain that no file has been changed or replaced."""
         return False
@@ -117,7 +137,7 @@ class Snapshot(ABC):
         if not text.isascii():
             # Logs of format 2 hold words of UTF-8 files that were taken for Windows-1252.
             text += " " + text.encode().decode("cp1252", "replace")
-        return set(_WORD.findall(text.lower()))
+        return words_in(text)
 
     def _as_written(self, doc: int) -> Fields:
         """A document with the title that its file gives it, which a renaming cannot change."""
@@ -168,12 +188,15 @@ class LocalSnapshot(Snapshot):
         return self.index.fingerprints[self._order]
 
     @cached_property
+    def _paths(self) -> dict[str, Path]:
+        return {self._layout.name_of(path): path for path in self._layout.documents}
+
+    @cached_property
     def _files(self) -> dict[str, tuple[float, float]]:
         times = {}
-        for path in self._layout.documents:
+        for name, path in self._paths.items():
             with suppress(OSError):
                 status = path.stat()
-                name = self._layout.name_of(path)
                 times[name] = times[self.sole_ids.get(name, name)] = (
                     status.st_mtime,
                     status.st_ctime,
@@ -202,7 +225,17 @@ class LocalSnapshot(Snapshot):
     def overlap(self, seen: Sighting) -> float:
         if seen.sample == self.sighting.sample:
             return 1.0
-        return float(find(self._sorted, np.frombuffer(seen.sample, "<u8"))[1].mean())
+        sample = np.frombuffer(seen.sample, "<u8")
+        is_here = find(self._sorted, sample)[1]
+        if not seen.reader:
+            is_here = is_here | np.isin(sample, self._plain_notebooks)
+        return float(is_here.mean())
+
+    @cached_property
+    def _plain_notebooks(self) -> Array:
+        """The notebooks' fingerprints in logs of formats 1 and 2, which had them as plain text."""
+        notebooks = (name for name in self._paths if name.endswith(".ipynb"))
+        return np.array([plain_fingerprint(self.file_text(name)) for name in notebooks], np.uint64)
 
     def fingerprint(self, id: str) -> str:
         doc = self.index.find(id)
@@ -264,14 +297,26 @@ class LocalSnapshot(Snapshot):
         part_of = self._files.get(id.partition("#")[0])
         return part_of[0] if part_of else self._last_written, math.inf
 
+    @cached_property
+    def _first_written(self) -> float:
+        return min((written for written, _touched in self._files.values()), default=0)
+
+    def are_times_renewed(self, since: float) -> bool:
+        return len(self._paths) > 1 and self._first_written > since
+
+    def file_text(self, id: str) -> str:
+        with suppress(KeyError, OSError, SourceError):
+            return files.read_text(self._paths[id], files.MAX_DOCUMENT_BYTES)
+        return ""
+
     def is_untouched(self, since: float) -> bool:
         return max(map(max, self._files.values()), default=math.inf) <= since
 
     @cached_property
     def _folders_written(self) -> float:
-        root, files = self._layout.path, self._layout.documents
+        root, paths = self._layout.path, self._layout.documents
         folders = {
-            f for parent in {file.parent for file in files} for f in (parent, *parent.parents)
+            f for parent in {path.parent for path in paths} for f in (parent, *parent.parents)
         }
         try:
             return max((f.stat().st_mtime for f in folders if f.is_relative_to(root)), default=0)
