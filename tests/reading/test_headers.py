@@ -51,3 +51,19 @@ def test_a_header_too_short_for_its_rows_is_not_passed_over(write):
 def test_a_last_column_may_lack_a_name(write):
     table = tui_ir.open(write("people.csv", "name,age,\nAnn,20,late\nBob,21,\n"))
     assert table.search("column3:late")[0].fields["name"] == "Ann"
+
+
+def test_a_first_row_with_a_value_that_its_column_repeats_is_a_record(write):
+    table = tui_ir.open(write("towns.csv", "Le Havre,France\nRome,Italy\nLyon,France\n"))
+    assert len(table) == 3 and table.search("havre").total == 1
+
+
+def test_a_column_of_ticks_may_repeat_its_name(write):
+    table = tui_ir.open(write("poll.csv", "Who,Tea,Milk\nAnn,Tea,\nBob,,Milk\nCy,Tea,Milk\n"))
+    assert (list(table.fields), len(table)) == (["Who", "Tea", "Milk"], 3)
+
+
+def test_short_phrases_are_never_taken_for_a_header_in_silence(write):
+    table = tui_ir.open(write("food.csv", "red apple,sweet fruit\nold bread,hard crust\n"))
+    assert "“red apple, sweet fruit” is taken as the header" in table.source.notes[0]
+    assert not tui_ir.open(write("marks.csv", MARKS)).source.notes

@@ -42,10 +42,13 @@ def documents(file: SourceFile) -> Iterator[Record]:
 
 
 def _doubt_of_header(first: Record, head: str) -> str:
-    """A first row of long phrases could be names or a record, and only the user can tell."""
+    """Phrases above phrases could be names or a record, and only the user can tell."""
     names, id = list(first.fields), first.fields.get("id", "")
-    if any(len(name.split()) > 3 for name in names) and not _has_known_name(names):
-        return _("“{names}” is taken as the header", names=", ".join(names)[:60])
+    is_unnamed = all(re.fullmatch(r"column\d+", name) for name in names)
+    is_over_numbers = any(_NUMBER.fullmatch(cell) for cell in first.fields.values())
+    if not (is_unnamed or is_over_numbers or _has_known_name(names)):
+        doubt = _("“{names}” is taken as the header; if it is a record, put names above it")
+        return doubt.format(names=", ".join(names)[:60])
     if len(id.split()) > 3 and head.startswith(id):
         return _("“{id}” is taken as an id; a header would name that column “id”", id=id[:60])
     return ""
@@ -168,10 +171,14 @@ def _is_preamble(sample: list[Row], filled: list[int], row: int, following: int)
 
 
 def _reads_as_a_record(cells: list[str], below: list[Row]) -> bool:
-    """A sentence with its full stop is no column's name, unless the row stands over numbers."""
+    """Whether a row that stands over no numbers has a sentence, or a value of its own column."""
     if any(_NUMBER.fullmatch(cell) for _line, row in below[:3] for cell in row):
         return False
-    return any(len(cell.split()) > 3 and cell.endswith((".", "!")) for cell in cells)
+    # A survey's column of ticks repeats its name, but has blanks.
+    columns = zip(cells, *(row for _line, row in below if row != cells), strict=False)
+    return any(cell in others and all(others) for cell, *others in columns) or any(
+        len(cell.split()) > 3 and cell.endswith((".", "!")) for cell in cells
+    )
 
 
 def _may_be_names(cells: list[str], below: list[Row]) -> bool:
