@@ -21,7 +21,8 @@ def steps(options: Namespace) -> None:
     collection = with_postings(opened(options), _("step-throughs"))
     query = options.query or collection.source.layout.manifest.example or ""
     with output.showing_progress():
-        walk = kind(collection.searcher(), query, options.knob)
+        experiment = collection.experiment() if kind.NEEDS_QRELS else None
+        walk = kind(collection.searcher(), query, options.knob, experiment)
     if options.knob is not None and walk.knob is None:
         output.note(_("this step-through has nothing to adjust"))
     title, knob = _(walk.TITLE), f" · {walk.knob.label}" if walk.knob else ""

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import count, groupby
+from itertools import count, pairwise, product
 from operator import or_
 
 import numpy as np
+from rich.cells import cell_len
 from rich.style import Style
 
 from tui_ir.engine.arrays import Array
@@ -15,8 +16,9 @@ from tui_ir.plumbing.notebooks import Displayable
 from tui_ir.render.axes import Axis, Scale
 from tui_ir.render.numbers import exact
 from tui_ir.render.palette import FAINT, RULE, Ink
+from tui_ir.render.sketch import Sketch, Spot
 from tui_ir.render.table import Column, Table
-from tui_ir.render.text import Line, as_many_as_fit, clip, joined, span, spread, width_of
+from tui_ir.render.text import Line, as_many_as_fit, clip, joined, plain, span, spread, width_of
 
 __all__ = ["Axis", "Chart", "Series"]
 
@@ -27,8 +29,6 @@ SHORT_CURVE = 30
 _MARKERS_ON_A_LONG_CURVE = 5
 
 _Glyph = tuple[str, Style | None]
-_Spot = tuple[int, int]
-"""A column, and a row from the bottom."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,15 @@ class Series:
     ink: Ink
     joined: bool = True
     marked: bool = True
-    dashed: bool = False
+    stepped: bool = False
+    """Whether it is a staircase, which a terminal draws in solid lines and a file in dashes."""
+    names: Sequence[str] = ()
+    """What to write beside each point."""
 
     @property
     def key(self) -> Line:
         """Its entry in the legend."""
-        return (self.ink._replace(marker="⠒") if self.dashed else self.ink).series(self.label)
+        return (self.ink._replace(marker="━") if self.stepped else self.ink).series(self.label)
 
     def marked_points(self, turn: int) -> range:
         """The points that get a marker: a few on a long curve, staggered by the curve's `turn`."""
@@ -74,6 +77,13 @@ class Chart(Displayable):
     def table(self) -> Table:
         """A column for each series if they share their x values, or else a row for each point."""
         series, across, up = self.series, self.across.label, self.up.label
+        if any(one.names for one in series):
+            named = [
+                point
+                for one in series
+                for point in zip(one.names or [one.label] * len(one.x), one.x, one.y, strict=True)
+            ]
+            return Table([Column("", text=True), Column(across), Column(up)], named, self.title)
         if series and all(np.array_equal(one.x, series[0].x) for one in series):
             titles = [across, *(one.label or up for one in series)]
             rows = list(zip(series[0].x, *(one.y for one in series), strict=True))
@@ -92,19 +102,62 @@ class Chart(Displayable):
             return [as_many_as_fit(keys, span("  "), width)]
         x = Scale.fitted(self.across, columns, upright=False)
 
-        cells = _curves(self.series, x, y) | _markers(self.series, x, y)
+        sketch = Sketch(x.cells, y.cells)
+        sketch.cells |= _curves(self.series, x, y)
+        for one in self.series:
+            if one.stepped:
+                sketch.stroke(_stairs(one, x, y), one.ink.style, heavy=True)
+        sketch.cells |= _markers(self.series, x, y)
+        _name_points(sketch, self.series, x, y)
         if self.cursor:
-            cells[x.cell(self.cursor[0]), y.cell(self.cursor[1])] = ("◉", Style(bold=True))
+            sketch.write(*_spot(*self.cursor, x, y), "◉", Style(bold=True))
         labels = {y.cell(tick): exact(tick) for tick in y.ticks}
         for row in reversed(range(y.cells)):
             line = span(labels.get(row, "").rjust(margin), FAINT)
             line += span("┤" if row in labels else "│", RULE)
-            drawn = (cells.get((column, row), (" ", None)) for column in range(x.cells))
-            for style, run in groupby(drawn, key=lambda cell: cell[1]):
-                line += span("".join(glyph for glyph, _style in run), style)
-            lines.append(line)
+            lines.append(line + sketch.row(y.cells - 1 - row))
         lines += _x_axis(x, self.across.label, margin, has_spare_row=y.cells < rows)
         return [clip(line, width) for line in lines] + [[]] * (height - len(lines))
+
+
+def map_of(series: Sequence[Series], dimensions: Sequence[int]) -> Chart:
+    """Points on two of a space's dimensions, with the origin in view and a margin for names."""
+    axes = []
+    points = np.hstack([np.zeros((2, 1)), *([one.x, one.y] for one in series)])
+    for dimension, every in zip(dimensions, points, strict=True):
+        margin, name = np.ptp(every) / 5 or 1, _("dimension {n}", n=dimension + 1)
+        axes.append(Axis(name, every.min() - margin, every.max() + margin))
+    return Chart(series, axes[0], axes[1])
+
+
+def _spot(x: float, y: float, across: Scale, up: Scale) -> Spot:
+    return across.cell(x), up.cells - 1 - up.cell(y)
+
+
+def _stairs(one: Series, across: Scale, up: Scale) -> list[Spot]:
+    """Every spot of a staircase that only goes right and down, and one more at each end."""
+    corners = [_spot(x, y, across, up) for x, y in zip(one.x, one.y, strict=True)]
+    path = [(corners[0][0] - 1, corners[0][1]), corners[0]]
+    for (left, top), (right, bottom) in pairwise(corners):
+        path += [(x + 1, top) for x in range(left, right)]
+        path += [(right, y + 1) for y in range(top, bottom)]
+    return [*path, (path[-1][0] + 1, path[-1][1])]
+
+
+def _name_points(sketch: Sketch, series: Sequence[Series], across: Scale, up: Scale) -> None:
+    """Write each name in the free place nearest its point. Earlier series choose first."""
+    for one in series:
+        sharing: dict[Spot, list[str]] = {}
+        for name, *point in zip(one.names, one.x, one.y, strict=False):
+            sharing.setdefault(_spot(point[0], point[1], across, up), []).append(name)
+        for (x, y), names in sharing.items():
+            name = plain(clip(span(", ".join(names)), sketch.width // 2))
+            size = cell_len(name) + 1
+            sides = (x + 1, f" {name}"), (x - size, f"{name} ")
+            for rise, (left, text) in product((0, -1, 1, -2, 2), sides):
+                if sketch.is_free(left, y + rise, size):
+                    sketch.write(left, y + rise, text, one.ink.style)
+                    break
 
 
 def _heading(label: str, keys: list[Line], width: int) -> list[Line]:
@@ -120,10 +173,10 @@ def _heading(label: str, keys: list[Line], width: int) -> list[Line]:
     return [*lines, spread(left, right, width)]
 
 
-def _curves(series: Sequence[Series], across: Scale, up: Scale) -> dict[_Spot, _Glyph]:
+def _curves(series: Sequence[Series], across: Scale, up: Scale) -> dict[Spot, _Glyph]:
     layers = np.zeros((len(series), across.cells, up.cells), np.uint8)
     for layer, one in zip(layers, series, strict=True):
-        if one.marked and not one.joined:
+        if one.stepped or (one.marked and not one.joined):
             continue
         x, y = across.dots(one.x, 2), up.dots(one.y, 4)
         if one.joined and len(x) > 1:
@@ -132,7 +185,7 @@ def _curves(series: Sequence[Series], across: Scale, up: Scale) -> dict[_Spot, _
             x, y = np.interp(steps, along, x), np.interp(steps, along, y)
         x, y = x.round().astype(int), y.round().astype(int)
         np.bitwise_or.at(layer, (x // 2, y // 4), _DOT_BITS[3 - y % 4, x % 2])
-    cells: dict[_Spot, _Glyph] = {}
+    cells: dict[Spot, _Glyph] = {}
     for column, row in np.argwhere(layers.any(axis=0)).tolist():
         dots = layers[:, column, row].tolist()
         # A character has one colour. Where curves share characters, the first curve colours
@@ -140,16 +193,17 @@ def _curves(series: Sequence[Series], across: Scale, up: Scale) -> dict[_Spot, _
         owner, *under = (n for n, bits in enumerate(dots) if bits)
         turn, is_hidden = divmod(column + row, 4)
         owner = under[turn % len(under)] if under and not is_hidden else owner
-        cells[column, row] = (chr(0x2800 + reduce(or_, dots)), series[owner].ink.style)
+        glyph = chr(0x2800 + reduce(or_, dots))
+        cells[column, up.cells - 1 - row] = glyph, series[owner].ink.style
     return cells
 
 
-def _markers(series: Sequence[Series], across: Scale, up: Scale) -> dict[_Spot, _Glyph]:
+def _markers(series: Sequence[Series], across: Scale, up: Scale) -> dict[Spot, _Glyph]:
     """Curves whose markers fall on the same cells take turns."""
-    claims: dict[_Spot, dict[_Glyph, None]] = {}
+    claims: dict[Spot, dict[_Glyph, None]] = {}
     for number, one in enumerate(series):
         for n in one.marked_points(number):
-            spot = across.cell(one.x[n]), up.cell(one.y[n])
+            spot = _spot(one.x[n], one.y[n], across, up)
             claims.setdefault(spot, {})[one.ink.marker, one.ink.style] = None
     turns = count()
     return {

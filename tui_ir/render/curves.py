@@ -46,7 +46,7 @@ def precision_recall_chart(
     if interpolated and not is_mean and first.outcome.ranked:
         label = f"{first.name}, " * (len(reports) > 1) + _("interpolated")
         steps = curves.staircase(first.outcome)
-        series.append(Series(label, *steps, ink(len(series)), marked=False, dashed=True))
+        series.append(Series(label, *steps, ink(len(series)), marked=False, stepped=True))
     is_interpolated = is_mean and any(report.outcome.ranked for report in reports)
     name = _("interpolated precision") if is_interpolated else _("precision")
     cursor = (at.recall, at.precision) if at else None

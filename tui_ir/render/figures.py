@@ -57,13 +57,16 @@ def _draw_chart(axes: Any, chart: Chart) -> None:
             one.x,
             one.y,
             color=COLOURS[number % len(COLOURS)],
-            linestyle=("--" if one.dashed else "-") if one.joined else "",
+            linestyle=("--" if one.stepped else "-") if one.joined else "",
             marker=_MARKERS[number % len(_MARKERS)] if one.marked else "" if one.joined else ".",
             markevery=list(one.marked_points(number)) or None,
             markersize=6 if one.marked else 3,
             fillstyle="none" if number and one.marked else "full",
             clip_on=False,
         )
+        for name, *point in zip(one.names, one.x, one.y, strict=False):
+            offset = 6, 3 - 10 * (number % 2)
+            axes.annotate(_text(name), point, offset, textcoords="offset points")
         keys += [(line, _text(one.label))] * bool(one.label)
     if chart.cursor:
         axes.plot(*chart.cursor, "ko", markersize=13, fillstyle="none", clip_on=False)

@@ -75,7 +75,7 @@ class _Drawing:
         self.add("path", d=f"M{x:.6g} {y:.6g}{shape}", fill=fill, stroke=colour, stroke_width=1.6)
 
     def curve(self, points: Sequence[tuple[float, float]], one: Series, number: int) -> None:
-        colour, dashes = COLOURS[number % len(COLOURS)], "7 4" if one.dashed else "none"
+        colour, dashes = COLOURS[number % len(COLOURS)], "7 4" if one.stepped else "none"
         if one.joined:
             self.line(
                 points, colour, stroke_width=2, stroke_dasharray=dashes, stroke_linejoin="round"
@@ -159,11 +159,18 @@ def _chart(chart: Chart) -> Element:
         drawing.text(_LEFT - 9, y, exact(tick), "end")
     drawing.line([(_LEFT, _TOP), (_LEFT, _BOTTOM), (_RIGHT, _BOTTOM)], _INK)
 
+    named: list[tuple[float, float]] = []
     for number, one in enumerate(chart.series):
         points = list(map(at, one.x, one.y))
         drawing.curve(points, one, number)
         for n in one.marked_points(number):
             drawing.marker(*points[n], number)
+        for name, (x, y) in zip(one.names, points, strict=False):
+            # The names of points that meet go one under another.
+            while any(abs(x - a) < 60 and abs(y - b) < 14 for a, b in named):
+                y += 14
+            named.append((x, y))
+            drawing.text(x + 8, y, name, "start")
     if chart.cursor:
         x, y = at(*chart.cursor)
         drawing.add("circle", cx=x, cy=y, r=9, fill="none", stroke=_INK, stroke_width=1.6)

@@ -218,7 +218,8 @@ def test_a_skip_that_ends_a_run_of_skips_is_tried_once():
 
 @pytest.mark.parametrize("name", WALKS)
 def test_every_step_has_data_for_every_format(name, command):
-    walk = WALKS[name](tui_ir.open("classroom").searcher(), "storm wind")
+    classroom = tui_ir.open("classroom")
+    walk = WALKS[name](classroom.searcher(), "storm wind", None, classroom.experiment())
     assert all(walk.exhibits(step) for step in range(len(walk)))
     words = "steps", "classroom", name, "storm wind", "--format"
     assert command(*words, "html").count("<p>") == 1 + len(walk.notes) + len(walk)

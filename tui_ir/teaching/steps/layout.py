@@ -1,6 +1,6 @@
 """Ways to arrange a picture's lines in the room that it has."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, KEY, ink
@@ -59,3 +59,11 @@ def amounts(title: str, named: Sequence[tuple[str, int]]) -> Table:
     top = max(amount for _name, amount in named)
     rows = [(name, amount, Bar(amount, top, ink(0).style)) for name, amount in named]
     return Table([Column("", text=True, least=24), Column(title), Column.of_bars(WIDEST)], rows)
+
+
+def captioned(
+    picture: Callable[[int, int], list[Line]], caption: Line, width: int, height: int
+) -> list[Line]:
+    """A picture over one centred line. An empty line keeps its row, so the picture stays still."""
+    indent = span(" " * ((width - width_of(caption)) // 2))
+    return [*picture(width, height - 1)[: height - 1], indent + caption]

@@ -9,12 +9,16 @@ from tui_ir.teaching.steps.dictionary import Dictionary
 from tui_ir.teaching.steps.edits import Edits
 from tui_ir.teaching.steps.incidence import Incidence
 from tui_ir.teaching.steps.indexing import Indexing
+from tui_ir.teaching.steps.latent import Latent
 from tui_ir.teaching.steps.laws import Heaps, Zipf
 from tui_ir.teaching.steps.merge import Merge, Skips
 from tui_ir.teaching.steps.ordering import Ordering
 from tui_ir.teaching.steps.phrase import PhraseMatching
 from tui_ir.teaching.steps.pruning import Pruning
+from tui_ir.teaching.steps.relevance import Retrieved, Sawtooth
+from tui_ir.teaching.steps.sets import Sets
 from tui_ir.teaching.steps.soundex import Soundex
+from tui_ir.teaching.steps.surfer import Surfer
 from tui_ir.teaching.steps.tf import TermFrequency
 from tui_ir.teaching.steps.walk import Walk
 from tui_ir.teaching.steps.wildcards import KGrams, Permuterm
@@ -22,6 +26,7 @@ from tui_ir.teaching.steps.wildcards import KGrams, Permuterm
 WALKS: dict[str, type[Walk]] = {
     "indexing": Indexing,
     "incidence": Incidence,
+    "sets": Sets,
     "merge": Merge,
     "skips": Skips,
     "ordering": Ordering,
@@ -36,6 +41,10 @@ WALKS: dict[str, type[Walk]] = {
     "angles": Angles,
     "tf": TermFrequency,
     "pruning": Pruning,
+    "retrieved": Retrieved,
+    "sawtooth": Sawtooth,
+    "lsa": Latent,
+    "pagerank": Surfer,
     "zipf": Zipf,
     "heaps": Heaps,
 }

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from tui_ir.engine import Searcher
+from tui_ir.evaluation.experiment import Experiment
 from tui_ir.render.blocks import Exhibit, draw
 from tui_ir.render.chart import Chart
 from tui_ir.render.text import Line, clip
@@ -35,8 +36,17 @@ class Walk:
 
     TITLE = ""
     SUMMARY = ""
+    NEEDS_QRELS = False
+    """Whether it wants an `experiment`, for its judged topics."""
 
-    def __init__(self, searcher: Searcher, query: str, knob: int | None = None) -> None:
+    def __init__(
+        self,
+        searcher: Searcher,
+        query: str,
+        knob: int | None = None,
+        experiment: Experiment | None = None,
+    ) -> None:
+        self.query, self.experiment = query, experiment
         self.subject = Subject(searcher, query)
         self.notes = self.subject.notes
         """What was used in place of the query, and which window of the corpus is shown."""

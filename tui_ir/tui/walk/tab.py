@@ -1,6 +1,7 @@
 """A step-through, forwards and back by one key, or playing."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from textual.binding import Binding
@@ -9,6 +10,8 @@ from textual.timer import Timer
 
 from tui_ir.collection.local import with_postings
 from tui_ir.engine import Searcher
+from tui_ir.errors import Error
+from tui_ir.evaluation.experiment import Experiment
 from tui_ir.i18n import N_, _, language
 from tui_ir.teaching.steps.registry import WALKS, walk_named
 from tui_ir.teaching.steps.walk import Walk
@@ -23,9 +26,16 @@ from tui_ir.tui.workbench.workbench import Workbench
 _LETTERS_PER_SECOND = 30
 
 
-def _build(name: str, searcher: Searcher, query: str, knob: int | None, _language: str) -> Walk:
+def _build(
+    kind: type[Walk],
+    searcher: Searcher,
+    query: str,
+    knob: int | None,
+    experiment: Experiment | None,
+    _language: str,
+) -> Walk:
     """The language is among the arguments since they key a cache, and a walk holds sentences."""
-    return walk_named(name or next(iter(WALKS)))(searcher, query, knob)
+    return kind(searcher, query, knob, experiment)
 
 
 class WalkTab(Tab[WalkView]):
@@ -69,7 +79,11 @@ class WalkTab(Tab[WalkView]):
 
     def prepare(self, workbench: Workbench, state: State, height: int) -> WalkView:
         searcher = with_postings(workbench.collection, _(self.NAME)).searcher(state.system)
-        walk = self._walk_for(state.walk, searcher, state.query, state.knob, language())
+        kind, experiment = walk_named(state.walk or next(iter(WALKS))), None
+        # With no judged topic, the walk says so itself.
+        with suppress(Error):
+            experiment = workbench.experiment(state) if kind.NEEDS_QRELS else None
+        walk = self._walk_for(kind, searcher, state.query, state.knob, experiment, language())
         return WalkView(walk, walk.clamp(state.frame), state.query, state == self._captioned)
 
     def show(self, view: WalkView) -> None:
