@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tui_ir.collection.systems import fuse, rerank
     from tui_ir.engine import Hit, Number, Ranking, System
     from tui_ir.engine.models import Model
+    from tui_ir.engine.query import Prose
     from tui_ir.engine.scoring import Explanation
     from tui_ir.evaluation.checks import failed_checks
     from tui_ir.evaluation.comparison import compare
@@ -39,6 +40,7 @@ __all__ = [
     "Model",
     "NotFound",
     "Number",
+    "Prose",
     "QueryError",
     "Ranking",
     "ServerError",
@@ -76,6 +78,7 @@ _HOMES = {
     "Hit": "engine.ranking",
     "Model": "engine.models.model",
     "Number": "engine.parameters",
+    "Prose": "engine.query.parser",
     "Ranking": "engine.ranking",
     "System": "engine.system",
     "assign": "collection.pooling",

@@ -298,3 +298,20 @@ def test_the_manuals_cross_encoder_prefers_the_answer():
     )
     assert ids(corpus.search("what do bees eat")) == ["0", "1"]
     assert ids(corpus.search("what do bees eat", names["reranked"])) == ["1", "0"]
+
+
+@pytest.mark.parametrize(("topics_as", "found"), [("words", "abd"), ("queries", "d")])
+def test_a_function_searches_a_topic_as_our_models_do(manual, topics_as, found):
+    (manual / "topics.tsv").write_text("1\tbread syntax -regular sheet -cheat\n2\tbread\n")
+    corpus, answers = tui_ir.open(manual), []
+
+    def mine(query):
+        answers.append(corpus.search(query, "bm25", filter="-hours"))
+        return answers[-1]
+
+    corpus.experiment(topics_as=topics_as).evaluate([mine])
+    assert sorted(ids(answers[0])) == list(found)
+
+
+def test_prose_has_no_syntax(manual):
+    assert ids(tui_ir.open(manual).search(tui_ir.Prose("-bread ("))) == ["d"]

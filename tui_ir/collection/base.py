@@ -23,6 +23,7 @@ from tui_ir.engine import (
 )
 from tui_ir.engine.analysis import Analyzer
 from tui_ir.engine.index import Field, Fields
+from tui_ir.engine.query import Prose
 from tui_ir.errors import Error, NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
@@ -170,9 +171,9 @@ class Collection(ABC):
             raise SettingError(_("a query is a string, not {kind}", kind=type(query).__name__))
         if not (fields is None or isinstance(fields, str)):
             fields = "/".join(fields)
-        searcher = self.searcher(model, operator, fields)
+        searcher, literal = self.searcher(model, operator, fields), isinstance(query, Prose)
         if grades is None and not searcher.system.learns_from_grades:
-            return searcher.search(query, k, False, filter, mask, sort)
+            return searcher.search(query, k, literal, filter, mask, sort)
         searcher = self.searcher(searcher.system.from_grades())
         notes = []
         if grades is None:
@@ -182,7 +183,7 @@ class Collection(ABC):
         if not any(grade > 0 for grade in numbered.values()):
             cause = _("feedback from grades needs a document graded relevant for this query")
             raise SettingError("; ".join([cause, *notes[-1:]]))
-        ranking = searcher.search(query, k, False, filter, mask, sort, numbered)
+        ranking = searcher.search(query, k, literal, filter, mask, sort, numbered)
         ranking.notes.extend(notes)
         return ranking
 

@@ -11,7 +11,7 @@ from tui_ir.engine.query.filters import as_range, interval_of
 from tui_ir.engine.query.lexer import QUOTES, tokenize, with_capital_operators
 from tui_ir.engine.query.matches import Shape
 from tui_ir.engine.query.near_misses import nearest_field
-from tui_ir.engine.query.parser import Dialect, check_length, parse
+from tui_ir.engine.query.parser import Dialect, Prose, check_length, parse
 from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import Term, listed_term, shaped_term, word_term
 
@@ -27,6 +27,7 @@ __all__ = [
     "NoneOf",
     "Operand",
     "Pattern",
+    "Prose",
     "Query",
     "QueryTerm",
     "Reading",

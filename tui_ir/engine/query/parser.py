@@ -34,6 +34,12 @@ _MAY_BE_SYNTAX = re.compile(r"[^A-Za-z0-9À-ÖØ-öø-ɏ ]|[A-Z]{2}")
 _SPELLED_OTHERWISE = {"ANDMAYBE": "+a b", "REQUIRE": "a AND b^0"}
 
 
+class Prose(str):
+    """A query that is plain words whatever it holds, as a test collection's topics are."""
+
+    __slots__ = ()
+
+
 class Dialect(NamedTuple):
     """All that the meaning of a query depends on, besides the documents."""
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tui_ir.engine.query import Prose
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import columns, files, topic_lists, topic_markup
@@ -31,6 +32,10 @@ class Topic:
     """Whether the query is in the query language. Otherwise it is plain words."""
     left_out: str = ""
     """The id of the document that is the query itself, and so is no answer to it."""
+
+    def __post_init__(self) -> None:
+        # The text itself says how it is read, since a user's own system is given nothing else.
+        object.__setattr__(self, "query", (str if self.typed else Prose)(self.query))
 
 
 def same_queries(topics: Iterable[Topic], known: Iterable[tuple[str, str]]) -> dict[str, str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tui_ir.collection.base import Collection
 from tui_ir.engine import AnySearcher, Ranking, System
+from tui_ir.engine.query import Prose
 from tui_ir.errors import CodeError, QueryError
 from tui_ir.i18n import _
 from tui_ir.reading.formats.topics import Topic
@@ -94,7 +95,7 @@ def results_of(collection: Collection, search: Search) -> Results:
             own = [topic.left_out] if topic and topic.left_out else None
             literal = bool(topic and not topic.typed)
             ranking = searcher.search(
-                query,
+                Prose(query) if literal else query,
                 _FIRST_DEPTH,
                 literal,
                 filter,
