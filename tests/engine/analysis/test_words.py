@@ -98,8 +98,26 @@ def test_unspaced_prose_is_searched_by_pairs_of_characters():
     ]
 
 
+@pytest.mark.parametrize("query", ["如何配置防火墙", "如何配置防火墙？", "+如何配置防火墙 -火车"])
+def test_a_sentence_that_no_document_has_is_searched_by_pairs_of_characters(query):
+    ranking = tui_ir.open(["配置防火墙很容易", "火车来了", "如何做饭"]).search(query)
+    assert [hit.id for hit in ranking] == ["0", "2"]
+    assert "by pairs of characters" in ranking.notes[0]
+
+
+def test_an_unspaced_sentence_stays_whole_where_it_must_be_exact(tmp_path):
+    documents, sentence = ["配置防火墙很容易", "如何配置"], "如何配置防火墙"
+    assert found(documents, "配置防火墙") == ["0"]
+    assert found(documents, f'"{sentence}"') == []
+    assert found(documents, f"配置 -{sentence}") == ["0", "1"]
+    assert not tui_ir.open(documents).search("配置", filter=sentence).total
+    with tui_ir.write(tmp_path / "index") as writer:
+        writer.add(documents[0])
+        assert writer.delete_matching(sentence) == 0
+
+
 def test_a_sentence_typed_without_spaces_says_why_it_finds_nothing():
-    (term,) = tui_ir.open(["配置防火墙很容易"]).search("如何配置防火墙").terms
+    (term,) = tui_ir.open(["配置防火墙很容易"]).search("如何配置防火墙", operator="and").terms
     assert "put spaces between its words" in why_unknown(term)
 
 

@@ -166,7 +166,9 @@ class Writer:
         docs = docs_to_delete(query, searcher)
         self._delete(docs)
         if not len(docs):
-            self.notes += searcher.search(query, 1).notes
+            # A search is more generous than a deletion, and may have found something.
+            ranking = searcher.search(query, 1)
+            self.notes += [] if ranking.total else ranking.notes
         return len(docs)
 
     def delete_term(self, field: str, value: object) -> int:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tui_ir.engine.analysis.words import UNSPACED, normalize, words_of
+from tui_ir.engine.analysis.words import UNSPACED, normalize, search_units, words_of
 from tui_ir.engine.fields import Scopes
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, exact_key, field_key
 from tui_ir.engine.index.scope import Scope
@@ -23,6 +23,8 @@ from tui_ir.i18n import _
 
 _DOCUMENT_ID = Field("id", "id")
 _ANY_VALUE = syntax.Range("", "")
+# A shorter unspaced run is one word, and its parts would find other words.
+_SHORTEST_SENTENCE = 5
 
 
 class Lookup:
@@ -42,12 +44,36 @@ class Lookup:
             roles, reading = self._prose(text)
         else:
             roles, reading = bind(text, self)
+            if UNSPACED.search(text) and (pairs := self._pairs_of_sentences(reading)):
+                roles, reading = bind(text, self, pairs)
         terms = tally(
             (clause.term, boost)
             for clause, _span, boost, excluded in reading.mentions
             if isinstance(clause, HasTerm) and not excluded
         )
         return Query(**vars(roles), terms=terms, size=self._index.size, reading=reading)
+
+    def _pairs_of_sentences(self, reading: Reading[Clause]) -> dict[Span, Node]:
+        """For each unspaced sentence that no document has, those of its pairs that some have."""
+        unfound = {m.span for m in reading.mentions if not (m.excluded or len(m.clause.docs))}
+        pairs: dict[Span, Node] = {}
+        for operand in () if self.dialect.all_words else reading.operands:
+            node, at = operand.node, operand.node.span[0]
+            if not isinstance(node, syntax.Word) or node.span not in unfound or operand.exact:
+                continue
+            if has_wildcard(node.text) or len(UNSPACED.findall(node.text)) < _SHORTEST_SENTENCE:
+                continue
+            units = (
+                syntax.Word(node.text[start:stop], span=(at + start, at + stop))
+                for start, stop in search_units(node.text)
+            )
+            if found := tuple(unit for unit in units if self._finds(operand._replace(node=unit))):
+                pairs[node.span] = syntax.SideBySide(found, span=node.span)
+        return pairs
+
+    def _finds(self, operand: Operand) -> bool:
+        clause = self.operand(operand)
+        return clause is not None and len(clause.docs) > 0
 
     def loose_words(self, text: str, literal: bool) -> list[str] | None:
         """The words of a query in which any word will do; None if it may mean more than that."""
