@@ -18,7 +18,7 @@ TEXTS = [
     "vitamin c",
     "retinol syntax",
 ]
-RULES = "Regex, regular expressions; angle of attack, incidence; vitamin a => retinol; it, hours"
+RULES = "Regex, regular expressions; angle of attack, incidence; vitamin a => retinol"
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +76,16 @@ def test_every_member_of_a_group_is_marked(corpus):
 
 def test_a_group_that_no_document_has_is_named_whole(corpus):
     assert corpus.search("owl", "bm25:same=fox, owl").notes == ["no document matches fox|owl"]
+
+
+@pytest.mark.parametrize("rule", ["IT, hours", "IT => hours", "hours => IT"])
+def test_a_synonym_that_is_a_stop_word_is_refused(corpus, rule):
+    with pytest.raises(tui_ir.Error, match=r"line 2.*“it” is stopped"):
+        corpus.search("regex", f'bm25:same="a b, c; {rule}"')
+
+
+def test_any_word_has_synonyms_once_it_is_not_stopped(corpus):
+    assert found(corpus, "IT", 'bm25:same="IT, hours",stopwords=none') == [2]
 
 
 def test_unspaced_words_have_synonyms():

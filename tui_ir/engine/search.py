@@ -1,10 +1,11 @@
 """From a query to its hits. Start reading here.
 
-1. `Searcher.bind` parses the text and looks its words up (`query/lookup.py`). Each word becomes
-   a term, whose posting list is a slice of the inverted index (`index/inverted_index.py`).
-2. The model's formula, such as that of `models/bm25.py`, weighs each posting, and
-   `scoring/formula_scorer.py` adds the weights up.
-3. `rank` keeps the best.
+1. `Searcher.bind` parses the text and looks its words up (`query/lookup.py`). `word_term` in
+   `query/terms.py` makes each a term, with the posting list that `Scope.look_up` slices from the
+   inverted index (`index/scope.py`, `index/inverted_index.py`).
+2. `scoring/weights.py` weighs each posting by the model's formula, such as that of
+   `models/bm25.py`, and `scoring/formula_scorer.py` adds the weights up.
+3. `rank` keeps the best. `Searcher.search` hands these steps to a `LocalRanking`, which runs them.
 
 The faster ways are `scoring/maxscore.py`, `scoring/impacts.py` and `scoring/batch.py`. Each gives
 what `rank` gives, to the last bit, and is tested to.
@@ -88,9 +89,9 @@ class Searcher:
         self._first = first and Searcher(index, first, analyzer_of, read)
         self._read = read
         self._is_refined = any(map(system.stated, ("synonyms", "same", "match", "phrases")))
-        if self._is_refined:
-            # A faulty file is named as the system is chosen, and not at its first query.
-            self._refinement()
+        if self._is_refined and not (parts or first):
+            # A faulty rule is named as the system is chosen, and not at its first query.
+            self._refinement().synonyms.check(self.scope)
 
     def search(
         self,

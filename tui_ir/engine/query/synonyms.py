@@ -28,6 +28,8 @@ class Rule(NamedTuple):
 
     typed: tuple[Entry, ...]
     searched: tuple[Entry, ...]
+    place: str
+    line: int
 
 
 def _rules_of(text: str, place: str) -> tuple[Rule, ...]:
@@ -39,7 +41,7 @@ def _rules_of(text: str, place: str) -> tuple[Rule, ...]:
             if len(sides) > 2 or not all(sides):
                 cause = _("write synonyms as “a, b” or “a => b”, not “{text}”", text=line)
                 raise SourceError.at(place, number, cause)
-            rules.append(Rule(sides[0], sides[-1]))
+            rules.append(Rule(sides[0], sides[-1], place, number))
     return tuple(rules)
 
 
@@ -84,6 +86,16 @@ class Synonyms:
         """Each text comes after the name of its place."""
         self._rules = [rule for place, text in texts for rule in _rules_of(text, place)]
         self._tables: dict[Scope, _Table] = {}
+        self._checked: set[Scope] = set()
+
+    def check(self, scope: Scope) -> None:
+        """Refuse an entry of stop words alone, which a query could neither ask for nor find."""
+        for rule in () if scope in self._checked else self._rules:
+            for entry in rule.typed + rule.searched:
+                if analysed(entry, scope) == entry:
+                    cause = _("“{text}” is stopped, so it is no synonym; drop it or set stopwords")
+                    raise SourceError.at(rule.place, rule.line, cause.format(text=" ".join(entry)))
+        self._checked.add(scope)
 
     def apply(self, query: Query) -> Query:
         """The query with a group in place of each entry; the same object if it has none."""
