@@ -155,3 +155,14 @@ def test_each_cell_of_the_manuals_notebook_shows_a_table_or_a_plot():
             *statements, last = cell["source"]
             exec("".join(statements), names)
             assert LexborHTMLParser(eval(last, names)._repr_html_()).css("td, svg")
+
+
+def test_reports_give_the_latex_of_the_command(classroom, command):
+    reports = classroom.experiment().evaluate(["coordination", "bm25"], ["AP"])
+    words = "eval classroom --model coordination --model bm25 --measure AP --format latex"
+    assert reports.to_latex() == command(*words.split())
+    assert f"bm25 & {reports[1].mean['AP']:.4f}" in reports[1].to_latex()
+
+
+def test_a_ranking_in_latex_keeps_text_as_text():
+    assert r"\$5 or \$6" in tui_ir.open(FILMS).search("sun").to_latex()

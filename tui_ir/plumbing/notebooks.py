@@ -8,13 +8,17 @@ _RENDERER = "tui_ir.render.notebook"
 
 
 class Displayable:
-    """A result that a notebook shows as HTML, and that can become a pandas frame."""
+    """A result that a notebook shows as HTML, and that can become a pandas frame or LaTeX."""
 
     __slots__ = ()
 
     def to_pandas(self) -> Any:
         """A `pandas.DataFrame` of its values. The columns' names are English in any language."""
         return import_module(_RENDERER).frame_of(self)
+
+    def to_latex(self) -> str:
+        """Its tables in LaTeX. Reports give the one that `eval --format latex` writes."""
+        return import_module(_RENDERER).latex_of(self)
 
     def _repr_html_(self) -> str:
         return import_module(_RENDERER).html_of(self)

@@ -1,4 +1,4 @@
-"""Results as a notebook has them: as HTML, from the usual tables and charts, and as frames."""
+"""Results as a notebook has them: as HTML or LaTeX, from the usual tables, and as frames."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -7,7 +7,7 @@ from itertools import count, product
 from tui_ir.engine import Matrix, Ranking
 from tui_ir.engine.scoring import Contrast, Explanation
 from tui_ir.errors import Error
-from tui_ir.evaluation.comparison import Comparison, Comparisons
+from tui_ir.evaluation.comparison import Comparison, Comparisons, compare_on_all
 from tui_ir.evaluation.diagnosis import Diagnoses, Diagnosis
 from tui_ir.evaluation.report import Report, Reports
 from tui_ir.evaluation.tuning import Sweep
@@ -18,9 +18,9 @@ from tui_ir.render.chart import Chart
 from tui_ir.render.comparison import test_table, verdict_lines
 from tui_ir.render.contrast import contrast_table, contrast_title
 from tui_ir.render.diagnosis import diagnoses_blocks, fix_facts, main_cause, worst_table
-from tui_ir.render.evaluation import measure_table, test_facts
+from tui_ir.render.evaluation import export_reports, measure_table, test_facts
 from tui_ir.render.explanation import headline, ordered_rows, share_table
-from tui_ir.render.export import Content
+from tui_ir.render.export import Content, export
 from tui_ir.render.heat_map import HeatMap
 from tui_ir.render.html import html_fragment
 from tui_ir.render.inks import Inks
@@ -40,6 +40,13 @@ Row = dict[str, object]
 
 def html_of(result: object) -> str:
     return html_fragment(_content(result))
+
+
+def latex_of(result: object) -> str:
+    if isinstance(result, Report | Reports) and result:
+        reports = result if isinstance(result, Reports) else [result]
+        return export_reports("latex", reports, compare_on_all(reports))
+    return export("latex", _content(result))
 
 
 def _content(result: object) -> Content:
