@@ -125,3 +125,10 @@ def test_saving_grades_replaces_nothing_of_the_users(folder):
     with pytest.raises(SourceError, match="judged"):
         corpus.save_grades()
     assert (source / "judged/qrels.txt").read_text() == "mine"
+
+
+async def test_a_narrow_bar_shows_a_change_before_the_usual_boosts(explore, folder):
+    source = folder({"a.md": "# Rows\n\ndelete a row", "b.md": "# Tables\n\ninheritance"})
+    model = 'bm25:same="delete => delete, inheritance"'
+    async with explore(source, size=(80, 24), model=model) as user:
+        assert "synonyms delete" in user.sees()

@@ -163,11 +163,17 @@ class SystemBar(Canvas[SystemView], HasKeys, can_focus=True):
             return sum(width_of(label) + 2 for label in labels.values()) > width
 
         # When the line is too long, settings that have their usual value give way first.
-        system = self.view.collection.in_full(self.view.state.system)
+        changed = self.view.state.system
+        system = self.view.collection.in_full(changed)
         own = {parameter.name for parameter in system.model.parameters[:2]}
         spare = [name for name in labels if name not in ("model", chosen)]
         spare.sort(
-            key=lambda name: (not system.stated(name), name not in own, name not in _ANALYSIS)
+            key=lambda name: (
+                not changed.stated(name),
+                not system.stated(name),
+                name not in own,
+                name not in _ANALYSIS,
+            )
         )
         while too_wide() and spare:
             del labels[spare.pop()]
