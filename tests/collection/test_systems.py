@@ -13,7 +13,7 @@ import pytrec_eval
 
 import tui_ir
 from tui_ir.collection.pooling import Pooling, pooled_pairs
-from tui_ir.engine.scoring.formula import Constant, Formula, qtf, tf
+from tui_ir.engine.scoring.formula import Constant, Formula, Symbol, qtf, tf
 from tui_ir.plumbing import extras
 
 DOCUMENTS = "a\tregular expression syntax\nb\ta regex cheat sheet\nc\tregular hours\nd\tbread\n"
@@ -315,3 +315,26 @@ def test_a_function_searches_a_topic_as_our_models_do(manual, topics_as, found):
 
 def test_prose_has_no_syntax(manual):
     assert ids(tui_ir.open(manual).search(tui_ir.Prose("-bread ("))) == ["d"]
+
+
+@pytest.mark.parametrize(
+    ("query", "document", "name"),
+    [(qtf, tf * Symbol("dl"), "dl"), (Symbol("dl"), tf, "dl"), (tf, tf, "tf"), (qtf, qtf, "qtf")],
+)
+def test_a_statistic_that_a_formula_cannot_have_is_named(classroom, query, document, name):
+    model = tui_ir.Model("mine", "", (), lambda: Formula(query=query, document=document))
+    with pytest.raises(tui_ir.SettingError, match=f"“{name}” is no statistic"):
+        classroom.search("castle wall", model)
+    with pytest.raises(tui_ir.SettingError, match=f"“{name}” is no statistic"):
+        classroom.evaluate(model)
+
+
+def test_feedback_named_as_a_model_is_given_its_spec(classroom):
+    with pytest.raises(tui_ir.SettingError, match="bm25:feedback=rm3"):
+        classroom.search("castle", "RM3")
+
+
+def test_a_check_written_among_the_systems_is_sent_above_them(manual):
+    (manual / "collection.toml").write_text('[systems]\nt = "bm25"\nmax_drop = 0.1\n')
+    with pytest.raises(tui_ir.SourceError, match=r"max_drop.*above \[systems\]"):
+        tui_ir.open(manual)

@@ -140,6 +140,9 @@ class Systems:
     def _named(self, name: str, nested: int) -> System:
         saved = self._saved()
         if name not in saved:
+            if name.lower() in ("rm3", "rocchio"):
+                cause = _("{name} is feedback for a model, as in bm25:feedback={name}")
+                raise SettingError(cause.format(name=name.lower()))
             known = ", ".join([*MODELS, *saved, "run:FILE"])
             raise SettingError(_("unknown model “{name}”; use {known}", name=name, known=known))
         if nested == _MOST_NESTED:

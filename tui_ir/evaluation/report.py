@@ -61,7 +61,8 @@ class Report(Displayable):
 
     def __repr__(self) -> str:
         means = ", ".join(f"{name}={value:.4f}" for name, value in self.mean.items())
-        return f"<Report of {self.name} on {len(self.topics)} topics: {means}>"
+        count = len(self.topics)
+        return f"<Report of {self.name} on {count} topic{'s' * (count != 1)}: {means}>"
 
 
 class Reports(list[Report], Displayable):

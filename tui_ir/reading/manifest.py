@@ -94,6 +94,10 @@ def read_manifest(path: Path) -> Manifest:
         if key not in known:
             cause = _("unknown key “{key}”; use {known}", key=key, known=", ".join(known))
             raise SourceError.at(path, None, cause)
+        # In TOML, a line that is added at the end of the file falls into its last table.
+        if key == "systems" and isinstance(value, dict):
+            for name in value.keys() & {"measures", "require", "max_drop"}:
+                raise SourceError.at(path, None, _("move {key} above [systems]", key=name))
         if not _is_sound(key, value):
             cause = _("{key} cannot be {value}", key=key, value=repr(value))
             raise SourceError.at(path, None, cause)

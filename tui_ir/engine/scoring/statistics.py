@@ -45,7 +45,7 @@ class Statistics(dict[Any, Any]):
                 return len(scope.inverted_index.docs) / scope.index.size or 1.0
             case Aggregate():
                 return per_document(name, scope).take(self.docs)
-        raise KeyError(name)
+        raise SettingError(_("“{name}” is no statistic of this side of a formula", name=name))
 
 
 class TermStatistics(Statistics):
