@@ -77,8 +77,10 @@ def check(source, write):
         rows(bm25(), "Q{0} {2} {1} {3:.3g}"),
         rows(bm25(), "{0}\t{1}\t{2}"),
         rows(bm25(), "{0} {1}"),
+        "topic,document\n" + rows(bm25(), "{0},{1}"),
         "consulta;documento;score\n" + rows(bm25(), "{0};{1};{3:.3f}").replace(".", ","),
         rows({"2": bm25()["2"]}),
+        str({int(topic): list(row.items()) for topic, row in bm25().items()}),
         json.dumps({topic: list(row.items()) for topic, row in bm25().items()}),
         "".join(f"Query {topic}: {list(row)}\n" for topic, row in bm25().items()),
         "".join(
@@ -86,7 +88,7 @@ def check(source, write):
             for topic, row in bm25().items()
         ),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_right_run_agrees_however_it_is_written(check, text):
     assert check(text).agrees
@@ -106,6 +108,35 @@ def test_slips_are_named_and_their_spec_reproduces_the_run(check, slips, verdict
     found = check(rows(bm25(**slips)))
     assert not found.agrees and found.verdict.startswith(verdict)
     assert check(rows(bm25(**slips)), found.computes).agrees
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda run: rows(run, "{1} {3:.4f}"),
+        lambda run: "doc,score\n" + rows(run, "{1},{3:.4f}"),
+        lambda run: rows(run, "{2} {1} {3:.4f}"),
+        lambda run: str(list(run["1"].items())),
+    ],
+)
+def test_the_ranking_of_the_only_topic_need_not_name_it(source, write, written):
+    corpus, topics = tui_ir.open(source, language="en"), write("one.tsv", f"7\t{TOPICS['1']}\n")
+    files = [write(f"{b}.txt", written({"1": bm25(b=b)["1"]})) for b in (0.75, 0.2)]
+    right, wrong = tui_ir.check(corpus, files, f"bm25:{PLAIN}", topics)
+    assert right.agrees and right.kind == "run" and wrong.verdict.startswith("b = 0.2")
+
+
+def test_a_ranking_that_could_answer_any_topic_gets_no_mark(check):
+    found = check(rows({"1": bm25()["1"]}, "{1} {3:.4f}"))
+    assert found.kind is None and "names no topic" in found.verdict
+
+
+@pytest.mark.parametrize(("by", "verdict"), [(-1, "1 too low"), (1, "1 too high")])
+@pytest.mark.parametrize("lists", [bm25(), postings()], ids=["run", "postings"])
+def test_documents_numbered_off_by_one(check, lists, by, verdict):
+    moved = {name: {int(id[1:]) + by: v for id, v in row.items()} for name, row in lists.items()}
+    found = check(str({name: list(row.items()) for name, row in moved.items()}))
+    assert not found.agrees and found.verdict.endswith(verdict)
 
 
 def test_an_unknown_slip_is_not_given_a_name(check):
@@ -136,6 +167,7 @@ def table(lists, names):
         lambda w: table(w, list(TEXTS)[:9]),
         lambda w: table({d: {t: w[t].get(d, 0) for t in w} for d in TEXTS}, list(w)),
         json.dumps,
+        str,
     ],
 )
 def test_tables_of_weights(check, written):

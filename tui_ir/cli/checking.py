@@ -80,7 +80,7 @@ def _overview(checked: Sequence[CheckedFile], width: int | None) -> Table:
     """A verdict that does not fit goes on in the rows below."""
     columns = [
         Column(_("file"), text=True, least=16),
-        Column(_("lists"), optional=2),
+        Column(_("compared"), optional=2),
         Column(_("first difference"), text=True, least=18, optional=1),
         Column(" / ".join([_("theirs"), _("ours")]), optional=1),
         Column(_("verdict"), text=True, least=_LEAST_VERDICT_WIDTH),
@@ -91,7 +91,8 @@ def _overview(checked: Sequence[CheckedFile], width: int | None) -> Table:
         if found := one.first_difference:
             theirs = MISSING if found.theirs is None else _number(found.theirs)
             place = [_place(found), f"{theirs} / {_number(found.ours)}"]
-        rows.append([name, one.compared or "", *place])
+        extent = f"{one.compared}×{one.depth}" if one.kind == "run" else one.compared or ""
+        rows.append([name, extent, *place])
     used = width_of(Table(columns[:-1], rows).lines(None)[0]) + 2
     room = max(width - used, _LEAST_VERDICT_WIDTH) if width else 10_000
     wrapped: list[list[Entry]] = []

@@ -1,7 +1,9 @@
 """Reads what a student's program wrote: for each topic or term, documents with their numbers."""
 
+import ast
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from statistics import mode
 from typing import NamedTuple
@@ -19,7 +21,12 @@ Lists = dict[str, dict[str, float | None]]
 _Entry = tuple[int | None, str, str, str]
 """A line, a topic or term, a document, and its number as written."""
 
+NO_TOPIC = ""
+"""The name of a ranking that does not say which topic it answers."""
+
 _MAX_BYTES = 256 << 20
+_MAX_PRINTED_BYTES = 4 << 20
+"""Python's parser needs some hundreds of times a text's size in memory."""
 _CORNERS = ("", "term", "terms", "word", "termino", "palabra", "doc", "document", "documento", "id")
 _MARGINS = ("df", "idf", "cf", "total")
 _ZEROS = ("-", "–", "—", "·")
@@ -49,7 +56,7 @@ def read_output(path: Path) -> ProgramOutput:
     is_sheet = workbooks.recognises(path, head)
     if not is_sheet and files.is_binary(head):
         raise SourceError.at(path, None, _("it is neither text nor a spreadsheet"))
-    if not is_sheet and columns.is_json(head) and (whole := columns.json_object(path)):
+    if not is_sheet and (whole := _as_data(path, head)):
         inner = whole.get("weights")
         nested = inner if isinstance(inner, dict) and "model" in whole else whole
         is_table = all(isinstance(row, dict) for row in nested.values())
@@ -66,7 +73,8 @@ def read_output(path: Path) -> ProgramOutput:
     if (are_lists or are_ragged) and not is_sheet and not columns.is_json(head):
         entries = _list_entries(path, _LIST if are_lists else _BARE_LIST)
         return ProgramOutput(_collected(entries, path), False)
-    if columns.table(path)[0] or " Q0 " in " ".join(head.split()):
+    is_wide = any(len(cells) > 2 for _line, cells in islice(columns.all_rows(path), 50))
+    if is_wide and (columns.table(path)[0] or " Q0 " in " ".join(head.split())):
         run = load_run(path, path.name)
         scored = {
             t: dict(zip(ids, run.scores[t].tolist(), strict=True)) for t, ids in run.results.items()
@@ -74,6 +82,24 @@ def read_output(path: Path) -> ProgramOutput:
         return ProgramOutput(scored, True)
     rows = _below_titles(list(columns.uncommented(columns.all_rows(path))))
     return ProgramOutput(_collected(_table_entries(rows, path), path), True)
+
+
+def _as_data(path: Path, head: str) -> dict[str, object] | None:
+    """A JSON object, or a dict or a list of pairs as Python prints them."""
+    if columns.is_json(head) and (whole := columns.json_object(path)):
+        return whole
+    if not re.match(r"\s*(\{|\[\s*[(\[])", head):
+        return None
+    try:
+        printed = ast.literal_eval(files.read_text(path, _MAX_PRINTED_BYTES).strip())
+    except (SourceError, SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+        return None
+    if isinstance(printed, dict):
+        return {as_id(name): row for name, row in printed.items()}
+    is_ranking = isinstance(printed, list) and all(
+        isinstance(hit, list | tuple) and len(hit) == 2 for hit in printed
+    )
+    return {NO_TOPIC: printed} if is_ranking else None
 
 
 def _below_titles(rows: list[columns.Cells]) -> list[columns.Cells]:
@@ -115,7 +141,7 @@ def _collected(entries: Iterable[_Entry], path: Path) -> Lists:
 def _json_entries(rows: Iterable[tuple[str, object]], path: Path) -> Iterator[_Entry]:
     """Each row is `{id: number}`, `{id: positions}`, `[id]` or `[[id, number]]`."""
     for name, row in rows:
-        if not isinstance(row, dict | list):
+        if not isinstance(row, dict | list | set):
             raise unknown_shape(path, None)
         for item in row.items() if isinstance(row, dict) else row:
             parts = list(item.values()) if isinstance(item, dict) else item
@@ -176,6 +202,7 @@ def _is_number(text: str) -> bool:
 def _is_long(body: list[list[str]], top: list[str]) -> bool:
     """Whether a row holds one number. A matrix names each row once, and has only numbers."""
     is_named = plain_name(top[1]) in (*_CORNERS, *columns.DOCUMENT_COLUMNS) if top[1:] else True
+    is_named |= len(top) == 2 and plain_name(top[0]) in columns.DOCUMENT_COLUMNS
     return len(top) <= 6 and (is_named or len({cells[0] for cells in body}) < len(body))
 
 

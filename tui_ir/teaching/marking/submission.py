@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -15,8 +15,9 @@ from tui_ir.errors import SourceError
 from tui_ir.evaluation.document_ids import own_ids
 from tui_ir.i18n import _
 from tui_ir.plumbing.wording import first_few
+from tui_ir.reading.formats.columns import number
 from tui_ir.reading.formats.pipes import rereadable
-from tui_ir.teaching.marking.reading import Lists, read_output, unknown_shape
+from tui_ir.teaching.marking.reading import NO_TOPIC, Lists, read_output, unknown_shape
 
 Kind = Literal["run", "weights", "postings"]
 
@@ -54,6 +55,11 @@ def read_submission(
     """A table of whole numbers holds counts, unless the lecturer `has_model` for its weights."""
     with rereadable(path) as file:
         lists, is_table = read_output(file)
+    if ranking := _lone_ranking(lists, len(topics)):
+        if len(topics) != 1:
+            cause = _("it names no topic; give its one query with --topics")
+            raise SourceError.at(path, None, cause)
+        lists = dict.fromkeys(topics, ranking)
     docs = _numbers_of({id for row in lists.values() for id in row}, index)
     if not _mostly(doc >= 0 for doc in docs.values()):
         unknown = [id for id, doc in docs.items() if doc < 0]
@@ -96,6 +102,33 @@ def read_submission(
     return Submission(kind, {name: listed(row) for name, row in lists.items()}, covered)
 
 
+def renumbered(submission: Submission, index: Index, by: int) -> Submission:
+    """The submission with `by` added to each id that is a number."""
+
+    def moved(listed: Listed) -> Listed:
+        ids = [str(int(n) + by) if (n := _bare(id)).isdecimal() else id for id in listed.ids]
+        return listed._replace(ids=ids, docs=np.array([*map(_numbers_of(ids, index).get, ids)]))
+
+    lists = {name: moved(listed) for name, listed in submission.lists.items()}
+    return replace(submission, lists=lists, covered=np.roll(submission.covered, by))
+
+
+def _lone_ranking(lists: Lists, topics: int) -> dict[str, float | None] | None:
+    """One ranking with no topic, whose rows were each read as a list of one."""
+    if set(lists) == {NO_TOPIC}:
+        return lists[NO_TOPIC]
+    rows = [(name, *entry) for name, row in lists.items() for entry in row.items()]
+    if not len(rows) == len(lists) > 1:
+        return None
+    if all(value is None for *_cells, value in rows):
+        scores = {id: number(score) for id, score, _value in rows}
+        are_scores = None not in scores.values() and any((s or 0) % 1 for s in scores.values())
+        return scores if are_scores else None
+    # With more topics, `1 51 0.8` might be the best result of topic 1.
+    are_ranked = topics == 1 and all(rank.rstrip(".)").isdecimal() for rank, *_cells in rows)
+    return {id: score for _rank, id, score in rows} if are_ranked else None
+
+
 def _mostly(truths: Iterable[bool]) -> bool:
     every = list(truths)
     return 2 * sum(every) > len(every)
@@ -109,11 +142,11 @@ def _bare(id: str) -> str:
 def _numbers_of(ids: Collection[str], index: Index) -> dict[str, int]:
     own = own_ids(ids, index)
 
-    def number(id: str) -> int:
+    def doc_of(id: str) -> int:
         found = map(index.find, (own.get(id, id), _bare(id), id.lower(), f"d{id}"))
         return next((doc for doc in found if doc is not None), -1)
 
-    return {id: number(id) for id in ids}
+    return {id: doc_of(id) for id in ids}
 
 
 def _transposed(lists: Lists) -> Lists:
