@@ -67,3 +67,8 @@ def test_short_phrases_are_never_taken_for_a_header_in_silence(write):
     table = tui_ir.open(write("food.csv", "red apple,sweet fruit\nold bread,hard crust\n"))
     assert "“red apple, sweet fruit” is taken as the header" in table.source.notes[0]
     assert not tui_ir.open(write("marks.csv", MARKS)).source.notes
+
+
+def test_measurements_in_an_unnamed_first_column_are_no_ids(write):
+    rows = "".join(f"{n % 40}.5,{n},tumour\n" for n in range(50))
+    assert tui_ir.open(write("cells.csv", rows)).search("column1:0.5").total == 2

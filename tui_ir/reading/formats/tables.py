@@ -218,7 +218,9 @@ def _unnamed_columns(rows: list[list[str]], delimiter: str) -> list[str]:
     if delimiter == "\t" and width <= 2:
         return ["id", "text"]
     names = [f"column{number}" for number in range(1, max(widths) + 1)]
-    if _are_keys([cells[0] for cells in rows]):
+    # In a wide table, `17.99` is a measurement, which a later row may well repeat.
+    is_measured = max(widths) > 2 and any(re.fullmatch(r"-?\d+\.\d+", cells[0]) for cells in rows)
+    if not is_measured and _are_keys([cells[0] for cells in rows]):
         return ["id", "text"] if max(widths) == 2 else ["id", *names[1:]]
     return names
 
