@@ -13,7 +13,7 @@ from tui_ir.engine.matrix import Matrix, idf_formula, matrix_of, terms_in_order
 from tui_ir.engine.outside.listing import ListedScorer, function_system, listing_model
 from tui_ir.engine.outside.reranking import Reranking
 from tui_ir.engine.outside.system import OutsideSystem, call, model_system
-from tui_ir.engine.parallel import in_parallel
+from tui_ir.engine.parallel import CORES, in_parallel
 from tui_ir.engine.parameters import Choice, Number, Parameter, Value
 from tui_ir.engine.passages import (
     AnyTerm,
@@ -42,6 +42,7 @@ from tui_ir.engine.workers import in_processes
 
 __all__ = [
     "COMMON",
+    "CORES",
     "STARTS",
     "AnySearcher",
     "AnyTerm",

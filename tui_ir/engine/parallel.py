@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
@@ -15,26 +15,21 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 WORKERS = min(CORES, 4)
 
 
-def in_parallel(
-    work: Callable[[Piece], Result],
-    pieces: Iterable[Piece],
-    threads: int = WORKERS,
-    ahead: int = WORKERS,
-) -> Generator[Result, None, None]:
-    """Like `map`, reading only a few pieces `ahead` of the results taken."""
+def in_parallel(work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
+    """Like `map`, reading only a few pieces ahead of the results taken."""
     pieces = iter(pieces)
     first = deque(islice(pieces, 2))
     if len(first) < 2:
         # Starting threads would cost more than one piece gains.
         yield from map(work, first)
         return
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(WORKERS) as pool:
         running: deque[Future[Result]] = deque()
         while first:
             running.append(pool.submit(work, first.popleft()))
         for piece in pieces:
             running.append(pool.submit(work, piece))
-            if len(running) > ahead:
+            if len(running) > WORKERS:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

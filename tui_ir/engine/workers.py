@@ -4,12 +4,15 @@ A worker is a fresh interpreter that exchanges pickles over two pipes. `multipro
 either fork, which is unsafe beside threads, or run the user's unguarded script again.
 """
 
+import gc
 import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable, Generator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
+from itertools import chain, cycle
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
@@ -17,60 +20,62 @@ from time import perf_counter
 from typing import Any, Generic
 
 from tui_ir import i18n
-from tui_ir.engine.parallel import CORES, Piece, Result, in_parallel
+from tui_ir.engine.parallel import Piece, Result
 
-START_SECONDS = 0.4
-"""About what starting a worker costs. One is started for each such span of the work left."""
-_PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
-# Pieces differ in cost, and the other workers must not run dry behind a slow one.
+SECONDS_ALONE = 0.15
+"""Work that is over in this time starts no worker."""
+SECONDS_TO_START = 0.2
 _PIECES_AHEAD = 4
+_PIPE_BYTES = 1 << 20
+_PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    # Each piece reuses the memory of the last, which glibc would hand back and have cleared.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+}
 
 
 def in_processes(
-    work: Callable[[Piece], Result], pieces: Sequence[Piece]
+    work: Callable[[Piece], Result], pieces: Iterable[Piece], count: int
 ) -> Generator[Result, None, None]:
-    """Like `map`. It begins in this process, and starts workers if the rest promises to be long."""
-    spent = 0.0
-    for done, piece in enumerate(pieces):
-        left = len(pieces) - done
-        # The first piece pays for imports, so a very short trial says little.
-        seconds_left = spent / done * left if spent > START_SECONDS / 4 else 0
-        if (count := min(CORES, left, int(seconds_left / START_SECONDS))) > 1:
-            yield from _on_workers(work, pieces[done:], count)
-            return
-        started = perf_counter()
-        result = work(piece)
-        spent += perf_counter() - started
-        yield result
+    """Like `map`. It begins in this process, and goes on in `count` workers if it proves long.
+
+    Each worker has a copy of `work`, and gets its pieces in their order.
+    """
+    pieces, spent = iter(pieces), 0.0
+    workers: list[_Worker[Piece, Result]] = []
+    with ExitStack() as stack:
+        for piece in pieces:
+            if spent > SECONDS_ALONE and not workers:
+                workers = [stack.enter_context(closing(_Worker(work))) for _n in range(count)]
+            if workers and spent > SECONDS_ALONE + SECONDS_TO_START:
+                yield from _shared_out(chain([piece], pieces), workers)
+                return
+            started = perf_counter()
+            result = work(piece)
+            spent += perf_counter() - started
+            yield result
 
 
-def _on_workers(
-    work: Callable[[Piece], Result], pieces: Sequence[Piece], count: int
-) -> Generator[Result, None, None]:
-    idle: SimpleQueue[_Worker[Piece, Result]] = SimpleQueue()
-
-    def ask(piece: Piece) -> list[Result]:
-        worker = idle.get()
-        try:
-            return worker.ask(piece)
-        finally:
-            idle.put(worker)
-
-    answers = in_parallel(ask, pieces, count, count * _PIECES_AHEAD)
-    # The workers are stopped first, since the threads cannot end while they wait for one.
-    with closing(answers), ExitStack() as workers:
-        for _number in range(count):
-            idle.put(workers.enter_context(closing(_Worker(work))))
-        for piece, answer in zip(pieces, answers, strict=True):
-            # A piece on which a worker failed is done again here, and so raises its own error.
-            yield answer[0] if answer else work(piece)
+def _shared_out(
+    pieces: Iterator[Piece], workers: "list[_Worker[Piece, Result]]"
+) -> Iterator[Result]:
+    waiting: deque[tuple[_Worker[Piece, Result], Piece]] = deque()
+    for worker, piece in zip(cycle(workers), pieces):
+        worker.send(piece)
+        waiting.append((worker, piece))
+        if len(waiting) > _PIECES_AHEAD * len(workers):
+            yield _Worker.result_of(*waiting.popleft())
+    while waiting:
+        yield _Worker.result_of(*waiting.popleft())
 
 
 class _Worker(Generic[Piece, Result]):
     """A process that applies one function to each piece that it is sent."""
 
     def __init__(self, work: Callable[[Piece], Result]) -> None:
-        self._unsent = pickle.dumps((work, i18n.language()))
+        self._work = work
         self._process: subprocess.Popen[bytes] | None = None
         # The current folder is left out: it may be a source, and no file of one is ever run.
         path = [*filter(os.path.isabs, sys.path), str(Path(i18n.__file__).parent.parent)]
@@ -82,47 +87,58 @@ class _Worker(Generic[Piece, Result]):
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,
-                    env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+                    env=os.environ | _ENVIRONMENT,
+                    pipesize=_PIPE_BYTES,
                 )
+        self.send((work, i18n.language()))
 
-    def ask(self, piece: Piece) -> list[Result]:
-        """The piece's result in a list, which is empty if the worker has failed."""
-        if (process := self._process) and process.stdin and process.stdout:
-            with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):
-                process.stdin.write(self._unsent + pickle.dumps(piece))
-                process.stdin.flush()
-                self._unsent = b""
-                return [pickle.load(process.stdout)]
-            process.kill()
-        return []
+    def send(self, message: object) -> None:
+        if self._process and self._process.stdin:
+            try:
+                self._process.stdin.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+                self._process.stdin.flush()
+            except (OSError, pickle.PicklingError, AttributeError, TypeError):
+                self.close()
+
+    def result_of(self, piece: Piece) -> Result:
+        """The oldest piece's result. If the worker failed, it is done here, and raises here."""
+        if self._process and self._process.stdout:
+            with suppress(OSError, EOFError, pickle.UnpicklingError):
+                result: Result = pickle.load(self._process.stdout)
+                return result
+        self.close()
+        return self._work(piece)
 
     def close(self) -> None:
-        if self._process:
-            with suppress(OSError), self._process:
-                self._process.kill()
+        if process := self._process:
+            self._process = None
+            with suppress(OSError), process:
+                process.kill()
 
 
 def serve() -> None:
-    """A worker's whole life."""
-    results = os.fdopen(os.dup(1), "wb")
+    """A worker's whole life. Its pipes have a thread each, so that neither end ever waits."""
+    output = os.fdopen(os.dup(1), "wb")
     # What a library prints must not end up among the results.
     os.dup2(2, 1)
     work, language = pickle.load(sys.stdin.buffer)
     i18n.speak(language)
+    gc.freeze()
     pieces: SimpleQueue[Any] = SimpleQueue()
+    results: SimpleQueue[bytes] = SimpleQueue()
 
-    def listen() -> None:
+    def write() -> None:
+        output.write(results.get())
+        output.flush()
+
+    def forever(step: Callable[[], object]) -> None:
         try:
             while True:
-                pieces.put(pickle.load(sys.stdin.buffer))
+                step()
         finally:
-            # The pipe closes however the parent ends, and the worker goes even in mid-piece.
-            os._exit(0)
+            # The input closes however the parent ends, and the worker goes even in mid-piece.
+            os._exit(1)
 
-    Thread(target=listen, daemon=True).start()
-    try:
-        while True:
-            results.write(pickle.dumps(work(pieces.get())))
-            results.flush()
-    finally:
-        os._exit(1)
+    Thread(target=forever, args=[lambda: pieces.put(pickle.load(sys.stdin.buffer))]).start()
+    Thread(target=forever, args=[write]).start()
+    forever(lambda: results.put(pickle.dumps(work(pieces.get()), pickle.HIGHEST_PROTOCOL)))

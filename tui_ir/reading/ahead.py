@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from tui_ir.engine import in_processes
+from tui_ir.engine import CORES, in_processes
 from tui_ir.engine.index import Declarations
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
@@ -18,6 +18,7 @@ from tui_ir.reading.notes import Notes
 
 # Files go to a worker several at a time, but a few large ones must still be shared out.
 _MOST_FILES_A_PIECE, _FEWEST_PIECES = 16, 64
+_WORKERS = min(CORES, 16) if CORES > 1 else 0
 
 
 class ListedFile(NamedTuple):
@@ -59,7 +60,7 @@ class FileReader:
         """One for each file: None if it may hold many records, and so is streamed in its turn."""
         size = min(len(listed) // _FEWEST_PIECES + 1, _MOST_FILES_A_PIECE)
         pieces = [listed[start : start + size] for start in range(0, len(listed), size)]
-        with closing(in_processes(self._read_all, pieces)) as results:
+        with closing(in_processes(self._read_all, pieces, _WORKERS)) as results:
             for piece in results:
                 yield from piece
 

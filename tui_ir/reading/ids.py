@@ -33,20 +33,20 @@ class IdAssigner:
     def __init__(self, choices: Choices, declared: Declarations) -> None:
         self._choices, self._declared = choices, declared
         self.id_field: str | None = None
-        self.taken: set[str] = set()
-        """The ids of the files that have been kept."""
+        self.taken: dict[str, None] = {}
+        """The ids of the files that have been kept. The garbage collector would walk a set."""
         self.prefixed: Counter[str] = Counter()
         """For each file, how many of its ids an earlier file had."""
         self.content_ids: Counter[int] = Counter()
         """How many records without an id had each fingerprint."""
-        self._of_this_file: set[str] = set()
+        self._of_this_file: dict[str, None] = {}
         self._first_copy = ""
 
     def documents(
         self, records: Iterable[Record], place: object, name: str = ""
     ) -> Iterator[Document]:
         """The documents of one file. `place` is what errors call it, and `name` what ids do."""
-        here = self._of_this_file = set()
+        here = self._of_this_file = {}
         taken = self.taken
         id_field: str | None = None
         known_fields: set[str] = set()
@@ -63,10 +63,10 @@ class IdAssigner:
                 id = as_id(value) or self._content_id(fields, name, line)
             if id in here:
                 raise SourceError.at(place, line, self._why_twice(id))
-            here.add(id)
+            here[id] = None
             while id in taken:
                 id, prefixed = f"{name}#{id}", prefixed + 1
-                here.add(id)
+                here[id] = None
             if name and ORIGIN not in fields:
                 fields[ORIGIN] = name, line
             yield id, fields

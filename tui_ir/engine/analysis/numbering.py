@@ -1,14 +1,13 @@
 """Gives each distinct word of a corpus a number while it is being read."""
 
 from collections import defaultdict
-from itertools import count
-from threading import Lock
+from itertools import count, islice
 
 import numpy as np
 
 from tui_ir.engine.arrays import Array
 
-_REMEMBERED_BITS = 21
+_REMEMBERED_BITS = 20
 # Clearing the table takes as long as this many lookups, so a small corpus goes without.
 _LOOKUPS_BEFORE_REMEMBERING = 50_000
 
@@ -24,12 +23,10 @@ def hash_slots(heads: Array, tails: Array, seed: int, bits: int) -> Array:
 
 
 class Numbering:
-    """Numbers strings as they come, from any thread, and sorts them once all have."""
+    """Numbers strings in the order in which they first come."""
 
     def __init__(self) -> None:
-        # The counter is C code, so no other thread can get between a miss and its new entry.
         self._numbers: dict[str, int] = defaultdict(count().__next__)
-        self._lock = Lock()
         self._recent: Array | None = None
         self._lookups = 0
 
@@ -38,10 +35,9 @@ class Numbering:
 
     def recall(self, heads: Array, tails: Array) -> Array:
         """The numbers of those pieces that were remembered, and -1 for the others."""
-        with self._lock:
-            if self._recent is None:
-                return np.full(len(heads), -1)
-            known = self._recent.take(hash_slots(heads, tails, 1, _REMEMBERED_BITS), axis=0)
+        if self._recent is None:
+            return np.full(len(heads), -1)
+        known = self._recent.take(hash_slots(heads, tails, 1, _REMEMBERED_BITS), axis=0)
         return np.where(
             (known[:, 0] == heads) & (known[:, 1] == tails) & (heads != 0),
             known[:, 2].view(np.int64),
@@ -54,10 +50,16 @@ class Numbering:
         if self._lookups < _LOOKUPS_BEFORE_REMEMBERING:
             return
         entries = np.column_stack((heads, tails, numbers.view(np.uint64)))
-        with self._lock:
-            if self._recent is None:
-                self._recent = np.zeros((1 << _REMEMBERED_BITS, 3), np.uint64)
-            self._recent[hash_slots(heads, tails, 1, _REMEMBERED_BITS)] = entries
+        if self._recent is None:
+            self._recent = np.zeros((1 << _REMEMBERED_BITS, 3), np.uint64)
+        self._recent[hash_slots(heads, tails, 1, _REMEMBERED_BITS)] = entries
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def since(self, first: int) -> list[str]:
+        """The strings from this number on."""
+        return list(islice(reversed(self._numbers), len(self) - first))[::-1]
 
     def finish(self) -> list[str]:
         """The strings, in the order of their numbers. None can be numbered afterwards."""

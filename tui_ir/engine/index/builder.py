@@ -1,4 +1,4 @@
-"""Documents in, a segment out. Batches are inverted on all cores, then joined.
+"""Documents in, a segment out. Batches are inverted by worker processes, then joined.
 
 Prose is inverted as it arrives, and waits on disk. A field whose type depends on all its values
 waits in memory for the end.
@@ -6,16 +6,18 @@ waits in memory for the end.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import chain, islice
+from functools import cached_property, partial
+from itertools import chain
+from secrets import token_hex
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tui_ir.engine.analysis.languages import language_evidence
 from tui_ir.engine.analysis.numbering import Numbering
-from tui_ir.engine.arrays import Array
+from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.index import inference
 from tui_ir.engine.index.columns import Locator, read_column, resolve_decimal_doubts, settle
 from tui_ir.engine.index.document_store import (
@@ -34,12 +36,15 @@ from tui_ir.engine.index.inversion import (
     SpooledBatches,
     invert_text,
     invert_values,
+    items_of,
 )
 from tui_ir.engine.index.origin import HEADINGS, ORIGIN, Origin
 from tui_ir.engine.index.sample import sample_of_documents, sample_of_texts
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, field_key
 from tui_ir.engine.index.segment import Segment, new_segment
-from tui_ir.engine.parallel import in_parallel
+from tui_ir.engine.index.term_dictionary import Strings
+from tui_ir.engine.parallel import WORKERS
+from tui_ir.engine.workers import in_processes
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 
@@ -82,51 +87,75 @@ class _DocumentBatch(NamedTuple):
 
 
 class _FieldBatch(NamedTuple):
-    """One field in the documents of a batch that have it: its values, unless they are inverted."""
+    """One field in the documents of a batch that have it: its values, or None if it is prose."""
 
     docs: Array
-    waiting: list[Any]
-    inverted_count: int = 0
-    """How many inverted batches its text made."""
+    waiting: list[Any] | None
 
 
-class _IndexedBatch(NamedTuple):
-    """What is kept of a batch of documents."""
+class _Texts(NamedTuple):
+    """What a worker gets of a batch: each field of prose, and the lines to store."""
 
-    ids: list[str]
-    fingerprints: Array
-    fields: dict[str, _FieldBatch]
+    prose: dict[str, list[str] | list[list[str]]]
+    lines: list[bytes]
+
+
+class _IndexedTexts(NamedTuple):
+    """What a worker makes of them. Words have the numbers that this `indexer` gave them."""
+
+    indexer: str
+    new_words: list[str]
     inverted: dict[str, list[InvertedBatch]]
     compressed: Compressed
-    sample: list[str]
+
+
+class _Indexer:
+    """Inverts and compresses batches. Each process has its own, which numbers words afresh."""
+
+    def __init__(self) -> None:
+        self._name, self._numbering = token_hex(8), Numbering()
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Indexer, ()
+
+    def __call__(self, texts: _Texts) -> _IndexedTexts:
+        numbering, known = self._numbering, len(self._numbering)
+        inverted = {n: invert_text(Field(n), own, numbering) for n, own in texts.prose.items()}
+        return _IndexedTexts(self._name, numbering.since(known), inverted, compress(texts.lines))
 
 
 def build_segment(documents: Iterable[tuple[str, Fields]], declared: Declarations) -> Segment:
     """Index `(id, fields)` pairs."""
     builder = _Builder(declared)
-    for batch in in_parallel(builder.index, _batches(documents)):
-        builder.add(batch)
+    texts = map(builder.add_documents, _batches(documents))
+    # Reading the documents keeps one core busy.
+    with closing(in_processes(_Indexer(), texts, WORKERS - 1)) as results:
+        for indexed in results:
+            builder.add_indexed(indexed)
     progress.report(_("Joining posting lists"), 0.0)
     return builder.finish()
 
 
 class _Builder:
-    """A segment in the making. `index` runs on any thread; `add` gets its results in order."""
+    """A segment in the making."""
 
     def __init__(self, declared: Declarations) -> None:
         self._declared = declared
         self._numbering = Numbering()
+        self._numbers_from: dict[str, Array] = defaultdict(lambda: NOTHING)
+        """For each indexer, our number for each of its own."""
         self._names = {
             field_key(field.name): field.name for field in declared.indexed if field_key(field.name)
         }
-        self._ids: list[str] = []
+        self._ids = bytearray()
         self._fingerprints: list[Array] = []
         self._fields: dict[str, list[_FieldBatch]] = defaultdict(list)
         self._inverted: dict[str, SpooledBatches] = defaultdict(SpooledBatches)
         self._store = DocumentStoreWriter()
         self._sample: list[str] = []
 
-    def index(self, batch: _DocumentBatch) -> _IndexedBatch:
+    def add_documents(self, batch: _DocumentBatch) -> _Texts:
+        """Keep what is quickly had of a batch, and give the rest to be indexed."""
         first_doc, ids, documents, lines, origins = batch
         has_files = Origin in set(map(type, origins))
         headed = list(map(_with_headings, documents, origins)) if has_files else documents
@@ -141,36 +170,37 @@ class _Builder:
             )
             keys, lines = list(names.values()), list(map(encode, documents))
 
-        fields, inverted, unstored = {}, {}, set()
+        prose: dict[str, list[str] | list[list[str]]] = {}
+        unstored = set()
         for name, docs, values in _columns(headed, keys):
             if name.startswith(STORED_PREFIX):
+                unstored.add(name)
                 continue
             stated = self._declared.field_named(name)
             if stated.type == "text" and not stated.values if stated else _holds_prose(values):
-                inverted[name] = invert_text(Field(name), values, self._numbering)
-                fields[name] = _FieldBatch(docs + first_doc, [], len(inverted[name]))
-            else:
-                fields[name] = _FieldBatch(docs + first_doc, values)
+                # Only strings are sure to be the same in another process.
+                is_plain = set(map(type, values)) == {str}
+                prose[name] = values if is_plain else [items_of(Field(name), v) for v in values]
+            waiting = None if name in prose else values
+            self._fields[name].append(_FieldBatch(docs + first_doc, waiting))
             if stated and not stated.stored:
                 unstored.add(name)
 
         contents = map(_fingerprinted, documents, lines, origins) if has_files else lines
-        fingerprints = np.fromiter(map(fingerprint, contents), np.uint64, len(lines))
-        if unstored or len(fields) < len(keys):
+        self._fingerprints.append(np.fromiter(map(fingerprint, contents), np.uint64, len(lines)))
+        if unstored:
             lines = [encode(_as_stored(document, unstored)) for document in documents]
-        sample = sample_of_documents(documents)
-        compressed = compress(list(map(with_origin, lines, origins)))
-        return _IndexedBatch(ids, fingerprints, fields, inverted, compressed, sample)
+        self._ids += "\0".join([*ids, ""]).encode()
+        self._sample += sample_of_documents(documents)
+        return _Texts(prose, list(map(with_origin, lines, origins)))
 
-    def add(self, batch: _IndexedBatch) -> None:
-        self._ids += batch.ids
-        self._fingerprints.append(batch.fingerprints)
-        for name, own in batch.fields.items():
-            self._fields[name].append(own)
-        for name, inverted in batch.inverted.items():
-            self._inverted[name].extend(inverted)
-        self._store.add(batch.compressed)
-        self._sample += batch.sample
+    def add_indexed(self, indexed: _IndexedTexts) -> None:
+        new = self._numbering.number(indexed.new_words).astype(np.uint32)
+        numbers = np.append(self._numbers_from[indexed.indexer], new)
+        self._numbers_from[indexed.indexer] = numbers
+        for name, batches in indexed.inverted.items():
+            self._inverted[name].add([replace(b, words=numbers.take(b.words)) for b in batches])
+        self._store.add(indexed.compressed)
 
     def finish(self) -> Segment:
         fields = [self._typed(name, batches) for name, batches in self._fields.items()]
@@ -181,16 +211,16 @@ class _Builder:
             batches = self._fields.pop(kind.name)
             docs = _docs_of(batches)
             if kind.exact_name:
-                whole = [invert_values(kind, own.waiting, self._numbering) for own in batches]
+                whole = [invert_values(kind, own.waiting or [], self._numbering) for own in batches]
                 inverted[kind.exact_name] = InvertedField(docs, list(chain(*whole)))
             if kind.type in MEASURED_TYPES:
                 column = read_column(kind, _waiting(batches), partial(self._locate, docs))
                 measured[kind.name] = docs, column
             elif kind.type == "text":
-                spooled = iter(self._inverted.pop(kind.name, SpooledBatches()).finish())
+                spooled = self._inverted.pop(kind.name, SpooledBatches()).finish()
                 words = [
-                    islice(spooled, own.inverted_count)
-                    if own.inverted_count
+                    next(spooled)
+                    if own.waiting is None
                     else invert_text(kind, own.waiting, self._numbering)
                     for own in batches
                 ]
@@ -198,7 +228,7 @@ class _Builder:
             batches.clear()
         return new_segment(
             Schema(fields),
-            self._ids,
+            self._id_strings,
             np.concatenate(self._fingerprints),
             self._store.finish(),
             self._numbering,
@@ -207,11 +237,15 @@ class _Builder:
             language_evidence(sample_of_texts(self._sample)),
         )
 
+    @cached_property
+    def _id_strings(self) -> Strings:
+        return Strings.from_bytes(self._ids)
+
     def _locate(self, docs: Array, place: int) -> str:
         """Where the user will find one of these documents."""
-        if len(self._declared.lines) == len(self._ids):
+        if len(self._declared.lines) == len(self._id_strings):
             return _("line {n}", n=self._declared.lines[docs[place]])
-        return _("document {id}", id=self._ids[docs[place]])
+        return _("document {id}", id=self._id_strings[int(docs[place])])
 
     def _typed(self, name: str, batches: list[_FieldBatch]) -> Field:
         stated = self._declared.field_named(name)
@@ -269,7 +303,7 @@ def _docs_of(batches: list[_FieldBatch]) -> Array:
 
 
 def _waiting(batches: list[_FieldBatch]) -> list[Any]:
-    return list(chain.from_iterable(batch.waiting for batch in batches))
+    return list(chain.from_iterable(batch.waiting or () for batch in batches))
 
 
 def _holds_prose(values: list[Any]) -> bool:
@@ -292,5 +326,5 @@ def _as_stored(document: Fields, unstored: set[str]) -> Fields:
     kept = {name: value for name, value in document.items() if name not in unstored}
     for name in document:
         if name.startswith(STORED_PREFIX):
-            kept[name.removeprefix(STORED_PREFIX)] = kept.pop(name)
+            kept[name.removeprefix(STORED_PREFIX)] = document[name]
     return kept

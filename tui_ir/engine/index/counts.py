@@ -12,6 +12,7 @@ from tui_ir.engine.index.document_store import DocumentStoreWriter, compress, en
 from tui_ir.engine.index.inversion import InvertedField, invert_words
 from tui_ir.engine.index.schema import Field, Schema
 from tui_ir.engine.index.segment import Segment, new_segment
+from tui_ir.engine.index.term_dictionary import Strings
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
@@ -63,5 +64,12 @@ class Counts:
         inverted = {_FIELD.name: InvertedField(docs, invert_words(words, numbering))}
         fingerprints = np.fromiter(map(fingerprint, lines), np.uint64, len(lines))
         return new_segment(
-            Schema([_FIELD]), self.ids, fingerprints, store.finish(), numbering, inverted, {}, {}
+            Schema([_FIELD]),
+            Strings.of(self.ids),
+            fingerprints,
+            store.finish(),
+            numbering,
+            inverted,
+            {},
+            {},
         )

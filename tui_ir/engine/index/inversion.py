@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -47,25 +47,30 @@ class InvertedBatch:
 
 
 class SpooledBatches:
-    """Inverted batches that wait on disk."""
+    """Groups of inverted batches that wait on disk."""
 
     def __init__(self) -> None:
         self._spool = Spool(np.uint32)
-        self._places: list[tuple[Array, int]] = []
+        self._groups: list[list[tuple[list[slice], int]]] = []
 
-    def extend(self, batches: list[InvertedBatch]) -> None:
-        for batch in batches:
+    def add(self, group: list[InvertedBatch]) -> None:
+        self._groups.append([])
+        for batch in group:
             *arrays, end = vars(batch).values()
-            self._places.append((len(self._spool) + offsets_of(list(map(len, arrays))), end))
-            for array in arrays:
-                self._spool.append(array.astype(np.uint32, copy=False))
+            self._groups[-1].append((list(map(self._append, arrays)), end))
 
-    def finish(self) -> list[InvertedBatch]:
+    def _append(self, array: Array) -> slice:
+        self._spool.append(array.astype(np.uint32, copy=False))
+        return slice(len(self._spool) - len(array), len(self._spool))
+
+    def finish(self) -> Iterator[list[InvertedBatch]]:
         whole = self._spool.finish()
-        return [
-            InvertedBatch(*(whole[a:b] for a, b in pairwise(cuts)), end)  # type: ignore[call-arg, arg-type]
-            for cuts, end in self._places
-        ]
+
+        def batch(places: list[slice], end: int) -> InvertedBatch:
+            words, counts, positions, documents, items, sentences = (whole[own] for own in places)
+            return InvertedBatch(words, counts, positions, documents, items, sentences, end)
+
+        return (list(starmap(batch, group)) for group in self._groups)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from tui_ir.engine.index.inverted_index import BLOCK
 from tui_ir.engine.index.positional_index import PositionalIndex
 from tui_ir.engine.index.schema import MEASURED_TYPES
 from tui_ir.engine.index.segment import Segment, new_segment
+from tui_ir.engine.index.term_dictionary import Strings
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 
@@ -37,7 +38,7 @@ def merge(index: Index) -> Segment:
         _store_again(index, reader, store, fingerprints)
     return new_segment(
         schema,
-        index.ids,
+        Strings.of(index.ids),
         fingerprints,
         store.finish(),
         numbering,

@@ -43,7 +43,8 @@ class Boundaries:
         flags = np.uint32(1) << (starts & 31).astype(np.uint32)
         bits[starts[firsts] >> 5] = np.bitwise_or.reduceat(flags, firsts)
         before = offsets_of(np.bitwise_count(bits))[:-1] - 1
-        return Boundaries(np.append(starts, [end]).astype(np.uint32), bits, before.astype(np.int32))
+        ended = np.concatenate((starts, [end]), dtype=np.uint32, casting="unsafe")
+        return Boundaries(ended, bits, before.astype(np.int32))
 
     def unit_of(self, positions: Array) -> Array:
         """The unit that holds each position.

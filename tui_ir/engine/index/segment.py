@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from secrets import token_hex
 
 import numpy as np
 import xxhash
 
 from tui_ir.engine.analysis.numbering import Numbering
-from tui_ir.engine.arrays import Array, find, index_of
+from tui_ir.engine.arrays import Array, blocks, find, index_of
 from tui_ir.engine.index.document_store import DocumentStore
 from tui_ir.engine.index.inversion import InvertedField, join
 from tui_ir.engine.index.positional_index import PositionalIndex
@@ -89,7 +90,7 @@ class Segment:
 
 def new_segment(
     schema: Schema,
-    ids: list[str],
+    ids: Strings,
     fingerprints: Array,
     stored: DocumentStore,
     numbering: Numbering,
@@ -99,12 +100,15 @@ def new_segment(
 ) -> Segment:
     """`measured` gives, for each field, the documents that have it and their values."""
     words, word_numbers = dictionary_of(numbering.finish())
-    hashes = np.fromiter(map(_hash_id, map(str.encode, ids)), np.uint64, len(ids))
+    cuts = blocks(ids.offsets, 1 << 20)
+    spelled = (ids.data[ids.offsets[a] : ids.offsets[b] - 1].tobytes() for a, b in cuts)
+    each = chain.from_iterable(piece.split(b"\0") for piece in spelled)
+    hashes = np.fromiter(map(_hash_id, each), np.uint64, len(ids))
     order = hashes.argsort()
     return Segment(
         name=token_hex(8),
         fields=list(schema),
-        ids=Strings.of(ids),
+        ids=ids,
         id_hashes=hashes[order],
         id_order=order.astype(np.uint32),
         fingerprints=fingerprints,

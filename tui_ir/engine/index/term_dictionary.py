@@ -31,7 +31,11 @@ class Strings:
 
     @staticmethod
     def of(strings: list[str]) -> "Strings":
-        data = np.frombuffer("\0".join([*strings, ""]).encode(), np.uint8)
+        return Strings.from_bytes("\0".join([*strings, ""]).encode())
+
+    @staticmethod
+    def from_bytes(terminated: bytes | bytearray) -> "Strings":
+        data = np.frombuffer(terminated, np.uint8)
         return Strings(data, np.concatenate(([0], (data == 0).nonzero()[0] + 1)))
 
     def __len__(self) -> int:

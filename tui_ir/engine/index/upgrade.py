@@ -93,7 +93,7 @@ def _index_again(segment: Segment) -> Segment:
             inverted[name].batches.extend(invert_text(field, texts, numbering))
         sample += sample_of_documents(documents)
     evidence = language_evidence(sample_of_texts(sample))
-    ids, fingerprints = segment.ids.tolist(), segment.fingerprints
+    ids, fingerprints = segment.ids, segment.fingerprints
     again = new_segment(
         segment.schema, ids, fingerprints, segment.stored, numbering, inverted, measured, evidence
     )
