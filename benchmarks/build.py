@@ -3,7 +3,11 @@
 import subprocess
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
+from mmap import PAGESIZE
+from pathlib import Path
+from select import select
 from time import perf_counter
 
 from benchmarks.engines import NAMES, OURS, stop_words
@@ -14,13 +18,15 @@ from benchmarks.timing import Figures, interleaved
 from benchmarks.workload import SIZES, Bench, Workload, emptied, mark_complete
 
 ROUNDS, ROUNDS_AT_A_MILLION = 3, 2
-MOST_MEGABYTES = 1500
+MOST_MEGABYTES, MOST_ON_DISK = 600, 840
+SAMPLING_SECONDS = 0.05
 COSTS = ("Seconds", "Peak memory, MB", "Index, MB")
 METHOD = (
     "From starting a process to its first answer, with the index on disk and all cores available;"
     f" the median of {ROUNDS} interleaved rounds ({ROUNDS_AT_A_MILLION} at a million), and one of"
     " bm25s. All three store the text. tui-ir and tantivy also store positions. bm25s builds"
-    " without numba, to spare it compiling."
+    " without numba, to spare it compiling. Memory is that of the process and its workers"
+    " together, mapped files included."
 )
 
 
@@ -37,7 +43,9 @@ def measure(bench: Bench) -> Iterator[Table]:
         lead = {name: figures[name][0] / figures[OURS][0] for name in NAMES}
         verdicts = {
             OURS: "",
-            "tantivy": BUILD.at_least(1, lead["tantivy"], workload.size),
+            "tantivy": BUILD.at_least(
+                2 if workload.size >= MILLION else 1.5, lead["tantivy"], workload.size
+            ),
             "bm25s": at_least(1, lead["bm25s"]),
         }
         rows += [[f"{workload.name}, {name}", *figures[name], verdicts[name]] for name in NAMES]
@@ -45,8 +53,23 @@ def measure(bench: Bench) -> Iterator[Table]:
     if MILLION in bench.sizes:
         million = bench.english(MILLION)
         peak = BUILD.at_most(MOST_MEGABYTES, costs[million][COSTS[1]])
-        yield Table("Memory while building", ["Workload", COSTS[1]], [[million.name, peak]])
+        disk = BUILD.at_most(MOST_ON_DISK, costs[million][COSTS[2]])
+        yield Table("Memory and disk", ["Workload", *COSTS[1:]], [[million.name, peak, disk]])
     yield from scaling("building", bench, costs)
+
+
+def _megabytes_with_workers(pid: int, parents: dict[int, int]) -> float:
+    """The resident memory of a process and its children. `parents` spares asking each again."""
+    pages = 0
+    for other in (int(entry.name) for entry in Path("/proc").glob("[0-9]*")):
+        # A process may end at any moment.
+        with suppress(OSError):
+            if other not in parents:
+                status = Path(f"/proc/{other}/stat").read_text()
+                parents[other] = int(status.rpartition(")")[2].split()[1])
+            if pid in (other, parents[other]):
+                pages += int(Path(f"/proc/{other}/statm").read_text().split()[1])
+    return pages * PAGESIZE / 1e6
 
 
 def _trial(name: str, workload: Workload) -> Figures:
@@ -57,7 +80,10 @@ def _trial(name: str, workload: Workload) -> Figures:
     command += stop_words(workload.language)
     started = perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        peak = float(process.stdout.readline())
+        peak, parents = 0.0, {}
+        while not select([process.stdout], [], [], SAMPLING_SECONDS)[0]:
+            peak = max(peak, _megabytes_with_workers(process.pid, parents))
+        peak = max(peak, float(process.stdout.readline()))
         seconds = perf_counter() - started
     mark_complete(folder)
     size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())

@@ -64,7 +64,9 @@ TARGETS = (
         "A batch of topics, 1,000,000 documents", "level with PISA; 2× at top 1,000", (MILLION,)
     ),
     BUILD := Target(
-        "Building from JSON Lines", "ahead of tantivy; under 1.5 GB at a million", (LARGE, MILLION)
+        "Building from JSON Lines",
+        "1.5× and 2× tantivy; 600 MB at a million, workers included",
+        (LARGE, MILLION),
     ),
     COSINE := Target("TF-IDF cosine and similar documents", "10× scikit-learn"),
     FORMS := Target(

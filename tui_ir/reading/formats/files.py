@@ -24,7 +24,9 @@ MAX_DEPTH = 200
 MAX_EXPANSION = 250
 _ALWAYS_EXPANDED_BYTES = 64 << 20
 _SUSPECT_EXPANSION = 25
-_BLOCK_BYTES = 4 << 20
+# What is parsed from a block this small is still in the processor's cache when it is used.
+_BLOCK_BYTES = 256 << 10
+_REPORTED_BYTES = 4 << 20
 _HEAD_BYTES = 64 << 10
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _BINARY_SAMPLE = 2000
@@ -91,7 +93,7 @@ def _opened(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
 def blocks(path: Path) -> Iterator[bytes]:
     """The content, in blocks of whole lines."""
     with _opened(path) as (file, content):
-        size, total = path.stat().st_size, 0
+        size, total, reported = path.stat().st_size, 0, 0
         held: list[bytes] = []
         while block := content.read(_BLOCK_BYTES):
             rest = content.readline(MAX_DOCUMENT_BYTES)
@@ -99,7 +101,8 @@ def blocks(path: Path) -> Iterator[bytes]:
             if len(rest) == MAX_DOCUMENT_BYTES:
                 raise too_large(path)
             check_expansion(path, file.tell(), total)
-            if size > _BLOCK_BYTES:
+            if size > _REPORTED_BYTES and total > reported:
+                reported += _REPORTED_BYTES
                 progress.report(_("Indexing {name}", name=path.name), file.tell() / size)
             held.append(block + rest)
             # Blocks that expand suspiciously are held back, so a bomb is refused before indexing.
