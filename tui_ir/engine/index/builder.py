@@ -10,7 +10,6 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import chain
-from secrets import token_hex
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,17 +20,15 @@ from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.index import inference
 from tui_ir.engine.index.columns import Locator, read_column, resolve_decimal_doubts, settle
 from tui_ir.engine.index.document_store import (
-    Compressed,
     DocumentStoreWriter,
     Fields,
     PageLinks,
-    compress,
     encode,
     fingerprint,
     with_origin,
 )
+from tui_ir.engine.index.indexer import BatchTexts, IndexedTexts, Indexer
 from tui_ir.engine.index.inversion import (
-    InvertedBatch,
     InvertedField,
     SpooledBatches,
     invert_text,
@@ -93,43 +90,12 @@ class _FieldBatch(NamedTuple):
     waiting: list[Any] | None
 
 
-class _Texts(NamedTuple):
-    """What a worker gets of a batch: each field of prose, and the lines to store."""
-
-    prose: dict[str, list[str] | list[list[str]]]
-    lines: list[bytes]
-
-
-class _IndexedTexts(NamedTuple):
-    """What a worker makes of them. Words have the numbers that this `indexer` gave them."""
-
-    indexer: str
-    new_words: list[str]
-    inverted: dict[str, list[InvertedBatch]]
-    compressed: Compressed
-
-
-class _Indexer:
-    """Inverts and compresses batches. Each process has its own, which numbers words afresh."""
-
-    def __init__(self) -> None:
-        self._name, self._numbering = token_hex(8), Numbering()
-
-    def __reduce__(self) -> tuple[type, tuple[()]]:
-        return _Indexer, ()
-
-    def __call__(self, texts: _Texts) -> _IndexedTexts:
-        numbering, known = self._numbering, len(self._numbering)
-        inverted = {n: invert_text(Field(n), own, numbering) for n, own in texts.prose.items()}
-        return _IndexedTexts(self._name, numbering.since(known), inverted, compress(texts.lines))
-
-
 def build_segment(documents: Iterable[tuple[str, Fields]], declared: Declarations) -> Segment:
     """Index `(id, fields)` pairs."""
     builder = _Builder(declared)
     texts = map(builder.add_documents, _batches(documents))
     # Reading the documents keeps one core busy.
-    with closing(in_processes(_Indexer(), texts, WORKERS - 1)) as results:
+    with closing(in_processes(Indexer(), texts, WORKERS - 1)) as results:
         for indexed in results:
             builder.add_indexed(indexed)
     progress.report(_("Joining posting lists"), 0.0)
@@ -154,7 +120,7 @@ class _Builder:
         self._store = DocumentStoreWriter()
         self._sample: list[str] = []
 
-    def add_documents(self, batch: _DocumentBatch) -> _Texts:
+    def add_documents(self, batch: _DocumentBatch) -> BatchTexts:
         """Keep what is quickly had of a batch, and give the rest to be indexed."""
         first_doc, ids, documents, lines, origins = batch
         has_files = Origin in set(map(type, origins))
@@ -192,9 +158,9 @@ class _Builder:
             lines = [encode(_as_stored(document, unstored)) for document in documents]
         self._ids += "\0".join([*ids, ""]).encode()
         self._sample += sample_of_documents(documents)
-        return _Texts(prose, list(map(with_origin, lines, origins)))
+        return BatchTexts(prose, list(map(with_origin, lines, origins)))
 
-    def add_indexed(self, indexed: _IndexedTexts) -> None:
+    def add_indexed(self, indexed: IndexedTexts) -> None:
         new = self._numbering.number(indexed.new_words).astype(np.uint32)
         numbers = np.append(self._numbers_from[indexed.indexer], new)
         self._numbers_from[indexed.indexer] = numbers

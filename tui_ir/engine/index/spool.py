@@ -4,7 +4,7 @@ import mmap
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO
+from typing import IO, Any
 from weakref import finalize
 
 import numpy as np
@@ -75,15 +75,14 @@ class Spool:
         return np.frombuffer(self._held or mapped, self._dtype)
 
 
-def page_out(*arrays: Array) -> None:
-    """Give back the memory that reading these arrays' files took, if they are mapped."""
-    for array in arrays:
-        owner: object = array
-        while isinstance(owner, np.ndarray | memoryview):
-            owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
-        # Windows has no such call, and trims a process's pages by itself.
-        if isinstance(owner, mmap.mmap) and hasattr(owner, "madvise"):
-            owner.madvise(mmap.MADV_DONTNEED)
+def page_out(array: Array) -> None:
+    """Give back the memory that reading an array's file took, if it is mapped."""
+    owner: Any = array
+    while isinstance(owner, np.ndarray | memoryview):
+        owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
+    # Windows has no such call. A map that can be written would lose what was written.
+    if hasattr(owner, "madvise") and memoryview(owner).readonly:
+        owner.madvise(mmap.MADV_DONTNEED)
 
 
 def pieces_of(array: Array) -> Iterator[Array]:
