@@ -80,7 +80,7 @@ def test_a_group_that_no_document_has_is_named_whole(corpus):
 
 @pytest.mark.parametrize("rule", ["IT, hours", "IT => hours", "hours => IT"])
 def test_a_synonym_that_is_a_stop_word_is_refused(corpus, rule):
-    with pytest.raises(tui_ir.Error, match=r"line 2.*“it” is stopped"):
+    with pytest.raises(tui_ir.Error, match=r"line 2.*“it” is a stop word"):
         corpus.search("regex", f'bm25:same="a b, c; {rule}"')
 
 

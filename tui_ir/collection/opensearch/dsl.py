@@ -16,7 +16,7 @@ from tui_ir.engine.values import moment_at
 ID = Field("_id", "id")
 
 
-class Prose(NamedTuple):
+class PlainWords(NamedTuple):
     """Plain words, sent in one piece so that the server's synonyms may span several."""
 
     text: str
@@ -28,7 +28,7 @@ class Ids(NamedTuple):
     ids: tuple[str, ...]
 
 
-RemoteClause: TypeAlias = Prose | Ids | Operand | BooleanQuery["RemoteClause"]
+RemoteClause: TypeAlias = PlainWords | Ids | Operand | BooleanQuery["RemoteClause"]
 
 
 class Untranslatable(Exception):
@@ -40,7 +40,7 @@ def loose(clause: RemoteClause) -> Iterator[RemoteClause]:
     if isinstance(clause, BooleanQuery):
         for child in clause.should + clause.must + clause.filter + clause.must_not:
             yield from loose(child)
-    elif isinstance(clause, Prose) or (isinstance(clause, Operand) and not clause.field):
+    elif isinstance(clause, PlainWords) or (isinstance(clause, Operand) and not clause.field):
         yield clause
 
 
@@ -149,7 +149,7 @@ class Translator:
     """Whether a word is one clause for all its fields, rather than one for each."""
 
     def write(self, clause: RemoteClause) -> Json:
-        if isinstance(clause, Prose):
+        if isinstance(clause, PlainWords):
             return self._prose(clause.text)
         if isinstance(clause, Ids):
             return {"ids": {"values": [*clause.ids]}}
@@ -178,7 +178,7 @@ class Translator:
         units = [text[start:stop] for start, stop in search_units(text)]
         pairs = [Operand(syntax.Word(unit)) for unit in units if UNSPACED.match(unit)]
         words = " ".join(unit for unit in units if not UNSPACED.match(unit))
-        parts: tuple[RemoteClause, ...] = (*pairs, *[Prose(words)] * bool(words))
+        parts: tuple[RemoteClause, ...] = (*pairs, *[PlainWords(words)] * bool(words))
         return self.write(BooleanQuery(must=parts) if self.all_words else BooleanQuery(parts))
 
     def _match(self, text: str, fields: Sequence[Boosted], all_words: bool) -> Json:

@@ -9,7 +9,7 @@ from tui_ir.collection.opensearch.connection import Json, Refused, TooManyClause
 from tui_ir.collection.opensearch.documents import RemoteDocuments
 from tui_ir.collection.opensearch.dsl import (
     Ids,
-    Prose,
+    PlainWords,
     RemoteClause,
     Translator,
     Untranslatable,
@@ -72,7 +72,7 @@ class RemoteSearcher:
         restriction = BooleanQuery(
             filter=self._selected(filter, _("filter")), must_not=self._selected(mask, _("mask"))
         )
-        wanted = _Wanted(text, Prose(text), restriction, sort, k and int(k))
+        wanted = _Wanted(text, PlainWords(text), restriction, sort, k and int(k))
         if literal or self._template:
             return self._rank_within_limit(wanted)
         query, reading = self._target.bind(text)
@@ -84,7 +84,7 @@ class RemoteSearcher:
         except (Refused, Untranslatable):
             # A fault that lies elsewhere than in the syntax comes up again.
             note = _("the server cannot read this syntax, so it is taken as plain words")
-            words = Prose(" ".join(word.text for word in reading.words))
+            words = PlainWords(" ".join(word.text for word in reading.words))
             return self._rank_within_limit(
                 replace(wanted, query=words, notes=[*wanted.notes, note])
             )
@@ -144,7 +144,7 @@ class RemoteSearcher:
         by_score = ["_score", *self._mapping.tie_breakers]
         if self._template:
             body = self._template.filled(wanted.text)
-        elif isinstance(wanted.query, Prose) and not self._translator.fields:
+        elif isinstance(wanted.query, PlainWords) and not self._translator.fields:
             raise SettingError(_("the index has no text field; search it with a template"))
         else:
             body = {"query": translator.write(wanted.query)}

@@ -93,7 +93,7 @@ class Synonyms:
         for rule in () if scope in self._checked else self._rules:
             for entry in rule.typed + rule.searched:
                 if analysed(entry, scope) == entry:
-                    cause = _("“{text}” is stopped, so it is no synonym; drop it or set stopwords")
+                    cause = _("“{text}” is a stop word; drop it, or change stopwords")
                     raise SourceError.at(rule.place, rule.line, cause.format(text=" ".join(entry)))
         self._checked.add(scope)
 
