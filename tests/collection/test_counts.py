@@ -171,3 +171,16 @@ def test_what_the_editor_shows_reads_back_the_same(text):
         counts.df,
         counts.size,
     )
+
+
+def test_a_table_that_states_its_df_shows_no_cf(write, command):
+    table = write("sample.txt", "N = 900\nterm df d1 d2\nkite 100 2 5\nred 2 3 4\n")
+    rows = [line.split() for line in command("inspect", table, "--matrix").splitlines()]
+    assert sorted(row[:3] for row in rows[-2:]) == [["kite", "100", "–"], ["red", "2", "7"]]
+
+
+def test_rocchio_names_the_documents_that_pushed_the_query_away(write, command):
+    table = write("counts.txt", "term d1 d2\nkite 2 1\nred 3 4\n")
+    grades = "--relevant", "d1", "--irrelevant", "d2", "--details"
+    said = command("search", table, "kite", "--matrix", "--model", "tfidf:smart=nnn", *grades)
+    assert "from your grades of d1, d2 ✗" in said

@@ -81,7 +81,8 @@ def _rewriting(
         if insight.from_grades
         else _("{method}, from the top documents {ids}")
     )
-    ids = ", ".join(index.id_of(n) for n in last.docs[:12].tolist()) + "…" * (len(last.docs) > 12)
+    used = [(doc, "") for doc in last.docs.tolist()] + [(d, " ✗") for d in last.against.tolist()]
+    ids = ", ".join(index.id_of(doc) + mark for doc, mark in used[:12]) + "…" * (len(used) > 12)
     blocks = wrap(span(origin.format(method=insight.method, ids=ids), FAINT), width)[:2]
     if insight.method == "bim":
         return [*blocks, *_rounds(insight, ranking, inks, width)]

@@ -11,7 +11,7 @@ from tui_ir.engine.query import Term
 from tui_ir.engine.scoring import Expression, Vector, number
 from tui_ir.i18n import _
 from tui_ir.render.chart import Axis, Chart, Series
-from tui_ir.render.numbers import decimal, exact, whole
+from tui_ir.render.numbers import MISSING, decimal, exact, whole
 from tui_ir.render.palette import CHOSEN, FAINT, RULE, STRONG, Ink, ink
 from tui_ir.render.passages import snippet
 from tui_ir.render.table import Bar, Cell, Column, Entry, Table
@@ -105,8 +105,9 @@ def vocabulary_table(scope: Scope, rows: Sequence[int], idf: Expression) -> Tabl
     cells: list[list[Entry]] = []
     for row in rows:
         tf, df = matrix.row(row).tf, int(scope.collection_df(np.array(row)))
-        cf, rarity = Cell(tf.sum(dtype=float), FAINT), float(idf_of(idf, df, scope))
-        cells.append([matrix.terms[row], df, cf, rarity])
+        # A table that states a df has only some of the postings, and so tells no cf.
+        cf = Cell(tf.sum(dtype=float) if len(tf) == df else MISSING, FAINT)
+        cells.append([matrix.terms[row], df, cf, float(idf_of(idf, df, scope))])
     return Table(columns, cells)
 
 

@@ -211,6 +211,19 @@ def test_skips_find_every_match_and_make_no_comparison_twice(first, second, stri
     assert len(set(moves)) == len(moves)
 
 
+def test_the_entry_that_a_skip_lands_on_is_not_counted_again():
+    # By hand: 11 is compared with 1, 5, 9 and 13 along the skips, and then with 10 and 11.
+    lists = tui_ir.open({"sun": list(range(1, 17)), "sea": [11]}, postings=True)
+    walk = WALKS["skips"](lists.searcher(), "sun sea", 4)
+    assert "Comparisons: 6 with skips" in walk.sentence(len(walk) - 2)
+
+
+def test_a_long_gamma_code_is_shown_whole(write, command):
+    lists = write("lists.txt", f"sun: 1 {2**24 + 2}\n")
+    steps = command("steps", lists, "compression", "sun", "--postings")
+    assert "…" not in steps and f"{'1' * 24}0 {'0' * 23}1" in steps
+
+
 def test_a_skip_that_ends_a_run_of_skips_is_tried_once():
     outcomes = [move.outcome for move in intersect([[1, 2, 3, 4, 9, 10], [4]], (2, 2))]
     assert outcomes == ["try", "skip", "overshoot", "advance", "match"]

@@ -71,6 +71,8 @@ class Round(NamedTuple):
     """Those taken as relevant."""
     terms: list[QueryTerm]
     """The query that was made of them."""
+    against: Array
+    """Those that pushed the query away, as only Rocchio's do."""
 
 
 @dataclass(frozen=True)
@@ -123,9 +125,9 @@ class Feedback:
             else:
                 terms = self._rewritten(known, examples, first.scope)
                 scorer = scorer_for(_with_known(query, terms))
-            rounds.append(
-                Round(examples.relevant, [e for e in scorer.query.terms if e.term.collection_df])
-            )
+            kept = [entry for entry in scorer.query.terms if entry.term.collection_df]
+            against = examples.irrelevant if self.gamma else examples.irrelevant[:0]
+            rounds.append(Round(examples.relevant, kept, against))
             # Only reweighting is repeated: a query that grew each round would drift away.
             if self.method != "bim":
                 settled = True

@@ -139,7 +139,8 @@ class Compression(Walk):
         has_gaps, is_coded = kind != "plain", kind in titles
         columns = [Column(_("document"), optional=1), *[Column(_("gap"))] * has_gaps]
         columns += [Column(_("binary"), optional=2)] * is_coded
-        columns += [Column(titles.get(kind, _("binary")), kind == "gamma", least=20)]
+        longest = max(len(plain(self._code(kind, row))) for row in range(len(self._gaps)))
+        columns += [Column(titles.get(kind, _("binary")), kind == "gamma", least=max(longest, 20))]
         rows = []
         for row, (number, gap) in enumerate(zip(self._numbers, self._gaps, strict=True)):
             code = self._code(kind, row) if row < done else []

@@ -1,6 +1,6 @@
 """Intersecting two posting lists with two pointers, with or without skip pointers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from math import isqrt
 from typing import Literal, NamedTuple
@@ -57,6 +57,20 @@ def intersect(lists: list[list[int]], strides: tuple[int, int]) -> Iterator[Move
             at[side] += 1
 
 
+def comparisons_made(moves: Iterable[Move], strides: tuple[int, int]) -> list[int]:
+    """The count before any move and after each. A pair of entries counts only the first time.
+
+    A skip that is taken has already compared the entry that it lands on.
+    """
+    pairs: set[tuple[int, int]] = set()
+    counts = [0]
+    for at, outcome, side in moves:
+        ahead = strides[side] * (outcome in ("skip", "overshoot"))
+        pairs.add((at[0], at[1] + ahead) if side else (at[0] + ahead, at[1]))
+        counts.append(len(pairs))
+    return counts
+
+
 def _centred(name: str, width: int) -> str:
     return name.center(width + len(name) - cell_len(name))
 
@@ -82,6 +96,7 @@ class Merge(Walk):
             self.notes.append(_("a < b means that a comes first in the corpus."))
         self.strides = self.choose_strides()
         self.comparisons = list(intersect(self.lists, self.strides))
+        self._counts = comparisons_made(self.comparisons, self.strides)
         self.answer = self._found(len(self.comparisons))
         self._lists = Table(
             [Column(_("term"), text=True), Column(_("posting list"), text=True)],
@@ -167,7 +182,7 @@ class Merge(Walk):
         lines: list[Line] = []
         for side in 0, 1:
             lines += self._list(side, at[side], done, is_running, width)
-        count = span(_("comparisons: {n}", n=done), STRONG)
+        count = span(_("comparisons: {n}", n=self._counts[done]), STRONG)
         label = span(_("answer") + " → ", FAINT)
         found = [span(self.subject.name(document), GOOD) for document in self._found(done)]
         kept = listed(found, width - len(count[0].text) - len(label[0].text) - 2)
@@ -212,7 +227,7 @@ class Merge(Walk):
         rows[2] += span("…" * (shown.stop < len(entries)), FAINT)
         return rows
 
-    def _log_row(self, number: int, comparison: Move) -> list[Entry]:
+    def _log_row(self, done: int, comparison: Move) -> list[Entry]:
         sign, action = {
             "match": ("=", _("match")),
             "advance": ("<", _("move on")),
@@ -222,6 +237,7 @@ class Merge(Walk):
         }[comparison.outcome]
         moved = self.subject.cell(self.terms[comparison.side].label)
         compared = f" {sign} ".join(self._operands(comparison))
+        number: Entry = self._counts[done] if self._counts[done] > self._counts[done - 1] else ""
         return [number, compared, action, Cell("", GOOD, text="✓") if sign == "=" else moved]
 
     def _log(self, done: int) -> Table:
@@ -267,14 +283,15 @@ class Skips(Merge):
     def closing(self) -> Iterator[Frame]:
         plain = len(list(intersect(self.lists, NO_SKIPS)))
         sentence = _(
-            "A list has run out. Comparisons: {n} with skips, counting each look along one, "
+            "A list has run out. Comparisons: {n} with skips, counting each pair of entries once, "
             "and {plain} without.",
-            n=len(self.comparisons),
+            n=self._counts[-1],
             plain=plain,
         )
         yield self._frame(sentence, len(self.comparisons), is_running=False)
         strides = np.arange(2, max(*map(len, self.lists), 3) + 1)
-        costs = np.array([len(list(intersect(self.lists, (n, n)))) for n in strides.tolist()])
+        both = [(n, n) for n in strides.tolist()]
+        costs = np.array([comparisons_made(intersect(self.lists, s), s)[-1] for s in both])
         series = [
             Series(_("with skips"), strides, costs, ink(2)),
             Series(_("without"), strides, np.full(len(strides), plain), ink(3)),
@@ -286,5 +303,5 @@ class Skips(Merge):
                 "Short skips are tried often and save little; long ones are seldom taken. "
                 "They pay when one list is much longer than the other."
             ),
-            [Chart(series, across, up, cursor=(self.strides[0], len(self.comparisons)))],
+            [Chart(series, across, up, cursor=(self.strides[0], self._counts[-1]))],
         )
