@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from tui_ir.cli.arguments import build_parser
 from tui_ir.errors import Error
-from tui_ir.i18n import LANGUAGES, _, speak
+from tui_ir.i18n import LANGUAGES, _, for_programs, speak
 from tui_ir.plumbing import preferences
 from tui_ir.plumbing.urls import refuse_password
 
@@ -57,7 +57,9 @@ def main(words: list[str]) -> int:
             refuse_password(word)
         options = parser.parse_args(words)
         module, function = options.handler.split(".")
-        getattr(import_module(f"tui_ir.cli.{module}"), function)(options)
+        given = vars(options)
+        with for_programs(bool(given.get("json")) or given.get("format") in ("csv", "dat")):
+            getattr(import_module(f"tui_ir.cli.{module}"), function)(options)
         sys.stdout.flush()
     except Error as error:
         return _fail(str(error))

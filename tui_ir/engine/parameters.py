@@ -36,10 +36,10 @@ class Number:
         if value != self.default and not self.low <= value <= self.high:
             raise SettingError(
                 _(
-                    "{name} must be a number from {low:g} to {high:g}, not “{text}”",
+                    "{name} must be a number from {low} to {high}, not “{text}”",
                     name=self.name,
-                    low=self.low,
-                    high=self.high,
+                    low=f"{self.low:g}",
+                    high=f"{self.high:g}",
                     text=text,
                 )
             )

@@ -11,7 +11,7 @@ from tui_ir.errors import SettingError
 from tui_ir.evaluation.comparison import TIE
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.report import Report
-from tui_ir.i18n import _, ngettext
+from tui_ir.i18n import _, localized, ngettext
 from tui_ir.plumbing.wording import first_few
 
 _RELATIONS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
@@ -74,7 +74,7 @@ def _drops(reports: Sequence[Report], most: float) -> list[str]:
     worst_first = [n for n in np.argsort(-drops, kind="stable") if drops[n] > most + TIE]
     if not worst_first:
         return []
-    named = [f"{last.topics[n]} (−{drops[n]:.4f})" for n in worst_first]
+    named = [f"{last.topics[n]} (−{localized(f'{drops[n]:.4f}')})" for n in worst_first]
     failure = ngettext(
         "{system} loses over {most:g} {measure} to {baseline} on {n} topic: {topics}",
         "{system} loses over {most:g} {measure} to {baseline} on {n} topics: {topics}",

@@ -9,7 +9,7 @@ import numpy as np
 
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.outcome import Array, Outcome, count_within
-from tui_ir.i18n import N_, _
+from tui_ir.i18n import N_, _, localized
 
 RECALL_LEVELS = np.arange(11) / 10
 
@@ -43,7 +43,7 @@ def recall(outcome: Outcome, k: float) -> Quotient:
 
 def f1(outcome: Outcome, k: float) -> Quotient:
     p, r = precision(outcome, k).values, recall(outcome, k).values
-    return Quotient(2 * p * r, p + r, lambda: [f"2·{p[0]:.3g}·{r[0]:.3g}"])
+    return Quotient(2 * p * r, p + r, lambda: [localized(f"2·{p[0]:.3g}·{r[0]:.3g}")])
 
 
 def f_measure(outcome: Outcome, k: float, beta: float) -> Quotient:
@@ -51,8 +51,8 @@ def f_measure(outcome: Outcome, k: float, beta: float) -> Quotient:
     return Quotient(
         (1 + weight) * p * r,
         weight * p + r,
-        lambda: [f"{1 + weight:g}·{p[0]:.3g}·{r[0]:.3g}"],
-        lambda: [f"{weight:g}·{p[0]:.3g}", f"{r[0]:.3g}"],
+        lambda: [localized(f"{1 + weight:g}·{p[0]:.3g}·{r[0]:.3g}")],
+        lambda: [localized(f"{weight:g}·{p[0]:.3g}"), localized(f"{r[0]:.3g}")],
     )
 
 
@@ -135,7 +135,7 @@ def rank_biased_precision(outcome: Outcome, k: float, p: float) -> Quotient:
     within = outcome.hit_rank <= k
     ranks = outcome.hit_rank[within]
     total = outcome.qrels.per_topic(outcome.hit_topic[within], p ** (ranks - 1.0))
-    return Quotient(total, 1 / (1 - p), lambda: [f"{p:g}^{rank - 1}" for rank in ranks])
+    return Quotient(total, 1 / (1 - p), lambda: [localized(f"{p:g}^{rank - 1}") for rank in ranks])
 
 
 def bpref(outcome: Outcome, k: float) -> Quotient:
@@ -184,7 +184,7 @@ def interpolated_precision(outcome: Outcome, level: float) -> Quotient:
 
 def eleven_point(outcome: Outcome, k: float) -> Quotient:
     best = interpolated(outcome, RECALL_LEVELS)
-    return Quotient(best.sum(axis=1), 11, lambda: [f"{value:.3g}" for value in best[0]])
+    return Quotient(best.sum(axis=1), 11, lambda: [localized(f"{value:.3g}") for value in best[0]])
 
 
 class MeasureParameter(NamedTuple):

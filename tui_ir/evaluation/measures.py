@@ -9,7 +9,7 @@ import numpy as np
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.definitions import DEFINITIONS, Definition, Quotient
 from tui_ir.evaluation.outcome import Array, Outcome
-from tui_ir.i18n import _
+from tui_ir.i18n import _, localized
 
 DEFAULT_MEASURES = ("AP", "nDCG@10", "P@5", "P@10", "R@100", "RR", "Judged@10")
 SET_MEASURES = ("SetP", "SetR", "SetF")
@@ -94,15 +94,15 @@ class Measure:
         quotient = self._quotient(outcome)
         values = quotient.values
         if len(values) > 1:
-            total = _sum([f"{value:.4f}" for value in values], most, values.sum())
-            return f"{total} / {len(values)} = {values.mean():.4f}"
+            total = _sum([localized(f"{value:.4f}") for value in values], most, values.sum())
+            return f"{total} / {len(values)} = " + localized(f"{values.mean():.4f}")
         above, below = quotient.above[0], np.ravel(quotient.below)[0]
         written = _sum(quotient.addends(), most, above)
         if self.definition.name != "IPrec":
             written += f" / {_sum(quotient.addends_below(), most, below)}"
         if most and quotient.addends_below():
             written += f" = {_figure(above)} / {_figure(below)}"
-        return f"{written} = {values[0]:.4f}"
+        return f"{written} = " + localized(f"{values[0]:.4f}")
 
 
 def _parameter(definition: Definition, text: str) -> float:
@@ -122,7 +122,7 @@ def no_order(system: str, measure: Measure) -> str:
 
 
 def _figure(value: float) -> str:
-    return f"{value:.3f}".rstrip("0").rstrip(".")
+    return localized(f"{value:.3f}".rstrip("0").rstrip("."))
 
 
 def _sum(addends: list[str], most: int, total: float) -> str:

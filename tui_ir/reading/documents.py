@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tui_ir.engine.index import HEADINGS, ORIGIN, Declarations, Field, Origin, Schema
 from tui_ir.errors import SourceError
-from tui_ir.i18n import _
+from tui_ir.i18n import _, localized
 from tui_ir.plumbing import progress
 from tui_ir.reading.ahead import FileReader, ListedFile, ReadAhead
 from tui_ir.reading.choices import Choices
@@ -156,7 +156,7 @@ class DocumentReader:
             reason = str(error).removeprefix(str(path)).lstrip(":, ")
             if kept:
                 self.ids.keep_file()
-                reason += _("; the {n} records before it are kept", n=f"{kept:,}")
+                reason += _("; the {n} records before it are kept", n=localized(f"{kept:,}"))
             self.unread.add(name)
             self.notes.skip(name, reason, is_broken=not isinstance(error, NoText))
         else:

@@ -152,11 +152,10 @@ def _name_points(sketch: Sketch, series: Sequence[Series], across: Scale, up: Sc
             sharing.setdefault(_spot(point[0], point[1], across, up), []).append(name)
         for (x, y), names in sharing.items():
             name = plain(clip(span(", ".join(names)), sketch.width // 2))
-            size = cell_len(name) + 1
-            sides = (x + 1, f" {name}"), (x - size, f"{name} ")
-            for rise, (left, text) in product((0, -1, 1, -2, 2), sides):
+            size = cell_len(name) + 2
+            for rise, left in product((0, -1, 1, -2, 2), (x + 1, x - size)):
                 if sketch.is_free(left, y + rise, size):
-                    sketch.write(left, y + rise, text, one.ink.style)
+                    sketch.write(left, y + rise, f" {name} ", one.ink.style)
                     break
 
 

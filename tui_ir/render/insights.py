@@ -1,11 +1,14 @@
 """Models at work: a rewritten query, latent dimensions, PageRank's iterations."""
 
+from dataclasses import replace
 from functools import singledispatch
+from typing import NamedTuple
 
 import numpy as np
 
-from tui_ir.engine import HubsAndAuthorities, LocalRanking, PageRank
+from tui_ir.engine import HubsAndAuthorities, LocalRanking, PageRank, commonest_word, short_name
 from tui_ir.engine.arrays import Array
+from tui_ir.engine.index import Scope
 from tui_ir.engine.models import (
     CosineScorer,
     DenseScorer,
@@ -14,10 +17,11 @@ from tui_ir.engine.models import (
     Rewriting,
     bim,
 )
+from tui_ir.engine.query import Term, listed_term
 from tui_ir.engine.scoring import FormulaScorer, number
 from tui_ir.i18n import _, ngettext
-from tui_ir.render.blocks import Block
-from tui_ir.render.chart import Axis, Chart, Series
+from tui_ir.render.blocks import Block, Picture
+from tui_ir.render.chart import Axis, Chart, Series, map_of
 from tui_ir.render.formulas import definition_lines, formula_lines
 from tui_ir.render.inks import Inks
 from tui_ir.render.links import (
@@ -27,12 +31,14 @@ from tui_ir.render.links import (
     iterations_table,
     votes_table,
 )
+from tui_ir.render.network import MOST_LINKS, MOST_PAGES, network_lines
 from tui_ir.render.numbers import decimal, decimals, exact
-from tui_ir.render.palette import FAINT, GOOD, Ink, ink
+from tui_ir.render.palette import FAINT, GOOD, GREY, STRONG, Ink, ink
 from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 from tui_ir.render.text import as_many_as_fit, joined, paragraphs, span, width_of, wrap
+from tui_ir.render.venn import MOST_SETS, QueryVenn, operands_of
 
-_MAPPED_DOCUMENTS = 3000
+_MAPPED_DOCUMENTS, _HITS_MAPPED = 300, 4
 _ROOM_FOR_NEIGHBOURS = 36
 
 
@@ -46,7 +52,13 @@ def insight_blocks(
     scorer, blocks = ranking.scorer, list[Block]()
     for insight in scorer.insights:
         blocks += [*_blocks(insight, ranking, doc, width, height), []]
-    if isinstance(scorer, FormulaScorer):
+    clause, index = scorer.query.clause, scorer.scope.index
+    if clause and not scorer.ranked and len(operands_of(clause)) <= MOST_SETS:
+        inks = Inks(ranking)
+        venn = QueryVenn(clause, index.size, index.id_of, lambda label: inks[label].style)
+        lines = venn.lines(venn.satisfying(clause), width, min(height, 16))
+        blocks += [Picture(lines, [venn.table()]), []]
+    elif isinstance(scorer, FormulaScorer):
         blocks += [*formula_lines(scorer.formula, width), []]
     elif isinstance(scorer, FusedScorer):
         blocks += _fusion(scorer, Inks(ranking), width)
@@ -157,27 +169,46 @@ def _latent(
 ) -> list[Block]:
     space, inks = scorer.space, Inks(ranking)
     blocks: list[Block] = []
-    for entry in [entry for entry in scorer.query.terms if entry.term.df][:4]:
-        nearest = [
-            span(term) + span(f" {decimal(cosine, 2)}", FAINT)
-            for term, cosine in space.nearest_terms(entry.term, 8)
-        ]
-        heading = inks[entry.term.label].label(entry.term.label) + span(_(" is near "), FAINT)
+    mapped: list[Term] = []
+    asked = [entry.term for entry in scorer.query.terms if entry.term.df][:4]
+    for term in asked:
+        near = [(_listed(label, space.scope), c) for label, c in space.nearest_terms(term, 12)]
+        nearest = [span(commonest_word(t)) + span(f" {decimal(c, 2)}", FAINT) for t, c in near[:8]]
+        heading = inks[term.label].label(term.label) + span(_(" is near "), FAINT)
         room = width - width_of(heading)
         if room < _ROOM_FOR_NEIGHBOURS:
             blocks += [heading, span("  ") + as_many_as_fit(nearest, span("  "), width - 2)]
         else:
             blocks.append(heading + as_many_as_fit(nearest, span("  "), room))
+        # The likeliest synonym is the neighbour that is most often used without the word.
+        alone = {other: len(np.setdiff1d(other.docs, term.docs)) / other.df for other, _c in near}
+        mapped += sorted(alone, key=lambda other: (-alone[other], -other.df))[:1]
     if space.k >= 2:
-        blocks.append(_map(scorer, ranking, doc, min(height - len(blocks), 14)))
+        # The words that lead the first dimensions show where other subjects lie.
+        leaders = (space.poles(dimension, 1)[0] for dimension in range(min(space.k, 4)))
+        mapped += [_listed(label, space.scope) for labels in leaders for label in labels]
+        points = {commonest_word(term): space.place_of(term) for term in mapped}
+        stretch = space.all_values[: space.k]
+        own = {commonest_word(term): term for term in asked}
+        layers = [
+            _Layer("", inks[term.label], space.place_of(term)[None] * stretch, [word])
+            for word, term in own.items()
+        ]
+        if others := {word: point for word, point in points.items() if word not in own}:
+            places = np.array(list(others.values())) * stretch
+            layers.append(_Layer("", Ink(STRONG, "●", "●"), places, list(others)))
+        blocks.append(_map(scorer, ranking, layers, min(height - len(blocks), 24)))
 
     rows: list[list[Entry]] = []
     for dimension in range(min(space.k, 8)):
-        high, low = space.poles(dimension, 5)
+        high, low = (
+            " ".join(commonest_word(_listed(label, space.scope)) for label in pole)
+            for pole in space.poles(dimension, 5)
+        )
         value = float(space.all_values[dimension])
         ends = joined(
             span("  ↔  ", FAINT),
-            [span(" ".join(high), ink(0).style), span(" ".join(low), ink(1).style) * bool(low)],
+            [span(high, ink(0).style), span(low, ink(1).style) * bool(low)],
         )
         rows.append([dimension + 1, value, Cell.of_text(ends)])
     columns = [
@@ -212,40 +243,45 @@ def _dense(
     blocks = wrap(span(facts, FAINT), width)
     if read := " ".join(scorer.tokens) or scorer.text:
         blocks += wrap(span(_("It reads "), FAINT) + span(read), width)[:3]
-    return [*blocks, _map(scorer, ranking, doc, min(height - len(blocks), 32))]
-
-
-def _map(scorer: CosineScorer, ranking: LocalRanking, doc: int | None, height: int) -> Chart:
-    """The documents and the query by their directions from the origin, as a cosine sees them."""
-    space, point = scorer.space, scorer.space.on_axes(scorer.point)
-    # The first dimension only says "average document".
-    pair = np.array([0, 1])
-    if len(point) > 2:
-        pair = np.sort(1 + np.argsort(-abs(point[1:]), kind="stable")[:2])
-
-    def directions(docs: Array) -> Array:
-        points = space.on_axes(space.documents[docs])
-        return (points[:, pair] / space.lengths[docs, None]).T
-
-    others = np.arange(0, len(space.lengths), max(len(space.lengths) // _MAPPED_DOCUMENTS, 1))
-    query = point[pair, None] / (np.linalg.norm(scorer.point) or 1)
-    layers = {
-        _("all"): directions(others),
-        _("top 10"): directions(ranking.docs[:10]),
-        _("query"): query,
-    }
-    points, inks = np.hstack(list(layers.values())), (Ink(FAINT, "·", "·"), ink(0), ink(1))
-    series = [
-        Series(label, xy[0], xy[1], own, joined=False, marked=xy.shape[1] < 200)
-        for (label, xy), own in zip(layers.items(), inks, strict=True)
-    ]
-    across, up = (
-        Axis(_("dimension {n}", n=d + 1), min(row.min(), 0), max(row.max(), 0))
-        for d, row in zip(pair, points, strict=True)
+    query = _Layer("", ink(1), scorer.point[None], [_("query")])
+    documents = scorer.space.documents
+    others = _Layer(
+        _("other documents"), GREY, documents[:: len(documents) // _MAPPED_DOCUMENTS + 1], []
     )
-    chosen = None if doc is None else directions(np.array([doc]))[:, 0]
-    cursor = None if chosen is None else (chosen[0], chosen[1])
-    return Chart(series, across, up, cursor, height=max(height, 9))
+    return [*blocks, _map(scorer, ranking, [query, others], min(height - len(blocks), 32))]
+
+
+def _listed(label: str, scope: Scope) -> Term:
+    return listed_term(scope.inverted_index.terms.find(label) or 0, scope)
+
+
+class _Layer(NamedTuple):
+    """Points of one kind on a map, a row for each, with their names."""
+
+    label: str
+    ink: Ink
+    points: Array
+    names: list[str]
+
+
+def _map(scorer: CosineScorer, ranking: LocalRanking, layers: list[_Layer], height: int) -> Chart:
+    """The layers and the documents by their directions from the origin, as a cosine sees them.
+
+    The two dimensions are those in which the query reaches farthest.
+    """
+    space, point = scorer.space, scorer.space.on_axes(scorer.point)
+    pair = np.sort(np.argsort(-abs(point), kind="stable")[:2])
+    best = ranking.docs[:_HITS_MAPPED]
+    ids = [short_name(scorer.scope.index.id_of(doc), 16) for doc in best.tolist()]
+    series = []
+    for label, own, points, names in [
+        *layers,
+        _Layer(_("best results"), ink(3)._replace(marker="□"), space.documents[best], ids),
+    ]:
+        lengths = np.linalg.norm(points, axis=1)
+        x, y = space.on_axes(points)[:, pair].T / np.where(lengths, lengths, 1)
+        series.append(Series(label, x, y, own, joined=False, marked=bool(names), names=names))
+    return replace(map_of(series, pair.tolist()), height=max(height, 9))
 
 
 @_blocks.register
@@ -253,7 +289,15 @@ def _links(
     found: PageRank, ranking: LocalRanking, doc: int | None, width: int, height: int
 ) -> list[Block]:
     name_of = ranking.scorer.scope.index.id_of
-    blocks: list[Block] = [] if doc is None else [votes_table(found, doc, name_of), []]
+    graph, blocks = found.graph, list[Block]()
+    if graph.size <= MOST_PAGES and len(graph.sources) <= MOST_LINKS:
+        links = list(zip(graph.sources.tolist(), graph.targets.tolist(), strict=True))
+        voters, votes = found.votes(doc or 0)
+        carried = {(int(a), doc): v for a, v in zip(voters, votes, strict=True) if doc is not None}
+        names, top = list(map(name_of, range(graph.size))), found.ranks.max()
+        drawn = network_lines(names, links, found.ranks, carried, top, width, min(height, 15))
+        blocks += [Picture([*drawn, []], [])] * bool(drawn)
+    blocks += [] if doc is None else [votes_table(found, doc, name_of), []]
     pages = ranking.docs[:6] if len(ranking) else np.argsort(-found.ranks, kind="stable")[:6]
     blocks += [iterations_table(found, pages, name_of), [], convergence_chart(found)]
     return [*blocks, *paragraphs(found.graph.notes, width, FAINT)]

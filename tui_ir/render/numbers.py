@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from tui_ir.engine.scoring import formula
+from tui_ir.i18n import localized
 
 NumberFormat = Callable[[float], str]
 
@@ -12,7 +13,7 @@ MISSING = "–"
 def formatted(value: float, spec: str) -> str:
     """`value` under one of Python's format specifications."""
     # Adding 0 turns a negative zero into a plain one.
-    return format(value + 0, spec)
+    return localized(format(value + 0, spec))
 
 
 def whole(value: float) -> str:

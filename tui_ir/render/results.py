@@ -111,7 +111,7 @@ def _is_last_above_cutoff(ranking: Ranking, rank: int) -> bool:
 
 
 def _decimal_places(scores: Array) -> int:
-    """Small scores get more. Counts get none, since in Spanish 29.000 is twenty-nine thousand."""
+    """Small scores get more. Counts get none, since 29.000 may be read as twenty-nine thousand."""
     if not (scores % 1).any():
         return 0
     return 5 if 0 < abs(scores[0]) < 0.1 else 3

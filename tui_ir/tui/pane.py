@@ -8,7 +8,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 
 from tui_ir.errors import Error
-from tui_ir.i18n import N_, _
+from tui_ir.i18n import N_, _, localized
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.page import Page
 from tui_ir.render.palette import CURSOR, KEY
@@ -124,7 +124,7 @@ class ListPane(Pane[View]):
         self._page = max((height - self.heading_height - len(footing)) // self.item_height, 1)
         visible = self._scroll_to_cursor()
         if self.count > self._page:
-            self.position = f"{(self.cursor or 0) + 1:,}/{self.count:,}"
+            self.position = localized(f"{(self.cursor or 0) + 1:,}/{self.count:,}")
 
         if not footing and (height - self.heading_height) % self.item_height:
             # The lines that are left over show the start of the next item.

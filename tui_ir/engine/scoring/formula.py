@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from tui_ir.i18n import N_, _
+from tui_ir.i18n import N_, _, localized, number_separator
 
 Values = Mapping[Any, Any]
 """The value of each symbol, by its name, and of each aggregate, by the aggregate itself."""
@@ -44,24 +44,28 @@ SPOKEN = frozenset({
 """The symbols that are words, and so are translated when shown."""
 
 
-def rounded(value: float) -> str:
-    """Three decimals, or more if those would say next to nothing."""
+def _digits(value: float) -> str:
     size = abs(value)
     if 0 < size < 1e-4:
         return f"{value:.1e}"
     return f"{value + 0.0:.{0 if size >= 1000 else 5 if 0 < size < 0.02 else 3}f}"
 
 
+def rounded(value: float) -> str:
+    """Three decimals, or more if those would say next to nothing."""
+    return localized(_digits(value))
+
+
 def is_exact(value: float) -> bool:
     """Whether rounding loses nothing but the noise of arithmetic."""
-    return isclose(float(rounded(value)), value, rel_tol=1e-7)
+    return isclose(float(_digits(value)), value, rel_tol=1e-7)
 
 
 def number(value: float) -> str:
     """A value as formulas print it: as tables do, less the zeros that end an exact one."""
     if not isfinite(value):
         return "∞"
-    return f"{float(rounded(value)):.15g}" if is_exact(value) else rounded(value)
+    return localized(f"{float(_digits(value)):.15g}") if is_exact(value) else rounded(value)
 
 
 class Expression:
@@ -171,6 +175,10 @@ class Constant(Symbol):
     def evaluate(self, statistics: Values) -> Any:
         return self.value
 
+    def show(self, statistics: Values | None = None) -> str:
+        is_numeral = statistics is None and self.name.lstrip("-.")[:1].isdigit()
+        return localized(self.name) if is_numeral else super().show(statistics)
+
 
 @dataclass(frozen=True)
 class Factor(Symbol):
@@ -252,7 +260,8 @@ class Call(Expression):
         return _FUNCTIONS[self.function](self.argument.evaluate(statistics))
 
     def show(self, statistics: Values | None = None) -> str:
-        opening = {"max₀": "max(0, ", "max₁": "max(1, "}.get(self.function, f"{self.function}(")
+        least = {"max₀": 0, "max₁": 1}.get(self.function)
+        opening = f"{self.function}(" if least is None else f"max({least}{number_separator()}"
         return f"{opening}{self.argument.show(statistics)})"
 
 
@@ -274,7 +283,7 @@ class Formula:
 
 
 def _lift(value: Expression | float) -> Expression:
-    return value if isinstance(value, Expression) else Constant(number(value), float(value))
+    return value if isinstance(value, Expression) else Constant(f"{value:.15g}", float(value))
 
 
 def ln(argument: Expression) -> Expression:

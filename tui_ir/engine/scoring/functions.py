@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tui_ir.engine.scoring.formula import ONE, Expression, Values
+from tui_ir.i18n import number_separator
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,8 @@ class Extreme(Expression):
         return choose(self.left.evaluate(statistics), self.right.evaluate(statistics))
 
     def show(self, statistics: Values | None = None) -> str:
-        return f"{self.function}({self.left.show(statistics)}, {self.right.show(statistics)})"
+        sides = self.left.show(statistics), self.right.show(statistics)
+        return f"{self.function}({number_separator().join(sides)})"
 
 
 @dataclass(frozen=True)

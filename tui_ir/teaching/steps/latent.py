@@ -79,12 +79,17 @@ class Latent(Walk):
         cuts = [*range(len(followed) + 1), len(terms)]
         inks = [*(subject.ink(term.label) for term in followed), Ink(Style(), "●", "●")]
         words = [
-            Series("", *flat[:, a:b], own, joined=False, names=self._words[a:b])
+            Series("", flat[0, a:b], flat[1, a:b], own, joined=False, names=self._words[a:b])
             for a, b, own in zip(cuts, cuts[1:], inks, strict=False)
         ]
         places = _directions(vt[:k].T * values[:k])
         documents = Series(
-            _("documents"), *places, ink(3)._replace(marker="□"), joined=False, names=self._ids
+            _("documents"),
+            places[0],
+            places[1],
+            ink(3)._replace(marker="□"),
+            joined=False,
+            names=self._ids,
         )
         for sentence, series in [
             (_("Each word is now a direction. Words that keep the same company meet."), words),

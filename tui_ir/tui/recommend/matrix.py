@@ -5,7 +5,7 @@ from textual import events
 from textual.binding import Binding
 from textual.message import Message
 
-from tui_ir.i18n import N_
+from tui_ir.i18n import N_, localized
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, RULE, STRONG
 from tui_ir.render.ratings import NEIGHBOUR
 from tui_ir.render.text import Line, fit, span
@@ -74,7 +74,7 @@ class MatrixPane(ListPane[RecommendView]):
         view = self.view
         ratings, users = view.recommender.ratings, self._lay_out(view, width - 1)
         if len(users) < len(ratings.users):
-            across = f"↔ {self._user + 1:,}/{len(ratings.users):,}"
+            across = localized(f"↔ {self._user + 1:,}/{len(ratings.users):,}")
             self.position = f"{across}  ↕ {self.position}" if self.position else across
         parts = view.prediction.parts
         voters = {(ratings.user_numbers[p.id], view.cell[1]) for p in parts if p.kind == "user"}
@@ -84,9 +84,9 @@ class MatrixPane(ListPane[RecommendView]):
         def content(user: int, item: int) -> Line:
             value, is_chosen = given[user].get(item), (user, item) == (self._user, self.cursor)
             if value is not None:
-                text = f"{value:g}"
+                text = localized(f"{value:g}")
             elif user == view.cell[0] and self._cell_width > _PREDICTION_WIDTH:
-                text = f"({view.ranking[item]:.1f})"
+                text = localized(f"({view.ranking[item]:.1f})")
                 text = text if len(text) < self._cell_width else "·"
             else:
                 text = "·"

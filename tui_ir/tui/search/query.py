@@ -6,7 +6,7 @@ from textual.suggester import Suggester
 
 from tui_ir.engine import Scopes
 from tui_ir.engine.query import HasTerm, completed, completion
-from tui_ir.i18n import N_, _
+from tui_ir.i18n import N_, _, localized
 from tui_ir.render.palette import BAD, FAINT, RULE
 from tui_ir.render.passages import caption
 from tui_ir.render.results import match_count
@@ -124,7 +124,7 @@ class QueryInput(LineInput, Sender):
         results, room = self._view.results, self.outer_size.width - 6
         understood = span(f"= {text} ") if (text := results.ranking.understood) else []
         seconds = results.seconds
-        took = f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.1f} s"
+        took = localized(f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.1f} s")
         facts = [span(match_count(results.ranking), FAINT), span(took, FAINT)]
         if self._view.previews:
             is_telling = bool(self._view.state.query) and results.ranking.has_syntax

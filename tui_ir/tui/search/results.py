@@ -6,7 +6,7 @@ from textual.binding import Binding
 
 from tui_ir.engine.models import in_short
 from tui_ir.evaluation.outcome import DEPTH
-from tui_ir.i18n import N_, _
+from tui_ir.i18n import N_, _, localized
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.hit_lists import own_columns, passage_lines, record_lines
 from tui_ir.render.inks import legend
@@ -77,7 +77,7 @@ class ResultsPane(ListPane[SearchView]):
         lines = super().draw(width, height)
         if measures := self.side.measures:
             figures = [
-                span(f"{name} {value:.2f}")
+                span(f"{name} " + localized(f"{value:.2f}"))
                 for name, value in measures.items()
                 # Judged@10 is there as a warning, and at 1 there is nothing to warn of.
                 if not (name.startswith("Judged") and value == 1)

@@ -27,7 +27,7 @@ _LETTERS_PER_SECOND = 30
 
 
 def _build(
-    kind: type[Walk],
+    name: str,
     searcher: Searcher,
     query: str,
     knob: int | None,
@@ -35,7 +35,7 @@ def _build(
     _language: str,
 ) -> Walk:
     """The language is among the arguments since they key a cache, and a walk holds sentences."""
-    return kind(searcher, query, knob, experiment)
+    return walk_named(name)(searcher, query, knob, experiment)
 
 
 class WalkTab(Tab[WalkView]):
@@ -79,11 +79,11 @@ class WalkTab(Tab[WalkView]):
 
     def prepare(self, workbench: Workbench, state: State, height: int) -> WalkView:
         searcher = with_postings(workbench.collection, _(self.NAME)).searcher(state.system)
-        kind, experiment = walk_named(state.walk or next(iter(WALKS))), None
+        name, experiment = state.walk or next(iter(WALKS)), None
         # With no judged topic, the walk says so itself.
         with suppress(Error):
-            experiment = workbench.experiment(state) if kind.NEEDS_QRELS else None
-        walk = self._walk_for(kind, searcher, state.query, state.knob, experiment, language())
+            experiment = workbench.experiment(state) if walk_named(name).NEEDS_QRELS else None
+        walk = self._walk_for(name, searcher, state.query, state.knob, experiment, language())
         return WalkView(walk, walk.clamp(state.frame), state.query, state == self._captioned)
 
     def show(self, view: WalkView) -> None:
