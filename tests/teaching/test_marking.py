@@ -139,6 +139,20 @@ def test_documents_numbered_off_by_one(check, lists, by, verdict):
     assert not found.agrees and found.verdict.endswith(verdict)
 
 
+def test_topics_under_other_numbers(check):
+    run = bm25()
+    found = check(rows({"1": run["1"], "2": run["2"], "4": run["3"]}))
+    assert not found.agrees and found.verdict == "topics in order, under other numbers"
+
+
+def test_a_variant_that_is_near_on_some_topics_only_is_not_named(check):
+    run = bm25(k1=2)
+    run["1"] = {id: score * 1.001 for id, score in run["1"].items()}
+    assert "nearest: k1 = 2" in check(rows(run)).verdict
+    run["4"] = dict(zip(list(run["4"])[::-7], (9.5, 0.2), strict=False))
+    assert check(rows(run)).verdict == "no known variant reproduces it"
+
+
 def test_an_unknown_slip_is_not_given_a_name(check):
     found = check(rows(bm25(mean=3.3)))
     assert found.computes is None and found.verdict.startswith("no known variant")
@@ -215,6 +229,7 @@ def test_a_folder_is_a_row_a_file_even_if_one_is_unreadable(source, folder, comm
         ["ana.run", "1"],
         ["eva.run", "0"],
     ]
+    assert "agrees (topics: 4; depth: " in command(*words)
     assert "1 of 3 agree" in command(*words) and "unreadable" in sheet[3][2]
     i18n.speak("es")
     assert "Primera diferencia" in command(*words[:2], handed / "=ben.run", *words[3:])

@@ -80,7 +80,6 @@ def _overview(checked: Sequence[CheckedFile], width: int | None) -> Table:
     """A verdict that does not fit goes on in the rows below."""
     columns = [
         Column(_("file"), text=True, least=16),
-        Column(_("compared"), optional=2),
         Column(_("first difference"), text=True, least=18, optional=1),
         Column(" / ".join([_("theirs"), _("ours")]), optional=1),
         Column(_("verdict"), text=True, least=_LEAST_VERDICT_WIDTH),
@@ -91,13 +90,14 @@ def _overview(checked: Sequence[CheckedFile], width: int | None) -> Table:
         if found := one.first_difference:
             theirs = MISSING if found.theirs is None else _number(found.theirs)
             place = [_place(found), f"{theirs} / {_number(found.ours)}"]
-        extent = f"{one.compared}×{one.depth}" if one.kind == "run" else one.compared or ""
-        rows.append([name, extent, *place])
+        rows.append([name, *place])
     used = width_of(Table(columns[:-1], rows).lines(None)[0]) + 2
     room = max(width - used, _LEAST_VERDICT_WIDTH) if width else 10_000
     wrapped: list[list[Entry]] = []
     for row, one in zip(rows, checked, strict=True):
-        for n, line in enumerate(wrap(span(one.verdict), room)):
+        # One right result agrees too, so the row says how much there was.
+        verdict = f"{one.verdict} ({_extent(one)})" if one.agrees else one.verdict
+        for n, line in enumerate(wrap(span(verdict), room)):
             blank: list[Entry] = [""] * len(row)
             wrapped.append([*(blank if n else row), _verdict(one)._replace(value=plain(line))])
     return Table(columns, wrapped)

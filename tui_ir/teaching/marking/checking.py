@@ -18,7 +18,7 @@ from tui_ir.reading.formats.frames import TableLike
 from tui_ir.reading.handed_in import handed_in
 from tui_ir.teaching.marking.comparing import Comparer, Difference
 from tui_ir.teaching.marking.search import VariantSearch
-from tui_ir.teaching.marking.submission import Kind, Submission, read_submission, renumbered
+from tui_ir.teaching.marking.submission import Kind, Submission, read_submission, renumberings
 from tui_ir.teaching.marking.variants import Variants
 
 
@@ -78,8 +78,7 @@ def _check(
         return replace(found, computes=str(reference))
     difference, explanation = comparer.difference(submission, reference, differing)
     found = replace(found, agrees=False, first_difference=difference, explanation=explanation)
-    for by, verdict in (1, _("document numbers 1 too low")), (-1, _("document numbers 1 too high")):
-        moved = renumbered(submission, comparer.collection.index, by)
+    for verdict, moved in renumberings(submission, comparer.collection.index, comparer.topics):
         if next(comparer.differing(moved, reference), None) is None:
             return replace(found, verdict=verdict)
     search = VariantSearch(comparer, variants, submission, differing)

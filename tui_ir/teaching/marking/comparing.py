@@ -75,7 +75,7 @@ class Comparer:
     """Compares submissions with any system on one collection, and keeps the scores for the next."""
 
     def __init__(self, collection: LocalCollection, topics: Mapping[str, Topic]) -> None:
-        self.collection, self._topics = collection, topics
+        self.collection, self.topics = collection, topics
         kept = max(_KEPT_BYTES // (16 * len(collection) + 1000), 1)
         self._scores = lru_cache(kept)(self._score_all)
 
@@ -129,7 +129,7 @@ class Comparer:
         return Paired(ids, np.append(docs, omitted).astype(int), theirs, ours, ours, slack)
 
     def _ranking(self, system: System, topic: str, depth: int = 1) -> LocalRanking:
-        ranking = answer(self.collection.searcher(system), self._topics[topic], depth)
+        ranking = answer(self.collection.searcher(system), self.topics[topic], depth)
         assert isinstance(ranking, LocalRanking)
         return ranking
 

@@ -42,7 +42,13 @@ class VariantSearch:
         """After `find` has failed. Each slip must earn its place by halving the misfit."""
         near = [variant for variant, misfit in self._tried.items() if misfit < _NEAR]
         slips = self._variants.slips
-        return min(near, key=lambda v: (self._tried[v] + NOISE) * 2 ** len(slips(v)), default=None)
+        best = min(near, key=lambda v: (self._tried[v] + NOISE) * 2 ** len(slips(v)), default=None)
+        if best is None:
+            return None
+        # It was chosen on a few topics or terms, and must be near on them all.
+        system, submission = self._variants.system(best), self._submission
+        misfits = [self._comparer.paired(submission, system, n).misfit for n in submission.lists]
+        return best if np.mean(misfits) < _NEAR else None
 
     def _find_from(self, start: Variant) -> Variant | None:
         waiting: list[tuple[float, int, Variant]] = []

@@ -1,7 +1,7 @@
 """A student's output in the collection's terms: what kind it is, and how finely it is rounded."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -102,7 +102,19 @@ def read_submission(
     return Submission(kind, {name: listed(row) for name, row in lists.items()}, covered)
 
 
-def renumbered(submission: Submission, index: Index, by: int) -> Submission:
+def renumberings(
+    submission: Submission, index: Index, topics: Collection[str]
+) -> Iterator[tuple[str, Submission]]:
+    """Each slip of numbering, in words, and the submission with that slip undone."""
+    yield _("document numbers 1 too low"), _shifted(submission, index, 1)
+    yield _("document numbers 1 too high"), _shifted(submission, index, -1)
+    if submission.kind == "run":
+        # Cranfield's file of queries has gaps in its numbers, and its qrels have none.
+        in_order = dict(zip(topics, submission.lists.values(), strict=False))
+        yield _("topics in order, under other numbers"), replace(submission, lists=in_order)
+
+
+def _shifted(submission: Submission, index: Index, by: int) -> Submission:
     """The submission with `by` added to each id that is a number."""
 
     def moved(listed: Listed) -> Listed:
