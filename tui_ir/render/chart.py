@@ -42,14 +42,14 @@ class Series:
     joined: bool = True
     marked: bool = True
     stepped: bool = False
-    """Whether it is a staircase, which a terminal draws in solid lines and a file in dashes."""
+    """Whether it is a staircase, which a terminal draws in double lines and a file in dashes."""
     names: Sequence[str] = ()
     """What to write beside each point."""
 
     @property
     def key(self) -> Line:
         """Its entry in the legend."""
-        return (self.ink._replace(marker="━") if self.stepped else self.ink).series(self.label)
+        return (self.ink._replace(marker="═") if self.stepped else self.ink).series(self.label)
 
     def marked_points(self, turn: int) -> range:
         """The points that get a marker: a few on a long curve, staggered by the curve's `turn`."""
@@ -106,7 +106,7 @@ class Chart(Displayable):
         sketch.cells |= _curves(self.series, x, y)
         for one in self.series:
             if one.stepped:
-                sketch.stroke(_stairs(one, x, y), one.ink.style, heavy=True)
+                sketch.stroke(_stairs(one, x, y), one.ink.style, double=True)
         sketch.cells |= _markers(self.series, x, y)
         _name_points(sketch, self.series, x, y)
         if self.cursor:
@@ -121,11 +121,14 @@ class Chart(Displayable):
 
 
 def map_of(series: Sequence[Series], dimensions: Sequence[int]) -> Chart:
-    """Points on two of a space's dimensions, with the origin in view and a margin for names."""
+    """Directions on two dimensions, with the origin, a unit's length and room for names in view."""
     axes = []
     points = np.hstack([np.zeros((2, 1)), *([one.x, one.y] for one in series)])
     for dimension, every in zip(dimensions, points, strict=True):
-        margin, name = np.ptp(every) / 5 or 1, _("dimension {n}", n=dimension + 1)
+        margin, name = (
+            max(np.ptp(every) / 5, (1 - np.ptp(every)) / 2),
+            _("dimension {n}", n=dimension + 1),
+        )
         axes.append(Axis(name, every.min() - margin, every.max() + margin))
     return Chart(series, axes[0], axes[1])
 

@@ -49,15 +49,15 @@ def network_lines(
     for page, ((x, y), name) in enumerate(zip(corners, _brief(names), strict=True)):
         style, loop = ink(page).style, "↺" * ((page, page) in links)
         name, rank = short_name(name, box - 2 - len(loop)) + loop, decimal(ranks[page])
-        sketch.write(x, y, "┏" + "━" * (box - 2) + "┓", style)
+        sketch.write(x, y, "╔" + "═" * (box - 2) + "╗", style)
         sketch.write(x + (box - cell_len(name)) // 2, y, name, style + STRONG)
-        sketch.write(x, y + 1, "┃" + " " * (box - 2) + "┃", style)
+        sketch.write(x, y + 1, "║" + " " * (box - 2) + "║", style)
         sketch.write(x + 1, y + 1, rank, STRONG)
         length = plain(bar(ranks[page], top, box - 3 - len(rank)))
         sketch.write(
             x + 2 + len(rank), y + 1, length.replace("━", "█").replace("╸", "▌"), style + STRONG
         )
-        sketch.write(x, y + 2, "┗" + "━" * (box - 2) + "┛", style)
+        sketch.write(x, y + 2, "╚" + "═" * (box - 2) + "╝", style)
     for link, path in sorted(paths.items(), key=lambda entry: entry[0] in carried):
         style = ink(link[0]).style if link in carried or not carried else RULE
         sketch.stroke(path, style)

@@ -14,7 +14,7 @@ Spot = tuple[int, int]
 HEADINGS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 """Right, left, down and up."""
 # By the sides of a cell that the line touches, a bit for each of `HEADINGS`.
-_THIN, _HEAVY = " ───│╭╮┬│╰╯┴│├┤┼", " ━━━┃┏┓┳┃┗┛┻┃┣┫╋"
+_THIN, _DOUBLE = " ───│╭╮┬│╰╯┴│├┤┼", " ═══║╔╗╦║╚╝╩║╠╣╬"
 
 
 class Sketch:
@@ -35,11 +35,11 @@ class Sketch:
         is_inside = 0 <= x <= self.width - length and 0 <= y < self.height
         return is_inside and not any((x + n, y) in self.cells for n in range(length))
 
-    def stroke(self, path: Iterable[Spot], style: Style | None, heavy: bool = False) -> None:
+    def stroke(self, path: Iterable[Spot], style: Style | None, double: bool = False) -> None:
         """Draw a line through neighbouring spots, short of the first and the last."""
         for (before, spot), (_spot, after) in pairwise(pairwise(path)):
             sides = {HEADINGS.index((x - spot[0], y - spot[1])) for x, y in (before, after)}
-            self.cells[spot] = (_HEAVY if heavy else _THIN)[sum(1 << n for n in sides)], style
+            self.cells[spot] = (_DOUBLE if double else _THIN)[sum(1 << n for n in sides)], style
 
     def row(self, y: int) -> Line:
         drawn = (self.cells.get((x, y), (" ", None)) for x in range(self.width))

@@ -25,7 +25,7 @@ _CIRCLES = {
     3: ([(0.39, 0.36), (0.61, 0.36), (0.5, 0.64)], (0.26, 0.35)),
 }
 _LEAST_WIDTH, _LEAST_HEIGHT, _MOST_HEIGHT, _MOST_NAMED = 30, 7, 26, 8
-_SHADE = "░", Style(color="#e6b450")
+_SHADE = "░", None
 
 
 class Circle(NamedTuple):

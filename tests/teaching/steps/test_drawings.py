@@ -52,7 +52,7 @@ def test_the_sets_and_the_curve_give_the_measures(topic):
     assert f"/3 = {at_three[0]:.2f}" in picture(sets, 1)
     curve = WALKS["sawtooth"](corpus.searcher("bm25"), topic, 1000, corpus.experiment())
     assert np.mean(curve.answer) == pytest.approx(eleven_point)
-    assert "━━" not in picture(curve, 1) and "━━" in picture(curve, 2)
+    assert "══" not in picture(curve, 1) and "══" in picture(curve, 2)
 
 
 def test_without_judgments_the_walk_says_what_it_needs():
@@ -64,7 +64,7 @@ def test_the_boxes_end_with_the_engines_pagerank(damping):
     site = tui_ir.open("site")
     walk, ranks = WALKS["pagerank"](site.searcher(), "", damping), site.pagerank(damping / 100)
     assert walk.answer == pytest.approx(ranks)
-    shown = re.findall(r"┃(0\.\d+)", picture(walk, -1))
+    shown = re.findall(r"║(0\.\d+)", picture(walk, -1))
     assert sorted(shown) == sorted(f"{rank:.3f}" for rank in ranks.values())
     *addends, total = map(float, re.findall(r"0\.\d+", picture(walk, 2).splitlines()[-1]))
     assert sum(addends) == pytest.approx(total, abs=0.003)
@@ -96,4 +96,18 @@ def test_the_latent_points_give_the_engines_cosines(k):
 def test_synonyms_meet_on_the_map():
     walk = WALKS["lsa"](tui_ir.open("aula").searcher(), "coche automóvil")
     assert picture(walk, 0).endswith("= 0.00") and picture(walk, 4).endswith("= 1.00")
-    assert re.search("automóvil . coche", picture(walk, 4))
+    rows = picture(walk, 4).splitlines()
+    (y, x), (other_y, other_x) = (
+        next((n, row.index(word)) for n, row in enumerate(rows) if word in row)
+        for word in ("coche", "automóvil")
+    )
+    assert abs(y - other_y) <= 1 and abs(x - other_x) <= 12
+
+
+def test_the_model_pane_draws_sets_graphs_and_named_points(command):
+    def details(source, query, model):
+        return command("search", source, query, "--model", model, "--details", "-k", 1)
+
+    assert "leche (7)" in details("aula", "leche AND NOT azúcar", "boolean")
+    assert "═lighthouse═" in details("site", "*", "pagerank")
+    assert re.search(r"[│┤].*automóvil", details("aula", "reparar el coche", "lsa:k=8"))

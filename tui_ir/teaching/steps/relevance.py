@@ -119,8 +119,13 @@ class Sawtooth(JudgedWalk):
             [Table(columns, rows)],
         )
 
+        levels = curves.eleven_point_curve(outcome)
+        self.answer = levels.y.tolist()
+        # A terminal has few rows for the teeth, so the axis starts just under the lowest point.
+        floor = min(int(5 * np.min([*precision, *levels.y])), 3) / 5
+
         def chart(*series: Series) -> list[Chart]:
-            return [Chart(series, Axis(_("recall")), Axis(_("precision")))]
+            return [Chart(series, Axis(_("recall")), Axis(_("precision"), floor))]
 
         teeth = curves.raw_curve(outcome, every_rank=len(ids) <= SHORT_CURVE)
         saw = Series(_("after each result"), *teeth, ink(0))
@@ -135,8 +140,6 @@ class Sawtooth(JudgedWalk):
             _("Interpolation takes, at each recall, the best precision from there to the right."),
             chart(replace(saw, ink=Ink(FAINT, "●", "●")), stairs),
         )
-        levels = curves.eleven_point_curve(outcome)
-        self.answer = levels.y.tolist()
         points = Series(_("the 11 points"), *levels, Ink(KEY, "●", "●"), joined=False)
         yield Frame(
             _("Read at the same eleven levels of recall, any topics' curves can be averaged."),

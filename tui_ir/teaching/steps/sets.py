@@ -44,7 +44,7 @@ class Sets(Walk):
         for part in _innermost_first(clause):
             shaded = venn.satisfying(part)
             count = ngettext("{n} document", "{n} documents", int(venn.counts[shaded].sum()))
-            caption = span(f"░░ {in_words(part)}: {count}", KEY)
+            caption = span("░░ ") + span(f"{in_words(part)}: {count}", KEY)
             layout = partial(captioned, partial(venn.lines, shaded), caption)
             yield Frame(_(_MEANINGS[part.label]), [venn.table(shaded)], layout)
 
