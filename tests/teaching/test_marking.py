@@ -139,6 +139,11 @@ def test_documents_numbered_off_by_one(check, lists, by, verdict):
     assert not found.agrees and found.verdict.endswith(verdict)
 
 
+def test_scores_are_never_marked_as_if_they_were_terms(check):
+    found = check(rows({"1": bm25()["1"]}, "{3:.4f} {1}"))
+    assert found.kind is None and found.verdict.startswith("unreadable")
+
+
 def test_topics_under_other_numbers(check):
     run = bm25()
     found = check(rows({"1": run["1"], "2": run["2"], "4": run["3"]}))

@@ -77,7 +77,8 @@ def read_submission(
     elif all(_bare(name).isdecimal() for name in lists):
         cause = _("its topics are not the collection's: {ids}; name their file with --topics")
         raise SourceError.at(path, None, cause.format(ids=first_few(list(lists))))
-    elif not _mostly(name[-1:].isalnum() for name in lists):
+    elif not _mostly(name[-1:].isalnum() and not (number(name) or 0) % 1 for name in lists):
+        # Names that are fractions are scores, and would earn a wrong verdict as terms.
         raise unknown_shape(path, None)
     else:
         lists = {normalize(term): row for term, row in lists.items()}
