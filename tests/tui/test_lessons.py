@@ -5,7 +5,8 @@ import pytest
 
 import tui_ir
 from tui_ir.i18n import LANGUAGES
-from tui_ir.render.text import span, wrap
+from tui_ir.render.text import plain
+from tui_ir.teaching.lessons.captions import caption_lines
 from tui_ir.teaching.lessons.catalogue import bundled_lessons, find_lesson
 from tui_ir.teaching.lessons.script import read_lesson
 from tui_ir.tui.lesson.scene import PANES
@@ -62,21 +63,23 @@ def test_both_languages_have_the_same_lessons():
         [(x.name, len(x.steps)) for x in bundled_lessons(code)] for code in LANGUAGES
     )
     assert english == spanish and len(english) >= 12
-    assert all(5 <= steps <= 10 for _name, steps in english)
+    assert all(5 <= steps <= 14 for _name, steps in english)
 
 
 @pytest.mark.parametrize("lesson", EVERY_LESSON, ids=lambda x: f"{x.path.parent.name}-{x.name}")
 async def test_every_lesson_plays_on_a_projector(explore, lesson):
     staged = stage(replace(lesson, steps=[step for step in lesson.steps if not step.needs]))
     async with explore(staged.slides[0].workbench, (80, 24)) as user:
+        await user.press("f8")
         await user.play(staged)
         await user.settle()
         for slide in staged.slides:
-            assert (user.app.shown, user.app.tab_name) == (slide.scene.state, slide.scene.tab)
+            assert user.app.shown == slide.scene.shown(projected=True)
+            assert user.app.tab_name == slide.scene.tab
             assert not slide.scene.panes or user.app.tab.featured == slide.scene.panes
-            caption = slide.text.replace("`", "")
-            assert " ".join(caption.split()) in " ".join(user.sees().split())
-            assert len(wrap(span(caption), 78)) <= 4
+            lines = caption_lines(slide.caption, 78)
+            assert " ".join(" ".join(map(plain, lines)).split()) in " ".join(user.sees().split())
+            assert slide.scene.is_text or len(lines) <= 4
             await user.press("pagedown")
 
 
@@ -152,7 +155,7 @@ async def test_a_recorded_view_plays_back_the_same(explore, tmp_path, monkeypatc
         assert getattr(two.scene.state, name) == getattr(second.state, name)
     assert (one.scene.panes, two.scene.tab) == ((("results",),), "evaluate")
     assert (
-        one.text
+        plain(caption_lines(one.caption, 78)[0])
         == f"{tui_ir.open('classroom').search('castle -wall', first.state.system).total} found"
     )
 

@@ -8,7 +8,8 @@ from tui_ir.cli.explore import run_explorer
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, STRONG
-from tui_ir.render.text import paragraphs, span
+from tui_ir.render.text import span
+from tui_ir.teaching.lessons.captions import caption_lines
 from tui_ir.teaching.lessons.catalogue import bundled_lessons, find_lesson
 from tui_ir.tui.lesson.staging import stage
 
@@ -35,5 +36,5 @@ def lesson(options: Namespace) -> None:
     lines = [span(staged.lesson.title, STRONG)]
     for slide in staged.slides:
         lines += [[], span(f"{slide.step}. ", FAINT) + span(slide.title, STRONG)]
-        lines += paragraphs([slide.text], min(output.text_width(), 80))
+        lines += caption_lines(slide.caption, min(output.text_width(), 80))
     output.show(lines)

@@ -1,5 +1,7 @@
 """The term-document matrix as a table."""
 
+from collections.abc import Collection
+
 from tui_ir.engine import Matrix
 from tui_ir.i18n import _
 from tui_ir.reading.counts import NORM, SCORE
@@ -14,15 +16,19 @@ def caption(matrix: Matrix) -> str:
 
 
 def matrix_table(
-    matrix: Matrix, chosen: tuple[str, str] | None = None, name_width: int = 0
+    matrix: Matrix, chosen: tuple[str, str] | None = None, name_width: int = 0, omitted: Collection[str] = ()
 ) -> Table:
-    """For a screen, the cell of a `chosen` term and id is marked, and ids are cut to a width."""
-    ids, has_query = list(matrix.norms), matrix.scores is not None
+    """For a screen, the cell of a `chosen` term and id is marked, and ids are cut to a width.
+
+    A lesson may have `omitted` the df, the idf, the norms or the scores.
+    """
+    ids, has_query = list(matrix.norms), matrix.scores is not None and "scores" not in omitted
+    has_df, has_idf = "df" not in omitted, "idf" not in omitted
     written = alike(value for row in matrix.weights.values() for value in row.values())
     columns = [
         Column(_("term"), text=True, least=10),
-        Column("df"),
-        Column("idf", format=decimal),
+        *[Column("df")] * has_df,
+        *[Column("idf", format=decimal)] * has_idf,
         *[Column(_("query"), format=alike(matrix.query.values()))] * has_query,
     ]
     for id in ids:
@@ -31,24 +37,25 @@ def matrix_table(
     zero = Cell(0, RULE, text="0")
 
     def cell(term: str, id: str, weight: float) -> Entry:
-        if (term, id) == chosen:
+        if (term, id) == chosen and not omitted:
             return Cell(weight, CHOSEN)
         return (int(weight) if weight.is_integer() else weight) or zero
 
     rows: list[list[Entry]] = [
         [
             term,
-            Cell(matrix.df[term], FAINT),
-            Cell(matrix.idf[term], FAINT),
+            *[Cell(matrix.df[term], FAINT)] * has_df,
+            *[Cell(matrix.idf[term], FAINT)] * has_idf,
             *[Cell(matrix.query.get(term, ""), KEY)] * has_query,
             *(cell(term, id, weight) for id, weight in row.items()),
         ]
         for term, row in matrix.weights.items()
     ]
-    blanks = [""] * (2 + has_query)
+    blanks = [""] * (has_df + has_idf + has_query)
     norms = [Cell(norm, FAINT, text=decimal(norm)) for norm in matrix.norms.values()]
-    rows.append([Cell(NORM, FAINT), *blanks, *norms])
-    if matrix.scores is not None:
+    if "norms" not in omitted:
+        rows.append([Cell(NORM, FAINT), *blanks, *norms])
+    if has_query and matrix.scores is not None:
         scores = [Cell(s, KEY + STRONG, text=decimal(s)) for s in map(matrix.scores.get, ids)]
         rows.append([Cell(SCORE, KEY, text=_("score")), *blanks, *scores])
     return Table(columns, rows, caption(matrix))

@@ -15,7 +15,7 @@ from tui_ir.render.numbers import decimal
 from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, STRONG, own_grade_mark
 from tui_ir.render.passages import id_cell, summary
 from tui_ir.render.table import Column, Entry, Table
-from tui_ir.render.text import Line, clip, fit, joined, span, spread, width_of
+from tui_ir.render.text import Line, clip, fit, joined, restyled, span, spread, width_of
 
 _LEAST_TITLE_WIDTH = 16
 
@@ -98,6 +98,46 @@ def hit_lines(
         ]
         if _is_last_above_cutoff(ranking, rank):
             lines[-1] = spread(lines[-1], span(" ▁▁▁ " + _("odds 1") + " ▁▁▁", KEY), width)
+    return lines
+
+
+def slide_lines(
+    ranking: Ranking,
+    ranks: range,
+    inks: Inks,
+    width: int,
+    grades: Mapping[str, Line] | None,
+    by_term: bool,
+) -> list[Line]:
+    """As `hit_lines`, for a lesson: the words come first, and a bar is cut only `by_term`."""
+    hits = [ranking[rank] for rank in ranks]
+    if not hits:
+        return []
+    is_set = bool(ranking.scorer and not ranking.scorer.ranked)
+    shares = ranking.shares(ranking.docs[[0, *ranks]])
+    top = max(sum(map(abs, row.values())) for row in shares)
+    places = _decimal_places(ranking.scores[: max(ranks.stop, 10)])
+    id_width = min(max(2, *(width_of(span(hit.id)) for hit in hits)), width // 4)
+    bar_width = width // 4 if width > 50 and ranking.scores[0] > 0 else 0
+
+    def row(rank: Line, id: Line, grade: Line, words: Line, score: Line, bar: Line) -> Line:
+        left = [] if is_set else fit(rank, max(len(_("rank")), 2), right=True) + span("  ")
+        left += fit(id, id_width + 2)
+        left += [] if grades is None else fit(grade, len(_("grade")) + 2)
+        right = [] if is_set else span(" ") + score + fit(span(" ") + bar, bar_width + 1)
+        return spread(left + words, right, width)
+
+    names = _("rank"), _("id"), _("grade"), _("document"), _("score"), ""
+    lines = [row(*(span(name, FAINT) for name in names))]
+    for rank, hit, parts in zip(ranks, hits, shares[1:], strict=True):
+        grade = (grades or {}).get(hit.id, [])
+        score = span(decimal(hit.score, places), STRONG)
+        bar = span("█" * round(bar_width * max(hit.score, 0) / (top or 1)), FAINT)
+        if by_term:
+            bar = stacked_bar(inks.shares(parts), top, bar_width)
+        title, body = summary(ranking.corpus, hit.doc, inks.terms, (width, width - id_width - 10))
+        lines.append(row(span(rank + 1, STRONG), span(hit.id), grade, title or body, score, bar))
+        lines.append(clip(span(" " * (id_width + 10)) + restyled(body, FAINT), width) if title else [])
     return lines
 
 

@@ -48,6 +48,7 @@ from tui_ir.tui.workbench.state import TabName
 from tui_ir.tui.workbench.workbench import Workbench
 
 _SETTLING_SECONDS = 0.5
+_PRESENTERS_KEYS = ("pagedown", "pageup", "f6", "f7", "f8", "f9", "ctrl+s", "ctrl+t", "P")
 
 
 class Explorer(Window, HasKeys, inherit_bindings=False):
@@ -98,7 +99,11 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
 
     async def perform(self, event: UserInput, effect: Effect) -> None:
         if isinstance(event, events.Key):
-            self.tab_bar.echo(event if self.look.projected else None)
+            is_presenting = self.lesson and event.key in _PRESENTERS_KEYS
+            self.tab_bar.echo(event if self.look.projected and not is_presenting else None)
+            if self.lesson and not is_presenting and len(self.screen_stack) == 1:
+                self.lesson = replace(self.lesson, is_touched=True)
+                self._show_bars()
         await super().perform(event, effect)
 
     async def carry_out(self, request: Request) -> None:
@@ -330,6 +335,9 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
             for tab in sorted(self.tabs.values(), key=lambda tab: tab is self.tab):
                 tab.feature((), self.look.projected)
             self.tab_bar.echo(None)
+        if self.lesson:
+            omitted = self.lesson.slide.scene.shown(self.look.projected).omitted
+            self.post_message(Change(omitted=omitted))
         self._redraw_all()
 
     def action_switch_ascii(self) -> None:
@@ -355,17 +363,33 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
         return Scene(self.workbench.state, self.tab_name, self.tab.featured)
 
     def update(self) -> None:
-        if self.lesson:
-            scripted = self.lesson.slide.scene
-            is_on_script = (self.workbench.state, self.tab_name) == (scripted.state, scripted.tab)
-            self._lesson_bar.show(replace(self.lesson, is_on_script=is_on_script))
         super().update()
+        self._show_bars()
+
+    def _show_bars(self) -> None:
+        """A slide has only the bars that it asks for, until someone uses the keyboard on it."""
+        hidden: frozenset[str] = frozenset()
+        if lesson := self.lesson:
+            scene, state = lesson.slide.scene, self.workbench.state
+            lesson = replace(
+                lesson,
+                is_on_script=replace(state, omitted=frozenset()) == scene.state
+                and self.tab_name == scene.tab,
+                is_projected=self.look.projected,
+            )
+            self._lesson_bar.show(lesson)
+            if not lesson.is_touched:
+                hidden = state.omitted | ({"model"} if lesson.fills_screen else set())
+        self.system_bar.display = self.tab.SHOWS_SYSTEM and "model" not in hidden
+        self.tab_bar.display = not ("keys" in hidden and self.look.projected)
+        self.key_bar.show_keys(self.tab_bar.display)
 
     async def _show_slide(self, lesson: LessonView) -> None:
         number = max(min(lesson.number, len(lesson.staged.slides) - 1), 0)
-        self.lesson = replace(lesson, number=number)
+        self.lesson = LessonView(lesson.staged, number)
         slide = self.lesson.slide
-        slide.workbench.state = slide.scene.state
+        self.workbench.state = replace(self.workbench.state, omitted=frozenset())
+        slide.workbench.state = slide.scene.shown(self.look.projected)
         self.use_workbench(slide.workbench)
         self._lesson_bar.display = True
         await self.show_tab(slide.scene.tab)
@@ -380,6 +404,7 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
     async def action_end_lesson(self) -> None:
         """Give back what was open before the lesson, if anything was."""
         self.lesson, self._lesson_bar.display = None, False
+        self.workbench.change(omitted=frozenset())
         self.tab.feature((), self.look.projected)
         if self._before_lesson:
             self.use_workbench(self._before_lesson)

@@ -109,6 +109,12 @@ class KeyBar(_Buttons[Line]):
         self.shows_work = False
         self._ways_back: tuple[str, ...] = ("slash",)
         self.unlisted: Collection[str] = ()
+        self._shows_keys = True
+
+    def show_keys(self, shown: bool) -> None:
+        """Without its keys, the bar takes a line only while it has something to say."""
+        self._shows_keys = shown
+        self.display = shown or bool(self.view)
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _screen: self.redraw())
@@ -146,6 +152,7 @@ class KeyBar(_Buttons[Line]):
         self.shows_work = shows_work
         if status != self.view:
             self.show(status)
+            self.show_keys(self._shows_keys)
 
     def draw(self, width: int, height: int) -> list[Line]:
         if self.view:

@@ -13,6 +13,7 @@ from rich.style import Style
 
 from tui_ir.i18n import _, language
 from tui_ir.render.text import Line, harmless
+from tui_ir.teaching.lessons.captions import Paragraph
 from tui_ir.teaching.lessons.catalogue import find_lesson
 from tui_ir.tui.app import Explorer
 from tui_ir.tui.handouts import screen_lines
@@ -36,7 +37,11 @@ pre i { display: inline-block; width: 1ch; font-style: inherit; text-align: cent
 pre i.wide { width: 2ch; }
 h2 { margin: 0.3em 0; font-size: 1.1em; }
 p { margin: 0; }
-code, .question h2 { color: $accent; }
+code, .question h2, .formula, .item b { color: $accent; }
+.formula { text-align: center; }
+.item { padding-left: 1em; text-indent: -1em; }
+.text { padding-top: 12vh; font-size: 1.3em; }
+.text p { margin: 0.8em 0; }
 nav { position: fixed; inset: auto 0 0; display: flex; gap: 1em; align-items: center;
   padding: 0.3em 0; background: $paper; font-size: 0.8em; }
 h1 { flex: 1; margin: 0; font: inherit; opacity: 0.7; }
@@ -125,10 +130,20 @@ def _slide(slide: Slide, screen: list[Line], classes: dict[str, str]) -> str:
         return f'<span class="{name}">{cells}</span>'
 
     drawn = "\n".join("".join(map(styled, Segment.simplify(line))) for line in screen)
-    caption = re.sub("`(.*?)`", r"<code>\1</code>", _text(slide.text))
-    kind = ' class="question"' * slide.is_question
+    picture = "" if slide.scene.is_text else f"<pre>{drawn}</pre>"
+    caption = "".join(map(_paragraph, slide.caption))
+    kind = " ".join(["question"] * slide.is_question + ["text"] * slide.scene.is_text)
     heading = f"<h2>{slide.step}. {_text(slide.title)}</h2>"
-    return f"<section{kind}><pre>{drawn}</pre>{heading}<p>{caption}</p></section>"
+    return f'<section class="{kind}">{picture}{heading}{caption}</section>'
+
+
+def _paragraph(paragraph: Paragraph) -> str:
+    html = "".join(
+        f"<{mark}>{_text(text)}</{mark}>" if mark else _text(text) for mark, text in paragraph.pieces
+    )
+    if paragraph.bullet:
+        return f'<p class="item"><b>{paragraph.bullet}</b> {html}</p>'
+    return f'<p class="formula">{html}</p>' if paragraph.is_formula else f"<p>{html}</p>"
 
 
 def _in_its_cell(found: re.Match[str]) -> str:

@@ -198,7 +198,6 @@ class Window(App[None], inherit_bindings=False):
                 self.post_message(requests.Change())
 
         self._show_heading()
-        self.system_bar.display = tab.SHOWS_SYSTEM
         settings = adjustable_settings(state.system, workbench.collection)
         self.system_bar.show(SystemView(workbench.collection, state, settings))
         self._start(self._viewer, prepare, show, self._recover)

@@ -1,10 +1,12 @@
-"""The lessons that come with tui-ir."""
+"""The lessons that come with tui-ir, and the files that come with a lesson."""
 
+from hashlib import sha256
 from pathlib import Path
 
 from tui_ir import i18n
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
+from tui_ir.plumbing.folders import cache_folder
 from tui_ir.teaching.lessons.script import Lesson, read_lesson
 
 _FOLDER = Path(__file__).parent
@@ -29,6 +31,20 @@ def find_lesson(name: str) -> Lesson:
         cause = _("no such lesson or file; the lessons are {known}", known=", ".join(lessons))
         raise SourceError.at(name, None, cause)
     return lessons[name]
+
+
+def unpacked(lesson: Lesson) -> Path:
+    """A folder that holds the files inside a lesson, so that they are read as any others are."""
+    folder = cache_folder() / "lessons" / sha256(repr(lesson.files).encode()).hexdigest()[:16]
+    for name, text in lesson.files.items():
+        path, content = folder / name, text.encode()
+        try:
+            if not (path.is_file() and path.read_bytes() == content):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+        except OSError as error:
+            raise SourceError.at(path, None, error.strerror or str(error)) from None
+    return folder
 
 
 def in_this_language(lesson: Lesson) -> Lesson:

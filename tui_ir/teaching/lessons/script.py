@@ -1,6 +1,7 @@
 """Reads and writes a lesson's text. It holds settings and captions, and never code."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
@@ -14,17 +15,21 @@ from tui_ir.reading.formats import files
 SETTINGS = (
     "source", "tab", "show", "query", "topic", "model", "beside", "compare", "document", "similar",
     "term", "filter", "mask", "sort", "counts", "measure", "rank", "walk", "frame", "knob",
-    "recommender", "cell", "needs",
+    "recommender", "cell", "needs", "matrix", "with",
 )  # fmt: skip
+_OF_A_SOURCE = tuple(key for key in SETTINGS if key not in ("needs", "with"))
 # A new value of one of these makes the others meaningless, unless the step states them too.
 _RESETS = {
-    "source": tuple(key for key in SETTINGS if key != "needs"),
+    "source": _OF_A_SOURCE,
+    "matrix": _OF_A_SOURCE,
     "tab": ("show",),
     "query": ("topic", "document", "similar", "term", "frame"),
     "topic": ("query", "document", "similar", "term", "rank"),
     "walk": ("tab", "show", "frame", "knob"),
 }
 _SETTING = re.compile(r"([A-Za-z]+)\s*:(?:\s+(.*))?")
+_FILE_NAME = re.compile(r"(\w[\w-]*/)?\w[\w.-]*")
+_FENCE = "```"
 _MAX_BYTES = 1 << 20
 
 
@@ -63,6 +68,8 @@ class Lesson:
     title: str = ""
     summary: str = ""
     steps: list[LessonStep] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)
+    """The text of each file that the lesson carries inside its own, by name."""
 
     @property
     def name(self) -> str:
@@ -77,9 +84,12 @@ def parse_lesson(text: str, path: Path) -> Lesson:
     lesson, step = Lesson(path), LessonStep("", 0, {})
     stated: dict[str, Written] = {}
     in_caption = False
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    lines = enumerate(text.split("\n"), 1)
+    for number, line in ((number, line.strip()) for number, line in lines):
         setting = None if in_caption else _SETTING.fullmatch(line)
-        if line.startswith("##"):
+        if line.startswith(_FENCE) and "`" not in (name := line.lstrip("` ")):
+            _read_file(lesson, Written(name, number), (line for _number, line in lines))
+        elif line.startswith("##"):
             step = LessonStep(line.lstrip("# "), number, dict(step.settings))
             lesson.steps.append(step)
             stated, in_caption = {}, False
@@ -102,7 +112,7 @@ def parse_lesson(text: str, path: Path) -> Lesson:
                 if k not in _RESETS.get(key, ()) or k in stated
             }
             step.settings = kept | {key: value}
-        elif line and lesson.steps:
+        elif (line or step.caption) and lesson.steps:
             step.caption.append(Written(line, number))
             in_caption = True
         elif line:
@@ -118,6 +128,22 @@ def parse_lesson(text: str, path: Path) -> Lesson:
         )
     lesson.title = lesson.title or lesson.name
     return lesson
+
+
+def _read_file(lesson: Lesson, name: Written, lines: Iterator[str]) -> None:
+    """Keep the lines up to the closing fence as one of the lesson's files."""
+    taken = {part for other in lesson.files for part in (other, other.partition("/")[0])}
+    is_free = name.text not in taken and name.text.partition("/")[0] not in lesson.files
+    if not (_FILE_NAME.fullmatch(name.text) and is_free):
+        cause = _("after ``` comes a new file's name, such as notes.txt or pets/corpus.tsv")
+        raise SourceError.at(lesson.path, name.line, cause)
+    kept: list[str] = []
+    for line in lines:
+        if line.strip() == _FENCE:
+            lesson.files[name.text] = "".join(kept)
+            return
+        kept.append(line.removesuffix("\r") + "\n")
+    raise SourceError.at(lesson.path, name.line, _("this file needs a line of ``` at its end"))
 
 
 def _is_possible(step: LessonStep, path: Path) -> bool:

@@ -58,6 +58,7 @@ class TracePane(TablePane[EvaluationView]):
             read = _IN_THE_CELLS.get(measure.definition.name, "")
             working = [] if read else self._working(width)
             cells = four_cells(self.view.cut, width, read)
+            cells *= "cells" not in self.view.omitted
             lines = working if len(cells + working) + _LEAST_ROWS > height else cells + working
         return [span("─" * (width - 1), RULE), *lines] if lines and height > 6 else []
 

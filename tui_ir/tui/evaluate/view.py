@@ -47,6 +47,7 @@ class EvaluationView:
     chosen_rank: int
     diagnoses: list[Diagnosis]
     """While diagnosing, that of the examined topic or else those of the worst."""
+    omitted: frozenset[str]
 
     @classmethod
     def of(cls, workbench: Workbench, state: State, height: int) -> "EvaluationView":
@@ -78,6 +79,7 @@ class EvaluationView:
             outcome,
             state.rank,
             [],
+            state.omitted,
         )
         if state.diagnosing:
             every = workbench.diagnoses(experiment, state.system, view.listed_measure)

@@ -48,6 +48,8 @@ class TermMatrixPane(ListPane[IndexView]):
         return matrix_of(view.scope, view.system, terms, docs, view.scorer, is_raw)
 
     def title(self) -> Line:
+        if "model" in self.view.omitted:
+            return super().title()
         return super().title() + span(f" · {caption(self._matrix([], []))}", FAINT)
 
     def items(self, visible: range, width: int) -> list[Line]:
@@ -55,7 +57,8 @@ class TermMatrixPane(ListPane[IndexView]):
         index, doc = self.view.scope.index, self.view.doc
         terms = [self._terms[row] for row in visible]
         chosen = self._terms[self.cursor or 0], index.id_of(doc)
-        margin = width_of(matrix_table(self._matrix(terms, [])).lines(None)[0])
+        omitted = self.view.omitted
+        margin = width_of(matrix_table(self._matrix(terms, []), omitted=omitted).lines(None)[0])
         room = max(width - margin, 0)
         # Names are cut if that lets every document in.
         fitting = room // index.size - _GAP
@@ -63,7 +66,7 @@ class TermMatrixPane(ListPane[IndexView]):
         columns = min(room // (_NARROWEST_NAME + _GAP), index.size)
         while True:
             docs = around(doc, index.size, columns)
-            table = matrix_table(self._matrix(terms, docs), chosen, name_width)
+            table = matrix_table(self._matrix(terms, docs), chosen, name_width, omitted)
             excess = width_of(table.lines(None)[0]) - width
             if excess <= 0 or columns <= 1:
                 break

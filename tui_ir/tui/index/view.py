@@ -34,6 +34,7 @@ class IndexView:
     scorer: Scorer | None
     """The query's, if there is one."""
     workbench: Workbench
+    omitted: frozenset[str]
 
     @classmethod
     def of(cls, workbench: Workbench, state: State) -> "IndexView":
@@ -67,6 +68,7 @@ class IndexView:
             searcher.system,
             ranking.scorer if isinstance(ranking, LocalRanking) and terms else None,
             workbench,
+            state.omitted,
         )
         # A vector and a term's positions each derive something large the first time.
         # That must happen here, in the background.

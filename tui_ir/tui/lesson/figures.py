@@ -12,19 +12,19 @@ from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
 from tui_ir.render.passages import caption
 from tui_ir.render.text import plain
+from tui_ir.teaching.lessons.captions import BLANK
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
 
 _FIGURE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 
-def with_figures(text: str, workbench: Workbench, state: State) -> str:
-    return _FIGURE.sub(
-        lambda found: (
-            found[0][0] if found[1] is None else _figure(found[1].split(), workbench, state)
-        ),
-        text,
-    )
+def figures_in(text: str, workbench: Workbench, state: State) -> tuple[str, list[str]]:
+    """The text with a `BLANK` for each figure, and the figures' values."""
+    return _FIGURE.sub(BLANK, text), [
+        found[0][0] if found[1] is None else _figure(found[1].split(), workbench, state)
+        for found in _FIGURE.finditer(text)
+    ]
 
 
 def _figure(words: list[str], workbench: Workbench, state: State) -> str:

@@ -25,14 +25,19 @@ PANES: dict[TabName, tuple[str, ...]] = {
         "corpus",
         "judged",
     ),
-    "index": ("vocabulary", "positions", "documents", "vector", "idf", "segments"),
+    "index": ("vocabulary", "positions", "documents", "vector", "idf", "segments", "matrix"),
     "evaluate": ("topics", "diagnosis", "trace", "curve", "at_k", "measures"),
     "judge": (),
     "learn": (),
     "walk": ("picture",),
-    "recommend": (),
+    "recommend": ("matrix", "why", "top"),
 }
 """The ids that `show` accepts. They are listed here so that checking a lesson needs no screen."""
+DETAILS = (
+    "model", "keys", "timings", "terms", "shares", "grades", "measures", "df", "idf", "norms",
+    "scores", "cells",
+)  # fmt: skip
+"""What `with` may ask for."""
 # Settings whose text goes into the state as it is written, each with its field there.
 _AS_WRITTEN = {
     "query": "query",
@@ -52,6 +57,16 @@ class Scene:
     tab: TabName = "search"
     panes: tuple[tuple[str, ...], ...] = ()
     """Rows of panes to show instead of the tab's usual ones."""
+    is_text: bool = False
+    """Whether the caption has the screen to itself."""
+    details: frozenset[str] | None = None
+    """The details that the step asks for, if the lesson says."""
+
+    def shown(self, projected: bool) -> State:
+        """The state less its details. Unless the lesson says, a desk has all and a projector none."""
+        if self.details is None and not projected:
+            return self.state
+        return replace(self.state, omitted=frozenset(DETAILS).difference(self.details or ()))
 
 
 def first_scene(workbench: Workbench) -> Scene:
@@ -66,6 +81,14 @@ def with_setting(scene: Scene, key: str, text: str, workbench: Workbench) -> Sce
                 _("“{name}” is no tab; use {known}", name=text, known=", ".join(PANES))
             )
         return replace(scene, tab=text)
+    if key == "with":
+        details = frozenset(text.replace(",", " ").split())
+        if unknown := sorted(details - set(DETAILS)):
+            cause = _("“{name}” is no detail; use {known}")
+            raise SettingError(cause.format(name=unknown[0], known=", ".join(DETAILS)))
+        return replace(scene, details=details)
+    if key == "show" and text == "text":
+        return replace(scene, is_text=True)
     if key == "show":
         panes = tuple(
             tuple(row.replace("|", " ").split()) for row in text.split("/") if row.strip(" |")

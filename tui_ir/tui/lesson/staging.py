@@ -10,9 +10,10 @@ from tui_ir.errors import Error, SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 from tui_ir.reading.layout import locate
-from tui_ir.teaching.lessons.catalogue import first_corpus
+from tui_ir.teaching.lessons.captions import Paragraph, parse_caption
+from tui_ir.teaching.lessons.catalogue import first_corpus, unpacked
 from tui_ir.teaching.lessons.script import Lesson, LessonStep, Written
-from tui_ir.tui.lesson.figures import with_figures
+from tui_ir.tui.lesson.figures import figures_in
 from tui_ir.tui.lesson.scene import Scene, first_scene, with_setting
 from tui_ir.tui.workbench.workbench import Workbench
 
@@ -26,7 +27,7 @@ class Slide:
 
     step: int
     title: str
-    text: str
+    caption: list[Paragraph]
     is_question: bool
     workbench: Workbench
     scene: Scene
@@ -55,23 +56,26 @@ def stage(lesson: Lesson, opened: Workbench | None = None) -> StagedLesson:
 
     Steps on the source that is `opened` already use it as it is, with its judge and its options.
     """
-    workbenches: dict[str, Workbench] = {}
+    workbenches: dict[tuple[str, bool], Workbench] = {}
     slides: list[Slide] = []
 
-    def filled(written: list[Written], workbench: Workbench, scene: Scene) -> str:
-        texts = []
+    def filled(written: list[Written], workbench: Workbench, scene: Scene) -> list[Paragraph]:
+        lines, figures = [], []
         for text, line in written:
             with _errors_at(lesson.path, line):
-                texts.append(with_figures(text, workbench, scene.state))
-        return " ".join(texts)
+                blanked, values = figures_in(text, workbench, scene.state)
+            lines.append(blanked)
+            figures += values
+        return parse_caption(lines, iter(figures))
 
     for number, step in enumerate(lesson.steps, 1):
         progress.report(_("Preparing the lesson"), number / len(lesson.steps))
-        source = step.settings.get("source", Written(first_corpus(), step.line))
-        if source.text not in workbenches:
+        matrix = step.settings.get("matrix")
+        source = matrix or step.settings.get("source", Written(first_corpus(), step.line))
+        if (key := (source.text, bool(matrix))) not in workbenches:
             with _errors_at(lesson.path, source.line):
-                workbenches[source.text] = _open(source.text, lesson.path.parent, opened)
-        workbench = workbenches[source.text]
+                workbenches[key] = _open(*key, lesson, opened)
+        workbench = workbenches[key]
         scene = _scene(step, workbench, lesson.path)
         if step.question:
             # The class predicts from what is on the screen already.
@@ -98,12 +102,14 @@ def _practice(step: LessonStep, path: Path) -> tuple[str, int] | None:
         return kind_and_seed(step.practice.text)
 
 
-def _open(source: str, folder: Path, opened: Workbench | None) -> Workbench:
+def _open(source: str, is_matrix: bool, lesson: Lesson, opened: Workbench | None) -> Workbench:
+    is_carried = any(source in (name, name.partition("/")[0]) for name in lesson.files)
+    folder = unpacked(lesson) if is_carried else lesson.path.parent
     path = locate(folder / source if (folder / source).exists() else source)
     location = opened and opened.collection.source.location
     if opened and location and Path(location).resolve() == path.resolve():
         return opened
-    return Workbench(open_local(path))
+    return Workbench(open_local(path, matrix=is_matrix))
 
 
 def _scene(step: LessonStep, workbench: Workbench, path: Path) -> Scene:

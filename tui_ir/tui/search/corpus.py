@@ -36,7 +36,7 @@ class CorpusPane(ListPane[SearchView]):
         for doc, name, match in zip(docs, ids, ranking.holds(np.array(docs)), strict=True):
             line = id_cell(name, id_width) + span("•" if match else " ", KEY)
             text = caption(index, doc, width - id_width - 1)
-            lines.append(line + (text if match else restyled(text, FAINT)))
+            lines.append(line + (text if match or self.view.state.omitted else restyled(text, FAINT)))
         return lines
 
     def moved_to(self, item: int) -> None:

@@ -98,7 +98,7 @@ class QueryInput(LineInput, Sender):
             title = _(
                 "Documents like {id} · esc goes back", id=results.searcher.index.id_of(state.like)
             )
-        elif results.topic:
+        elif results.topic and "grades" not in state.omitted:
             title = _("Query · topic {id}", id=results.topic.id)
         elif view.trial:
             title = _("Query · a trial with the grades of topic {id}", id=view.trial.id)
@@ -129,6 +129,9 @@ class QueryInput(LineInput, Sender):
         if self._view.previews:
             is_telling = bool(self._view.state.query) and results.ranking.has_syntax
             facts, understood = facts[:1], understood * is_telling
+        omitted = self._view.state.omitted
+        facts = facts[:1] if "timings" in omitted else facts
+        understood *= "terms" not in omitted
         if self._view.failed:
             facts = [span(_("no answer"), BAD)]
         right = span(" ") + as_many_as_fit(

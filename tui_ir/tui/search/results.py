@@ -11,7 +11,7 @@ from tui_ir.render.blocks import Exhibit
 from tui_ir.render.hit_lists import own_columns, passage_lines, record_lines
 from tui_ir.render.inks import legend
 from tui_ir.render.palette import BAD, FAINT
-from tui_ir.render.results import hit_lines, ranking_table
+from tui_ir.render.results import hit_lines, ranking_table, slide_lines
 from tui_ir.render.text import Line, as_many_as_fit, plain, span, wrap
 from tui_ir.tui.canvas import indented
 from tui_ir.tui.pane import READ, ListPane
@@ -63,6 +63,8 @@ class ResultsPane(ListPane[SearchView]):
 
     def title(self) -> Line:
         name = self._system_name() if self.view.beside else _(self.NAME)
+        if "shares" in self.view.state.omitted:
+            return span(name)
         terms = legend(self.side.inks, self.size.width - len(name) - 6)
         return span(name) + (span("  ") + terms if terms else [])
 
@@ -75,7 +77,7 @@ class ResultsPane(ListPane[SearchView]):
 
     def draw(self, width: int, height: int) -> list[Line]:
         lines = super().draw(width, height)
-        if measures := self.side.measures:
+        if "measures" not in self.view.state.omitted and (measures := self.side.measures):
             figures = [
                 span(f"{name} " + localized(f"{value:.2f}"))
                 for name, value in measures.items()
@@ -94,6 +96,9 @@ class ResultsPane(ListPane[SearchView]):
         # A server's index may have shrunk since its matches were counted.
         visible = range(visible.start, min(visible.stop, len(ranking)))
         arguments = ranking, visible, side.inks, width, self.view.grade_marks
+        if (omitted := self.view.state.omitted) and not self.view.previews:
+            grades = None if "grades" in omitted else self.view.grade_marks
+            return slide_lines(ranking, visible, side.inks, width, grades, "shares" not in omitted)
         if not self.view.previews:
             return hit_lines(*arguments, side.moved_from)
         if not self.view.is_table:

@@ -38,9 +38,10 @@ class StagePane(Pane[WalkView]):
 
     def draw(self, width: int, height: int) -> list[Line]:
         walk, step, width = self.view.walk, self.view.step, width - 2
-        self.position = _position(walk, step, width)
+        self.position = "" if self.view.is_captioned else _position(walk, step, width)
         if self.view.is_captioned:
-            return indented(walk.draw(step, width, height))
+            picture = walk.draw(step, width, height)
+            return [[]] * ((height - len(picture)) // 2) + indented(picture)
         lines = paragraphs([walk.sentence(step)], width, STRONG)
         # Room for the longest sentence keeps the picture still from step to step.
         longest = max(map(walk.sentence, range(len(walk))), key=len)

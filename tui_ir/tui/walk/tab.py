@@ -69,9 +69,10 @@ class WalkTab(Tab[WalkView]):
         self._captioned: State | None = None
 
     def feature(self, ids: Sequence[Sequence[str]], projected: bool = False) -> None:
-        """A lesson that shows the `picture` speaks for it, until the class changes anything."""
+        """A lesson that shows the `picture`, or omits details, speaks until the class moves on."""
         super().feature(ids, projected)
-        self._captioned = self.workbench.state if ids else None
+        state = self.workbench.state
+        self._captioned = state if ids or state.omitted else None
         self.send(Change())
 
     def plan(self, area: Region) -> Plan:

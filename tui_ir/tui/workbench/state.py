@@ -63,3 +63,5 @@ class State:
     """The SPEC of the recommender; empty for the default."""
     cell: tuple[str, str] | None = None
     """The user and the item that are selected in the rating matrix."""
+    omitted: frozenset[str] = frozenset()
+    """The details that a lesson has not taught yet, which panes leave out."""
