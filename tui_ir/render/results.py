@@ -15,7 +15,7 @@ from tui_ir.render.numbers import decimal
 from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, STRONG, own_grade_mark
 from tui_ir.render.passages import id_cell, summary
 from tui_ir.render.table import Column, Entry, Table
-from tui_ir.render.text import Line, clip, fit, joined, restyled, span, spread, width_of
+from tui_ir.render.text import Line, clip, fit, joined, restyled, span, spread, width_of, wrap
 
 _LEAST_TITLE_WIDTH = 16
 
@@ -118,26 +118,30 @@ def slide_lines(
     top = max(sum(map(abs, row.values())) for row in shares)
     places = _decimal_places(ranking.scores[: max(ranks.stop, 10)])
     id_width = min(max(2, *(width_of(span(hit.id)) for hit in hits)), width // 4)
-    bar_width = width // 4 if width > 50 and ranking.scores[0] > 0 else 0
+    bar_width = width // 5 if width > 50 and ranking.scores[0] > 0 else 0
+    scores = [span(decimal(hit.score, places), STRONG) for hit in hits]
 
-    def row(rank: Line, id: Line, grade: Line, words: Line, score: Line, bar: Line) -> Line:
-        left = [] if is_set else fit(rank, max(len(_("rank")), 2), right=True) + span("  ")
-        left += fit(id, id_width + 2)
-        left += [] if grades is None else fit(grade, len(_("grade")) + 2)
-        right = [] if is_set else span(" ") + score + fit(span(" ") + bar, bar_width + 1)
-        return spread(left + words, right, width)
+    def before(rank: Line, id: Line, grade: Line) -> Line:
+        line = [] if is_set else fit(rank, len(str(ranks.stop)) + 2)
+        line += fit(id, id_width + 2)
+        return line + ([] if grades is None else fit(grade, len(_("grade")) + 2))
 
-    names = _("rank"), _("id"), _("grade"), _("document"), _("score"), ""
-    lines = [row(*(span(name, FAINT) for name in names))]
-    for rank, hit, parts in zip(ranks, hits, shares[1:], strict=True):
-        grade = (grades or {}).get(hit.id, [])
-        score = span(decimal(hit.score, places), STRONG)
+    def after(score: Line, bar: Line) -> Line:
+        return [] if is_set else span("  ") + score + fit(span(" ") + bar, bar_width + 1)
+
+    heading = before(span("#"), span(_("id")), span(_("grade")))
+    indent = span(" " * width_of(heading))
+    room = max(width - width_of(heading + after(max(scores, key=width_of), [])), 2)
+    heading = spread(heading + span(_("document")), after(span(_("score")), []), width)
+    lines = [restyled(heading, FAINT)]
+    for rank, hit, parts, score in zip(ranks, hits, shares[1:], scores, strict=True):
         bar = span("█" * round(bar_width * max(hit.score, 0) / (top or 1)), FAINT)
         if by_term:
             bar = stacked_bar(inks.shares(parts), top, bar_width)
-        title, body = summary(ranking.corpus, hit.doc, inks.terms, (width, width - id_width - 10))
-        lines.append(row(span(rank + 1, STRONG), span(hit.id), grade, title or body, score, bar))
-        lines.append(clip(span(" " * (id_width + 10)) + restyled(body, FAINT), width) if title else [])
+        title, body = summary(ranking.corpus, hit.doc, inks.terms, (room, 2 * room))
+        words = [title, clip(restyled(body, FAINT), room)] if title else [*wrap(body, room), []]
+        start = before(span(rank + 1, STRONG), span(hit.id), (grades or {}).get(hit.id, []))
+        lines += [spread(start + words[0], after(score, bar), width), indent + words[1]]
     return lines
 
 

@@ -312,6 +312,7 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
         return [*[self.look] * (self.look != Look()), *super().get_line_filters()]
 
     def arrange_new_tab(self) -> None:
+        self.tab.workbench = self.workbench
         if self.look.projected:
             self.tab.feature((), projected=True)
 

@@ -40,6 +40,8 @@ def screen_lines(screen: Screen[Any]) -> list[Line]:
     """What a screen's own widgets paint, line by line."""
     lines: list[Line] = [[] for _y in range(screen.size.height)]
     painted = [widget for widget in screen.query("*") if widget.region and not widget.children]
+    # A tab that has given up its room keeps its panes, out of sight.
+    painted = [widget for widget in painted if screen.find_widget(widget).visible_region]
     for widget in sorted(painted, key=lambda widget: widget.region.x):
         x, top = widget.region.offset
         strips = widget.render_lines(widget.region.reset_offset)
