@@ -49,6 +49,8 @@ class MatrixPane(ListPane[RecommendView]):
         self.show_items(len(view.recommender.ratings.items), view.cell[1])
 
     def title(self) -> Line:
+        if "model" in self.view.omitted:
+            return super().title()
         return span(self.view.draft.name) + span(f" · {self.view.model}", FAINT)
 
     def _lay_out(self, view: RecommendView, width: int) -> range:

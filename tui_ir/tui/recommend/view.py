@@ -63,6 +63,7 @@ class RecommendView:
     """The user's unrated items with their predictions, the best first."""
     predictions: dict[str, Prediction]
     """The cell's prediction by each model."""
+    omitted: frozenset[str]
 
     @classmethod
     def of(cls, draft: EditedRatings, state: State) -> "RecommendView":
@@ -73,7 +74,8 @@ class RecommendView:
             name: recommender.explain(ratings.users[user], ratings.items[item], name)
             for name in dict.fromkeys([*usual_models(recommender), model])
         }
-        return cls(draft, recommender, model, cell, _ranking(recommender, model, user), predictions)
+        ranking = _ranking(recommender, model, user)
+        return cls(draft, recommender, model, cell, ranking, predictions, state.omitted)
 
     @cached_property
     def votes(self) -> Array | None:
