@@ -1,9 +1,9 @@
-import re
 from dataclasses import replace
 
 import pytest
 
 import tui_ir
+from tui_ir import i18n
 from tui_ir.i18n import LANGUAGES
 from tui_ir.render.text import plain
 from tui_ir.teaching.lessons.captions import caption_lines
@@ -41,15 +41,37 @@ Document {top} scores {score}.
 """
 
 
-RANK = re.compile(r"\{rank ?([^{}]*)\}")
+CARRYING = """# Mine
+```pets/corpus.tsv
+a\t*cat* and *dog*
+b\tdog
+## c\tbird
+```
+```counts.txt
+term A B
+sand 4 0
+tide 3 5
+```
 
+## Words
+source: pets
+query: cat
+show: text
 
-NAMING_RANKS = [
-    replace(lesson, steps=[step for step in lesson.steps if not step.needs])
-    for language in LANGUAGES
-    for lesson in bundled_lessons(language)
-    if RANK.search(lesson.path.read_text("utf-8"))
-]
+Of {documents}, *one* is **best**, as 2 * 3 * 4 and `c*t*` are not:
+
+- {title}
+- the next,
+  on two lines
+
+$$ tf * idf * 2
+
+## Counts
+matrix: counts.txt
+query: tide
+
+{top} has {tf tide}.
+"""
 
 
 @pytest.fixture
@@ -68,6 +90,7 @@ def test_both_languages_have_the_same_lessons():
 
 @pytest.mark.parametrize("lesson", EVERY_LESSON, ids=lambda x: f"{x.path.parent.name}-{x.name}")
 async def test_every_lesson_plays_on_a_projector(explore, lesson):
+    i18n.speak(lesson.path.parent.name)
     staged = stage(replace(lesson, steps=[step for step in lesson.steps if not step.needs]))
     async with explore(staged.slides[0].workbench, (80, 24)) as user:
         await user.press("f8")
@@ -79,26 +102,60 @@ async def test_every_lesson_plays_on_a_projector(explore, lesson):
             assert not slide.scene.panes or user.app.tab.featured == slide.scene.panes
             lines = caption_lines(slide.caption, 78)
             assert " ".join(" ".join(map(plain, lines)).split()) in " ".join(user.sees().split())
-            assert slide.scene.is_text or len(lines) <= 4
+            assert slide.scene.is_text or len(lines) <= 2
             await user.press("pagedown")
 
 
-@pytest.mark.parametrize("lesson", NAMING_RANKS, ids=lambda x: f"{x.path.parent.name}-{x.name}")
-async def test_a_document_named_by_its_rank_is_listed(explore, lesson):
-    staged, unseen = stage(lesson), []
+async def test_a_step_of_text_has_lists_emphasis_and_a_formula(explore, write):
+    staged = stage(read_lesson(write("mine.txt", CARRYING)))
+    marked = [piece for piece in staged.slides[0].caption[0].pieces if piece[0]]
+    assert marked == [("em", "one"), ("strong", "best"), ("code", "c*t*")]
     async with explore(staged.slides[0].workbench, (80, 24)) as user:
         await user.play(staged)
-        for slide in staged.slides:
-            await user.settle()
-            written = "" if slide.is_question else str(lesson.steps[slide.step - 1].caption)
-            for id in RANK.findall(written):
-                pane, index = user.app.tab.results, slide.workbench.collection.index
-                id = id or index.id_of(pane.view.doc)
-                row = rf"^[ ▸]*{pane.view.results.ranking.rank_of(id)} .*\b{re.escape(id)} "
-                if not (pane.display and re.search(row, user.sees(pane), re.MULTILINE)):
-                    unseen.append((slide.step, id))
-            await user.press("pagedown")
-    assert not unseen
+        await user.settle()
+        lines = [line.strip() for line in user.sees().splitlines() if line.strip()]
+        assert lines[2:-1] == [
+            "Of 3, one is best, as 2 * 3 * 4 and c*t* are not:",
+            "• *cat* and *dog*",
+            "• the next, on two lines",
+            "tf * idf * 2",
+        ]
+        await user.press("pagedown")
+        assert "B has 5." in user.sees() and "Results" in user.sees()
+
+
+async def test_a_projector_shows_only_the_details_that_a_step_asks_for(explore, write):
+    steps = (
+        "## A\nsource: classroom\ntopic: 6\nshow: results\n\nA.\n## B\nwith: measures model\n\nB."
+    )
+    staged = stage(read_lesson(write("mine.txt", steps)))
+
+    def details():
+        return [word for word in (" ms", "nDCG", "smart", "F2") if word in user.sees()]
+
+    async with explore(staged.slides[0].workbench, (80, 24)) as user:
+        await user.play(staged)
+        await user.settle()
+        assert details() == [" ms", "nDCG", "smart", "F2"]
+        await user.press("f8")
+        assert details() == [] and "F6" not in user.sees()
+        await user.press("pagedown")
+        assert details() == ["nDCG", "smart"]
+        await user.press("tab")
+        assert "F2" in user.sees()
+        await user.press("f7", "f1")
+        assert " ms" in user.sees()
+
+
+async def test_a_step_through_in_a_lesson_has_one_narrator_and_one_counter(explore, write):
+    steps = "## A\nwith:\nwalk: edits\nquery: cat cut\n\nMine."
+    staged = stage(read_lesson(write("mine.txt", steps)))
+    async with explore(staged.slides[0].workbench, (80, 24)) as user:
+        await user.play(staged)
+        await user.settle()
+        assert "Each cell" not in user.sees() and "step 1 of" not in user.sees()
+        await user.press("right")
+        assert "step 2 of" in user.sees()
 
 
 async def test_the_class_predicts_wanders_off_and_returns(explore, own_lesson):
@@ -127,6 +184,11 @@ async def test_the_class_predicts_wanders_off_and_returns(explore, own_lesson):
         ("query: sea", "document: 9", 12, "“9”"),
         ("notes.txt", "gone.txt", 2, "no such file"),
         ("query: sea", "needs: magic", 12, "is no extra"),
+        ("query: sea", "with: sparkle", 12, "is no detail"),
+        ("query: sea", "```../out.txt", 12, "a new file's name"),
+        ("query: sea", "```/out.txt", 12, "a new file's name"),
+        ("query: sea", "```a\n```\n```a/b\n```", 14, "a new file's name"),
+        ("query: sea", "```open.txt", 12, "at its end"),
         ("{top}", "{top 7}", 14, "rank 7"),
     ],
 )

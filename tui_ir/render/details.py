@@ -8,10 +8,12 @@ from tui_ir.render.insights import insight_blocks
 from tui_ir.render.text import span, wrap
 
 
-def detail_blocks(ranking: Ranking, doc: int | None, *size: int) -> list[Block]:
+def detail_blocks(
+    ranking: Ranking, doc: int | None, *size: int, is_brief: bool = False
+) -> list[Block]:
     """`size` is a width and, optionally, a height."""
     if isinstance(ranking, LocalRanking):
-        return insight_blocks(ranking, doc, *size)
+        return insight_blocks(ranking, doc, *size, is_brief=is_brief)
     request = json.dumps(ranking.request, indent=1, ensure_ascii=False) if ranking.request else ""
     return [
         line

@@ -43,15 +43,18 @@ _ROOM_FOR_NEIGHBOURS = 36
 
 
 def insight_blocks(
-    ranking: LocalRanking, doc: int | None, width: int, height: int = 40
+    ranking: LocalRanking, doc: int | None, width: int, height: int = 40, *, is_brief: bool = False
 ) -> list[Block]:
     """What the model has to show of its work, and then its formula if it has one.
 
     There may be more lines than `height`, which is how many are seen without scrolling.
+    If `is_brief`, the formula comes only when there is nothing else.
     """
     scorer, blocks = ranking.scorer, list[Block]()
     for insight in scorer.insights:
         blocks += [*_blocks(insight, ranking, doc, width, height), []]
+    if is_brief and blocks:
+        return blocks[:-1]
     clause, index = scorer.query.clause, scorer.scope.index
     if clause and not scorer.ranked and len(operands_of(clause)) <= MOST_SETS:
         inks = Inks(ranking)

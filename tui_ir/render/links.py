@@ -134,10 +134,11 @@ def iterations_table(pagerank: PageRank, pages: Array, name_of: PageNames, first
 def convergence_chart(pagerank: PageRank) -> Chart:
     """With a damping below 1, the ranks end in one place whatever they start from."""
     count, series = min(len(pagerank.changes), _ITERATIONS_PLOTTED), []
+    names = {"uniform": _("equal ranks"), "first": _("all on one page"), "random": _("at random")}
     for n, start in enumerate(STARTS):
         history = islice(pagerank.graph.iterate(pagerank.damping, start), count + 1)
         distances = np.log10([max(abs(ranks - pagerank.ranks).sum(), 1e-10) for ranks in history])
-        series.append(Series(start, np.arange(count + 1), distances, ink(n)))
+        series.append(Series(names[start], np.arange(count + 1), distances, ink(n)))
     lowest = float(np.floor(min(one.y.min() for one in series)))
     across = Axis(_("iteration"), 0, count, whole=True)
     up = Axis(_("log₁₀ distance to the end"), min(lowest, -1), 0.5)

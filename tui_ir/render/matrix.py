@@ -16,7 +16,10 @@ def caption(matrix: Matrix) -> str:
 
 
 def matrix_table(
-    matrix: Matrix, chosen: tuple[str, str] | None = None, name_width: int = 0, omitted: Collection[str] = ()
+    matrix: Matrix,
+    chosen: tuple[str, str] | None = None,
+    name_width: int = 0,
+    omitted: Collection[str] = (),
 ) -> Table:
     """For a screen, the cell of a `chosen` term and id is marked, and ids are cut to a width.
 

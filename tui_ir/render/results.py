@@ -119,6 +119,7 @@ def slide_lines(
     places = _decimal_places(ranking.scores[: max(ranks.stop, 10)])
     id_width = min(max(2, *(width_of(span(hit.id)) for hit in hits)), width // 4)
     bar_width = width // 5 if width > 50 and ranking.scores[0] > 0 else 0
+    asked = _filtered_fields(ranking)
     scores = [span(decimal(hit.score, places), STRONG) for hit in hits]
 
     def before(rank: Line, id: Line, grade: Line) -> Line:
@@ -139,6 +140,7 @@ def slide_lines(
         if by_term:
             bar = stacked_bar(inks.shares(parts), top, bar_width)
         title, body = summary(ranking.corpus, hit.doc, inks.terms, (room, 2 * room))
+        body = joined(span(" · ", FAINT), [*(_value(hit, name) for name in asked), body])
         words = [title, clip(restyled(body, FAINT), room)] if title else [*wrap(body, room), []]
         start = before(span(rank + 1, STRONG), span(hit.id), (grades or {}).get(hit.id, []))
         lines += [spread(start + words[0], after(score, bar), width), indent + words[1]]

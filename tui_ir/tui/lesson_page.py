@@ -139,7 +139,8 @@ def _slide(slide: Slide, screen: list[Line], classes: dict[str, str]) -> str:
 
 def _paragraph(paragraph: Paragraph) -> str:
     html = "".join(
-        f"<{mark}>{_text(text)}</{mark}>" if mark else _text(text) for mark, text in paragraph.pieces
+        f"<{mark}>{_text(text)}</{mark}>" if mark else _text(text)
+        for mark, text in paragraph.pieces
     )
     if paragraph.bullet:
         return f'<p class="item"><b>{paragraph.bullet}</b> {html}</p>'

@@ -48,6 +48,9 @@ _PHRASES = {
     ("accents", "fold"): N_("accents fold"),
     ("accents", "keep"): N_("accents keep"),
     ("feedback", "none"): N_("feedback none"),
+    ("start", "uniform"): N_("start uniform"),
+    ("start", "first"): N_("start first"),
+    ("start", "random"): N_("start random"),
     ("from", "top"): N_("from top"),
     ("from", "grades"): N_("from grades"),
 }

@@ -28,7 +28,7 @@ DOCUMENT_COLUMNS = (
 )  # fmt: skip
 GRADE_COLUMNS = (
     "grade", "grado", "relevance", "relevancia", "rel", "label", "rating", "judgment", "judgement",
-    "score",
+    "juicio", "score",
 )  # fmt: skip
 HEADER_ROWS = 6
 """A header is one of the first so many rows; those above it are titles."""

@@ -79,7 +79,9 @@ def caption_lines(caption: list[Paragraph], width: int, spaced: bool = False) ->
     lines: list[Line] = []
     for pieces, bullet, is_formula in caption:
         lines += [[]] * (spaced and bool(lines))
-        line = [s for mark, text in pieces for s in span(text, KEY if is_formula else _STYLES[mark])]
+        line = [
+            s for mark, text in pieces for s in span(text, KEY if is_formula else _STYLES[mark])
+        ]
         if is_formula:
             lines += wrap(span(" " * ((width - width_of(line)) // 2)) + line, width)
         else:

@@ -10,6 +10,7 @@ from tui_ir.engine.scoring import number, rounded
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
+from tui_ir.render.numbers import decimal, whole
 from tui_ir.render.passages import caption
 from tui_ir.render.text import plain
 from tui_ir.teaching.lessons.captions import BLANK
@@ -50,15 +51,15 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
 
     match words:
         case ["documents"]:
-            return f"{index.size:,}"
+            return whole(index.size)
         case ["terms"]:
-            return f"{len(searcher.scope.inverted_index.terms):,}"
+            return whole(len(searcher.scope.inverted_index.terms))
         case ["postings"]:
-            return f"{len(searcher.scope.inverted_index.docs):,}"
+            return whole(len(searcher.scope.inverted_index.docs))
         case ["matches"]:
-            return f"{ranking.total:,}"
+            return whole(ranking.total)
         case ["matches", *query]:
-            return f"{searcher.search(' '.join(query), 1).total:,}"
+            return whole(searcher.search(" ".join(query), 1).total)
         case ["top", *rank] if len(rank) < 2:
             return at_rank(rank[0] if rank else "1")
         case ["title", *ids] if len(ids) < 2:
@@ -70,9 +71,9 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
         case ["length", *ids] if len(ids) < 2:
             return number(float(searcher.scope.lengths[index.doc_of(chosen(ids))]))
         case ["distinct", *ids] if len(ids) < 2:
-            return f"{len(searcher.scope.vectors[index.doc_of(chosen(ids))][0]):,}"
+            return whole(len(searcher.scope.vectors[index.doc_of(chosen(ids))][0]))
         case ["df", word]:
-            return f"{term(word).df:,}"
+            return whole(term(word).df)
         case ["idf", word] if term(word).df:
             return rounded(
                 idf_formula(searcher.system).evaluate({"N": index.size, "df": term(word).df})
@@ -98,4 +99,4 @@ def _measure(name: str, workbench: Workbench, state: State) -> str:
     values = report.per_topic.get(state.examined, {}) if state.examined else report.mean
     if measure not in values:
         raise SettingError(_("{measure} has no value here", measure=measure))
-    return f"{values[measure]:.2f}"
+    return decimal(values[measure], 2)

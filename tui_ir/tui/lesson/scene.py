@@ -63,10 +63,10 @@ class Scene:
     """The details that the step asks for, if the lesson says."""
 
     def shown(self, projected: bool) -> State:
-        """The state less its details. Unless the lesson says, a desk has all and a projector none."""
-        if self.details is None and not projected:
-            return self.state
-        return replace(self.state, omitted=frozenset(DETAILS).difference(self.details or ()))
+        """The state, with the details that are left out."""
+        usual = ("grades",) if projected else DETAILS
+        asked = usual if self.details is None else self.details
+        return replace(self.state, omitted=frozenset(DETAILS).difference(asked))
 
 
 def first_scene(workbench: Workbench) -> Scene:

@@ -22,13 +22,16 @@ class ModelPane(TextPane[SearchView]):
         self._drawn_text = None
 
     def title(self) -> Line:
+        if "model" in self.view.state.omitted:
+            return super().title()
         return super().title() + span(f" · {self.view.results.searcher.system}", FAINT)
 
     def _blocks(self, width: int, height: int) -> list[Block]:
         # This brings the plots, which the first screen does without.
         from tui_ir.render.details import detail_blocks
 
-        return detail_blocks(self.view.results.ranking, self.view.doc, width, height)
+        ranking, is_brief = self.view.results.ranking, "model" in self.view.state.omitted
+        return detail_blocks(ranking, self.view.doc, width, height, is_brief=is_brief)
 
     def text(self, width: int) -> list[Line]:
         size = width, self.size.height

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.palette import FAINT, RULE, STRONG
-from tui_ir.render.text import Line, clip, paragraphs, span, width_of, wrap
+from tui_ir.render.text import Line, clip, paragraphs, plain, span, wrap
 from tui_ir.teaching.steps.walk import Walk
 from tui_ir.tui.canvas import indented
 from tui_ir.tui.pane import Pane
@@ -41,7 +41,9 @@ class StagePane(Pane[WalkView]):
         self.position = "" if self.view.is_captioned else _position(walk, step, width)
         if self.view.is_captioned:
             picture = walk.draw(step, width, height)
-            margin = span(" " * (1 + (width - max(map(width_of, picture), default=0)) // 2))
+            rows = [row for line in picture if (row := plain(line).rstrip())] or [""]
+            left = min(len(row) - len(row.lstrip()) for row in rows)
+            margin = span(" " * (1 + max(width - max(map(len, rows)) - left, 0) // 2))
             return [[]] * ((height - len(picture)) // 2) + [margin + line for line in picture]
         lines = paragraphs([walk.sentence(step)], width, STRONG)
         # Room for the longest sentence keeps the picture still from step to step.
