@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -194,13 +194,18 @@ def _read(
     documents = reader.of(readable(source, layout, reader.notes.remarks), layout)
     counts: Counter[str] = Counter()
 
-    def counted(document: tuple[str, Fields]) -> tuple[str, Fields]:
-        counts[reader.file] += 1
-        return document
+    def counted() -> Iterator[tuple[str, Fields]]:
+        # A source of one file is read whole or not at all, so its documents need no counting.
+        if len(layout.documents) > 1:
+            for document in documents:
+                counts[reader.file] += 1
+                yield document
+        else:
+            yield from documents
+        # Joining the posting lists needs the memory that the ids hold.
+        reader.ids.taken.clear()
 
-    # A source of one file is read whole or not at all, so its documents need no counting.
-    is_folder = len(layout.documents) > 1
-    segment = build_segment(map(counted, documents) if is_folder else documents, reader.declared)
+    segment = build_segment(counted(), reader.declared)
     # What the layout leaves out can change while the cached index stays good.
     del reader.notes.skipped[: len(layout.skipped)]
     ids, suffix = reader.ids, reader.title_suffix or ""

@@ -10,7 +10,7 @@ import numpy as np
 
 from tui_ir.engine.analysis.bulk import Tokens, tokenize, whole_values
 from tui_ir.engine.analysis.numbering import Numbering
-from tui_ir.engine.arrays import NOTHING, Array, blocks, contains, offsets_of, ranges, union
+from tui_ir.engine.arrays import Array, blocks, contains, offsets_of, ranges, union
 from tui_ir.engine.index.positional_index import MAX_POSITIONS, Boundaries, PositionalIndex
 from tui_ir.engine.index.schema import Field, exact_key, texts_of
 from tui_ir.engine.index.spool import Spool, page_out
@@ -24,7 +24,7 @@ LONGEST_TEXT = 2 << 20
 WINDOW = 8 << 20
 """Positions are joined about this many at a time."""
 # Every window costs a pass over the batches' words, so a very large field has larger windows.
-_MOST_WINDOWS = 16
+_MOST_WINDOWS = 24
 _END_OF_WORD = re.compile(r"(?<=\w)[\0-/，、。]")
 # What one text of a batch starts: a document, the next item of a list, or the next slice of a text.
 _DOCUMENT, _ITEM, _SLICE = range(3)
@@ -181,15 +181,13 @@ def join(field: InvertedField, word_numbers: Array, size: int) -> PositionalInde
         return own if words is None else words.searchsorted(own)
 
     counts = np.zeros(len(word_numbers if words is None else words), np.int64)
-    starts = [(NOTHING, NOTHING, NOTHING)]
+    document_starts, item_starts, sentence_starts = (Spool(np.uint32) for _unit in range(3))
     for batch, base in batches():
         np.add.at(counts, rows_of(batch.words), batch.counts.astype(np.int64))
-        starts.append(
-            (batch.document_starts + base, batch.item_starts + base, batch.sentence_starts + base)
-        )
-    documents, items, sentences = map(np.concatenate, zip(*starts, strict=True))
+        document_starts.append((batch.document_starts + base).astype(np.uint32))
+        item_starts.append((batch.item_starts + base).astype(np.uint32))
+        sentence_starts.append((batch.sentence_starts + base).astype(np.uint32))
     offsets = offsets_of(counts)
-    starts.clear()
 
     def join_window(window: tuple[int, int]) -> Array:
         """The positions of some consecutive rows."""
@@ -210,11 +208,12 @@ def join(field: InvertedField, word_numbers: Array, size: int) -> PositionalInde
         positions.append(joined)
         if len(windows) > 1:
             progress.report(_("Joining posting lists"), len(positions) / offsets[-1])
+    documents, items = document_starts.finish(), item_starts.finish()
     return PositionalIndex(
         offsets.astype(np.uint32),
         positions.finish(),
         Boundaries.at(documents, end),
-        Boundaries.at(sentences, end),
+        Boundaries.at(sentence_starts.finish(), end),
         Boundaries.at(union([documents, items]), end) if len(items) else None,
         words,
         field.docs.astype(np.uint32) if len(field.docs) < size else None,

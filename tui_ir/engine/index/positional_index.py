@@ -21,6 +21,7 @@ from tui_ir.engine.arrays import (
     rows,
     run_starts,
 )
+from tui_ir.engine.index.spool import pieces_of
 
 MAX_POSITIONS = 2**32 - 1
 
@@ -39,12 +40,14 @@ class Boundaries:
     @staticmethod
     def at(starts: Array, end: int) -> "Boundaries":
         bits = np.zeros(end // 32 + 1, np.uint32)
-        firsts = run_starts(starts >> 5)
-        flags = np.uint32(1) << (starts & 31).astype(np.uint32)
-        bits[starts[firsts] >> 5] = np.bitwise_or.reduceat(flags, firsts)
-        before = offsets_of(np.bitwise_count(bits))[:-1] - 1
+        for piece in pieces_of(starts):
+            firsts = run_starts(piece >> 5)
+            flags = np.uint32(1) << (piece & 31).astype(np.uint32)
+            bits[piece[firsts] >> 5] |= np.bitwise_or.reduceat(flags, firsts)
+        counts = np.bitwise_count(bits)
+        before = counts.cumsum(dtype=np.int32) - counts - 1
         ended = np.concatenate((starts, [end]), dtype=np.uint32, casting="unsafe")
-        return Boundaries(ended, bits, before.astype(np.int32))
+        return Boundaries(ended, bits, before)
 
     def unit_of(self, positions: Array) -> Array:
         """The unit that holds each position.

@@ -104,13 +104,14 @@ def new_segment(
     spelled = (ids.data[ids.offsets[a] : ids.offsets[b] - 1].tobytes() for a, b in cuts)
     each = chain.from_iterable(piece.split(b"\0") for piece in spelled)
     hashes = np.fromiter(map(_hash_id, each), np.uint64, len(ids))
-    order = hashes.argsort()
+    order = hashes.argsort().astype(np.uint32)
+    hashes = hashes[order]
     return Segment(
         name=token_hex(8),
         fields=list(schema),
         ids=ids,
-        id_hashes=hashes[order],
-        id_order=order.astype(np.uint32),
+        id_hashes=hashes,
+        id_order=order,
         fingerprints=fingerprints,
         stored=stored,
         words=words,

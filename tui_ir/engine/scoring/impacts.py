@@ -63,6 +63,7 @@ def _derive(weight: Operation, scope: Scope) -> Impacts:
     def encode(block: slice) -> None:
         codes[block] = code_of_pair.take(rows.take(index.docs[block]) + index.tf[block])
         page_out(index.docs)
+        page_out(index.tf)
 
     list(in_parallel(encode, blocks))
     idf = weight.left.evaluate(Statistics(scope, df=index.df))
