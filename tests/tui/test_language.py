@@ -47,4 +47,4 @@ async def test_a_lesson_goes_on_from_the_same_slide(explore):
         await user.play(stage(find_lesson("tfidf")), 1)
         await user.press("f9")
         spanish = stage(find_lesson("tfidf")).slides[1]
-        assert spanish.title in user.sees() and user.state == spanish.scene.state
+        assert spanish.title in user.sees() and user.state == spanish.scene.shown(projected=False)

@@ -17,6 +17,7 @@ from tui_ir.tui.pane import ListPane
 from tui_ir.tui.requests import Change
 
 _NARROWEST_NAME, _WIDEST_NAME, _GAP = 6, 20, 2
+_FEW_TERMS = 9
 
 
 class TermMatrixPane(ListPane[IndexView]):
@@ -39,6 +40,7 @@ class TermMatrixPane(ListPane[IndexView]):
         row = self.cursor
         if view.term and not view.scope.index.counts:
             row = view.scope.inverted_index.terms.place(view.term.label)
+        self.item_height = 2 if view.omitted and len(self._terms) <= _FEW_TERMS else 1
         super().show(view)
         self.show_items(len(self._terms), row)
 
@@ -74,10 +76,15 @@ class TermMatrixPane(ListPane[IndexView]):
         if len(docs) < index.size:
             where = _("document {n:,} of {total:,}", n=doc + 1, total=index.size)
             self.position = " · ".join(filter(None, [where, self.position]))
-        return table.lines(width)
+        heading, *lines = table.lines(width)
+        rows = [part for line in lines[: len(terms)] for part in [line, []][: self.item_height]]
+        return [heading, *rows, *lines[len(terms) :]]
 
     def footing(self, width: int, height: int) -> list[Line]:
-        return [[], []] if self.view.scorer else [[]]
+        omitted = self.view.omitted
+        return [[]] * (
+            ("norms" not in omitted) + bool(self.view.scorer and "scores" not in omitted)
+        )
 
     def exhibits(self) -> list[Exhibit]:
         return [matrix_table(self._matrix(self._terms, range(self.view.scope.index.size)))]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.palette import FAINT, RULE, STRONG
-from tui_ir.render.text import Line, clip, paragraphs, plain, span, wrap
+from tui_ir.render.text import Line, clip, cut, paragraphs, plain, span, wrap
 from tui_ir.teaching.steps.walk import Walk
 from tui_ir.tui.canvas import indented
 from tui_ir.tui.pane import Pane
@@ -44,7 +44,9 @@ class StagePane(Pane[WalkView]):
             rows = [row for line in picture if (row := plain(line).rstrip())] or [""]
             left = min(len(row) - len(row.lstrip()) for row in rows)
             margin = span(" " * (1 + max(width - max(map(len, rows)) - left, 0) // 2))
-            return [[]] * ((height - len(picture)) // 2) + [margin + line for line in picture]
+            return [[]] * ((height - len(picture)) // 2) + [
+                cut(margin + line, 0, width + 2) for line in picture
+            ]
         lines = paragraphs([walk.sentence(step)], width, STRONG)
         # Room for the longest sentence keeps the picture still from step to step.
         longest = max(map(walk.sentence, range(len(walk))), key=len)
