@@ -130,7 +130,7 @@ class LocalCollection(Collection):
         return clause_for(field, value)
 
     def _snapshot(self) -> "Snapshot":
-        from tui_ir.judging.snapshot import LocalSnapshot
+        from tui_ir.judging.local_snapshot import LocalSnapshot
 
         source = self.source
         return LocalSnapshot(
