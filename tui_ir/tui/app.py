@@ -1,37 +1,24 @@
 """What the keys that work everywhere do. `keys.py` binds them."""
 
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
-from textual import events
-from textual.filter import LineFilter
-
-from tui_ir import i18n
 from tui_ir.collection.local import LocalCollection, with_postings
 from tui_ir.engine import Passage, System
 from tui_ir.errors import Error
 from tui_ir.i18n import N_, _
-from tui_ir.plumbing import preferences
 from tui_ir.render.text import harmless
-from tui_ir.teaching.lessons.catalogue import in_this_language
 from tui_ir.tui import opener, prompts
-from tui_ir.tui.canvas import Canvas
 from tui_ir.tui.dialogs import Overlay
 from tui_ir.tui.help import open_help
-from tui_ir.tui.keyboard import Effect, UserInput
 from tui_ir.tui.keys import EVERYWHERE, TAB_TITLES, HasKeys
-from tui_ir.tui.lesson.bar import LessonBar, LessonView, PlayLesson
+from tui_ir.tui.lesson.bar import LessonView
 from tui_ir.tui.lesson.recording import Recorder
-from tui_ir.tui.lesson.scene import Scene
-from tui_ir.tui.lesson.staging import StagedLesson, stage
+from tui_ir.tui.lesson.staging import StagedLesson
 from tui_ir.tui.line_input import LineInput
-from tui_ir.tui.look import THEMES, Look
 from tui_ir.tui.palette import open_palette
-from tui_ir.tui.pane import Pane
+from tui_ir.tui.presenter import Presenter
 from tui_ir.tui.requests import (
     Change,
     CopyLocation,
@@ -43,16 +30,14 @@ from tui_ir.tui.requests import (
     Work,
 )
 from tui_ir.tui.setting_editor import FORMULA, WORDS, SettingEditor
-from tui_ir.tui.window import Window
 from tui_ir.tui.workbench.state import TabName
 from tui_ir.tui.workbench.workbench import Workbench
 
 _SETTLING_SECONDS = 0.5
-_PRESENTERS_KEYS = ("pagedown", "pageup", "f6", "f7", "f8", "f9", "ctrl+s", "ctrl+t", "P")
 
 
-class Explorer(Window, HasKeys, inherit_bindings=False):
-    """The Textual app: a window with the keys that work everywhere, its look, and lessons."""
+class Explorer(Presenter, HasKeys, inherit_bindings=False):
+    """The Textual app: a presenter with the keys that work everywhere."""
 
     NAME = N_("Everywhere")
     BINDINGS = EVERYWHERE
@@ -68,20 +53,9 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
         """`once_settled` is called when the first screen has been in view for a moment."""
         super().__init__(workbench, tab_name)
         self._first_lesson, self._once_settled = lesson, once_settled
-        self.lesson: LessonView | None = None
-        self._before_lesson: Workbench | None = None
-        self._lesson_bar, self._recorder = LessonBar(), Recorder()
+        self._recorder = Recorder()
         self._opened: dict[Path, object] = {}
         """The stamp of each file that was opened elsewhere, as the index has it."""
-        chosen = preferences.recall()
-        self.look = Look(
-            chosen["theme"] if chosen.get("theme") in THEMES else "desk",
-            bool(os.environ.get("TUI_IR_ASCII")) or chosen.get("glyphs") == "ascii",
-            self.no_color,
-        )
-        for theme in THEMES.values():
-            self.register_theme(theme)
-        self.theme = self.look.theme
 
     async def on_mount(self) -> None:
         if self._once_settled:
@@ -97,21 +71,8 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
             self.announce_notes()
         self.keyboard.resume()
 
-    async def perform(self, event: UserInput, effect: Effect) -> None:
-        if isinstance(event, events.Key):
-            is_presenting = self.lesson and event.key in _PRESENTERS_KEYS
-            self.tab_bar.echo(event if self.look.projected and not is_presenting else None)
-            if self.lesson and not is_presenting and len(self.screen_stack) == 1:
-                self.lesson = replace(self.lesson, is_touched=True)
-                self._show_bars()
-        await super().perform(event, effect)
-
     async def carry_out(self, request: Request) -> None:
-        if isinstance(request, PlayLesson):
-            if not self.lesson:
-                self._before_lesson = self.workbench
-            await self._show_slide(LessonView(request.staged, request.number))
-        elif isinstance(request, OpenPassage):
+        if isinstance(request, OpenPassage):
             self._open_elsewhere(request.passage)
         elif isinstance(request, CopyLocation):
             self.copy_to_clipboard(location := harmless(request.passage.location or ""))
@@ -293,122 +254,3 @@ class Explorer(Window, HasKeys, inherit_bindings=False):
 
     def action_record_step(self) -> None:
         self.post_message(self._recorder.ask(self.workbench, self.scene))
-
-    # The look and the language
-
-    @property
-    def modes(self) -> tuple[tuple[str, str], ...]:
-        bench = self.workbench
-        in_force = {
-            (_("projector"), "F8"): self.look.projected,
-            ("ASCII", "^t"): self.look.ascii,
-            (_("five panes"), "L"): self.tab_name == "search"
-            and bench.is_own
-            and not bench.state.previews,
-        }
-        return () if self.lesson else tuple(mode for mode, is_on in in_force.items() if is_on)
-
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*[self.look] * (self.look != Look()), *super().get_line_filters()]
-
-    def arrange_new_tab(self) -> None:
-        self.tab.workbench = self.workbench
-        if self.look.projected:
-            self.tab.feature((), projected=True)
-
-    def _redraw_all(self) -> None:
-        self._show_heading()
-        for widget in self.screen.query("*"):
-            widget.refresh()
-            if isinstance(widget, Canvas):
-                widget.redraw()
-            if isinstance(widget, Pane):
-                widget.show_title()
-        self.key_bar.show_zoomed(self.tab.zoomed)
-
-    def action_switch_projector(self) -> None:
-        names, was_projected = list(THEMES), self.look.projected
-        self.theme = names[(names.index(self.look.theme) + 1) % len(names)]
-        self.look = replace(self.look, theme=self.theme)
-        preferences.remember(theme=self.theme)
-        if not self.look.projected or not (was_projected or self.tab.featured):
-            # The tab in view goes last, since each takes the focus as it is arranged.
-            for tab in sorted(self.tabs.values(), key=lambda tab: tab is self.tab):
-                tab.feature((), self.look.projected)
-            self.tab_bar.echo(None)
-        if self.lesson:
-            omitted = self.lesson.slide.scene.shown(self.look.projected).omitted
-            self.post_message(Change(omitted=omitted))
-        self._redraw_all()
-
-    def action_switch_ascii(self) -> None:
-        self.look = replace(self.look, ascii=not self.look.ascii)
-        preferences.remember(glyphs="ascii" if self.look.ascii else "unicode")
-        self._redraw_all()
-
-    def action_switch_language(self) -> None:
-        language = next(code for code in i18n.LANGUAGES if code != i18n.language())
-        preferences.remember(language=language)
-        i18n.speak(language)
-        self._redraw_all()
-        self.update()
-        if playing := self.lesson:
-            translated = in_this_language(playing.staged.lesson)
-            restage = partial(stage, translated, self.workbench)
-            self.post_message(Work(restage, lambda staged: PlayLesson(staged, playing.number)))
-
-    # Lessons
-
-    @property
-    def scene(self) -> Scene:
-        return Scene(self.workbench.state, self.tab_name, self.tab.featured)
-
-    def update(self) -> None:
-        super().update()
-        self._show_bars()
-
-    def _show_bars(self) -> None:
-        """A slide has only the bars that it asks for, until someone uses the keyboard on it."""
-        hidden: frozenset[str] = frozenset()
-        if lesson := self.lesson:
-            scene, state = lesson.slide.scene, self.workbench.state
-            lesson = replace(
-                lesson,
-                is_on_script=replace(state, omitted=frozenset()) == scene.state
-                and self.tab_name == scene.tab,
-                is_projected=self.look.projected,
-            )
-            self._lesson_bar.show(lesson)
-            if not lesson.is_touched:
-                hidden = state.omitted | ({"model"} if lesson.fills_screen else set())
-        self.system_bar.display = self.tab.SHOWS_SYSTEM and "model" not in hidden
-        self.tab_bar.display = not ("keys" in hidden and self.look.projected)
-        self.key_bar.show_keys(self.tab_bar.display)
-
-    async def _show_slide(self, lesson: LessonView) -> None:
-        number = max(min(lesson.number, len(lesson.staged.slides) - 1), 0)
-        self.lesson = LessonView(lesson.staged, number)
-        slide = self.lesson.slide
-        self.workbench.state = replace(self.workbench.state, omitted=frozenset())
-        slide.workbench.state = slide.scene.shown(self.look.projected)
-        self.use_workbench(slide.workbench)
-        self._lesson_bar.display = True
-        await self.show_tab(slide.scene.tab)
-        self.tab.feature(slide.scene.panes, self.look.projected)
-        self.key_bar.show_zoomed(self.tab.zoomed)
-
-    async def action_step_lesson(self, steps: int) -> None:
-        """A step of 0 returns to the script from wherever the class has wandered."""
-        if self.lesson:
-            await self._show_slide(replace(self.lesson, number=self.lesson.number + steps))
-
-    async def action_end_lesson(self) -> None:
-        """Give back what was open before the lesson, if anything was."""
-        self.lesson, self._lesson_bar.display = None, False
-        self.workbench.change(omitted=frozenset())
-        self.tab.feature((), self.look.projected)
-        if self._before_lesson:
-            self.use_workbench(self._before_lesson)
-        else:
-            self.workbench.change(own_grades=True)
-        await self.show_tab("learn")
