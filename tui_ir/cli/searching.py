@@ -24,7 +24,8 @@ _USUAL_K = 10
 
 def chosen_system(collection: Collection, options: Namespace) -> System:
     system = collection.system(options.model)
-    return system.from_grades() if options.relevant or options.irrelevant else system
+    has_grades = options.relevant or options.irrelevant
+    return collection.learning_from_grades(system) if has_grades else system
 
 
 def searched(collection: Collection, options: Namespace, k: int | None, system: System) -> Ranking:

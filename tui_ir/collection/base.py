@@ -83,7 +83,7 @@ class Collection(ABC):
     @property
     @abstractmethod
     def models(self) -> dict[str, str]:
-        """Those that it can serve at once, each with its summary."""
+        """The models that the collection can serve at once, each with its summary."""
 
     @abstractmethod
     def system(self, model: Spec = None) -> System: ...
@@ -93,6 +93,12 @@ class Collection(ABC):
         fields = usual_fields(self.index.schema) if self.has_postings else None
         is_unstated = fields and "fields" in system.parameters and not system.stated("fields")
         return system.set("fields", fields) if is_unstated else system
+
+    def learning_from_grades(self, system: System) -> System:
+        """The same system with feedback from grades, which reads the documents' terms."""
+        if not self.has_postings:
+            raise NeedsLocalIndex(_("feedback"))
+        return system.from_grades()
 
     @property
     def systems(self) -> dict[str, str]:
@@ -110,7 +116,7 @@ class Collection(ABC):
 
     @abstractmethod
     def browse(self, places: range) -> Sequence[int]:
-        """The numbers of the documents at these places in the corpus."""
+        """The docs at these places in the corpus."""
 
     @abstractmethod
     def place_of(self, doc: int) -> int | None:
@@ -174,21 +180,21 @@ class Collection(ABC):
         searcher, literal = self.searcher(model, operator, fields), isinstance(query, Prose)
         if grades is None and not searcher.system.learns_from_grades:
             return searcher.search(query, k, literal, filter, mask, sort)
-        searcher = self.searcher(searcher.system.from_grades())
+        searcher = self.searcher(self.learning_from_grades(searcher.system))
         notes = []
         if grades is None:
             judgments = self.judgments()
             grades, notes = judgments.grades_for(query), judgments.notes
-        numbered = self.numbered(grades)
-        if not any(grade > 0 for grade in numbered.values()):
+        by_doc = self.grades_by_doc(grades)
+        if not any(grade > 0 for grade in by_doc.values()):
             cause = _("feedback from grades needs a document graded relevant for this query")
             raise SettingError("; ".join([cause, *notes[-1:]]))
-        ranking = searcher.search(query, k, literal, filter, mask, sort, numbered)
+        ranking = searcher.search(query, k, literal, filter, mask, sort, by_doc)
         ranking.notes.extend(notes)
         return ranking
 
-    def numbered(self, grades: Mapping[str, int]) -> dict[int, int]:
-        """Grades by id, as a searcher takes them."""
+    def grades_by_doc(self, grades: Mapping[str, int]) -> dict[int, int]:
+        """Grades by id, turned into the grades by doc that a searcher takes."""
         return {self.index.doc_of(id): grade for id, grade in grades.items()}
 
     def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> Ranking:

@@ -52,7 +52,7 @@ def pooled_pairs(
         if not isinstance(system, Run):
             seen = log.grades_for(topic.query) if log and system in learners else {}
             searcher = collection.searcher(system)
-            ranking = answer(searcher, topic, pooling.depth, collection.numbered(seen))
+            ranking = answer(searcher, topic, pooling.depth, collection.grades_by_doc(seen))
             return [*seen, *(hit.id for hit in ranking[: pooling.depth])]
         ids = system.results.get(topic.id) or system.results.get(escape_id(topic.id), [])
         respelled = own_ids(ids[: pooling.depth], index)

@@ -28,7 +28,7 @@ class TrialCollection(Protocol):
         self, topics: TableLike | None, qrels: TableLike | None, topics_as: str | None
     ) -> Benchmark: ...
     def judgments_on(self, benchmark: Benchmark) -> Judgments: ...
-    def numbered(self, grades: Mapping[str, int]) -> dict[int, int]: ...
+    def grades_by_doc(self, grades: Mapping[str, int]) -> dict[int, int]: ...
 
 
 class Trial:
@@ -78,8 +78,8 @@ class Trial:
 
     def _graded(self, topics: dict[str, Topic]) -> dict[str, dict[int, int]]:
         """The user's grades for each topic, for feedback to learn from."""
-        numbered, log = self._collection.numbered, self._judgments
-        seen = {topic.id: numbered(log.grades_for(topic.query)) for topic in topics.values()}
+        by_doc, log = self._collection.grades_by_doc, self._judgments
+        seen = {topic.id: by_doc(log.grades_for(topic.query)) for topic in topics.values()}
         if not any(grade > 0 for grades in seen.values() for grade in grades.values()):
             cause = _("feedback from grades needs a document graded relevant for some topic")
             raise SettingError("; ".join([cause, *log.notes[-1:]]))

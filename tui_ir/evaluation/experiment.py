@@ -126,7 +126,7 @@ class Experiment:
         absent = [id for id, n in zip(self.qrels.documents, numbers, strict=True) if n is None]
         if len(absent) == len(numbers):
             cause = _("no judged document is in the collection: the qrels have {ids}, and it {own}")
-            own = [index.id_of(number) for number in range(min(index.size, 3))]
+            own = [index.id_of(doc) for doc in range(min(index.size, 3))]
             raise SourceError(cause.format(ids=first_few(absent, 3), own=", ".join(own)))
         if ids := [topic for topic in topics if not qrels.get(topic)]:
             self.notes.append(unjudged_topics(ids))

@@ -31,8 +31,8 @@ class RemoteDocuments:
         self._fingerprints: dict[str, int] = {}
         self._lock = Lock()
 
-    def number(self, hits: list[Json]) -> list[int]:
-        """The number of each hit's document. One that is new gets the next number."""
+    def docs_of(self, hits: list[Json]) -> list[int]:
+        """Each hit's doc. A document that is met for the first time gets the next one."""
         with self._lock:
             for hit in hits:
                 if hit["_id"] not in self._docs:
@@ -41,8 +41,8 @@ class RemoteDocuments:
             return [self._docs[hit["_id"]] for hit in hits]
 
     def store(self, hits: list[Json]) -> list[int]:
-        """Numbers hits that came with their `_source`, and caches their fields."""
-        docs = self.number(hits)
+        """The docs of hits that came with their `_source`, whose fields are cached."""
+        docs = self.docs_of(hits)
         with self._lock:
             for doc, hit in zip(docs, hits, strict=True):
                 fields = self.mapping.in_order(flattened(hit.get("_source") or {}))
@@ -67,7 +67,7 @@ class RemoteDocuments:
             # A search, unlike a get, needs no routing and heeds an alias's filter.
             body = {"query": {"ids": {"values": some}}, "_source": with_source}
             hits = self.server.top(body, len(some) + 1).hits
-            self.check_distinct(self.store(hits) if with_source else self.number(hits))
+            self.check_distinct(self.store(hits) if with_source else self.docs_of(hits))
             self._absent.update(set(some) - {hit["_id"] for hit in hits})
 
     def look_up(self, ids: Iterable[str]) -> None:

@@ -23,7 +23,7 @@ class RemoteRanking(Ranking):
         self._search, self.corpus, self.sort = search, search.documents, sort
         self._k = k
         hits, self._total = search.top(k)
-        docs = search.documents.number(hits)
+        docs = search.documents.docs_of(hits)
         search.documents.check_distinct(docs)
         self.docs = np.array(docs, np.int64)
         self.scores = np.array(list(map(score_of, hits)), float)

@@ -90,7 +90,7 @@ class RemoteSearch:
         """Whether each of these documents matches."""
         if unknown := [doc for doc in docs if doc not in self._matching]:
             hits = self._server.top(self._among(unknown) | {"_source": False}, len(unknown)).hits
-            found = set(self.documents.number(hits))
+            found = set(self.documents.docs_of(hits))
             self._matching |= {doc: doc in found for doc in unknown}
         return [self._matching[doc] for doc in docs]
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from tui_ir.engine import COMMON, Choice, Parameter, System
 from tui_ir.engine.models import Model
-from tui_ir.errors import NeedsLocalIndex, SettingError
+from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
 
 _TEMPLATE = Choice("template", N_("a file with your own search request"), ("",), lambda _path: None)
@@ -49,6 +49,3 @@ class RemoteSystem(System):
             cause = _("{model} has no parameter “{key}”; it has {known}")
             known = ", ".join(self.parameters)
             raise SettingError(cause.format(model=self.name, key=key, known=known))
-
-    def from_grades(self) -> System:
-        raise NeedsLocalIndex(_("feedback"))
