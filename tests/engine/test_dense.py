@@ -262,7 +262,7 @@ def test_commands(command):
 async def test_the_explorer_shows_tokens_and_a_map(explore):
     async with explore(model=DENSE) as user:
         await user.press(*"motorcar", "enter", "d")
-        assert "[CLS] motor ##car [SEP]" in user.sees() and "top 10" in user.sees()
+        assert "[CLS] motor ##car [SEP]" in user.sees() and "best results" in user.sees()
 
 
 def mismatch_lesson(language):

@@ -133,7 +133,7 @@ _LATEX = str.maketrans(
         "Δ": r"$\Delta$", "Σ": r"$\Sigma$", "σ": r"$\sigma$", "−": "$-$",
         "≤": r"$\leq$", "≥": r"$\geq$", "≈": r"$\approx$", "√": r"$\surd$", "✓": r"$\surd$",
         "✗": r"$\times$", "↔": r"$\leftrightarrow$", "₀": "$_0$", "₁": "$_1$", "◉": r"$\odot$",
-        "₂": "$_2$", "\ufffd": "?",
+        "₂": "$_2$", "ᵀ": "$^T$", "\ufffd": "?",
     }
 )  # fmt: skip
 
