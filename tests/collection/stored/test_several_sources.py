@@ -166,6 +166,26 @@ def test_the_files_of_a_folder_that_cannot_be_listed_are_not_gone(tmp_path, writ
     assert sorted(texts(tmp_path / "index").values()) == ["rain", "snow"]
 
 
+@pytest.mark.parametrize(
+    ("name", "whole"),
+    [
+        ("t.json", '[{"id": "1", "text": "sun"}, {"id": "2", "text": "fog"}]'),
+        ("t.jsonl", '{"id": "1", "text": "sun"}\n{"id": "2", "text": "fog"}\n'),
+        ("t.csv", "id,text\n1,sun\n2,fog\n"),
+        ("t.all", ".I 1\n.W\nsun\n.I 2\n.W\nfog\n"),
+    ],
+)
+def test_the_records_of_a_file_cut_to_no_bytes_are_not_gone(tmp_path, write, name, whole):
+    index, folder = tmp_path / "index", write("f/a.txt", "rain").parent
+    for text in whole, "", "":
+        file = write(f"f/{name}", text)
+        add(index, folder, gone="delete")
+        assert {"sun", "fog"} < set(texts(index).values())
+    file.unlink()
+    add(index, folder, gone="delete")
+    assert texts(index) == {"f/a.txt": "rain"}
+
+
 def test_the_rows_of_an_emptied_table_are_gone(tmp_path, write):
     write("f/a.txt", "rain")
     for rows in "1,sun\n", "":

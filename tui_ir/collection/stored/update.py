@@ -124,6 +124,8 @@ class SourceUpdate:
                 self._unread.append(_Missing(doc, id, file))
             elif file and file.name in names_read and is_named_after(id, file.id):
                 self.superseded.append(doc)
+            elif file and self._is_blank(file):
+                self._unread.append(_Missing(doc, id, file))
             elif doc not in shared:
                 self._gone.append(_Missing(doc, id, file))
 
@@ -170,6 +172,11 @@ class SourceUpdate:
             return self._read.notes.has_lost_text or bool(self._layout.unreadable)
         folders = (f"{folder.as_posix()}/" for folder in Path(file.name).parents)
         return file.name in unreadable or not unreadable.isdisjoint(folders)
+
+    def _is_blank(self, file: RosterFile) -> bool:
+        """Whether the file has no bytes, which is what a failed export or copy leaves."""
+        path = self._layout.folder / file.name
+        return file.name in self._names and path.is_file() and not path.stat().st_size
 
     def refuse_clashes(self, replaced: Array) -> None:
         """Refuse to replace another source's document by one that is no new version of it."""
