@@ -78,10 +78,23 @@ def test_a_group_that_no_document_has_is_named_whole(corpus):
     assert corpus.search("owl", "bm25:same=fox, owl").notes == ["no document matches fox|owl"]
 
 
-@pytest.mark.parametrize("rule", ["IT, hours", "IT => hours", "hours => IT"])
-def test_a_synonym_that_is_a_stop_word_is_refused(corpus, rule):
-    with pytest.raises(tui_ir.Error, match=r"line 2.*“it” is a stop word"):
-        corpus.search("regex", f'bm25:same="a b, c; {rule}"')
+@pytest.mark.parametrize(
+    ("query", "rule", "docs"),
+    [
+        ("IT", "IT, computing", [0, 1]),
+        ("computing", "IT, computing", [0, 1]),
+        ("computing", "computing => IT", [0]),
+        ("the IT band", "IT => computing", [1, 2]),
+        ("IT AND jobs", "IT, computing", [0, 1]),
+        ("jobs -IT", "IT, computing", [3]),
+        ("text:(IT AND jobs)", "IT => computing", [1]),
+        ("farm by the who", "The Who, band", [2, 3]),
+        ("the farm", "The Who, band; IT, computing", [3]),
+    ],
+)
+def test_a_synonym_of_stop_words_alone_is_matched_as_written(query, rule, docs):
+    corpus = tui_ir.open(["IT jobs", "computing jobs", "the band", "farm jobs"], language="en")
+    assert found(corpus, query, f'bm25:same="{rule}"') == docs
 
 
 def test_any_word_has_synonyms_once_it_is_not_stopped(corpus):
@@ -150,7 +163,7 @@ def test_more_stop_words_are_as_a_longer_stop_list():
 
 
 @pytest.mark.parametrize(
-    "settings", ['same="car, automobile; storm, strong wind"', "phrases=0.4", "match=2"]
+    "settings", ['same="car, automobile; storm, strong wind; of, sea"', "phrases=0.4", "match=2"]
 )
 def test_all_topics_at_once_rank_as_each_does_alone(settings):
     classroom = tui_ir.open("classroom")

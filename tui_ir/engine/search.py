@@ -91,7 +91,7 @@ class Searcher:
         self._is_refined = any(map(system.stated, ("synonyms", "same", "match", "phrases")))
         if self._is_refined and not (parts or first):
             # A faulty rule is named as the system is chosen, and not at its first query.
-            self._refinement().synonyms.check(self.scope)
+            self._refinement()
 
     def search(
         self,
@@ -136,7 +136,8 @@ class Searcher:
         if (file := stated("synonyms")) and file != "none":
             texts.insert(0, (file, self._read(file)))
         synonyms = self.index.cache.get(("synonyms", *texts), Synonyms, texts)
-        return Refinement(synonyms, stated("match") or "any", float(stated("phrases") or 0))
+        match, phrases = stated("match") or "any", float(stated("phrases") or 0)
+        return Refinement(synonyms, match, phrases, self.lookup)
 
     def scorer(
         self, query_of: Callable[["Searcher"], Query], grades: Grades | None = None

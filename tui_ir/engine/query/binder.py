@@ -3,7 +3,7 @@
 The roles depend on the fields alone, so these rules serve our index and a server's alike.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import groupby
 from typing import Generic, NamedTuple, Protocol
 
@@ -31,17 +31,23 @@ class Target(Protocol[C]):
 
 
 def bind(
-    text: str, target: Target[C], pairs: Mapping[Span, Node] | None = None
+    text: str,
+    target: Target[C],
+    pairs: Mapping[Span, Node] | None = None,
+    quoted: Container[Span] = (),
 ) -> tuple[BooleanQuery[C], Reading[C]]:
-    """`pairs` has what to search in place of the unspaced sentences at those spans."""
+    """`pairs` has what to search in place of the unspaced sentences at those spans.
+
+    The words at the `quoted` spans are read as if in quotes.
+    """
     parsed = parse(text, target.dialect)
     if parsed.tree is None:
         return BooleanQuery(), Reading(text, syntax=parsed.syntax, slips=parsed.slips)
-    binder = _Binder(target, pairs or {})
+    binder = _Binder(target, pairs or {}, quoted)
     query = binder.group(parsed.tree, Operand(parsed.tree), quoting=False)
     if binder.stop_words and all(mention.excluded for mention in binder.mentions):
         # In `to be` the stop words are all that there is to look for.
-        binder = _Binder(target, {})
+        binder = _Binder(target, {}, ())
         query = binder.group(parsed.tree, Operand(parsed.tree), quoting=True)
     return query, Reading(
         text,
@@ -68,8 +74,11 @@ class _Binder(Generic[C]):
     While `quoting`, words are read as if in quotes, which keeps stop words.
     """
 
-    def __init__(self, target: Target[C], pairs: Mapping[Span, Node]) -> None:
+    def __init__(
+        self, target: Target[C], pairs: Mapping[Span, Node], quoted: Container[Span]
+    ) -> None:
         self._target, self._dialect, self._pairs = target, target.dialect, pairs
+        self._quoted = quoted
         self.operands: list[Operand] = []
         self.mentions: list[Mention[C]] = []
         self.stop_words: list[Span] = []
@@ -131,7 +140,7 @@ class _Binder(Generic[C]):
                 message = _("no document has “{run}”, so it was searched by pairs of characters")
                 self.slips.append(Note(message.format(run=text), node.span))
                 return self._bind(self._pairs[node.span], around, quoting)
-            case syntax.Word(text) if quoting:
+            case syntax.Word(text) if quoting or node.span in self._quoted:
                 node = syntax.Phrase(text, span=node.span)
         return self._operand(around._replace(node=as_range(node) if around.field else node))
 

@@ -1,5 +1,7 @@
 """Binds a query to one of our indexes, by looking up each of its operands there."""
 
+from collections.abc import Container
+
 import numpy as np
 
 from tui_ir.engine.analysis.words import UNSPACED, normalize, search_units, words_of
@@ -31,21 +33,21 @@ class Lookup:
     """The binder's target for a local index. Its clauses are sets of documents."""
 
     def __init__(self, scopes: Scopes, all_words: bool, lower_case_operators: bool) -> None:
-        self._scopes, self._scope, self._index = scopes, scopes.default, scopes.default.index
-        language = self._scope.analyzers[0].language
+        self._scopes, self.scope, self._index = scopes, scopes.default, scopes.default.index
+        language = self.scope.analyzers[0].language
         self.dialect = Dialect(
             self._index.schema, self._field, language, all_words, lower_case_operators
         )
 
-    def query(self, text: str, literal: bool = False) -> Query:
-        """A `literal` text is prose, whatever it holds."""
+    def query(self, text: str, literal: bool = False, quoted: Container[Span] = ()) -> Query:
+        """A `literal` text is prose, whatever it holds. A `quoted` stop word is searched."""
         # A "not" is only a word in prose, but the parser has a note on it.
         if literal or (self._is_prose(text) and "not " not in text.lower()):
-            roles, reading = self._prose(text)
+            roles, reading = self._prose(text, quoted)
         else:
-            roles, reading = bind(text, self)
+            roles, reading = bind(text, self, quoted=quoted)
             if UNSPACED.search(text) and (pairs := self._pairs_of_sentences(reading)):
-                roles, reading = bind(text, self, pairs)
+                roles, reading = bind(text, self, pairs, quoted)
         terms = tally(
             (clause.term, boost)
             for clause, _span, boost, excluded in reading.mentions
@@ -85,20 +87,26 @@ class Lookup:
         # A table's term may be e-mail, which prose would cut in two.
         return is_prose(text, self.dialect) and not self._index.counts
 
-    def _prose(self, text: str) -> tuple[BooleanQuery[Clause], Reading[Clause]]:
+    def _prose(
+        self, text: str, quoted: Container[Span]
+    ) -> tuple[BooleanQuery[Clause], Reading[Clause]]:
         """Words side by side, with no operators to arrange them."""
         mentions: list[Mention[Clause]] = []
         stop_words: list[Span] = []
-        for span, term in loose_terms(text, self._scope):
+        for span, term in loose_terms(text, self.scope):
             if term:
                 mentions.append(Mention(HasTerm(term), span))
+            elif span in quoted and (
+                written := self._in_text(syntax.Phrase(text[slice(*span)], span=span), self.scope)
+            ):
+                mentions.append(Mention(written, span))
             else:
                 stop_words.append(span)
         if stop_words and not mentions:
             # As the binder does, stop words alone are searched as a phrase.
             words = " ".join(text[start:stop] for start, stop in stop_words)
             span = (stop_words[0][0], stop_words[-1][1])
-            if phrase := self._in_text(syntax.Phrase(words, span=span), self._scope):
+            if phrase := self._in_text(syntax.Phrase(words, span=span), self.scope):
                 mentions, stop_words = [Mention(phrase, span)], []
         clauses = tuple([mention.clause for mention in mentions])
         needs_all = self.dialect.all_words and len(clauses) > 1
@@ -119,7 +127,7 @@ class Lookup:
         if syntax.is_everything(node):
             return Filter("*", np.arange(self._index.size, dtype=np.uint32))
         if field is None:
-            return self._in_text(node, self._scope)
+            return self._in_text(node, self.scope)
         if field is _DOCUMENT_ID:
             return id_clause(node, self._index)
         if field.type in MEASURED_TYPES:

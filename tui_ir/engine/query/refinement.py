@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from tui_ir.engine.arrays import add_up
 from tui_ir.engine.query.clauses import AnyOf, Filter, HasTerm
 from tui_ir.engine.query.groups import as_one, members_of, name_of
+from tui_ir.engine.query.lookup import Lookup
 from tui_ir.engine.query.matches import Shape
 from tui_ir.engine.query.proximity import Link
 from tui_ir.engine.query.query import Query, tally
@@ -29,10 +30,15 @@ class Refinement:
     synonyms: Synonyms
     match: str
     phrases: float
+    lookup: Lookup = field(compare=False)
 
     def apply(self, query: Query) -> Query:
         """The same object comes back if there is nothing to change."""
-        query = self.synonyms.apply(query)
+        scope = self.lookup.scope
+        if query.reading and (quoted := self.synonyms.stop_words_in(query, scope)):
+            # Only a query that was read as prose has no operands.
+            query = self.lookup.query(query.text, not query.reading.operands, quoted)
+        query = self.synonyms.apply(query, scope)
         if self.match != "any":
             query = _with_minimum(query, self.match)
         return _with_pairs(query, self.phrases) if self.phrases else query

@@ -15,6 +15,7 @@ from tui_ir.engine.query.matches import Shape
 from tui_ir.engine.query.query import Query, tally
 from tui_ir.engine.query.shapes import label_of
 from tui_ir.engine.query.stretches import Typed, analysed
+from tui_ir.engine.query.syntax import Span
 from tui_ir.engine.query.terms import Term, shaped_term, word_term
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
@@ -28,8 +29,6 @@ class Rule(NamedTuple):
 
     typed: tuple[Entry, ...]
     searched: tuple[Entry, ...]
-    place: str
-    line: int
 
 
 def _rules_of(text: str, place: str) -> tuple[Rule, ...]:
@@ -41,7 +40,7 @@ def _rules_of(text: str, place: str) -> tuple[Rule, ...]:
             if len(sides) > 2 or not all(sides):
                 cause = _("write synonyms as “a, b” or “a => b”, not “{text}”", text=line)
                 raise SourceError.at(place, number, cause)
-            rules.append(Rule(sides[0], sides[-1], place, number))
+            rules.append(Rule(sides[0], sides[-1]))
     return tuple(rules)
 
 
@@ -51,17 +50,15 @@ def _entries(side: str) -> tuple[Entry, ...]:
 
 
 class _Table:
-    """The rules under one scope's analysis, which leaves nothing of an entry of stop words."""
+    """The rules under one scope's analysis, in which a stop word stands for itself."""
 
     def __init__(self, rules: Sequence[Rule], scope: Scope) -> None:
         self._scope = scope
         self._searched: dict[tuple[str, ...], list[Entry]] = {}
         self._groups: dict[tuple[str, ...], Term] = {}
         for rule in rules:
-            searched = [entry for entry in rule.searched if analysed(entry, scope) != entry]
             for entry in rule.typed:
-                if searched and (key := analysed(entry, scope)) != entry:
-                    self._searched.setdefault(key, []).extend(searched)
+                self._searched.setdefault(analysed(entry, scope), []).extend(rule.searched)
         self.starts = {key[0] for key in self._searched}
         self.longest = max(map(len, self._searched), default=0)
 
@@ -86,31 +83,34 @@ class Synonyms:
         """Each text comes after the name of its place."""
         self._rules = [rule for place, text in texts for rule in _rules_of(text, place)]
         self._tables: dict[Scope, _Table] = {}
-        self._checked: set[Scope] = set()
 
-    def check(self, scope: Scope) -> None:
-        """Refuse an entry of stop words alone, which a query could neither ask for nor find."""
-        for rule in () if scope in self._checked else self._rules:
-            for entry in rule.typed + rule.searched:
-                if analysed(entry, scope) == entry:
-                    cause = _("“{text}” is a stop word; drop it, or change stopwords")
-                    raise SourceError.at(rule.place, rule.line, cause.format(text=" ".join(entry)))
-        self._checked.add(scope)
+    def stop_words_in(self, query: Query, scope: Scope) -> set[Span]:
+        """Where the query has an entry of stop words alone, which binding has left out."""
+        return {
+            word.span
+            for stretch in query.stretches
+            for words, _term in self._groups_in(stretch, scope)
+            if not any(word.term for word in words)
+            for word in words
+        }
 
-    def apply(self, query: Query) -> Query:
+    def apply(self, query: Query, scope: Scope) -> Query:
         """The query with a group in place of each entry; the same object if it has none."""
-        found = [each for stretch in query.stretches for each in self._groups_in(stretch)]
+        found = [
+            (words, term)
+            for stretch in query.stretches
+            for words, term in self._groups_in(stretch, scope)
+            if any(word.mention for word in words)
+        ]
         if not found:
             return query
         # Rules that change leave most queries the objects that they were, with their matches.
         key = (query, *((words[0].span, words[-1].span, term.label) for words, term in found))
         return found[0][1].scope.index.cache.get(key, _with_groups, query, found)
 
-    def _groups_in(self, stretch: list[Typed]) -> Iterator[tuple[list[Typed], Term]]:
+    def _groups_in(self, stretch: list[Typed], usual: Scope) -> Iterator[tuple[list[Typed], Term]]:
         """From left to right, the longest entry that begins at each word, with its group."""
-        scope = next((word.term.scope for word in stretch if word.term), None)
-        if scope is None:
-            return
+        scope = next((word.term.scope for word in stretch if word.term), usual)
         if scope not in self._tables:
             self._tables[scope] = _Table(self._rules, scope)
         table, free = self._tables[scope], 0
