@@ -36,6 +36,14 @@ def test_each_complaint_is_in_spanish_with_its_values(
     assert not {"argument", "invalid", "expected", "allowed", "ignored"} & set(complaint.split())
 
 
+@pytest.mark.parametrize("options", [["-k", "2"], ["--json"], ["--json", "-k", "2", "--"]])
+def test_an_optional_argument_may_follow_an_option(options):
+    parser, _commands = build_parser()
+    parsed = parser.parse_args(["diagnose", "classroom", *options, "7"])
+    assert (parsed.source, parsed.topic) == ("classroom", "7")
+    assert parser.parse_args(["diagnose", "classroom", *options[:3]]).topic is None
+
+
 def test_another_programs_parser_is_left_as_it_was(spanish, command):
     command.refusal("search")
     assert vars(argparse)["_"] is gettext.gettext

@@ -40,6 +40,13 @@ class Parser(ArgumentParser):
         super().__init__(**options, add_help=False, formatter_class=_Formatter)
         self.add_argument("-h", "--help", action="help", help=_("show this help message and exit"))
 
+    def _match_arguments_partial(self, actions: Any, arg_strings_pattern: str) -> list[int]:
+        """An optional positional may come after an option, as it may from Python 3.13 on."""
+        counts = super()._match_arguments_partial(actions, arg_strings_pattern)
+        while counts and not counts[-1] and arg_strings_pattern.startswith("O", sum(counts)):
+            counts.pop()
+        return counts
+
     def error(self, message: str) -> NoReturn:
         from tui_ir.cli.output import note
 
