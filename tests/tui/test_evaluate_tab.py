@@ -16,6 +16,14 @@ async def test_evaluation_shows_the_mean_then_a_topics_trace(explore):
         assert "Query · topic 2" in user.sees()
 
 
+async def test_a_compared_system_is_made_current_and_not_by_the_key_that_copies(explore):
+    async with explore(model="bm25", tab="evaluate") as user:
+        await user.press("shift+tab", "down", "y")
+        assert str(user.state.system) == "bm25"
+        await user.press("C")
+        assert str(user.state.system) == "tfidf"
+
+
 async def test_known_items_keep_their_queries_whole_and_get_no_plots(explore, folder):
     query = "where is the lighthouse that guards the northern harbour of the island"
     files = {"docs/a.txt": "a lighthouse", "docs/b.txt": "a mill", "topics.tsv": f"1\t{query}\n"}

@@ -32,7 +32,7 @@ class MeasuresPane(ListPane[EvaluationView]):
             "left", "sideways(-1)", N_("measure"), key_display="←→", tooltip=N_("choose a measure")
         ),
         Binding("right", "sideways(1)", show=False),
-        Binding("y", "use", N_("use"), tooltip=N_("make this the current system")),
+        Binding("C", "use", N_("use"), tooltip=N_("make this the current system")),
         Binding("b", "baseline", N_("baseline"), tooltip=N_("test the others against this system")),
         Binding("x,delete", "drop", N_("drop"), tooltip=N_("stop comparing with this system")),
     ]
