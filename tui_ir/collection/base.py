@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -27,6 +26,7 @@ from tui_ir.engine.query import Prose
 from tui_ir.errors import Error, NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
+from tui_ir.plumbing.folders import PathLike
 from tui_ir.reading.formats.frames import TableLike, input_of
 from tui_ir.reading.layout import Layout
 from tui_ir.reading.manifest import MANIFEST_NAME
@@ -41,8 +41,6 @@ if TYPE_CHECKING:
     from tui_ir.reading.benchmark import Benchmark
     from tui_ir.reading.formats.qrels import Qrels
     from tui_ir.reading.formats.topics import Topic
-
-PathLike = str | os.PathLike[str]
 
 
 def _default_log() -> Path:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tui_ir.collection.base import Collection, PathLike
+from tui_ir.collection.base import Collection
 from tui_ir.collection.cached import READING_VERSION
 from tui_ir.collection.saved_systems import located, save_grades, save_system, saved_systems
 from tui_ir.collection.source import Source
@@ -33,6 +33,7 @@ from tui_ir.engine.index import LINK_NAMES, Field, Index
 from tui_ir.engine.models import DAMPING, MODELS
 from tui_ir.errors import NeedsLocalIndex, SettingError, SourceError
 from tui_ir.i18n import _
+from tui_ir.plumbing.folders import PathLike
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.record import conventional
 from tui_ir.reading.formats.stop_list import read_stop_list

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tui_ir.collection.base import Collection, PathLike
+from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection, with_postings
 from tui_ir.collection.source import Openable, Source, counted_source, open_source
 from tui_ir.engine.analysis import language_code
 from tui_ir.errors import NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
 from tui_ir.plumbing.extras import require
+from tui_ir.plumbing.folders import PathLike
 from tui_ir.plumbing.urls import is_url
 from tui_ir.reading.choices import Choices, stated_fields
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tui_ir.collection.base import Collection, PathLike
+from tui_ir.collection.base import Collection
 from tui_ir.collection.systems import Spec
 from tui_ir.engine import expect
 from tui_ir.errors import SettingError, SourceError
@@ -16,6 +16,7 @@ from tui_ir.judging.exchange import sheet_text
 from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.pool import divide, pool
 from tui_ir.judging.verdict import Pair
+from tui_ir.plumbing.folders import PathLike
 from tui_ir.plumbing.progress import with_progress
 from tui_ir.plumbing.saving import save
 from tui_ir.reading.formats import files

@@ -27,7 +27,7 @@ from tui_ir.engine.passages import (
 from tui_ir.engine.protocol import AnySearcher
 from tui_ir.engine.ranking import Hit, LocalRanking, Ranking
 from tui_ir.engine.search import Searcher, Selection, check_depth
-from tui_ir.engine.settings import COMMON
+from tui_ir.engine.settings import ANALYSIS, COMMON
 from tui_ir.engine.specs import (
     key_and_value,
     name_and_settings,
@@ -41,6 +41,7 @@ from tui_ir.engine.system import Fusion, System
 from tui_ir.engine.workers import in_processes
 
 __all__ = [
+    "ANALYSIS",
     "COMMON",
     "CORES",
     "STARTS",

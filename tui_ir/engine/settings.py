@@ -28,7 +28,9 @@ COMMON = (
     Text("same", N_("more synonyms, with a semicolon between rules"), ("",)),
     Text("stop", N_("more stop words"), ("",)),
 )
-# These have nothing to step through, so they are controls only once they are stated.
+ANALYSIS = ("stemmer", "stopwords", "accents")
+"""The settings that say how text becomes terms."""
+# Typed settings have nothing to step through, so they are controls only once they are stated.
 TYPED = ("fields", "synonyms", "same", "stop")
 PHRASES = Number(
     "phrases",

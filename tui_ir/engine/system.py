@@ -9,7 +9,7 @@ from tui_ir.engine.models.model import Model
 from tui_ir.engine.models.registry import MODELS
 from tui_ir.engine.parameters import Parameter, Text, Value
 from tui_ir.engine.scoring.formula import Formula
-from tui_ir.engine.settings import COMMON, FEEDBACK, FROM, FUSING, PHRASES, TYPED
+from tui_ir.engine.settings import ANALYSIS, COMMON, FEEDBACK, FROM, FUSING, PHRASES, TYPED
 from tui_ir.engine.specs import (
     key_and_value,
     name_and_settings,
@@ -106,7 +106,7 @@ class System:
     @property
     def is_default_model(self) -> bool:
         """Whether it is BM25 as it comes, over any analysis and fields."""
-        of_index = ("stemmer", "stopwords", "accents", "fields")
+        of_index = (*ANALYSIS, "fields")
         return self.name == "bm25" and all(key in of_index for key, _value in self.settings)
 
     @property

@@ -21,13 +21,12 @@ from tui_ir.judging.relinking import LostDocument, VerdictChange
 from tui_ir.judging.snapshot import Snapshot
 from tui_ir.judging.topics import JudgedTopics
 from tui_ir.judging.verdict import LATER, UNSURE, Pair, Verdict, judge_name
+from tui_ir.plumbing.folders import PathLike
 from tui_ir.reading.benchmark import Benchmark, asked_as, load_topics
 from tui_ir.reading.formats.qrels import Qrels, qrels_lines
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.reading.handed_in import handed_in
 from tui_ir.reading.manifest import Manifest
-
-PathLike = str | os.PathLike[str]
 
 
 def _default_judge() -> str:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+PathLike = str | os.PathLike[str]
+
 
 def cache_folder() -> Path:
     """What can be rebuilt, and so may be deleted at any time."""

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
-
-PathLike = str | os.PathLike[str]
+from tui_ir.plumbing.folders import PathLike
 
 
 def handed_in(named: PathLike | Iterable[PathLike]) -> list[Path]:

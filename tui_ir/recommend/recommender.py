@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_ir.collection.base import PathLike
 from tui_ir.collection.local import LocalCollection
 from tui_ir.collection.opening import open_local
 from tui_ir.collection.source import Openable
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _, ngettext
+from tui_ir.plumbing.folders import PathLike
 from tui_ir.reading.formats.ratings import read_ratings
 from tui_ir.reading.layout import find_layout, locate
 from tui_ir.recommend import held_out

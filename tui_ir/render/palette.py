@@ -15,6 +15,8 @@ STRONG = Style(bold=True)
 KEY = Style(color="#e6b450", bold=True)
 GOOD = Style(color="#2fc499", bold=True)
 BAD = Style(color="#f0803c", bold=True)
+FAULT = BAD + Style(underline=True)
+"""The part of a typed line that is wrong."""
 CURSOR = Style(bgcolor="#2c3a52")
 CHOSEN = Style(bold=True, reverse=True)
 

@@ -10,7 +10,7 @@ from tui_ir.engine import System
 from tui_ir.errors import Error, FormulaError
 from tui_ir.i18n import N_, _
 from tui_ir.render.numbers import decimal, signed
-from tui_ir.render.palette import BAD, FAINT, GOOD, STRONG
+from tui_ir.render.palette import BAD, FAINT, FAULT, GOOD, STRONG
 from tui_ir.render.text import Line, span
 from tui_ir.tui.canvas import Sender, as_text
 from tui_ir.tui.line_input import Colours, LineInput
@@ -26,7 +26,6 @@ _TITLES = {
     "same": (N_("Synonyms"), N_("car, automobile; tv => tv, television")),
     "stop": (N_("More stop words"), N_("with spaces between them")),
 }
-_FAULT = BAD + Style(underline=True)
 
 
 def _figures(workbench: Workbench, system: System) -> Line:
@@ -112,7 +111,7 @@ class SettingEditor(LineInput, Sender):
         if isinstance(error, FormulaError) and error.key == self._keys[0]:
             # What is missing at the end is marked on the last character.
             start = min(error.span[0], max(len(self.value.rstrip()) - 1, 0))
-            self._say(span(error.cause, BAD), [(_FAULT, start, max(error.span[1], start + 1))])
+            self._say(span(error.cause, BAD), [(FAULT, start, max(error.span[1], start + 1))])
         else:
             self._say(span(error, BAD), [])
 

@@ -8,7 +8,7 @@ from textual import events
 from textual.binding import Binding
 
 from tui_ir.collection.base import Collection
-from tui_ir.engine import Value, show_value
+from tui_ir.engine import ANALYSIS, Value, show_value
 from tui_ir.engine.models import in_short
 from tui_ir.i18n import N_, _
 from tui_ir.render.analysis import trace_table
@@ -21,7 +21,6 @@ from tui_ir.tui.requests import Adjust
 from tui_ir.tui.workbench.settings import Setting
 from tui_ir.tui.workbench.state import State
 
-_ANALYSIS = ("stemmer", "stopwords", "accents")
 _MOST_LINES = 7
 # A SPEC is always written in English. The bar says it in the user's language.
 _NAMES = {
@@ -175,7 +174,7 @@ class SystemBar(Canvas[SystemView], HasKeys, can_focus=True):
                 not changed.stated(name),
                 not system.stated(name),
                 name not in own,
-                name not in _ANALYSIS,
+                name not in ANALYSIS,
             )
         )
         while too_wide() and spare:
@@ -195,7 +194,7 @@ class SystemBar(Canvas[SystemView], HasKeys, can_focus=True):
         system = self.view.state.system
         parameter, value = next(entry for entry in self.view.settings if entry[0].name == chosen)
         lines = [span(f"{_name(chosen)}: {_(parameter.meaning)}", FAINT)]
-        if chosen in _ANALYSIS:
+        if chosen in ANALYSIS:
             analyzer = self.view.collection.analyzer(system)
             return lines + trace_table(analyzer, self.view.state.query[:300]).lines(width)
         if chosen.rpartition(".")[2] == "smart":

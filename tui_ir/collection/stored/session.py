@@ -9,12 +9,12 @@ from typing import Any
 import filelock
 
 from tui_ir.collection import commit as stored
-from tui_ir.collection.base import PathLike
 from tui_ir.collection.stored.draft import Draft
 from tui_ir.collection.stored.writer import Writer
 from tui_ir.engine.analysis import Analyzer, language_code
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
+from tui_ir.plumbing.folders import PathLike
 from tui_ir.reading.choices import Choices, stated_fields
 from tui_ir.reading.formats.files import reading
 from tui_ir.reading.formats.stop_list import read_stop_list

@@ -13,12 +13,12 @@ from tui_ir.engine.parameters import Parameter, Value
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.scoring.formula import Expression, Formula
 from tui_ir.engine.scoring.scorer import Scorer
+from tui_ir.engine.settings import ANALYSIS
 from tui_ir.engine.specs import show_spec
 from tui_ir.engine.system import System
 from tui_ir.errors import CodeError, SettingError
 from tui_ir.i18n import _
 
-_ANALYSIS = ("stemmer", "stopwords", "accents")
 _PACKAGE = str(Path(__file__).parents[2])
 
 
@@ -38,7 +38,7 @@ class OutsideSystem(System):
     def controls(self) -> dict[str, Parameter]:
         """Where documents are only listed, the analysis still decides which words are marked."""
         controls = super().controls
-        return controls if self.model.reads_syntax else {key: controls[key] for key in _ANALYSIS}
+        return controls if self.model.reads_syntax else {key: controls[key] for key in ANALYSIS}
 
     @property
     def is_default_model(self) -> bool:

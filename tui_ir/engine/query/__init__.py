@@ -10,7 +10,6 @@ from tui_ir.engine.query.expansion import Like, Pattern, Slot, has_wildcard
 from tui_ir.engine.query.filters import as_range, interval_of
 from tui_ir.engine.query.lexer import QUOTES, tokenize, with_capital_operators
 from tui_ir.engine.query.matches import Shape
-from tui_ir.engine.query.near_misses import nearest_field
 from tui_ir.engine.query.parser import Dialect, Prose, check_length, parse
 from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import Term, listed_term, shaped_term, word_term
@@ -42,7 +41,6 @@ __all__ = [
     "has_wildcard",
     "interval_of",
     "listed_term",
-    "nearest_field",
     "parse",
     "shaped_term",
     "syntax",

@@ -10,6 +10,7 @@ from tui_ir.engine.analysis.words import TOKEN, UNSPACED, normalize, words_of
 from tui_ir.engine.arrays import Array, union
 from tui_ir.engine.index.scope import FieldReader
 from tui_ir.engine.index.term_dictionary import LAST_CHARACTER
+from tui_ir.engine.query.syntax import show_range
 from tui_ir.engine.query.wildcards import matching
 
 _URL = re.compile(r"(?:://|\bwww\.|\?\w++=)\S*")
@@ -101,8 +102,7 @@ class Between:
         return field.spellings.of_any(found)
 
     def __str__(self) -> str:
-        ends = f"{self.low} TO {self.high}".strip()
-        return f"{'[' if self.includes_low else '{'}{ends}{']' if self.includes_high else '}'}"
+        return show_range(self.low, self.high, self.includes_low, self.includes_high)
 
 
 @dataclass(frozen=True)

@@ -67,8 +67,12 @@ class Range(Atom):
     includes_high: bool = True
 
     def __str__(self) -> str:
-        ends = f"{self.low} TO {self.high}".strip()
-        return f"{'[' if self.includes_low else '{'}{ends}{']' if self.includes_high else '}'}"
+        return show_range(self.low, self.high, self.includes_low, self.includes_high)
+
+
+def show_range(low: str, high: str, includes_low: bool, includes_high: bool) -> str:
+    ends = f"{low} TO {high}".strip()
+    return f"{'[' if includes_low else '{'}{ends}{']' if includes_high else '}'}"
 
 
 def comparison(sign: str, value: str, span: Span) -> Range:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -55,10 +54,6 @@ class Run:
 
     def __str__(self) -> str:
         return self.name
-
-
-def read_run(path: Path) -> dict[str, list[str]]:
-    return load_run(path, path.name).results
 
 
 def load_run(path: Input, name: str) -> Run:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
-from tui_ir.collection.base import Collection, PathLike
+from tui_ir.collection.base import Collection
 from tui_ir.collection.local import with_postings
 from tui_ir.collection.systems import Spec
 from tui_ir.engine import System
 from tui_ir.engine.scoring import Explanation
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
+from tui_ir.plumbing.folders import PathLike
 from tui_ir.plumbing.progress import with_progress
 from tui_ir.reading.formats.frames import TableLike
 from tui_ir.reading.handed_in import handed_in

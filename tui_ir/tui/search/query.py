@@ -7,7 +7,7 @@ from textual.suggester import Suggester
 from tui_ir.engine import Scopes
 from tui_ir.engine.query import HasTerm, completed, completion
 from tui_ir.i18n import N_, _, localized
-from tui_ir.render.palette import BAD, FAINT, RULE
+from tui_ir.render.palette import BAD, FAINT, FAULT, RULE
 from tui_ir.render.passages import caption
 from tui_ir.render.results import match_count
 from tui_ir.render.text import as_many_as_fit, clip, harmless, plain, span, width_of
@@ -17,13 +17,12 @@ from tui_ir.tui.requests import TypeQuery
 from tui_ir.tui.search.view import SearchView
 
 _SYNTAX = Style(color="#b9c2d0", bold=True, italic=True)
-_FAULT = BAD + Style(underline=True)
 
 
 def _styles(view: SearchView) -> list[tuple[Style, int, int]]:
     """How each stretch of the query is drawn, with the stretch's start and end."""
     if error := view.results.error:
-        return [(_FAULT, *error.span)]
+        return [(FAULT, *error.span)]
     query, scorer = view.results.ranking.query, view.results.ranking.scorer
     if query is None:
         return []
@@ -36,7 +35,7 @@ def _styles(view: SearchView) -> list[tuple[Style, int, int]]:
             style = BAD if excluded else view.inks[clause.label].style + Style(bold=True)
             is_idle = not (clause.term.collection_df or (scorer and scorer.reads_any_word))
             spans.append((style + Style(strike=is_idle), *where))
-    return spans + [(_FAULT, *slip.span) for slip in reading.slips]
+    return spans + [(FAULT, *slip.span) for slip in reading.slips]
 
 
 class _Completions(Suggester):

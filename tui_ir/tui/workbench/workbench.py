@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
-from tui_ir.collection.base import Collection, PathLike
+from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection, with_postings
 from tui_ir.collection.pooling import Pooling, pooled_pairs
 from tui_ir.collection.systems import Spec
@@ -20,6 +20,7 @@ from tui_ir.evaluation.report import Report, choose_measures
 from tui_ir.i18n import N_, _, language
 from tui_ir.judging.overlay import overlaid
 from tui_ir.plumbing import preferences
+from tui_ir.plumbing.folders import PathLike
 from tui_ir.reading.benchmark import Benchmark
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.topics import Topic
