@@ -56,8 +56,8 @@ def explain(options: Namespace) -> None:
     heading: list[Block] = [span(headline(explanation), STRONG), span(facts, FAINT), []]
     inks, width = Inks(ranking), output.text_width()
     if ranking.query is not None:
-        number = collection.index.doc_of(options.document)
-        heading += [tree_table(branches(ranking.query), inks, number), []]
+        doc = collection.index.doc_of(options.document)
+        heading += [tree_table(branches(ranking.query), inks, doc), []]
     output.show([*heading, *full_explanation(explanation, inks, width)], options.format)
 
 

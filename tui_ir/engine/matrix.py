@@ -40,7 +40,7 @@ class Matrix(Displayable):
     query: dict[str, float]
     """The weights of the query's terms, if there is a query."""
     scores: dict[str, float] | None
-    """Those of the documents that match the query, if there is one."""
+    """The scores of the documents that match the query, if there is one."""
 
     def __repr__(self) -> str:
         return f"<Matrix {len(self.weights):,} × {len(self.norms):,}: {self.weighting}>"
@@ -58,7 +58,7 @@ def idf_formula(system: System) -> Expression:
 
 
 def terms_in_order(scope: Scope) -> Sequence[str]:
-    """Those of a table as it lists them, and otherwise the dictionary's."""
+    """The terms in the order of their table of counts, or else in dictionary order."""
     counts = scope.index.counts
     return list(counts.tf) if counts else scope.inverted_index.terms  # type: ignore[return-value]
 

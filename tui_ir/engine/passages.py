@@ -35,7 +35,7 @@ class AnyTerm(Protocol):
     def label(self) -> str: ...
     @property
     def docs(self) -> Array:
-        """Those that hold it, sorted: of a server's, the ones that its ranking has fetched."""
+        """The documents that hold the term, sorted; on a server, just those fetched so far."""
 
     def places(self, doc: int, most: int | None = None) -> dict[str, list[int]]: ...
 

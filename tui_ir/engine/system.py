@@ -30,7 +30,7 @@ class System:
 
     name: str
     settings: tuple[tuple[str, Value], ...] = ()
-    """Only those that were stated."""
+    """Only the settings that were stated."""
 
     @staticmethod
     def parse(spec: str) -> "System":
@@ -86,12 +86,12 @@ class System:
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        """All that can be set. Some depend on others, as Rocchio's `alpha` does on `feedback`."""
+        """Every parameter. Some depend on others, as Rocchio's `alpha` does on `feedback`."""
         return {p.name: p for p in (*self.model.parameters, *self._beside_the_model)}
 
     @property
     def controls(self) -> dict[str, Parameter]:
-        """Those of the parameters that have an effect at present."""
+        """The parameters that have an effect at present."""
         idle = {"weight", "fusion", *(name for name in TYPED if not self.stated(name))}
         if "feedback" in self.parameters and not self.feedback:
             idle |= {"from", *(parameter.name for parameter in METHODS[self.usual_feedback])}

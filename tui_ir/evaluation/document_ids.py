@@ -19,7 +19,7 @@ _FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,7}(\.gz)?$")
 
 
 def own_ids(written: Iterable[str], index: Documents) -> dict[str, str]:
-    """Those of these ids that the index spells otherwise, each as the index has it.
+    """The written ids that the index spells otherwise, each as the index has it.
 
     A TREC file must write `my notes.txt` as `my%20notes.txt`, CACM's pads 756 to `0756`, macOS
     writes accents apart from their letters, and a file may be named without folder or ending.

@@ -116,15 +116,15 @@ class Experiment:
             {topic.id: qrels[topic.id] for topic in self.topics}, relevant_from, index.size
         )
         expect(index, self.qrels.documents)
-        numbers = [index.find(document) for document in self.qrels.documents]
+        docs = [index.find(id) for id in self.qrels.documents]
         # A judged document that the collection lacks gets a number that no result has.
-        self.documents = np.array([index.size if n is None else n for n in numbers])
-        self._is_present = np.array([n is not None for n in numbers])
+        self.docs = np.array([index.size if doc is None else doc for doc in docs])
+        self._is_present = np.array([doc is not None for doc in docs])
         self.offsets = self.qrels.topic.searchsorted(np.arange(len(self.topics) + 1))
 
         self.notes: list[str] = []
-        absent = [id for id, n in zip(self.qrels.documents, numbers, strict=True) if n is None]
-        if len(absent) == len(numbers):
+        absent = [id for id, doc in zip(self.qrels.documents, docs, strict=True) if doc is None]
+        if len(absent) == len(docs):
             cause = _("no judged document is in the collection: the qrels have {ids}, and it {own}")
             own = [index.id_of(doc) for doc in range(min(index.size, 3))]
             raise SourceError(cause.format(ids=first_few(absent, 3), own=", ".join(own)))
@@ -142,7 +142,7 @@ class Experiment:
                 )
             )
         self._queries = tuple((topic.query, not topic.typed) for topic in self.topics)
-        self._judged = np.split(self.documents, self.offsets[1:-1])
+        self._judged = np.split(self.docs, self.offsets[1:-1])
         self._residual = lru_cache(maxsize=2)(self._without_top_of)
         self.seen: dict[str, dict[int, int]] = {}
         """For each topic, the graded documents that feedback may use and no system may return."""
@@ -296,7 +296,7 @@ class Experiment:
         return known[asked]
 
     def _one_by_one(self, searcher: AnySearcher) -> Outcome:
-        ranks = np.zeros(len(self.documents), np.int64)
+        ranks = np.zeros(len(self.docs), np.int64)
         retrieved = np.zeros(len(self.topics), np.int64)
         notes: list[str] = []
         for number, topic in enumerate(with_progress(self.topics, _("Running topics"))):
@@ -304,7 +304,7 @@ class Experiment:
             if len(results):
                 judged = slice(*self.offsets[number : number + 2])
                 order = results.argsort()
-                places, found = find(results[order], self.documents[judged])
+                places, found = find(results[order], self.docs[judged])
                 ranks[judged] = (order.take(places, mode="clip") + 1) * found
                 retrieved[number] = len(results)
         outcome = Outcome(

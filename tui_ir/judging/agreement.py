@@ -73,7 +73,7 @@ class Reliability(NamedTuple):
 
     @property
     def outliers(self) -> list[str]:
-        """Those who agree less than half as well as the median judge."""
+        """The judges who agree less than half as well as the median judge."""
         known = {j.name: j.agreement for j in self.judges if j.agreement is not None}
         typical = median(known.values()) if known else 0
         return [name for name, own in known.items() if typical > 0 and own < typical / 2]

@@ -181,7 +181,7 @@ class _Follower:
             written, touched = self._now.file_times(id)
             read_at = self._read_at.get(entry.key, -1)
             if touched <= read_at or self._is_same_file(entry, id):
-                # It is the very same file, however differently it is read.
+                # The document is the very same file, however differently it is read.
                 return True
             if self._lacks_id(entry) and not entry.neighbours:
                 # A made-up id proves nothing, but format 1 recorded nothing else.
@@ -235,7 +235,7 @@ class _Follower:
         if (id := self._ids.get(version(entry))) is not None:
             return Match(id, self._judged(entry, id))
         if entry.seen != GONE and not (self._digest and entry.seen == self._digest):
-            # It is not from the last sighting, so it may be an earlier state of a claimed document.
+            # An entry from before the last sighting may be an earlier state of a claimed document.
             ids = self._now.with_content(entry.fingerprint) or self._at_address(entry)
             if len(ids) == 1:
                 return Match(ids[0], entry.judged, ids[0] in self._claimed)

@@ -121,7 +121,7 @@ class DocumentEntry(NamedTuple):
     title: str = ""
     """The start of its title, or else of its text."""
     words: str = ""
-    """Its longest words, with spaces between."""
+    """The document's longest words, with spaces between."""
     gist: str = ""
     """For a row without an id, a fingerprint of its title and text, unless another row has both."""
     neighbours: str = ""

@@ -22,7 +22,7 @@ class LostDocument(NamedTuple):
     """A graded document that was not found, so that its grades are set aside."""
 
     name: str
-    """Its last id, followed by `@` and a fingerprint if another document has that id now."""
+    """The document's last id, with `@` and a fingerprint if another has that id now."""
     title: str
     grades: dict[str, dict[str, int]]
     """For each topic, each judge's grade."""

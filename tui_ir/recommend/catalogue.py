@@ -22,19 +22,19 @@ class Catalogue:
         self.collection = collection
         self.vector, self.title = cache(self._vector), cache(self._title)
         index = collection.index
-        self._documents = {id: number for number, id in enumerate(index.ids)}
+        self._docs = {id: doc for doc, id in enumerate(index.ids)}
         for name in conventional(collection.fields, ITEM_KEYS), index.roles["title"]:
             if name and (matched := self.count(items)) < len(items):
                 keys = {as_id(index.fields_of(n).get(name)): n for n in range(index.size)}
                 if sum(item in keys for item in items) > matched:
-                    self._documents = keys
+                    self._docs = keys
 
     def count(self, items: list[str]) -> int:
         """How many of these items it describes."""
-        return sum(item in self._documents for item in items)
+        return sum(item in self._docs for item in items)
 
     def document(self, item: str) -> int | None:
-        return self._documents.get(item)
+        return self._docs.get(item)
 
     def _title(self, item: str) -> str:
         index, document = self.collection.index, self.document(item)

@@ -43,7 +43,7 @@ class Prediction:
     item: str
     score: float
     parts: list[Addend]
-    """Their shares add up to the score."""
+    """The parts' shares add up to the score."""
     notes: list[str]
     votes: list[Vote] | None
     """The votes for the item, if the model orders its lists by them."""

@@ -42,7 +42,7 @@ class Axis:
 
     @property
     def ends(self) -> list[float]:
-        """Its two ends, which serve as ticks when no round ones fit."""
+        """The axis's two ends, which serve as ticks when no round ones fit."""
         return [float(self.low), self.low + self.extent]
 
 

@@ -48,7 +48,7 @@ class Series:
 
     @property
     def key(self) -> Line:
-        """Its entry in the legend."""
+        """The series' entry in the legend."""
         return (self.ink._replace(marker="═") if self.stepped else self.ink).series(self.label)
 
     def marked_points(self, turn: int) -> range:

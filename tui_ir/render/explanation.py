@@ -64,7 +64,7 @@ def share_table(rows: Sequence[Contribution], inks: Mapping[str, Ink]) -> Table:
 
 
 def tf_by_field(row: Contribution) -> str:
-    """Such as `32 = 12 in text + 4 in headings × 5`; empty if tf is one field's plain count."""
+    """A tf by field, `32 = 12 in text + 4 in headings × 5`; empty for one field's plain count."""
     if len(row.fields) < 2 and all(own.boost == 1 for own in row.fields.values()):
         return ""
     parts = [

@@ -94,7 +94,7 @@ def _styled(text: str, style: Style | None) -> str:
 
 
 def _bar(bar: Bar, width: int) -> str:
-    """Its parts end to end, with those that take away drawn faint. `width` is in characters."""
+    """A bar's parts end to end, the negative ones drawn faint. `width` is in characters."""
     scale = width / bar.top if bar.top > 0 else 0
     if bar.diverging:
         size = abs(bar.value) * scale / 2

@@ -59,7 +59,7 @@ def sources(typed: str) -> list[Suggestion]:
 def models(collection: Collection, typed: str) -> list[Suggestion]:
     known = collection.models
     if collection.has_postings:
-        # These include the models that are too slow to load for the arrow keys to step through.
+        # Suggestions include the models that load too slowly for the arrow keys to step through.
         known = {name: model.summary for name, model in MODELS.items()}
     known = collection.systems | {name: _(summary) for name, summary in known.items()}
     margin = max(map(len, known)) + 2

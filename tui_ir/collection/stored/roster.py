@@ -20,7 +20,7 @@ class RosterFile:
     """One file of a source."""
 
     name: str
-    """Its path within the source."""
+    """The file's path within the source."""
     id: str
     """What the index calls it, if it is a document or is cut into some."""
 

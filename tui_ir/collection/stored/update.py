@@ -194,7 +194,7 @@ class SourceUpdate:
                 self._check_clashes(np.sort(changed[order][owners == owner]).tolist(), other)
 
     def _check_clashes(self, docs: list[int], other: Roster) -> None:
-        """These documents of another source would be replaced by different ones."""
+        """Check `docs`, which belong to another source and would be replaced."""
         index, segment = self._index, self._segment
         here, there = Path(self.location), Path(other.location)
         is_nested = here.is_relative_to(there) or there.is_relative_to(here)

@@ -75,7 +75,7 @@ class _Part(NamedTuple):
 
 
 def _fields_read(scope: Scope) -> tuple[str, ...]:
-    """Those that a plain word searches, the title and the text first since the end may be cut."""
+    """The fields that a plain word searches, title and text first, as the end may be cut."""
     index = scope.index
     searched = [index.schema.find(field.name) for field in scope.fields]
     names = [field.name for field in searched if field and field.stored]

@@ -68,11 +68,11 @@ class Round(NamedTuple):
     """One pass of feedback."""
 
     docs: Array
-    """Those taken as relevant."""
+    """The documents taken as relevant."""
     terms: list[QueryTerm]
     """The query that was made of them."""
     against: Array
-    """Those that pushed the query away, as only Rocchio's do."""
+    """The documents that pushed the query away, as only Rocchio's do."""
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,7 @@ class Feedback:
         if not len(docs):
             return Examples(docs, scores, docs)
         if scores[0] <= 0:
-            # Such scores are log probabilities, which compare by their differences.
+            # Scores of 0 or less are log probabilities, which compare by their differences.
             weights = np.exp(scores - scores[0])
         elif self.method == "tuned":
             weights = np.exp(_SHARPNESS * (scores - scores[0]) / scores[0])

@@ -51,7 +51,7 @@ class Reranking(OutsideSystem):
         return super().value(key) if key in _FUSING else self.first.value(key)
 
     def _changed(self, changes: Mapping[str, Value | None]) -> System:
-        """Its own `settings` keep the first stage's changes too, so that its SPEC shows them."""
+        """The reranker's `settings` keep the first stage's changes too, for its SPEC to show."""
         first, stated = self.first, dict(self.settings)
         for key, value in changes.items():
             first = first if key in _FUSING else first.set(key, value)

@@ -88,7 +88,7 @@ def model_system(model: Model) -> OutsideSystem:
 
 
 def name_of(given: object) -> str:
-    """It has no dot, since a fusion's settings are named as in `lsa.k`."""
+    """A name for a user's system, with no dot, since a fusion's settings read `lsa.k`."""
     function = given.func if isinstance(given, partial) else given
     name = getattr(function, "__name__", type(function).__name__)
     return (given.name if isinstance(given, Model) else name).strip("<>").replace(".", "_")

@@ -58,7 +58,7 @@ class Reading(NamedTuple, Generic[C]):
     text: str
     mentions: tuple[Mention[C], ...] = ()
     stop_words: tuple[Span, ...] = ()
-    """Those that were left out."""
+    """Where the query has stop words that were left out."""
     operands: tuple[Operand, ...] = ()
     """All of them, stop words too. Prose, which has no operators, lists none."""
     syntax: tuple[Token, ...] = ()

@@ -147,7 +147,7 @@ def _describe(field: Field, low: float, high: float) -> str:
         return ("no", "yes")[bool(low)] if field.type == "boolean" else f"{low:.15g}"
 
     def end(value: float) -> tuple[str, bool]:
-        """Its text, and whether it is really just above that number."""
+        """The text of one end, and whether the end is really just above that number."""
         if math.isinf(value):
             return "", False
         text = f"{value:.15g}" if abs(value) > 1e-300 else "0"

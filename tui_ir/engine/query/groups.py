@@ -9,7 +9,7 @@ from tui_ir.engine.query.terms import Term
 
 
 class Group(Term):
-    """Its tf is the sum of its members', and its df counts the documents that have any."""
+    """Several terms as one: their tfs add up, and df counts the documents that have any."""
 
     __slots__ = ("members",)
 

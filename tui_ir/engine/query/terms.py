@@ -40,7 +40,7 @@ class Term:
         self.df = len(docs)
         counts = scope.index.counts
         self.collection_df = counts.df_of(label, self.df) if counts else self.df
-        """Its df in formulas, which a table of counts may state to be more than its postings."""
+        """The df that formulas use. A table of counts may state more than the postings show."""
         self.nbytes = docs.nbytes + tf.nbytes if tf.base is None else 0
 
     @property

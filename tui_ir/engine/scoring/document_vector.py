@@ -14,7 +14,7 @@ class Vector(NamedTuple):
     """A document's terms, heaviest first."""
 
     terms: Array
-    """Their numbers in the scope's inverted index."""
+    """The terms' numbers in the scope's inverted index."""
     tf: Array
     df: Array
     weights: Array

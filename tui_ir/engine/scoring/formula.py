@@ -102,7 +102,7 @@ class Expression:
 
     @cached_property
     def aggregates(self) -> dict[str, "Aggregate"]:
-        """Those that it uses, each after the ones that it needs."""
+        """The aggregates that the expression uses, each after the ones that it needs."""
         return {part.name: part for part in self.walk() if isinstance(part, Aggregate)}
 
     @cached_property

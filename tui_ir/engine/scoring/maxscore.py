@@ -33,7 +33,7 @@ class ShareList(Protocol):
     highest: float
 
     def shares(self, places: Array | None = None) -> Array:
-        """Those at some places in the list, or all of them, in a new array."""
+        """The shares at some places in the list, or all of them, in a new array."""
 
     def reaching(self, floor: float) -> Array:
         """The places of the shares that are no lower than `floor`."""

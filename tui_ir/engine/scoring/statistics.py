@@ -49,7 +49,7 @@ class Statistics(dict[Any, Any]):
 
 
 class TermStatistics(Statistics):
-    """Those of one term, with its `tf` in each of `docs`."""
+    """The statistics of one term, with its `tf` in each of `docs`."""
 
     __slots__ = ("term",)
 
@@ -62,7 +62,7 @@ class TermStatistics(Statistics):
 
 
 class PostingStatistics(Statistics):
-    """Those of any postings of the inverted index. `terms` has the number of each one's term."""
+    """The statistics of any postings. `terms` has each one's term, by its number in the index."""
 
     __slots__ = ("terms",)
 
@@ -98,7 +98,7 @@ _OF_QUERY_TERM: dict[Any, Callable[[QueryTerm], float]] = {
 
 
 class QueryStatistics(Statistics):
-    """Those of a query, as arrays with a place for each of its `terms`."""
+    """The statistics of a query, as arrays with a place for each of its `terms`."""
 
     __slots__ = ("terms",)
 

@@ -62,7 +62,7 @@ _DAY_ZERO = datetime(1899, 12, 30)
 
 
 class AmbiguousDate(ValueError):
-    """Such as `01/02/2024`, when nothing says whether the day or the month comes first."""
+    """A date like `01/02/2024`, when nothing says whether the day or the month is first."""
 
 
 class Period(NamedTuple):

@@ -73,7 +73,7 @@ class Encoder:
             return self._model.encode_document(texts, show_progress_bar=False).astype(np.float32)
 
     def query(self, text: str) -> Encoded:
-        """Its vector, of length 1."""
+        """A query's vector, of length 1."""
         with _ENCODING:
             found = self._model.encode_query(text, output_value=None, show_progress_bar=False)
             vector = _unit(_numbers(found["sentence_embedding"]))

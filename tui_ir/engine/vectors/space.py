@@ -28,7 +28,7 @@ class Space:
         return self.documents[doc] / self.lengths[doc]
 
     def on_axes(self, points: Array) -> Array:
-        """Their coordinates on the axes that say most about the documents, the strongest first."""
+        """The points on the axes that say most about the documents, the strongest axis first."""
         return points
 
 

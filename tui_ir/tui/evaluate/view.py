@@ -85,7 +85,7 @@ class EvaluationView:
             every = workbench.diagnoses(experiment, state.system, view.listed_measure)
             view.diagnoses.extend([every.topic(examined.id)] if examined else every[:_WORST])
             for diagnosis in view.diagnoses:
-                # These are worked out when they are first read, which must be in the background.
+                # A diagnosis is worked out when first read, which must be in the background.
                 _read = diagnosis.fixes if examined else diagnosis.causes
         rows = near(view.rank - 1, height, len(ranking))
         ranking.fetch(ranking.docs[rows.start : rows.stop].tolist())

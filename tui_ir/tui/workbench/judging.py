@@ -110,7 +110,7 @@ class Queue:
         return postponed
 
     def resolve(self, wanted: Pair | None) -> Pair:
-        """That pair if it is queued; else its topic's first open one; else the first open one."""
+        """The wanted pair if queued; else its topic's first open pair; else the first open one."""
         if wanted and wanted in self.position:
             return wanted
         of_topic = [pair for pair in self.pairs if wanted and pair[0] == wanted[0]]
