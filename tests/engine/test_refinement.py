@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 import tui_ir
-from tui_ir.evaluation.experiment import answer
+from tui_ir.evaluation.answering import answer
 
 TEXTS = [
     "regular expression syntax",

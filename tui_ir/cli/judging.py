@@ -12,7 +12,7 @@ from tui_ir.cli import output
 from tui_ir.cli.opening import opened
 from tui_ir.collection import pooling
 from tui_ir.errors import SettingError
-from tui_ir.evaluation.experiment import answer
+from tui_ir.evaluation.answering import answer
 from tui_ir.evaluation.run_files import read_runs
 from tui_ir.i18n import _, ngettext
 from tui_ir.judging.agreement import SETTLED, merged

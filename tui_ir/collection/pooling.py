@@ -9,8 +9,9 @@ from tui_ir.collection.base import Collection
 from tui_ir.collection.systems import Spec
 from tui_ir.engine import expect
 from tui_ir.errors import SettingError, SourceError
+from tui_ir.evaluation.answering import answer
 from tui_ir.evaluation.document_ids import own_ids
-from tui_ir.evaluation.experiment import Contender, answer
+from tui_ir.evaluation.experiment import Contender
 from tui_ir.i18n import _
 from tui_ir.judging.exchange import sheet_text
 from tui_ir.judging.judgments import Judgments

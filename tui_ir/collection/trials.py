@@ -6,7 +6,8 @@ from typing import Protocol
 
 from tui_ir.engine import AnySearcher, Ranking
 from tui_ir.errors import SettingError, SourceError
-from tui_ir.evaluation.experiment import Experiment, answer
+from tui_ir.evaluation.answering import answer
+from tui_ir.evaluation.experiment import Experiment
 from tui_ir.evaluation.outcome import DEPTH
 from tui_ir.i18n import _
 from tui_ir.judging.judgments import Judgments

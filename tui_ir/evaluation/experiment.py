@@ -8,10 +8,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tui_ir.engine import AnySearcher, Documents, Ranking, Searcher, System, expect
+from tui_ir.engine import AnySearcher, Ranking, Searcher, System, expect
 from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.models import MODELS
-from tui_ir.errors import NeedsLocalIndex, QueryError, ServerError, SourceError
+from tui_ir.errors import NeedsLocalIndex, SourceError
+from tui_ir.evaluation.answering import answer, ids_left_out
 from tui_ir.evaluation.diagnosis import Diagnoses, Diagnosis
 from tui_ir.evaluation.document_ids import results_with_own_ids
 from tui_ir.evaluation.measures import Measure
@@ -46,36 +47,6 @@ def queryless_topics(ids: list[str]) -> str:
         len(ids),
         ids=first_few(ids),
     )
-
-
-def _faulty(topic: Topic, error: QueryError) -> SourceError:
-    cause = _("topic {id}: {why}", id=topic.id, why=error)
-    hint = "; " + _("if the topics are prose, use --topics-as words")
-    return SourceError(cause + hint * topic.typed)
-
-
-def answer(
-    searcher: AnySearcher, topic: Topic, depth: int = DEPTH, seen: Mapping[int, int] | None = None
-) -> Ranking:
-    """A topic's results. A set has no best part, so it is never cut.
-
-    Feedback may learn from the grades of the documents `seen`, and those are left out.
-    """
-    k = depth if searcher.system.model.ranked else None
-    mask = _left_out(topic, seen, searcher.index) or None
-    try:
-        return searcher.search(
-            topic.query, k, not topic.typed, None, mask, None, seen or {}, topic.id
-        )
-    except QueryError as error:
-        raise _faulty(topic, error) from None
-    except ServerError as error:
-        raise ServerError(_("topic {id}: {why}", id=topic.id, why=error)) from None
-
-
-def _left_out(topic: Topic, seen: Mapping[int, int] | None, index: Documents) -> list[str]:
-    """The ids of the documents that no system may return for a topic."""
-    return [*map(index.id_of, seen or ()), *filter(None, [topic.left_out])]
 
 
 def _labelled(systems: object) -> list[tuple[str, object]]:
@@ -222,7 +193,7 @@ class Experiment:
             left_out = {
                 topic.id: set(ids)
                 for topic in self.topics
-                if (ids := _left_out(topic, self.seen.get(topic.id), self._index))
+                if (ids := ids_left_out(topic, self.seen.get(topic.id), self._index))
             }
             report = run_report(run, self.qrels, measures, left_out)
             return replace(report, notes=self.notes + report.notes)

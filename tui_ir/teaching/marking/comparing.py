@@ -11,7 +11,7 @@ from tui_ir.engine import LocalRanking, System
 from tui_ir.engine.arrays import NOTHING, Array
 from tui_ir.engine.scoring import Explanation, Expression, PostingStatistics, number, tf
 from tui_ir.errors import SettingError
-from tui_ir.evaluation.experiment import answer
+from tui_ir.evaluation.answering import answer
 from tui_ir.i18n import _
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.teaching.marking.submission import NOISE, Listed, Submission

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from tui_ir.evaluation import curves
-from tui_ir.evaluation.experiment import answer
+from tui_ir.evaluation.answering import answer
 from tui_ir.evaluation.outcome import Outcome, QrelArrays
 from tui_ir.i18n import N_, _
 from tui_ir.render.chart import SHORT_CURVE, Axis, Chart, Series

@@ -5,10 +5,11 @@ from functools import cached_property
 
 from tui_ir.engine import Ranking
 from tui_ir.evaluation import curves
+from tui_ir.evaluation.answering import answer
 from tui_ir.evaluation.comparison import Comparison, cautions, compare
 from tui_ir.evaluation.curves import Cut
 from tui_ir.evaluation.diagnosis import Diagnosis
-from tui_ir.evaluation.experiment import Contender, Experiment, answer
+from tui_ir.evaluation.experiment import Contender, Experiment
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Array, Outcome
 from tui_ir.evaluation.report import Report

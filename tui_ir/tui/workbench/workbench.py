@@ -14,7 +14,8 @@ from tui_ir.engine import System, expect, is_countable
 from tui_ir.engine.index import Field
 from tui_ir.engine.query import with_capital_operators
 from tui_ir.errors import Error, NeedsLocalIndex
-from tui_ir.evaluation.experiment import Contender, Experiment, answer, is_ranked
+from tui_ir.evaluation.answering import answer
+from tui_ir.evaluation.experiment import Contender, Experiment, is_ranked
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.report import Report, choose_measures
 from tui_ir.i18n import N_, _, language
