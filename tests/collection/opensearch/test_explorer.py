@@ -24,7 +24,7 @@ async def test_search_grade_judge_and_evaluate(explore, pushed, bench, template)
         best = tui_ir.open(url).search("storm wind")[0]
         assert f"Why document {best.id} scores {best.score:.3f}" in user.sees()
         await user.press("enter", "enter")
-        assert "match 1 of" in user.sees()
+        assert "match 2 of 2" in user.sees()
         await user.press(
             "escape", "3", "c", *template({"query": {"match": {"title": "{{query}}"}}})
         )
