@@ -36,7 +36,7 @@ def described(collection, folder):
     found = [
         (hit.id, round(hit.score, 9), hit.location.removeprefix(str(folder)))
         for query in (*WORDS, '"sun sea"', "s*")
-        for model in ("bm25:fields=text", "tfidf:fields=text")
+        for model in ("bm25", "tfidf")
         for hit in collection.search(query, model, None)
     ]
     return [(id, collection[id]) for id in collection], found, collection.source.skipped
@@ -64,6 +64,30 @@ def test_any_edits_give_what_a_fresh_reading_gives(tmp_path, seed):
         copy = shutil.copytree(folder, tmp_path / str(step))
         options = {"paragraphs": seed == 3, "language": "en"}
         reopened, fresh = tui_ir.open(folder, **options), tui_ir.open(copy, **options)
+        assert described(reopened, folder) == described(fresh, copy)
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("{}.md", "# sun {}\n\nsea", None),
+        ("{}.html", "<title>sun {} - Reef</title>sea", "<title>sun {} | Gull</title>sea"),
+    ],
+)
+def test_what_all_the_files_decide_follows_each_change(tmp_path, write, name, before, after):
+    """Those are the title's boost and the site's name, which is cut from the titles."""
+    folder = tmp_path / "f"
+    for number in range(6):
+        write(f"f/{number}.txt", "sun rock" * (number % 2 + 1))
+    for number in range(8):
+        write("f/" + name.format(number), before.format(number))
+    for number in range(8):
+        tui_ir.open(folder, language="en")
+        file = write("f/" + name.format(number), (after or "").format(f"wind {number}"))
+        if after is None:
+            file.unlink()
+        copy = shutil.copytree(folder, tmp_path / str(number))
+        reopened, fresh = (tui_ir.open(each, language="en") for each in (folder, copy))
         assert described(reopened, folder) == described(fresh, copy)
 
 

@@ -16,12 +16,12 @@ from tui_ir.errors import SourceError
 from tui_ir.plumbing import folders
 from tui_ir.reading.formats.files import PAGE_SUFFIXES
 
-Read = Callable[[Container[str] | None, str | None], FilesRead]
-"""Reads the files of these names, given the titles' suffix; or, given neither, all of them."""
+Read = Callable[[Container[str] | None, dict[str, str]], FilesRead]
+"""Reads the files of these names or, given None, all; the pages' titles given are known."""
 
 _LISTING = "files"
 MAX_CACHE_BYTES = 10 << 30
-READING_VERSION = 5
+READING_VERSION = 6
 """Raise this whenever the same files come to give other documents, words or terms."""
 
 
@@ -52,7 +52,7 @@ def cached_index(
         return kept[0].index(kept[1], cache), kept[0], False
     time.sleep(min(max(settled - time.time(), 0), 2))
     if not (kept := kept and _updated(*kept, names, stamps, read)):
-        reading = read(None, None)
+        reading = read(None, {})
         kept = IndexedFiles.of(names, stamps, reading), [reading.segment]
     files, segments = kept
     if cache.folder:
@@ -71,9 +71,10 @@ def _updated(
     if not 0 < 2 * len(changed) < len(names) or any(n.endswith(PAGE_SUFFIXES) for n in moved):
         return None
     if files.counts.any():
+        titles = {name: title for name, title in files.titles.items() if name not in changed}
         # Reading the whole source will report the fault, in its proper context.
         with suppress(SourceError):
-            return files.updated(segments, names, stamps, read(changed, files.title_suffix))
+            return files.updated(segments, names, stamps, read(changed, titles))
     return None
 
 

@@ -25,6 +25,8 @@ class FilesRead:
     """How many documents each file gave."""
     notes: Notes
     id_field: str | None
+    titles: dict[str, str]
+    """The sample of the pages' titles that tells their suffix."""
     title_suffix: str
     has_renamed_ids: bool
     """Whether some id was changed because another file or record had it."""
@@ -43,6 +45,7 @@ class IndexedFiles:
     schema: list[Field]
     notes: Notes = field(default_factory=Notes)
     id_field: str | None = None
+    titles: dict[str, str] = field(default_factory=dict)
     title_suffix: str = ""
     has_renamed_ids: bool = False
 
@@ -51,7 +54,7 @@ class IndexedFiles:
         counts = np.array([read.counts[name] for name in names], np.int64)
         return IndexedFiles(
             names, stamps, [read.segment.name], np.zeros_like(counts), counts.cumsum() - counts,
-            counts, read.segment.fields, read.notes, read.id_field, read.title_suffix,
+            counts, read.segment.fields, read.notes, read.id_field, read.titles, read.title_suffix,
             read.has_renamed_ids,
         )  # fmt: skip
 
@@ -102,9 +105,12 @@ class IndexedFiles:
         used, segment_of[counts > 0] = np.unique(segment_of[counts > 0], return_inverse=True)
         segments = [segments[number] for number in used]
         notes = self.notes.updated(changed, read.notes, names)
+        # The title's boost goes by all the files.
+        if notes.is_mostly_titled != self.notes.is_mostly_titled:
+            return None
         files = replace(
             self, names=names, stamps=stamps, segment_of=segment_of, firsts=firsts, counts=counts,
-            notes=notes,
+            notes=notes, titles=read.titles,
         )  # fmt: skip
         if len(list(files._runs())) > min(_MOST_RUNS, _MOST_RUNS_TIMES_DOCUMENTS / counts.sum()):
             segments = [merge(files.index(segments, Cache()))]
@@ -127,6 +133,7 @@ class IndexedFiles:
             _unboosted(fields) <= _unboosted(self.schema)
             and {name for doc in old for name in index.fields_of(doc)}
             <= {own.name for own in fields} | _FIELDS_OF_FILES
+            and read.title_suffix == self.title_suffix
             and read.id_field in (None, self.id_field)
             and (ids_are_names or not self.has_renamed_ids)
             and not read.has_renamed_ids

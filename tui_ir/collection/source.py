@@ -100,7 +100,7 @@ def open_source(source: Openable, choices: Choices) -> Source:
             named = {ascii(path): path for path in layout.names}
         index, indexed, is_fresh = cached_index(layout.path, named, options, reader)
     else:
-        whole, is_fresh = reader(None, None), True
+        whole, is_fresh = reader(None, {}), True
         indexed = IndexedFiles.of([], NOTHING, whole)
         index = Index([whole.segment], Cache())
     index.root = layout.folder
@@ -183,14 +183,14 @@ def _read(
     layout: Layout,
     choices: Choices,
     only: Container[str] | None,
-    title_suffix: str | None,
+    titles: dict[str, str],
 ) -> FilesRead:
     # These are imported here, since a source that is in the cache opens sooner without them.
     from tui_ir.engine.index import Declarations, build_segment
     from tui_ir.reading.documents import DocumentReader
 
     reader = DocumentReader(choices, Declarations(choices.schema))
-    reader.only, reader.title_suffix = only, title_suffix
+    reader.only, reader.titles = only, titles
     documents = reader.of(readable(source, layout, reader.notes.remarks), layout)
     counts: Counter[str] = Counter()
 
@@ -208,5 +208,7 @@ def _read(
     segment = build_segment(counted(), reader.declared)
     # What the layout leaves out can change while the cached index stays good.
     del reader.notes.skipped[: len(layout.skipped)]
-    ids, suffix = reader.ids, reader.title_suffix or ""
-    return FilesRead(segment, counts, reader.notes, ids.id_field, suffix, any(ids.remarks()))
+    ids, suffix = reader.ids, reader.title_suffix
+    return FilesRead(
+        segment, counts, reader.notes, ids.id_field, reader.titles, suffix, any(ids.remarks())
+    )

@@ -21,7 +21,7 @@ from tui_ir.reading.ids import Document, IdAssigner
 from tui_ir.reading.layout import Layout
 from tui_ir.reading.notes import Notes
 from tui_ir.reading.paragraphs import paragraphs
-from tui_ir.reading.site import Site
+from tui_ir.reading.site import Site, shared_suffix
 
 # A file that breaks within this many records is skipped whole. Holding more would cost memory.
 _RECORDS_HELD = 10_000
@@ -42,9 +42,10 @@ class DocumentReader:
         """The name of the file that the latest document came from."""
         self.only: Container[str] | None = None
         """The names of the files to read, if the others have been read before."""
-        self.title_suffix: str | None = None
-        """What the titles of the source's pages end with. It is found out unless it is known."""
-        self._titled_files = 0
+        self.titles: dict[str, str] = {}
+        """The titles of a sample of the source's pages. Those given beforehand are not read."""
+        self.title_suffix = ""
+        """What those titles end with, such as the site's name."""
         self.unread: set[str] = set()
         """The files that could not be read to their end, and the folders not listed."""
 
@@ -81,15 +82,15 @@ class DocumentReader:
     def _of_files(self, layout: Layout) -> Iterator[Iterable[Document]]:
         names = layout.names
         site = Site(names.values(), layout.subfolders)
-        if self.title_suffix is None:
-            self.title_suffix = site.title_suffix({name: path for path, name in names.items()})
+        self.titles = site.sampled_titles({name: path for path, name in names.items()}, self.titles)
+        self.title_suffix = shared_suffix(list(self.titles.values()))
         if site.pages:
             note = _("web pages are indexed without what they mark as navigation")
             self.notes.remarks.append(note)
         self.notes.skipped += layout.skipped
         self.unread.update(layout.unreadable)
 
-        reader = FileReader(len(names) == 1, site.linked_pages, self.title_suffix or "")
+        reader = FileReader(len(names) == 1, site.linked_pages, self.title_suffix)
         wanted = [
             ListedFile(path, name, path == layout.path, path in layout.loose)
             for path, name in names.items()
@@ -106,7 +107,7 @@ class DocumentReader:
                 else:
                     is_needed = layout.is_collection or not listed.is_loose
                     yield self._unless_skipped(documents_of, listed.path, is_needed)
-        if self._titled_files > max(len(self.ids.taken) / 2, 1):
+        if self.notes.is_mostly_titled:
             self._boost("title", _TITLE_BOOST)
         self.notes.remarks += self.ids.remarks()
         if self.only is None:
@@ -130,7 +131,7 @@ class DocumentReader:
     def _weigh(self, record: Record) -> None:
         """Take note of the title and the headings of a record that is a whole file."""
         if isinstance(origin := record.fields.get(ORIGIN), Origin):
-            self._titled_files += "title" in record.fields
+            self.notes.titled += [self.file] * ("title" in record.fields)
             if any(region.is_heading for region in origin.regions):
                 self._boost(HEADINGS, _HEADINGS_BOOST)
 
@@ -164,6 +165,7 @@ class DocumentReader:
                 self.notes.skip(name, _("it holds no documents"), is_broken=False)
             elif kept == 1 and document[0] != name:
                 self.notes.sole_ids[name] = document[0]
+        self.notes.record_counts[name] = kept
 
     def _require_documents(self, place: object) -> None:
         if not self.ids.taken:

@@ -24,6 +24,14 @@ class Notes:
     """Whether ids are line or list numbers, which an edit hands to other documents."""
     sole_ids: dict[str, str] = field(default_factory=dict)
     """For each file of a folder that is one record with an id of its own, that id."""
+    titled: list[str] = field(default_factory=list)
+    """The files that are each one document with a title."""
+    record_counts: dict[str, int] = field(default_factory=dict)
+    """How many records each file of a folder gave."""
+
+    @property
+    def is_mostly_titled(self) -> bool:
+        return len(self.titled) > max(sum(self.record_counts.values()) / 2, 1)
 
     def skip(self, name: str, reason: str, is_broken: bool) -> None:
         self.skipped.append((name, reason))
@@ -38,6 +46,9 @@ class Notes:
             has_lost_text=self.has_lost_text or later.has_lost_text,
             sole_ids={n: id for n, id in self.sole_ids.items() if n not in changed}
             | later.sole_ids,
+            titled=[name for name in self.titled if name not in changed] + later.titled,
+            record_counts={n: count for n, count in self.record_counts.items() if n not in changed}
+            | later.record_counts,
         )
 
     def count_skipped(self) -> None:

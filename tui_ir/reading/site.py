@@ -46,7 +46,7 @@ def _title(page: Path) -> str:
     return ""
 
 
-def _shared_suffix(titles: list[str]) -> str:
+def shared_suffix(titles: list[str]) -> str:
     """The longest ending, from a separator on, that nearly all the titles have."""
     endings = Counter(t[found.start() :] for t in titles for found in _SEPARATOR.finditer(t))
 
@@ -71,10 +71,10 @@ class Site:
         # Pages of one folder share their menus.
         self._targets: dict[tuple[str, str], str | None] = {}
 
-    def title_suffix(self, paths: Mapping[str, Path]) -> str:
-        """What the pages' titles end with, such as the site's name. A sample of them tells."""
+    def sampled_titles(self, paths: Mapping[str, Path], known: Mapping[str, str]) -> dict[str, str]:
+        """The titles of enough pages to tell their `shared_suffix`. The `known` are not read."""
         sample = list(self.pages.values())[:: len(self.pages) // _TITLES_SAMPLED + 1]
-        return _shared_suffix([_title(paths[name]) for name in sample])
+        return {name: known[name] if name in known else _title(paths[name]) for name in sample}
 
     def linked_pages(self, name: str, links: list[str]) -> list[str]:
         """The ids of the pages that a page's links lead to, each once."""
