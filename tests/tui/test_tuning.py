@@ -117,6 +117,28 @@ async def test_a_saved_system_gives_its_figure_in_a_copy_of_the_folder(
     assert len(tui_ir.open(clone).qrels[topic.id]) == 4
 
 
+def test_saving_grades_keeps_what_was_added_to_their_files_meanwhile(folder):
+    source = folder(NOTES)
+    corpus = tui_ir.open(source)
+    log = corpus.judgments()
+    log.grade(mine := log.add_topic("regex"), "faq.txt", 1)
+    saved = corpus.save_grades(log)
+    with (saved / "topics.jsonl").open("a") as topics, (saved / "qrels.txt").open("a") as qrels:
+        topics.write('{"id": "b", "query": "flour", "owner": "bakery"}\n')
+        qrels.write("b 0 bread.txt 2\n")
+    log.grade(mine, "howto.txt", 2)
+    log.grade(later := log.add_topic("text"), "docs/re.txt", 1)
+    corpus.save_grades(log)
+    reopened = tui_ir.open(source)
+    assert [topic.query for topic in reopened.topics.values()] == ["regex", "flour", "text"]
+    assert reopened.qrels == {
+        mine.id: {"faq.txt": 1, "howto.txt": 2},
+        "b": {"bread.txt": 2},
+        later.id: {"docs/re.txt": 1},
+    }
+    assert '"owner": "bakery"' in (saved / "topics.jsonl").read_text()
+
+
 def test_saving_grades_replaces_nothing_of_the_users(folder):
     source = folder(NOTES | {"judged/qrels.txt": "mine"})
     corpus = tui_ir.open(source)

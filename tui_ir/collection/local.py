@@ -160,14 +160,7 @@ class LocalCollection(Collection):
 
     def save_grades(self, judgments: "Judgments | None" = None) -> Path:
         """Keep the user's topics and grades in the folder, laid over any that were saved before."""
-        from tui_ir.judging.overlay import overlaid
-        from tui_ir.reading.formats.qrels import qrels_lines
-
-        log = judgments or self.judgments()
-        if not (qrels := overlaid(self.qrels, log.qrels())):
-            raise SourceError.at(self.name, None, _("it holds no judgments"))
-        lines = "".join(f"{line}\n" for line in qrels_lines(qrels))
-        return save_grades(self.source.layout, log.export("topics"), lines)
+        return save_grades(self.source.layout, judgments or self.judgments())
 
     def storable(self, system: System) -> System:
         """The system as a file must state it: with any analysis that `open` was given."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tui_ir.engine import System
 from tui_ir.errors import SourceError
@@ -16,6 +16,9 @@ from tui_ir.reading.formats import files
 from tui_ir.reading.layout import Layout
 from tui_ir.reading.manifest import JUDGED_FILES, MANIFEST_NAME, check_system_name, read_manifest
 from tui_ir.reading.spec_files import with_files
+
+if TYPE_CHECKING:
+    from tui_ir.judging.judgments import Judgments
 
 
 def _manifest_of(layout: Layout) -> Path | None:
@@ -57,8 +60,8 @@ def save_system(layout: Layout, name: str, system: System) -> Path:
     return path
 
 
-def save_grades(layout: Layout, topics: str, qrels: str) -> Path:
-    """Write the texts of some topics and their qrels in the manifest's `judged` folder."""
+def save_grades(layout: Layout, judgments: "Judgments") -> Path:
+    """Lay the user's topics and grades over those in the manifest's `judged` folder."""
     path = _own_manifest(layout)
     if layout.is_collection or not layout.path.is_dir():
         cause = _("only a folder with no topics of its own takes them; use `judgments export`")
@@ -69,14 +72,33 @@ def save_grades(layout: Layout, topics: str, qrels: str) -> Path:
         targets = [(folder / name).resolve() for name in JUDGED_FILES]
         if not all(target.is_relative_to(path.parent.resolve()) for target in targets):
             raise SourceError.at(folder, None, _("it is outside the collection's folder"))
+        texts = _judged_texts(layout, judgments, *(targets if is_named else ()))
         with files.reading(folder):
             # A folder that the manifest does not name is somebody's documents.
             folder.mkdir(exist_ok=is_named)
-        for target, text in zip(targets, (topics, qrels), strict=True):
+        for target, text in zip(targets, texts, strict=True):
             save(target, text)
         if not is_named:
             document["judged"] = folder.name
     return folder
+
+
+def _judged_texts(
+    layout: Layout, judgments: "Judgments", topics: Path | None = None, qrels: Path | None = None
+) -> tuple[str, str]:
+    """The files are read now, since someone may have added to them since the source was opened."""
+    from tui_ir.judging.exchange import topics_over
+    from tui_ir.judging.overlay import overlaid
+    from tui_ir.reading.formats.qrels import qrels_lines, read_qrels
+
+    saved = read_qrels(qrels, []).qrels if qrels and qrels.exists() else {}
+    saved = {id: grades for id, grades in saved.items() if id not in judgments.dropped}
+    if not (grades := overlaid(saved, judgments.qrels())):
+        raise SourceError.at(layout.name, None, _("it holds no judgments"))
+    lines = "".join(f"{line}\n" for line in qrels_lines(grades))
+    if topics and topics.exists():
+        return topics_over(topics, judgments.own_topics.values(), judgments.dropped), lines
+    return judgments.export("topics"), lines
 
 
 def _own_manifest(layout: Layout) -> Path:
