@@ -276,7 +276,8 @@ async def test_the_lesson_ends_with_coche_finding_automovil(explore, language):
     async with explore(last.workbench, (80, 24)) as user:
         await user.play(staged, len(staged.slides) - 1)
         await user.settle()
-        assert last.text.replace("`", "") in " ".join(user.sees().split())
+        caption = "".join(text for _mark, text in last.caption[0].pieces)
+        assert caption in " ".join(user.sees().split())
         assert "Frenos gastados" in user.sees(user.app.tab.results)
     aula = last.workbench.collection
     assert "automóvil" in aula["12"]["text"] and "12" not in scores(aula.search("coche", k=None))

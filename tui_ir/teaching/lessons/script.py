@@ -90,11 +90,11 @@ def parse_lesson(text: str, path: Path) -> Lesson:
         if line.startswith(_FENCE) and "`" not in (name := line.lstrip("` ")):
             _read_file(lesson, Written(name, number), (line for _number, line in lines))
         elif line.startswith("##"):
-            step = LessonStep(line.lstrip("# "), number, dict(step.settings))
+            step = LessonStep(line.lstrip("#").strip(), number, dict(step.settings))
             lesson.steps.append(step)
             stated, in_caption = {}, False
         elif line.startswith("#") and not lesson.title and not lesson.steps:
-            lesson.title = line.lstrip("# ")
+            lesson.title = line.lstrip("#").strip()
         elif setting and _is_setting(setting[1], path, number):
             key, value = setting[1].lower(), Written(setting[2] or "", number)
             if key in stated:
