@@ -41,12 +41,9 @@ def highlights_in(doc: int, terms: Inked) -> dict[str, Highlights]:
     return highlights
 
 
-def inked_spans(
-    text: str, highlights: Highlights, first: int = 0, last: int | None = None
-) -> list[InkedSpan]:
-    """Which characters the highlights from word `first` to word `last` cover."""
-    last = max(highlights, default=-1) if last is None else last
-    tokens = enumerate(islice(tokens_of(text), first, last + 1), first)
+def inked_spans(text: str, highlights: Highlights) -> list[InkedSpan]:
+    """Which characters the highlights cover."""
+    tokens = enumerate(islice(tokens_of(text), max(highlights, default=-1) + 1))
     return [
         InkedSpan(token.start(), token.end(), highlights[place])
         for place, token in tokens

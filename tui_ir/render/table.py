@@ -75,8 +75,8 @@ class Column:
     """If the column holds bars, the most room that they take."""
 
     @classmethod
-    def of_bars(cls, width: int, optional: int = 1, least: int = 0, title: str = "") -> "Column":
-        return cls(title, text=True, optional=optional, least=least, bar_width=width)
+    def of_bars(cls, width: int, optional: int = 1, least: int = 0) -> "Column":
+        return cls("", text=True, optional=optional, least=least, bar_width=width)
 
     def written(self, cell: Cell) -> str:
         """The cell's value as a reader sees it."""
