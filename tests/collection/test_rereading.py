@@ -91,6 +91,17 @@ def test_what_all_the_files_decide_follows_each_change(tmp_path, write, name, be
         assert described(reopened, folder) == described(fresh, copy)
 
 
+def test_a_fields_type_follows_its_values_in_all_the_tables(tmp_path, write):
+    for number in range(6):
+        write(f"f/{number}.txt", "sun")
+    for name in "abc":
+        folder = write(
+            f"f/{name}.csv", f"id,text,shore\n{name}1,sea,rock\n{name}2,sea,sand\n"
+        ).parent
+        copy = shutil.copytree(folder, tmp_path / name)
+        assert list(tui_ir.open(folder).index.schema) == list(tui_ir.open(copy).index.schema)
+
+
 @pytest.mark.parametrize("kind", ["txt", "md", "py", "html"])
 def test_only_the_edited_file_is_read(tmp_path, write, monkeypatch, kind):
     for number in range(12):

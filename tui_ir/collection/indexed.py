@@ -131,8 +131,9 @@ class IndexedFiles:
         ids_are_names = all(index.id_of(doc).partition("#")[0] == own for doc, own in old.items())
         return (
             _unboosted(fields) <= _unboosted(self.schema)
-            and {name for doc in old for name in index.fields_of(doc)}
-            <= {own.name for own in fields} | _FIELDS_OF_FILES
+            # The type of any other field goes by its values in all the files.
+            and {own.name for own in fields} <= _FIELDS_OF_FILES
+            and {name for doc in old for name in index.fields_of(doc)} <= _FIELDS_OF_FILES
             and read.title_suffix == self.title_suffix
             and read.id_field in (None, self.id_field)
             and (ids_are_names or not self.has_renamed_ids)
