@@ -43,6 +43,9 @@ class Term:
         """The df that formulas use. A table of counts may state more than the postings show."""
         self.nbytes = docs.nbytes + tf.nbytes if tf.base is None else 0
 
+    def __repr__(self) -> str:
+        return f"<Term {self.label}: df {self.df}>"
+
     @property
     def shape(self) -> Shape:
         return Shape(((Like(self._shape),),)) if isinstance(self._shape, str) else self._shape
