@@ -47,18 +47,26 @@ def key_for(app, rng):
     return rng.choice(rng.choice(keys))
 
 
+async def at_rest(user):
+    """The screen once it has stopped changing: a new layout is painted a frame or two later."""
+    seen = None
+    while seen != (seen := user.sees()):
+        await user.app.screen.wait_for_refresh()
+        await user.settle()
+    return seen
+
+
 async def assert_fresh(user):
     app = user.app
     # Textual lets the dimmed panes behind a dialog wait until it closes.
     while len(app.screen_stack) > 1:
         await user.press("escape")
     assert app.shown == app.workbench.state
-    before = user.sees()
+    before = await at_rest(user)
     await user.send(Change())
     for canvas in app.screen.query(Canvas):
         canvas.redraw()
-    await user.settle()
-    assert user.sees() == before
+    assert await at_rest(user) == before
 
 
 @pytest.mark.parametrize("seed", SEEDS)

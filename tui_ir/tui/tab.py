@@ -87,6 +87,10 @@ class Tab(Sender, HasKeys, Generic[View]):
     def on_resize(self) -> None:
         self.place_panes()
 
+    def on_mount(self) -> None:
+        # A tab gets no resize event if Textual happens to measure it between two layouts.
+        self.screen.screen_layout_refresh_signal.subscribe(self, lambda _screen: self.place_panes())
+
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget in self.stops and event.widget is self.screen.focused:
             self.visit(event.widget)

@@ -36,10 +36,13 @@ def test_the_last_table_keeps_both_coordinates():
     assert "4.970  2.303" in picture(-1)
 
 
-async def test_a_lesson_speaks_alone_until_the_class_steps_on(explore):
-    staged = stage(find_lesson("cosine"))
+async def test_a_lesson_speaks_alone_until_the_class_steps_on(explore, write):
+    step = "## Two axes\nwalk: angles\nquery: castle tower\nframe: 5\nshow: picture\n\nLook.\n"
+    staged = stage(
+        find_lesson(str(write("angles.txt", f"# Angles\n\nsource: classroom\n\n{step}")))
+    )
     async with explore(staged.slides[0].workbench, (80, 24)) as user:
-        await user.play(staged, 2)
+        await user.play(staged)
         await user.settle()
         assert "19°" in user.sees() and "The angle ignores length" not in user.sees()
         await user.press("right")
