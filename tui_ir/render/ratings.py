@@ -106,7 +106,8 @@ def arithmetic(part: "Addend") -> str:
     factors = [formatted(part.blend, ".3g")] * (abs(part.blend - 1) > 1e-9)
     factors += [decimal(part.weight)] * (part.kind in ("user", "item", "term"))
     quotient = "" if part.kind in ("term", "limit") else f"/{exact(round(part.divisor, 3))}"
-    return f"{'·'.join([*factors, decimal(part.value)])}{quotient} = {decimal(part.share)}"
+    factors.append(exact(round(part.value, 3)) if part.kind in _MEANS else decimal(part.value))
+    return f"{'·'.join(factors)}{quotient} = {decimal(part.share)}"
 
 
 def meaning(part: "Addend") -> str:

@@ -229,8 +229,9 @@ class Angles(Walk):
         }
         rows: list[list[Entry]] = []
         for arrow in arrows:
-            name = Cell(f"{arrow.ink.marker} {arrow.name}".strip())
-            rows.append([name._replace(drawn=clip(arrow.ink.series(arrow.name), 10)), *arrow.tip])
+            name = "" if arrow.name == arrow.ink.marker else arrow.name
+            drawn = clip(arrow.ink.series(name), 10)
+            rows.append([Cell(f"{arrow.ink.marker} {name}".strip(), drawn=drawn), *arrow.tip])
             for column, measure in views[view]:
                 of_query: Entry = query.length if column is length[0] else ""
                 rows[-1].append(of_query if arrow is query else measure(arrow))

@@ -55,7 +55,9 @@ class TopicsPane(TablePane[EvaluationView]):
         measure = Measure.parse(self.view.listed_measure)
         own, of_all = measure.title(), measure.title(len(values))
         mean = _("mean") + f" ({of_all})" * (of_all != own)
-        half, cells_by_row = min(max((width - 80) // 2, 4), 16), []
+        # The heading is as wide as any query, so that the columns keep still while they scroll.
+        heading = _("query").ljust(max(len(topic.query) for topic in self.view.topics))
+        half, cells_by_row = min(max((width - min(len(heading), 54) - 26) // 2, 4), 16), []
         for row in rows:
             topic, chosen = self._topic(row), self._order[row - 1] if row else slice(None)
             value = float(values[chosen].mean())
@@ -70,8 +72,6 @@ class TopicsPane(TablePane[EvaluationView]):
                 gain = float(gains[chosen].mean())
                 cells += [Cell(gain, FAINT), Bar(gain, abs(gains).max(), diverging=True)]
             cells_by_row.append(cells)
-        # The heading is as wide as any query, so that the columns keep still while they scroll.
-        heading = _("query").ljust(max(len(topic.query) for topic in self.view.topics))
         columns = [
             Column(_("id"), text=True, least=4),
             Column(_("query"), text=True, least=max(width - 24, 12), heading=heading),
