@@ -1,5 +1,7 @@
 from dataclasses import replace
+from itertools import product
 
+import numpy as np
 import pytest
 
 import tui_ir
@@ -156,6 +158,27 @@ async def test_a_step_through_in_a_lesson_has_one_narrator_and_one_counter(explo
         assert "Each cell" not in user.sees() and "step 1 of" not in user.sees()
         await user.press("right")
         assert "step 2 of" in user.sees()
+
+
+async def test_a_merge_in_a_lesson_hides_its_log_until_the_class_steps(explore, write):
+    steps = "## A\nsource: classroom\nwith:\nwalk: merge\nquery: stone AND wall\nframe: 4\n\nMine."
+    staged = stage(read_lesson(write("mine.txt", steps)))
+    async with explore(staged.slides[0].workbench, (80, 30)) as user:
+        await user.play(staged)
+        await user.settle()
+        assert "comparisons: 3" in user.sees() and "move on" not in user.sees()
+        await user.press("right")
+        assert "move on" in user.sees()
+
+
+def test_the_figure_p_is_the_share_of_sign_flips_as_far_from_zero(write):
+    steps = "## A\nsource: classroom\ntab: evaluate\nmodel: lsa:k=8\ncompare: tfidf\n\np is {p}."
+    staged = stage(read_lesson(write("mine.txt", steps)))
+    corpus = staged.slides[0].workbench.collection
+    ours, theirs = (corpus.evaluate(model).values["AP"] for model in ("lsa:k=8", "tfidf"))
+    sums = abs(np.array(list(product((1, -1), repeat=len(ours)))) @ (ours - theirs))
+    share = np.mean(sums >= sums[0] - 1e-9)
+    assert plain(caption_lines(staged.slides[0].caption, 78)[0]) == f"p is {share:.3f}."
 
 
 async def test_the_class_predicts_wanders_off_and_returns(explore, own_lesson):

@@ -136,7 +136,8 @@ class Merge(Walk):
     def _frame(self, sentence: str, done: int, is_running: bool = True) -> Frame:
         """A file gets the lists with the first step, and the comparisons with each later one."""
         exhibit = self._log(done) if done else self._lists
-        return Frame(sentence, [exhibit], partial(self._picture, done, is_running))
+        layout = partial(self._picture_and_log, done, is_running)
+        return Frame(sentence, [exhibit], layout, partial(self._picture, done, is_running))
 
     def _window(self, lists: list[Array]) -> range:
         """All the documents or, for long lists, a stretch around their first match."""
@@ -188,6 +189,10 @@ class Merge(Walk):
         kept = listed(found, width - len(count[0].text) - len(label[0].text) - 2)
         lines += [[]] * (height > len(lines) + 1)
         lines.append(spread(label + (kept or span("∅", FAINT)), count, width))
+        return lines
+
+    def _picture_and_log(self, done: int, is_running: bool, width: int, height: int) -> list[Line]:
+        lines = self._picture(done, is_running, width, height)
         if height - len(lines) > 4 and done:
             lines += [[], *scrolled(self._log(done).lines(width), done, height - len(lines) - 1)]
         return lines

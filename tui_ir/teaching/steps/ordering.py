@@ -1,6 +1,6 @@
 """Answering a conjunction from its smallest list up."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from tui_ir.engine.arrays import Array, contains
@@ -34,6 +34,10 @@ def conjoin(clauses: list[Clause]) -> list[_Progress]:
         left = so_far[contains(clause.docs, so_far)]
         stages.append((left, merge_cost(so_far, clause.docs, len(left))))
     return stages
+
+
+def _alone(table: Table) -> Callable[[int, int], list[Line]]:
+    return lambda width, _height: table.lines(width)
 
 
 class Ordering(Walk):
@@ -105,13 +109,15 @@ class Ordering(Walk):
             plan = self._picture(ordered, stages, last, width, height - 5)
             return [*plan, [], *totals.lines(width)]
 
-        yield Frame(sentence, [self._plan(ordered, stages, last), totals], layout)
+        yield Frame(sentence, [self._plan(ordered, stages, last), totals], layout, _alone(totals))
 
     def _frame(
         self, sentence: str, clauses: list[Clause], stages: list[_Progress], at: int | None
     ) -> Frame:
         layout = partial(self._picture, clauses, stages, at)
-        return Frame(sentence, [self._plan(clauses, stages, at)], layout)
+        sizes = amounts("df", [(plain(self._label(part)), part.estimate) for part in clauses])
+        slide = None if stages else _alone(sizes)
+        return Frame(sentence, [self._plan(clauses, stages, at)], layout, slide)
 
     def _label(self, clause: Clause) -> Line:
         if not clause.children:

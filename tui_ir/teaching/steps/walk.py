@@ -19,6 +19,8 @@ class Frame(NamedTuple):
     """The step's data, which is what a file gets."""
     layout: Callable[[int, int], list[Line]] | None = None
     """Draws the step for a width and a height, if that takes more than stacking its exhibits."""
+    slide: Callable[[int, int], list[Line]] | None = None
+    """Draws the step without its working, for a lesson's caption to speak over."""
 
 
 class Knob(NamedTuple):
@@ -82,11 +84,13 @@ class Walk:
     def exhibits(self, step: int) -> list[Exhibit]:
         return list(self._frames[self.clamp(step)].exhibits)
 
-    def draw(self, step: int, width: int, height: int) -> list[Line]:
+    def draw(self, step: int, width: int, height: int, as_slide: bool = False) -> list[Line]:
         if width < 1 or height < 1:
             return []
-        _sentence, exhibits, layout = self._frames[self.clamp(step)]
-        if layout:
+        _sentence, exhibits, layout, slide = self._frames[self.clamp(step)]
+        if as_slide and slide:
+            lines = slide(width, height)
+        elif layout:
             lines = layout(width, height)
         elif len(exhibits) == 1 and isinstance(chart := exhibits[0], Chart):
             lines = chart.lines(width, height)

@@ -8,9 +8,10 @@ from tui_ir.engine import idf_formula
 from tui_ir.engine.query import Term
 from tui_ir.engine.scoring import number, rounded
 from tui_ir.errors import SettingError
+from tui_ir.evaluation.comparison import compare
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
-from tui_ir.render.numbers import decimal, whole
+from tui_ir.render.numbers import decimal, p_value, whole
 from tui_ir.render.passages import caption
 from tui_ir.render.text import plain
 from tui_ir.teaching.lessons.captions import BLANK
@@ -85,6 +86,10 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
             return rounded(ranking.explain(chosen(ids)).contributions.get(term(word).label, 0.0))
         case ["mean", name]:
             return _measure(name, workbench, replace(state, examined=None))
+        case ["p"] if state.compared:
+            reports = workbench.experiment_and_reports(state)[1]
+            if reports[1:] and (tests := compare(reports, state.measure, baseline=1)):
+                return p_value(tests[0].randomisation)
         case [name] if not name.islower():
             return _measure(name, workbench, state)
     raise SettingError(

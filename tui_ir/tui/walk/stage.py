@@ -40,7 +40,7 @@ class StagePane(Pane[WalkView]):
         walk, step, width = self.view.walk, self.view.step, width - 2
         self.position = "" if self.view.is_captioned else _position(walk, step, width)
         if self.view.is_captioned:
-            picture = walk.draw(step, width, height)
+            picture = walk.draw(step, width, height, as_slide=True)
             rows = [row for line in picture if (row := plain(line).rstrip())] or [""]
             left = min(len(row) - len(row.lstrip()) for row in rows)
             margin = span(" " * (1 + max(width - max(map(len, rows)) - left, 0) // 2))
