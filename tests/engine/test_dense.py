@@ -270,7 +270,7 @@ def mismatch_lesson(language):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-async def test_the_lesson_ends_with_coche_finding_automovil(explore, language):
+async def test_the_lesson_ends_with_a_word_finding_its_synonym(explore, language):
     staged = mismatch_lesson(language)
     last = staged.slides[-1]
     async with explore(last.workbench, (80, 24)) as user:
@@ -278,10 +278,10 @@ async def test_the_lesson_ends_with_coche_finding_automovil(explore, language):
         await user.settle()
         caption = "".join(text for _mark, text in last.caption[0].pieces)
         assert caption in " ".join(user.sees().split())
-        assert "Frenos gastados" in user.sees(user.app.tab.results)
-    aula = last.workbench.collection
-    assert "automóvil" in aula["12"]["text"] and "12" not in scores(aula.search("coche", k=None))
-    assert aula.search("coche", last.scene.state.system).rank_of("12") <= 3
+        assert {"en": "automobile", "es": "automóvil"}[language] in user.sees(user.app.tab.results)
+    garage, state = last.workbench.collection, last.scene.state
+    assert "B" not in scores(garage.search(state.query, k=None))
+    assert garage.search(state.query, state.system).rank_of("B") <= 2
 
 
 async def test_the_lesson_plays_when_the_model_cannot_be_had(explore, monkeypatch):
