@@ -140,18 +140,18 @@ def _joined(
     if not len(entering):
         return docs, sums
     entering = entering[~is_shared.take(entering)]
-    return np.concatenate((docs, term.docs.take(entering))), np.concatenate(
-        (sums, term.shares(entering))
-    )
+    new_docs, new_sums = term.docs.take(entering), term.shares(entering)
+    return np.concatenate((docs, new_docs)), np.concatenate((sums, new_sums))
 
 
 def contenders(scorer: FormulaScorer, k: int) -> Scored | None:
     """MaxScore for a scorer. None if it does not apply, as under a filter or negative weights."""
-    query, slots = scorer.query, slots_for(scorer.scope.index)
+    query = scorer.query
     is_positive = all(factor > 0 and weights.lowest > 0 for factor, weights in scorer.addends)
     if not (scorer.addends and is_positive and scorer.formula.is_plain_sum and query.is_any_term):
         return None
     lists = [ComputedShares(factor, weights) for factor, weights in scorer.addends]
+    slots = slots_for(scorer.scope.index)
     if not query.must_not:
         return max_score(lists, k, slots)
     if sum(clause.estimate for clause in query.must_not) > _MOST_EXCLUDED:
