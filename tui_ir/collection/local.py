@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tui_ir.collection.base import Collection
 from tui_ir.collection.cached import READING_VERSION
-from tui_ir.collection.saved_systems import located, save_grades, save_system, saved_systems
+from tui_ir.collection.saved_systems import manifest_spec, save_grades, save_system, saved_systems
 from tui_ir.collection.source import Source
 from tui_ir.collection.systems import Spec, Systems
 from tui_ir.engine import (
@@ -94,7 +94,9 @@ class LocalCollection(Collection):
         self._systems = Systems(partial(saved_systems, source.layout), self._topic_of)
         if manifest.model:
             try:
-                self._systems.default = self.system(located(manifest.model, source.layout.path))
+                self._systems.default = self.system(
+                    manifest_spec(manifest.model, source.layout.path)
+                )
             except SettingError as error:
                 raise SourceError.at(source.layout.path / MANIFEST_NAME, None, str(error)) from None
         self.default_system = self._systems.default

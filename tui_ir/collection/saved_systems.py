@@ -1,9 +1,8 @@
 """The systems and grades saved in a `collection.toml`, in a source's folder or beside its file."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +14,7 @@ from tui_ir.plumbing.saving import save
 from tui_ir.reading.formats import files
 from tui_ir.reading.layout import Layout
 from tui_ir.reading.manifest import JUDGED_FILES, MANIFEST_NAME, check_system_name, read_manifest
-from tui_ir.reading.spec_files import with_files
+from tui_ir.reading.named_files import located, name_within, with_files, within
 
 if TYPE_CHECKING:
     from tui_ir.judging.judgments import Judgments
@@ -27,9 +26,9 @@ def _manifest_of(layout: Layout) -> Path | None:
     return (layout.path if layout.path.is_dir() else layout.path.parent) / MANIFEST_NAME
 
 
-def located(spec: str, folder: Path) -> str:
-    """A manifest's SPEC, with paths that lead to its files from the working folder."""
-    return with_files(spec, lambda file: str(folder / Path(file).expanduser()))
+def manifest_spec(spec: str, folder: Path) -> str:
+    """A SPEC of the manifest in `folder`, as it is written from the working folder."""
+    return located(spec, partial(within, folder))
 
 
 def saved_systems(layout: Layout) -> dict[str, str]:
@@ -41,22 +40,17 @@ def saved_systems(layout: Layout) -> dict[str, str]:
 
 @lru_cache(maxsize=8)
 def _read_systems(path: Path, _version: object) -> dict[str, str]:
-    return {name: located(spec, path.parent) for name, spec in read_manifest(path).systems.items()}
+    systems = read_manifest(path).systems
+    return {name: manifest_spec(spec, path.parent) for name, spec in systems.items()}
 
 
 def save_system(layout: Layout, name: str, system: System) -> Path:
     """Add a system to the manifest, or replace the one of that name. All else stays as written."""
     path = _own_manifest(layout)
     check_system_name(name)
-
-    def relative(file: str) -> str:
-        whole = Path(file).expanduser()
-        return Path(
-            os.path.relpath(whole.parent.resolve() / whole.name, path.parent.resolve())
-        ).as_posix()
-
+    spec = with_files(str(system), partial(name_within, path.parent))
     with _editing(path) as document:
-        document.setdefault("systems", {})[name] = with_files(str(system), relative)
+        document.setdefault("systems", {})[name] = spec
     return path
 
 
@@ -69,9 +63,7 @@ def save_grades(layout: Layout, judgments: "Judgments") -> Path:
     with _editing(path) as document:
         is_named = bool(document.get("judged"))
         folder = path.parent / (document["judged"] if is_named else "judged")
-        targets = [(folder / name).resolve() for name in JUDGED_FILES]
-        if not all(target.is_relative_to(path.parent.resolve()) for target in targets):
-            raise SourceError.at(folder, None, _("it is outside the collection's folder"))
+        targets = [folder / name for name in JUDGED_FILES]
         texts = _judged_texts(layout, judgments, *(targets if is_named else ()))
         with files.reading(folder):
             # A folder that the manifest does not name is somebody's documents.

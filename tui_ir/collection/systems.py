@@ -26,7 +26,7 @@ from tui_ir.i18n import _
 from tui_ir.plumbing.typed_spec import TypedSpec
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.frames import InMemory, is_frame
-from tui_ir.reading.spec_files import file_and_settings
+from tui_ir.reading.named_files import file_and_settings
 
 if TYPE_CHECKING:
     from tui_ir.reading.formats.runs import Run

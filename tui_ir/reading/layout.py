@@ -16,6 +16,7 @@ from tui_ir.reading.formats import files
 from tui_ir.reading.irds_library import IRDS
 from tui_ir.reading.listing import Exclusion, Listing, in_natural_order, list_folder
 from tui_ir.reading.manifest import JUDGED_FILES, MANIFEST_NAME, Manifest, read_manifest
+from tui_ir.reading.named_files import within
 
 # Matched against a path relative to the folder, in lower case.
 _DATA = r"(\.(txt|text|tsv|csv|jsonl?|trec|xml|xlsx?|ods|test|dev|train))*(\.gz)?"
@@ -28,6 +29,7 @@ _CORPUS = re.compile(
     r"(corpus|collection|coleccion|docs?|documents|documentos|doc-text)(/.*|\.[^/]*)"
     r"|[^/]*\.all(\.\d+)?(\.gz)?"
 )
+_HIDDEN = re.compile(r"(^|/)\.[^/]")
 _ABOUT = re.compile(
     r"([^/]*\.)?(readme|leeme|license|licence|common_words|stop_?words|info|run)(\.[^/]*)?"
 )
@@ -261,6 +263,8 @@ def _take_stated_documents(layout: Layout, is_excluded: Exclusion) -> list[Listi
     listings = []
     for pattern in layout.manifest.documents:
         matches = sorted(layout.path.glob(pattern)) if Path(pattern).parts else [layout.path]
+        names = (match.relative_to(layout.path).as_posix() for match in matches)
+        matches = [within(layout.path, name) for name in names if not _HIDDEN.search(name)]
         if not matches:
             cause = _("no file matches “{pattern}”", pattern=pattern)
             raise SourceError.at(layout.path / MANIFEST_NAME, None, cause)

@@ -15,7 +15,7 @@ from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.stop_list import read_stop_list
-from tui_ir.reading.spec_files import files_in
+from tui_ir.reading.named_files import files_in, within
 
 MANIFEST_NAME = "collection.toml"
 JUDGED_FILES = ("topics.jsonl", "qrels.txt")
@@ -101,11 +101,7 @@ def read_manifest(path: Path) -> Manifest:
         if not _is_sound(key, value):
             cause = _("{key} cannot be {value}", key=key, value=repr(value))
             raise SourceError.at(path, None, cause)
-    manifest = Manifest(**stated, files=(path,))
-    if isinstance(manifest.stopwords, str) and manifest.stopwords not in ("", "default", "none"):
-        stop_list = path.parent / manifest.stopwords
-        words = read_stop_list(stop_list).split()
-        manifest = replace(manifest, stopwords=words, files=(path, stop_list))
+    manifest, folder = Manifest(**stated), path.parent
     try:
         language_code(manifest.language or "en")
         for name in manifest.systems:
@@ -113,12 +109,17 @@ def read_manifest(path: Path) -> Manifest:
         named = [
             file for spec in (manifest.model, *manifest.systems.values()) for file in files_in(spec)
         ]
+        named += [f"{manifest.judged}/{name}" for name in JUDGED_FILES if manifest.judged]
+        if isinstance(stop := manifest.stopwords, str) and stop not in ("", "default", "none"):
+            manifest = replace(manifest, stopwords=read_stop_list(within(folder, stop)).split())
+            named.append(stop)
+        for name in (*manifest.documents, manifest.topics, manifest.qrels, manifest.ratings):
+            within(folder, name)
         for key in stated.keys() & {"stemmer", "accents"}:
             System.parse(f"bm25:{key}={stated[key]}")
+        return replace(manifest, files=(path, *(within(folder, name) for name in named)))
     except SettingError as error:
         raise SourceError.at(path, None, str(error)) from None
-    named += [f"{manifest.judged}/{name}" for name in JUDGED_FILES if manifest.judged]
-    return replace(manifest, files=(*manifest.files, *(path.parent / file for file in named)))
 
 
 def check_system_name(name: str) -> None:

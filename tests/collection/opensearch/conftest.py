@@ -16,7 +16,7 @@ import tui_ir
 @pytest.fixture(autouse=True)
 def client_without_settings(monkeypatch):
     pytest.importorskip("opensearchpy")
-    for name in "USER", "PASSWORD", "API_KEY", "CA_FILE", "TIMEOUT":
+    for name in "URL", "USER", "PASSWORD", "API_KEY", "CA_FILE", "TIMEOUT":
         monkeypatch.delenv(f"OPENSEARCH_{name}", raising=False)
     monkeypatch.setattr("time.sleep", lambda _seconds: None)
 

@@ -109,6 +109,32 @@ def test_credentials_go_to_the_server_and_nowhere_else(stand_in, credentials, pr
     assert b"sun" in kept and PASSWORD.encode() not in kept and credentials.encode() not in kept
 
 
+def test_a_login_goes_only_to_the_server_that_it_is_for(
+    stand_in, credentials, command, monkeypatch
+):
+    def guarded(*request):
+        return failing_on_moon()(*request) if "authorization" in request[-1] else (401, {})
+
+    ours, theirs = stand_in(guarded), stand_in(guarded)
+    for url in ours, f"{ours.upper()}/notes":
+        monkeypatch.setenv("OPENSEARCH_URL", url)
+        assert len(tui_ir.open(f"{ours}/notes")) == 1
+        assert f"OPENSEARCH_URL={theirs}" in command.refusal("inspect", f"{theirs}/notes")
+    for url in ours.replace("http", "https"), ours.removeprefix("http://"), "http://[":
+        monkeypatch.setenv("OPENSEARCH_URL", url)
+        assert "wants a login" in command.refusal("inspect", f"{ours}/notes")
+
+
+def test_a_login_for_no_named_server_stays_on_this_machine(
+    stand_in, credentials, command, monkeypatch
+):
+    monkeypatch.setattr("tui_ir.collection.opensearch.address.Address.is_loopback", False)
+    sent = []
+    url = stand_in(lambda *request: sent.append(request[-1]["authorization"]) or (401, {}))
+    assert "wants a login" in command.refusal("inspect", f"{url}/notes")
+    assert sent == [None]
+
+
 def test_an_api_key_is_sent_and_never_repeated(stand_in, command, monkeypatch, caplog):
     sent = set()
 
@@ -136,6 +162,7 @@ def test_credentials_are_not_sent_in_clear(variable, monkeypatch):
 
     # Making a `Server` connects to nothing.
     for host in "search.invalid", "127.0.0.1.invalid", "localhost.invalid":
+        monkeypatch.setenv("OPENSEARCH_URL", f"http://{host}")
         with pytest.raises(tui_ir.SettingError, match="not sent in clear"):
             Server(Address.parse(f"http://{host}/notes"))
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from ipaddress import ip_address
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
@@ -12,6 +12,10 @@ from tui_ir.plumbing.urls import refuse_password
 # These are the names that OpenSearch allows, plus `*` and `,` for patterns and lists. Its own
 # endpoints start with an underscore, so no URL can name one.
 _NAME = re.compile(r'(?![-_+]|\.\.?$)[^\\/?"<>|#:\s\x00-\x1f\ud800-\udfff]+')
+
+
+def _port(url: SplitResult) -> int:
+    return url.port or (443 if url.scheme == "https" else 80)
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Address:
         )
         try:
             parts = urlsplit(url.strip())
-            port = parts.port or (443 if parts.scheme == "https" else 80)
+            port = _port(parts)
         except ValueError:
             raise refusal from None
         *prefix, index = names = [unquote(name) for name in parts.path.strip("/").split("/")]
@@ -46,8 +50,24 @@ class Address:
         return Address(parts.scheme, str(parts.hostname), port, path, index)
 
     def __str__(self) -> str:
+        return f"{self.server}{self.prefix}/{self.index}"
+
+    @property
+    def server(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"{self.scheme}://{host}:{self.port}{self.prefix}/{self.index}"
+        return f"{self.scheme}://{host}:{self.port}"
+
+    def is_at(self, url: str) -> bool:
+        """Whether `url` has the same scheme, host and port."""
+        try:
+            other = urlsplit(url)
+            return (self.scheme, self.host, self.port) == (
+                other.scheme,
+                other.hostname,
+                _port(other),
+            )
+        except ValueError:
+            return False
 
     @property
     def is_pattern(self) -> bool:

@@ -76,6 +76,12 @@ def _timeout() -> float:
     raise SettingError(_("OPENSEARCH_TIMEOUT must be a number of seconds"))
 
 
+def _has_login(address: Address) -> bool:
+    """Whether the environment's login is for this server: OPENSEARCH_URL's, or this machine's."""
+    url = os.environ.get("OPENSEARCH_URL", "").strip()
+    return address.is_at(url) if url else address.is_loopback
+
+
 def _login() -> tuple[str, list[str]]:
     """The Authorization header that the environment asks for, and the secrets that it holds."""
     user, password = (os.environ.get(f"OPENSEARCH_{name}", "") for name in ("USER", "PASSWORD"))
@@ -98,7 +104,7 @@ class Connection:
 
     def __init__(self, address: Address) -> None:
         self.address, self._timeout = address, _timeout()
-        authorization, self._secrets = _login()
+        authorization, self._secrets = _login() if _has_login(address) else ("", [])
         if authorization and address.scheme == "http" and not address.is_loopback:
             cause = _(
                 "credentials are not sent in clear; use https, or unset "
@@ -170,6 +176,9 @@ class Connection:
             return self.unrecognised()
         status = error.status_code
         # The server's own words on a refused login name the user, so they are not repeated.
+        if status in (401, 403) and not _has_login(self.address):
+            cause = _("it wants a login ({status}), which is sent only with OPENSEARCH_URL={url}")
+            return self.error(cause.format(status=status, url=self.address.server))
         if status == 401:
             names = "OPENSEARCH_USER, OPENSEARCH_PASSWORD, OPENSEARCH_API_KEY"
             return self.error(_("not logged in (401); check {names}", names=names))

@@ -1,12 +1,15 @@
 """Adds what is on the screen to a lesson's file, as a step."""
 
+from functools import partial
 from pathlib import Path
 
 from tui_ir.collection.local import with_postings
+from tui_ir.engine import System
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
 from tui_ir.reading.formats import files
+from tui_ir.reading.named_files import name_within, with_files
 from tui_ir.teaching.lessons.script import read_lesson, step_text
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.lesson.scene import Scene, settings_of
@@ -17,15 +20,16 @@ from tui_ir.tui.workbench.workbench import Workbench
 def _step_settings(workbench: Workbench, scene: Scene, folder: Path) -> dict[str, str]:
     """The settings that bring a scene back, in a lesson that is kept in `folder`."""
     collection = with_postings(workbench.collection, _("lessons"))
-    source = Path(collection.source.location)
-    if not collection.source.location:
+    if not (source := collection.source.location):
         raise Error(_("a lesson needs a source that is a file or a folder"))
-    if source in (path.resolve() for path in folders.bundled_corpora().values()):
-        source = Path(collection.name)
-    elif source.is_relative_to(folder.resolve()):
-        source = source.relative_to(folder.resolve())
-    system = collection.storable(scene.state.system)
-    return {"source": source.as_posix(), **settings_of(scene, workbench), "model": str(system)}
+    is_bundled = Path(source) in (path.resolve() for path in folders.bundled_corpora().values())
+    has_name = is_bundled or collection.source.layout.dataset
+
+    def spec_of(system: System) -> str:
+        return with_files(str(collection.storable(system)), partial(name_within, folder))
+
+    name = collection.name if has_name else name_within(folder, source)
+    return {"source": name, **settings_of(scene, workbench, spec_of)}
 
 
 class Recorder:

@@ -1,7 +1,9 @@
 """A step's settings as the explorer's state, and a state as settings."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from tui_ir.collection.local import with_postings
@@ -9,6 +11,7 @@ from tui_ir.engine import System
 from tui_ir.errors import NotFound, SettingError
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
+from tui_ir.reading.named_files import located
 from tui_ir.tui.workbench.state import State, TabName
 from tui_ir.tui.workbench.workbench import Workbench
 
@@ -74,7 +77,10 @@ def first_scene(workbench: Workbench) -> Scene:
     return Scene(State(workbench.collection.default_system, own_grades=False))
 
 
-def with_setting(scene: Scene, key: str, text: str, workbench: Workbench) -> Scene:
+def with_setting(
+    scene: Scene, key: str, text: str, workbench: Workbench, path_of: Callable[[str], Path]
+) -> Scene:
+    """`path_of` finds a file that a SPEC names."""
     if key == "tab":
         if text not in PANES:
             raise SettingError(
@@ -99,15 +105,17 @@ def with_setting(scene: Scene, key: str, text: str, workbench: Workbench) -> Sce
             raise SettingError(_("name each pane once; this tab has {known}", known=known))
         state = replace(scene.state, previews="preview" in names, diagnosing="diagnosis" in names)
         return replace(scene, state=state, panes=panes)
-    state = _changed(scene.state, key, text, workbench)
+    state = _changed(scene.state, key, text, workbench, path_of)
     return replace(scene, state=state, tab="walk" if key == "walk" else scene.tab)
 
 
-def _changed(state: State, key: str, text: str, workbench: Workbench) -> State:
+def _changed(
+    state: State, key: str, text: str, workbench: Workbench, path_of: Callable[[str], Path]
+) -> State:
     collection = with_postings(workbench.collection, _("lessons"))
 
     def system(spec: str) -> System:
-        return collection.searcher(spec or None).system
+        return collection.searcher(located(spec, path_of) or None).system
 
     def whole() -> int:
         if not re.fullmatch(r"[0-9]{1,9}", text) or not int(text):
@@ -167,18 +175,20 @@ def _changed(state: State, key: str, text: str, workbench: Workbench) -> State:
     return replace(state, **changes)
 
 
-def settings_of(scene: Scene, workbench: Workbench) -> dict[str, str]:
+def settings_of(
+    scene: Scene, workbench: Workbench, spec_of: Callable[[System], str]
+) -> dict[str, str]:
     """All that differs from a lesson's first scene."""
     state, index = scene.state, workbench.collection.index
     is_walk = scene.tab == "walk"
     settings = {
         "tab": scene.tab,
         "show": " / ".join(" | ".join(row) for row in scene.panes),
-        "model": str(state.system),
+        "model": spec_of(state.system),
         **{key: getattr(state, name) for key, name in _AS_WRITTEN.items()},
         "topic": state.examined if scene.tab == "evaluate" else None,
-        "beside": state.beside,
-        "compare": " | ".join(str(s) for s in state.compared if isinstance(s, System)),
+        "beside": state.beside and spec_of(state.beside),
+        "compare": " | ".join(spec_of(s) for s in state.compared if isinstance(s, System)),
         "document": None if state.doc is None else index.id_of(state.doc),
         "similar": None if state.like is None else index.id_of(state.like),
         "term": state.term,

@@ -1,15 +1,19 @@
 """A lesson made ready to play: every step's scene set up and its figures worked out."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tui_ir.collection.opening import open_local
 from tui_ir.errors import Error, SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
-from tui_ir.reading.layout import locate
+from tui_ir.plumbing.folders import bundled_corpora
+from tui_ir.reading.layout import dataset_of, find_layout, locate
+from tui_ir.reading.named_files import within
 from tui_ir.teaching.lessons.captions import Paragraph, parse_caption
 from tui_ir.teaching.lessons.catalogue import first_corpus, unpacked
 from tui_ir.teaching.lessons.script import Lesson, LessonStep, Written
@@ -76,7 +80,7 @@ def stage(lesson: Lesson, opened: Workbench | None = None) -> StagedLesson:
             with _errors_at(lesson.path, source.line):
                 workbenches[key] = _open(*key, lesson, opened)
         workbench = workbenches[key]
-        scene = _scene(step, workbench, lesson.path)
+        scene = _scene(step, workbench, lesson)
         if step.question:
             # The class predicts from what is on the screen already.
             before = (
@@ -102,22 +106,44 @@ def _practice(step: LessonStep, path: Path) -> tuple[str, int] | None:
         return kind_and_seed(step.practice.text)
 
 
+def _folder_of(lesson: Lesson, name: str) -> Path:
+    """Where a file that a lesson names is: among those that it carries, or else beside it."""
+    is_carried = any(name in (own, own.partition("/")[0]) for own in lesson.files)
+    return unpacked(lesson) if is_carried else lesson.path.parent
+
+
+def _path_of(lesson: Lesson, name: str) -> Path:
+    return within(_folder_of(lesson, name), name)
+
+
+def _source_path(lesson: Lesson, source: str) -> Path:
+    folder = _folder_of(lesson, source)
+    if dataset_of(Path(source)) is not None:
+        return locate(source)
+    if source in bundled_corpora() and not (folder / source).exists():
+        return bundled_corpora()[source]
+    path = locate(within(folder, source))
+    layout = find_layout(path)
+    # A folder may hold links to files elsewhere.
+    for file in filter(None, (*layout.documents, layout.topics, layout.qrels, layout.ratings)):
+        within(folder, os.path.relpath(file, folder))
+    return path
+
+
 def _open(source: str, is_matrix: bool, lesson: Lesson, opened: Workbench | None) -> Workbench:
-    is_carried = any(source in (name, name.partition("/")[0]) for name in lesson.files)
-    folder = unpacked(lesson) if is_carried else lesson.path.parent
-    path = locate(folder / source if (folder / source).exists() else source)
+    path = _source_path(lesson, source)
     location = opened and opened.collection.source.location
     if opened and location and Path(location).resolve() == path.resolve():
         return opened
     return Workbench(open_local(path, matrix=is_matrix))
 
 
-def _scene(step: LessonStep, workbench: Workbench, path: Path) -> Scene:
-    scene = first_scene(workbench)
+def _scene(step: LessonStep, workbench: Workbench, lesson: Lesson) -> Scene:
+    scene, path = first_scene(workbench), lesson.path
     for key in dict.fromkeys([*(key for key in _FIRST if key in step.settings), *step.settings]):
         text, line = step.settings[key]
         with _errors_at(path, line):
-            scene = with_setting(scene, key, text, workbench)
+            scene = with_setting(scene, key, text, workbench, partial(_path_of, lesson))
     if step.needs:
         # The step's model may take minutes to download, and the other steps must not wait.
         return scene
