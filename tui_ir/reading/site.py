@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from tui_ir.errors import SourceError
 from tui_ir.reading.formats import files, web_page
@@ -15,6 +15,7 @@ _FRONT_PAGES = ("index.html", "index.htm")
 _ASSETS = (".js", ".mjs", ".css", ".map")
 _MARKDOWN = (".md", ".markdown")
 _SEPARATOR = re.compile(r" (?:[-–—|·•»/]|::|--) ")
+_OTHER_SITE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _TITLES_SAMPLED = 40
 # A front page, and a few odd ones, seldom end as the others do.
 _SHARE_OF_TITLES = 0.8
@@ -69,7 +70,7 @@ class Site:
         }
         self._roots = roots
         # Pages of one folder share their menus.
-        self._targets: dict[tuple[str, str], str | None] = {}
+        self._targets: dict[str, dict[str, str | None]] = {}
 
     def sampled_titles(self, paths: Mapping[str, Path], known: Mapping[str, str]) -> dict[str, str]:
         """The titles of enough pages to tell their `shared_suffix`. The `known` are not read."""
@@ -78,22 +79,21 @@ class Site:
 
     def linked_pages(self, name: str, links: list[str]) -> list[str]:
         """The ids of the pages that a page's links lead to, each once."""
-        folder, found = posixpath.dirname(name), []
-        for link in dict.fromkeys(link.partition("#")[0] for link in links):
-            if (folder, link) not in self._targets:
-                self._targets[folder, link] = self._target(folder, link)
-            found.append(self._targets[folder, link])
-        return [page for page in dict.fromkeys(found) if page]
+        folder = posixpath.dirname(name)
+        targets = self._targets.setdefault(folder, {})
+        distinct = dict.fromkeys([link.partition("#")[0] for link in links])
+        targets |= {link: self._target(folder, link) for link in distinct if link not in targets}
+        return list(filter(None, dict.fromkeys(map(targets.get, distinct))))
 
     def _target(self, folder: str, link: str) -> str | None:
-        try:
-            address = urlsplit(link.strip().replace("\\", "/"))
-        except ValueError:
+        # Browsers drop the tabs and line ends inside an address.
+        link = re.sub("[\t\n\r]", "", link.strip()).replace("\\", "/").partition("?")[0]
+        if not link or _OTHER_SITE.match(link):
             return None
-        if address.scheme or address.netloc or not address.path:
-            return None
-        if address.path.startswith("/"):
+        if link.startswith("/"):
             folder = next((r for r in self._roots if f"{folder}/".startswith(f"{r}/")), "")
-        path = posixpath.join(folder, unquote(address.path).lstrip("/"))
-        spellings = (path, *(posixpath.join(path, page) for page in _FRONT_PAGES), f"{path}.html")
+        path = posixpath.join(folder, unquote(link).lstrip("/"))
+        if page := self.pages.get(posixpath.normpath(path)):
+            return page
+        spellings = (*(posixpath.join(path, page) for page in _FRONT_PAGES), f"{path}.html")
         return next(filter(None, map(self.pages.get, map(posixpath.normpath, spellings))), None)

@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import os
 import re
 import zlib
 from collections.abc import Iterator
@@ -46,7 +47,7 @@ class NoText(SourceError):
 
 def suffix(path: Path) -> str:
     """The ending that tells the format: `.csv` for `Films.CSV.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+    return os.path.splitext(path.name.lower().removesuffix(".gz"))[1]  # noqa: PTH122
 
 
 def _as_windows_1252(error: Any) -> tuple[str, int]:
@@ -69,8 +70,10 @@ def decode(data: bytes, charset: str = "") -> str:
 def decode_markup(data: bytes) -> str:
     """HTML and XML declare their charset, but an editor that saves them as UTF-8 leaves it."""
     declared = _DECLARED_CHARSET.search(data, 0, _HEAD_BYTES)
+    if not declared or declared[1].lower() == b"utf-8":
+        return decode(data)
     is_utf8 = not data.isascii() and data.decode("utf-8", "ignore").encode() == data
-    return decode(data, declared[1].decode() if declared and not is_utf8 else "")
+    return decode(data, "" if is_utf8 else declared[1].decode())
 
 
 @contextmanager

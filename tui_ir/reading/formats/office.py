@@ -9,7 +9,7 @@ from typing import Any
 
 from tui_ir.i18n import N_, _
 from tui_ir.reading.formats import archives, files
-from tui_ir.reading.formats.outline import Outline, unmarked
+from tui_ir.reading.formats.outline import CLOSING, OPENING, regions_in, unmarked
 from tui_ir.reading.formats.record import Record
 from tui_ir.reading.formats.source_file import SourceFile
 
@@ -36,13 +36,13 @@ def documents(file: SourceFile) -> list[Record]:
             raise files.NoText.at(file.path, None, _("an encrypted or old-format Office file"))
         title, parts, styles = (_word if files.suffix(file.path) == ".docx" else _slides)(data)
         # The XML itself is read: the libraries pass over text boxes, groups and tracked insertions.
-        outline = Outline()
+        outline: list[tuple[str, str]] = []
         marked = "".join(piece for part in parts for piece in _pieces(part, styles, outline))
     marked = marked.replace("\N{SOFT HYPHEN}", "")
     text = "\n\n".join(filter(None, map(str.strip, unmarked(marked).split("\0"))))
     if len(text) > files.MAX_DOCUMENT_BYTES:
         raise files.too_large(file.path)
-    regions = outline.regions(marked.replace("\0", ""), text)
+    regions = regions_in(text, marked.replace("\0", ""), outline)
     return file.one_document(title=" ".join(title.split()), text=text, regions=regions)
 
 
@@ -82,7 +82,9 @@ def _slides(data: BytesIO) -> tuple[str, list[Any], dict[str, str]]:
     return title.text if title else "", parts, {"title": "h2", "ctrTitle": "h1"}
 
 
-def _pieces(element: Any, styles: Mapping[str, str], outline: Outline) -> Iterator[str]:
+def _pieces(
+    element: Any, styles: Mapping[str, str], outline: list[tuple[str, str]]
+) -> Iterator[str]:
     """The text under an element, with a zero, which XML cannot hold, around each paragraph."""
     name = str(element.tag).rpartition("}")[2]
     if name == "t":
@@ -92,7 +94,8 @@ def _pieces(element: Any, styles: Mapping[str, str], outline: Outline) -> Iterat
     elif name not in _UNREAD:
         edge = "\0" if name == "p" else ""
         kind = _TABLE_PARTS.get(name) or styles.get(_style(element, name))
-        before, after = outline.marks(kind) if kind else ("", "")
+        before, after = (OPENING, CLOSING) if kind else ("", "")
+        outline += [(kind, "")] if kind else []
         yield edge + before
         for child in element:
             yield from _pieces(child, styles, outline)

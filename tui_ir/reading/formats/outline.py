@@ -1,50 +1,48 @@
 """Finds headings and tables again in a text whose spacing has been tidied since they were met."""
 
-import re
-
 import numpy as np
 
+from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import Region
 
-# A region's number between two of Unicode's noncharacters, which no text holds.
-_MARK = re.compile("\ufdd8([0-9]{1,9})\ufdd9")
-_SPACES = [code for code in range(0x3001) if chr(code).isspace()]
+# Two of Unicode's noncharacters, which no text holds.
+OPENING, CLOSING = "\ufdd8", "\ufdd9"
+# No space comes after U+3000, so the last entry stands for all later characters.
+_IS_VISIBLE = np.array([not chr(code).isspace() for code in range(0x3002)])
 
 
 def unmarked(text: str) -> str:
-    return _MARK.sub("", text)
+    return text.replace(OPENING, "").replace(CLOSING, "")
 
 
-class Outline:
-    """The regions of one text. A reader puts marks around each as it takes the text out."""
+def regions_in(text: str, marked: str, outline: list[tuple[str, str]]) -> list[Region]:
+    """The regions of `text`, which differs from the `marked` one in marks and spacing alone.
 
-    def __init__(self) -> None:
-        self._met: list[tuple[str, str]] = []
+    `outline` has the kind and the anchor of each region, in the order of their opening marks.
+    """
+    if not outline:
+        return []
+    # A mark is placed by how many visible characters come before it.
+    codes = _codes(marked)
+    codes = codes[_IS_VISIBLE.take(codes, mode="clip")]
+    (marks,) = ((codes == ord(OPENING)) | (codes == ord(CLOSING))).nonzero()
+    counts, opens = marks - np.arange(len(marks)), codes[marks] == ord(OPENING)
+    (offsets,) = _IS_VISIBLE.take(_codes(text + "."), mode="clip").nonzero()
+    if not len(outline) == opens.sum() == len(marks) / 2 or counts[-1] >= len(offsets):
+        return []  # The file holds marks of its own.
+    # Among the marks of one depth, each opening is followed by its own closing.
+    depths = np.where(opens, 1, -1).cumsum() - opens
+    pairs = depths.argsort(kind="stable").reshape(-1, 2)
+    first, last = counts[pairs[pairs[:, 0].argsort()]].T
+    starts = offsets[first]
+    ends = np.where(last > first, offsets[last - 1] + 1, starts)
+    return [
+        Region(start, end, kind, anchor)
+        for start, end, (kind, anchor) in zip(starts.tolist(), ends.tolist(), outline, strict=True)
+        # An empty cell still holds its column's place.
+        if end > start or kind == "cell"
+    ]
 
-    def marks(self, kind: str, anchor: str = "") -> tuple[str, str]:
-        """What to put before and after a new region. Regions are met in order, the outer first."""
-        self._met.append((kind, anchor))
-        mark = f"\ufdd8{len(self._met) - 1}\ufdd9"
-        return mark, mark
 
-    def regions(self, marked: str, text: str) -> list[Region]:
-        """The regions in `text`, which differs from the `marked` one in marks and spacing alone."""
-        if not self._met:
-            return []
-        # A mark is placed by how many characters other than spaces come before it.
-        edges: dict[int, list[int]] = {}
-        pieces, count = _MARK.split(marked), 0
-        for piece, number in zip(pieces[::2], pieces[1::2], strict=False):
-            count += sum(map(len, piece.split()))
-            edges.setdefault(int(number), []).append(count)
-        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        offsets = np.append(np.isin(codes, _SPACES, invert=True).nonzero()[0], len(text))
-        regions = []
-        for number, (kind, anchor) in enumerate(self._met):
-            if len(own := edges.get(number, [])) == 2 and own[1] < len(offsets):
-                start = int(offsets[own[0]])
-                end = int(offsets[own[1] - 1]) + 1 if own[1] > own[0] else start
-                # An empty cell still holds its column's place.
-                if end > start or kind == "cell":
-                    regions.append(Region(start, end, kind, anchor))
-        return regions
+def _codes(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
