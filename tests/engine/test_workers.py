@@ -1,5 +1,8 @@
+import itertools
 import os
+import queue
 import random
+import signal
 import subprocess
 import sys
 import time
@@ -18,9 +21,8 @@ from tui_ir.reading import ahead
 
 @pytest.fixture
 def started(monkeypatch):
-    """Makes any work long enough for workers, and lists their processes."""
+    """Leaves every piece to the workers for as long as one is alive, and lists their processes."""
     monkeypatch.setattr(workers, "SECONDS_ALONE", 0)
-    monkeypatch.setattr(workers, "SECONDS_TO_START", 0)
     monkeypatch.setattr(ahead, "_WORKERS", 2)
     processes = []
 
@@ -29,22 +31,47 @@ def started(monkeypatch):
             super().__init__(*arguments, **options)
             processes.append(self)
 
+    class ForWorkers(queue.SimpleQueue):
+        def get_nowait(self):
+            until(lambda: self.empty() or (processes and have_ended(processes)), seconds=10)
+            return super().get_nowait()
+
     monkeypatch.setattr(subprocess, "Popen", Listed)
+    monkeypatch.setattr(workers, "SimpleQueue", ForWorkers)
     return processes
+
+
+def until(is_so, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not is_so() and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return is_so()
+
+
+def have_ended(processes):
+    return None not in [process.poll() for process in processes]
 
 
 PID = "__import__('os').getpid()"
 
 
 def test_short_work_starts_no_worker():
-    assert set(in_processes(eval, [PID] * 50, 2)) == {os.getpid()}
+    assert set(in_processes(eval, [PID] * 50, 2, seconds_alone=600)) == {os.getpid()}
 
 
 def test_results_come_in_order_from_other_processes(started):
     results = list(in_processes(eval, [f"print('noise') or ({n}, {PID})" for n in range(40)], 2))
     assert [n for n, _pid in results] == list(range(40))
-    assert {pid for _n, pid in results[1:]} == {process.pid for process in started}
-    assert None not in [process.poll() for process in started]
+    assert {pid for _n, pid in results} <= {process.pid for process in started}
+    assert have_ended(started)
+
+
+def test_this_process_and_its_worker_share_the_pieces():
+    pieces = itertools.repeat(f"__import__('time').sleep(0.01) or {PID}", 3000)
+    seen = set()
+    with closing(in_processes(eval, pieces, 1)) as results:
+        assert any(seen.add(pid) or len(seen) == 2 for pid in results)
+    assert os.getpid() in seen
 
 
 def test_workers_speak_their_parent_s_language(started, monkeypatch):
@@ -52,51 +79,71 @@ def test_workers_speak_their_parent_s_language(started, monkeypatch):
     assert set(in_processes(eval, ["__import__('tui_ir').i18n.language()"] * 4, 2)) == {"es"}
 
 
-def test_a_worker_s_error_is_raised_in_its_turn(started):
-    results = in_processes(int, ["1", "2", "3", "four", "5"], 2)
+@pytest.mark.parametrize("count", [0, 1])
+def test_an_error_is_raised_in_its_turn(started, monkeypatch, count):
+    if not count:
+        monkeypatch.undo()
+    results = in_processes(int, ["1", "2", "3", "four", "5"], count)
     assert [next(results) for _piece in range(3)] == [1, 2, 3]
     with pytest.raises(ValueError, match="four"):
         next(results)
 
 
-def test_work_is_done_even_if_workers_die_or_cannot_start(started, monkeypatch):
+def test_work_is_done_even_if_workers_die(started):
     dying = f"7 if {PID} == {os.getpid()} else __import__('os')._exit(9)"
     assert list(in_processes(eval, [dying] * 6, 2)) == [7] * 6
+
+
+def test_work_is_done_even_if_workers_cannot_start(monkeypatch):
     monkeypatch.setattr(sys, "executable", "/no/such/python")
-    assert list(in_processes(abs, range(-5, 0), 2)) == [5, 4, 3, 2, 1]
+    assert list(in_processes(time.sleep, [0.01] * 5, 2, seconds_alone=0)) == [None] * 5
 
 
 def test_closing_stops_workers_in_mid_piece(started):
-    with closing(in_processes(time.sleep, [0, 0, 600, 600, 600], 2)) as results:
-        next(results), next(results)
-    assert len(started) == 2
-    assert None not in [process.poll() for process in started]
+    with closing(in_processes(time.sleep, [0, 600], 1)) as results:
+        next(results)
+    assert started and have_ended(started)
+
+
+def test_an_idle_worker_ends_and_another_starts_when_there_is_work(started, monkeypatch):
+    monkeypatch.setattr(workers, "SECONDS_IDLE", 0.05)
+    results = in_processes(eval, itertools.repeat(PID, 3000), 1)
+    first = next(results)
+    assert until(lambda: have_ended(started))
+    with closing(results):
+        assert any(time.sleep(0.01) or pid not in (first, os.getpid()) for pid in results)
+
+
+SLEEPING = """
+import os, time
+from tui_ir.engine import in_processes
+open('runs', 'a').write('x')
+piece = (
+    f"__import__('time').sleep(0.01) if (pid := __import__('os').getpid()) == {os.getpid()} else "
+    "open('pid', 'w').write(str(pid)) and __import__('time').sleep(600)"
+)
+list(in_processes(eval, [piece] * 3000, 1, ahead=3000))
+"""
+
+
+def is_running(pid):
+    try:
+        return ") Z" not in Path(f"/proc/{pid}/stat").read_text()
+    except OSError:
+        return False
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")
-def test_an_unguarded_script_runs_once_and_its_workers_die_with_it(tmp_path):
-    (script := tmp_path / "script.py").write_text(
-        "from tui_ir.engine import workers\n"
-        "workers.SECONDS_ALONE = workers.SECONDS_TO_START = 0\n"
-        "open('runs', 'a').write('x')\n"
-        f"pieces = [{PID!r}] * 2 + ['__import__(\"time\").sleep(600)'] * 4\n"
-        "for pid in workers.in_processes(eval, pieces, 2):\n"
-        "    print(pid, flush=True)\n"
-    )
-    with subprocess.Popen([sys.executable, script], cwd=tmp_path, stdout=subprocess.PIPE) as parent:
-        _own, worker = (int(parent.stdout.readline()) for _line in range(2))
-        parent.kill()
-
-    def is_running():
-        try:
-            return ") Z" not in Path(f"/proc/{worker}/stat").read_text()
-        except OSError:
-            return False
-
-    deadline = time.monotonic() + 30
-    while is_running() and time.monotonic() < deadline:
-        time.sleep(0.01)
-    assert worker != parent.pid and not is_running()
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
+def test_an_unguarded_script_runs_once_and_its_workers_end_with_it(tmp_path, name):
+    (script := tmp_path / "script.py").write_text(SLEEPING)
+    (written := tmp_path / "pid").touch()
+    with subprocess.Popen([sys.executable, script], cwd=tmp_path, stderr=subprocess.PIPE) as parent:
+        worker = int(until(written.read_text))
+        assert is_running(worker)
+        parent.send_signal(getattr(signal, name))
+        assert parent.communicate()[1].count(b"Traceback") == (name == "SIGINT")
+    assert until(lambda: not is_running(worker))
     assert (tmp_path / "runs").read_text() == "x"
 
 
@@ -128,7 +175,7 @@ def test_a_folder_is_read_alike_by_workers(tmp_path, request):
     alone = contents(tmp_path / "alone")
     started = request.getfixturevalue("started")
     assert contents(tmp_path / "shared") == alone
-    assert len(started) == 2 and len(alone[0]) == 21 and len(alone[-1]) == 2
+    assert started and len(alone[0]) == 21 and len(alone[-1]) == 2
 
 
 def test_batches_are_indexed_alike_by_workers(monkeypatch, request):
@@ -152,7 +199,7 @@ def test_batches_are_indexed_alike_by_workers(monkeypatch, request):
     started = request.getfixturevalue("started")
     monkeypatch.setattr(builder, "WORKERS", 3)
     assert contents("odd") == alone
-    assert len(started) == 2
+    assert started
     assert contents(Local("odd")) == alone
 
 
@@ -162,4 +209,4 @@ def test_cancelling_a_folder_stops_its_workers(tmp_path, started):
 
     with pytest.raises(KeyboardInterrupt), progress.watched_by(cancel):
         tui_ir.open(site(tmp_path / "site"))
-    assert started and None not in [process.poll() for process in started]
+    assert started and have_ended(started)

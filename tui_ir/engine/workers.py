@@ -10,22 +10,25 @@ import pickle
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, closing, suppress
-from itertools import chain, cycle
+from copy import copy
 from pathlib import Path
-from queue import SimpleQueue
-from threading import Thread
-from time import perf_counter
-from typing import Any, Generic
+from queue import Empty, SimpleQueue
+from threading import Event, Lock, Thread
+from typing import IO, Any, Generic
 
 from tui_ir import i18n
 from tui_ir.engine.parallel import Piece, Result
 
 SECONDS_ALONE = 0.15
 """Work that is over in this time starts no worker."""
-SECONDS_TO_START = 0.2
-_PIECES_AHEAD = 4
+SECONDS_IDLE = 1.0
+"""A worker ends after this long without a piece, since a failed caller may never close it."""
+PIECES_AHEAD = 4
+# A worker holds its next piece, so that it need not wait for a busy parent to send one.
+_PIECES_SENT = 2
 _PIPE_BYTES = 1 << 20
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _ENVIRONMENT = {
@@ -36,84 +39,130 @@ _ENVIRONMENT = {
 }
 
 
+class _Job(Future[Result], Generic[Piece, Result]):
+    """A piece, and its result once there is one. It is cancelled if its worker fails."""
+
+    def __init__(self, piece: Piece) -> None:
+        super().__init__()
+        self.piece = piece
+
+
 def in_processes(
-    work: Callable[[Piece], Result], pieces: Iterable[Piece], count: int
+    work: Callable[[Piece], Result],
+    pieces: Iterable[Piece],
+    count: int,
+    *,
+    ahead: int = PIECES_AHEAD,
+    seconds_alone: float | None = None,
 ) -> Generator[Result, None, None]:
-    """Like `map`. It begins in this process, and goes on in `count` workers if it proves long.
+    """Like `map`, in this process and, if that proves long, in `count` workers too.
 
-    Each worker has a copy of `work`, and gets its pieces in their order.
+    Whichever process is free takes the next piece, up to `ahead` for each worker beyond the result
+    that is due. Each has its own copy of `work`, which meets its pieces in their order.
     """
-    pieces, spent = iter(pieces), 0.0
-    workers: list[_Worker[Piece, Result]] = []
+    unclaimed: SimpleQueue[_Job[Piece, Result]] = SimpleQueue()
+    jobs: deque[_Job[Piece, Result]] = deque()
+
+    def result_of(due: _Job[Piece, Result]) -> Result:
+        with suppress(Empty):
+            while not due.done():
+                job = unclaimed.get_nowait()
+                try:
+                    job.set_result(work(job.piece))
+                except Exception as error:  # It is raised in its turn.
+                    job.set_exception(error)
+        with suppress(CancelledError):
+            return due.result()
+        # The piece's worker failed. Doing it here raises the cause, with its own traceback.
+        return copy(work)(due.piece)
+
+    delay = SECONDS_ALONE if seconds_alone is None else seconds_alone
     with ExitStack() as stack:
+        workers = [stack.enter_context(closing(_Worker(work, unclaimed))) for _n in range(count)]
         for piece in pieces:
-            if spent > SECONDS_ALONE and not workers:
-                workers = [stack.enter_context(closing(_Worker(work))) for _n in range(count)]
-            if workers and spent > SECONDS_ALONE + SECONDS_TO_START:
-                yield from _shared_out(chain([piece], pieces), workers)
-                return
-            started = perf_counter()
-            result = work(piece)
-            spent += perf_counter() - started
-            yield result
-
-
-def _shared_out(
-    pieces: Iterator[Piece], workers: "list[_Worker[Piece, Result]]"
-) -> Iterator[Result]:
-    waiting: deque[tuple[_Worker[Piece, Result], Piece]] = deque()
-    for worker, piece in zip(cycle(workers), pieces):
-        worker.send(piece)
-        waiting.append((worker, piece))
-        if len(waiting) > _PIECES_AHEAD * len(workers):
-            yield _Worker.result_of(*waiting.popleft())
-    while waiting:
-        yield _Worker.result_of(*waiting.popleft())
+            jobs.append(_Job(piece))
+            unclaimed.put(jobs[-1])
+            # Work of one piece, as most is, starts not even a thread.
+            for worker in workers if len(jobs) > 1 else ():
+                worker.start_after(delay)
+            if len(jobs) > ahead * count:
+                yield result_of(jobs.popleft())
+        while jobs:
+            yield result_of(jobs.popleft())
 
 
 class _Worker(Generic[Piece, Result]):
-    """A process that applies one function to each piece that it is sent."""
+    """A process that applies one function to pieces, and the thread that claims them for it."""
 
-    def __init__(self, work: Callable[[Piece], Result]) -> None:
-        self._work = work
+    def __init__(
+        self, work: Callable[[Piece], Result], unclaimed: SimpleQueue[_Job[Piece, Result]]
+    ) -> None:
+        self._first_message, self._unclaimed = (work, i18n.language()), unclaimed
         self._process: subprocess.Popen[bytes] | None = None
-        # The current folder is left out: it may be a source, and no file of one is ever run.
-        path = [*filter(os.path.isabs, sys.path), str(Path(i18n.__file__).parent.parent)]
-        with suppress(OSError):
-            # In a frozen application, the executable is the user's program.
-            if sys.executable and not hasattr(sys, "frozen"):
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-c", _PROGRAM, *path],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    env=os.environ | _ENVIRONMENT,
-                    pipesize=_PIPE_BYTES,
-                )
-        self.send((work, i18n.language()))
+        self._is_started, self._closed, self._lock = False, Event(), Lock()
 
-    def send(self, message: object) -> None:
-        if self._process and self._process.stdin:
-            try:
-                self._process.stdin.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
-                self._process.stdin.flush()
-            except (OSError, pickle.PicklingError, AttributeError, TypeError):
-                self.close()
-
-    def result_of(self, piece: Piece) -> Result:
-        """The oldest piece's result. If the worker failed, it is done here, and raises here."""
-        if self._process and self._process.stdout:
-            with suppress(OSError, EOFError, pickle.UnpicklingError):
-                result: Result = pickle.load(self._process.stdout)
-                return result
-        self.close()
-        return self._work(piece)
+    def start_after(self, seconds: float) -> None:
+        if not self._is_started:
+            self._is_started = True
+            Thread(target=self._run, args=[seconds], daemon=True).start()
 
     def close(self) -> None:
-        if process := self._process:
-            self._process = None
-            with suppress(OSError), process:
-                process.kill()
+        with self._lock:
+            self._closed.set()
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+    def _run(self, delay: float) -> None:
+        self._closed.wait(delay)
+        sent: deque[_Job[Piece, Result]] = deque()
+        # Whatever stops a worker, the parent does its pieces, and meets any real error there.
+        with suppress(Exception), ExitStack() as stack:
+            with self._lock:
+                if self._closed.is_set():
+                    return
+                self._process = process = stack.enter_context(_interpreter())
+            assert process.stdin and process.stdout
+            self._exchange(process.stdin, process.stdout, sent)
+            self._is_started = False
+        for job in sent:
+            job.cancel()
+
+    def _exchange(
+        self, pieces: IO[bytes], results: IO[bytes], sent: deque[_Job[Piece, Result]]
+    ) -> None:
+        """Send pieces and take their results, from when the worker is ready until it is idle."""
+        _send(self._first_message, pieces)
+        pickle.load(results)
+        while True:
+            with suppress(Empty):
+                while len(sent) < _PIECES_SENT:
+                    sent.append(self._unclaimed.get(block=not sent, timeout=SECONDS_IDLE))
+                    _send(sent[-1].piece, pieces)
+            if not sent:
+                return
+            sent[0].set_result(pickle.load(results))
+            sent.popleft()
+
+
+def _interpreter() -> subprocess.Popen[bytes]:
+    if hasattr(sys, "frozen"):
+        raise OSError("in a frozen application, the executable is the user's program")
+    # The current folder is left out: it may be a source, and no file of one is ever run.
+    path = [*filter(os.path.isabs, sys.path), str(Path(i18n.__file__).parent.parent)]
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _PROGRAM, *path],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | _ENVIRONMENT,
+        pipesize=_PIPE_BYTES,
+    )
+
+
+def _send(message: object, pipe: IO[bytes]) -> None:
+    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    pipe.flush()
 
 
 def serve() -> None:
@@ -124,6 +173,8 @@ def serve() -> None:
     work, language = pickle.load(sys.stdin.buffer)
     i18n.speak(language)
     gc.freeze()
+    gc.set_threshold(100_000)
+    _send("ready", output)
     pieces: SimpleQueue[Any] = SimpleQueue()
     results: SimpleQueue[bytes] = SimpleQueue()
 

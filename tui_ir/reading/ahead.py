@@ -17,8 +17,12 @@ from tui_ir.reading.formats.source_file import SourceFile
 from tui_ir.reading.notes import Notes
 
 # Files go to a worker several at a time, but a few large ones must still be shared out.
-_MOST_FILES_A_PIECE, _FEWEST_PIECES = 16, 64
-_WORKERS = min(CORES, 16) if CORES > 1 else 0
+_MOST_FILES_A_PIECE, _FEWEST_PIECES = 8, 128
+# One long PDF can take as long as dozens of others, which the other cores read meanwhile.
+_PIECES_AHEAD = 32
+# A folder that takes this long most often takes far longer, so its workers start early.
+_SECONDS_ALONE = 0.02
+_WORKERS = min(CORES, 16) - 1
 
 
 class ListedFile(NamedTuple):
@@ -60,7 +64,10 @@ class FileReader:
         """One for each file: None if it may hold many records, and so is streamed in its turn."""
         size = min(len(listed) // _FEWEST_PIECES + 1, _MOST_FILES_A_PIECE)
         pieces = [listed[start : start + size] for start in range(0, len(listed), size)]
-        with closing(in_processes(self._read_all, pieces, _WORKERS)) as results:
+        results = in_processes(
+            self._read_all, pieces, _WORKERS, ahead=_PIECES_AHEAD, seconds_alone=_SECONDS_ALONE
+        )
+        with closing(results):
             for piece in results:
                 yield from piece
 
