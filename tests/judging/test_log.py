@@ -115,7 +115,7 @@ def judged_folder(write, tmp_path):
     return tmp_path / "c"
 
 
-def test_the_users_grades_count_only_when_asked_for(judged_folder):
+def test_the_users_grades_lie_over_the_collections(judged_folder):
     before = {path: path.read_bytes() for path in judged_folder.iterdir()}
     collection = tui_ir.open(judged_folder)
     collection.judgments("ana").grade("1", "d1", 0)
@@ -123,9 +123,9 @@ def test_the_users_grades_count_only_when_asked_for(judged_folder):
     def qrels(**choice):
         return collection.experiment(**choice).qrels.by_topic["1"]
 
-    assert qrels() == qrels(grades="collection") == {"d0": 1, "d1": 1}
+    assert qrels(grades="collection") == {"d0": 1, "d1": 1}
     assert qrels(grades="mine") == qrels(judge="ana") == {"d1": 0}
-    assert qrels(grades="both") == {"d0": 1, "d1": 0}
+    assert qrels() == qrels(grades="both") == {"d0": 1, "d1": 0}
     with pytest.raises(tui_ir.Error, match="judgment log"):
         collection.judgments(path=judged_folder / "qrels.txt").grade("1", "d1", 0)
     assert {path: path.read_bytes() for path in judged_folder.iterdir()} == before

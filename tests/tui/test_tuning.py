@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -137,6 +138,58 @@ def test_saving_grades_keeps_what_was_added_to_their_files_meanwhile(folder):
         later.id: {"docs/re.txt": 1},
     }
     assert '"owner": "bakery"' in (saved / "topics.jsonl").read_text()
+
+
+def test_saved_grades_follow_the_log_and_spare_a_colleague_s(folder, command):
+    source = folder(NOTES)
+    log = tui_ir.open(source).judgments()
+    topic = log.add_topic("regex").id
+    for name in "faq.txt", "howto.txt", "docs/re.txt":
+        log.grade(topic, name, 1)
+    qrels = tui_ir.open(source).save_grades() / "qrels.txt"
+    assert "using" not in " ".join(command.json("eval", source)["notes"])
+    qrels.write_text(f"# ours\n{qrels.read_text()}\n# Ben's\n{topic} 0 bread.txt 2\n")
+    (source / "howto.txt").rename(source / "guide.txt")
+
+    corpus = tui_ir.open(source)
+    log = corpus.judgments()
+    log.grade(topic, "faq.txt", None)
+    log.grade(topic, "docs/re.txt", 3)
+    log.grade(topic, "bread.txt", 0)
+    log.grade(topic, "bread.txt", None)
+    corpus.save_grades()
+    lines = ["# ours", "u1 0 docs/re.txt 3", "", "# Ben's", "u1 0 bread.txt 2", "u1 0 guide.txt 1"]
+    assert qrels.read_text().splitlines() == lines
+
+
+def test_a_grade_that_was_given_after_the_saving_was_not_what_was_saved(folder):
+    saved = {
+        "judged/topics.jsonl": '{"id": "1", "query": "flour"}',
+        "judged/qrels.txt": "1 0 bread.txt 2\n",
+    }
+    source = folder(NOTES | saved | {"collection.toml": 'judged = "judged"'})
+    os.utime(source / "judged/qrels.txt", (0, 0))
+    corpus = tui_ir.open(source)
+    for grade in 2, None:
+        corpus.judgments().grade("1", "bread.txt", grade)
+    assert (corpus.save_grades() / "qrels.txt").read_text() == "1 0 bread.txt 2\n"
+
+
+async def test_the_three_interfaces_count_the_same_grades(explore, command, write):
+    corpus = tui_ir.open("classroom")
+    published = corpus.evaluate().mean
+    log = corpus.judgments()
+    log.grade("1", corpus.search(corpus.topics["1"].query)[0].id, 0)
+    log.grade(log.add_topic("moon"), corpus.search("moon")[0].id, 2)
+    async with explore(tab="evaluate") as user:
+        seen = user.app.tab.view.overall[0].mean
+    assert seen != approx(published) and corpus.evaluate().mean == approx(seen)
+    run = write("mine.run", command("run", "classroom"))
+    for words in (), ("--run", run):
+        answer = command.json("eval", "classroom", *words)
+        assert answer["systems"][0]["mean"] == approx(seen) and "using 2" in answer["notes"][0]
+    for words in ("--grades", "collection"), ("--qrels", corpus.source.layout.qrels):
+        assert command.json("eval", "classroom", *words)["systems"][0]["mean"] == approx(published)
 
 
 def test_saving_grades_replaces_nothing_of_the_users(folder):

@@ -50,6 +50,8 @@ def _workbench(options: Namespace, model: Spec, qrels: str | None = None) -> Wor
     if options.topics or qrels or options.topics_as:
         opened.benchmark = opened.load_benchmark(options.topics, qrels, options.topics_as)
     workbench = Workbench(opened, model, options.judge, options.judgments)
+    # As in `eval`, qrels that are named count alone.
+    workbench.change(own_grades=not qrels or bool(options.judgments))
     for run in read_runs(options.run or ()):
         workbench.compare(run)
     return workbench

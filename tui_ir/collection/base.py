@@ -129,8 +129,8 @@ class Collection(Searchable):
     ) -> Experiment:
         """Topics with judgments, to evaluate, compare and sweep systems on.
 
-        `grades` is `collection`, `mine` or `both`. By default the collection's are used, unless
-        it has none, or `judgments` or a `judge` is named. A file of `topics` gives the only
+        `grades` is `collection`, `mine` or `both`. By default yours lie over the collection's,
+        but `qrels` or a `judge` that is named counts alone. A file of `topics` gives the only
         topics: each has the grades of its query, unless `qrels` give them by id. `topics_as` is
         `words` or `queries`; by default a list or table of topics is in the query language.
         """
@@ -142,13 +142,13 @@ class Collection(Searchable):
 
     @cached_property
     def _own_experiment(self) -> Experiment:
-        return self.experiment()
+        return self.experiment(grades="collection")
 
     def evaluate(
         self, model: Spec = None, measures: Iterable[str] | None = None, **setting: Any
     ) -> Report:
         """Measure one system: see the report's `mean`. Keywords are as for `experiment`."""
-        unchanging = not setting and self.qrels and self.topics
+        unchanging = not setting and self.qrels and not _default_log().exists()
         experiment = self._own_experiment if unchanging else self.experiment(**setting)
         return experiment.evaluate([model], measures)[0]
 

@@ -80,14 +80,16 @@ def _judged_texts(
 ) -> tuple[str, str]:
     """The files are read now, since someone may have added to them since the source was opened."""
     from tui_ir.judging.exchange import topics_over
-    from tui_ir.judging.overlay import overlaid
-    from tui_ir.reading.formats.qrels import qrels_lines, read_qrels
+    from tui_ir.reading.formats.qrels import qrels_over, read_qrels
 
-    saved = read_qrels(qrels, []).qrels if qrels and qrels.exists() else {}
-    saved = {id: grades for id, grades in saved.items() if id not in judgments.dropped}
-    if not (grades := overlaid(saved, judgments.qrels())):
+    judgments.refresh()
+    earlier, grades = "", judgments.qrels()
+    if qrels and qrels.exists():
+        earlier = files.read_text(qrels)
+        grades = judgments.over_saved(read_qrels(qrels, []).qrels, qrels.stat().st_mtime)
+    if not any(grades.values()):
         raise SourceError.at(layout.name, None, _("it holds no judgments"))
-    lines = "".join(f"{line}\n" for line in qrels_lines(grades))
+    lines = qrels_over(earlier, grades)
     if topics and topics.exists():
         return topics_over(topics, judgments.own_topics.values(), judgments.dropped), lines
     return judgments.export("topics"), lines

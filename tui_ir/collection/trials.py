@@ -51,10 +51,7 @@ class Trial:
         if judgments:
             judgments.require_log()
         self._has_topics_file = self._given.replaced is not None
-        # The log changes neither a test collection's own figures, nor those of given qrels.
-        self._needs_no_log = bool(
-            self._given.topics and (qrels is not None or not self._has_topics_file)
-        )
+        self._names_qrels = qrels is not None
         self.notes = list(self._given.notes)
         """What there is to say of the topics and grades that `run` used."""
 
@@ -66,11 +63,8 @@ class Trial:
 
     def run(self, model: object, depth: int | None) -> Iterator[tuple[Topic, Ranking]]:
         searcher = self._collection.searcher(model)
-        if self._needs_no_log and self._named_log is None:
-            topics = self._given.topics
-        else:
-            topics = asked_as(self._judgments.topics, self._topics_as)
-            self.notes += self._judgments.topic_notes
+        topics = asked_as(self._judgments.topics, self._topics_as)
+        self.notes += self._judgments.topic_notes
         if not topics:
             raise self._no_topics()
         seen = self._graded(topics) if searcher.system.learns_from_grades else {}
@@ -90,10 +84,13 @@ class Trial:
     def experiment(
         self, grades: str | None, judge: str | None, relevant_from: int | None
     ) -> Experiment:
-        is_log_named = self._named_log is not None or judge is not None
-        grades = grades or ("mine" if is_log_named or not self._given.qrels else "collection")
+        if grades is None:
+            is_file_alone = self._names_qrels and self._named_log is None
+            grades = "mine" if judge is not None else "collection" if is_file_alone else "both"
         chosen, flagged = self._given, set()
-        if grades != "collection" or not self._needs_no_log:
+        # The log knows which of the collection's grades go with a file's queries.
+        needs_topics = not chosen.topics or (self._has_topics_file and not self._names_qrels)
+        if grades != "collection" or needs_topics:
             chosen = with_grades(self._given, self._judgments, grades, judge)
         if grades != "collection":
             doubt = self._judgments.doubt

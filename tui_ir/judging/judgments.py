@@ -194,6 +194,21 @@ class Judgments(JudgedTopics):
                 qrels.setdefault(asked, {})[document] = grades[judge] if judge else merged(grades)
         return qrels
 
+    def over_saved(self, saved: Qrels, saved_at: float) -> Qrels:
+        """Qrels that were saved at a moment, with what they took from this log brought up to date.
+
+        A grade that has been withdrawn since, or has followed its document, leaves its old place.
+        """
+        ids = self._ids_by_key
+        ours = {(ids.get(key), id, value) for key, id, value in self.ledger.graded_at(saved_at)}
+        others = {
+            topic: {id: g for id, g in grades.items() if (topic, id, str(g)) not in ours}
+            for topic, grades in saved.items()
+            if topic not in self.dropped
+        }
+        mine = self.qrels()
+        return {topic: others.get(topic, {}) | mine.get(topic, {}) for topic in others | mine}
+
     def grades_for(self, query: str) -> dict[str, int]:
         """Everyone's grades, merged, for the topics that ask this query."""
         asking = [

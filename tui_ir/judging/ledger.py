@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
@@ -69,6 +70,21 @@ class Ledger:
             if verdict and fingerprint in ("", verdict.fingerprint):
                 return verdict
         return self.verdicts.get((topic_key, id), {}).get(judge, Verdict())
+
+    def graded_at(self, moment: float) -> set[tuple[str, str, str]]:
+        """The topic's key, the document's id and the value of each verdict in force at a moment."""
+        if self.tracker is None:
+            return set()
+        with transaction(self.path) as log:
+            entries = log.entries(VerdictEntry, self.tracker.last.collection)
+        in_force: dict[tuple[str, str, str], list[VerdictEntry]] = {}
+        for entry in entries:
+            # The log keeps whole seconds, so an entry near the moment may be on either side of it.
+            after = datetime.fromisoformat(f"{entry.at}Z").timestamp() - moment
+            key = (entry.topic, key_of(entry), entry.judge)
+            if after < 1:
+                in_force[key] = [*(in_force.get(key, ()) if after > -1 else ()), entry]
+        return {(e.topic, e.document, e.verdict) for kept in in_force.values() for e in kept}
 
     def continue_from(self, log: Transaction, last: Sighting) -> None:
         """Read the entries of a sighting's collection, whether or not the source resembles it."""

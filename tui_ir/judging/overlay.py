@@ -23,7 +23,10 @@ def with_grades(
     if grades == "collection":
         return Benchmark(judgments.topics, given, benchmark.notes + judgments.topic_notes)
     mine = judgments.qrels(judge)
-    count = sum(map(len, mine.values()))
-    used = [_("using {n} grades from {path}", n=count, path=judgments.path)] * bool(count)
-    qrels = overlaid(given, mine) if grades == "both" else mine
-    return Benchmark(judgments.topics, qrels, benchmark.notes + used + judgments.notes)
+    below = given if grades == "both" else {}
+    count = sum(len(each.items() - below.get(id, {}).items()) for id, each in mine.items())
+    used = _("using {n} grades from {path}", n=count, path=judgments.path)
+    if below:
+        used = _("{using}, over the collection's; --grades collection leaves them out", using=used)
+    notes = benchmark.notes + [used] * bool(count) + judgments.notes
+    return Benchmark(judgments.topics, overlaid(below, mine), notes)

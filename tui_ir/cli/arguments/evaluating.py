@@ -19,7 +19,7 @@ from tui_ir.plumbing import extras
 
 def _add_judged_topics(command: ArgumentParser) -> None:
     add_topics_and_qrels(command)
-    what = _("whose grades count (default: the collection's, or yours if it has none)")
+    what = _("whose grades count (default: both, yours over the collection's)")
     command.add_argument("--grades", choices=("collection", "mine", "both"), help=what)
     add_log(command, judge=_("this judge's grades, instead of everyone's merged"))
     what = _("the lowest grade that is relevant (default: the data set's, or 1)")

@@ -117,6 +117,18 @@ def twice(document: str, topic: str) -> str:
     return _("document “{id}” appears twice in topic {topic}", id=document, topic=topic)
 
 
+def qrels_over(text: str, qrels: Qrels) -> str:
+    """The file of `qrels`, with the comments and the order of an earlier file's `text`."""
+
+    def pair(line: str) -> tuple[str, ...]:
+        return tuple(line.split()[::2])
+
+    new = {pair(line): line for line in qrels_lines(qrels)}
+    old = text.splitlines()
+    kept = [line if line.strip()[:1] in "#" else new.pop(pair(line), None) for line in old]
+    return "".join(f"{line}\n" for line in (*kept, *new.values()) if line is not None)
+
+
 def qrels_lines(qrels: Qrels) -> Iterator[str]:
     for topic, grades in qrels.items():
         for document, grade in grades.items():
