@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import tui_ir
 from tui_ir.engine.analysis import numbering as numbering_module
-from tui_ir.engine.analysis.bulk import tokenize
+from tui_ir.engine.analysis.bulk import Texts, tokenize
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.analysis.words import JOINT, fold, whole, words_of
 from tui_ir.engine.query.diagnosis import why_unknown
@@ -58,12 +58,12 @@ def test_case_and_unicode_form_change_no_word(text):
 @example([" ".join(f"w{n}" for n in range(5000)), "", "half\ud800pair", "ـ" + JOINT])
 def test_bulk_tokens_are_the_words_of_each_text(texts):
     numbering = Numbering()
-    tokens = tokenize(texts, numbering)
+    tokens = tokenize(Texts.of(texts), numbering)
     spelled = numbering.finish()
-    words = [whole(spelled[tokens.words[number]]) for number in tokens.stream]
+    words = [whole(spelled[number]) for number in tokens.stream]
     starts = [*tokens.text_starts, len(words)]
     assert [words[starts[n] : starts[n + 1]] for n in range(len(texts))] == [*map(words_of, texts)]
-    assert len(set(tokens.words)) == len(tokens.words)
+    assert len(set(spelled)) == len(spelled)
 
 
 def test_words_remembered_from_one_batch_are_the_words_of_the_next(monkeypatch):
@@ -72,10 +72,10 @@ def test_words_remembered_from_one_batch_are_the_words_of_the_next(monkeypatch):
     text = " ".join(shape.format(number) for number in range(1500) for shape in shapes)
     numbering = Numbering()
     batches = [text, " ".join(reversed(text.split())) + " new", "w7 w8 fresh"]
-    tokenized = [tokenize([batch], numbering) for batch in batches]
+    tokenized = [tokenize(Texts.of([batch]), numbering) for batch in batches]
     spelled = numbering.finish()
     for batch, tokens in zip(batches, tokenized, strict=True):
-        assert [spelled[n] for n in tokens.words[tokens.stream]] == words_of(batch)
+        assert [spelled[n] for n in tokens.stream] == words_of(batch)
 
 
 @settings(max_examples=40, deadline=None)

@@ -1,19 +1,23 @@
-"""`indexed_words` for megabytes of text at a time, with no Python step per token.
+"""`indexed_words` for megabytes of text at a time, with no Python step for most tokens.
 
-Text is cut as bytes, at ASCII punctuation and spaces. Only the distinct pieces become Python
-strings, and only those that are not ASCII get the full Unicode treatment.
+Text is cut as bytes, at ASCII punctuation and spaces. Only the pieces that the `Numbering` does not
+remember become Python strings, and only those that are not ASCII get the full Unicode treatment.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 
-from tui_ir.engine.analysis.numbering import Numbering, hash_slots
+from tui_ir.engine.analysis.numbering import UNKNOWN, Numbering
 from tui_ir.engine.analysis.words import MAX_WORD_LENGTH, TOKEN, indexed_words, shortened
-from tui_ir.engine.arrays import Array, offsets_of, ranges, rows
+from tui_ir.engine.arrays import Array, blocks, offsets_of, ranges, rows
 
 _GAP, _FULL_STOP = 0, 1
+# The arrays made of this much text fit in the processor's cache.
+_BYTES_AT_ONCE = 256 << 10
+_LONGEST_REMEMBERED = 16
 
 
 def _classify(byte: int) -> int:
@@ -28,101 +32,115 @@ _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 
 @dataclass(frozen=True)
+class Texts:
+    """Some texts as UTF-8, end to end. Each has a space before it, where its offset points."""
+
+    data: bytes
+    offsets: Array
+
+    @staticmethod
+    def of(texts: list[str]) -> "Texts":
+        if all(map(str.isascii, texts)):
+            data, sizes = " ".join(["", *texts]).encode(), map(len, texts)
+        else:
+            encoded = [text.encode("utf-8", "replace") for text in texts]
+            data, sizes = b" ".join([b"", *encoded]), map(len, encoded)
+        return Texts(data, offsets_of(np.fromiter(sizes, np.int64, len(texts)) + 1))
+
+
+@dataclass(frozen=True)
 class Tokens:
     """Some texts as one stream of word numbers."""
 
-    words: Array
-    """The numbers of the distinct words, in no particular order."""
     stream: Array
-    """For each token, its index in `words`."""
+    """For each token, its word's number."""
     text_starts: Array
     """For each text, the index of its first token in `stream`."""
     sentence_starts: Array
     """The tokens that follow a full stop, an exclamation or question mark, or a blank line."""
 
 
-def tokenize(texts: list[str], numbering: Numbering) -> Tokens:
-    joined, text_sizes = _joined(texts)
-    data = bytearray(joined).translate(_BYTE_CLASSES)
-    classes = np.frombuffer(data, np.uint8)
-    _lower_initials(classes)
-
-    in_piece = classes > _FULL_STOP
-    edges = (in_piece[1:] != in_piece[:-1]).nonzero()[0]
-    starts, sizes = edges[0::2] + 1, edges[1::2] - edges[0::2]
-    text_starts = starts.searchsorted(offsets_of(text_sizes + 1)[:-1])
-    sentence_starts = starts.searchsorted(_sentence_ends(data, classes))
-
-    heads, tails = _as_integers(data, starts, sizes)
-    example_of = _pick_examples(heads, tails, seed=1)
-    examples = (example_of == np.arange(len(heads))).nonzero()[0]
-    heads, tails = heads[examples], tails[examples]
-    numbers = numbering.recall(heads, tails)
-    new = (numbers < 0).nonzero()[0]
-    spelled = classes.take(ranges(starts[examples[new]], sizes[examples[new]] + 1))
-    pieces = spelled.tobytes().replace(b"\1", b"\0").decode()
-    counts = np.ones(len(numbers), np.intp)
-    if not pieces.isascii():
-        # A piece such as "¿dónde", "—" or "sí—no" holds one token, none or several.
-        split = [
-            [piece] if piece.isascii() else TOKEN.findall(piece)
-            for piece in pieces.split("\0")[:-1]
-        ]
-        counts[new], pieces = list(map(len, split)), "\0".join([*chain.from_iterable(split), ""])
-    new_words = indexed_words(pieces)
-    # Normalizing may make many characters of one that is not ASCII.
-    if not pieces.isascii() or sizes.max(initial=0) > MAX_WORD_LENGTH // 2:
-        new_words = list(map(shortened, new_words))
-    offsets, numbers = offsets_of(counts), np.repeat(numbers, counts)
-    numbers[numbers < 0] = numbering.number(new_words)
-    single = new[counts[new] == 1]
-    numbering.remember(heads[single], tails[single], numbers[offsets[single]])
-    # Pieces that differ only in case are one word.
-    words, own_numbers = np.unique(numbers, return_inverse=True)
-    by_example = np.empty(len(example_of), np.int32)
-    if len(single) == len(new):
-        by_example[examples] = own_numbers
-        return Tokens(words, by_example.take(example_of), text_starts, sentence_starts)
-    by_example[examples] = np.arange(len(examples))
-    stream, counts = rows(own_numbers, offsets, by_example.take(example_of))
-    moved = offsets_of(counts)
-    return Tokens(words, stream, moved[text_starts], moved[sentence_starts])
-
-
-def _joined(texts: list[str]) -> tuple[bytes, Array]:
-    """The texts as UTF-8, spaced apart and with every sentence ending in ASCII, and their sizes."""
-    if all(map(str.isascii, texts)):
-        joined, sizes = " ".join(["", *texts, "\0" * 16]).encode(), map(len, texts)
-    else:
-        encoded = [text.encode("utf-8", "replace") for text in texts]
-        joined, sizes = b" ".join([b"", *encoded, bytes(16)]), map(len, encoded)
-    # Replacing by text of the same length keeps the offsets true.
-    for end in _OTHER_SENTENCE_ENDS:
-        if end[0] in joined:
-            joined = joined.replace(end, b".".ljust(len(end)))
-    return joined, np.fromiter(sizes, np.int64, len(texts))
-
-
-def _lower_initials(classes: Array) -> None:
-    """Make `The` the same piece as `the`. Other capitals stay, since they may part a compound."""
-    capitals = (classes - ord("A") < 26).nonzero()[0]
-    is_initial = classes.take(capitals - 1) <= _FULL_STOP
-    classes[capitals[is_initial & (classes.take(capitals + 1) - ord("a") < 26)]] += 32
+def tokenize(texts: Texts, numbering: Numbering) -> Tokens:
+    streams, text_starts, sentence_starts = ([np.empty(0, np.int64)] for _list in range(3))
+    before = 0
+    for first, stop in blocks(texts.offsets, _BYTES_AT_ONCE):
+        start = texts.offsets[first]
+        data = _classified(texts.data[start : texts.offsets[stop]])
+        stream, places = _tokens(data, numbering)
+        streams.append(stream)
+        text_starts.append(places.searchsorted(texts.offsets[first:stop] - start) + before)
+        sentence_starts.append(places.searchsorted(_sentence_ends(data)) + before)
+        before += len(stream)
+    return Tokens(*map(np.concatenate, (streams, text_starts, sentence_starts)))
 
 
 def whole_values(lists: list[list[str]], numbering: Numbering) -> Tokens:
     """Each list as a text whose words are its values, spaces and all."""
-    words, stream = np.unique(
-        numbering.number(list(chain.from_iterable(lists))), return_inverse=True
-    )
     starts = offsets_of(list(map(len, lists)))[:-1]
-    return Tokens(words, stream, starts, starts[:0])
+    return Tokens(numbering.number(list(chain.from_iterable(lists))), starts, starts[:0])
 
 
-def _sentence_ends(data: bytes | bytearray, classes: Array) -> Array:
+def _classified(text: bytes) -> bytes:
+    """The text with all that is no letter or digit made a gap or a full stop, and gaps after it."""
+    # Replacing by text of the same length keeps the offsets true.
+    for end in _OTHER_SENTENCE_ENDS:
+        if end[0] in text:
+            text = text.replace(end, b".".ljust(len(end)))
+    return text.translate(_BYTE_CLASSES) + bytes(_LONGEST_REMEMBERED)
+
+
+def _tokens(data: bytes, numbering: Numbering) -> tuple[Array, Array]:
+    """Each token's word, and the byte at which its piece starts."""
+    classes = np.frombuffer(data, np.uint8)
+    in_piece = classes > _FULL_STOP
+    edges = (in_piece[1:] != in_piece[:-1]).nonzero()[0]
+    starts, sizes = edges[0::2] + 1, edges[1::2] - edges[0::2]
+
+    heads, tails = eight_bytes(data, starts, sizes), np.zeros(len(starts), np.uint64)
+    (long,) = (sizes > 8).nonzero()
+    long_sizes = sizes.take(long)
+    tails[long] = eight_bytes(data, starts.take(long) + 8, long_sizes - 8)
+    stream = numbering.recall(heads, tails)
+    stream[long[long_sizes > _LONGEST_REMEMBERED]] = UNKNOWN
+
+    (new,) = (stream == UNKNOWN).nonzero()
+    spelled = classes.take(ranges(starts[new], sizes[new] + 1)).tobytes().replace(b"\1", b"\0")
+    words, counts = _words_of(spelled.decode().split("\0")[:-1], numbering)
+    is_one_word = counts == 1
+    single = new[is_one_word]
+    stream[single] = words[offsets_of(counts)[:-1][is_one_word]]
+    short = single[sizes[single] <= _LONGEST_REMEMBERED]
+    numbering.remember(heads[short], tails[short], stream[short])
+    if len(single) == len(new):
+        return stream, starts
+    repeats = np.ones(len(stream), np.intp)
+    repeats[new] = counts
+    stream = stream.repeat(repeats)
+    stream[ranges(offsets_of(repeats)[new], counts)] = words
+    return stream, starts.repeat(repeats)
+
+
+def _words_of(pieces: list[str], numbering: Numbering) -> tuple[Array, Array]:
+    """The numbers of these pieces' words, end to end, and how many words each piece has."""
+    distinct: dict[str, int] = defaultdict(count().__next__)
+    which = np.fromiter(map(distinct.__getitem__, pieces), np.intp, len(pieces))
+    tokens, offsets = "\0".join([*distinct, ""]), np.arange(len(distinct) + 1)
+    if not tokens.isascii():
+        # A piece such as "¿dónde", "—" or "sí—no" holds one token, none or several.
+        split = [[piece] if piece.isascii() else TOKEN.findall(piece) for piece in distinct]
+        tokens = "\0".join([*chain.from_iterable(split), ""])
+        offsets = offsets_of(list(map(len, split)))
+    words = indexed_words(tokens)
+    if max(map(len, words), default=0) > MAX_WORD_LENGTH:
+        words = list(map(shortened, words))
+    return rows(numbering.number(words), offsets, which)
+
+
+def _sentence_ends(data: bytes) -> Array:
     """The full stops that no letter or digit follows: that of "3.14" or "1.º" ends nothing."""
+    classes = np.frombuffer(data, np.uint8)
     stops = (classes == _FULL_STOP).nonzero()[0]
-    following = classes[stops + 1]
+    following = classes[1:].take(stops)
     ends = following <= _FULL_STOP
     # One byte cannot tell a letter from a closing quote or a no-break space.
     unsure = following > 127
@@ -133,41 +151,7 @@ def _sentence_ends(data: bytes | bytearray, classes: Array) -> Array:
     return stops[ends]
 
 
-def eight_bytes(data: bytes | bytearray, starts: Array, sizes: Array) -> Array:
+def eight_bytes(data: bytes, starts: Array, sizes: Array) -> Array:
     """Up to eight bytes from each start, as an integer. `data` must go on for all eight."""
     everywhere = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
     return everywhere[starts] & _FIRST_BYTES.take(sizes, mode="clip")
-
-
-def _as_integers(data: bytes | bytearray, starts: Array, sizes: Array) -> tuple[Array, Array]:
-    """Each piece as two integers, its first eight bytes and its next eight."""
-    heads = eight_bytes(data, starts, sizes)
-    tails = np.zeros_like(heads)
-    medium = (sizes > 8).nonzero()[0]
-    tails[medium] = eight_bytes(data, starts[medium] + 8, sizes[medium] - 8)
-    # The few pieces that two integers cannot spell get a serial number, under a head of zero.
-    long = medium[sizes[medium] > 16]
-    serials: dict[bytes, int] = {}
-    heads[long] = 0
-    tails[long] = [
-        serials.setdefault(bytes(data[start : start + size]), len(serials))
-        for start, size in zip(starts[long].tolist(), sizes[long].tolist(), strict=True)
-    ]
-    return heads, tails
-
-
-def _pick_examples(heads: Array, tails: Array, seed: int) -> Array:
-    """For each (head, tail) pair, the index of one equal pair: the same for all its equals.
-
-    Every pair writes its index into a hash table and reads back whichever was written last.
-    The pairs that read back an unequal pair's index try again, with another hash.
-    """
-    bits = min(len(heads).bit_length() + 1, 18 + 2 * (len(heads) > 1 << 20))
-    slots = hash_slots(heads, tails, seed, bits)
-    table = np.empty(1 << bits, np.int32)
-    table[slots] = np.arange(len(heads), dtype=np.int32)
-    examples = table.take(slots).astype(np.intp)
-    missed = ((heads.take(examples) != heads) | (tails.take(examples) != tails)).nonzero()[0]
-    if len(missed):
-        examples[missed] = missed[_pick_examples(heads[missed], tails[missed], seed + 1)]
-    return examples

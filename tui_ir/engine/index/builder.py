@@ -15,25 +15,25 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tui_ir.engine.analysis.languages import language_evidence
-from tui_ir.engine.analysis.numbering import Numbering
-from tui_ir.engine.arrays import NOTHING, Array
+from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import inference
 from tui_ir.engine.index.columns import Locator, read_column, resolve_decimal_doubts, settle
 from tui_ir.engine.index.document_store import (
     DocumentStoreWriter,
     Fields,
     PageLinks,
+    compress,
     encode,
     fingerprint,
     with_origin,
 )
-from tui_ir.engine.index.indexer import BatchTexts, IndexedTexts, Indexer
+from tui_ir.engine.index.indexer import Indexer, InvertedStretches, Stretches
 from tui_ir.engine.index.inversion import (
     InvertedField,
     SpooledBatches,
     invert_text,
     invert_values,
-    items_of,
+    stretches_of,
 )
 from tui_ir.engine.index.origin import HEADINGS, ORIGIN, Origin
 from tui_ir.engine.index.sample import sample_of_documents, sample_of_texts
@@ -93,11 +93,11 @@ class _FieldBatch(NamedTuple):
 def build_segment(documents: Iterable[tuple[str, Fields]], declared: Declarations) -> Segment:
     """Index `(id, fields)` pairs."""
     builder = _Builder(declared)
-    texts = map(builder.add_documents, _batches(documents))
+    prose = map(builder.add_documents, _batches(documents))
     # Reading the documents keeps one core busy.
-    with closing(in_processes(Indexer(), texts, WORKERS - 1)) as results:
-        for indexed in results:
-            builder.add_indexed(indexed)
+    with closing(in_processes(builder.indexer, prose, WORKERS - 1)) as results:
+        for inverted in results:
+            builder.add_inverted(inverted)
     progress.report(_("Joining posting lists"), 0.0)
     return builder.finish()
 
@@ -107,9 +107,8 @@ class _Builder:
 
     def __init__(self, declared: Declarations) -> None:
         self._declared = declared
-        self._numbering = Numbering()
-        self._numbers_from: dict[str, Array] = defaultdict(lambda: NOTHING)
-        """For each indexer, our number for each of its own."""
+        self.indexer = Indexer()
+        self._numbering = self.indexer.numbering
         self._names = {
             field_key(field.name): field.name for field in declared.indexed if field_key(field.name)
         }
@@ -120,8 +119,8 @@ class _Builder:
         self._store = DocumentStoreWriter()
         self._sample: list[str] = []
 
-    def add_documents(self, batch: _DocumentBatch) -> BatchTexts:
-        """Keep what is quickly had of a batch, and give the rest to be indexed."""
+    def add_documents(self, batch: _DocumentBatch) -> Stretches:
+        """Store a batch, and give its prose to be inverted."""
         first_doc, ids, documents, lines, origins = batch
         has_files = Origin in set(map(type, origins))
         headed = list(map(_with_headings, documents, origins)) if has_files else documents
@@ -136,7 +135,7 @@ class _Builder:
             )
             keys, lines = list(names.values()), list(map(encode, documents))
 
-        prose: dict[str, list[str] | list[list[str]]] = {}
+        prose: Stretches = {}
         unstored = set()
         for name, docs, values in _columns(headed, keys):
             if name.startswith(STORED_PREFIX):
@@ -144,9 +143,7 @@ class _Builder:
                 continue
             stated = self._declared.field_named(name)
             if stated.type == "text" and not stated.values if stated else _holds_prose(values):
-                # Only strings are sure to be the same in another process.
-                is_plain = set(map(type, values)) == {str}
-                prose[name] = values if is_plain else [items_of(Field(name), v) for v in values]
+                prose[name] = stretches_of(Field(name), values)
             waiting = None if name in prose else values
             self._fields[name].append(_FieldBatch(docs + first_doc, waiting))
             if stated and not stated.stored:
@@ -158,15 +155,12 @@ class _Builder:
             lines = [encode(_as_stored(document, unstored)) for document in documents]
         self._ids += "\0".join([*ids, ""]).encode()
         self._sample += sample_of_documents(documents)
-        return BatchTexts(prose, list(map(with_origin, lines, origins)))
+        self._store.add(compress(list(map(with_origin, lines, origins))))
+        return prose
 
-    def add_indexed(self, indexed: IndexedTexts) -> None:
-        new = self._numbering.number(indexed.new_words).astype(np.uint32)
-        numbers = np.append(self._numbers_from[indexed.indexer], new)
-        self._numbers_from[indexed.indexer] = numbers
-        for name, batches in indexed.inverted.items():
-            self._inverted[name].add([replace(b, words=numbers.take(b.words)) for b in batches])
-        self._store.add(indexed.compressed)
+    def add_inverted(self, inverted: InvertedStretches) -> None:
+        for name, batches in self.indexer.in_own_numbers(inverted).items():
+            self._inverted[name].add(batches)
 
     def finish(self) -> Segment:
         fields = [self._typed(name, batches) for name, batches in self._fields.items()]

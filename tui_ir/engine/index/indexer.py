@@ -1,40 +1,52 @@
-"""The costly half of building, which workers do: inverting prose and compressing documents."""
+"""The costly half of building, which workers share: inverting prose."""
 
+from array import array
+from collections import defaultdict
+from dataclasses import replace
 from secrets import token_hex
 from typing import NamedTuple
 
+import numpy as np
+
 from tui_ir.engine.analysis.numbering import Numbering
-from tui_ir.engine.index.document_store import Compressed, compress
-from tui_ir.engine.index.inversion import InvertedBatch, invert_text
-from tui_ir.engine.index.schema import Field
+from tui_ir.engine.index.inversion import InvertedBatch, Stretch
+
+Stretches = dict[str, list[Stretch]]
+"""The fields of prose of some consecutive documents."""
 
 
-class BatchTexts(NamedTuple):
-    """What a worker gets of a batch: each field of prose, and the lines to store."""
-
-    prose: dict[str, list[str] | list[list[str]]]
-    lines: list[bytes]
-
-
-class IndexedTexts(NamedTuple):
-    """What a worker makes of them. Words have the numbers that this `indexer` gave them."""
+class InvertedStretches(NamedTuple):
+    """What an indexer makes of them. Words have the numbers that this `indexer` gave them."""
 
     indexer: str
     new_words: list[str]
-    inverted: dict[str, list[InvertedBatch]]
-    compressed: Compressed
+    fields: dict[str, list[InvertedBatch]]
 
 
 class Indexer:
-    """Inverts and compresses batches. Each process has its own, which numbers words afresh."""
+    """Inverts prose. The copy that a worker gets numbers words afresh."""
 
     def __init__(self) -> None:
-        self._name, self._numbering = token_hex(8), Numbering()
+        self._name, self.numbering = token_hex(8), Numbering()
+        self._numbers_from: dict[str, array[int]] = defaultdict(lambda: array("I"))
+        """For each copy, our number for each of its own."""
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return Indexer, ()
 
-    def __call__(self, texts: BatchTexts) -> IndexedTexts:
-        numbering, known = self._numbering, len(self._numbering)
-        inverted = {n: invert_text(Field(n), own, numbering) for n, own in texts.prose.items()}
-        return IndexedTexts(self._name, numbering.since(known), inverted, compress(texts.lines))
+    def __call__(self, prose: Stretches) -> InvertedStretches:
+        numbering, known = self.numbering, len(self.numbering)
+        fields = {name: [own.inverted(numbering) for own in prose[name]] for name in prose}
+        return InvertedStretches(self._name, numbering.since(known), fields)
+
+    def in_own_numbers(self, inverted: InvertedStretches) -> dict[str, list[InvertedBatch]]:
+        """The fields that this indexer or a copy inverted. A copy's must come in their order."""
+        if inverted.indexer == self._name:
+            return inverted.fields
+        known = self._numbers_from[inverted.indexer]
+        known.frombytes(self.numbering.number(inverted.new_words).astype(np.uint32).tobytes())
+        numbers = np.frombuffer(known, np.uint32)
+        return {
+            name: [replace(batch, words=numbers.take(batch.words)) for batch in batches]
+            for name, batches in inverted.fields.items()
+        }

@@ -8,9 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from tui_ir.engine.analysis.bulk import Tokens, tokenize, whole_values
+from tui_ir.engine.analysis.bulk import Texts, Tokens, tokenize, whole_values
 from tui_ir.engine.analysis.numbering import Numbering
-from tui_ir.engine.arrays import Array, blocks, contains, offsets_of, ranges, union
+from tui_ir.engine.arrays import (
+    Array,
+    blocks,
+    contains,
+    count_runs,
+    offsets_of,
+    ranges,
+    rows,
+    union,
+)
 from tui_ir.engine.index.positional_index import MAX_POSITIONS, Boundaries, PositionalIndex
 from tui_ir.engine.index.schema import Field, exact_key, texts_of
 from tui_ir.engine.index.spool import Spool, page_out
@@ -21,10 +30,10 @@ from tui_ir.plumbing import progress
 
 LONGEST_TEXT = 2 << 20
 """A longer text is inverted in slices, since inverting takes some twenty times its size."""
-WINDOW = 8 << 20
+WINDOW = 4 << 20
 """Positions are joined about this many at a time."""
-# Every window costs a pass over the batches' words, so a very large field has larger windows.
-_MOST_WINDOWS = 24
+# Every window visits every batch, so a very large field has larger windows.
+_MOST_WINDOWS = 32
 _END_OF_WORD = re.compile(r"(?<=\w)[\0-/，、。]")
 # What one text of a batch starts: a document, the next item of a list, or the next slice of a text.
 _DOCUMENT, _ITEM, _SLICE = range(3)
@@ -35,7 +44,7 @@ class InvertedBatch:
     """A stretch of one field's line of positions, inverted and waiting to be joined to the rest."""
 
     words: Array
-    """Their numbers in the segment's `Numbering`."""
+    """Their numbers in the segment's `Numbering`, in the order of their first eight bytes."""
     counts: Array
     positions: Array
     """Grouped by word, in the order of `words`."""
@@ -82,12 +91,23 @@ class InvertedField:
     accents_lost: bool = False
 
 
-def invert_text(field: Field, values: list[Any], numbering: Numbering) -> list[InvertedBatch]:
-    """Invert some documents' values word by word."""
-    if not field.values and set(map(type, values)) <= {str}:
-        sizes = list(map(len, values))
-        if max(sizes, default=0) <= LONGEST_TEXT:
-            return [_invert(tokenize(values, numbering), np.full(len(values), _DOCUMENT))]
+@dataclass(frozen=True)
+class Stretch:
+    """A stretch of one field's line of positions, as text that is still to be inverted."""
+
+    texts: Texts
+    starts: Array
+    """What each text starts."""
+
+    def inverted(self, numbering: Numbering) -> InvertedBatch:
+        return _invert(tokenize(self.texts, numbering), self.starts, numbering)
+
+
+def stretches_of(field: Field, values: list[Any]) -> list[Stretch]:
+    """Some documents' values, in stretches that are small enough to invert."""
+    is_plain = not field.values and set(map(type, values)) <= {str}
+    if is_plain and max(map(len, values), default=0) <= LONGEST_TEXT:
+        return [Stretch(Texts.of(values), np.full(len(values), _DOCUMENT))]
     texts, starts = [], []
     for value in values:
         start = _DOCUMENT
@@ -98,9 +118,14 @@ def invert_text(field: Field, values: list[Any], numbering: Numbering) -> list[I
                 start = _SLICE
             start = _ITEM
     return [
-        _invert(tokenize(texts[first:last], numbering), np.array(starts[first:last]))
+        Stretch(Texts.of(texts[first:last]), np.array(starts[first:last]))
         for first, last in blocks(offsets_of(list(map(len, texts))), LONGEST_TEXT)
     ]
+
+
+def invert_text(field: Field, values: list[Any], numbering: Numbering) -> list[InvertedBatch]:
+    """Invert some documents' values word by word."""
+    return [stretch.inverted(numbering) for stretch in stretches_of(field, values)]
 
 
 def items_of(field: Field, value: object) -> list[str]:
@@ -116,7 +141,8 @@ def invert_values(field: Field, values: list[Any], numbering: Numbering) -> list
 
 def invert_words(documents: list[list[str]], numbering: Numbering) -> list[InvertedBatch]:
     """Invert documents that are lists of words already."""
-    return [_invert(whole_values(documents, numbering), np.full(len(documents), _DOCUMENT))]
+    starts = np.full(len(documents), _DOCUMENT)
+    return [_invert(whole_values(documents, numbering), starts, numbering)]
 
 
 def _slices(text: str) -> Iterator[str]:
@@ -129,7 +155,7 @@ def _slices(text: str) -> Iterator[str]:
         start = stop
 
 
-def _invert(tokens: Tokens, starts: Array) -> InvertedBatch:
+def _invert(tokens: Tokens, starts: Array, numbering: Numbering) -> InvertedBatch:
     """`starts` says what each text starts."""
     count, is_document = len(tokens.stream), starts == _DOCUMENT
     lengths = np.diff(tokens.text_starts, append=count)
@@ -142,13 +168,16 @@ def _invert(tokens: Tokens, starts: Array) -> InvertedBatch:
     after_stops = positions[tokens.sentence_starts[~contains(new_texts, tokens.sentence_starts)]]
 
     # Sorting (word, position) pairs is the inversion; as one integer each they sort fastest.
-    pairs = tokens.stream.astype(np.int64) << 32
+    pairs = tokens.stream << 32
     pairs |= positions
     pairs.sort()
+    words, counts = count_runs(pairs >> 32)
+    order = numbering.prefixes_of(words).argsort()
+    positions, counts = rows(pairs.astype(np.uint32), offsets_of(counts), order)
     return InvertedBatch(
-        tokens.words.astype(np.uint32),
-        np.bincount(tokens.stream, minlength=len(tokens.words)).astype(np.uint32),
-        pairs.astype(np.uint32),
+        words.take(order).astype(np.uint32),
+        counts.astype(np.uint32),
+        positions,
         document_starts,
         item_starts,
         union([document_starts, item_starts, after_stops]),
@@ -156,20 +185,15 @@ def _invert(tokens: Tokens, starts: Array) -> InvertedBatch:
     )
 
 
-def join(field: InvertedField, word_numbers: Array, size: int) -> PositionalIndex:
+def join(field: InvertedField, word_numbers: Array, prefixes: Array, size: int) -> PositionalIndex:
     """Join a field's batches, for a segment of `size` documents.
 
-    `word_numbers` turns the `Numbering`'s numbers into those of the segment's dictionary.
+    `word_numbers` turns the `Numbering`'s numbers into those of the segment's dictionary, whose
+    words have these `prefixes`.
     """
     *bases, end = offsets_of([batch.end for batch in field.batches]).tolist()
     if end > MAX_POSITIONS:
         raise SourceError(_("a field cannot hold over {n:,} words", n=MAX_POSITIONS))
-
-    def batches() -> Iterator[tuple[InvertedBatch, int]]:
-        """Each batch, and where it starts on the field's line."""
-        for batch, base in zip(field.batches, bases, strict=True):
-            yield batch, base
-            page_out(batch.positions)
 
     words = None
     if 2 * end < len(word_numbers):
@@ -182,28 +206,41 @@ def join(field: InvertedField, word_numbers: Array, size: int) -> PositionalInde
 
     counts = np.zeros(len(word_numbers if words is None else words), np.int64)
     document_starts, item_starts, sentence_starts = (Spool(np.uint32) for _unit in range(3))
-    for batch, base in batches():
+    for batch, base in zip(field.batches, bases, strict=True):
         np.add.at(counts, rows_of(batch.words), batch.counts.astype(np.int64))
         document_starts.append((batch.document_starts + base).astype(np.uint32))
         item_starts.append((batch.item_starts + base).astype(np.uint32))
         sentence_starts.append((batch.sentence_starts + base).astype(np.uint32))
+        page_out(batch.words)
     offsets = offsets_of(counts)
 
-    def join_window(window: tuple[int, int]) -> Array:
+    # Words with the same prefix stay in one window, which is then a slice of every batch.
+    prefixes = prefixes if words is None else prefixes.take(words)
+    firsts = [first for first, _stop in blocks(offsets, max(WINDOW, end // _MOST_WINDOWS))]
+    cuts = np.append(np.unique(prefixes.searchsorted(prefixes[firsts])), len(counts))
+    slices = []
+    for batch in field.batches:
+        own = rows_of(batch.words).searchsorted(cuts)
+        slices.append((own.tolist(), offsets_of(batch.counts).take(own).tolist()))
+        page_out(batch.words)
+
+    def join_window(window: int) -> Array:
         """The positions of some consecutive rows."""
-        first, stop = window
+        first, stop = cuts[window : window + 2]
         joined = np.empty(offsets[stop] - offsets[first], np.uint32)
         free = offsets[first:stop] - offsets[first]
-        for batch, base in batches():
-            rows = rows_of(batch.words) - first
-            (inside,) = ((rows >= 0) & (rows < len(free))).nonzero()
-            rows, sizes = rows.take(inside), batch.counts.take(inside).astype(np.intp)
-            sources = ranges(offsets_of(batch.counts).take(inside), sizes)
-            joined[ranges(free.take(rows), sizes)] = batch.positions.take(sources) + base
-            free[rows] += sizes
+        for batch, base, (entries, positions) in zip(field.batches, bases, slices, strict=True):
+            own = slice(*entries[window : window + 2])
+            rows, sizes = rows_of(batch.words[own]) - first, batch.counts[own].astype(np.intp)
+            starts = free.take(rows)
+            joined[ranges(starts, sizes)] = (
+                batch.positions[slice(*positions[window : window + 2])] + base
+            )
+            free[rows] = starts + sizes
+            page_out(batch.positions)
         return joined
 
-    positions, windows = Spool(np.uint32), blocks(offsets, max(WINDOW, end // _MOST_WINDOWS))
+    positions, windows = Spool(np.uint32), range(len(cuts) - 1)
     for joined in in_parallel(join_window, windows):
         positions.append(joined)
         if len(windows) > 1:

@@ -115,7 +115,10 @@ def new_segment(
         fingerprints=fingerprints,
         stored=stored,
         words=words,
-        text_fields={name: join(own, word_numbers, len(ids)) for name, own in inverted.items()},
+        text_fields={
+            name: join(own, word_numbers, words.prefixes, len(ids))
+            for name, own in inverted.items()
+        },
         measured={name: values for name, (_docs, values) in measured.items()},
         measured_docs={name: docs for name, (docs, _) in measured.items() if len(docs) < len(ids)},
         language_evidence=language_evidence,
