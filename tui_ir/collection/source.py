@@ -203,7 +203,7 @@ def _read(
         else:
             yield from documents
         # Joining the posting lists needs the memory that the ids hold.
-        reader.ids.taken.clear()
+        reader.ids.forget()
 
     segment = build_segment(counted(), reader.declared)
     # What the layout leaves out can change while the cached index stays good.

@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
 
 from tui_ir.engine.index import ORIGIN, Declarations, Fields, encode, field_key, fingerprint
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.reading.choices import Choices
 from tui_ir.reading.formats.record import ID_NAMES, TEXT_NAMES, Record, as_id, conventional
+from tui_ir.reading.id_set import IdSet
 
 Document = tuple[str, Fields]
 """An id and its fields."""
@@ -16,11 +19,20 @@ Document = tuple[str, Fields]
 CONTENT_ID = re.compile(r"[0-9a-f]{10}(-\d+)?(#\d+)?")
 """What the id of a record that has none looks like."""
 _SURELY_PROSE = ("title", "titulo", *TEXT_NAMES)
+_RECORDS_AT_ONCE = 256
 
 
 def is_content_id(id: str) -> bool:
     """Whether an id looks made from its record's content, and so tells a reader nothing."""
     return bool(re.fullmatch(r"[0-9a-f]{10}(-[0-9]+)?", id))
+
+
+class _Named(NamedTuple):
+    """Some consecutive records, since ids are looked for fastest many at a time."""
+
+    ids: list[str]
+    contents: list[Fields]
+    lines: list[int | None]
 
 
 class IdAssigner:
@@ -33,53 +45,74 @@ class IdAssigner:
     def __init__(self, choices: Choices, declared: Declarations) -> None:
         self._choices, self._declared = choices, declared
         self.id_field: str | None = None
-        self.taken: dict[str, None] = {}
-        """The ids of the files that have been kept. The garbage collector would walk a set."""
+        self.taken = IdSet()
+        """The ids of the files that have been kept."""
         self.prefixed: Counter[str] = Counter()
         """For each file, how many of its ids an earlier file had."""
         self.content_ids: Counter[int] = Counter()
         """How many records without an id had each fingerprint."""
-        self._of_this_file: dict[str, None] = {}
+        self._of_this_file = IdSet()
         self._first_copy = ""
 
     def documents(
         self, records: Iterable[Record], place: object, name: str = ""
     ) -> Iterator[Document]:
         """The documents of one file. `place` is what errors call it, and `name` what ids do."""
-        here = self._of_this_file = {}
-        taken = self.taken
-        id_field: str | None = None
-        known_fields: set[str] = set()
-        prefixed, is_searchable = 0, False
-        for id, fields, line in records:
-            if not known_fields.issuperset(fields):
-                known_fields.update(fields)
-                self._declare_prose(fields)
-            if id is None:
-                if id_field not in fields:
-                    id_field = self._required_id_field(fields, place, line)
-                    is_searchable = bool(id_field and self._is_searchable(id_field))
-                value = id_field and (fields[id_field] if is_searchable else fields.pop(id_field))
-                id = as_id(value) or self._content_id(fields, name, line)
-            if id in here:
-                raise SourceError.at(place, line, self._why_twice(id))
-            here[id] = None
-            while id in taken:
-                id, prefixed = f"{name}#{id}", prefixed + 1
-                here[id] = None
-            if name and ORIGIN not in fields:
-                fields[ORIGIN] = name, line
-            yield id, fields
+        self._of_this_file, prefixed = IdSet(), 0
+        for ids, contents, lines in self._named(iter(records), place, name):
+            here, taken = self._of_this_file.among(ids), self.taken.among(ids)
+            try:
+                for id, fields, line in zip(ids, contents, lines, strict=True):
+                    if id in here:
+                        raise SourceError.at(place, line, self._why_twice(id))
+                    here.add(id)
+                    while id in taken:
+                        id, prefixed = f"{name}#{id}", prefixed + 1
+                        here.add(id)
+                        taken |= self.taken.among([id])
+                    if name and ORIGIN not in fields:
+                        fields[ORIGIN] = name, line
+                    yield id, fields
+            finally:
+                self._of_this_file.add(here)
         self.keep_file()
         if prefixed:
             self.prefixed[name] = prefixed
 
+    def _named(self, records: Iterator[Record], place: object, name: str) -> Iterator[_Named]:
+        id_field: str | None = None
+        known_fields: set[str] = set()
+        is_searchable, is_over = False, False
+        while not is_over:
+            ids, contents, lines = named = _Named([], [], [])
+            try:
+                for id, fields, line in islice(records, _RECORDS_AT_ONCE):
+                    if not known_fields.issuperset(fields):
+                        known_fields.update(fields)
+                        self._declare_prose(fields)
+                    if id is None:
+                        if id_field not in fields:
+                            id_field = self._required_id_field(fields, place, line)
+                            is_searchable = bool(id_field and self._is_searchable(id_field))
+                        value = id_field and (fields.get if is_searchable else fields.pop)(id_field)
+                        id = as_id(value) or self._content_id(fields, name, line)
+                    ids.append(id)
+                    contents.append(fields)
+                    lines.append(line)
+            except SourceError:
+                # The records before a fault may be kept.
+                yield named
+                raise
+            is_over = len(ids) < _RECORDS_AT_ONCE
+            yield named
+
     def keep_file(self) -> None:
         """Count the ids given in the latest file as taken."""
-        if self.taken:
-            self.taken |= self._of_this_file
-        else:
-            self.taken = self._of_this_file
+        self.taken.update(self._of_this_file)
+
+    def forget(self) -> None:
+        """Give back the memory that the ids hold, once there are no more to come."""
+        self.taken = self._of_this_file = IdSet()
 
     def id_field_of(self, fields: Fields) -> str | None:
         if stated := self._choices.id_field:
