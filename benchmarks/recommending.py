@@ -75,7 +75,7 @@ def _quality(folder: Path) -> Table:
     opened = open_ratings(folder)
     training = Recommender(opened.ratings.split()[0], opened.catalogue, [])
     validation = training.evaluate(models=MODELS, users=1).results
-    test = opened.evaluate(models=MODELS, users=len(opened.ratings.users)).results
+    test = opened.evaluate(models=MODELS).results
     return Table(
         "MovieLens: validation is every fifth of the training ratings",
         ["Model", "Validation RMSE", "RMSE", "MAE", *test[0].top],

@@ -6,7 +6,6 @@ from tui_ir.cli import output
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 from tui_ir.recommend import Recommender, open_ratings
-from tui_ir.recommend.held_out import USERS_RANKED
 from tui_ir.recommend.votes import Vote
 from tui_ir.render.blocks import Block
 from tui_ir.render.ratings import evaluation_blocks, parts_table, top_table, votes_table
@@ -56,8 +55,7 @@ def _explain(recommender: Recommender, model: str | None, options: Namespace) ->
 
 
 def _evaluate(recommender: Recommender, options: Namespace) -> None:
-    users = USERS_RANKED if options.users is None else options.users
-    found = recommender.evaluate(options.test, options.model, options.k, users)
+    found = recommender.evaluate(options.test, options.model, options.k, options.users)
     output.note(*found.notes)
     if options.json:
         systems = [vars(result) for result in found.results]

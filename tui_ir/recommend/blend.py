@@ -9,6 +9,7 @@ import numpy as np
 from tui_ir.engine.arrays import Array
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
+from tui_ir.plumbing import progress
 from tui_ir.recommend.baseline import Baseline, OwnMean
 from tui_ir.recommend.catalogue import Catalogue
 from tui_ir.recommend.content import Content
@@ -84,6 +85,7 @@ class Blend:
         ratings = self._ratings
         step = max(_PAIRS_AT_ONCE // len(ratings.items), 1)
         for first in range(0, len(users), step):
+            progress.report(_("Ranking each user's items"), first / len(users))
             some = users[first : first + step]
             unrated = [ratings.unrated_by(user) for user in some]
             sizes = [len(items) for items in unrated]

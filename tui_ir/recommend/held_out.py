@@ -14,8 +14,6 @@ from tui_ir.i18n import _
 from tui_ir.recommend.blend import Blend
 from tui_ir.recommend.ratings import Ratings
 
-USERS_RANKED = 100
-
 
 @dataclass(frozen=True)
 class HeldOutScores:
@@ -51,14 +49,14 @@ class Evaluation:
 
 
 def evaluate(
-    blends: Iterable[Blend], train: Ratings, test: Ratings, k: int, most_users: int
+    blends: Iterable[Blend], train: Ratings, test: Ratings, k: int, most_users: int | None
 ) -> Evaluation:
     """A user is a topic, and the held-out items that they liked are its relevant documents."""
     if not len(test):
         raise SettingError(_("there are too few ratings to hold any out"))
     liked = test.only(test.value >= train.liked_from)
     users = np.unique(liked.user).tolist()
-    if len(users) > most_users:
+    if most_users and len(users) > most_users:
         users = [users[n * len(users) // most_users] for n in range(most_users)]
     qrels = QrelArrays(
         {str(user): dict.fromkeys(map(str, liked.given_by(user)), 1) for user in users}

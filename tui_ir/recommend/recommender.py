@@ -151,11 +151,11 @@ class Recommender:
         test: PathLike | None = None,
         models: str | Iterable[str] | None = None,
         k: int = 10,
-        users: int = held_out.USERS_RANKED,
+        users: int | None = None,
     ) -> held_out.Evaluation:
         """Measure models on a file of other ratings or, with none, on every fifth of these.
 
-        Errors are over all test ratings, and the top `k` over at most `users`, evenly spaced.
+        Errors are over all test ratings, and the top `k` over all users or that many `users`.
         """
         _check_count("k", k)
         _check_count("users", users)

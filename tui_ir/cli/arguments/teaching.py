@@ -61,6 +61,6 @@ def _add_recommending(parser: ArgumentParser) -> None:
     what = _("baseline, user-knn, item-knn, content, votes, or a blend such as item-knn:k=20+votes")
     add("--model", metavar="SPEC", action="append", help=what)
     add("-k", type=int, default=10, help=_("how many items; default: 10"))
-    what = _("how many users' top items are measured; default: 100")
+    what = _("how many users' top items are measured; default: all")
     add("--users", metavar="COUNT", type=int, help=what)
     add_formats(parser)
