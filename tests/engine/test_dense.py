@@ -133,6 +133,17 @@ def test_feedback_pulls_towards_the_graded_document(corpus):
     assert after.rank_of("d") < before.rank_of("d")
 
 
+def test_a_long_document_is_read_to_its_end(library, encoded):
+    # Each sentence is six tokens, and the model reads 254 between its two markers.
+    bread, wolves = "the bread is very warm . " * 42 + "so good ", "the wolf hunts at night . "
+    found = scores(tui_ir.open([bread, bread + wolves * 20]).search("wolf", DENSE))
+    assert {bread, (wolves * 20).strip()} <= set(encoded)
+    query, first, second = library.encode(["wolf", bread, wolves * 20])
+    mean = 254 * first + len(library.tokenizer.tokenize(wolves * 20)) * second
+    assert found["1"] == approx(query @ mean / np.linalg.norm(mean), abs=1e-5)
+    assert found["1"] > found["0"]
+
+
 def test_only_new_text_is_encoded(tmp_path, encoded):
     for added in RECORDS[:3], RECORDS[3:4]:
         with tui_ir.write(tmp_path / "index") as writer:

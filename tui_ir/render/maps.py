@@ -97,7 +97,7 @@ def dense_blocks(
     scorer: DenseScorer, ranking: LocalRanking, doc: int | None, width: int, height: int
 ) -> list[Block]:
     facts = _(
-        "{n} dimensions, from the first {most} tokens of {fields}",
+        "{n} dimensions, from {fields}, read {most} tokens at a time",
         n=scorer.encoder.dimensions,
         most=scorer.encoder.most_tokens,
         fields=" + ".join(scorer.fields),

@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     from tui_ir.engine.vectors.encoder import Encoder
 
 MAX_DOCUMENTS = 100_000
-# More than a model reads, so that no time goes on cutting a whole book into tokens.
-_MOST_CHARACTERS = 50_000
 _SAMPLED_DOCUMENTS = 3000
 _AXES = 8
 
@@ -42,7 +40,7 @@ class EncodedSpace(Space):
         def text(doc: int) -> str:
             stored = index.fields_of(doc)
             texts = (text_of(stored.get(name)).strip() for name in fields)
-            return " ".join(filter(None, texts))[:_MOST_CHARACTERS]
+            return " ".join(filter(None, texts))
 
         super().__init__(embed(encoder, index.size, text))
         self.nbytes = self.documents.nbytes
@@ -75,7 +73,7 @@ class _Part(NamedTuple):
 
 
 def _fields_read(scope: Scope) -> tuple[str, ...]:
-    """The fields that a plain word searches, title and text first, as the end may be cut."""
+    """The fields that a plain word searches, title and text first."""
     index = scope.index
     searched = [index.schema.find(field.name) for field in scope.fields]
     names = [field.name for field in searched if field and field.stored]

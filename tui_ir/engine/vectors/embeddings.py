@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
+from itertools import islice
 
 import numpy as np
 import xxhash
@@ -16,7 +17,7 @@ from tui_ir.plumbing import folders, progress
 _BATCH = 16
 
 
-class _Shelf:
+class _VectorCache:
     """One model's vectors on disk. Whatever goes wrong with it only costs encoding again."""
 
     def __init__(self, encoder: Encoder) -> None:
@@ -52,27 +53,40 @@ class _Shelf:
         self._database.close()
 
 
+def _encoded(encoder: Encoder, texts: list[str], done: float) -> Array:
+    """Each text's vector: the mean of its pieces' own, by their numbers of tokens."""
+    sums, lengths = np.zeros((len(texts), encoder.dimensions)), np.zeros((len(texts), 1))
+    pieces = ((row, *piece) for row, text in enumerate(texts) for piece in encoder.pieces(text))
+    while batch := list(islice(pieces, _BATCH)):
+        progress.report(_("Encoding the documents"), done)
+        vectors = encoder.documents([text for _row, text, _tokens in batch])
+        for (row, _text, tokens), vector in zip(batch, vectors, strict=True):
+            sums[row] += tokens * vector
+            lengths[row] += tokens
+    return (sums / lengths).astype(np.float32)
+
+
 def embed(encoder: Encoder, count: int, text_of: Callable[[int], str]) -> Array:
     """A row for each of `count` texts. An empty one lies at the origin."""
     vectors = np.zeros((count, encoder.dimensions), np.float32)
     missing: dict[tuple[int, bytes], list[int]] = {}
-    with closing(_Shelf(encoder)) as shelf:
+    with closing(_VectorCache(encoder)) as cache:
         for number in range(count):
             if number % 1000 == 999:
                 progress.report(_("Reading the documents' vectors"), number / count)
             if text := text_of(number):
                 key = xxhash.xxh3_128_digest(text.encode("utf-8", "replace"))
-                if (known := shelf.find(key)) is None:
+                if (known := cache.find(key)) is None:
                     missing.setdefault((len(text), key), []).append(number)
                 else:
                     vectors[number] = known
         # A batch costs as if all its texts were as long as its longest.
         waiting = sorted(missing, reverse=True)
         for start in range(0, len(waiting), _BATCH):
-            progress.report(_("Encoding the documents"), start / len(waiting))
             batch = waiting[start : start + _BATCH]
-            encoded = encoder.documents([text_of(missing[entry][0]) for entry in batch])
-            shelf.add([key for _length, key in batch], encoded)
+            texts = [text_of(missing[entry][0]) for entry in batch]
+            encoded = _encoded(encoder, texts, start / len(waiting))
+            cache.add([key for _length, key in batch], encoded)
             for entry, vector in zip(batch, encoded, strict=True):
                 vectors[missing[entry]] = vector
     return vectors

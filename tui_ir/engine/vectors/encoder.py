@@ -24,6 +24,8 @@ from tui_ir.plumbing import extras, progress
 
 # Every model has one of these.
 _DESCRIPTIONS = ("modules.json", "config.json")
+# Tokens are seldom longer, so this much text is enough to fill a piece.
+_CHARACTERS_A_TOKEN = 20
 # E5's models were trained with these prefixes, which their files do not state.
 _E5 = re.compile(r"\be5-(small|base|large)\b(?!-instruct)")
 _E5_PROMPTS = {"query": "query: ", "document": "passage: "}
@@ -62,11 +64,30 @@ class Encoder:
     def __init__(self, model: Any, version: str) -> None:
         if _E5.search(version) and not any(model.prompts.values()):
             model.prompts = _E5_PROMPTS
-        self.key = xxhash.xxh3_64_hexdigest(ascii((version, model.prompts)).encode())
+        self.key = xxhash.xxh3_64_hexdigest(ascii((version, model.prompts, "in pieces")).encode())
         """Changes whenever the model does."""
         self.most_tokens = model.max_seq_length
         self._model = model
         self.dimensions = self.documents(["."]).shape[1]
+
+    def pieces(self, text: str) -> Iterator[tuple[str, int]]:
+        """A text in pieces that the model reads whole, each with its number of tokens."""
+        tokenizer = self._model.tokenizer
+        if not getattr(tokenizer, "is_fast", False):
+            # Such a tokenizer tells no offsets.
+            yield text, 1
+            return
+        with _ENCODING:
+            prompt = tokenizer(self._model.prompts.get("document") or "")["input_ids"]
+        room, start = self.most_tokens - len(prompt), 0
+        while ahead := text[start : start + room * _CHARACTERS_A_TOKEN]:
+            with _ENCODING:
+                spans = tokenizer(
+                    ahead, add_special_tokens=False, return_offsets_mapping=True, verbose=False
+                )["offset_mapping"]
+            end = len(ahead) if len(spans) <= room else max(spans[room][0], 1)
+            yield ahead[:end], max(min(len(spans), room), 1)
+            start += end
 
     def documents(self, texts: list[str]) -> Array:
         with _ENCODING:
