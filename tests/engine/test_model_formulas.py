@@ -84,6 +84,21 @@ def test_lsa_is_the_cosine_after_a_truncated_svd(corpus):
     assert scores(corpus, "lsa:k=6") == approx(dict(enumerate(expected)), abs=1e-6)
 
 
+def test_lsa_drops_half_the_dimensions_of_a_small_collection():
+    corpus = tui_ir.open("classroom")
+    for spec, in_full in ("lsa", "lsa:k=30"), ("bm25+lsa", "bm25+lsa:k=30"):
+        usual = corpus.search("car repair", spec)
+        assert list(usual.scores) == list(corpus.search("car repair", in_full).scores)
+        assert str(corpus.in_full(corpus.system(spec))) == in_full and not usual.notes
+
+
+@pytest.mark.parametrize("links", ["pagerank", "hits"])
+def test_links_count_for_a_tenth_in_a_fusion(links):
+    site = tui_ir.open("site")
+    usual, tenth = (site.search("boat", f"bm25+{links}{w}").scores for w in ("", ":weight=0.1"))
+    assert list(usual) == list(tenth)
+
+
 def test_k_is_capped_at_the_rank():
     corpus = tui_ir.open(["sun sea", "sun sea", "bread salt", "wine"])
     capped = corpus.search("sun", "lsa:k=50")
@@ -118,7 +133,7 @@ def test_lsa_is_exact_on_a_flat_spectrum_or_says_that_it_is_not(monkeypatch):
 
 
 def test_an_evaluation_repeats_what_the_model_says_once():
-    (note,) = tui_ir.open("classroom").evaluate("lsa").notes
+    (note,) = tui_ir.open("classroom").evaluate("lsa:k=100").notes
     assert note.startswith("k is capped")
 
 

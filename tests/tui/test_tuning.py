@@ -180,7 +180,7 @@ async def test_the_three_interfaces_count_the_same_grades(explore, command, writ
     published = corpus.evaluate().mean
     log = corpus.judgments()
     log.grade("1", corpus.search(corpus.topics["1"].query)[0].id, 0)
-    log.grade(log.add_topic("moon"), corpus.search("moon")[0].id, 2)
+    log.grade(log.add_topic("storm"), corpus.search("storm")[0].id, 2)
     async with explore(tab="evaluate") as user:
         seen = user.app.tab.view.overall[0].mean
     assert seen != approx(published) and corpus.evaluate().mean == approx(seen)

@@ -65,7 +65,8 @@ class Searchable(ABC):
     def system(self, model: Spec = None) -> System: ...
 
     def in_full(self, system: System) -> System:
-        """The same system, with the boosts that the collection gives its fields written out."""
+        """The same system, with what the collection decides written out, such as its boosts."""
+        system = system.for_size(len(self)) if self.has_postings else system
         fields = usual_fields(self.index.schema) if self.has_postings else None
         is_unstated = fields and "fields" in system.parameters and not system.stated("fields")
         return system.set("fields", fields) if is_unstated else system

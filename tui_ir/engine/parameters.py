@@ -27,6 +27,8 @@ class Number:
     usual: tuple[float, ...] = ()
     """The values that a sweep tries unless told others."""
     whole: bool = False
+    per_document: float = math.inf
+    """The default is no more than this times the number of documents."""
 
     def parse(self, text: str) -> float:
         try:

@@ -160,7 +160,7 @@ class Searcher:
         if system.formula:
             return FormulaScorer(system.formula, query, self.scope)
         assert system.model.scorer
-        return system.model.scorer(query, self.scope, **system.arguments)
+        return system.model.scorer(query, self.scope, **system.for_size(self.index.size).arguments)
 
     def _from_stored_weights(self, text: str, literal: bool, k: int) -> Scored | None:
         """The hits of plain words under the default model, whose weights are kept on disk."""

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import ceil
 
 from tui_ir.engine.models.feedback import METHODS, Feedback
 from tui_ir.engine.models.model import Model
 from tui_ir.engine.models.registry import MODELS
-from tui_ir.engine.parameters import Parameter, Text, Value
+from tui_ir.engine.parameters import Number, Parameter, Text, Value
 from tui_ir.engine.scoring.formula import Formula
 from tui_ir.engine.settings import ANALYSIS, COMMON, FEEDBACK, FROM, FUSING, PHRASES, TYPED
 from tui_ir.engine.specs import (
@@ -82,7 +83,8 @@ class System:
             found += [FEEDBACK, FROM, *own]
         if model.ranked and model.formula:
             found.append(PHRASES)
-        return (*found, *FUSING, *COMMON)
+        weight, fusion = FUSING
+        return (*found, replace(weight, default=model.weight), fusion, *COMMON)
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -165,6 +167,15 @@ class System:
         """Another model over the same analysis."""
         return System(name)._changed({k: v for k, v in self.settings if k in _COMMON_NAMES})
 
+    def for_size(self, documents: int) -> "System":
+        """This system, stating each default that is lower in a collection of this size."""
+        system = self
+        for name, parameter in self.parameters.items():
+            if isinstance(parameter, Number) and not self.stated(name):
+                most = parameter.per_document * max(documents, 1)
+                system = system.set(name, ceil(most)) if most < parameter.default else system
+        return system
+
     @property
     def arguments(self) -> dict[str, Value]:
         return {parameter.name: self.value(parameter.name) for parameter in self.model.parameters}
@@ -222,7 +233,7 @@ class Fusion(System):
             own = (part.parameters if everything else part.controls).values()
             found += [
                 replace(p, name=f"{label}.{p.name}")
-                for p in (FUSING[0], *own)
+                for p in (part.parameters["weight"], *own)
                 if p not in (*COMMON, FUSING[1])
             ]
         return {

@@ -6,7 +6,7 @@ from tui_ir.engine.arrays import Array, union
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.links import short_name
 from tui_ir.engine.models.model import Model
-from tui_ir.engine.models.pagerank import first_votes
+from tui_ir.engine.models.pagerank import LINK_WEIGHT, first_votes
 from tui_ir.engine.parameters import Choice
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.scoring.explanation import Contribution, Equation
@@ -62,4 +62,5 @@ MODEL = Model(
     ),
     scorer=HitsScorer,
     reads_terms=False,
+    weight=LINK_WEIGHT,
 )

@@ -206,6 +206,8 @@ MODEL = Model(
             10,
             (2, 5, 10, 20, 30, 50, 75, 100, 150, 200),
             whole=True,
+            # With a dimension for each document nothing is dropped, and nothing is latent.
+            per_document=0.5,
         ),
         Choice(
             "smart", N_("SMART letters of the matrix"), ("ltc", "ntc", "ltn", "nnn"), check_letters

@@ -21,6 +21,8 @@ class Model:
     """For a model that is no sum over postings: called with a query and a scope, then as above."""
     reads_terms: bool = True
     """False if the query's terms play no part in the order, so that feedback would not."""
+    weight: float = 1
+    """How much it counts in a fusion, unless the SPEC says."""
     reads_syntax: bool = True
     """False if it takes the query's text as it is, and so finds no mistake in it."""
     ranked: bool = True

@@ -23,6 +23,8 @@ DAMPING = Number(
     0.05,
     evenly(0.05, 0.95, 10),
 )
+LINK_WEIGHT = 0.1
+"""Links say nothing of what a page is about, so in a fusion they only settle near ties."""
 _VOTES_WORKED = 8
 
 
@@ -88,4 +90,5 @@ MODEL = Model(
     (DAMPING, Choice("start", N_("the ranks before the first iteration"), STARTS)),
     scorer=LinkScorer,
     reads_terms=False,
+    weight=LINK_WEIGHT,
 )
