@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tui_ir.errors import Error, NotFound, QueryError, ServerError, SettingError, SourceError
+from tui_ir.plumbing import notebooks
 
 if TYPE_CHECKING:
     from tui_ir.collection.base import Collection
@@ -102,3 +103,12 @@ def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'tui_ir' has no attribute {name!r}")
     return getattr(import_module(f"tui_ir.{_HOMES[name]}"), name)
+
+
+def _notebook_writers() -> notebooks.NotebookWriters:
+    from tui_ir.render import notebook
+
+    return notebook
+
+
+notebooks.Displayable.writers = _notebook_writers

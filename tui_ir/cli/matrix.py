@@ -4,13 +4,14 @@ from argparse import Namespace
 
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
+from tui_ir.collection.local import with_postings
 from tui_ir.render.matrix import caption, matrix_table
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import span
 
 
 def matrix(options: Namespace) -> None:
-    collection = opened(options)
+    collection = with_postings(opened(options), "matrix")
     with output.showing_progress():
         found = collection.matrix(options.model, options.query, options.terms, options.filter)
     if options.json:

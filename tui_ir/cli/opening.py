@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Any
 from tui_ir.cli.output import note, showing_progress
 from tui_ir.collection import opening
 from tui_ir.collection.base import Collection
+from tui_ir.collection.options import OpenOptions
 
 if TYPE_CHECKING:
     from tui_ir.evaluation.experiment import Experiment
 
 
 def source_options(options: Namespace) -> dict[str, Any]:
-    names = ["language", "stemmer", "accents", "stopwords", "schema", "paragraphs"]
-    names += ["id_field", "title_field", "text_field", "links", "matrix", "postings", "size"]
-    given = {name: getattr(options, name, None) for name in names}
+    given = {name: getattr(options, name, None) for name in OpenOptions.__annotations__}
     return {name: value for name, value in given.items() if value or type(value) is int}
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from tui_ir.cli import hits, output
 from tui_ir.cli.opening import opened
 from tui_ir.collection.base import Collection
+from tui_ir.collection.local import with_postings
 from tui_ir.engine import Ranking, System
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
@@ -98,7 +99,7 @@ def search(options: Namespace) -> None:
 
 
 def similar(options: Namespace) -> None:
-    collection = opened(options)
+    collection = with_postings(opened(options), _("similar documents"))
     with output.showing_progress():
         ranking = collection.similar(options.document, options.model, options.k)
     if options.json:

@@ -1,7 +1,6 @@
 """A source that we index ourselves, opened."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -27,7 +26,7 @@ from tui_ir.engine import (
     postings_of,
     terms_in_order,
 )
-from tui_ir.engine.analysis import Analyzer, function_words, language_code
+from tui_ir.engine.analysis import Analyzer, function_words
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import LINK_NAMES, Field, Index
 from tui_ir.engine.models import DAMPING, MODELS
@@ -42,6 +41,8 @@ from tui_ir.reading.manifest import MANIFEST_NAME
 if TYPE_CHECKING:
     from tui_ir.judging.judgments import Judgments
     from tui_ir.judging.snapshot import Snapshot
+
+_USUAL_ANALYSIS = {"stemmer": "snowball", "accents": "fold", "stopwords": "default"}
 
 
 def _read_links(index: Index, table: PathLike | None, name: str) -> Graph:
@@ -66,31 +67,19 @@ class LocalCollection(Collection):
     """Opens its files again with the same choices, reading only those that have changed."""
 
     def __init__(
-        self,
-        source: Source,
-        language: str | None = None,
-        stemmer: str | None = None,
-        stopwords: PathLike | Iterable[str] | None = None,
-        links: PathLike | None = None,
-        accents: str | None = None,
+        self, source: Source, analysis: Mapping[str, str] = {}, links: PathLike | None = None
     ) -> None:
+        """`analysis` is what the user states, over what the source does."""
         self.source = source
         self.index = source.index
         self.name, self.deepest = source.layout.name, source.index.size
         manifest = source.layout.manifest
         self.may_have_links = bool(links or conventional(self.fields, LINK_NAMES))
         self.index.links = cache(partial(_read_links, self.index, links, self.name))
-        stated = language or manifest.language or source.analysis.get("language")
-        self.language = language_code(stated) if stated else self.index.language
-        self.stemmer = stemmer or source.analysis.get("stemmer", "snowball")
-        self.accents = accents or source.analysis.get("accents", "fold")
-        self._own_stop_list = source.analysis.get("stop_list", "")
-        if stopwords is None:
-            stopwords = source.analysis.get("stopwords", "default")
-        if isinstance(stopwords, str | os.PathLike):
-            self.stopwords = os.fspath(stopwords)
-        else:
-            self.stopwords, self._own_stop_list = "given", " ".join(stopwords)
+        stated = {**_USUAL_ANALYSIS, **source.analysis, **analysis}
+        self.language = stated.get("language") or self.index.language
+        self.stemmer, self.accents, self.stopwords = (stated[key] for key in _USUAL_ANALYSIS)
+        self._own_stop_list = stated.get("stop_list", "")
         self._systems = Systems(partial(saved_systems, source.layout), self._topic_of)
         if manifest.model:
             try:
@@ -170,7 +159,7 @@ class LocalCollection(Collection):
             if isinstance(part, OutsideSystem) and not part.origin.startswith("run:"):
                 cause = _("{system} cannot be saved, since a file runs no code; save its run")
                 raise SettingError(cause.format(system=part))
-        for key, usual in ("stemmer", "snowball"), ("accents", "fold"), ("stopwords", "default"):
+        for key, usual in _USUAL_ANALYSIS.items():
             given, unstated = getattr(self, key), self.source.analysis.get(key, usual)
             if given not in (unstated, "given") and not system.stated(key):
                 system = system.set(key, given)

@@ -2,27 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Protocol
 
 from tui_ir.collection.systems import Spec
 from tui_ir.engine import (
     AnySearcher,
     Documents,
-    Matrix,
-    Posting,
     Ranking,
     Selection,
     System,
     usual_fields,
 )
-from tui_ir.engine.analysis import Analyzer
 from tui_ir.engine.index import Field, Fields
 from tui_ir.engine.query import Prose
 from tui_ir.errors import NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
 from tui_ir.reading.layout import Layout
-from tui_ir.reading.manifest import MANIFEST_NAME
 
 
 class OpenedSource(Protocol):
@@ -81,9 +76,6 @@ class Searchable(ABC):
     def systems(self) -> dict[str, str]:
         """The SPEC of each system that is saved in its `collection.toml`, by name."""
         return {}
-
-    def save_system(self, name: str, model: Spec) -> Path:
-        raise NeedsLocalIndex(MANIFEST_NAME)
 
     def _system_with(self, model: Spec, operator: str | None, fields: str | None) -> System:
         system = self.system(model)
@@ -173,27 +165,3 @@ class Searchable(ABC):
     def grades_by_doc(self, grades: Mapping[str, int]) -> dict[int, int]:
         """Grades by id, turned into the grades by doc that a searcher takes."""
         return {self.index.doc_of(id): grade for id, grade in grades.items()}
-
-    def similar(self, document_id: str, model: Spec = None, k: int | None = 10) -> Ranking:
-        raise NeedsLocalIndex(_("similar documents"))
-
-    def postings(self, word: str, model: Spec = None) -> list[Posting]:
-        raise NeedsLocalIndex(_("posting list"))
-
-    def matrix(
-        self,
-        model: Spec = None,
-        query: str = "",
-        terms: str | None = None,
-        filter: Selection | None = None,
-    ) -> Matrix:
-        raise NeedsLocalIndex("matrix")
-
-    def analyzer(self, model: Spec = None) -> Analyzer:
-        raise NeedsLocalIndex(_("analysis"))
-
-    def pagerank(self, damping: float = 0.85) -> dict[str, float]:
-        raise NeedsLocalIndex("PageRank")
-
-    def hits(self) -> dict[str, dict[str, float]]:
-        raise NeedsLocalIndex("HITS")

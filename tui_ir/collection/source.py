@@ -81,7 +81,7 @@ def open_source(source: Openable, choices: Choices) -> Source:
             raise SourceError.at(path, None, _("it holds no documents"))
         return opened
     layout = layout_of(source)
-    choices = choices.over(layout.manifest)
+    choices = choices.over(Choices.of(layout.manifest))
     reader = partial(_read, source, layout, choices)
     if layout.dataset:
         from tui_ir.reading import irds

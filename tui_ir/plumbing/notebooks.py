@@ -1,10 +1,15 @@
-"""What a result can do in a notebook: the core declares it, and `render/notebook.py` does it."""
+"""What a result can do in a notebook. The core declares it, and is handed the writers."""
 
-from importlib import import_module
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar, Protocol
 
-# Found by its name when a notebook asks, so that the core neither imports nor loads a front end.
-_RENDERER = "tui_ir.render.notebook"
+
+class NotebookWriters(Protocol):
+    """The three forms that a notebook asks of a result."""
+
+    def frame_of(self, result: object) -> Any: ...
+    def latex_of(self, result: object) -> str: ...
+    def html_of(self, result: object) -> str: ...
 
 
 class Displayable:
@@ -12,13 +17,16 @@ class Displayable:
 
     __slots__ = ()
 
+    writers: ClassVar[Callable[[], NotebookWriters]]
+    """Set in `tui_ir/__init__.py`, which is above both the results and their writers."""
+
     def to_pandas(self) -> Any:
         """A `pandas.DataFrame` of its values. The columns' names are English in any language."""
-        return import_module(_RENDERER).frame_of(self)
+        return Displayable.writers().frame_of(self)
 
     def to_latex(self) -> str:
         """Its tables in LaTeX. Reports give the one that `eval --format latex` writes."""
-        return import_module(_RENDERER).latex_of(self)
+        return Displayable.writers().latex_of(self)
 
     def _repr_html_(self) -> str:
-        return import_module(_RENDERER).html_of(self)
+        return Displayable.writers().html_of(self)

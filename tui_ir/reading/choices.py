@@ -1,14 +1,13 @@
 """What the user says of how a source is to be read."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-from tui_ir.engine.index import Schema, declare
+from tui_ir.engine.index import Declaration, Schema, declare, storage
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
+from tui_ir.plumbing.folders import PathLike
 from tui_ir.reading.manifest import Manifest, read_toml
 
 
@@ -16,20 +15,29 @@ from tui_ir.reading.manifest import Manifest, read_toml
 class Choices:
     """The options that change which documents and fields a source gives."""
 
-    fields: dict[str, Any] = field(default_factory=dict)
+    declared: dict[str, Declaration] = field(
+        default_factory=dict, metadata={storage.STORED_AS: "fields"}
+    )
+    """The fields that are not to be inferred, by name or glob."""
     id_field: str | None = None
     title_field: str | None = None
     text_field: str | None = None
     paragraphs: bool = False
 
-    def over(self, manifest: "Manifest | Choices") -> "Choices":
-        """These choices, with the gaps filled from a manifest or from earlier choices."""
+    @staticmethod
+    def of(manifest: Manifest) -> "Choices":
+        roles = (manifest.id_field, manifest.title_field, manifest.text_field)
+        id, title, text = (name or None for name in roles)
+        return Choices(manifest.fields, id, title, text, manifest.paragraphs)
+
+    def over(self, earlier: "Choices") -> "Choices":
+        """These choices, with the gaps filled from earlier ones, such as a manifest's."""
         chosen = Choices(
-            manifest.fields | self.fields,
-            self.id_field or manifest.id_field or None,
-            self.title_field or manifest.title_field or None,
-            self.text_field or manifest.text_field or None,
-            self.paragraphs or manifest.paragraphs,
+            earlier.declared | self.declared,
+            self.id_field or earlier.id_field,
+            self.title_field or earlier.title_field,
+            self.text_field or earlier.text_field,
+            self.paragraphs or earlier.paragraphs,
         )
         keys = [field.name for field in chosen.schema if field.unique]
         if len(keys) > 1:
@@ -38,10 +46,10 @@ class Choices:
 
     @property
     def schema(self) -> Schema:
-        return Schema(declare(name, stated) for name, stated in self.fields.items())
+        return Schema(declare(name, stated) for name, stated in self.declared.items())
 
 
-def stated_fields(schema: str | os.PathLike[str] | Mapping[str, Any] | None) -> dict[str, Any]:
+def declarations_in(schema: PathLike | Mapping[str, Declaration] | None) -> dict[str, Declaration]:
     """The fields of a dict or a TOML file, where they may stand under `[fields]`."""
     if schema is None or isinstance(schema, Mapping):
         return dict(schema or {})

@@ -1,7 +1,9 @@
 """`collection.toml` states what a collection's files cannot tell."""
 
+import os
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
@@ -10,9 +12,11 @@ import xxhash
 
 from tui_ir.engine import System
 from tui_ir.engine.analysis import language_code
+from tui_ir.engine.index import Declaration
 from tui_ir.engine.models import MODELS
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
+from tui_ir.plumbing.folders import PathLike
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.stop_list import read_stop_list
 from tui_ir.reading.named_files import files_in, within
@@ -53,7 +57,7 @@ class Manifest:
     """`position` if the qrels count topics 1, 2, 3 … instead of using their ids."""
     grades: dict[str, int] = field(default_factory=dict)
     """What grades of the qrels stand for, on a scale where more is better and 0 is irrelevant."""
-    fields: dict[str, Any] = field(default_factory=dict)
+    fields: dict[str, Declaration] = field(default_factory=dict)
     """The type or the options of each field that should not be inferred."""
     id_field: str = ""
     title_field: str = ""
@@ -64,17 +68,26 @@ class Manifest:
 
     @property
     def analysis(self) -> dict[str, str]:
-        """What it states of the analysis, in the form that a stored index keeps."""
-        stated = {
-            "language": self.language and language_code(self.language),
-            "stemmer": self.stemmer,
-            "accents": self.accents,
-        }
-        if isinstance(self.stopwords, list):
-            stated |= {"stopwords": "given", "stop_list": " ".join(self.stopwords)}
-        else:
-            stated["stopwords"] = self.stopwords
-        return {key: value for key, value in stated.items() if value}
+        return stated_analysis(self.language, self.stemmer, self.accents, self.stopwords)
+
+
+def stated_analysis(
+    language: str | None,
+    stemmer: str | None,
+    accents: str | None,
+    stopwords: PathLike | Iterable[str] | None,
+) -> dict[str, str]:
+    """Those of the four that are stated, in the form that a stored index keeps."""
+    stated = {
+        "language": language and language_code(language),
+        "stemmer": stemmer,
+        "accents": accents,
+    }
+    if isinstance(stopwords, str | os.PathLike):
+        stated["stopwords"] = os.fspath(stopwords)
+    elif stopwords is not None:
+        stated |= {"stopwords": "given", "stop_list": " ".join(stopwords)}
+    return {key: value for key, value in stated.items() if value}
 
 
 def read_toml(path: Path) -> dict[str, Any]:

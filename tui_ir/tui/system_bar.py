@@ -8,6 +8,7 @@ from textual import events
 from textual.binding import Binding
 
 from tui_ir.collection.base import Collection
+from tui_ir.collection.local import with_postings
 from tui_ir.engine import ANALYSIS, Value, show_value
 from tui_ir.engine.models import in_short
 from tui_ir.i18n import N_, _
@@ -195,7 +196,7 @@ class SystemBar(Canvas[SystemView], HasKeys, can_focus=True):
         parameter, value = next(entry for entry in self.view.settings if entry[0].name == chosen)
         lines = [span(f"{_name(chosen)}: {_(parameter.meaning)}", FAINT)]
         if chosen in ANALYSIS:
-            analyzer = self.view.collection.analyzer(system)
+            analyzer = with_postings(self.view.collection, _("analysis")).analyzer(system)
             return lines + trace_table(analyzer, self.view.state.query[:300]).lines(width)
         if chosen.rpartition(".")[2] == "smart":
             lines = smart_lines(str(value), width)

@@ -294,8 +294,16 @@ def test_commands_compare_systems_and_a_local_run(command, pushed, topics, templ
 def test_what_needs_a_local_index_says_so(words, command, pushed, topics):
     more = topics if words[0] in ("sweep", "analyses") else []
     assert "local index" in command.refusal(words[0], pushed("classroom"), *words[1:], *more)
-    with pytest.raises(NeedsLocalIndex):
-        tui_ir.open(pushed("classroom")).postings("storm")
+
+
+@pytest.mark.parametrize(
+    "method", ["similar", "postings", "matrix", "analyzer", "pagerank", "hits", "save_system"]
+)
+def test_a_method_of_local_collections_is_refused_by_its_name(method, pushed):
+    remote = tui_ir.open(pushed("classroom"))
+    with pytest.raises(NeedsLocalIndex, match=method):
+        getattr(remote, method)()
+    assert not hasattr(remote, method + "x")
 
 
 def test_judgments_are_found_again_and_flag_what_changed(cluster, command):

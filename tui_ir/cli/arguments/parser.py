@@ -1,6 +1,7 @@
 """An argument parser whose own words, in its help and its errors, are in the user's language."""
 
 import re
+import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from typing import Any, NoReturn
 
@@ -40,12 +41,16 @@ class Parser(ArgumentParser):
         super().__init__(**options, add_help=False, formatter_class=_Formatter)
         self.add_argument("-h", "--help", action="help", help=_("show this help message and exit"))
 
-    def _match_arguments_partial(self, actions: Any, arg_strings_pattern: str) -> list[int]:
-        """An optional positional may come after an option, as it may from Python 3.13 on."""
-        counts = super()._match_arguments_partial(actions, arg_strings_pattern)
-        while counts and not counts[-1] and arg_strings_pattern.startswith("O", sum(counts)):
-            counts.pop()
-        return counts
+    # A backport, for versions whose argparse no longer changes. `parse_intermixed_args` is the
+    # public way, but there it drops a leading `--`, and so takes the query `-word` for an option.
+    if sys.version_info < (3, 13):
+
+        def _match_arguments_partial(self, actions: Any, arg_strings_pattern: str) -> list[int]:
+            """Lets an optional positional come after an option."""
+            counts = super()._match_arguments_partial(actions, arg_strings_pattern)
+            while counts and not counts[-1] and arg_strings_pattern.startswith("O", sum(counts)):
+                counts.pop()
+            return counts
 
     def error(self, message: str) -> NoReturn:
         from tui_ir.cli.output import note

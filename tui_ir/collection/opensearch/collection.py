@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import NoReturn
 
 from tui_ir.collection.base import Collection
+from tui_ir.collection.local import LocalCollection
 from tui_ir.collection.opensearch.address import Address
 from tui_ir.collection.opensearch.browsing import Browser
 from tui_ir.collection.opensearch.documents import RemoteDocuments
@@ -51,6 +53,12 @@ class RemoteCollection(Collection):
             raise SourceError.at(address, None, _("it holds no documents"))
         kept = lru_cache(maxsize=16)(self._searcher)
         self.searcher = lambda model=None, *settings: kept(self.system(model), *settings)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        """Whatever only a `LocalCollection` can do is refused here, by its name."""
+        if name in vars(LocalCollection) and not name.startswith("_"):
+            raise NeedsLocalIndex(name)
+        raise AttributeError(f"'Collection' object has no attribute {name!r}")
 
     def __iter__(self) -> Iterator[str]:
         everything = {"_source": False, "sort": self._browser.keys}

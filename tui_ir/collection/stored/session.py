@@ -1,43 +1,29 @@
 """Locks a stored index for one writer, and commits or undoes its work."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import filelock
 
 from tui_ir.collection import commit as stored
+from tui_ir.collection.options import SourceOptions, analysis_in, choices_in, refuse_unknown
 from tui_ir.collection.stored.draft import Draft
 from tui_ir.collection.stored.writer import Writer
-from tui_ir.engine.analysis import Analyzer, language_code
+from tui_ir.engine.analysis import Analyzer
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing.folders import PathLike
-from tui_ir.reading.choices import Choices, stated_fields
 from tui_ir.reading.formats.files import reading
 from tui_ir.reading.formats.stop_list import read_stop_list
 
 
 @contextmanager
-def write(
-    folder: PathLike,
-    *,
-    language: str | None = None,
-    stemmer: str | None = None,
-    accents: str | None = None,
-    stopwords: PathLike | Iterable[str] | None = None,
-    schema: PathLike | Mapping[str, Any] | None = None,
-    id_field: str | None = None,
-    title_field: str | None = None,
-    text_field: str | None = None,
-    paragraphs: bool = False,
-) -> Iterator[Writer]:
+def write(folder: PathLike, **options: Unpack[SourceOptions]) -> Iterator[Writer]:
     """Create or change the index in `folder`. The keywords are those of `open`, and are kept."""
-    path = Path(folder).expanduser()
-    analysis = _analysis(language, stemmer, accents, stopwords)
-    chosen = Choices(stated_fields(schema), id_field, title_field, text_field, paragraphs)
+    refuse_unknown(options, SourceOptions)
+    path, analysis, chosen = Path(folder).expanduser(), _analysis(options), choices_in(options)
     stored.check_writable(path)
     is_new = not path.exists()
     with ExitStack() as stack:
@@ -66,26 +52,11 @@ def write(
                 stored.remove_empty(path, with_folder=is_new)
 
 
-def _analysis(
-    language: str | None,
-    stemmer: str | None,
-    accents: str | None,
-    stopwords: PathLike | Iterable[str] | None,
-) -> dict[str, str]:
-    stated = {
-        "language": language and language_code(language),
-        "stemmer": stemmer,
-        "accents": accents,
-    }
-    Analyzer(stated["language"] or "en", stemmer or "none", "", accents or "fold")
-    if stopwords is None or stopwords in ("default", "none"):
-        stated["stopwords"] = None if stopwords is None else str(stopwords)
-    else:
+def _analysis(options: SourceOptions) -> dict[str, str]:
+    stated = analysis_in(options)
+    # Making an analyzer refuses an unknown stemmer before the index can keep its name.
+    Analyzer("en", stated.get("stemmer", "none"), "", stated.get("accents", "fold"))
+    if "stop_list" not in stated and stated.get("stopwords") not in (None, "default", "none"):
         # The words themselves are kept, since the index must outlive their file.
-        text = (
-            read_stop_list(Path(stopwords))
-            if isinstance(stopwords, str | os.PathLike)
-            else " ".join(stopwords)
-        )
-        stated |= {"stopwords": "given", "stop_list": text}
-    return {name: value for name, value in stated.items() if value is not None}
+        stated |= {"stopwords": "given", "stop_list": read_stop_list(Path(stated["stopwords"]))}
+    return stated

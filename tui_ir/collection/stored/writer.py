@@ -121,7 +121,7 @@ class Writer:
             return
         self.flush()
         layout = layout_of(source)
-        choices = self._state.choices.over(layout.manifest)
+        choices = self._state.choices.over(Choices.of(layout.manifest))
         read = _reading(choices)
         update = SourceUpdate(self._draft, layout, read)
         documents = read.of(readable(source, layout, read.notes.remarks), layout)
@@ -198,10 +198,10 @@ class Writer:
         def unless_removed(role: str | None) -> str | None:
             return None if role and field_key(role) == field_key(name) else role
 
-        fields = {key: value for key, value in state.choices.fields.items() if unless_removed(key)}
+        declared = {key: own for key, own in state.choices.declared.items() if unless_removed(key)}
         title, text = map(unless_removed, (state.choices.title_field, state.choices.text_field))
         state.choices = dataclasses.replace(
-            state.choices, fields=fields, title_field=title, text_field=text
+            state.choices, declared=declared, title_field=title, text_field=text
         )
         self._draft.merge()
 

@@ -14,6 +14,7 @@ from tui_ir.engine.index.origin import HEADINGS, ORIGIN, Origin, Region
 from tui_ir.engine.index.schema import (
     DAY_NUMBERS,
     MEASURED_TYPES,
+    Declaration,
     Field,
     Schema,
     declare,
@@ -31,6 +32,7 @@ __all__ = [
     "ORIGIN",
     "Cache",
     "Counts",
+    "Declaration",
     "Declarations",
     "Field",
     "Fields",

@@ -173,9 +173,11 @@ class Field:
         return f"{cause.format(name=self.name, value=self.doubt)}; {how}"
 
 
-def declare(name: str, stated: str | Mapping[str, Any]) -> Field:
-    """A field from its type's name, or from a table of its options."""
+Declaration = str | Mapping[str, str | float | bool]
+"""What a user says of a field: its type's name, or a table of its options."""
 
+
+def declare(name: str, stated: Declaration) -> Field:
     def refuse(cause: str) -> SettingError:
         return SettingError(_("field “{name}”: {why}", name=name, why=cause))
 

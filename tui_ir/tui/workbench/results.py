@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from tui_ir.collection.base import Collection
+from tui_ir.collection.local import with_postings
 from tui_ir.engine import AnySearcher, Ranking, System
 from tui_ir.engine.query import Prose
 from tui_ir.errors import CodeError, QueryError
@@ -89,7 +90,8 @@ def results_of(collection: Collection, search: Search) -> Results:
     started, error = perf_counter(), None
     try:
         if like is not None:
-            ranking = collection.similar(searcher.index.id_of(like), system, _FIRST_DEPTH)
+            local = with_postings(collection, _("similar documents"))
+            ranking: Ranking = local.similar(searcher.index.id_of(like), system, _FIRST_DEPTH)
         else:
             # Evaluation leaves out a topic's own document, and the measures here must agree.
             own = [topic.left_out] if topic and topic.left_out else None
