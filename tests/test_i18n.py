@@ -5,8 +5,8 @@ import re
 import pytest
 
 from tui_ir import i18n
-from tui_ir.engine.scoring import is_exact, number
 from tui_ir.i18n import _, ngettext
+from tui_ir.plumbing.rounding import is_exact, number
 from tui_ir.render import numbers
 
 

@@ -10,7 +10,7 @@ import docx
 import pytest
 
 import tui_ir
-from tui_ir.engine import origin_of, start_of_word
+from tui_ir.engine import start_of_word
 from tui_ir.engine.analysis import tokens_of
 from tui_ir.reading.formats.definitions import definitions
 
@@ -18,7 +18,7 @@ FILLER = "<p>Other things are told here.</p>" * 20
 
 
 def regions(collection, id):
-    text, origin = collection[id]["text"], origin_of(collection.index, collection.index.doc_of(id))
+    text, origin = collection[id]["text"], collection.index.origin_of(collection.index.doc_of(id))
     return [(own.kind, text[own.start : own.end], own.anchor) for own in origin.regions]
 
 

@@ -4,10 +4,10 @@ import re
 import pytest
 
 import tui_ir
-from tui_ir.engine.scoring.formula import number
+from tui_ir.engine.scoring import definitions_of
+from tui_ir.plumbing.rounding import number
 from tui_ir.render.blocks import draw
 from tui_ir.render.explanation import full_explanation, working_lines
-from tui_ir.render.formulas import definitions
 from tui_ir.render.inks import Inks
 from tui_ir.render.text import plain
 
@@ -63,7 +63,7 @@ def test_counts_have_no_decimals():
 
 def test_a_formula_keeps_the_querys_weights_apart():
     formula = tui_ir.open(PETS).searcher("tfidf:smart=lnc.atc").system.formula
-    assert dict(definitions(formula)).items() >= {
+    assert dict(definitions_of(formula)).items() >= {
         ("score", "Σ (qwf·idf/|q|)·(wf/|d|)"),
         ("wf", "1 + ln(tf)"),
         ("qwf", "0.5 + 0.5·qtf/max_qtf"),

@@ -1,5 +1,5 @@
 import tui_ir
-from tui_ir.render.formulas import definitions
+from tui_ir.engine.scoring import definitions_of
 
 
 async def test_parameters_and_analysis_change_from_the_keyboard(explore):
@@ -17,5 +17,5 @@ async def test_the_bar_says_the_letters_and_cuts_no_definition(explore):
         assert "atc.lpn (augmented tf·idf·cosine)" in user.sees()
         await user.press("down", "m", "right")
         assert "query: log tf · probabilistic idf · no norm" in user.sees()
-        for name, text in definitions(user.state.system.formula):
+        for name, text in definitions_of(user.state.system.formula):
             assert f"{name} = {text}" in user.sees()

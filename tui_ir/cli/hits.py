@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from rich.style import Style
 
-from tui_ir.engine import Ranking, origin_of
+from tui_ir.engine import Ranking
 from tui_ir.engine.index import Field, text_of
 from tui_ir.engine.query import tokenize
 from tui_ir.render.hit_lists import brief_fields
@@ -55,7 +55,7 @@ def with_links(ranking: Ranking, lines: list[Line]) -> Iterator[Line]:
     for hit, first, second in zip(ranking, lines[::2], lines[1::2], strict=True):
         passage = hit.passage
         link = Style(link=passage.url)
-        if passage.url and origin_of(ranking.corpus, hit.doc).line is None:
+        if passage.url and ranking.corpus.origin_of(hit.doc).line is None:
             yield from (first, second, indent + span(passage.location, FAINT + link))
         else:
             yield from (restyled(first, link), second)

@@ -8,7 +8,6 @@ from tui_ir.cli import output
 from tui_ir.cli.opening import opened, opened_quietly
 from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection, with_postings
-from tui_ir.engine import idf_formula, postings_of
 from tui_ir.engine.query import why_unknown
 from tui_ir.i18n import _
 from tui_ir.render.analysis import trace_table
@@ -65,7 +64,7 @@ def _overview(options: Namespace) -> None:
         if collection.source.is_stored:
             blocks += [[], segments_table(collection.index)]
         commonest = np.argsort(-searcher.scope.inverted_index.df, kind="stable")[:10].tolist()
-        blocks += [[], vocabulary_table(searcher.scope, commonest, idf_formula(searcher.system))]
+        blocks += [[], vocabulary_table(searcher.scope, commonest, searcher.system.idf)]
     output.show(blocks, options.format)
 
 
@@ -81,7 +80,7 @@ def _word(collection: LocalCollection, options: Namespace) -> None:
     if options.json:
         postings = [
             {"id": entry.id, "tf": entry.tf, "positions": entry.positions, "fields": entry.places}
-            for entry in (postings_of(term) if term else [])
+            for entry in collection.postings(word)
         ]
         df = term.collection_df if term else 0
         output.show_json({"term": term and term.label, "df": df, "postings": postings})
@@ -91,7 +90,7 @@ def _word(collection: LocalCollection, options: Namespace) -> None:
     if term and term.df:
         blocks += [
             [],
-            term_heading(term, ink(0), idf_formula(searcher.system), len(term.label) + 26),
+            term_heading(term, ink(0), searcher.system.idf, len(term.label) + 26),
         ]
         blocks += [postings_table(term, range(term.df), ink(0), width)]
     output.show(blocks, options.format)

@@ -23,8 +23,6 @@ from tui_ir.engine import (
     System,
     clause_for,
     matrix_of,
-    postings_of,
-    terms_in_order,
 )
 from tui_ir.engine.analysis import Analyzer, function_words
 from tui_ir.engine.arrays import Array
@@ -231,7 +229,7 @@ class LocalCollection(Collection):
         `terms`, and the columns of the documents in `filter`, are kept if those are given.
         """
         searcher = self.searcher(model or "tfidf:smart=nnn.nnn")
-        rows, docs = terms_in_order(searcher.scope), list(range(self.index.size))
+        rows, docs = searcher.scope.terms_in_order, list(range(self.index.size))
         if terms is not None:
             known = searcher.scope.inverted_index.terms
             asked = [entry.term for entry in searcher.bind(terms).terms]
@@ -246,7 +244,7 @@ class LocalCollection(Collection):
     def postings(self, word: str, model: Spec = None) -> list[Posting]:
         """The documents that hold a word's term, with its count and positions in each."""
         term = self.searcher(model).term(word)
-        return postings_of(term) if term else []
+        return [Posting.at(term, entry) for entry in range(term.df)] if term else []
 
 
 def with_postings(collection: Collection, what: str) -> LocalCollection:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from tui_ir.collection.base import Collection
 from tui_ir.collection.systems import Spec
-from tui_ir.engine import expect
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.evaluation.answering import answer
 from tui_ir.evaluation.document_ids import own_ids
@@ -59,7 +58,7 @@ def pooled_pairs(
         ids = system.results.get(topic.id) or system.results.get(escape_id(topic.id), [])
         respelled = own_ids(ids[: pooling.depth], index)
         own = [respelled.get(id, id) for id in ids[: pooling.depth]]
-        expect(index, own)
+        index.expect(own)
         return [id for id in own if index.find(id) is not None]
 
     pairs = []

@@ -5,14 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Protocol
 
 from tui_ir.collection.systems import Spec
-from tui_ir.engine import (
-    AnySearcher,
-    Documents,
-    Ranking,
-    Selection,
-    System,
-    usual_fields,
-)
+from tui_ir.engine import AnySearcher, Documents, Ranking, Selection, System
 from tui_ir.engine.index import Field, Fields
 from tui_ir.engine.query import Prose
 from tui_ir.errors import NeedsLocalIndex, SettingError
@@ -62,7 +55,7 @@ class Searchable(ABC):
     def in_full(self, system: System) -> System:
         """The same system, with what the collection decides written out, such as its boosts."""
         system = system.for_size(len(self)) if self.has_postings else system
-        fields = usual_fields(self.index.schema) if self.has_postings else None
+        fields = self.index.schema.usual_fields if self.has_postings else None
         is_unstated = fields and "fields" in system.parameters and not system.stated("fields")
         return system.set("fields", fields) if is_unstated else system
 

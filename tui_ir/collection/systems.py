@@ -17,13 +17,11 @@ from tui_ir.engine import (
     call,
     function_system,
     model_system,
-    quoted,
-    split_parts,
 )
 from tui_ir.engine.models import MODELS, Model
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
-from tui_ir.plumbing.typed_spec import TypedSpec
+from tui_ir.plumbing.specs import TypedSpec, quoted, split_parts
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.frames import InMemory, is_frame
 from tui_ir.reading.named_files import file_and_settings

@@ -23,15 +23,11 @@ def _field(index: Index, name: str) -> Field:
     return field
 
 
-def is_countable(field: Field) -> bool:
-    return bool(field.exact_name) or field.type in ("boolean", "number")
-
-
 def count_values(scopes: Scopes, name: str, docs: Array, most: int | None) -> dict[str, int]:
     """How many of the documents have each value of a field, the commonest first."""
     index = scopes.default.index
     field = _field(index, name)
-    if not is_countable(field):
+    if not field.is_countable:
         raise SettingError(_("“{name}” has no values to count; declare it a keyword", name=name))
     if not field.exact_name:
         values = index.measured(field.name).take(docs)

@@ -7,24 +7,13 @@ from functools import cache
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import function_words
 from tui_ir.engine.index.index import Index
-from tui_ir.engine.index.schema import Field, Schema, field_key
+from tui_ir.engine.index.schema import Field, field_key
 from tui_ir.engine.index.scope import Scope, ScopedField
 from tui_ir.engine.parameters import Number
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
 _BOOST = Number("boost", "", 1, 0.01, 1000, 0.5)
-
-
-def usual_fields(schema: Schema) -> str | None:
-    """The `fields=` that means what leaving it out does; None if no field is boosted."""
-    searched = [field for field in schema.text_fields if field.default]
-    if all(field.boost == 1 for field in searched):
-        return None
-    heaviest_first = sorted(searched, key=lambda field: -field.boost)
-    return "/".join(
-        f.query_name + (f"^{f.boost:.10g}" if f.boost != 1 else "") for f in heaviest_first
-    )
 
 
 class Scopes:

@@ -17,12 +17,8 @@ class Posting(NamedTuple):
     def positions(self) -> list[int]:
         return [position for places in self.places.values() for position in places]
 
-
-def posting(term: Term, entry: int) -> Posting:
-    document, tf = int(term.docs[entry]), float(term.tf[entry])
-    count = int(tf) if tf.is_integer() else tf
-    return Posting(term.scope.index.id_of(document), count, term.places(document))
-
-
-def postings_of(term: Term) -> list[Posting]:
-    return [posting(term, entry) for entry in range(term.df)]
+    @staticmethod
+    def at(term: Term, entry: int) -> "Posting":
+        doc, tf = int(term.docs[entry]), float(term.tf[entry])
+        count = int(tf) if tf.is_integer() else tf
+        return Posting(term.scope.index.id_of(doc), count, term.places(doc))

@@ -17,11 +17,6 @@ MAX_ITERATIONS = 5000
 STARTS = ("uniform", "first", "random")
 
 
-def short_name(page: str, most: int) -> str:
-    """The end of a path says more than its beginning."""
-    return page if len(page) <= most else "…" + page[1 - most :]
-
-
 class Graph:
     """The links between the documents of a collection."""
 

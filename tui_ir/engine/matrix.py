@@ -7,8 +7,7 @@ import numpy as np
 
 from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.models.tfidf import smart_weight
-from tui_ir.engine.scoring.document_vector import vector
+from tui_ir.engine.scoring.document_vector import Vector
 from tui_ir.engine.scoring.formula import ONE, Aggregate, Expression, Operation, tf
 from tui_ir.engine.scoring.formula_scorer import FormulaScorer
 from tui_ir.engine.scoring.scorer import Scorer
@@ -46,23 +45,6 @@ class Matrix(Displayable):
         return f"<Matrix {len(self.weights):,} × {len(self.norms):,}: {self.weighting}>"
 
 
-def idf_formula(system: System) -> Expression:
-    """The model's idf or, if it has none, the usual one."""
-    formula = system.formula
-    base = str(system.value("log")) if "log" in system.parameters else "e"
-    sides = [formula.document or ONE, formula.query] if formula else []
-    factors = (
-        factor for side in [*sides, smart_weight("btn", base, tf, "")] for factor in side.factors
-    )
-    return next(factor.definition for factor in factors if factor.name == "idf")
-
-
-def terms_in_order(scope: Scope) -> Sequence[str]:
-    """The terms in the order of their table of counts, or else in dictionary order."""
-    counts = scope.index.counts
-    return list(counts.tf) if counts else scope.inverted_index.terms  # type: ignore[return-value]
-
-
 def matrix_of(
     scope: Scope,
     system: System,
@@ -85,15 +67,15 @@ def matrix_of(
     rows = {inverted.terms.find(term): weights[term] for term in terms}
     plain, norms = _before_cosine(weight), {}
     for doc, id in zip(docs, ids, strict=True):
-        own = vector(weight, scope, doc)
+        own = Vector.of(weight, scope, doc)
         for number, value in zip(own.terms.tolist(), own.weights.tolist(), strict=True):
             if number in rows:
                 rows[number][id] = float(value)
-        unscaled = own if plain is weight else vector(plain, scope, doc)
+        unscaled = own if plain is weight else Vector.of(plain, scope, doc)
         norms[id] = float(np.linalg.norm(unscaled.weights))
     counted = {term: len(inverted.postings(term).docs) for term in terms}
     dfs = {t: index.counts.df_of(t, n) if index.counts else n for t, n in counted.items()}
-    rarity = idf_formula(system)
+    rarity = system.idf
     idf = {
         t: float(rarity.evaluate(Statistics(scope, df=n))) if n else None for t, n in dfs.items()
     }

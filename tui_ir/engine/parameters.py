@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
-
-Value = float | str
+from tui_ir.plumbing.specs import Value
 
 
 def evenly(low: float, high: float, count: int) -> tuple[float, ...]:

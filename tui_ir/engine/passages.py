@@ -19,7 +19,6 @@ from tui_ir.engine.index.document_store import Fields
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.origin import HEADINGS, Origin, Region
 from tui_ir.engine.index.schema import field_key, text_of
-from tui_ir.engine.query.expansion import Like
 from tui_ir.engine.query.terms import Term
 
 PASSAGE_WORDS = 12
@@ -37,6 +36,7 @@ class AnyTerm(Protocol):
     def docs(self) -> Array:
         """The documents that hold the term, sorted; on a server, just those fetched so far."""
 
+    def commonest_word(self) -> str: ...
     def places(self, doc: int, most: int | None = None) -> dict[str, list[int]]: ...
 
 
@@ -76,24 +76,9 @@ class _Occurrences(NamedTuple):
     places: list[int]
 
 
-def commonest_word(term: AnyTerm) -> str:
-    """The word that a stem is most often written as. A phrase or a pattern keeps its label."""
-    if not (isinstance(term, Term) and term.label.removeprefix(term.scope.label).isalnum()):
-        return term.label
-    # A word that no document has is shown as it was typed.
-    typed = [slot.word for run in term.shape.runs for slot in run if isinstance(slot, Like)]
-    return next((term.scope.label + word for word in term.words(1)[1] or typed), term.label)
-
-
-def origin_of(index: Documents, doc: int) -> Origin:
-    """A server's documents, and those of a list, have an empty one."""
-    return index.origin_of(doc) if isinstance(index, Index) else Origin()
-
-
 def title_field(index: Documents, fields: Fields) -> str | None:
     """The field that is this document's title, unless it is all the text that there is."""
-    names = index.titles if isinstance(index, Index) else [index.roles.get("title") or ""]
-    title = next((name for name in names if fields.get(name)), None)
+    title = next((name for name in index.titles if fields.get(name)), None)
     others = (f for f in index.schema.text_fields if f.name != title and fields.get(f.name))
     return title if any(others) else None
 
@@ -112,7 +97,7 @@ def best_passage(index: Documents, doc: int, terms: Iterable[AnyTerm]) -> Passag
 
 
 def _best_passage(index: Documents, doc: int, terms: list[AnyTerm]) -> Passage:
-    fields, origin = index.fields_of(doc), origin_of(index, doc)
+    fields, origin = index.fields_of(doc), index.origin_of(doc)
     found: dict[str, list[_Occurrences]] = {}
     for term in terms:
         weight = math.log(1 + index.size / len(term.docs))
@@ -142,7 +127,7 @@ def _best_passage(index: Documents, doc: int, terms: list[AnyTerm]) -> Passage:
 
 def record_location(index: Documents, doc: int) -> str | None:
     """A record's `path:line`, which no query changes; None for any other document."""
-    origin = origin_of(index, doc)
+    origin = index.origin_of(doc)
     if origin.line is None or not isinstance(index, Index):
         return None
     # A table's rows share one file, whose name is worked out once.

@@ -8,10 +8,14 @@ from math import ceil
 from tui_ir.engine.models.feedback import METHODS, Feedback
 from tui_ir.engine.models.model import Model
 from tui_ir.engine.models.registry import MODELS
-from tui_ir.engine.parameters import Number, Parameter, Text, Value
-from tui_ir.engine.scoring.formula import Formula
+from tui_ir.engine.models.tfidf import document_weight
+from tui_ir.engine.parameters import Number, Parameter, Text
+from tui_ir.engine.scoring.formula import Expression, Formula
 from tui_ir.engine.settings import ANALYSIS, COMMON, FEEDBACK, FROM, FUSING, PHRASES, TYPED
-from tui_ir.engine.specs import (
+from tui_ir.errors import SettingError
+from tui_ir.i18n import N_, _
+from tui_ir.plumbing.specs import (
+    Value,
     key_and_value,
     name_and_settings,
     show_spec,
@@ -19,8 +23,6 @@ from tui_ir.engine.specs import (
     split_parts,
     split_settings,
 )
-from tui_ir.errors import SettingError
-from tui_ir.i18n import N_, _
 
 _COMMON_NAMES = {parameter.name for parameter in COMMON}
 
@@ -183,6 +185,14 @@ class System:
     @cached_property
     def formula(self) -> Formula | None:
         return self.model.formula(**self.arguments) if self.model.formula else None
+
+    @cached_property
+    def idf(self) -> Expression:
+        """The model's idf or, if it has none, the usual one."""
+        base = str(self.value("log")) if "log" in self.parameters else "e"
+        own = [self.formula.document, self.formula.query] if self.formula else []
+        sides = filter(None, [*own, document_weight("btn", base)])
+        return next(f.definition for side in sides for f in side.factors if f.name == "idf")
 
     @cached_property
     def feedback(self) -> Feedback | None:

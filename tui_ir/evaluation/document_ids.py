@@ -7,7 +7,7 @@ from itertools import chain
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from tui_ir.engine import Documents, expect
+from tui_ir.engine import Documents
 from tui_ir.engine.index import Index
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
@@ -26,7 +26,7 @@ def own_ids(written: Iterable[str], index: Documents) -> dict[str, str]:
     """
     ids = set(written)
     spellings = {id: _spellings(id) for id in ids if "%" in id or id[:1] == "0" or not id.isascii()}
-    expect(index, chain.from_iterable(spellings.values()))
+    index.expect(chain.from_iterable(spellings.values()))
     own = {
         id: next((known for known in spelled if index.find(known) is not None), id)
         for id, spelled in spellings.items()
@@ -66,7 +66,7 @@ def _files_called(names: set[str], index: Index) -> dict[str, str]:
 def fitted_to(index: Documents, benchmark: Benchmark) -> Benchmark:
     """The benchmark with the index's own ids, and no document to leave out that is not there."""
     topics = benchmark.topics.values()
-    expect(index, [topic.left_out for topic in topics if topic.left_out])
+    index.expect([topic.left_out for topic in topics if topic.left_out])
     found = {t.id for t in topics if t.left_out and index.find(t.left_out) is not None}
     if found:
         benchmark.notes.append(

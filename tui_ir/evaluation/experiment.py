@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from tui_ir.engine import AnySearcher, Ranking, Searcher, System, expect
+from tui_ir.engine import AnySearcher, Ranking, Searcher, System
 from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.models import MODELS
 from tui_ir.errors import NeedsLocalIndex, SourceError
@@ -86,7 +86,7 @@ class Experiment:
         self.qrels = QrelArrays(
             {topic.id: qrels[topic.id] for topic in self.topics}, relevant_from, index.size
         )
-        expect(index, self.qrels.documents)
+        index.expect(self.qrels.documents)
         docs = [index.find(id) for id in self.qrels.documents]
         # A judged document that the collection lacks gets a number that no result has.
         self.docs = np.array([index.size if doc is None else doc for doc in docs])

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from tui_ir.engine import Number, System, show_value
+from tui_ir.engine import Number, System
 from tui_ir.evaluation.causes import Cause
 from tui_ir.evaluation.comparison import TIE
 from tui_ir.evaluation.outcome import Array
+from tui_ir.plumbing.specs import show_value
 
 # Each pair of neighbouring words is counted from positions, and more would take over a second.
 _MOST_PAIRS = 1000

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from tui_ir.engine import Choice, Parameter, System, Value, show_value
+from tui_ir.engine import Choice, Parameter, System
 from tui_ir.engine.analysis import Analyzer
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.measures import Measure
@@ -15,6 +15,7 @@ from tui_ir.evaluation.outcome import Array, Outcome
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 from tui_ir.plumbing.notebooks import Displayable
+from tui_ir.plumbing.specs import Value, show_value
 
 FOLDS = 5
 MAX_SETTINGS = 2500

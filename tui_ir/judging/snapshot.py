@@ -5,7 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from tui_ir.engine import Documents, origin_of
+from tui_ir.engine import Documents
 from tui_ir.engine.index import Fields, encode, fingerprint
 from tui_ir.judging.log import DocumentEntry, Sighting
 
@@ -128,7 +128,7 @@ class Snapshot(ABC):
 
     def _as_written(self, doc: int) -> Fields:
         """A document with the title that its file gives it, which a renaming cannot change."""
-        title = origin_of(self.index, doc).written_title
+        title = self.index.origin_of(doc).written_title
         return self.index.fields_of(doc) | ({} if title is None else {"title": title})
 
     def _text(self, doc: int) -> str:

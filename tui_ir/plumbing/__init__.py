@@ -1,1 +1,1 @@
-"""What any program needs: folders, preferences, progress and optional libraries."""
+"""What knows nothing of search: folders, workers, progress, and the text of SPECs and numbers."""

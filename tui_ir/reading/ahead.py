@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from tui_ir.engine import CORES, in_processes
 from tui_ir.engine.index import Declarations
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
+from tui_ir.plumbing.parallel import CORES
+from tui_ir.plumbing.workers import in_processes
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.record import Record
 from tui_ir.reading.formats.registry import ONE_DOCUMENT_FORMATS, format_of

@@ -7,9 +7,9 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from tui_ir.engine import key_and_value, quoted, split_parts, split_settings
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
+from tui_ir.plumbing.specs import key_and_value, quoted, split_parts, split_settings
 
 # The settings that name a file, each with the values that do not.
 _FILE_SETTINGS = {"synonyms": ("none",), "stopwords": ("default", "none", "given")}

@@ -6,7 +6,7 @@ from tui_ir.collection.local import LocalCollection
 from tui_ir.engine import Searcher
 from tui_ir.engine.index import text_of
 from tui_ir.engine.query import Term, listed_term
-from tui_ir.engine.scoring import Vector, vector
+from tui_ir.engine.scoring import Vector
 from tui_ir.reading.formats.ratings import ITEM_KEYS
 from tui_ir.reading.formats.record import as_id, conventional
 
@@ -54,4 +54,4 @@ class Catalogue:
     def _vector(self, doc: int) -> Vector:
         formula = self.searcher.system.formula
         assert formula and formula.document
-        return vector(formula.document, self.searcher.scope, doc)
+        return Vector.of(formula.document, self.searcher.scope, doc)

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from tui_ir.engine import in_parallel
 from tui_ir.engine.arrays import Array, blocks, offsets_of, ranges
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
+from tui_ir.plumbing.parallel import in_parallel
 from tui_ir.recommend.prediction import Addend, Predictor
 from tui_ir.recommend.ratings import Ratings
 

@@ -4,17 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tui_ir.engine import (
-    Choice,
-    Number,
-    Parameter,
-    Value,
-    key_and_value,
-    name_and_settings,
-    show_spec,
-)
+from tui_ir.engine import Choice, Number, Parameter
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
+from tui_ir.plumbing.specs import Value, key_and_value, name_and_settings, show_spec
 
 
 class RatingModel(NamedTuple):

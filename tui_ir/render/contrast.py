@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from tui_ir.engine.scoring import Contrast, Explanation, number
+from tui_ir.engine.scoring import Contrast, Explanation
 from tui_ir.i18n import _
+from tui_ir.plumbing.rounding import number
 from tui_ir.render.blocks import Block
 from tui_ir.render.numbers import decimal, signed
 from tui_ir.render.palette import BAD, FAINT, STRONG, Ink

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from tui_ir.engine.scoring import Contribution, Equation, Explanation, Total, is_exact, number
+from tui_ir.engine.scoring import Contribution, Equation, Explanation, Total, spoken
 from tui_ir.i18n import _
+from tui_ir.plumbing.rounding import is_exact, number
 from tui_ir.render.blocks import Block
-from tui_ir.render.names import spoken
 from tui_ir.render.numbers import alike
 from tui_ir.render.palette import BAD, FAINT, STRONG, Ink
 from tui_ir.render.table import Bar, Cell, Column, Entry, Table

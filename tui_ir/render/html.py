@@ -5,9 +5,9 @@ from html import escape
 
 from rich.style import Style
 
+from tui_ir.engine.scoring import spoken
 from tui_ir.i18n import language
 from tui_ir.render.blocks import Exhibit
-from tui_ir.render.names import spoken
 from tui_ir.render.palette import BAD, FAINT, GOOD
 from tui_ir.render.svg import svg_text
 from tui_ir.render.table import Bar, Column, Entry, Table, as_cell

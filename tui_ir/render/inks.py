@@ -1,8 +1,6 @@
 """Which of a ranking's terms get a colour, and the words that they are shown by."""
 
-from functools import partial
-
-from tui_ir.engine import AnyTerm, Ranking, commonest_word
+from tui_ir.engine import AnyTerm, Ranking
 from tui_ir.i18n import _
 from tui_ir.render.palette import ADDED, GREY, Ink, ink
 from tui_ir.render.text import Line, as_many_as_fit, span
@@ -29,7 +27,7 @@ class Inks(dict[str, Ink]):
             own = GREY if term.label in asked else ADDED
             if term.label in self.coloured:
                 own = ink(self.coloured.index(term.label))
-            self[term.label] = own._replace(name=partial(commonest_word, term))
+            self[term.label] = own._replace(name=term.commonest_word)
         self.parts = {label: self[label] for label in ranking.labels}
         """The inks of the parts that the bars are made of."""
 

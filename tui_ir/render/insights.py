@@ -6,15 +6,16 @@ import numpy as np
 
 from tui_ir.engine import HubsAndAuthorities, LocalRanking, PageRank
 from tui_ir.engine.models import (
+    RELEVANCE_WEIGHT,
     CosineScorer,
     DenseScorer,
     FusedScorer,
     LatentScorer,
     Rewriting,
-    bim,
 )
-from tui_ir.engine.scoring import FormulaScorer, number
+from tui_ir.engine.scoring import FormulaScorer
 from tui_ir.i18n import _, ngettext
+from tui_ir.plumbing.rounding import number
 from tui_ir.render.blocks import Block, Picture
 from tui_ir.render.formulas import definition_lines, formula_lines
 from tui_ir.render.inks import Inks
@@ -132,7 +133,7 @@ def _rounds(insight: Rewriting, ranking: LocalRanking, inks: Inks, width: int) -
                     Cell(count, drawn=None if entry is terms[0] else []),
                     Cell(label, drawn=inks[label].label(label)),
                     *known.values(),
-                    float(bim.WEIGHT.evaluate(known)),
+                    float(RELEVANCE_WEIGHT.evaluate(known)),
                 ]
             )
     columns = [

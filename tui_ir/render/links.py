@@ -5,10 +5,11 @@ from itertools import chain, islice
 
 import numpy as np
 
-from tui_ir.engine import STARTS, HubsAndAuthorities, PageRank, short_name
+from tui_ir.engine import STARTS, HubsAndAuthorities, PageRank
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.scoring import number
 from tui_ir.i18n import _
+from tui_ir.plumbing.rounding import number
+from tui_ir.plumbing.wording import short_name
 from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.numbers import decimal, formatted
 from tui_ir.render.palette import FAINT, STRONG, ink

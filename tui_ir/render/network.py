@@ -10,8 +10,8 @@ from pathlib import PurePosixPath
 
 from rich.cells import cell_len
 
-from tui_ir.engine import short_name
 from tui_ir.engine.arrays import Array
+from tui_ir.plumbing.wording import short_name
 from tui_ir.render.bars import bar
 from tui_ir.render.numbers import decimal
 from tui_ir.render.palette import RULE, STRONG, ink

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from tui_ir.engine.scoring import formula
 from tui_ir.i18n import localized
+from tui_ir.plumbing import rounding
 
 NumberFormat = Callable[[float], str]
 
@@ -50,10 +50,10 @@ def p_value(p: float) -> str:
 
 def usual(value: float) -> str:
     """A count in full, and any other number as formulas round it."""
-    return whole(value) if isinstance(value, int) else formula.rounded(value)
+    return whole(value) if isinstance(value, int) else rounding.rounded(value)
 
 
 def alike(values: Iterable[float | None]) -> NumberFormat:
     """One format for values that stand together. Counts get no decimals: 29.000 misleads."""
     are_counts = all(value is None or value % 1 == 0 for value in values)
-    return formula.number if are_counts else formula.rounded
+    return rounding.number if are_counts else rounding.rounded

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.style import Style
 
-from tui_ir.engine import Documents, Passage, origin_of
+from tui_ir.engine import Documents, Passage
 from tui_ir.engine.analysis import words_of
 from tui_ir.engine.index import LINK_NAMES, Origin, Region, field_key, text_of
 from tui_ir.render.palette import FAINT, RULE, STRONG
@@ -226,7 +226,7 @@ class Page:
         reach: int | None = None,
     ) -> None:
         """With a `reach`, only so many characters either side of the passage are laid out."""
-        origin, highlights = origin_of(index, doc), highlights_in(doc, terms)
+        origin, highlights = index.origin_of(doc), highlights_in(doc, terms)
         is_file = bool(origin.lines or origin.regions)
         texts = {
             name: text for name, value in index.fields_of(doc).items() if (text := text_of(value))

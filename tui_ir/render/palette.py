@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.segment import Segment
 from rich.style import Style
 
-from tui_ir.render.names import spoken
+from tui_ir.engine.scoring import spoken
 from tui_ir.render.text import Line, span
 
 FAINT = Style(color="#8b93a1")

@@ -12,6 +12,7 @@ from tui_ir.engine import AnyTerm, Documents, Passage, best_passage, start_of_wo
 from tui_ir.engine.analysis import tokens_of, words_of
 from tui_ir.engine.arrays import index_of
 from tui_ir.engine.index import text_of
+from tui_ir.plumbing.wording import short_name
 from tui_ir.render.palette import FAINT, STRONG, Ink
 from tui_ir.render.text import Line, clip, fit, span
 
@@ -103,14 +104,8 @@ def summary(index: Documents, doc: int, terms: Inked, widths: tuple[int, int]) -
     return clip(heading, widths[0]), line
 
 
-def id_cell(document_id: str, width: int) -> Line:
-    """Ids that are paths differ at their ends, so a long one loses its start."""
-    shown = (
-        document_id
-        if len(document_id) <= width
-        else "…" + document_id[len(document_id) - width + 1 :]
-    )
-    return fit(span(shown, FAINT), width, right=True)
+def id_cell(id: str, width: int) -> Line:
+    return fit(span(short_name(id, width), FAINT), width, right=True)
 
 
 def caption(index: Documents, doc: int, width: int) -> Line:

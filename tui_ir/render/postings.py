@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tui_ir.engine import posting
+from tui_ir.engine import Posting
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import Scope, text_of
 from tui_ir.engine.query import Term
-from tui_ir.engine.scoring import Expression, Vector, number
+from tui_ir.engine.scoring import Expression, Vector
 from tui_ir.i18n import _
+from tui_ir.plumbing.rounding import number
 from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.numbers import MISSING, decimal, exact, whole
 from tui_ir.render.palette import CHOSEN, FAINT, RULE, STRONG, Ink, ink
@@ -116,7 +117,7 @@ def postings_table(term: Term, entries: range, own: Ink, width: int | None) -> T
     index, cells = term.scope.index, list[list[Entry]]()
     several = len(term.scope.fields) > 1
     for entry in entries:
-        document_id, tf, places = posting(term, entry)
+        document_id, tf, places = Posting.at(term, entry)
         where = [
             span(f"{field} " * several, FAINT) + span(",".join(map(str, positions[:40])))
             for field, positions in places.items()

@@ -7,7 +7,6 @@ import numpy as np
 from rich.cells import cell_len
 from rich.style import Style
 
-from tui_ir.engine import commonest_word
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.query import AllOf, Clause, HasTerm, NoneOf
 from tui_ir.i18n import _
@@ -133,7 +132,7 @@ def operands_of(clause: Clause) -> dict[str, Clause]:
 def in_words(clause: Clause) -> str:
     """A Boolean query with words in place of their stems."""
     if not clause.children:
-        return commonest_word(clause.term) if isinstance(clause, HasTerm) else clause.label
+        return clause.term.commonest_word() if isinstance(clause, HasTerm) else clause.label
     parts = [f"({in_words(c)})" if c.children[1:] else in_words(c) for c in clause.children]
     return f"NOT {parts[0]}" if isinstance(clause, NoneOf) else f" {clause.label} ".join(parts)
 

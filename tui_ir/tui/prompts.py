@@ -9,7 +9,7 @@ from tui_ir.collection.local import with_postings
 from tui_ir.engine import System
 from tui_ir.errors import Error
 from tui_ir.i18n import _
-from tui_ir.plumbing.typed_spec import TypedSpec
+from tui_ir.plumbing.specs import TypedSpec
 from tui_ir.plumbing.urls import is_url, refuse_password
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.reading.layout import locate

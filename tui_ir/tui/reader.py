@@ -6,7 +6,7 @@ from functools import cached_property
 
 from textual.binding import Binding
 
-from tui_ir.engine import AnyTerm, Documents, Passage, Ranking, best_passage, origin_of
+from tui_ir.engine import AnyTerm, Documents, Passage, Ranking, best_passage
 from tui_ir.engine.index import field_key, text_of
 from tui_ir.i18n import N_, _
 from tui_ir.reading.ids import is_content_id
@@ -65,7 +65,7 @@ class Reader(TextPane[MarkedDocument]):
 
     def title(self) -> Line:
         index, doc, place = self.view.index, self.view.doc, self._place
-        origin = origin_of(index, doc)
+        origin = index.origin_of(doc)
         # A record is known by its id, if it has one of its own.
         if place.path is None or (origin.line and not is_content_id(index.id_of(doc))):
             return span(_("Document {id}", id=index.id_of(doc)))
@@ -118,7 +118,7 @@ class Reader(TextPane[MarkedDocument]):
         self._match = (self._current(page) + steps) % len(page.matches)
         match, (index, doc) = page.matches[self._match], (self.view.index, self.view.doc)
         if field_key(match.field) == "text":
-            origin, text = origin_of(index, doc), text_of(index.fields_of(doc)[match.field])
+            origin, text = index.origin_of(doc), text_of(index.fields_of(doc)[match.field])
             line, anchor = origin.line_at(text, match.start), origin.anchor_at(match.start)
             self._place = replace(self._place, line=line, anchor=anchor)
         self._scrolls_to_cursor = True

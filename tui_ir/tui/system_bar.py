@@ -9,9 +9,10 @@ from textual.binding import Binding
 
 from tui_ir.collection.base import Collection
 from tui_ir.collection.local import with_postings
-from tui_ir.engine import ANALYSIS, Value, show_value
+from tui_ir.engine import ANALYSIS
 from tui_ir.engine.models import in_short
 from tui_ir.i18n import N_, _
+from tui_ir.plumbing.specs import Value, show_value
 from tui_ir.render.analysis import trace_table
 from tui_ir.render.formulas import packed_formula, smart_lines
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, STRONG

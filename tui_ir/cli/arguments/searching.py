@@ -11,7 +11,7 @@ from tui_ir.cli.arguments.shared import (
     add_topics_and_qrels,
 )
 from tui_ir.i18n import _
-from tui_ir.plumbing.typed_spec import TypedSpec
+from tui_ir.plumbing.specs import TypedSpec
 
 
 def _add_query(command: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from tui_ir.i18n import _
-from tui_ir.plumbing.typed_spec import TypedSpec
+from tui_ir.plumbing.specs import TypedSpec
 
 
 class Commands:

@@ -7,7 +7,7 @@ from threading import Lock
 from tui_ir.collection.opensearch.connection import Json
 from tui_ir.collection.opensearch.mapping import Mapping, flattened
 from tui_ir.collection.opensearch.server import Server
-from tui_ir.engine.index import Fields, encode, fingerprint
+from tui_ir.engine.index import Fields, Origin, encode, fingerprint
 from tui_ir.errors import NotFound
 from tui_ir.i18n import _
 
@@ -24,6 +24,7 @@ class RemoteDocuments:
     def __init__(self, server: Server, mapping: Mapping) -> None:
         self.server, self.mapping = server, mapping
         self.schema, self.roles = mapping.schema, mapping.roles
+        self.titles = [title] if (title := self.roles.get("title")) else []
         self._ids: list[str] = []
         self._docs: dict[str, int] = {}
         self._absent: set[str] = set()
@@ -70,7 +71,7 @@ class RemoteDocuments:
             self.check_distinct(self.store(hits) if with_source else self.docs_of(hits))
             self._absent.update(set(some) - {hit["_id"] for hit in hits})
 
-    def look_up(self, ids: Iterable[str]) -> None:
+    def expect(self, ids: Iterable[str]) -> None:
         """Learns which of these ids exist, so that `find` need not ask for each."""
         self._request((id for id in ids if id not in self._docs), with_source=False)
 
@@ -88,7 +89,7 @@ class RemoteDocuments:
         return self._ids[doc]
 
     def find(self, id: str) -> int | None:
-        self.look_up([id])
+        self.expect([id])
         return self._docs.get(id)
 
     def doc_of(self, id: str) -> int:
@@ -102,6 +103,10 @@ class RemoteDocuments:
             # Documents that were met together are likely to be read together.
             self.fetch(range(doc, min(doc + _READ_AHEAD, len(self._ids))))
         return dict(self._fields.get(doc, {}))
+
+    def origin_of(self, doc: int) -> Origin:
+        """A server does not know which file a document came from."""
+        return Origin()
 
     def typed_fields(self, doc: int) -> Fields:
         """Every field, with None for no value. The server has typed them already."""

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tui_ir.collection.opensearch.connection import Json
-from tui_ir.engine.scoring import Contribution, Equation, number
+from tui_ir.engine.scoring import Contribution, Equation
 from tui_ir.i18n import _
+from tui_ir.plumbing.rounding import number
 
 _WEIGHT = re.compile(r"weight\((.*) in \d+\)", re.DOTALL)
 _COMBINED = re.compile(r"CombinedFieldQuery\(\((.*?)\)\((.*)\)\)")

@@ -94,7 +94,7 @@ class RemoteSearcher:
         if selection is None or selection == "":
             return ()
         if not isinstance(selection, str):
-            self.index.look_up(ids := list(map(str, selection)))
+            self.index.expect(ids := list(map(str, selection)))
             return (Ids(tuple(self.index.id_of(self.index.doc_of(id)) for id in ids)),)
         try:
             query, reading = self._target.bind(selection)

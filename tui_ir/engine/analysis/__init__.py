@@ -1,6 +1,6 @@
 """From text to words, and from words to terms."""
 
-from tui_ir.engine.analysis.analyzer import STOPPED, Analyzer
+from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.languages import (
     NOT_LATIN,
     SNOWBALL_NAMES,
@@ -23,7 +23,6 @@ __all__ = [
     "JOINT",
     "NOT_LATIN",
     "SNOWBALL_NAMES",
-    "STOPPED",
     "TOKEN",
     "UNSPACED",
     "Analyzer",

@@ -40,10 +40,10 @@ from tui_ir.engine.index.sample import sample_of_documents, sample_of_texts
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, field_key
 from tui_ir.engine.index.segment import Segment, new_segment
 from tui_ir.engine.index.term_dictionary import Strings
-from tui_ir.engine.parallel import WORKERS
-from tui_ir.engine.workers import in_processes
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
+from tui_ir.plumbing.parallel import WORKERS
+from tui_ir.plumbing.workers import in_processes
 
 BATCH_BYTES = 2 << 20
 STORED_PREFIX = "_stored_"

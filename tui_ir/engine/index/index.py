@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -138,6 +138,9 @@ class Index:
         reader, local = self.locate(doc)
         measure = partial(reader.segment.measure, doc=local)
         return typed_fields(self.schema, self.fields_of(doc), measure)
+
+    def expect(self, ids: Iterable[str]) -> None:
+        """A server fetches these ahead. Here every id is at hand."""
 
     def find(self, document_id: str) -> int | None:
         for reader in self.readers:

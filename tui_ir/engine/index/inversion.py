@@ -23,10 +23,10 @@ from tui_ir.engine.arrays import (
 from tui_ir.engine.index.positional_index import MAX_POSITIONS, Boundaries, PositionalIndex
 from tui_ir.engine.index.schema import Field, exact_key, texts_of
 from tui_ir.engine.index.spool import Spool, page_out
-from tui_ir.engine.parallel import in_parallel
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
+from tui_ir.plumbing.parallel import in_parallel
 
 LONGEST_TEXT = 2 << 20
 """A longer text is inverted in slices, since inverting takes some twenty times its size."""

@@ -15,9 +15,9 @@ from tui_ir.engine.index.positional_index import PositionalIndex
 from tui_ir.engine.index.segment import Segment
 from tui_ir.engine.index.spool import Spool, page_out
 from tui_ir.engine.index.term_dictionary import TermDictionary, union_of
-from tui_ir.engine.parallel import in_parallel
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
+from tui_ir.plumbing.parallel import in_parallel
 
 BLOCK = 1 << 19
 """Work on a whole index goes in blocks of about this many postings, which bounds its memory."""

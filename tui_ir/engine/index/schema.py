@@ -109,6 +109,10 @@ class Field:
     """The type that the field would have without its stray values."""
 
     @property
+    def is_countable(self) -> bool:
+        return bool(self.exact_name) or self.type in ("boolean", "number")
+
+    @property
     def query_name(self) -> str:
         """How to type its name: `Año de Estreno` is `año_de_estreno`."""
         return "_".join(folded_words(self.name)) or self.name
@@ -237,6 +241,17 @@ class Schema:
         spellings = (fold(name), field_key(name))
         fitting = (f for f in self._globs if any(fnmatchcase(s, fold(f.name)) for s in spellings))
         return self.find(name) or next(fitting, None)
+
+    @property
+    def usual_fields(self) -> str | None:
+        """The `fields=` that means what leaving it out does; None if no field is boosted."""
+        searched = [field for field in self.text_fields if field.default]
+        if all(field.boost == 1 for field in searched):
+            return None
+        heaviest_first = sorted(searched, key=lambda field: -field.boost)
+        return "/".join(
+            f.query_name + (f"^{f.boost:.10g}" if f.boost != 1 else "") for f in heaviest_first
+        )
 
     @property
     def text_fields(self) -> list[Field]:

@@ -1,6 +1,7 @@
 """A scope is an index seen through some fields and their analysis: what a model is told."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -141,6 +142,12 @@ class Scope:
     @cached_property
     def mean_length(self) -> float:
         return float(self.lengths.sum()) / max(self.index.size, 1)
+
+    @property
+    def terms_in_order(self) -> Sequence[str]:
+        """The terms in the order of their table of counts, or else in dictionary order."""
+        counts = self.index.counts
+        return list(counts.tf) if counts else self.inverted_index.terms  # type: ignore[return-value]
 
     @cached_property
     def inverted_index(self) -> InvertedIndex:

@@ -15,8 +15,8 @@ n = Factor("n", df)
 
 _in_relevant = Factor("p", (r + 0.5) / (R + 1))
 _in_others = Factor("u", (n - r + 0.5) / (N - R + 1))
-WEIGHT = ln(_in_relevant * (1 - _in_others) / (_in_others * (1 - _in_relevant)))
-FORMULA = Formula(WEIGHT, ONE, shown=(N, n, R, r))
+RELEVANCE_WEIGHT = ln(_in_relevant * (1 - _in_others) / (_in_others * (1 - _in_relevant)))
+FORMULA = Formula(RELEVANCE_WEIGHT, ONE, shown=(N, n, R, r))
 
 
 def even_odds(statistics: QueryStatistics) -> float | None:

@@ -17,11 +17,11 @@ from tui_ir.engine.query.expansion import Stem
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.explanation import Contribution, Equation
-from tui_ir.engine.scoring.formula import number
 from tui_ir.engine.vectors.space import CosineScorer, Space, counts_of
 from tui_ir.engine.vectors.wording import wording_of
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
+from tui_ir.plumbing.rounding import number
 
 if TYPE_CHECKING:
     from tui_ir.engine.vectors.encoder import Encoder

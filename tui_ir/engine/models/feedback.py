@@ -215,7 +215,10 @@ class Feedback:
     def _reweighted(self, entry: QueryTerm) -> QueryTerm:
         """Under another model, the relevance weight takes the place of the term's rarity."""
         statistics = QueryStatistics(entry.term.scope, [entry]).of(0)
-        weight, rarity = bim.WEIGHT.evaluate(statistics), bm25.IDF["lucene"].evaluate(statistics)
+        weight, rarity = (
+            bim.RELEVANCE_WEIGHT.evaluate(statistics),
+            bm25.IDF["lucene"].evaluate(statistics),
+        )
         return entry._replace(boost=entry.boost * float(max(weight, 0) / rarity))
 
 

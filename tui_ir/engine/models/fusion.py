@@ -6,9 +6,10 @@ import numpy as np
 
 from tui_ir.engine.arrays import Array, find, union
 from tui_ir.engine.scoring.explanation import Contribution, Equation, working
-from tui_ir.engine.scoring.formula import Constant, Factor, Symbol, number
+from tui_ir.engine.scoring.formula import Constant, Factor, Symbol
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.topk import TopK
+from tui_ir.plumbing.rounding import number
 
 # Ranks are known to this depth whatever k is, so that k changes no score.
 DEPTH = 1000

@@ -4,15 +4,15 @@ from functools import partial
 
 from tui_ir.engine.arrays import Array, union
 from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.links import short_name
 from tui_ir.engine.models.model import Model
 from tui_ir.engine.models.pagerank import LINK_WEIGHT, first_votes
 from tui_ir.engine.parameters import Choice
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.scoring.explanation import Contribution, Equation
-from tui_ir.engine.scoring.formula import number
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.i18n import N_, _
+from tui_ir.plumbing.rounding import number
+from tui_ir.plumbing.wording import short_name
 
 
 class HitsScorer(Scorer):

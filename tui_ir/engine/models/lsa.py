@@ -13,7 +13,7 @@ from tui_ir.engine.parameters import Choice, Number
 from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.explanation import Contribution, Equation, working
-from tui_ir.engine.scoring.formula import Expression, number, qtf, tf
+from tui_ir.engine.scoring.formula import Expression, qtf, tf
 from tui_ir.engine.scoring.statistics import PostingStatistics, QueryStatistics
 from tui_ir.engine.scoring.totals import total
 from tui_ir.engine.scoring.weights import document_weights
@@ -21,6 +21,7 @@ from tui_ir.engine.vectors.space import CosineScorer, Space, counts_of, lengths_
 from tui_ir.engine.vectors.svd import is_exact, truncated_svd
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
+from tui_ir.plumbing.rounding import number
 
 # The decomposition is made for a round number of dimensions, and any k below is a slice of it.
 _DIMENSIONS_AT_ONCE = 100

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
-from tui_ir.engine.parameters import Parameter, Value
+from tui_ir.engine.parameters import Parameter
 from tui_ir.engine.scoring.formula import Formula
 from tui_ir.engine.scoring.scorer import Scorer
+from tui_ir.plumbing.specs import Value
 
 
 @dataclass(frozen=True)

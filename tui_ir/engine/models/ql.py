@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from tui_ir.engine.models.model import Model
-from tui_ir.engine.parameters import Number, Parameter, Value, evenly
+from tui_ir.engine.parameters import Number, Parameter, evenly
 from tui_ir.engine.scoring.formula import (
     Aggregate,
     Constant,
@@ -16,9 +16,9 @@ from tui_ir.engine.scoring.formula import (
     tf,
 )
 from tui_ir.engine.scoring.functions import AtLeastOne
-from tui_ir.engine.specs import show_value
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
+from tui_ir.plumbing.specs import Value, show_value
 
 _MU = Number(
     "mu",

@@ -73,6 +73,10 @@ def smart_weight(letters: str, base: str, count: Symbol, norm_name: str) -> Expr
     }[letters[2]]
 
 
+def document_weight(letters: str, base: str = "e") -> Expression:
+    return smart_weight(letters, base, tf, "|d|")
+
+
 def in_words(letters: str) -> list[str]:
     """What each of three letters stands for."""
     return [_(meanings[letter]) for meanings, letter in zip(_MEANINGS, letters, strict=True)]
@@ -99,7 +103,7 @@ def check_letters(text: str) -> None:
 def _formula(smart: str, log: str) -> Formula:
     return Formula(
         query=smart_weight(smart[-3:], log, qtf, "|q|"),
-        document=smart_weight(smart[:3], log, tf, "|d|"),
+        document=document_weight(smart[:3], log),
     )
 
 

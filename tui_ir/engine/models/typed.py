@@ -3,10 +3,11 @@
 from collections.abc import Collection, Mapping
 
 from tui_ir.engine.models.model import Model
-from tui_ir.engine.parameters import Number, Parameter, Text, Value
+from tui_ir.engine.parameters import Number, Parameter, Text
 from tui_ir.engine.scoring.formula import Expression, Formula, qtf
 from tui_ir.engine.scoring.formula_text import parse_formula
 from tui_ir.i18n import N_
+from tui_ir.plumbing.specs import Value
 
 _SIDES = (
     Text("document", N_("a term's weight in a document"), ("ln(N/df) * tf / (tf + k)",)),

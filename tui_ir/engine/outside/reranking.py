@@ -7,13 +7,13 @@ from typing import Any
 
 from tui_ir.engine.outside.listing import ListedScorer, as_list, as_score, listing_model
 from tui_ir.engine.outside.system import OutsideSystem, call, name_of
-from tui_ir.engine.parameters import Parameter, Value
+from tui_ir.engine.parameters import Parameter
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.topk import TopK
-from tui_ir.engine.specs import show_value
 from tui_ir.engine.system import System
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
+from tui_ir.plumbing.specs import Value, show_value
 
 _FUSING = ("weight", "fusion")
 

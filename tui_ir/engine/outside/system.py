@@ -9,15 +9,15 @@ from typing import Any
 
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.models.model import Model
-from tui_ir.engine.parameters import Parameter, Value
+from tui_ir.engine.parameters import Parameter
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.scoring.formula import Expression, Formula
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.settings import ANALYSIS
-from tui_ir.engine.specs import show_spec
 from tui_ir.engine.system import System
 from tui_ir.errors import CodeError, SettingError
 from tui_ir.i18n import _
+from tui_ir.plumbing.specs import Value, show_spec
 
 _PACKAGE = str(Path(__file__).parents[2])
 

@@ -76,6 +76,14 @@ class Term:
                     counts[own.field.name] = int(tf[place])
         return counts
 
+    def commonest_word(self) -> str:
+        """The word that a stem is most often written as. A phrase or a pattern keeps its label."""
+        if not self.label.removeprefix(self.scope.label).isalnum():
+            return self.label
+        # A word that no document has is shown as it was typed.
+        typed = [slot.word for run in self.shape.runs for slot in run if isinstance(slot, Like)]
+        return next((self.scope.label + word for word in self.words(1)[1] or typed), self.label)
+
     def words(self, most: int) -> tuple[int, list[str]]:
         """How many words as written the term stands for, and the commonest of them."""
         counts: Counter[str] = Counter()

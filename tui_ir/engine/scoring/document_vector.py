@@ -19,10 +19,10 @@ class Vector(NamedTuple):
     df: Array
     weights: Array
 
-
-def vector(expression: Expression, scope: Scope, doc: int) -> Vector:
-    terms, tf = scope.vectors[doc]
-    statistics = PostingStatistics(scope, terms, doc, tf)
-    weights = np.broadcast_to(expression.evaluate(statistics), terms.shape)
-    order = np.argsort(-weights, kind="stable")
-    return Vector(terms[order], tf[order], statistics["df"][order], weights[order])
+    @staticmethod
+    def of(expression: Expression, scope: Scope, doc: int) -> "Vector":
+        terms, tf = scope.vectors[doc]
+        statistics = PostingStatistics(scope, terms, doc, tf)
+        weights = np.broadcast_to(expression.evaluate(statistics), terms.shape)
+        order = np.argsort(-weights, kind="stable")
+        return Vector(terms[order], tf[order], statistics["df"][order], weights[order])

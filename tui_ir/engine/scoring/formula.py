@@ -8,12 +8,13 @@ import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import isclose, isfinite
 from typing import Any
 
 import numpy as np
 
-from tui_ir.i18n import N_, _, localized, number_separator
+from tui_ir.engine.scoring.names import SPOKEN
+from tui_ir.i18n import _, localized, number_separator
+from tui_ir.plumbing.rounding import number
 
 Values = Mapping[Any, Any]
 """The value of each symbol, by its name, and of each aggregate, by the aggregate itself."""
@@ -35,37 +36,6 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "max₀": lambda value: np.maximum(value, 0.0),
     "max₁": lambda value: np.maximum(value, 1.0),
 }
-
-
-SPOKEN = frozenset({
-    N_("boost"), N_("distance"), N_("high"), N_("length"), N_("low"), N_("mean"), N_("pivot"),
-    N_("rank"), N_("scaled"), N_("score"), N_("sum"), N_("unique"), N_("unique_q"), N_("weight"),
-})  # fmt: skip
-"""The symbols that are words, and so are translated when shown."""
-
-
-def _digits(value: float) -> str:
-    size = abs(value)
-    if 0 < size < 1e-4:
-        return f"{value:.1e}"
-    return f"{value + 0.0:.{0 if size >= 1000 else 5 if 0 < size < 0.02 else 3}f}"
-
-
-def rounded(value: float) -> str:
-    """Three decimals, or more if those would say next to nothing."""
-    return localized(_digits(value))
-
-
-def is_exact(value: float) -> bool:
-    """Whether rounding loses nothing but the noise of arithmetic."""
-    return isclose(float(_digits(value)), value, rel_tol=1e-7)
-
-
-def number(value: float) -> str:
-    """A value as formulas print it: as tables do, less the zeros that end an exact one."""
-    if not isfinite(value):
-        return "∞"
-    return localized(f"{float(_digits(value)):.15g}") if is_exact(value) else rounded(value)
 
 
 class Expression:

@@ -8,18 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from tui_ir.engine.scoring.formula import (
-    Call,
-    Constant,
-    Expression,
-    Operation,
-    Symbol,
-    Values,
-    number,
-)
+from tui_ir.engine.scoring.formula import Call, Constant, Expression, Operation, Symbol, Values
 from tui_ir.engine.scoring.functions import Extreme, Negative
 from tui_ir.errors import FormulaError
 from tui_ir.i18n import _
+from tui_ir.plumbing.rounding import number
 
 STATISTICS = {
     "document": ("tf", "df", "cf", "N", "length", "mean"),

@@ -13,12 +13,12 @@ from tui_ir.engine.arrays import Array, kth_largest, narrowest
 from tui_ir.engine.index.inverted_index import BLOCK
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.index.spool import page_out
-from tui_ir.engine.parallel import in_parallel
 from tui_ir.engine.query.terms import word_term
 from tui_ir.engine.scoring.formula import Operation
 from tui_ir.engine.scoring.maxscore import ComputedShares, ShareList, slots_for
 from tui_ir.engine.scoring.statistics import Statistics
 from tui_ir.engine.scoring.weights import document_weights
+from tui_ir.plumbing.parallel import in_parallel
 
 # The pairs of a length and a tf are numbered in a grid, which must stay small.
 _MOST_PAIRS = 1 << 24

@@ -3,11 +3,12 @@
 import numpy as np
 
 from tui_ir.engine.arrays import Array
-from tui_ir.engine.scoring.document_vector import vector
+from tui_ir.engine.scoring.document_vector import Vector
 from tui_ir.engine.scoring.explanation import Equation, Total
-from tui_ir.engine.scoring.formula import ONE, Aggregate, Values, number
+from tui_ir.engine.scoring.formula import ONE, Aggregate, Values
 from tui_ir.engine.scoring.statistics import PostingStatistics, QueryStatistics
 from tui_ir.i18n import _
+from tui_ir.plumbing.rounding import number
 
 _IN_A_LINE, _IN_A_TABLE = 4, 30
 # Listing a document's terms turns the whole matrix round, which past this size is a wait.
@@ -27,7 +28,7 @@ def total(aggregate: Aggregate, value: float, statistics: QueryStatistics) -> Eq
         shown, weights = order[:_IN_A_TABLE].tolist(), weights[order]
         labels, known = [terms[n].term.label for n in shown], list(map(statistics.of, shown))
     elif doc is not None and len(scope.inverted_index.docs) <= _MOST_POSTINGS:
-        rows, tf, _df, weights = vector(over, scope, doc)
+        rows, tf, _df, weights = Vector.of(over, scope, doc)
         labels = scope.inverted_index.terms.take(rows[:_IN_A_TABLE].astype(np.intp))
         known = [PostingStatistics(scope, rows[n], doc, tf[n]) for n in range(len(labels))]
     else:

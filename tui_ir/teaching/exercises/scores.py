@@ -6,8 +6,8 @@ from random import Random
 from statistics import mean
 
 from tui_ir.engine import LocalRanking, Ranking
-from tui_ir.engine.scoring import number
 from tui_ir.i18n import _
+from tui_ir.plumbing.rounding import number
 from tui_ir.render.blocks import Picture
 from tui_ir.render.explanation import full_explanation, working_lines
 from tui_ir.render.export import Content

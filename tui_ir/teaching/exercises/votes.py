@@ -8,8 +8,8 @@ from statistics import mean
 import numpy as np
 
 from tui_ir.engine import Graph, PageRank
-from tui_ir.engine.scoring import number
 from tui_ir.i18n import _
+from tui_ir.plumbing.rounding import number
 from tui_ir.recommend import Recommender
 from tui_ir.recommend.ratings import Ratings
 from tui_ir.render.export import Content

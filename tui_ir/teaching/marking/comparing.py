@@ -9,10 +9,12 @@ import numpy as np
 from tui_ir.collection.local import LocalCollection
 from tui_ir.engine import LocalRanking, System
 from tui_ir.engine.arrays import NOTHING, Array
-from tui_ir.engine.scoring import Explanation, Expression, PostingStatistics, number, tf
+from tui_ir.engine.models import document_weight
+from tui_ir.engine.scoring import Explanation, Expression, PostingStatistics
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.answering import answer
 from tui_ir.i18n import _
+from tui_ir.plumbing.rounding import number
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.teaching.marking.submission import NOISE, Listed, Submission
 
@@ -187,7 +189,7 @@ class Comparer:
 
 def _weight(submission: Submission, system: System) -> Expression:
     if submission.kind == "postings":
-        return tf
+        return document_weight("nnn")
     if not (system.formula and system.formula.document):
         raise SettingError(_("{model} gives no weight to a term in a document", model=system.name))
     return system.formula.document

@@ -6,9 +6,10 @@ from functools import cache
 from itertools import product
 
 from tui_ir.collection.local import LocalCollection
-from tui_ir.engine import System, show_value
+from tui_ir.engine import System
 from tui_ir.engine.models import in_words
 from tui_ir.i18n import N_, _
+from tui_ir.plumbing.specs import show_value
 from tui_ir.teaching.marking.submission import Kind
 
 _LOGS = {"e": "ln", "10": "log10", "2": "log2"}

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_ir.engine.arrays import Array, union
-from tui_ir.engine.models import smart_weight
-from tui_ir.engine.scoring import Statistics, per_document, tf
+from tui_ir.engine.models import document_weight
+from tui_ir.engine.scoring import per_document
 from tui_ir.i18n import N_, _
 from tui_ir.render.numbers import decimal, whole
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, Ink, ink
@@ -23,8 +23,8 @@ from tui_ir.teaching.steps.walk import Frame, Walk
 _INKS = [ink(n)._replace(marker=name) for name, n in zip("ABCDE", (2, 4, 0, 6, 5), strict=True)]
 _DOUBLE = ink(3)._replace(marker="Z")
 _LEAST_DOTS, _LEAST_DEGREES = 6, 10
-_WEIGHT = smart_weight("ntn", "e", tf, "|d|")
-_NORM = smart_weight("ntc", "e", tf, "|d|").aggregates["|d|"]
+_WEIGHT = document_weight("ntn")
+_NORM = document_weight("ntc").aggregates["|d|"]
 
 
 class Arrow(NamedTuple):
@@ -85,7 +85,7 @@ class Angles(Walk):
     def run(self) -> Iterator[Frame]:
         self.terms = self.subject.terms(2)
         scope, df = self.subject.scope, np.array([term.collection_df for term in self.terms])
-        idf = _WEIGHT.evaluate(Statistics(scope, tf=np.ones(2), df=df))
+        idf = _WEIGHT.evaluate({"tf": np.ones(2), "df": df, "N": scope.index.collection_size})
         if not idf.all():
             raise Unsuited(_("A term that is in every document weighs 0. Choose two others."))
         asked = {entry.term.label: entry.count * entry.boost for entry in self.subject.query.terms}

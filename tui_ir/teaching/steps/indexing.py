@@ -8,7 +8,6 @@ from itertools import pairwise
 import numpy as np
 from rich.style import Style
 
-from tui_ir.engine.analysis import STOPPED
 from tui_ir.i18n import N_, _, ngettext
 from tui_ir.render.palette import FAINT, KEY, RULE, STRONG
 from tui_ir.render.table import Cell, Column, Table
@@ -39,7 +38,7 @@ class Indexing(Walk):
 
         pairs: list[_Pair] = []
         for document, trace in self._traces.items():
-            pairs = pairs + [(term, document) for term in trace["term"] if term != STOPPED]
+            pairs = pairs + [(term, document) for term in trace["term"] if term]
             sentence = _(
                 "Each term of document {name} is written down with that number. Pairs so far: {n}.",
                 name=self.subject.name(document),
@@ -149,7 +148,7 @@ class Indexing(Walk):
         return lines + folded(changed, wanted, width, min(height - len(lines), 16))
 
     def _token(self, was: str, now: str) -> Line:
-        if now == STOPPED:
+        if not now:
             return span("×" * len(was), FAINT) if was else []
         line = self._term(now)
         return line if was == now else span(now, (line[0].style or STRONG) + _CHANGED)

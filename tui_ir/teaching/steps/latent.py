@@ -9,7 +9,6 @@ import numpy as np
 from rich.cells import cell_len
 from rich.style import Style
 
-from tui_ir.engine import commonest_word
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.query import Term, listed_term
 from tui_ir.i18n import N_, _
@@ -35,7 +34,7 @@ class Latent(Walk):
     def run(self) -> Iterator[Frame]:
         subject, followed = self.subject, self.subject.terms(2, 3)
         terms, docs = self._window(followed)
-        self._words = list(map(commonest_word, terms))
+        self._words = [term.commonest_word() for term in terms]
         self._styles = [subject.ink(t.label).style + STRONG for t in followed]
         self._styles += [Style()] * (len(terms) - len(followed))
         self._ids = list(map(subject.name, docs))

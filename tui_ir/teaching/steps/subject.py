@@ -12,6 +12,7 @@ from tui_ir.engine.index import InvertedIndex, Scope, text_of
 from tui_ir.engine.query import Term, listed_term
 from tui_ir.errors import QueryError
 from tui_ir.i18n import _
+from tui_ir.plumbing.wording import short_name
 from tui_ir.render.palette import Ink, ink
 from tui_ir.render.table import Cell
 from tui_ir.render.text import Line, span
@@ -115,9 +116,7 @@ class Subject:
         return {f.name: text_of(stored[f.name]) for f in self.scope.fields if f.name in stored}
 
     def name(self, doc: int) -> str:
-        """A document's id. A long one keeps its end, where paths and serial numbers differ."""
-        id = self.index.id_of(doc)
-        return id if len(id) <= _LONGEST_NAME else "…" + id[1 - _LONGEST_NAME :]
+        return short_name(self.index.id_of(doc), _LONGEST_NAME)
 
     def require_texts(self) -> None:
         if self.index.counts:

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from tui_ir.engine import System
-from tui_ir.engine.models import smart_weight
-from tui_ir.engine.scoring import TermStatistics, tf
+from tui_ir.engine.models import document_weight
+from tui_ir.engine.scoring import TermStatistics
 from tui_ir.i18n import N_, _
 from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.numbers import decimal, decimals, exact
@@ -38,7 +38,7 @@ class TermFrequency(Walk):
         self._weight = formula.document
         self._saturation = next(f for f in self._weight.factors if f.name == "sat")
 
-        logarithm = smart_weight("lnn", "e", tf, "|d|").evaluate({"tf": _COUNTS}) * (_COUNTS > 0)
+        logarithm = document_weight("lnn").evaluate({"tf": _COUNTS}) * (_COUNTS > 0)
         raw = Series(_("raw"), _COUNTS, _COUNTS, ink(1))
         log = Series("1+ln", _COUNTS, logarithm, ink(2))
         bm25 = self._curve("BM25", 1, 3)

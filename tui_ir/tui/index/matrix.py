@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from textual.binding import Binding
 
-from tui_ir.engine import Matrix, matrix_of, terms_in_order
+from tui_ir.engine import Matrix, matrix_of
 from tui_ir.i18n import N_, _
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.matrix import caption, matrix_table
@@ -36,7 +36,7 @@ class TermMatrixPane(ListPane[IndexView]):
     _shows_counts = False
 
     def show(self, view: IndexView) -> None:
-        self._terms = terms_in_order(view.scope)
+        self._terms = view.scope.terms_in_order
         row = self.cursor
         if view.term and not view.scope.index.counts:
             row = view.scope.inverted_index.terms.place(view.term.label)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from tui_ir.collection.local import with_postings
-from tui_ir.engine import LocalRanking, System, idf_formula, matrix_of
+from tui_ir.engine import LocalRanking, System, matrix_of
 from tui_ir.engine.index import Scope
-from tui_ir.engine.models import smart_weight
+from tui_ir.engine.models import document_weight
 from tui_ir.engine.query import Term, listed_term
-from tui_ir.engine.scoring import Expression, Scorer, Vector, tf, vector
+from tui_ir.engine.scoring import Expression, Scorer, Vector
 from tui_ir.i18n import _
 from tui_ir.render.inks import Inks
 from tui_ir.render.palette import Ink, ink
@@ -55,10 +55,10 @@ class IndexView:
         # A model that weighs all terms alike, or has no weights, shows TF-IDF's.
         weight = searcher.system.formula and searcher.system.formula.document
         if not (weight and weight.uses("tf")):
-            weight = smart_weight("ntc", "e", tf, "|d|")
+            weight = document_weight("ntc")
         view = cls(
             scope,
-            idf_formula(searcher.system),
+            searcher.system.idf,
             weight,
             term,
             inks.get(term.label, ink(0)) if term else ink(0),
@@ -79,7 +79,7 @@ class IndexView:
         return view
 
     def vector(self, doc: int) -> Vector:
-        return vector(self.weight, self.scope, doc)
+        return Vector.of(self.weight, self.scope, doc)
 
     def marked(self, doc: int) -> MarkedDocument:
         """A document for the reader, with the selected term marked."""

@@ -4,13 +4,12 @@ import re
 from dataclasses import replace
 
 from tui_ir.collection.local import with_postings
-from tui_ir.engine import idf_formula
 from tui_ir.engine.query import Term
-from tui_ir.engine.scoring import number, rounded
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.comparison import compare
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
+from tui_ir.plumbing.rounding import number, rounded
 from tui_ir.render.numbers import decimal, p_value, whole
 from tui_ir.render.passages import caption
 from tui_ir.render.text import plain
@@ -76,9 +75,7 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
         case ["df", word]:
             return whole(term(word).df)
         case ["idf", word] if term(word).df:
-            return rounded(
-                idf_formula(searcher.system).evaluate({"N": index.size, "df": term(word).df})
-            )
+            return rounded(searcher.system.idf.evaluate({"N": index.size, "df": term(word).df}))
         case ["tf", word, *ids] if len(ids) < 2:
             found = term(word)
             return number(float(found.tf[found.docs == index.doc_of(chosen(ids))].sum()))

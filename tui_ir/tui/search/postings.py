@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from textual.binding import Binding
 
-from tui_ir.engine import idf_formula
 from tui_ir.engine.query import Term
 from tui_ir.i18n import N_, _
 from tui_ir.render.blocks import Exhibit
@@ -45,9 +44,7 @@ class PostingsPane(ListPane[SearchView]):
 
     def items(self, visible: range, width: int) -> list[Line]:
         terms = self._terms[visible.start : visible.stop]
-        heading, *rows = term_table(terms, idf_formula(self.view.results.searcher.system)).lines(
-            width
-        )
+        heading, *rows = term_table(terms, self.view.results.searcher.system.idf).lines(width)
         lines = [heading]
         for row, (term, ink) in zip(rows, terms, strict=True):
             # The last line is left blank, if there are enough to spare one.
@@ -57,9 +54,7 @@ class PostingsPane(ListPane[SearchView]):
         return lines
 
     def exhibits(self) -> list[Exhibit]:
-        return [term_table(self._terms, idf_formula(self.view.results.searcher.system))] * bool(
-            self.count
-        )
+        return [term_table(self._terms, self.view.results.searcher.system.idf)] * bool(self.count)
 
     def footing(self, width: int, height: int) -> list[Line]:
         spare = height - 1 - self.count * self.item_height

@@ -1,7 +1,8 @@
 """The selected document's score, taken apart."""
 
-from tui_ir.engine.scoring import Contribution, number
+from tui_ir.engine.scoring import Contribution
 from tui_ir.i18n import N_, _
+from tui_ir.plumbing.rounding import number
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.explanation import (
     headline,

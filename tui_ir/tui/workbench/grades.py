@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from tui_ir.engine import Ranking, expect
+from tui_ir.engine import Ranking
 from tui_ir.evaluation.outcome import DEPTH, Outcome, QrelArrays
 from tui_ir.evaluation.report import Report, choose_measures
 
@@ -29,7 +29,7 @@ class TopicGrades:
 
         The measures leave out the documents `seen` by feedback, which it finds by being told.
         """
-        expect(ranking.corpus, self.grades)
+        ranking.corpus.expect(self.grades)
         find, depth = ranking.corpus.find, DEPTH if ranked else None
 
         def ranks_among(docs: list[int], ids: Collection[str]) -> dict[str, int]:

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection
-from tui_ir.engine import origin_of
 from tui_ir.plumbing import folders
 from tui_ir.reading.formats import files
 from tui_ir.reading.formats.workbooks import is_workbook
@@ -25,5 +24,5 @@ def is_spreadsheet(collection: Collection) -> bool:
     if not collection.has_postings:
         return False
     sample = range(0, index.size, index.size // 20 + 1)
-    paths = {Path(origin_of(index, doc).file) for doc in sample}
+    paths = {Path(index.origin_of(doc).file) for doc in sample}
     return all(is_workbook(path) or files.suffix(path) in (".csv", ".tsv") for path in paths)

@@ -2,7 +2,8 @@
 
 from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection
-from tui_ir.engine import Choice, Parameter, System, Value
+from tui_ir.engine import Choice, Parameter, System
+from tui_ir.plumbing.specs import Value
 
 Setting = tuple[Parameter, Value]
 """Something that can be adjusted, with its present value."""

@@ -10,7 +10,7 @@ from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection, with_postings
 from tui_ir.collection.pooling import Pooling, pooled_pairs
 from tui_ir.collection.systems import Spec
-from tui_ir.engine import System, expect, is_countable
+from tui_ir.engine import System
 from tui_ir.engine.index import Field
 from tui_ir.engine.query import with_capital_operators
 from tui_ir.errors import Error, NeedsLocalIndex
@@ -108,7 +108,7 @@ class Workbench:
         fields = [
             f
             for f in self.collection.index.schema
-            if is_countable(f) and f.type != "id" and not f.doubt
+            if f.is_countable and f.type != "id" and not f.doubt
         ]
         return sorted(fields, key=lambda field: (not field.exact_name, field.type == "number"))
 
@@ -156,7 +156,7 @@ class Workbench:
         index = self.collection.index
         if isinstance(index, _FetchesDocuments):
             wanted = list(ids)
-            expect(index, wanted)
+            index.expect(wanted)
             index.fetch(doc for doc in map(index.find, wanted) if doc is not None)
 
     def type(self, query: str) -> None:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import pairwise
 
-from tui_ir.engine.parameters import Value
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
+
+Value = float | str
+"""What a setting is set to."""
 
 _QUOTED = re.compile(r"""(?<=[=:])\s*("[^"]*"|'[^']*')""")
 _BRACKETED = re.compile(r"\([^()]*\)")
@@ -14,6 +16,16 @@ _BRACKETED = re.compile(r"\([^()]*\)")
 _BEFORE_PART = re.compile(r"\+(?=\s*[^\W\d][\w-]*\s*(?:[:+]|$))")
 # Only a comma before `key=` ends a value, so `fields=title,text` is one setting.
 _BEFORE_SETTING = re.compile(r",(?=\s*\w+\s*=(?!>))")
+
+
+class TypedSpec(str):
+    """A SPEC that the user has just typed, on the command line or at a prompt.
+
+    Only such a one may be `python:FILE.py:NAME`. Text that is stored, or built from this, is a
+    plain string again, so nothing that is read from a file can run code.
+    """
+
+    __slots__ = ()
 
 
 def split_parts(spec: str) -> list[str]:

@@ -13,9 +13,9 @@ import pytest
 
 import tui_ir
 from tui_ir import i18n
-from tui_ir.engine import in_processes, workers
 from tui_ir.engine.index import builder
-from tui_ir.plumbing import progress
+from tui_ir.plumbing import progress, workers
+from tui_ir.plumbing.workers import in_processes
 from tui_ir.reading import ahead
 
 

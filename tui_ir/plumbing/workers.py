@@ -20,7 +20,7 @@ from threading import Event, Lock, Thread
 from typing import IO, Any, Generic
 
 from tui_ir import i18n
-from tui_ir.engine.parallel import Piece, Result
+from tui_ir.plumbing.parallel import Piece, Result
 
 SECONDS_ALONE = 0.15
 """Work that is over in this time starts no worker."""
