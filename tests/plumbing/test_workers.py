@@ -116,7 +116,7 @@ def test_an_idle_worker_ends_and_another_starts_when_there_is_work(started, monk
 
 SLEEPING = """
 import os, time
-from tui_ir.engine import in_processes
+from tui_ir.plumbing.workers import in_processes
 open('runs', 'a').write('x')
 piece = (
     f"__import__('time').sleep(0.01) if (pid := __import__('os').getpid()) == {os.getpid()} else "
