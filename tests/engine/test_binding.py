@@ -80,7 +80,7 @@ def test_it_knows_whether_an_operator_acted(plays, query, acted):
     assert plays.search(query).query.has_syntax == acted
 
 
-def test_prose_means_what_the_parser_would_make_of_it(plays):
+def test_free_text_means_what_the_binder_would_make_of_it(plays):
     rng = random.Random(1)
     words = ["to", "be", "the", "Sea", "value", "café", "abc123", "searchEnds", "unseen"]
     for _round in range(200):

@@ -7,6 +7,7 @@ from pytest import approx
 
 import tui_ir
 from tui_ir.evaluation.answering import answer
+from tui_ir.reading.formats import files
 
 TEXTS = [
     "regular expression syntax",
@@ -116,6 +117,15 @@ def test_a_file_of_synonyms_is_followed_as_it_is_edited(corpus, tmp_path):
     file.write_text("hours, retinol\na => b => c\n")
     with pytest.raises(tui_ir.Error, match="line 2"):
         found(corpus, "hours", spec)
+
+
+def test_a_file_of_synonyms_is_read_once_while_it_is_unchanged(corpus, tmp_path, monkeypatch):
+    file = tmp_path / "synonyms.txt"
+    file.write_text("hours, retinol\n")
+    spec = f'bm25:synonyms="{file}"'
+    assert found(corpus, "hours", spec) == [2, 7]
+    monkeypatch.delattr(files, "read_text")
+    assert found(corpus, "retinol", spec) == [2, 7]
 
 
 def test_together_beats_near_which_beats_far():

@@ -49,8 +49,15 @@ def _read_links(index: Index, table: PathLike | None, name: str) -> Graph:
     return graph_of_documents(index, Path(table) if table else None, name)
 
 
-def _read_text(path: str) -> str:
-    return files.read_text(Path(path).expanduser(), files.MAX_DOCUMENT_BYTES)
+def _read_text(name: str) -> str:
+    """A file's present text. It is read again only once it has changed."""
+    path = Path(name).expanduser()
+    return _text_of(path, files.version(path))
+
+
+@lru_cache(maxsize=8)
+def _text_of(path: Path, _version: object) -> str:
+    return files.read_text(path, files.MAX_DOCUMENT_BYTES)
 
 
 class LocalCollection(Collection):

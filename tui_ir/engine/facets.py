@@ -48,7 +48,7 @@ def count_values(scopes: Scopes, name: str, docs: Array, most: int | None) -> di
         term, first = matrix.terms[row], int(matrix.docs[matrix.offsets[row]])
         written = field.values_of(index.fields_of(first).get(field.name))
         return next(
-            (value for value in written if scope.look_up(exact_key(value))[0] == [term]), term
+            (value for value in written if term in scope.terms_of(exact_key(value))[0]), term
         )
 
     order = np.argsort(-counts, kind="stable")[:most]

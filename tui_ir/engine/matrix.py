@@ -9,10 +9,9 @@ from tui_ir.engine.arrays import Array, find
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.scoring.document_vector import Vector
 from tui_ir.engine.scoring.formula import ONE, Aggregate, Expression, Operation, tf
-from tui_ir.engine.scoring.formula_scorer import FormulaScorer
+from tui_ir.engine.scoring.formula_scorer import FormulaScorer, summing_order
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.statistics import Statistics
-from tui_ir.engine.scoring.weights import summing_order
 from tui_ir.engine.system import System
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _

@@ -18,8 +18,9 @@ from tui_ir.engine.query.diagnosis import misspellings, why_empty, why_not
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.explanation import Contrast, Explanation
+from tui_ir.engine.scoring.maxscore import top_k
 from tui_ir.engine.scoring.scorer import Scorer
-from tui_ir.engine.scoring.topk import Scored, TopK
+from tui_ir.engine.scoring.topk import Scored
 from tui_ir.plumbing.notebooks import Displayable
 
 
@@ -184,38 +185,30 @@ class LocalRanking(Ranking):
 
     def __init__(
         self,
-        scorer_of: Callable[[], Scorer],
-        top_k: TopK,
+        hits: Scored,
+        scorer: Scorer | Callable[[], Scorer],
         scopes: Scopes,
-        k: int | None,
         sort: str | None = None,
-        hits: Scored | None = None,
     ) -> None:
-        """If the `hits` are known already, the scorer is made only when it is asked for."""
-        self._scorer_of, self._top_k, self.scopes, self.sort = scorer_of, top_k, scopes, sort
+        """Hits that were found without a `scorer` come with the means to make it when needed."""
+        self.docs, self.scores = hits
+        self._scorer, self.scopes, self.sort = scorer, scopes, sort
         self.corpus = scopes.default.index
-        self._scorer: Scorer | None = None
-        self.docs, self.scores = hits or (self._sorted(sort, k) if sort else top_k(self.scorer, k))
+
+    @staticmethod
+    def of(scorer: Scorer, scopes: Scopes, k: int | None, sort: str | None) -> "LocalRanking":
+        hits = _by_field(scorer, sort, k) if sort else top_k(scorer, k)
+        return LocalRanking(hits, scorer, scopes, sort)
 
     @property
     def scorer(self) -> Scorer:
-        self._scorer = self._scorer or self._scorer_of()
+        if not isinstance(self._scorer, Scorer):
+            self._scorer = self._scorer()
         return self._scorer
 
     @property
     def query(self) -> Query:
         return self.scorer.query
-
-    def _sorted(self, order: str, k: int | None) -> Scored:
-        """The first k by a field; among equal values, the best score first."""
-        docs = self.scorer.matches
-        keys = sort_keys(self.corpus, order).take(docs)
-        if k is not None and k < len(keys):
-            kept = keys <= np.partition(keys, k - 1)[k - 1]
-            docs, keys = docs[kept], keys[kept]
-        scores = self.scorer.score(docs)
-        first = np.lexsort((-scores, keys))[:k]
-        return docs[first], scores[first]
 
     @property
     def understood(self) -> str:
@@ -249,16 +242,12 @@ class LocalRanking(Ranking):
         return notes if self.scorer.reads_any_word else notes + misspellings(self.query)
 
     def to_depth(self, k: int | None) -> "LocalRanking":
-        return LocalRanking(lambda: self.scorer, self._top_k, self.scopes, k, self.sort)
+        return LocalRanking.of(self.scorer, self.scopes, k, self.sort)
 
     @cached_property
     def before(self) -> "LocalRanking | None":
         first = self.scorer.before
-        return (
-            LocalRanking(lambda: first, self._top_k, self.scopes, 1000, self.sort)
-            if first
-            else None
-        )
+        return LocalRanking.of(first, self.scopes, 1000, self.sort) if first else None
 
     def counts(self, field: str, most: int | None = None) -> dict[str, int]:
         return count_values(self.scopes, field, self.scorer.matches, most)
@@ -285,3 +274,15 @@ class LocalRanking(Ranking):
             score, rows = 0.0, [row for row in rows if row.share is None]
         mismatch = None if matches else self.scorer.absence or why_not(self.query, doc)
         return Explanation(str(document_id), score, rows, mismatch)
+
+
+def _by_field(scorer: Scorer, order: str, k: int | None) -> Scored:
+    """The first k by a field; among equal values, the best score first."""
+    docs = scorer.matches
+    keys = sort_keys(scorer.scope.index, order).take(docs)
+    if k is not None and k < len(keys):
+        kept = keys <= np.partition(keys, k - 1)[k - 1]
+        docs, keys = docs[kept], keys[kept]
+    scores = scorer.score(docs)
+    first = np.lexsort((-scores, keys))[:k]
+    return docs[first], scores[first]

@@ -1,20 +1,22 @@
 """From a query to its hits. Start reading here.
 
-1. `Searcher.bind` parses the text and looks its words up (`query/lookup.py`). `word_term` in
-   `query/terms.py` makes each a term, with the posting list that `Scope.look_up` slices from the
-   inverted index (`index/scope.py`, `index/inverted_index.py`).
-2. `scoring/weights.py` weighs each posting by the model's formula, such as that of
-   `models/bm25.py`, and `scoring/formula_scorer.py` adds the weights up.
-3. `rank` keeps the best. `Searcher.search` hands these steps to a `LocalRanking`, which runs them.
+The query `sun sea` passes through five files, of which this is the first.
 
-The faster ways are `scoring/maxscore.py`, `scoring/impacts.py` and `scoring/batch.py`. Each gives
-what `rank` gives, to the last bit, and is tested to.
+1. `Searcher.search` takes it through the steps.
+2. `query/parser.py` finds two words, and no operator.
+3. `query/lookup.py` makes each word a term of the `Query`.
+4. `index/inverted_index.py` reads each term's posting list.
+5. `scoring/formula_scorer.py` weighs each posting by the model's formula, such as BM25's, and
+   adds up each document's weights.
+
+Then `rank` sorts the documents. The faster ways to the first k are in `scoring/`: `maxscore.py`,
+`impacts.py` and `batch.py`. Each gives what `rank` gives, to the last bit, and is tested to.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from numbers import Integral
-from typing import TypeGuard
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,18 +29,20 @@ from tui_ir.engine.outside.listing import as_text
 from tui_ir.engine.outside.reranking import Reranking
 from tui_ir.engine.query.binder import bind
 from tui_ir.engine.query.clauses import Clause, Filter, HasTerm
-from tui_ir.engine.query.lookup import Lookup
-from tui_ir.engine.query.parser import Note
-from tui_ir.engine.query.query import Query, QueryTerm, clause_of
+from tui_ir.engine.query.lookup import free_text_query, literal_words
+from tui_ir.engine.query.operands import LocalTarget
+from tui_ir.engine.query.parser import Note, parse
+from tui_ir.engine.query.query import Query, clause_of
 from tui_ir.engine.query.refinement import Refinement
 from tui_ir.engine.query.synonyms import Synonyms
-from tui_ir.engine.query.terms import Term, listed_term
+from tui_ir.engine.query.syntax import Span
+from tui_ir.engine.query.terms import Term
 from tui_ir.engine.ranking import LocalRanking
 from tui_ir.engine.scoring.batch import batch_of
 from tui_ir.engine.scoring.formula import Operation
 from tui_ir.engine.scoring.formula_scorer import FormulaScorer
-from tui_ir.engine.scoring.impacts import StoredWeights
-from tui_ir.engine.scoring.maxscore import contenders, max_score
+from tui_ir.engine.scoring.impacts import StoredWeights, plain_words
+from tui_ir.engine.scoring.maxscore import max_score
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.topk import Scored, best
 from tui_ir.engine.system import Fusion, System
@@ -51,16 +55,26 @@ Grades = Mapping[int, int]
 """What a user thought of some documents, by their numbers, for feedback to learn from."""
 
 
-def rank(scorer: Scorer, k: int | None) -> Scored:
-    """The definition of a ranking: score every document that matches, and keep the k best."""
+def rank(scorer: Scorer) -> Scored:
+    """The definition of a ranking: every match, the best first, and equals in corpus order."""
     docs = scorer.matches
-    return best(docs, scorer.score(docs), k)
+    scores = scorer.score(docs)
+    order = np.lexsort((docs, -scores))
+    return docs[order], scores[order]
 
 
-def top_k(scorer: Scorer, k: int | None) -> Scored:
-    """What `rank` gives, without scoring the documents that MaxScore can rule out."""
-    pruned = contenders(scorer, k) if k and isinstance(scorer, FormulaScorer) else None
-    return best(*pruned, k) if pruned else rank(scorer, k)
+class Request(NamedTuple):
+    """What a search asks for, before any system has analysed it."""
+
+    text: str = ""
+    literal: bool = False
+    """Whether the text is just words, whatever it holds."""
+    within: Clause | None = None
+    without: Clause | None = None
+    grades: Grades | None = None
+    topic: str = ""
+    example: int | None = None
+    """A document whose terms take the place of the text."""
 
 
 class Searcher:
@@ -80,7 +94,7 @@ class Searcher:
         is_set = not system.model.ranked
         usual = "and" if is_set and system.stated("match") in (None, "any") else "or"
         all_words = (system.stated("operator") or usual) == "and"
-        self.lookup = Lookup(self.scopes, all_words, lower_case_operators=is_set)
+        self.target = LocalTarget(self.scopes, all_words, lower_case_operators=is_set)
         parts = system.labelled if isinstance(system, Fusion) else {}
         self._parts = {
             label: Searcher(index, part, analyzer_of, read) for label, part in parts.items()
@@ -106,65 +120,81 @@ class Searcher:
     ) -> LocalRanking:
         """The k best documents for `text`, among those in `filter` and not in `mask`."""
         check_depth(k)
+        within = None if filter is None else self._given(filter, _("filter"))
+        without = None if mask is None else self._given(mask, _("mask"))
+        request = Request(text, literal, within, without, grades, topic)
+        if k is None and not sort:
+            scorer = self.scorer(request)
+            return LocalRanking(rank(scorer), scorer, self.scopes)
+        is_free = not (within or without or sort)
+        if k and is_free and (hits := self._shortcut(text, literal, k)):
+            return LocalRanking(hits, partial(self.scorer, request), self.scopes)
+        return LocalRanking.of(self.scorer(request), self.scopes, k, sort)
 
-        def query_of(searcher: Searcher) -> Query:
-            if searcher.system.model.reads_syntax:
-                query = searcher.bind(text, literal)
-            else:
-                query = as_text(searcher.bind(text, literal=True), topic)
-            if _is_given(filter):
-                query = query.within(self.selected(filter, _("filter")))
-            if _is_given(mask):
-                query = query.without(self.selected(mask, _("mask")))
-            return query
-
-        is_unconstrained = not (_is_given(filter) or _is_given(mask) or sort)
-        hits = self._from_stored_weights(text, literal, k) if k and is_unconstrained else None
-        return LocalRanking(
-            partial(self.scorer, query_of, grades), top_k, self.scopes, k, sort, hits
-        )
-
-    def bind(self, text: str, literal: bool = False) -> Query:
-        """What `text` means in this index. A `literal` one is plain words, whatever it holds."""
-        query = self.lookup.query(text, literal)
-        return self._refinement().apply(query) if self._is_refined else query
-
-    def _refinement(self) -> Refinement:
-        """The file of synonyms is read each time, so that an edit takes effect at once."""
-        stated = self.system.stated
-        texts = [("same", (stated("same") or "").replace(";", "\n"))]
-        if (file := stated("synonyms")) and file != "none":
-            texts.insert(0, (file, self._read(file)))
-        synonyms = self.index.cache.get(("synonyms", *texts), Synonyms, texts)
-        match, phrases = stated("match") or "any", float(stated("phrases") or 0)
-        return Refinement(synonyms, match, phrases, self.lookup)
-
-    def scorer(
-        self, query_of: Callable[["Searcher"], Query], grades: Grades | None = None
-    ) -> Scorer:
-        """The query is asked for and not given, since a fusion's parts may analyse it apart."""
+    def scorer(self, request: Request) -> Scorer:
+        """The model's scorer of the query, or one that stands on others."""
+        system = self.system
         if self._parts:
             parts = [
-                (label, float(part.system.value("weight")), part.scorer(query_of, grades))
+                (label, float(part.system.value("weight")), part.scorer(request))
                 for label, part in self._parts.items()
             ]
-            return FusedScorer(parts, str(self.system.value("fusion")), top_k)
-        if self._first and isinstance(self.system, Reranking):
-            return self.system.rescored(self._first.scorer(query_of, grades), top_k)
-        if feedback := self.system.feedback:
-            return feedback.apply(query_of(self), self._model_scorer, top_k, grades or {})
-        return self._model_scorer(query_of(self))
+            return FusedScorer(parts, str(system.value("fusion")))
+        if self._first and isinstance(system, Reranking):
+            return system.rescored(self._first.scorer(request))
+        query = self._query(request)
+        if system.feedback:
+            return system.feedback.apply(query, self.model_scorer, request.grades or {})
+        return self.model_scorer(query)
 
-    def _model_scorer(self, query: Query) -> Scorer:
+    def model_scorer(self, query: Query) -> Scorer:
         system = self.system
         if system.formula:
             return FormulaScorer(system.formula, query, self.scope)
         assert system.model.scorer
         return system.model.scorer(query, self.scope, **system.for_size(self.index.size).arguments)
 
-    def _from_stored_weights(self, text: str, literal: bool, k: int) -> Scored | None:
+    def _query(self, request: Request) -> Query:
+        if request.example is not None:
+            return Query.of_document(request.example, self.scope)
+        if self.system.model.reads_syntax:
+            query = self.bind(request.text, request.literal)
+        else:
+            query = as_text(self.bind(request.text, literal=True), request.topic)
+        query = query.within(request.within) if request.within else query
+        return query.without(request.without) if request.without else query
+
+    def bind(self, text: str, literal: bool = False) -> Query:
+        """What `text` means in this index, with the system's synonyms if it has any."""
+        query = self._look_up(text, literal)
+        return self._refinement().apply(query) if self._is_refined else query
+
+    def _look_up(self, text: str, literal: bool, quoted: Container[Span] = ()) -> Query:
+        """A `quoted` stop word is searched."""
+        dialect = self.target.dialect
+        if literal:
+            words = literal_words(text, self.scope)
+        else:
+            parsed = parse(text, dialect)
+            if not (words := parsed.free_text):
+                return self.target.query(parsed, quoted)
+        return free_text_query(text, words, self.scope, dialect.all_words, quoted)
+
+    def _refinement(self) -> Refinement:
+        """It is made for each query, so that an edit to the synonyms takes effect at once."""
+        stated = self.system.stated
+        texts = [("same", (stated("same") or "").replace(";", "\n"))]
+        if (file := stated("synonyms")) and file != "none":
+            texts.insert(0, (file, self._read(file)))
+        synonyms = self.index.cache.get(("synonyms", *texts), Synonyms, texts)
+        match, phrases = stated("match") or "any", float(stated("phrases") or 0)
+        return Refinement(synonyms, match, phrases, self.scope, self._look_up)
+
+    def _shortcut(self, text: str, literal: bool, k: int) -> Scored | None:
         """The hits of plain words under the default model, whose weights are kept on disk."""
-        if (words := self.lookup.loose_words(text, literal)) and (stored := self._stored_weights):
+        if (words := plain_words(text, literal, self.target.dialect)) and (
+            stored := self._stored_weights
+        ):
             lists = stored.lists(words)
             return best(*max_score(lists, k, stored.slots), k) if lists else None
         return None
@@ -179,14 +209,7 @@ class Searcher:
     def similar(self, doc: int, k: int | None) -> LocalRanking:
         """Search with a document's own terms and counts, leaving the document out."""
         check_depth(k)
-
-        def query_of(searcher: Searcher) -> Query:
-            terms, counts = (column.tolist() for column in searcher.scope.vectors[doc])
-            listed = [listed_term(term, searcher.scope) for term in terms]
-            query = Query.of_terms(list(map(QueryTerm, listed, counts)), self.index.size, doc)
-            return query.without(Filter(f"id:{self.index.id_of(doc)}", np.array([doc], np.uint32)))
-
-        return LocalRanking(partial(self.scorer, query_of), top_k, self.scopes, k)
+        return LocalRanking.of(self.scorer(Request(example=doc)), self.scopes, k, None)
 
     def ranks_at_once(
         self, queries: tuple[tuple[str, bool], ...], wanted: Sequence[Array]
@@ -199,10 +222,13 @@ class Searcher:
         formula = self.system.formula
         if formula is None or not formula.is_plain_sum or self.system.feedback:
             return None
-        batch = batch_of(queries, self.lookup, self.scope)
+        batch = batch_of(queries, self._look_up, self.scope, self.target.dialect.all_words)
         if batch and self._is_refined:
             return batch.refined_ranks(self._refinement(), formula, wanted)
         return (batch.ranks(formula, wanted), batch.totals) if batch else None
+
+    def _given(self, selection: Selection, role: str) -> Clause | None:
+        return None if selection == "" else self.selected(selection, role)
 
     def selected(self, selection: Selection, role: str, is_final: bool = False) -> Clause:
         """A doubtful query is refused. If it `is_final`, operators must be in capitals."""
@@ -210,7 +236,7 @@ class Searcher:
             docs = np.array([self.index.doc_of(id) for id in selection], np.uint32)
             return Filter(f"({role})", np.unique(docs))
         try:
-            roles, reading = bind(selection, self.lookup)
+            roles, reading = bind(parse(selection, self.target.dialect), self.target)
             lower_case = [Note(word.advice, word.span) for word in reading.connectives if is_final]
             if doubts := reading.doubts + lower_case:
                 raise QueryError(doubts[0].text, doubts[0].span)
@@ -227,10 +253,6 @@ class Searcher:
             return query.terms[0].term
         # A filter's term has postings too, though it adds no score.
         return query.clause.term if isinstance(query.clause, HasTerm) else None
-
-
-def _is_given(selection: Selection | None) -> TypeGuard[Selection]:
-    return selection is not None and selection != ""
 
 
 def check_depth(k: int | None) -> None:

@@ -54,7 +54,7 @@ class Content:
         return Query.of_terms(terms, scope.index.size)
 
     def _scorer(self, user: int) -> Scorer:
-        return self._catalogue.searcher.scorer(lambda _searcher: self._profile(user))
+        return self._catalogue.searcher.model_scorer(self._profile(user))
 
     def predict(self, users: Array, items: Array) -> Array:
         predictions = self._centre.predict(users, items)

@@ -3,7 +3,7 @@
 from tui_ir.collection.opensearch.documents import RemoteDocuments
 from tui_ir.collection.opensearch.dsl import ID, RemoteClause, Translator
 from tui_ir.engine.index import Field
-from tui_ir.engine.query import BooleanQuery, Dialect, Operand, Reading, bind
+from tui_ir.engine.query import BooleanQuery, Dialect, Operand, Reading, bind, parse
 
 
 class RemoteTarget:
@@ -28,10 +28,11 @@ class RemoteTarget:
 
     def bind(self, text: str) -> tuple[BooleanQuery[RemoteClause], Reading[RemoteClause]]:
         """The query without its stop words, which would make an AND match nothing."""
-        query, reading = bind(text, self)
+        parsed = parse(text, self.dialect)
+        query, reading = bind(parsed, self)
         needs_clauses = reading.has_syntax or self.dialect.all_words
         while needs_clauses and self._finds_stop_words(reading):
-            query, reading = bind(text, self)
+            query, reading = bind(parsed, self)
         return query, reading
 
     def _finds_stop_words(self, reading: Reading[RemoteClause]) -> bool:

@@ -23,10 +23,10 @@ def docs_to_delete(query: str, searcher: Searcher) -> Array:
     if not len(docs):
         return docs
     # Once the last `Fiction` has gone, the same query would go on to `Non-Fiction`.
-    if parts := searcher.lookup.parts_of_labels(searcher.bind(query)):
+    if parts := searcher.target.parts_of_labels(searcher.bind(query)):
         cause = _("{clause} is only part of a label; name whole ones", clause=parts[0])
         raise SettingError(f"{refused}: {cause}")
-    tree = parse(query, searcher.lookup.dialect).tree
+    tree = parse(query, searcher.target.dialect).tree
     for name, value in _values_named(tree, None):
         if mismatch := _other_spelling(name, value, docs, searcher):
             raise SettingError(f"{refused}: {mismatch}")

@@ -4,23 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 import xxhash
 
 from tui_ir.engine.analysis.analyzer import Analyzer
-from tui_ir.engine.arrays import Array, add_up, union
+from tui_ir.engine.arrays import Array, union
 from tui_ir.engine.index.cache import Cache
+from tui_ir.engine.index.counting import count_terms, merge_inverted_indexes
+from tui_ir.engine.index.forward_index import DocumentVectors, ForwardIndex
 from tui_ir.engine.index.index import Index, SegmentReader
-from tui_ir.engine.index.inverted_index import (
-    DocumentVectors,
-    ForwardIndex,
-    InvertedIndex,
-    Postings,
-    count_terms,
-    merge_inverted_indexes,
-)
+from tui_ir.engine.index.inverted_index import InvertedIndex, Piece
 from tui_ir.engine.index.lexicon import Lexicon, Multimap, lexicon_of
 from tui_ir.engine.index.positional_index import PositionalIndex
 from tui_ir.engine.index.vocabulary import Vocabulary
@@ -79,21 +73,9 @@ class Scope:
         recipe = f"{analyzer.key} {sorted(self._boosts[analyzer].items())}"
         return xxhash.xxh3_64_hexdigest(recipe.encode())
 
-    def look_up(self, word: str) -> tuple[list[str], Postings]:
-        """The terms that a word stands for, and their posting lists added up.
-
-        There is usually one term, and none for a stop word.
-        """
-        terms = [vocabulary.terms_of(word) for vocabulary in self.vocabularies]
-        if self.is_one_piece and len(terms[0]) == 1:
-            return list(terms[0]), self.inverted_index.postings(terms[0][0])
-        found = [
-            reader.renumber(*inverted.postings(term))
-            for analysis, reader, inverted in self._pieces
-            for term in terms[analysis]
-        ]
-        postings = Postings(*add_up([(docs, tf) for docs, tf in found]))
-        return list(dict.fromkeys(chain(*terms))), postings
+    def terms_of(self, word: str) -> tuple[tuple[str, ...], ...]:
+        """What each analysis makes of a word: usually one term, and none of a stop word."""
+        return tuple([vocabulary.terms_of(word) for vocabulary in self.vocabularies])
 
     @cached_property
     def vocabularies(self) -> list[Vocabulary]:
@@ -109,10 +91,9 @@ class Scope:
         )
 
     @cached_property
-    def _pieces(self) -> list[tuple[int, SegmentReader, InvertedIndex]]:
-        """An inverted index for each analyzer, by its place, and each segment."""
+    def pieces(self) -> list[Piece]:
         return [
-            (analysis, reader, self._count(reader, analyzer))
+            Piece(self._count(reader, analyzer), reader, analysis)
             for analysis, analyzer in enumerate(self.analyzers)
             for reader in self.index.readers
         ]
@@ -128,14 +109,14 @@ class Scope:
     @cached_property
     def is_one_piece(self) -> bool:
         """Whether it has one segment and one analysis, and so no posting lists to merge."""
-        return len(self._pieces) == 1 and not len(self.index.readers[0].deleted)
+        return len(self.pieces) == 1 and not len(self.index.readers[0].deleted)
 
     @cached_property
     def lengths(self) -> Array:
         if self.is_one_piece:
             return self.inverted_index.lengths
         lengths = np.zeros(self.index.size)
-        for _analysis, reader, inverted in self._pieces:
+        for inverted, reader, _analysis in self.pieces:
             lengths[reader.first : reader.first + len(reader)] += inverted.lengths[reader.is_live]
         return lengths
 
@@ -153,8 +134,8 @@ class Scope:
     def inverted_index(self) -> InvertedIndex:
         """All the terms at once, for whatever needs more than a query's few."""
         if self.is_one_piece:
-            return self._pieces[0][2]
-        pieces = [(reader, inverted) for _analysis, reader, inverted in self._pieces]
+            return self.pieces[0].inverted
+        pieces = [(reader, inverted) for inverted, reader, _analysis in self.pieces]
         return self.index.cache.on_disk(
             f"merged {self.key}",
             lambda: merge_inverted_indexes(pieces, self.lengths),

@@ -14,11 +14,11 @@ from tui_ir.engine.parameters import Number, evenly
 from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import listed_term
 from tui_ir.engine.scoring.formula import ONE, Aggregate, Expression, Formula
-from tui_ir.engine.scoring.formula_scorer import FormulaScorer
+from tui_ir.engine.scoring.formula_scorer import FormulaScorer, document_weights, query_weights
+from tui_ir.engine.scoring.maxscore import top_k
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.statistics import PostingStatistics, QueryStatistics
-from tui_ir.engine.scoring.topk import Scored, TopK
-from tui_ir.engine.scoring.weights import document_weights, query_weights
+from tui_ir.engine.scoring.topk import Scored
 from tui_ir.engine.vectors.space import CosineScorer, MovedScorer
 from tui_ir.i18n import N_
 
@@ -102,11 +102,7 @@ class Feedback:
     gamma: float = 0
 
     def apply(
-        self,
-        query: Query,
-        scorer_for: Callable[[Query], Scorer],
-        top_k: TopK,
-        grades: Mapping[int, int],
+        self, query: Query, scorer_for: Callable[[Query], Scorer], grades: Mapping[int, int]
     ) -> Scorer:
         """`grades` are by document number, and are used only if the feedback is from grades."""
         scorer = first = scorer_for(query)

@@ -7,8 +7,8 @@ import numpy as np
 from tui_ir.engine.arrays import Array, find, union
 from tui_ir.engine.scoring.explanation import Contribution, Equation, working
 from tui_ir.engine.scoring.formula import Constant, Factor, Symbol
+from tui_ir.engine.scoring.maxscore import top_k
 from tui_ir.engine.scoring.scorer import Scorer
-from tui_ir.engine.scoring.topk import TopK
 from tui_ir.plumbing.rounding import number
 
 # Ranks are known to this depth whatever k is, so that k changes no score.
@@ -24,7 +24,7 @@ METHODS = {
 class _Part:
     """One system's scores, put on the scale that is shared by all."""
 
-    def __init__(self, label: str, weight: float, scorer: Scorer, method: str, top_k: TopK) -> None:
+    def __init__(self, label: str, weight: float, scorer: Scorer, method: str) -> None:
         self.label, self.scorer = label, scorer
         self.weight, self.scaled = weight, METHODS[method]
         if method == "rrf":
@@ -83,8 +83,8 @@ class _Part:
 class FusedScorer(Scorer):
     """The weighted sum of several scorers, over whatever any of them matches."""
 
-    def __init__(self, parts: list[tuple[str, float, Scorer]], method: str, top_k: TopK) -> None:
-        self._parts = [_Part(*part, method, top_k) for part in parts]
+    def __init__(self, parts: list[tuple[str, float, Scorer]], method: str) -> None:
+        self._parts = [_Part(*part, method) for part in parts]
         scorers = [part.scorer for part in self._parts]
         self.query = max((scorer.query for scorer in scorers), key=lambda query: len(query.terms))
         self._matches = union([scorer.matches for scorer in scorers])

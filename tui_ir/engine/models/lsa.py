@@ -14,9 +14,9 @@ from tui_ir.engine.query.query import Query, QueryTerm
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.explanation import Contribution, Equation, working
 from tui_ir.engine.scoring.formula import Expression, qtf, tf
+from tui_ir.engine.scoring.formula_scorer import document_weights
 from tui_ir.engine.scoring.statistics import PostingStatistics, QueryStatistics
 from tui_ir.engine.scoring.totals import total
-from tui_ir.engine.scoring.weights import document_weights
 from tui_ir.engine.vectors.space import CosineScorer, Space, counts_of, lengths_of
 from tui_ir.engine.vectors.svd import is_exact, truncated_svd
 from tui_ir.errors import SettingError

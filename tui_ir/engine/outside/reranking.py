@@ -8,8 +8,8 @@ from typing import Any
 from tui_ir.engine.outside.listing import ListedScorer, as_list, as_score, listing_model
 from tui_ir.engine.outside.system import OutsideSystem, call, name_of
 from tui_ir.engine.parameters import Parameter
+from tui_ir.engine.scoring.maxscore import top_k
 from tui_ir.engine.scoring.scorer import Scorer
-from tui_ir.engine.scoring.topk import TopK
 from tui_ir.engine.system import System
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
@@ -69,7 +69,7 @@ class Reranking(OutsideSystem):
     def usual_feedback(self) -> str:
         return self.first.usual_feedback
 
-    def rescored(self, first: Scorer, top_k: TopK) -> ListedScorer:
+    def rescored(self, first: Scorer) -> ListedScorer:
         docs, before = (values.tolist() for values in top_k(first, self.depth))
         index, text = first.scope.index, first.query.text
         documents = [{**index.fields_of(doc), "id": index.id_of(doc)} for doc in docs]

@@ -9,10 +9,11 @@ from tui_ir.engine.query.diagnosis import why_unknown
 from tui_ir.engine.query.expansion import Like, Pattern, Slot, has_wildcard
 from tui_ir.engine.query.filters import as_range, interval_of
 from tui_ir.engine.query.lexer import QUOTES, tokenize, with_capital_operators
+from tui_ir.engine.query.lookup import word_term
 from tui_ir.engine.query.matches import Shape
 from tui_ir.engine.query.parser import Dialect, Prose, check_length, parse
 from tui_ir.engine.query.query import Query, QueryTerm
-from tui_ir.engine.query.terms import Term, listed_term, shaped_term, word_term
+from tui_ir.engine.query.terms import Term, listed_term, shaped_term
 
 __all__ = [
     "QUOTES",

@@ -11,7 +11,7 @@ from tui_ir.engine.query import syntax
 from tui_ir.engine.query.boolean import BooleanQuery, C, Mention, Operand, Reading
 from tui_ir.engine.query.filters import as_range
 from tui_ir.engine.query.near_misses import nearest_field
-from tui_ir.engine.query.parser import Dialect, Note, parse
+from tui_ir.engine.query.parser import Dialect, Note, Parse
 from tui_ir.engine.query.syntax import Node, Span
 from tui_ir.errors import QueryError
 from tui_ir.i18n import _
@@ -31,7 +31,7 @@ class Target(Protocol[C]):
 
 
 def bind(
-    text: str,
+    parsed: Parse,
     target: Target[C],
     pairs: Mapping[Span, Node] | None = None,
     quoted: Container[Span] = (),
@@ -40,9 +40,8 @@ def bind(
 
     The words at the `quoted` spans are read as if in quotes.
     """
-    parsed = parse(text, target.dialect)
     if parsed.tree is None:
-        return BooleanQuery(), Reading(text, syntax=parsed.syntax, slips=parsed.slips)
+        return BooleanQuery(), Reading(parsed.text, syntax=parsed.syntax, slips=parsed.slips)
     binder = _Binder(target, pairs or {}, quoted)
     query = binder.group(parsed.tree, Operand(parsed.tree), quoting=False)
     if binder.stop_words and all(mention.excluded for mention in binder.mentions):
@@ -50,7 +49,7 @@ def bind(
         binder = _Binder(target, {}, ())
         query = binder.group(parsed.tree, Operand(parsed.tree), quoting=True)
     return query, Reading(
-        text,
+        parsed.text,
         tuple(binder.mentions),
         tuple(binder.stop_words),
         tuple(binder.operands),

@@ -60,7 +60,7 @@ class Reading(NamedTuple, Generic[C]):
     stop_words: tuple[Span, ...] = ()
     """Where the query has stop words that were left out."""
     operands: tuple[Operand, ...] = ()
-    """All of them, stop words too. Prose, which has no operators, lists none."""
+    """All of them, stop words too. Free text, which has no operators, lists none."""
     syntax: tuple[Token, ...] = ()
     """The tokens that are more than plain words."""
     connectives: tuple[Connective, ...] = ()

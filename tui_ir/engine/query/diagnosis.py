@@ -10,9 +10,10 @@ from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, NoneOf
 from tui_ir.engine.query.expansion import Like, Within
 from tui_ir.engine.query.groups import Group
+from tui_ir.engine.query.lookup import word_term
 from tui_ir.engine.query.matches import words_in
 from tui_ir.engine.query.query import Query
-from tui_ir.engine.query.terms import Term, word_term
+from tui_ir.engine.query.terms import Term
 from tui_ir.i18n import _, ngettext
 
 

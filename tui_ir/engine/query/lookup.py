@@ -1,211 +1,109 @@
-"""Binds a query to one of our indexes, by looking up each of its operands there."""
+"""Looks a query's words up in the index, which makes each a term with a posting list."""
 
-from collections.abc import Container
+import re
+from collections.abc import Container, Iterable
+from itertools import chain
 
-import numpy as np
-
-from tui_ir.engine.analysis.words import UNSPACED, normalize, search_units, words_of
-from tui_ir.engine.fields import Scopes
-from tui_ir.engine.index.schema import MEASURED_TYPES, Field, exact_key, field_key
+from tui_ir.engine.analysis.words import normalize, search_units, words_of
+from tui_ir.engine.index.inverted_index import read_postings
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query import syntax
-from tui_ir.engine.query.binder import bind
-from tui_ir.engine.query.boolean import BooleanQuery, Mention, Operand, Reading
+from tui_ir.engine.query.boolean import BooleanQuery, Mention, Reading
 from tui_ir.engine.query.clauses import Clause, Filter, HasTerm
-from tui_ir.engine.query.expansion import Between, Like, Pattern, Slot, Within, has_wildcard
-from tui_ir.engine.query.filters import check_order_of_words, id_clause, measured_clause
+from tui_ir.engine.query.expansion import Like
 from tui_ir.engine.query.matches import MAX_EXPANSION, Shape, TooManyWords
-from tui_ir.engine.query.parser import Dialect, is_prose
-from tui_ir.engine.query.query import Query, clause_of, tally
-from tui_ir.engine.query.shapes import MAX_EDITS, label_of, shape_of
+from tui_ir.engine.query.query import Query
+from tui_ir.engine.query.shapes import label_of, shape_of
 from tui_ir.engine.query.syntax import Node, Span
-from tui_ir.engine.query.terms import loose_terms, shaped_term, word_term
+from tui_ir.engine.query.terms import Term, shaped_term
 from tui_ir.errors import QueryError
 from tui_ir.i18n import _
 
-_DOCUMENT_ID = Field("id", "id")
-_ANY_VALUE = syntax.Range("", "")
-# A shorter unspaced run is one word, and its parts would find other words.
-_SHORTEST_SENTENCE = 5
 
-
-class Lookup:
-    """The binder's target for a local index. Its clauses are sets of documents."""
-
-    def __init__(self, scopes: Scopes, all_words: bool, lower_case_operators: bool) -> None:
-        self._scopes, self.scope, self._index = scopes, scopes.default, scopes.default.index
-        language = self.scope.analyzers[0].language
-        self.dialect = Dialect(
-            self._index.schema, self._field, language, all_words, lower_case_operators
-        )
-
-    def query(self, text: str, literal: bool = False, quoted: Container[Span] = ()) -> Query:
-        """A `literal` text is prose, whatever it holds. A `quoted` stop word is searched."""
-        # A "not" is only a word in prose, but the parser has a note on it.
-        if literal or (self._is_prose(text) and "not " not in text.lower()):
-            roles, reading = self._prose(text, quoted)
+def free_text_query(
+    text: str, words: Iterable[Span], scope: Scope, all_words: bool, quoted: Container[Span]
+) -> Query:
+    """The query of these `words` of a text. A match has any of them, or else `all_words`."""
+    mentions: list[Mention[Clause]] = []
+    stop_words: list[Span] = []
+    for span in words:
+        word = text[slice(*span)]
+        if term := _term_of(word, scope):
+            mentions.append(Mention(HasTerm(term), span))
+        elif span in quoted and (clause := in_text(syntax.Phrase(word, span=span), scope)):
+            mentions.append(Mention(clause, span))
         else:
-            roles, reading = bind(text, self, quoted=quoted)
-            if UNSPACED.search(text) and (pairs := self._pairs_of_sentences(reading)):
-                roles, reading = bind(text, self, pairs, quoted)
-        terms = tally(
-            (clause.term, boost)
-            for clause, _span, boost, excluded in reading.mentions
-            if isinstance(clause, HasTerm) and not excluded
-        )
-        return Query(**vars(roles), terms=terms, size=self._index.size, reading=reading)
+            stop_words.append(span)
+    if stop_words and not mentions:
+        # In `to be` the stop words are all that there is to look for, so they make a phrase.
+        phrase = " ".join(text[start:stop] for start, stop in stop_words)
+        span = (stop_words[0][0], stop_words[-1][1])
+        if clause := in_text(syntax.Phrase(phrase, span=span), scope):
+            mentions, stop_words = [Mention(clause, span)], []
+    clauses = tuple([mention.clause for mention in mentions])
+    roles = BooleanQuery(must=clauses) if all_words and len(clauses) > 1 else BooleanQuery(clauses)
+    reading = Reading(text, tuple(mentions), tuple(stop_words))
+    return Query.of_reading(roles, reading, scope.index.size)
 
-    def _pairs_of_sentences(self, reading: Reading[Clause]) -> dict[Span, Node]:
-        """For each unspaced sentence that no document has, those of its pairs that some have."""
-        unfound = {m.span for m in reading.mentions if not (m.excluded or len(m.clause.docs))}
-        pairs: dict[Span, Node] = {}
-        for operand in () if self.dialect.all_words else reading.operands:
-            node, at = operand.node, operand.node.span[0]
-            if not isinstance(node, syntax.Word) or node.span not in unfound or operand.exact:
-                continue
-            if has_wildcard(node.text) or len(UNSPACED.findall(node.text)) < _SHORTEST_SENTENCE:
-                continue
-            units = (
-                syntax.Word(node.text[start:stop], span=(at + start, at + stop))
-                for start, stop in search_units(node.text)
-            )
-            if found := tuple(unit for unit in units if self._finds(operand._replace(node=unit))):
-                pairs[node.span] = syntax.SideBySide(found, span=node.span)
-        return pairs
 
-    def _finds(self, operand: Operand) -> bool:
-        clause = self.operand(operand)
-        return clause is not None and len(clause.docs) > 0
+def word_term(word: str, scope: Scope) -> Term | None:
+    """The term of a word in lower case, or None for a stop word. It is kept for the next query."""
+    return scope.index.cache.get((word, scope.key, scope.label), _look_up, word, scope)
 
-    def loose_words(self, text: str, literal: bool) -> list[str] | None:
-        """The words of a query in which any word will do; None if it may mean more than that."""
-        if literal and (self.dialect.all_words or UNSPACED.search(text)):
-            return None
-        return words_of(text) if literal or self._is_prose(text) else None
 
-    def _is_prose(self, text: str) -> bool:
-        # A table's term may be e-mail, which prose would cut in two.
-        return is_prose(text, self.dialect) and not self._index.counts
-
-    def _prose(
-        self, text: str, quoted: Container[Span]
-    ) -> tuple[BooleanQuery[Clause], Reading[Clause]]:
-        """Words side by side, with no operators to arrange them."""
-        mentions: list[Mention[Clause]] = []
-        stop_words: list[Span] = []
-        for span, term in loose_terms(text, self.scope):
-            if term:
-                mentions.append(Mention(HasTerm(term), span))
-            elif span in quoted and (
-                written := self._in_text(syntax.Phrase(text[slice(*span)], span=span), self.scope)
-            ):
-                mentions.append(Mention(written, span))
-            else:
-                stop_words.append(span)
-        if stop_words and not mentions:
-            # As the binder does, stop words alone are searched as a phrase.
-            words = " ".join(text[start:stop] for start, stop in stop_words)
-            span = (stop_words[0][0], stop_words[-1][1])
-            if phrase := self._in_text(syntax.Phrase(words, span=span), self.scope):
-                mentions, stop_words = [Mention(phrase, span)], []
-        clauses = tuple([mention.clause for mention in mentions])
-        needs_all = self.dialect.all_words and len(clauses) > 1
-        reading = Reading(text, tuple(mentions), tuple(stop_words))
-        return BooleanQuery(must=clauses) if needs_all else BooleanQuery(clauses), reading
-
-    def _field(self, name: str) -> Field | None:
-        is_id = field_key(name) in self._index.id_names
-        return self._index.schema.find(name) or (_DOCUMENT_ID if is_id else None)
-
-    def group(self, group: BooleanQuery[Clause]) -> Clause:
-        clause = clause_of(group, self._index.size)
-        assert clause
-        return clause
-
-    def operand(self, operand: Operand) -> Clause | None:
-        node, field = operand.node, operand.field
-        if syntax.is_everything(node):
-            return Filter("*", np.arange(self._index.size, dtype=np.uint32))
-        if field is None:
-            return self._in_text(node, self.scope)
-        if field is _DOCUMENT_ID:
-            return id_clause(node, self._index)
-        if field.type in MEASURED_TYPES:
-            return measured_clause(field, node, self._index, self.dialect.language)
-        if field.type == "text" and isinstance(node, syntax.Range):
-            check_order_of_words(field, node)
-        if field.type != "text" or operand.exact:
-            return self._whole_value(node, field)
-        # As words, `C#` is `C++`, and `Fiction` is in `Non-Fiction`, so a whole label goes first.
-        return self._label(node, field) or self._in_text(node, self._scopes.of_text(field))
-
-    def parts_of_labels(self, query: Query) -> list[str]:
-        """The query's clauses that name no label of their field, and so match by words."""
-        return (
-            [
-                f"{field.query_name}:{node}"
-                for node, field, exact, _boost, _excluded in query.reading.operands
-                if field and field.values and not exact and not self._label(node, field)
-                if isinstance(node, syntax.Word | syntax.Phrase) and not has_wildcard(node.text)
-            ]
-            if query.reading
-            else []
-        )
-
-    def _label(self, node: Node, field: Field) -> Clause | None:
-        """The documents that have just this value in a text field, if there are any."""
-        match node:
-            case syntax.Word(text) | syntax.Phrase(text, 1) if field.values:
-                clause = self._whole_value(syntax.Phrase(text, span=node.span), field)
-                return clause if len(clause.docs) else None
+def _look_up(word: str, scope: Scope) -> Term | None:
+    analysed = scope.terms_of(word)
+    if not any(analysed):
         return None
+    terms = list(dict.fromkeys(chain(*analysed)))
+    return Term(terms[0], scope, " ".join(terms), word, read_postings(analysed, scope.pieces))
 
-    def _in_text(self, node: Node, scope: Scope) -> Clause | None:
-        if node == _ANY_VALUE:
-            return _has_value(scope)
-        shape, counts = shape_of(node), self._index.counts
-        if counts and isinstance(node, syntax.Word | syntax.Phrase) and counts.has_term(node.text):
-            shape = Shape(((Like(normalize(node.text)),),))
-        if shape is None:
+
+def _term_of(typed: str, scope: Scope) -> Term | None:
+    words = [normalize(typed)] if scope.index.counts else words_of(typed)
+    if len(words) == 1:
+        return word_term(words[0], scope)
+    # A script without spaces is searched by pairs of characters, each a short phrase.
+    return shaped_term("".join(words), Shape((tuple(map(Like, words)),)), scope)
+
+
+def literal_words(text: str, scope: Scope) -> list[Span]:
+    """Where the words are in a text that has no syntax, whatever it holds."""
+    if scope.index.counts:
+        # A table's term may be e-mail or C++, so only spaces set its words apart.
+        return [word.span() for word in re.finditer(r"\S+", text)]
+    return search_units(text)
+
+
+def in_text(node: Node, scope: Scope) -> Clause | None:
+    """The clause of a word, phrase, pattern, range or NEAR; None for a stop word."""
+    if isinstance(node, syntax.Word) and node.is_plain:
+        term = _term_of(node.text, scope)
+        return HasTerm(term) if term else None
+    if node == syntax.Range("", ""):
+        return has_value(scope)
+    shape, counts = shape_of(node), scope.index.counts
+    if counts and isinstance(node, syntax.Word | syntax.Phrase) and counts.has_term(node.text):
+        shape = Shape(((Like(normalize(node.text)),),))
+    if shape is None:
+        return None
+    if shape.needs_positions and not any(field.positions for field in scope.fields):
+        names = ", ".join(field.name for field in scope.fields)
+        cause = _("{name} has no positions, which a phrase needs", name=names)
+        raise QueryError(cause, node.span)
+    match shape.runs:
+        case ((Like(word),),) if term := word_term(word, scope):
+            return HasTerm(term)
+        case ((Like(),),) if not isinstance(node, syntax.Phrase):
             return None
-        if shape.needs_positions and not any(field.positions for field in scope.fields):
-            names = ", ".join(field.name for field in scope.fields)
-            cause = _("{name} has no positions, which a phrase needs", name=names)
-            raise QueryError(cause, node.span)
-        match shape.runs:
-            case ((Like(word),),) if term := word_term(word, scope):
-                return HasTerm(term)
-            case ((Like(),),) if not isinstance(node, syntax.Phrase):
-                return None
-        return _shaped(label_of(shape), shape, scope, node.span)
-
-    def _whole_value(self, node: Node, field: Field) -> Clause:
-        scope = self._scopes.of_values(field)
-        slot: Slot
-        match node:
-            case syntax.Range("", ""):
-                return _has_value(scope)
-            case syntax.Word(text) if has_wildcard(text):
-                slot = Pattern(exact_key(text))
-            case syntax.Word(text) | syntax.Phrase(text, 1):
-                slot = Like(exact_key(text))
-            case syntax.Fuzzy(text, edits) if edits <= MAX_EDITS:
-                slot = Within(exact_key(text), edits)
-            case syntax.Range(low, high, includes_low, includes_high):
-                low, high = (exact_key(end.strip('"')) for end in (low, high))
-                slot = Between(low, high, includes_low, includes_high)
-            case _:
-                cause = _("{name} holds whole values, which {form} cannot match")
-                raise QueryError(cause.format(name=field.name, form=node), node.span)
-        label = f'"{slot}"' if isinstance(slot, Like) and " " in slot.word else str(slot)
-        return _shaped(label, Shape(((slot,),)), scope, node.span)
+    return shaped_clause(label_of(shape), shape, scope, node.span)
 
 
-def _has_value(scope: Scope) -> Clause:
+def has_value(scope: Scope) -> Clause:
     return Filter(f"{scope.label}[TO]", scope.docs_with_words())
 
 
-def _shaped(label: str, shape: Shape, scope: Scope, span: Span) -> Clause:
+def shaped_clause(label: str, shape: Shape, scope: Scope, span: Span) -> Clause:
     try:
         return HasTerm(shaped_term(label, shape, scope))
     except TooManyWords as slot:

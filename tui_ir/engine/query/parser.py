@@ -1,6 +1,5 @@
 """Recursive descent, one method a level of precedence. It makes what it can of half a query."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple, cast
 
@@ -28,8 +27,6 @@ from tui_ir.i18n import _
 
 MAX_CHARACTERS = 10_000
 MAX_NESTING = 32
-# Anything but Latin letters, digits and spaces, or capitals that could be an operator.
-_MAY_BE_SYNTAX = re.compile(r"[^A-Za-z0-9À-ÖØ-öø-ɏ ]|[A-Z]{2}")
 # Whoosh has these operators too.
 _SPELLED_OTHERWISE = {"ANDMAYBE": "+a b", "REQUIRE": "a AND b^0"}
 
@@ -77,12 +74,16 @@ class Parse(NamedTuple):
     syntax: tuple[Token, ...]
     """The tokens that are more than plain words."""
     connectives: tuple[Connective, ...]
+    text: str
 
-
-def is_prose(text: str, dialect: Dialect) -> bool:
-    """Whether the text is surely just words, as most queries are, and so has no tree to find."""
-    check_length(text)
-    return not (dialect.all_words or dialect.lower_case_operators or _MAY_BE_SYNTAX.search(text))
+    @property
+    def free_text(self) -> list[Span]:
+        """Where its words are, if it is just words side by side; otherwise empty."""
+        if self.syntax or self.slips or self.connectives or self.tree is None:
+            return []
+        words = self.tree.children if isinstance(self.tree, SideBySide) else [self.tree]
+        are_plain = all(isinstance(word, Word) and word.is_plain for word in words)
+        return [word.span for word in words] if are_plain else []
 
 
 def parse(text: str, dialect: Dialect) -> Parse:
@@ -99,7 +100,7 @@ def parse(text: str, dialect: Dialect) -> Parse:
         parser.notes.append(Note(cause, span, meant=span))
     tree = parser.side_by_side(in_brackets=False)
     syntax = [t for t in tokens if not isinstance(t.value, Word) or has_wildcard(t.value.text)]
-    return Parse(tree, tuple(parser.notes), tuple(syntax), tuple(found.values()))
+    return Parse(tree, tuple(parser.notes), tuple(syntax), tuple(found.values()), text)
 
 
 def _join(kind: Callable[..., Node], nodes: list[Node]) -> Node | None:

@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from tui_ir.engine.arrays import NOTHING, Array
-from tui_ir.engine.query.boolean import BooleanQuery, Reading
-from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, NoneOf, combine
+from tui_ir.engine.index.scope import Scope
+from tui_ir.engine.query.boolean import BooleanQuery, Mention, Reading
+from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, Filter, HasTerm, NoneOf, combine
 from tui_ir.engine.query.stretches import Typed, stretches_of
-from tui_ir.engine.query.terms import Term
+from tui_ir.engine.query.terms import Term, listed_term
 from tui_ir.i18n import _
 
 
@@ -40,6 +43,18 @@ class Query(BooleanQuery[Clause]):
     @staticmethod
     def of_terms(terms: Sequence[QueryTerm], size: int, example: int | None = None) -> "Query":
         return Query(_having(terms), terms=tuple(terms), size=size, example=example)
+
+    @staticmethod
+    def of_document(doc: int, scope: Scope) -> "Query":
+        """A document's own terms and counts, with the document itself left out."""
+        terms, counts = (column.tolist() for column in scope.vectors[doc])
+        listed = [listed_term(term, scope) for term in terms]
+        query = Query.of_terms(list(map(QueryTerm, listed, counts)), scope.index.size, doc)
+        return query.without(Filter(f"id:{scope.index.id_of(doc)}", np.array([doc], np.uint32)))
+
+    @staticmethod
+    def of_reading(roles: BooleanQuery[Clause], reading: Reading[Clause], size: int) -> "Query":
+        return Query(**vars(roles), terms=terms_in(reading.mentions), size=size, reading=reading)
 
     @cached_property
     def clause(self) -> Clause | None:
@@ -117,6 +132,15 @@ def clause_of(query: BooleanQuery[Clause], size: int) -> Clause | None:
     wanted = None if query.must else combine(AnyOf, query.should)
     excluded = [NoneOf(clause, size) for clause in query.must_not]
     return combine(AllOf, [wanted, *query.must, *query.filter, *excluded])
+
+
+def terms_in(mentions: Iterable[Mention[Clause]]) -> tuple[QueryTerm, ...]:
+    """The terms that score: all that are mentioned, and not excluded."""
+    return tally(
+        (clause.term, boost)
+        for clause, _span, boost, excluded in mentions
+        if isinstance(clause, HasTerm) and not excluded
+    )
 
 
 def tally(mentions: Iterable[tuple[Term, float]]) -> tuple[QueryTerm, ...]:

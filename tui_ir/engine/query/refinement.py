@@ -1,20 +1,21 @@
 """What a system does to a query before it scores it: synonyms, `match` and `phrases`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
 
 import numpy as np
 
 from tui_ir.engine.arrays import add_up
+from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.query.clauses import AnyOf, Filter, HasTerm
 from tui_ir.engine.query.groups import as_one, members_of, name_of
-from tui_ir.engine.query.lookup import Lookup
 from tui_ir.engine.query.matches import Shape
 from tui_ir.engine.query.proximity import Link
 from tui_ir.engine.query.query import Query, tally
 from tui_ir.engine.query.synonyms import Synonyms
+from tui_ir.engine.query.syntax import Span
 from tui_ir.engine.query.terms import Term, shaped_term
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
@@ -30,14 +31,16 @@ class Refinement:
     synonyms: Synonyms
     match: str
     phrases: float
-    lookup: Lookup = field(compare=False)
+    scope: Scope
+    look_up: Callable[[str, bool, Container[Span]], Query] = field(compare=False)
+    """Binds a text, literal or not, with the stop words at some spans kept."""
 
     def apply(self, query: Query) -> Query:
         """The same object comes back if there is nothing to change."""
-        scope = self.lookup.scope
+        scope = self.scope
         if query.reading and (quoted := self.synonyms.stop_words_in(query, scope)):
-            # Only a query that was read as prose has no operands.
-            query = self.lookup.query(query.text, not query.reading.operands, quoted)
+            # Only a query that was read as free text has no operands.
+            query = self.look_up(query.text, not query.reading.operands, quoted)
         query = self.synonyms.apply(query, scope)
         if self.match != "any":
             query = _with_minimum(query, self.match)

@@ -1,7 +1,7 @@
 """The stretches of a query in which words stand side by side, with no operator between them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from tui_ir.engine.analysis.words import words_of
@@ -10,24 +10,26 @@ from tui_ir.engine.query.boolean import Mention, Reading
 from tui_ir.engine.query.clauses import Clause, HasTerm
 from tui_ir.engine.query.expansion import Like
 from tui_ir.engine.query.syntax import Span
-from tui_ir.engine.query.terms import Term, word_term
+from tui_ir.engine.query.terms import Term
 
 _SPACE = re.compile(r"\s*|-")
+
+Analysed = tuple[Hashable, ...]
+"""What words are compared by: each one's terms, or a stop word itself."""
 
 
 class Typed(NamedTuple):
     """A word or a phrase as it stands in a query."""
 
     span: Span
-    analysed: tuple[str, ...]
+    analysed: Analysed
     mention: Mention[Clause] | None = None
     term: Term | None = None
     """None for a stop word, as is `mention`."""
 
 
-def analysed(words: Iterable[str], scope: Scope) -> tuple[str, ...]:
-    """What words are compared by: the key of each one's term, or a stop word itself."""
-    return tuple(term.key if (term := word_term(word, scope)) else word for word in words)
+def analysed(words: Iterable[str], scope: Scope) -> Analysed:
+    return tuple(terms if any(terms := scope.terms_of(word)) else word for word in words)
 
 
 def stretches_of(reading: Reading[Clause]) -> list[list[Typed]]:

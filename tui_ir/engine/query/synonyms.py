@@ -11,12 +11,13 @@ from tui_ir.engine.query.boolean import Mention
 from tui_ir.engine.query.clauses import AllOf, AnyOf, Clause, HasTerm, NoneOf, combine
 from tui_ir.engine.query.expansion import Like
 from tui_ir.engine.query.groups import as_one
+from tui_ir.engine.query.lookup import word_term
 from tui_ir.engine.query.matches import Shape
-from tui_ir.engine.query.query import Query, tally
+from tui_ir.engine.query.query import Query, terms_in
 from tui_ir.engine.query.shapes import label_of
-from tui_ir.engine.query.stretches import Typed, analysed
+from tui_ir.engine.query.stretches import Analysed, Typed, analysed
 from tui_ir.engine.query.syntax import Span
-from tui_ir.engine.query.terms import Term, shaped_term, word_term
+from tui_ir.engine.query.terms import Term, shaped_term
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
@@ -54,8 +55,8 @@ class _Table:
 
     def __init__(self, rules: Sequence[Rule], scope: Scope) -> None:
         self._scope = scope
-        self._searched: dict[tuple[str, ...], list[Entry]] = {}
-        self._groups: dict[tuple[str, ...], Term] = {}
+        self._searched: dict[Analysed, list[Entry]] = {}
+        self._groups: dict[Analysed, Term] = {}
         for rule in rules:
             for entry in rule.typed:
                 self._searched.setdefault(analysed(entry, scope), []).extend(rule.searched)
@@ -141,11 +142,7 @@ def _with_groups(query: Query, found: list[tuple[list[Typed], Term]]) -> Query:
         must=_replaced(query.must, clauses),
         filter=_replaced(query.filter, clauses),
         must_not=_replaced(query.must_not, clauses),
-        terms=tally(
-            (clause.term, boost)
-            for clause, _span, boost, excluded in mentions
-            if isinstance(clause, HasTerm) and not excluded
-        ),
+        terms=terms_in(mentions),
         reading=query.reading._replace(mentions=tuple(mentions), stop_words=stop_words),
     )
 

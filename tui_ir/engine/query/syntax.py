@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from tui_ir.engine.analysis.words import TOKEN
+
 Span = tuple[int, int]
 
 
@@ -29,6 +31,11 @@ class Word(Atom):
     """Text between spaces. It may hold wildcards, punctuation or a field's value."""
 
     text: str
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is just one word, as a document's are."""
+        return self.text.isalnum() if self.text.isascii() else bool(TOKEN.fullmatch(self.text))
 
     def __str__(self) -> str:
         return self.text

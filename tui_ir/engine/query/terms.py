@@ -1,18 +1,11 @@
 """A term is whatever a model scores as one: a word, and equally a pattern or a phrase."""
 
-import re
 from collections import Counter
 
 import numpy as np
 
 from tui_ir.engine.analysis.words import (
-    UNSPACED,
-    normalize,
-    search_units,
-    tokens_of,
     whole,
-    word_of,
-    words_of,
 )
 from tui_ir.engine.arrays import add_up, index_of, union
 from tui_ir.engine.index.inverted_index import Postings
@@ -102,16 +95,6 @@ class Term:
         return max(total, len(counts)), commonest
 
 
-def word_term(word: str, scope: Scope) -> Term | None:
-    """The term of one of `words_of`'s words, or None for a stop word."""
-    return scope.index.cache.get((word, scope.key, scope.label), _look_up, word, scope)
-
-
-def _look_up(word: str, scope: Scope) -> Term | None:
-    terms, postings = scope.look_up(word)
-    return Term(terms[0], scope, " ".join(terms), word, postings) if terms else None
-
-
 def listed_term(number: int, scope: Scope) -> Term:
     """The term of that number in the scope's term dictionary."""
     return scope.index.cache.get((number, scope.key, scope.label), _listed, number, scope)
@@ -136,20 +119,3 @@ def shaped_term(label: str, shape: Shape, scope: Scope) -> Term:
         return Term(label, scope, repr(shape), shape, Postings(*add_up(tallies)))
 
     return scope.index.cache.get((shape, label, scope.key, scope.label), count)
-
-
-def loose_terms(prose: str, scope: Scope) -> list[tuple[tuple[int, int], Term | None]]:
-    """The span and the term of each word of a text with no query syntax; None for a stop word."""
-    if scope.index.counts:
-        # A table's term may be e-mail or C++, so only spaces set its words apart.
-        return [(m.span(), word_term(normalize(m[0]), scope)) for m in re.finditer(r"\S+", prose)]
-    if prose.isascii() or not UNSPACED.search(prose):
-        return [(t.span(), word_term(word_of(t[0]), scope)) for t in tokens_of(prose)]
-    return [(span, _run_term(prose[slice(*span)], scope)) for span in search_units(prose)]
-
-
-def _run_term(run: str, scope: Scope) -> Term | None:
-    words = words_of(run)
-    if len(words) == 1:
-        return word_term(words[0], scope)
-    return shaped_term("".join(words), Shape((tuple(map(Like, words)),)), scope)

@@ -4,7 +4,7 @@ It adds the same numbers as a search does, in the same order, so the scores are 
 last bit. All that no parameter can change is gathered once, which lets a curve follow a held key.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from itertools import chain, compress, pairwise
 from operator import is_not
@@ -14,12 +14,11 @@ import numpy as np
 
 from tui_ir.engine.arrays import NOTHING, Array, offsets_of, ranges
 from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.query.lookup import Lookup
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.query.refinement import Refinement
 from tui_ir.engine.scoring.formula import Expression, Formula
+from tui_ir.engine.scoring.formula_scorer import query_weights, summing_order
 from tui_ir.engine.scoring.statistics import Statistics, collection_frequency
-from tui_ir.engine.scoring.weights import query_weights, summing_order
 from tui_ir.errors import QueryError
 
 # With more scores than this, searching query by query and pruning is the quicker way.
@@ -28,12 +27,17 @@ MAX_SCORES = 4_000_000
 _WORTH_PATCHING = 1 / 3
 
 
-def batch_of(texts: tuple[tuple[str, bool], ...], lookup: Lookup, scope: Scope) -> "Batch | None":
+def batch_of(
+    texts: tuple[tuple[str, bool], ...],
+    look_up: Callable[[str, bool], Query],
+    scope: Scope,
+    all_words: bool,
+) -> "Batch | None":
     """The batch of some texts, each literal or not; None if they are better searched in turn."""
 
     def gathered() -> Batch | None:
         try:
-            queries = [lookup.query(text, literal) for text, literal in texts]
+            queries = [look_up(text, literal) for text, literal in texts]
         except QueryError:
             # Searched in turn, the query at fault can be named.
             return None
@@ -42,7 +46,7 @@ def batch_of(texts: tuple[tuple[str, bool], ...], lookup: Lookup, scope: Scope) 
     if len(texts) < 2 or scope.index.counts or len(texts) * scope.index.size > MAX_SCORES:
         return None
     # A query may say `today`.
-    key = (texts, scope.key, lookup.dialect.all_words, date.today())
+    key = (texts, scope.key, all_words, date.today())
     return scope.index.cache.get(key, gathered)
 
 

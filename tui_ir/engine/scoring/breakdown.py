@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from tui_ir.engine.arrays import index_of
+from tui_ir.engine.arrays import Array, index_of
 from tui_ir.engine.query.query import QueryTerm
 from tui_ir.engine.scoring.explanation import Contribution, Equation, FieldCount, working
 from tui_ir.engine.scoring.formula import Constant, Expression, Formula
 from tui_ir.engine.scoring.statistics import QueryStatistics, Statistics, TermStatistics
 from tui_ir.engine.scoring.totals import total
-from tui_ir.engine.scoring.weights import Weights
 
 
 class Breakdown:
@@ -20,7 +19,7 @@ class Breakdown:
         self,
         formula: Formula,
         statistics: QueryStatistics,
-        addends: Sequence[tuple[float, Weights]],
+        addends: Sequence[tuple[float, Array]],
     ) -> None:
         """`statistics` are those of the document, and of the terms that the `addends` are for."""
         self._formula, self._statistics, self._addends = formula, statistics, addends
@@ -47,7 +46,7 @@ class Breakdown:
         in_query = self._statistics.of(self._places[entry])
         in_document = TermStatistics(term, self._doc, tf)
         factor, weights = self._addends[self._places[entry]]
-        weight = None if posting is None else float(weights.values[posting])
+        weight = None if posting is None else float(weights[posting])
         if formula.shown:
             del columns["df"]
             columns |= {symbol.name: float(symbol.evaluate(in_query)) for symbol in formula.shown}

@@ -1,16 +1,19 @@
 """Scores by a model's formula. This is where BM25, TF-IDF and their kind are summed."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from tui_ir.engine.arrays import Array, find
+from tui_ir.engine.arrays import Array, find, kth_largest
 from tui_ir.engine.index.scope import Scope
-from tui_ir.engine.query.query import Query
+from tui_ir.engine.query.query import Query, QueryTerm
+from tui_ir.engine.query.terms import Term
 from tui_ir.engine.scoring.breakdown import Breakdown
 from tui_ir.engine.scoring.explanation import Contribution
-from tui_ir.engine.scoring.formula import Formula
+from tui_ir.engine.scoring.formula import Expression, Formula, qtf
 from tui_ir.engine.scoring.scorer import Scorer
-from tui_ir.engine.scoring.statistics import QueryStatistics
-from tui_ir.engine.scoring.weights import Weights, document_weights, query_weights, summing_order
+from tui_ir.engine.scoring.statistics import QueryStatistics, TermStatistics
+from tui_ir.engine.scoring.tabulated import tabulated
 
 # With more than this share of the documents to score, posting lists are read from end to end.
 _WORTH_READING_THROUGH = 1 / 64
@@ -75,4 +78,63 @@ class FormulaScorer(Scorer):
         return shares
 
     def rows(self, doc: int) -> list[Contribution]:
-        return Breakdown(self.formula, self._statistics(doc), self.addends).rows(self.query.terms)
+        addends = [(in_query, weights.values) for in_query, weights in self.addends]
+        return Breakdown(self.formula, self._statistics(doc), addends).rows(self.query.terms)
+
+
+def query_weights(expression: Expression, terms: Sequence[QueryTerm], scope: Scope) -> list[float]:
+    """Each term's weight in the query. A boost comes after normalisation, which would cancel it."""
+    if expression is qtf or not terms:
+        return [entry.count * entry.boost for entry in terms]
+    statistics = QueryStatistics(scope, terms)
+    return (expression.evaluate(statistics) * statistics["boost"]).tolist()
+
+
+def document_weights(expression: Expression, term: Term) -> "Weights":
+    return term.scope.index.cache.get((term.key, expression.key), Weights, expression, term)
+
+
+def summing_order(terms: Sequence[QueryTerm]) -> list[QueryTerm]:
+    """The terms that some document has, rarest first.
+
+    A floating-point sum depends on its order. Every way of ranking adds in this one, so a
+    document's score is the same to the last bit whatever `k` is.
+    """
+    known = [entry for entry in terms if entry.term.collection_df]
+    return sorted(known, key=lambda entry: entry.term.df)
+
+
+class Weights:
+    """One term's weight in each document that holds it, with the bounds that pruning needs."""
+
+    __slots__ = ("_kth", "df", "docs", "highest", "lowest", "nbytes", "values")
+
+    def __init__(self, expression: Expression, term: Term) -> None:
+        statistics = TermStatistics(term, term.docs, term.tf.astype(np.float64))
+        values = tabulated(expression, term.scope).evaluate(statistics)
+        if not isinstance(values, np.ndarray):
+            values = np.full(term.df, float(values))
+        self.docs, self.df = term.docs, term.df
+        self.values: Array = values
+        self.highest: float = values.item(values.argmax()) if self.df else 0.0
+        self.lowest: float = values.item(values.argmin()) if self.df else 0.0
+        self.nbytes = values.nbytes + term.nbytes
+        self._kth: dict[int, float] = {}
+
+    def at(self, docs: Array) -> Array:
+        """The weight in each of these sorted documents: 0 in those that lack the term."""
+        if docs is self.docs:
+            return self.values
+        if 0 < len(docs) <= self.df:
+            places, found = find(self.docs, docs)
+            return self.values.take(places, mode="clip") * found
+        places, found = find(docs, self.docs)
+        values = np.zeros(len(docs))
+        values[places[found]] = self.values[found]
+        return values
+
+    def kth(self, k: int) -> float:
+        """The k-th largest weight, or 0 if there are fewer."""
+        if k not in self._kth:
+            self._kth[k] = kth_largest(self.values, k) if k <= self.df else 0
+        return self._kth[k]

@@ -4,24 +4,29 @@ BM25's weight is a term's idf times a function of a posting's tf and its documen
 such pairs occur, so each posting keeps a short code, its impact, into a table of that function.
 """
 
+import re
 from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
 
+from tui_ir.engine.analysis.words import UNSPACED, words_of
 from tui_ir.engine.arrays import Array, kth_largest, narrowest
 from tui_ir.engine.index.inverted_index import BLOCK
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.index.spool import page_out
-from tui_ir.engine.query.terms import word_term
+from tui_ir.engine.query.lookup import word_term
+from tui_ir.engine.query.parser import MAX_CHARACTERS, Dialect
 from tui_ir.engine.scoring.formula import Operation
+from tui_ir.engine.scoring.formula_scorer import document_weights
 from tui_ir.engine.scoring.maxscore import ComputedShares, ShareList, slots_for
 from tui_ir.engine.scoring.statistics import Statistics
-from tui_ir.engine.scoring.weights import document_weights
 from tui_ir.plumbing.parallel import in_parallel
 
 # The pairs of a length and a tf are numbered in a grid, which must stay small.
 _MOST_PAIRS = 1 << 24
+# Anything but Latin letters, digits and spaces, or capitals that could be an operator.
+_MAY_BE_SYNTAX = re.compile(r"[^A-Za-z0-9À-ÖØ-öø-ɏ ]|[A-Z]{2}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,3 +147,10 @@ class _StoredShares:
         if len(self._codes) < k:
             return 0.0
         return self._stored.levels[int(kth_largest(self._codes, k))] * self._idf * self._count
+
+
+def plain_words(text: str, literal: bool, dialect: Dialect) -> list[str] | None:
+    """The words of a query in which any word will do; None if it may mean more than that."""
+    if dialect.all_words or len(text) > MAX_CHARACTERS:
+        return None
+    return None if (UNSPACED if literal else _MAY_BE_SYNTAX).search(text) else words_of(text)

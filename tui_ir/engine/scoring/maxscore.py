@@ -11,9 +11,9 @@ import numpy as np
 
 from tui_ir.engine.arrays import NOTHING, Array, find, kth_largest, union
 from tui_ir.engine.index.index import Index
-from tui_ir.engine.scoring.formula_scorer import FormulaScorer
-from tui_ir.engine.scoring.topk import Scored, at_least
-from tui_ir.engine.scoring.weights import Weights
+from tui_ir.engine.scoring.formula_scorer import FormulaScorer, Weights
+from tui_ir.engine.scoring.scorer import Scorer
+from tui_ir.engine.scoring.topk import Scored, at_least, best
 
 # Bounds are sums too, so they are trusted only this far.
 _SLACK = 1 - 1e-9
@@ -24,6 +24,13 @@ _FEW_POSTINGS = 3000
 _SEARCH_COST = 32
 # Each excluded document makes the search one deeper, so past a few it is better not to prune.
 _MOST_EXCLUDED = 1000
+
+
+def top_k(scorer: Scorer, k: int | None) -> Scored:
+    """The first k of the whole ranking, without scoring what MaxScore can rule out."""
+    pruned = contenders(scorer, k) if k and isinstance(scorer, FormulaScorer) else None
+    docs, scores = pruned or (scorer.matches, scorer.score(scorer.matches))
+    return best(docs, scores, k)
 
 
 class ShareList(Protocol):

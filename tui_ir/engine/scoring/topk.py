@@ -1,16 +1,11 @@
 """Picks the k best of some scored documents."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from tui_ir.engine.arrays import Array, kth_largest
-from tui_ir.engine.scoring.scorer import Scorer
 
 Scored = tuple[Array, Array]
 """Some documents, and the score of each."""
-TopK = Callable[[Scorer, int | None], Scored]
-"""Finds a scorer's k best documents in order, or all its matches if k is None."""
 
 
 def best(docs: Array, scores: Array, k: int | None) -> Scored:

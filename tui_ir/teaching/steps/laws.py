@@ -96,7 +96,7 @@ class Zipf(Walk):
             row = self._words.terms.find(word)
             if row is not None and word.upper() not in ("AND", "OR", "NOT"):
                 rank = (self._order == row).nonzero()[0]
-                look = subject.ink(next(iter(subject.scope.look_up(word)[0]), word))
+                look = subject.ink(next(iter(subject.scope.terms_of(word)[0]), word))
                 x, y = np.log10(rank + 1), np.log10(counts[rank])
                 marks.append(Series(word, x, y, look, joined=False))
         return marks
