@@ -171,3 +171,23 @@ def test_in_a_copied_folder_only_the_files_that_were_edited_are_flagged(write, n
     grades, (note,) = logged(notes, graded, edit=renew)
     assert grades == {id: grade for id, _text, grade in graded}
     assert "b.txt" in note and "edited.html" in note and "menu.html" not in note
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_reading_follows_a_source_and_leaves_the_log_open_to_its_release(
+    notes, logged, tmp_path, version
+):
+    def judgments():
+        return tui_ir.open(notes).judgments("ana", path=tmp_path / "old.sqlite")
+
+    def stated_version():
+        with closing(sqlite3.connect(tmp_path / "old.sqlite")) as log:
+            return log.execute("PRAGMA user_version").fetchone()[0]
+
+    logged(notes, [("c.txt", "lentil soup", 3)], version)
+    renamed = (notes / "c.txt").rename(notes / "d.txt")
+    assert judgments().qrels() == {"u1": {"d.txt": 3}}
+    renamed.write_text("lentil soup for four")
+    assert (judgments().qrels(), stated_version()) == ({"u1": {"d.txt": 3}}, 2)
+    judgments().grade("u1", "b.txt", 1)
+    assert (judgments().qrels(), stated_version()) == ({"u1": {"d.txt": 3, "b.txt": 1}}, 3)

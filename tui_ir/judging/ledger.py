@@ -60,7 +60,7 @@ class Ledger:
             self._read(log)
         if self.tracker and not was_known and (self._sighting or self.tracker.unrecorded):
             # A log that cannot be written to can still be read.
-            with suppress(SourceError), transaction(self.path, writing=True) as log:
+            with suppress(SourceError), transaction(self.path, True, only_following=True) as log:
                 self._record(log, self.tracker)
 
     def verdict(self, topic_key: str, id: str, judge: str, fingerprint: str = "") -> Verdict:

@@ -12,6 +12,8 @@ from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
 FORMAT_VERSION = 3
+_SHARED_VERSION = 2
+"""Its readers pass over what format 3 adds to follow documents, so that alone need not bar them."""
 _APPLICATION_ID = int.from_bytes(b"tuir")
 _AT = "at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP"
 _MIGRATIONS = (
@@ -219,8 +221,13 @@ def latest_time(path: Path, at: str) -> float:
 
 
 @contextmanager
-def transaction(path: Path, writing: bool = False) -> Iterator[Transaction]:
-    """All or nothing, and on disk when the block ends. Other processes wait their turn."""
+def transaction(
+    path: Path, writing: bool = False, only_following: bool = False
+) -> Iterator[Transaction]:
+    """All or nothing, and on disk when the block ends. Other processes wait their turn.
+
+    A writer that is `only_following` a source leaves the log open to the release before.
+    """
     try:
         if not writing and not path.exists():
             yield Transaction(None, 0)
@@ -233,9 +240,13 @@ def transaction(path: Path, writing: bool = False) -> Iterator[Transaction]:
             connection.execute("PRAGMA synchronous = EXTRA")
             connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             version = _version(connection, path)
-            if writing and version < FORMAT_VERSION:
-                version = _migrate(connection, version)
-            yield Transaction(connection, version)
+            has_documents = connection.execute("PRAGMA table_info(documents)").fetchall()
+            tables = FORMAT_VERSION if has_documents else version
+            needed = _SHARED_VERSION if only_following else FORMAT_VERSION
+            if writing and (tables < FORMAT_VERSION or version < needed):
+                _migrate(connection, tables, needed)
+                tables = FORMAT_VERSION
+            yield Transaction(connection, tables)
             connection.execute("COMMIT")
     except (sqlite3.Error, OSError, UnicodeError) as error:
         cause = _("the judgment log failed: {why}", why=error)
@@ -266,10 +277,10 @@ def _version(connection: sqlite3.Connection, path: Path) -> int:
     return version
 
 
-def _migrate(connection: sqlite3.Connection, version: int) -> int:
-    for statements in _MIGRATIONS[version:]:
+def _migrate(connection: sqlite3.Connection, tables: int, version: int) -> None:
+    """Add what the format of its `tables` lacks, and state `version` as the one needed to read."""
+    for statements in _MIGRATIONS[tables:]:
         for statement in statements:
             connection.execute(statement)
     connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-    return FORMAT_VERSION
+    connection.execute(f"PRAGMA user_version = {version}")
