@@ -191,3 +191,21 @@ def test_the_rows_of_an_emptied_table_are_gone(tmp_path, write):
     for rows in "1,sun\n", "":
         add(tmp_path / "index", write("f/t.csv", "id,text\n" + rows).parent, gone="delete")
     assert texts(tmp_path / "index") == {"f/a.txt": "rain"}
+
+
+@pytest.mark.parametrize("ids", ["1 2 3", "0 1 2", "d001 d002 d003"])
+def test_tables_that_both_count_from_one_replace_only_their_own_copies(
+    command, write, tmp_path, ids
+):
+    def indexing(name, texts):
+        rows = "".join(map("{},{}\n".format, ids.split(), texts.split()))
+        return "index", write(name, "id,text\n" + rows), "--into", tmp_path / "index"
+
+    def texts():
+        return sorted(hit.fields["text"] for hit in tui_ir.open(tmp_path / "index").search("*"))
+
+    command(*indexing("fruit.csv", "apple fig plum"))
+    assert "--replace" in command.refusal(*indexing("tools.csv", "saw axe"))
+    assert texts() == ["apple", "fig", "plum"]
+    command(*indexing("corrected.csv", "pear fig plum"))
+    assert texts() == ["fig", "pear", "plum"]

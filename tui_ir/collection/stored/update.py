@@ -1,6 +1,7 @@
 """What adding one source does to a stored index: what it replaces, and what has gone from it."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
@@ -22,6 +23,7 @@ from tui_ir.reading.ids import CONTENT_ID, Document
 from tui_ir.reading.layout import Layout
 
 _NAMED = 3
+_FIRST_NUMBER = re.compile(r"\D*0*[01](#\d+)?")
 
 
 @dataclass(frozen=True)
@@ -200,12 +202,16 @@ class SourceUpdate:
         is_nested = here.is_relative_to(there) or there.is_relative_to(here)
         lacking = {field.name for field in index.schema if not segment.schema.find(field.name)}
         file_ids = {file.id for file in self._files}
+        # Any two tables that count from 1 share ids, so there only the records can show a kinship.
+        both_count = any(_FIRST_NUMBER.fullmatch(index.id_of(doc)) for doc in docs)
+        is_unrelated = both_count and not self._has_most_of(other)
         for doc in docs:
             id = index.id_of(doc)
             if is_nested and self._path_of(id) == _path_in(there, other.file_of(id)):
                 continue
             if (
                 other.location in self._added_with
+                or is_unrelated
                 or not file_ids.isdisjoint(wholes_of(id))
                 or (lacking and not lacking.isdisjoint(index.fields_of(doc)))
             ):
