@@ -69,6 +69,7 @@ def test_with_a_size_the_documents_that_no_list_has_exist():
         ("term,a\nsun,1\nSun,2\n", "--matrix", "“sun” is given twice"),
         ("sun,1,2\nsea,3,4\n", "--matrix", "must name the documents"),
         ("df,a\n1,1\n", "--matrix", "must name the documents"),
+        ("term,idf,a,b\nsun,1.65,27,4\n", "--matrix", "give a column “df”"),
         ("term,df,a\nsun,90,1\n", "--matrix", "state N"),
         ("term,df,a,b\nsun,1,1,1\n", "--matrix", "but 2 of these documents"),
         ("term,a\nsun,99999999999\n", "--matrix", "must add up"),
@@ -184,3 +185,9 @@ def test_rocchio_names_the_documents_that_pushed_the_query_away(write, command):
     grades = "--relevant", "d1", "--irrelevant", "d2", "--details"
     said = command("search", table, "kite", "--matrix", "--model", "tfidf:smart=nnn", *grades)
     assert "from your grades of d1, d2 ✗" in said
+
+
+@pytest.mark.parametrize("idf", ["0,301", "1", "0.69"])
+def test_an_idf_column_that_the_table_bears_out_is_accepted(write, idf):
+    table = tui_ir.open(write("m.csv", f"term;a;b;idf\nsun;2;0;{idf}\nsea;1;1;0\n"), matrix=True)
+    assert table.matrix().weights == {"sun": {"a": 2, "b": 0}, "sea": {"a": 1, "b": 1}}

@@ -63,10 +63,48 @@ def test_a_column_of_ticks_may_repeat_its_name(write):
     assert (list(table.fields), len(table)) == (["Who", "Tea", "Milk"], 3)
 
 
-def test_short_phrases_are_never_taken_for_a_header_in_silence(write):
-    table = tui_ir.open(write("food.csv", "red apple,sweet fruit\nold bread,hard crust\n"))
-    assert "“red apple, sweet fruit” is taken as the header" in table.source.notes[0]
+@pytest.mark.parametrize(
+    ("rows", "count"),
+    [
+        ("red apple,sweet fruit\nold bread,hard crust", 2),
+        ("Ridley Scott;Una nave perdida\nPete Docter;Una casa que vuela", 2),
+        ("red apple\nold bread\nfresh goat cheese", 3),
+        ("Film director,Lead actor\nRidley Scott,Sigourney Weaver", 1),
+        ("First Name,Home Town\nMary Ann,New York", 1),
+        ("Customer question,Our answer\nWhere is my parcel now,It left us on Monday", 1),
+        ("Nombre de la película,Qué pasa en ella\nEl día de la bestia,Un cura busca algo", 1),
+    ],
+)
+def test_a_first_row_of_phrases_is_a_record_if_it_is_like_the_rest(write, rows, count):
+    assert len(tui_ir.open(write("phrases.csv", rows))) == count
+
+
+def test_words_above_words_are_never_taken_for_a_header_in_silence(write):
+    table = tui_ir.open(write("food.csv", "apple,fruit\nbread,crust\n"))
+    assert "“apple, fruit” is taken as the header" in table.source.notes[0]
     assert not tui_ir.open(write("marks.csv", MARKS)).source.notes
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        'id title year\na "Up, up" 2009\nb Alien 1979\n',
+        '"id" "title"\r\n"a" "Up, up"\r\n"b" "Alien"',
+        'id  title     year \na   "Up, up"  2009 \nb   Alien     1979 \n',
+    ],
+)
+def test_spaces_may_part_the_cells(write, rows):
+    films = tui_ir.open(write("films.csv", rows))
+    assert {id: films[id]["title"] for id in films} == {"a": "Up, up", "b": "Alien"}
+
+
+def test_phrases_of_one_length_stay_one_column(write):
+    people = tui_ir.open(write("people.csv", "Full name\nAnn Lee\nBob Ray\n"))
+    assert list(people.fields) == ["text"]
+
+
+def test_a_table_of_counts_that_is_read_as_documents_says_so(write):
+    assert "--matrix" in tui_ir.open(write("m.csv", "Término,d1,d2\nsol,1,0\n")).source.notes[0]
 
 
 def test_measurements_in_an_unnamed_first_column_are_no_ids(write):

@@ -21,7 +21,7 @@ Read = Callable[[Container[str] | None, dict[str, str]], FilesRead]
 
 _LISTING = "files"
 MAX_CACHE_BYTES = 10 << 30
-READING_VERSION = 6
+READING_VERSION = 7
 """Raise this whenever the same files come to give other documents, words or terms."""
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -173,6 +174,7 @@ def _table(rows: list[delimited.Row], size: int | None, place: object) -> Counts
         del documents[:1]
     tf: dict[str, dict[str, int]] = {}
     df: dict[str, int] = {}
+    idf: dict[str, str] = {}
     for line, cells in body:
         term = " ".join(cells[0].split())
         if len(cells) < len(header) or any(cells[len(header) :]):
@@ -190,7 +192,26 @@ def _table(rows: list[delimited.Row], size: int | None, place: object) -> Counts
         tf[term] = row
         if "df" in roles[1:]:
             df[term] = _count(cells[roles.index("df", 1)], place, line, may_be_large=True)
-    return _checked([header[n] for n in documents], tf, df, size, place)
+        elif "idf" in roles[1:]:
+            idf[term] = cells[roles.index("idf", 1)]
+    counts = _checked([header[n] for n in documents], tf, df, size, place)
+    if not any(_gives_idf(counts, idf, base) for base in (10, 2, math.e)):
+        cause = _(
+            "its idf is not that of these documents; give a column “df” and a line “N = 1000”, "
+            "from which each model computes its own"
+        )
+        raise SourceError.at(place, None, cause)
+    return counts
+
+
+def _gives_idf(counts: Counts, idf: dict[str, str], base: float) -> bool:
+    """Whether log(N/df) is each idf, to the digits that are written."""
+    for term, cell in idf.items():
+        if written := re.fullmatch(r"(\d+)[.,]?(\d{0,9})\d*", cell):
+            own = math.log(counts.size / max(len(counts.tf[term]), 1), base)
+            if abs(own - float(f"{written[1]}.{written[2]}")) > 10 ** -max(len(written[2]), 1):
+                return False
+    return True
 
 
 def _lists(text: str, size: int | None, place: object) -> Counts:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from statistics import median, mode
 
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
@@ -24,6 +25,7 @@ from tui_ir.reading.formats.record import (
 from tui_ir.reading.formats.source_file import SourceFile
 
 _KNOWN_NAMES = {*ID_NAMES, *TITLE_NAMES, *TEXT_NAMES, *TOPIC_NAMES, *QUERY_NAMES}
+_TERM_NAMES = ("term", "terms", "termino", "terminos")
 _ROWS_EXAMINED = 30
 _NUMBER = re.compile(r"[-+]?\d[\d.,/:-]*")
 
@@ -42,9 +44,12 @@ def documents(file: SourceFile) -> Iterator[Record]:
 
 
 def _doubt_of_header(first: Record, head: str) -> str:
-    """Phrases above phrases could be names or a record, and only the user can tell."""
+    """What only the user can tell, such as whether words above words are names or a record."""
     names, id = list(first.fields), first.fields.get("id", "")
     is_unnamed = all(re.fullmatch(r"column\d+", name) for name in names)
+    counts = [first.fields.get(name, "") for name in names[1:]]
+    if len(counts) > 1 and plain_name(names[0]) in _TERM_NAMES and all(map(str.isdecimal, counts)):
+        return _("each row is taken as a document; --matrix reads a table of counts")
     is_over_numbers = any(_NUMBER.fullmatch(cell) for cell in first.fields.values())
     if not (is_unnamed or is_over_numbers or _has_known_name(names)):
         doubt = _("“{names}” is taken as the header; if it is a record, put names above it")
@@ -64,10 +69,27 @@ def looks_tabbed(head: str) -> bool:
 def records(path: Path) -> Iterator[Record]:
     head = files.head(path)
     delimiter, _width = delimited.separator(head)
-    if "\t" not in head and _is_one_column(head, delimiter):
+    if _is_spaced(head):
+        delimiter = " "
+    elif "\t" not in head and _is_one_column(head, delimiter):
         # The commas in a single column's cells separate nothing.
         delimiter = "\t"
     return table_records(delimited.rows(path, delimiter), path, delimiter)
+
+
+def _is_spaced(head: str) -> bool:
+    """Whether spaces part the cells. Phrases may be of one length too, so more must show it."""
+    lines = [line.strip() for line in head.split("\n", _ROWS_EXAMINED)[:-1] if line.strip()]
+    if len(lines) < 2 or delimited.separator(lines[0])[1] > 1:
+        return False
+    header, *rows = csv.reader(lines, delimiter=" ", skipinitialspace=True)
+    if len(header) < 2 or {len(cells) for cells in rows} != {len(header)}:
+        return False
+    has_numbers = any(
+        not _NUMBER.fullmatch(name) and all(map(_NUMBER.fullmatch, cells))
+        for name, *cells in zip(header, *rows, strict=True)
+    )
+    return has_numbers or all(' "' in f" {line}" for line in lines[1:])
 
 
 def _is_one_column(head: str, delimiter: str) -> bool:
@@ -171,14 +193,28 @@ def _is_preamble(sample: list[Row], filled: list[int], row: int, following: int)
 
 
 def _reads_as_a_record(cells: list[str], below: list[Row]) -> bool:
-    """Whether a row that stands over no numbers has a sentence, or a value of its own column."""
+    """Whether a row that stands over no numbers has a sentence, or is like the rows below."""
     if any(_NUMBER.fullmatch(cell) for _line, row in below[:3] for cell in row):
         return False
     # A survey's column of ticks repeats its name, but has blanks.
-    columns = zip(cells, *(row for _line, row in below if row != cells), strict=False)
-    return any(cell in others and all(others) for cell, *others in columns) or any(
-        len(cell.split()) > 3 and cell.endswith((".", "!")) for cell in cells
+    columns = list(zip(cells, *(row for _line, row in below if row != cells), strict=False))
+    return (
+        any(cell in others and all(others) for cell, *others in columns)
+        or any(len(cell.split()) > 3 and cell.endswith((".", "!")) for cell in cells)
+        or all(_is_phrase_like(cell, others) for cell, *others in columns)
     )
+
+
+def _is_phrase_like(cell: str, others: list[str]) -> bool:
+    """Whether a cell is a phrase with the others' length and capitals, and names no role."""
+
+    def capitals(text: str) -> tuple[bool, bool]:
+        return text[:1].isupper(), text[1:].islower()
+
+    words, usual = cell.split(), median([len(other.split()) for other in others] or [0])
+    is_as_long = min(len(words), usual) >= 2 and usual / 2 < len(words) < 2 * usual
+    is_written_alike = is_as_long and capitals(cell) == mode(map(capitals, others))
+    return is_written_alike and not _has_known_name(words)
 
 
 def _may_be_names(cells: list[str], below: list[Row]) -> bool:
