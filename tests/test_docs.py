@@ -1,3 +1,5 @@
+"""The manual's examples run."""
+
 import re
 import shlex
 from pathlib import Path

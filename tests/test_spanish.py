@@ -1,3 +1,5 @@
+"""The Spanish catalogue is whole, and is used."""
+
 import gettext
 import os
 import re

@@ -1,3 +1,5 @@
+"""What the commands have in common: the same answers as Python, and refusals that name a cause."""
+
 import pytest
 import pytrec_eval
 from pytest import approx

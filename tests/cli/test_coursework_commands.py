@@ -1,3 +1,5 @@
+"""The commands of a course, from grades to exercises."""
+
 import pytest
 
 from tui_ir.cli.main import main

@@ -1,3 +1,5 @@
+"""Tuning a system in the explorer, and saving it with its grades."""
+
 import os
 import shutil
 

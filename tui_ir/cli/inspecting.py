@@ -10,7 +10,7 @@ from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection, with_postings
 from tui_ir.engine.query import why_unknown
 from tui_ir.i18n import _
-from tui_ir.render.analysis import trace_table
+from tui_ir.render.analysis import stages_table
 from tui_ir.render.blocks import Block
 from tui_ir.render.overview import notes_on, overview_blocks, segments_table
 from tui_ir.render.palette import ink
@@ -86,7 +86,7 @@ def _word(collection: LocalCollection, options: Namespace) -> None:
         output.show_json({"term": term and term.label, "df": df, "postings": postings})
         return
     width = output.table_width()
-    blocks: list[Block] = [trace_table(searcher.analyzer, word)]
+    blocks: list[Block] = [stages_table(searcher.analyzer, word)]
     if term and term.df:
         blocks += [
             [],

@@ -5,7 +5,7 @@ from argparse import Namespace
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
 from tui_ir.collection.local import with_postings
-from tui_ir.render.matrix import caption, matrix_table
+from tui_ir.render.matrix import matrix_caption, matrix_table
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import span
 
@@ -20,4 +20,4 @@ def matrix(options: Namespace) -> None:
         output.show([matrix_table(found)], options.format)
     else:
         # Fitting the table to the terminal would drop documents without a word.
-        output.show([span(caption(found), FAINT), *matrix_table(found).lines(None)])
+        output.show([span(matrix_caption(found), FAINT), *matrix_table(found).lines(None)])

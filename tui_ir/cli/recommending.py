@@ -8,7 +8,7 @@ from tui_ir.i18n import _
 from tui_ir.recommend import Recommender, open_ratings
 from tui_ir.recommend.votes import Vote
 from tui_ir.render.blocks import Block
-from tui_ir.render.ratings import evaluation_blocks, parts_table, top_table, votes_table
+from tui_ir.render.ratings import evaluation_blocks, likes_table, parts_table, top_table
 
 
 def recommend(options: Namespace) -> None:
@@ -50,7 +50,7 @@ def _explain(recommender: Recommender, model: str | None, options: Namespace) ->
     else:
         blocks: list[Block] = [parts_table(found, recommender.title)]
         if found.votes is not None:
-            blocks += [[], votes_table(found.votes)]
+            blocks += [[], likes_table(found.votes)]
         output.show(blocks, options.format)
 
 

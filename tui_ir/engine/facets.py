@@ -37,15 +37,15 @@ def count_values(scopes: Scopes, name: str, docs: Array, most: int | None) -> di
         return {names.get(distinct[n]) or f"{distinct[n]:.15g}": int(counts[n]) for n in order}
 
     scope = scopes.of_values(field)
-    matrix, chosen = scope.inverted_index, np.zeros(index.size, bool)
-    if not len(matrix.terms):
+    inverted, chosen = scope.inverted_index, np.zeros(index.size, bool)
+    if not len(inverted.terms):
         return {}
     chosen[docs] = True
-    counts = np.add.reduceat(chosen.take(matrix.docs), matrix.offsets[:-1], dtype=np.int64)
+    counts = np.add.reduceat(chosen.take(inverted.docs), inverted.offsets[:-1], dtype=np.int64)
 
     def as_written(row: int) -> str:
         """The index has the value folded, so its spelling comes from a document."""
-        term, first = matrix.terms[row], int(matrix.docs[matrix.offsets[row]])
+        term, first = inverted.terms[row], int(inverted.docs[inverted.offsets[row]])
         written = field.values_of(index.fields_of(first).get(field.name))
         return next(
             (value for value in written if term in scope.terms_of(exact_key(value))[0]), term

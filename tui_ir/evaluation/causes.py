@@ -16,7 +16,9 @@ from tui_ir.engine.index import Scope, text_of
 from tui_ir.engine.query import Term, listed_term, word_term
 from tui_ir.i18n import _, ngettext
 
-Kind = Literal["vocabulary", "term", "short", "long", "spread", "unmatched", "unjudged", "empty"]
+CauseKind = Literal[
+    "vocabulary", "term", "short", "long", "spread", "unmatched", "unjudged", "empty"
+]
 
 _PAGE = 10
 _MOST_LACKED, _MOST_INSTEAD, _MOST_EXAMINED = 2, 3, 50
@@ -27,7 +29,7 @@ _MOST_READ, _MOST_TEXT = 3, 50_000
 class Cause:
     """One reason why a topic fails, and the documents that show it."""
 
-    kind: Kind
+    kind: CauseKind
     ids: tuple[str, ...] = ()
     word: str = ""
     """The query's word that relevant documents lack, or that others win on."""
@@ -188,9 +190,9 @@ def _wins(ranking: Ranking, terms: list[Term], beaten: dict[int, int]) -> list[C
     docs = list({*beaten, *beaten.values()})
     shares = dict(zip(docs, ranking.shares(np.array(docs, np.uint32)), strict=True)) if docs else {}
     by_label = {term.label: term for term in terms}
-    winners: dict[tuple[Kind, str], list[int]] = {}
+    winners: dict[tuple[CauseKind, str], list[int]] = {}
     for rival, doc in beaten.items():
-        leads: dict[tuple[Kind, str], float] = defaultdict(float)
+        leads: dict[tuple[CauseKind, str], float] = defaultdict(float)
         for label in shares[rival].keys() | shares[doc].keys():
             if (lead := shares[rival].get(label, 0) - shares[doc].get(label, 0)) > 0:
                 term = by_label.get(label)
@@ -204,7 +206,7 @@ def _wins(ranking: Ranking, terms: list[Term], beaten: dict[int, int]) -> list[C
     return sorted(causes, key=lambda cause: (cause.kind == "spread", -len(cause.ids)))[:2]
 
 
-def _by_length(term: Term, rival: int, doc: int) -> Kind | None:
+def _by_length(term: Term, rival: int, doc: int) -> CauseKind | None:
     """A rival that uses the term no more often, or no more densely, leads on it by its length."""
     own, other = (
         0 if (at := index_of(term.docs, d)) is None else term.tf[at] for d in (rival, doc)

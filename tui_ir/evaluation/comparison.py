@@ -6,10 +6,10 @@ from itertools import product
 
 import numpy as np
 
+from tui_ir.engine.arrays import Array
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.definitions import unjudged_share
 from tui_ir.evaluation.measures import Measure
-from tui_ir.evaluation.outcome import Array
 from tui_ir.evaluation.report import Report
 from tui_ir.i18n import _
 from tui_ir.plumbing.notebooks import Displayable

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tui_ir.engine.arrays import Array
 from tui_ir.evaluation import definitions
-from tui_ir.evaluation.outcome import Array, Outcome
+from tui_ir.evaluation.outcome import Outcome
 
 
 class Curve(NamedTuple):

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tui_ir.engine.arrays import Array
 from tui_ir.errors import SettingError
-from tui_ir.evaluation.outcome import Array, Outcome, count_within
+from tui_ir.evaluation.outcome import Outcome, count_within
 from tui_ir.i18n import N_, _, localized
 
 RECALL_LEVELS = np.arange(11) / 10

@@ -9,13 +9,14 @@ from itertools import count
 import numpy as np
 
 from tui_ir.engine import Ranking, System
+from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import Scope
 from tui_ir.errors import Error, NotFound
 from tui_ir.evaluation.causes import Cause, causes_of
 from tui_ir.evaluation.comparison import TIE
 from tui_ir.evaluation.fixes import Fix, candidates
 from tui_ir.evaluation.measures import Measure
-from tui_ir.evaluation.outcome import Array, Outcome, QrelArrays
+from tui_ir.evaluation.outcome import Outcome, QrelArrays
 from tui_ir.i18n import _
 from tui_ir.plumbing.notebooks import Displayable
 from tui_ir.reading.formats.topics import Topic

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from tui_ir.engine import Number, System
+from tui_ir.engine.arrays import Array
 from tui_ir.evaluation.causes import Cause
 from tui_ir.evaluation.comparison import TIE
-from tui_ir.evaluation.outcome import Array
 from tui_ir.plumbing.specs import show_value
 
 # Each pair of neighbouring words is counted from positions, and more would take over a second.

@@ -6,9 +6,10 @@ from math import inf
 
 import numpy as np
 
+from tui_ir.engine.arrays import Array
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.definitions import DEFINITIONS, Definition, Quotient
-from tui_ir.evaluation.outcome import Array, Outcome
+from tui_ir.evaluation.outcome import Outcome
 from tui_ir.i18n import _, localized
 
 DEFAULT_MEASURES = ("AP", "nDCG@10", "P@5", "P@10", "R@100", "RR", "Judged@10")

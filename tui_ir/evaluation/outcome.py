@@ -3,15 +3,12 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain, compress, count
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tui_ir.engine.arrays import Array
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
-
-Array = NDArray[Any]
 
 DEPTH = 1000
 """Every ranking is measured down to this rank, as at TREC."""

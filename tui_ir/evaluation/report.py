@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from tui_ir.engine.arrays import Array
 from tui_ir.evaluation.measures import DEFAULT_MEASURES, SET_MEASURES, Measure
-from tui_ir.evaluation.outcome import Array, Outcome
+from tui_ir.evaluation.outcome import Outcome
 from tui_ir.plumbing.notebooks import Displayable
 
 

@@ -9,9 +9,10 @@ import numpy as np
 
 from tui_ir.engine import Choice, Parameter, System
 from tui_ir.engine.analysis import Analyzer
+from tui_ir.engine.arrays import Array
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.measures import Measure
-from tui_ir.evaluation.outcome import Array, Outcome
+from tui_ir.evaluation.outcome import Outcome
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 from tui_ir.plumbing.notebooks import Displayable

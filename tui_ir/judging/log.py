@@ -134,8 +134,8 @@ class DocumentEntry(NamedTuple):
 
 GONE = "gone"
 
-Entry = Sighting | TopicEntry | DropEntry | VerdictEntry | OutlineEntry | DocumentEntry
-E = TypeVar("E", bound=Entry)
+LogEntry = Sighting | TopicEntry | DropEntry | VerdictEntry | OutlineEntry | DocumentEntry
+E = TypeVar("E", bound=LogEntry)
 _TABLES: dict[type, tuple[str, int]] = {
     Sighting: ("sightings", 1),
     TopicEntry: ("topics", 1),
@@ -202,7 +202,7 @@ class Transaction:
                 raise sqlite3.DatabaseError(cause.format(table=table, column=name))
         return dict(zip(stored["rowid"], map(kind, *columns), strict=True))
 
-    def add(self, collection: str, entries: Iterable[Entry]) -> None:
+    def add(self, collection: str, entries: Iterable[LogEntry]) -> None:
         assert self._connection
         for entry in entries:
             cells = {**entry._asdict(), "collection": collection}

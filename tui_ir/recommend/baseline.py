@@ -3,7 +3,7 @@
 import numpy as np
 
 from tui_ir.engine.arrays import Array
-from tui_ir.recommend.prediction import Addend, Kind
+from tui_ir.recommend.prediction import Addend, AddendKind
 from tui_ir.recommend.ratings import Ratings
 
 _ROUNDS = 10
@@ -68,7 +68,7 @@ class OwnMean:
         ratings, owner = self._ratings, user if self._of_users else item
         if not (count := int(self._counts[owner])):
             return [_overall_mean(ratings)]
-        kind: Kind = "user mean" if self._of_users else "item mean"
+        kind: AddendKind = "user mean" if self._of_users else "item mean"
         name = (ratings.users if self._of_users else ratings.items)[owner]
         return [Addend(kind, name, float(self._sums[owner]), divisor=count, count=count)]
 

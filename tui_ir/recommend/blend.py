@@ -12,7 +12,7 @@ from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 from tui_ir.recommend.baseline import Baseline, OwnMean
 from tui_ir.recommend.catalogue import Catalogue
-from tui_ir.recommend.content import Content
+from tui_ir.recommend.content import ContentBased
 from tui_ir.recommend.neighbours import Neighbours
 from tui_ir.recommend.prediction import Addend, Predictor
 from tui_ir.recommend.ratings import Ratings
@@ -52,7 +52,9 @@ class Blend:
         if spec.name == "content":
             if self._catalogue is None:
                 raise SettingError(_("content needs the items' texts; name them with --items"))
-            return Content(ratings, self._catalogue, baseline, int(spec.number("terms")), damping)
+            return ContentBased(
+                ratings, self._catalogue, baseline, int(spec.number("terms")), damping
+            )
         of_users = spec.name == "user-knn"
         centre = baseline if spec.value("centre") == "baseline" else OwnMean(ratings, of_users)
         similarity, k = str(spec.value("similarity")), int(spec.number("k"))

@@ -14,7 +14,7 @@ from tui_ir.recommend.ratings import Ratings
 _UNDESCRIBED = -1
 
 
-class Content:
+class ContentBased:
     """Predicts a rating from the words of the items that the user has rated."""
 
     def __init__(

@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 from tui_ir.engine.arrays import Array
 from tui_ir.recommend.votes import Vote
 
-Kind = Literal[
+AddendKind = Literal[
     "mean", "user mean", "item mean", "user bias", "item bias", "user", "item", "term", "limit"
 ]
 
@@ -15,7 +15,7 @@ Kind = Literal[
 class Addend:
     """One part of a prediction: `share = blend · weight · value / divisor`."""
 
-    kind: Kind
+    kind: AddendKind
     id: str
     """The neighbour or the term; for a mean or a bias, whose it is."""
     value: float

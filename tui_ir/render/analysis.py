@@ -6,7 +6,7 @@ from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.table import Cell, Column, Table
 
 
-def trace_table(analyzer: Analyzer, text: str) -> Table:
+def stages_table(analyzer: Analyzer, text: str) -> Table:
     """A column for each token and a row for each stage. What a stage changed stands out."""
     names = {
         "token": _("tokens"),

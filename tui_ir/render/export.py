@@ -7,7 +7,7 @@ from tui_ir.reading.formats.spreadsheet import csv_text
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.html import html_page
 from tui_ir.render.svg import svg_text
-from tui_ir.render.table import Cell, Column, Table, Value
+from tui_ir.render.table import Cell, CellValue, Column, Table
 from tui_ir.render.text import Headline, harmless
 
 Content = Sequence[Exhibit | str]
@@ -65,7 +65,7 @@ def _table(exhibit: Exhibit) -> Table:
     return exhibit if isinstance(exhibit, Table) else exhibit.table()
 
 
-def _values(table: Table) -> Iterator[list[Value]]:
+def _values(table: Table) -> Iterator[list[CellValue]]:
     """The table's values as they are, but for characters that would act on a terminal."""
     return ([harmless(v) if isinstance(v, str) else v for v in row] for row in table.values())
 
@@ -77,7 +77,7 @@ def _csv(table: Table) -> str:
 def _dat(table: Table) -> str:
     """For pgfplots: columns between spaces, and text with nothing in it that TeX would act on."""
 
-    def word(value: Value) -> str:
+    def word(value: CellValue) -> str:
         if isinstance(value, str):
             return re.sub(r"[^\w.:=@+-]+|_", "-", value).strip("-") or "nan"
         return "nan" if value is None else f"{value:.10g}"

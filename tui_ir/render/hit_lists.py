@@ -16,18 +16,18 @@ from tui_ir.render.passages import highlights_in, snippet, summary
 from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, plain, restyled, span, spread, width_of
 
-Marks = Mapping[str, Line] | None
+GradeMarks = Mapping[str, Line] | None
 """The mark of each judged document, by id, if the query has been graded."""
 
 _WIDEST_BAR, _NARROWEST_TEXT, _SHORT_VALUE, _GAP = 10, 18, 100, 2
 
 
-def _mark(grades: Marks, id: str) -> Line:
+def _mark(grades: GradeMarks, id: str) -> Line:
     return [] if grades is None else grades.get(id) or own_grade_mark(None, False)
 
 
 def passage_lines(
-    ranking: Ranking, ranks: range, inks: Inks, width: int, grades: Marks
+    ranking: Ranking, ranks: range, inks: Inks, width: int, grades: GradeMarks
 ) -> list[Line]:
     """Two lines for each hit: its title and heading beside its score's bar, then its passage."""
     shares = ranking.shares(ranking.docs[[0, *ranks]]) if ranks else [{}]
@@ -76,7 +76,7 @@ def record_lines(
     ranks: range,
     inks: Inks,
     width: int,
-    grades: Marks,
+    grades: GradeMarks,
     chosen: int,
     is_marked: bool,
 ) -> list[Line]:

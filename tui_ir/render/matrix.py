@@ -11,7 +11,7 @@ from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import clip, plain, span
 
 
-def caption(matrix: Matrix) -> str:
+def matrix_caption(matrix: Matrix) -> str:
     return f"{matrix.model} · " + _("weight") + f" = {matrix.weighting} · N = {whole(matrix.size)}"
 
 
@@ -61,4 +61,4 @@ def matrix_table(
     if has_query and matrix.scores is not None:
         scores = [Cell(s, KEY + STRONG, text=decimal(s)) for s in map(matrix.scores.get, ids)]
         rows.append([Cell(SCORE, KEY, text=_("score")), *blanks, *scores])
-    return Table(columns, rows, caption(matrix))
+    return Table(columns, rows, matrix_caption(matrix))

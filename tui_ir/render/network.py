@@ -18,7 +18,7 @@ from tui_ir.render.palette import RULE, STRONG, ink
 from tui_ir.render.sketch import HEADINGS, Sketch, Spot
 from tui_ir.render.text import Line, plain, span
 
-Link = tuple[int, int]
+PageLink = tuple[int, int]
 """The page that links, and the page that is linked."""
 
 MOST_PAGES, MOST_LINKS = 12, 24
@@ -30,9 +30,9 @@ _SHUFFLES = 12
 
 def network_lines(
     names: Sequence[str],
-    links: Sequence[Link],
+    links: Sequence[PageLink],
     ranks: Array,
-    carried: dict[Link, float],
+    carried: dict[PageLink, float],
     top: float,
     width: int,
     height: int,
@@ -99,8 +99,8 @@ def _label(sketch: Sketch, path: list[Spot], text: str, page: int, paths: list[l
 
 @lru_cache(maxsize=8)
 def _layout(
-    count: int, links: tuple[Link, ...], width: int, height: int
-) -> tuple[int, list[Spot], dict[Link, list[Spot]]] | None:
+    count: int, links: tuple[PageLink, ...], width: int, height: int
+) -> tuple[int, list[Spot], dict[PageLink, list[Spot]]] | None:
     """The width of a box, the corner of each, and each arrow's way from box to box."""
     rows = min(1 if count < 3 else 2 if count < 7 else 3, (height + 1) // (_BOX_HEIGHT + 1))
     columns = max(ceil(count / max(rows, 1)), 2)
@@ -130,7 +130,7 @@ def _apart(one: Spot, other: Spot) -> int:
     return (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2
 
 
-def _arranged(links: list[Link], slots: list[Spot]) -> list[Spot]:
+def _arranged(links: list[PageLink], slots: list[Spot]) -> list[Spot]:
     """The slots in an order that keeps linked pages near: swaps from several starts, the best."""
 
     def length(order: list[Spot]) -> int:

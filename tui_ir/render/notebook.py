@@ -12,7 +12,7 @@ from tui_ir.evaluation.diagnosis import Diagnoses, Diagnosis
 from tui_ir.evaluation.report import Report, Reports
 from tui_ir.evaluation.tuning import Sweep
 from tui_ir.i18n import _
-from tui_ir.reading.formats.frames import Frame
+from tui_ir.reading.formats.frames import DataFrame
 from tui_ir.render.blocks import Block, Exhibit, exhibits_in
 from tui_ir.render.chart import Chart
 from tui_ir.render.comparison import test_table, verdict_lines
@@ -35,7 +35,7 @@ from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 from tui_ir.render.text import joined, plain, span
 
 _HITS_SHOWN, _BAR_WIDTH, _UNWRAPPED = 20, 20, 1000
-Row = dict[str, object]
+_Row = dict[str, object]
 
 
 def html_of(result: object) -> str:
@@ -136,7 +136,7 @@ def _test_table(tests: Comparisons) -> Table:
     return _with_bars(test_table(tests), 2, bars)
 
 
-def frame_of(result: object) -> Frame:
+def frame_of(result: object) -> DataFrame:
     try:
         import pandas
     except ImportError:
@@ -149,7 +149,7 @@ def frame_of(result: object) -> Frame:
     return pandas.DataFrame(rows, columns=["rank", "id", "score"] if is_empty_ranking else None)
 
 
-def _rows(result: object) -> list[Row]:
+def _rows(result: object) -> list[_Row]:
     match result:
         case Ranking():
             result.fetch(result.docs.tolist())
@@ -187,6 +187,6 @@ def _rows(result: object) -> list[Row]:
     return [dict(zip(map(str, titles), row, strict=True)) for row in rows]
 
 
-def _beside(own: Row, fields: Row) -> Row:
+def _beside(own: _Row, fields: _Row) -> _Row:
     """A hit's columns, then its fields. A field called `score` becomes `document.score`."""
     return own | {("document." * (name in own)) + name: value for name, value in fields.items()}

@@ -80,14 +80,14 @@ def posting_flow(term: Term, own: Ink, selected: int | None, width: int, height:
 
 def neighbours(scope: Scope, label: str, width: int, height: int) -> list[Line]:
     """The stretch of the dictionary where a term is, or where it would be."""
-    matrix = scope.inverted_index
-    place = matrix.terms.place(label)
-    first = max(min(place - (height - 1) // 2, len(matrix.terms) - height + 1), 0)
+    inverted = scope.inverted_index
+    place = inverted.terms.place(label)
+    first = max(min(place - (height - 1) // 2, len(inverted.terms) - height + 1), 0)
     title = span("── ", RULE) + span(_("Around “{term}”", term=label), FAINT)
     rule = span(" " + "─" * (width - width_of(title) - 4), RULE)
     lines = [spread(title + rule, span(" df", FAINT), width)]
-    for row in range(first, min(first + height - 1, len(matrix.terms))):
-        term, df = matrix.terms[row], float(scope.collection_df(np.array(row)))
+    for row in range(first, min(first + height - 1, len(inverted.terms))):
+        term, df = inverted.terms[row], float(scope.collection_df(np.array(row)))
         style = CHOSEN if term == label else None if term.startswith(label) else FAINT
         lines.append(spread(span("  ") + span(term, style), span(f" {whole(df)}", FAINT), width))
     return lines
@@ -95,7 +95,7 @@ def neighbours(scope: Scope, label: str, width: int, height: int) -> list[Line]:
 
 def vocabulary_table(scope: Scope, rows: Sequence[int], idf: Expression) -> Table:
     """The terms at these rows of the dictionary."""
-    matrix, digits = scope.inverted_index, len(whole(scope.index.size))
+    inverted, digits = scope.inverted_index, len(whole(scope.index.size))
     # Least widths keep the columns still while the list scrolls.
     columns = [
         Column(_("term"), text=True, least=10, heading=_("term").ljust(14)),
@@ -105,10 +105,10 @@ def vocabulary_table(scope: Scope, rows: Sequence[int], idf: Expression) -> Tabl
     ]
     cells: list[list[Entry]] = []
     for row in rows:
-        tf, df = matrix.row(row).tf, int(scope.collection_df(np.array(row)))
+        tf, df = inverted.row(row).tf, int(scope.collection_df(np.array(row)))
         # A table that states a df has only some of the postings, and so tells no cf.
         cf = Cell(tf.sum(dtype=float) if len(tf) == df else MISSING, FAINT)
-        cells.append([matrix.terms[row], df, cf, float(idf_of(idf, df, scope))])
+        cells.append([inverted.terms[row], df, cf, float(idf_of(idf, df, scope))])
     return Table(columns, cells)
 
 

@@ -38,7 +38,7 @@ def top_table(found: Sequence["Recommendation"]) -> Table:
     return Table(columns, rows)
 
 
-def votes_table(votes: Sequence["Vote"]) -> Table:
+def likes_table(votes: Sequence["Vote"]) -> Table:
     """The similar users who liked an item, and last the sum that places it in the list."""
     columns = [Column(_("liked by"), text=True), Column(_("sim"), format=decimal)]
     rows: list[list[Entry]] = [[Cell(v.user, NEIGHBOUR.style), v.similarity] for v in votes]

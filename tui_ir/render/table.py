@@ -13,7 +13,7 @@ from tui_ir.render.numbers import MISSING, NumberFormat, usual
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, fit, plain, span, width_of
 
-Value = str | int | float | None
+CellValue = str | int | float | None
 """Text, a number, or None for a value that does not exist."""
 
 _GAP, _LEAST_WIDTH = 2, 8
@@ -22,7 +22,7 @@ _GAP, _LEAST_WIDTH = 2, 8
 class Cell(NamedTuple):
     """A value with a look. Files for other programs get the value alone."""
 
-    value: Value
+    value: CellValue
     style: Style | None = None
     drawn: Line | None = None
     """What a terminal shows in place of the value, such as a term after its swatch."""
@@ -52,7 +52,7 @@ class Bar(NamedTuple):
         return bar(self.value, self.top, width, self.style)
 
 
-Entry = Value | Cell | Bar
+Entry = CellValue | Cell | Bar
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class Table:
     title: str = ""
     """The caption, in formats that have one."""
 
-    def values(self) -> Iterator[list[Value]]:
+    def values(self) -> Iterator[list[CellValue]]:
         """The titles, then each row's bare values: what another program gets."""
         kept = self._without_bars()
         yield [self.columns[n].title for n in kept]
@@ -137,7 +137,7 @@ class Table:
         return lines
 
 
-def _value(entry: Entry) -> Value:
+def _value(entry: Entry) -> CellValue:
     """NumPy's numbers become Python's, so that every writer knows a count from a measure."""
     value = entry.value if isinstance(entry, (Cell, Bar)) else entry
     return value.item() if isinstance(value, np.generic) else value

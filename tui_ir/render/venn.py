@@ -129,11 +129,13 @@ def operands_of(clause: Clause) -> dict[str, Clause]:
     return {leaf.label: leaf for _depth, leaf in clause.walk() if not leaf.children}
 
 
-def in_words(clause: Clause) -> str:
+def query_in_words(clause: Clause) -> str:
     """A Boolean query with words in place of their stems."""
     if not clause.children:
         return clause.term.commonest_word() if isinstance(clause, HasTerm) else clause.label
-    parts = [f"({in_words(c)})" if c.children[1:] else in_words(c) for c in clause.children]
+    parts = [
+        f"({query_in_words(c)})" if c.children[1:] else query_in_words(c) for c in clause.children
+    ]
     return f"NOT {parts[0]}" if isinstance(clause, NoneOf) else f" {clause.label} ".join(parts)
 
 
@@ -149,7 +151,7 @@ class QueryVenn(Venn):
     ) -> None:
         operands = operands_of(clause)
         self._labels = list(operands)
-        circles = [Circle(in_words(c), c.docs, style_of(c.label)) for c in operands.values()]
+        circles = [Circle(query_in_words(c), c.docs, style_of(c.label)) for c in operands.values()]
         super().__init__(circles, size, name_of)
 
     def satisfying(self, clause: Clause) -> Array:

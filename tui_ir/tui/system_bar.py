@@ -13,7 +13,7 @@ from tui_ir.engine import ANALYSIS
 from tui_ir.engine.models import in_short
 from tui_ir.i18n import N_, _
 from tui_ir.plumbing.specs import Value, show_value
-from tui_ir.render.analysis import trace_table
+from tui_ir.render.analysis import stages_table
 from tui_ir.render.formulas import packed_formula, smart_lines
 from tui_ir.render.palette import CHOSEN, FAINT, KEY, STRONG
 from tui_ir.render.text import Line, clip, joined, span, width_of
@@ -198,7 +198,7 @@ class SystemBar(Canvas[SystemView], HasKeys, can_focus=True):
         lines = [span(f"{_name(chosen)}: {_(parameter.meaning)}", FAINT)]
         if chosen in ANALYSIS:
             analyzer = with_postings(self.view.collection, _("analysis")).analyzer(system)
-            return lines + trace_table(analyzer, self.view.state.query[:300]).lines(width)
+            return lines + stages_table(analyzer, self.view.state.query[:300]).lines(width)
         if chosen.rpartition(".")[2] == "smart":
             lines = smart_lines(str(value), width)
         return lines + (packed_formula(system.formula, width) if system.formula else [])

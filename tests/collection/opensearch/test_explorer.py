@@ -1,3 +1,5 @@
+"""The explorer on a server's index."""
+
 import threading
 import traceback
 

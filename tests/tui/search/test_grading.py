@@ -1,3 +1,5 @@
+"""Grading results in the Search tab."""
+
 from pytest import approx
 
 import tui_ir

@@ -1,3 +1,5 @@
+"""Searching one's own files: the preview, the reader and the editor."""
+
 import csv
 import json
 import shlex

@@ -20,7 +20,7 @@ from tui_ir.engine.values.numbers import (
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
-Parser = Callable[[Any], float | None]
+ValueParser = Callable[[Any], float | None]
 Locator = Callable[[int], str]
 """Says where the user will find the document of that number."""
 
@@ -33,7 +33,7 @@ def distinct_values(values: Iterable[object]) -> list[Any]:
     return [value for value in dict.fromkeys(hashable) if not is_missing(value)]
 
 
-def parser_of(field: Field) -> Parser:
+def parser_of(field: Field) -> ValueParser:
     """Reads one value of the field as a number, or gives None if it does not fit."""
     if field.type == "boolean":
         return parse_boolean
@@ -53,7 +53,7 @@ def fits(kind: str, value: object) -> bool:
 
 
 def _readings(
-    ways: list[tuple[Field, Parser]], values: list[Any]
+    ways: list[tuple[Field, ValueParser]], values: list[Any]
 ) -> list[tuple[Field, list[float]]]:
     """Each way in which all the values can be read, with what it gives."""
     readings = []

@@ -22,7 +22,7 @@ from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
 
-Listing = Mapping[int, float]
+ListedScores = Mapping[int, float]
 """The score of each document that a system retrieves."""
 
 
@@ -31,7 +31,7 @@ class ListedScorer(Scorer):
 
     reads_any_word = True
 
-    def __init__(self, query: Query, scope: Scope, label: str, listing: Listing) -> None:
+    def __init__(self, query: Query, scope: Scope, label: str, listing: ListedScores) -> None:
         self.query, self.scope, self._label = query, scope, f"({label})"
         docs = np.array(sorted(listing), np.uint32)
         if allowed := clause_of(BooleanQuery((), (), query.filter, query.must_not), query.size):
@@ -86,7 +86,7 @@ def _ask(function: Callable[[str], object], query: Query, scope: Scope) -> Liste
     return ListedScorer(query, scope, name, _listing(name, answer, scope.index))
 
 
-def _listing(name: str, answer: object, index: Index) -> Listing:
+def _listing(name: str, answer: object, index: Index) -> ListedScores:
     if isinstance(answer, list):
         pairs = [_pair(item, len(answer) - rank) for rank, item in enumerate(answer)]
     elif isinstance(answer, dict):

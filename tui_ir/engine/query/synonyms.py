@@ -21,15 +21,15 @@ from tui_ir.engine.query.terms import Term, shaped_term
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
-Entry = tuple[str, ...]
+Synonym = tuple[str, ...]
 """The words of one synonym."""
 
 
 class Rule(NamedTuple):
     """A query that has any entry of `typed` searches for all those of `searched`."""
 
-    typed: tuple[Entry, ...]
-    searched: tuple[Entry, ...]
+    typed: tuple[Synonym, ...]
+    searched: tuple[Synonym, ...]
 
 
 def _rules_of(text: str, place: str) -> tuple[Rule, ...]:
@@ -45,7 +45,7 @@ def _rules_of(text: str, place: str) -> tuple[Rule, ...]:
     return tuple(rules)
 
 
-def _entries(side: str) -> tuple[Entry, ...]:
+def _entries(side: str) -> tuple[Synonym, ...]:
     entries = (words_of(entry.replace("\\", "")) for entry in re.split(r"(?<!\\),", side))
     return tuple(tuple(words) for words in entries if words)
 
@@ -55,7 +55,7 @@ class _Table:
 
     def __init__(self, rules: Sequence[Rule], scope: Scope) -> None:
         self._scope = scope
-        self._searched: dict[Analysed, list[Entry]] = {}
+        self._searched: dict[Analysed, list[Synonym]] = {}
         self._groups: dict[Analysed, Term] = {}
         for rule in rules:
             for entry in rule.typed:
@@ -70,7 +70,7 @@ class _Table:
             self._groups[key] = as_one(map(self._term, distinct.values()))
         return self._groups.get(key)
 
-    def _term(self, entry: Entry) -> Term:
+    def _term(self, entry: Synonym) -> Term:
         if len(entry) == 1 and (term := word_term(entry[0], self._scope)):
             return term
         shape = Shape((tuple(map(Like, entry)),))

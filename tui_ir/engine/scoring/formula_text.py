@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tui_ir.engine.query.syntax import Span
 from tui_ir.engine.scoring.formula import Call, Constant, Expression, Operation, Symbol, Values
 from tui_ir.engine.scoring.functions import Extreme, Negative
 from tui_ir.errors import FormulaError
@@ -27,8 +28,6 @@ _MULTIPLYING = {"*": "·", "·": "·", "×": "·", "/": "/"}
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>[^\W\d]\w*)|\*\*|\S"
 )
-
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True)

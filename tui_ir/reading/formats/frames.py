@@ -12,7 +12,7 @@ import numpy as np
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
-Frame = Any
+DataFrame = Any
 """A `DataFrame` of pandas or of Polars. Neither library is imported to read one."""
 TableLike = str | os.PathLike[str] | Mapping[Any, Any] | Iterable[Any]
 """Topics or qrels as a caller gives them: a file, a dict, a list or a frame."""
@@ -26,7 +26,7 @@ def is_frame(data: object) -> bool:
     return _is_frame_of("pandas", data) or _is_frame_of("polars", data)
 
 
-def frame_rows(frame: Frame) -> Iterator[dict[str, object]]:
+def frame_rows(frame: DataFrame) -> Iterator[dict[str, object]]:
     """Each row by its columns' names, with None for what is missing. A named index is a column."""
     if _is_frame_of("polars", frame):
         names, rows = frame.columns, frame.fill_nan(None).iter_rows()

@@ -13,7 +13,7 @@ from tui_ir.render.table import Column, Table
 from tui_ir.teaching.exercises.question import TOLERANCE, Question
 from tui_ir.teaching.steps.walk import Walk
 
-Counts = Mapping[str, Sequence[int]]
+TermCounts = Mapping[str, Sequence[int]]
 """Each term's count in documents 1, 2 and so on."""
 
 
@@ -57,12 +57,12 @@ def some_documents(random: Random, count: int, size: int) -> list[int]:
     return sorted(random.sample(range(1, size + 1), count))
 
 
-def counted(counts: Counts) -> LocalCollection:
+def counted(counts: TermCounts) -> LocalCollection:
     matrix = {term: {str(n): tf for n, tf in enumerate(row, 1)} for term, row in counts.items()}
     return open_local(matrix, matrix=True)
 
 
-def counts_table(counts: Counts) -> Table:
+def counts_table(counts: TermCounts) -> Table:
     size = len(next(iter(counts.values())))
     columns = [Column(_("term"), text=True), *(Column(f"d{n}") for n in range(1, size + 1))]
     return Table(columns, [[term, *row] for term, row in counts.items()])

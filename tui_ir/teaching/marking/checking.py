@@ -19,7 +19,7 @@ from tui_ir.reading.formats.frames import TableLike
 from tui_ir.reading.handed_in import handed_in
 from tui_ir.teaching.marking.comparing import Comparer, Difference
 from tui_ir.teaching.marking.search import VariantSearch
-from tui_ir.teaching.marking.submission import Kind, Submission, read_submission, renumberings
+from tui_ir.teaching.marking.submission import OutputKind, Submission, read_submission, renumberings
 from tui_ir.teaching.marking.variants import Variants
 
 
@@ -31,7 +31,7 @@ class CheckedFile:
     agrees: bool
     verdict: str
     """In words: that it agrees, what it computes instead, or why it could not be read."""
-    kind: Kind | None = None
+    kind: OutputKind | None = None
     """None if it could not be read."""
     compared: int = 0
     """How many topics or terms it has."""

@@ -19,7 +19,7 @@ from tui_ir.reading.formats.columns import number
 from tui_ir.reading.formats.pipes import rereadable
 from tui_ir.teaching.marking.reading import NO_TOPIC, Lists, read_output, unknown_shape
 
-Kind = Literal["run", "weights", "postings"]
+OutputKind = Literal["run", "weights", "postings"]
 
 NOISE = 2e-4
 """The share by which two right answers may differ, as sums in single precision do."""
@@ -42,7 +42,7 @@ class Listed(NamedTuple):
 class Submission:
     """What one program wrote."""
 
-    kind: Kind
+    kind: OutputKind
     lists: dict[str, Listed]
     """By topic for a run, and otherwise by term."""
     covered: Array
@@ -71,7 +71,7 @@ def read_submission(
             raise SourceError.at(path, None, cause)
     plain = {_bare(topic): topic for topic in topics}
     asked = {name: name if name in topics else plain.get(_bare(name)) for name in lists}
-    kind: Kind = "run"
+    kind: OutputKind = "run"
     if _mostly(map(bool, asked.values())):
         lists = {topic: _ranked(lists[name]) for name, topic in asked.items() if topic}
     elif all(_bare(name).isdecimal() for name in lists):

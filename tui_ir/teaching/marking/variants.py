@@ -10,7 +10,7 @@ from tui_ir.engine import System
 from tui_ir.engine.models import in_words
 from tui_ir.i18n import N_, _
 from tui_ir.plumbing.specs import show_value
-from tui_ir.teaching.marking.submission import Kind
+from tui_ir.teaching.marking.submission import OutputKind
 
 _LOGS = {"e": "ln", "10": "log10", "2": "log2"}
 _BM25_IDFS = {
@@ -89,7 +89,7 @@ class Variant:
 class Variants:
     """All that a program may have computed in place of a reference system."""
 
-    def __init__(self, collection: LocalCollection, reference: System, kind: Kind) -> None:
+    def __init__(self, collection: LocalCollection, reference: System, kind: OutputKind) -> None:
         self._reference, self._kind = reference, kind
         self.system = cache(self._system)
         fields = [field.query_name for field in collection.index.schema.text_fields]

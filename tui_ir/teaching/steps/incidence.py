@@ -168,8 +168,8 @@ class Incidence(Walk):
         return [*self._matrix(rows, rows[-1:], width, height - 2), [], found]
 
     def _sizes(self) -> Frame:
-        matrix = self.subject.scope.inverted_index
-        cells, ones = len(matrix.terms) * self.subject.index.size, len(matrix.docs)
+        inverted = self.subject.scope.inverted_index
+        cells, ones = len(inverted.terms) * self.subject.index.size, len(inverted.docs)
         counts = [(_("the matrix: every cell"), cells), (_("the index: only the 1s"), ones)]
         sizes = [
             (_("the matrix, a bit a cell"), -(-cells // 8)),
@@ -178,7 +178,7 @@ class Incidence(Walk):
         sentence = _(
             "Of {terms:,} × {documents:,} cells, {zeros:.2%} are 0. An inverted index keeps only "
             "the 1s, and at 32 bits each it is smaller once the 0s pass 96.9%.",
-            terms=len(matrix.terms),
+            terms=len(inverted.terms),
             documents=self.subject.index.size,
             zeros=1 - ones / max(cells, 1),
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, KEY, ink
-from tui_ir.render.table import Bar, Cell, Column, Table, Value
+from tui_ir.render.table import Bar, Cell, CellValue, Column, Table
 from tui_ir.render.text import Line, as_many_as_fit, beside, joined, span, width_of
 
 GAP = 3
@@ -49,7 +49,7 @@ def listed(items: Sequence[Line], width: int) -> Line:
     return as_many_as_fit(list(items), span(" "), width - 2) + span(" …", FAINT)
 
 
-def pointed(value: Value, line: Line, is_here: bool) -> Cell:
+def pointed(value: CellValue, line: Line, is_here: bool) -> Cell:
     """A cell that is drawn as `line`, after the pointer if the algorithm is at its row."""
     return Cell(value, drawn=span("▸" if is_here else " ", KEY) + line)
 

@@ -7,7 +7,7 @@ from tui_ir.engine.query import AllOf, Clause, HasTerm
 from tui_ir.i18n import N_, _, ngettext
 from tui_ir.render.palette import KEY
 from tui_ir.render.text import span
-from tui_ir.render.venn import MOST_SETS, QueryVenn, in_words, operands_of
+from tui_ir.render.venn import MOST_SETS, QueryVenn, operands_of, query_in_words
 from tui_ir.teaching.steps.layout import captioned
 from tui_ir.teaching.steps.walk import Frame, Walk
 
@@ -44,7 +44,7 @@ class Sets(Walk):
         for part in _innermost_first(clause):
             shaded = venn.satisfying(part)
             count = ngettext("{n} document", "{n} documents", int(venn.counts[shaded].sum()))
-            caption = span("░░ ") + span(f"{in_words(part)}: {count}", KEY)
+            caption = span("░░ ") + span(f"{query_in_words(part)}: {count}", KEY)
             layout = partial(captioned, partial(venn.lines, shaded), caption)
             yield Frame(_(_MEANINGS[part.label]), [venn.table(shaded)], layout)
 

@@ -94,19 +94,19 @@ class Subject:
 
     def companion(self, terms: list[Term]) -> Term:
         """Another term, if possible one that shares documents with the first of these."""
-        matrix, taken = self.scope.inverted_index, {term.label for term in terms}
-        df = matrix.df
+        inverted, taken = self.scope.inverted_index, {term.label for term in terms}
+        df = inverted.df
         beside: Counter[int | None] = Counter()
         for document in terms[0].docs[:_SAMPLED_DOCUMENTS].tolist() if terms else ():
             text = " ".join(self.texts(document).values())[:_SAMPLED_CHARACTERS]
-            beside.update(map(matrix.terms.find, set(self.searcher.analyzer.trace(text)["term"])))
+            beside.update(map(inverted.terms.find, set(self.searcher.analyzer.trace(text)["term"])))
         # A term that is in a great part of a large corpus is boilerplate, and shows nothing.
         telling = np.where(df <= max(self.index.size // 50, 30), df, 0)
         rows = [row for row in beside if row is not None and telling[row]]
         rows.sort(key=lambda row: (-beside[row], -df[row], row))
         rows += np.argsort(-telling, kind="stable")[: len(terms) + 1].tolist()
         for row in rows:
-            if matrix.terms[row] not in taken:
+            if inverted.terms[row] not in taken:
                 return listed_term(row, self.scope)
         raise Unsuited(_("This corpus has too few terms for this step-through."))
 
@@ -123,10 +123,10 @@ class Subject:
             raise Unsuited(_("This step-through needs texts, and the source has only counts."))
 
     def words(self) -> InvertedIndex:
-        """The matrix of the words as written: no stems, and the stop words kept."""
+        """The inverted index of the words as written: no stems, and the stop words kept."""
         bare = self.searcher.analyzer.spelling_only
         fields = [replace(field, boost=1.0, analyzer=bare) for field in self.scope.fields]
-        matrix = Scope(self.index, fields).inverted_index
-        if len(matrix.terms) < 2:
+        inverted = Scope(self.index, fields).inverted_index
+        if len(inverted.terms) < 2:
             raise Unsuited(_("This corpus has too few terms for this step-through."))
-        return matrix
+        return inverted

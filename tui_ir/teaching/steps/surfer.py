@@ -10,7 +10,7 @@ from tui_ir.engine import Graph
 from tui_ir.engine.arrays import Array
 from tui_ir.errors import Error
 from tui_ir.i18n import N_, _
-from tui_ir.render.network import MOST_LINKS, MOST_PAGES, Link, network_lines
+from tui_ir.render.network import MOST_LINKS, MOST_PAGES, PageLink, network_lines
 from tui_ir.render.numbers import decimal, exact
 from tui_ir.render.palette import KEY
 from tui_ir.render.table import Column, Table
@@ -37,7 +37,7 @@ class Surfer(Walk):
         self._top = float(np.max([*history, settled.ranks]))
         self.answer = dict(zip(self._names, settled.ranks.tolist(), strict=True))
 
-        def carried(ranks: Array) -> dict[Link, float]:
+        def carried(ranks: Array) -> dict[PageLink, float]:
             return {(a, b): damping * ranks[a] / graph.links_out[a] for a, b in self._links}
 
         yield self._frame(
@@ -103,7 +103,7 @@ class Surfer(Walk):
         return list(map(self.subject.index.id_of, pages)), graph
 
     def _frame(
-        self, sentence: str, caption: str, ranks: Array, carried: dict[Link, float]
+        self, sentence: str, caption: str, ranks: Array, carried: dict[PageLink, float]
     ) -> Frame:
         names, links = self._names, self._links
         columns = [Column(_("page"), text=True), Column("PageRank")]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tui_ir.engine import Ranking
+from tui_ir.engine.arrays import Array
 from tui_ir.evaluation import curves
 from tui_ir.evaluation.answering import answer
 from tui_ir.evaluation.comparison import Comparison, cautions, compare
@@ -11,7 +12,7 @@ from tui_ir.evaluation.curves import Cut
 from tui_ir.evaluation.diagnosis import Diagnosis
 from tui_ir.evaluation.experiment import Contender, Experiment
 from tui_ir.evaluation.measures import Measure
-from tui_ir.evaluation.outcome import Array, Outcome
+from tui_ir.evaluation.outcome import Outcome
 from tui_ir.evaluation.report import Report
 from tui_ir.i18n import _, ngettext
 from tui_ir.reading.formats.topics import Topic

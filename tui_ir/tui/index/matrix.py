@@ -7,7 +7,7 @@ from textual.binding import Binding
 from tui_ir.engine import Matrix, matrix_of
 from tui_ir.i18n import N_, _
 from tui_ir.render.blocks import Exhibit
-from tui_ir.render.matrix import caption, matrix_table
+from tui_ir.render.matrix import matrix_caption, matrix_table
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, span, width_of
 from tui_ir.teaching.steps.layout import around
@@ -52,7 +52,7 @@ class TermMatrixPane(ListPane[IndexView]):
     def title(self) -> Line:
         if "model" in self.view.omitted:
             return super().title()
-        return super().title() + span(f" · {caption(self._matrix([], []))}", FAINT)
+        return super().title() + span(f" · {matrix_caption(self._matrix([], []))}", FAINT)
 
     def items(self, visible: range, width: int) -> list[Line]:
         """The margins follow the rows, in the room that `footing` keeps."""

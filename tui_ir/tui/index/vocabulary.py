@@ -42,9 +42,9 @@ class VocabularyPane(TablePane[IndexView]):
 
     def show(self, view: IndexView) -> None:
         super().show(view)
-        matrix = view.scope.inverted_index
-        if matrix is not self._listed:
-            self._list(matrix)
+        inverted = view.scope.inverted_index
+        if inverted is not self._listed:
+            self._list(inverted)
         row = matrix.terms.find(view.term.label) if view.term else None
         places = (self._rows == row).nonzero()[0]
         self.show_items(len(self._rows), int(places[0]) if len(places) else self.cursor)

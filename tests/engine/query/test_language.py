@@ -1,3 +1,5 @@
+"""The query language, against a scan of the documents."""
+
 import random
 from contextlib import suppress
 from fnmatch import fnmatchcase

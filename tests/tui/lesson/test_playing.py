@@ -1,3 +1,5 @@
+"""Lessons as they are played: the bundled ones, and those that a lecturer writes."""
+
 from dataclasses import replace
 from itertools import product
 
