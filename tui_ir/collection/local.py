@@ -193,7 +193,7 @@ class LocalCollection(Collection):
     ) -> Searcher:
         system = self._system_with(model, operator, fields)
         if system.needs_links and not self.may_have_links:
-            # This says what is missing as the model is chosen, and not at its first query.
+            # Reading the links now names what is missing as the model is chosen, not at a query.
             self.index.links()
         return Searcher(self.index, system, self.analyzer, _read_text)
 

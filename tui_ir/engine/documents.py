@@ -9,7 +9,7 @@ from tui_ir.engine.index.schema import Schema
 
 
 class Documents(Protocol):
-    """Each document has an id, and a number that lasts while the collection is open."""
+    """A collection's documents, each with an id and a number that lasts while it is open."""
 
     size: int
     schema: Schema

@@ -23,7 +23,7 @@ _LARGEST = 1e30
 
 @dataclass(frozen=True, kw_only=True)
 class RunSystem(OutsideSystem):
-    """Alone, it is measured as its run is, with any documents that the collection lacks."""
+    """A system made of a run. Unfused, it is measured as the run is, unknown ids included."""
 
     run: Run
 

@@ -152,7 +152,7 @@ class JudgedTopics:
                     cause = _("topic {id} asks that already, and has grades", id=other.topic.id)
                     raise SettingError(cause)
                 if other.is_own or other.is_logged:
-                    # It is the same correction, made first in a file.
+                    # The other topic is the same correction, made first in a file.
                     writer.drop(other, True)
             self._amend(writer, filed, query, None)
         return replace(filed.topic, query=query)

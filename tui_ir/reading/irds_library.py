@@ -65,7 +65,7 @@ def dataset(name: str, notes: list[str]) -> Iterator[Any]:
     def ask_nobody(_prompt: str) -> str:
         raise PermissionError(_("it needs a password"))
 
-    # Its own lock may start a process, which fails while the explorer holds standard error.
+    # tqdm's own lock may start a process, which fails while the explorer holds standard error.
     Bar.set_lock(RLock())
     # Every bar and message goes through this one function, and no setting silences them all.
     with _ONE_AT_A_TIME:

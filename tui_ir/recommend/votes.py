@@ -24,7 +24,7 @@ class Vote(NamedTuple):
 
 
 class Votes:
-    """Each of the `k` users whose likes are most like a user's votes for what they liked."""
+    """A recommender in which the `k` users with the most similar likes vote for what they liked."""
 
     def __init__(self, ratings: Ratings, k: int) -> None:
         self._users, self._k = ratings.users, k

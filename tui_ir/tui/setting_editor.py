@@ -48,7 +48,7 @@ def _figures(workbench: Workbench, system: System) -> Line:
 
 
 class SettingEditor(LineInput, Sender):
-    """Each text that works becomes the current system's. A faulty one is marked, and waits."""
+    """A line that edits a typed setting. A text that works is applied, and a faulty one marked."""
 
     NAME = N_("Formula, synonyms and stop words")
     HELP = N_(

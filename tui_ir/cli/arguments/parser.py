@@ -35,7 +35,7 @@ class _Formatter(RawDescriptionHelpFormatter):
 
 
 class Parser(ArgumentParser):
-    """Gives its help in the user's language, and each error as one line in it."""
+    """A parser whose help, and whose one-line errors, are in the user's language."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options, add_help=False, formatter_class=_Formatter)

@@ -22,7 +22,7 @@ class _End:
 
 
 class Browser:
-    """Says which document is at each place of an index, without reading all that lie before."""
+    """An index's order: the document at each place, found without reading all that lie before."""
 
     def __init__(self, documents: RemoteDocuments) -> None:
         self._documents = documents

@@ -29,7 +29,7 @@ class Draft:
                 stored.write_commit(folder, self.state)
             stored.sweep(folder)
         if any(segment.format < storage.FORMAT_VERSION for segment in self.state.segments):
-            # Otherwise every later writer would have to upgrade the old segments again.
+            # A merge stores the old segments upgraded, which spares every later writer that work.
             self.merge()
 
     def index(self) -> Index:

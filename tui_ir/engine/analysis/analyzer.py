@@ -36,7 +36,7 @@ class _Stemmers(threading.local):
     @staticmethod
     def _new(algorithm: str) -> Any:
         stemmer = snowballstemmer.stemmer(algorithm)
-        # Its cache is slower than stemming.
+        # PyStemmer's cache is slower than stemming.
         stemmer.maxCacheSize = 0
         return stemmer
 

@@ -45,7 +45,7 @@ class VariantSearch:
         best = min(near, key=lambda v: (self._tried[v] + NOISE) * 2 ** len(slips(v)), default=None)
         if best is None:
             return None
-        # It was chosen on a few topics or terms, and must be near on them all.
+        # The variant was chosen on a few topics or terms, and must be near on them all.
         system, submission = self._variants.system(best), self._submission
         misfits = [self._comparer.paired(submission, system, n).misfit for n in submission.lists]
         return best if np.mean(misfits) < _NEAR else None

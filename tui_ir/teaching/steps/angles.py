@@ -77,7 +77,7 @@ def _draw_angle(plane: Plane, query: Arrow, arrow: Arrow) -> None:
 
 
 class Angles(Walk):
-    """The answer maps the documents shown to their tf·idf cosine with the two `terms`."""
+    """A walk in the plane of two `terms`. Its answer is each shown document's tf·idf cosine."""
 
     TITLE = N_("Angle against distance")
     SUMMARY = N_("Two terms as axes: why documents are compared by the cosine.")

@@ -16,7 +16,7 @@ from tui_ir.teaching.steps.walk import Frame, Walk
 
 
 class Chains(Walk):
-    """The answer has the sizes of the AND and of the OR of the first 1, 2, 3 … `terms`."""
+    """A walk that adds `terms` one by one. Its answer is the sizes of each AND and each OR."""
 
     TITLE = N_("Chains of AND and OR")
     SUMMARY = N_("With each word, an AND collapses and an OR floods.")

@@ -50,7 +50,7 @@ def read_gamma(bits: str) -> Iterator[int]:
 
 
 class Compression(Walk):
-    """The answer is the first numbers of `term`'s list, decoded from each of the two codes."""
+    """A walk that encodes `term`'s list. Its answer is the first numbers, decoded in both codes."""
 
     TITLE = N_("Compressing a posting list")
     SUMMARY = N_("Store the gaps between documents, in variable-byte or gamma code.")

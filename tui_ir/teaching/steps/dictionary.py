@@ -57,7 +57,7 @@ def _path_table(path: list[TreeNode]) -> Table:
 
 
 class Dictionary(Walk):
-    """The answer is the row of `word`, or None, and the terms that start with `prefix`."""
+    """A walk in two dictionaries. Its answer is `word`'s row, or None, and `prefix`'s terms."""
 
     TITLE = N_("Dictionary: hash or B-tree")
     SUMMARY = N_("A hash table finds a word at once, but only a tree keeps words in order.")

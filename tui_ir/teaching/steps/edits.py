@@ -18,7 +18,7 @@ Square = tuple[int, int]
 
 
 class Edits(Walk):
-    """The answer is the Levenshtein distance between the two `words`."""
+    """A walk that fills the table of two `words`. Its answer is their Levenshtein distance."""
 
     TITLE = N_("Edit distance")
     SUMMARY = N_("The fewest edits that turn one word into another, a row of the table at a time.")

@@ -35,7 +35,7 @@ class BitRow(NamedTuple):
 
 
 class Incidence(Walk):
-    """The answer is the documents that satisfy `clause`."""
+    """A walk over rows of bits. Its answer is the documents that satisfy `clause`."""
 
     TITLE = N_("The incidence matrix")
     SUMMARY = N_("A Boolean query as operations on rows of bits, and why nobody stores them.")

@@ -24,7 +24,7 @@ _Counts = dict[str, dict[int, int]]
 
 
 class Indexing(Walk):
-    """The answer maps each term to its count in each of the `documents`."""
+    """A walk that inverts a few `documents`. Its answer is each term's count in each."""
 
     TITLE = N_("Building the index")
     SUMMARY = N_("From text to tokens, terms, sorted pairs, a dictionary and postings.")

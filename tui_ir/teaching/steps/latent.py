@@ -26,7 +26,7 @@ _OWN_SUBJECT, _OTHER_SUBJECT = (5, 4), (3, 2)
 
 
 class Latent(Walk):
-    """The answer is each term's point in k dimensions, by its label."""
+    """A walk through a small SVD. Its answer is each term's point in k dimensions, by label."""
 
     TITLE = N_("Latent semantic analysis")
     SUMMARY = N_("A small matrix as U·Σ·Vᵀ, cut down until words that keep like company meet.")

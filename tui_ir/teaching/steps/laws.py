@@ -35,7 +35,7 @@ def _logarithmic(label: str, x: Array, y: Array, look: Ink, is_data: bool = Fals
 
 
 class Zipf(Walk):
-    """The answer is every word's count, the highest first."""
+    """A walk that fits Zipf's law. Its answer is every word's count, the highest first."""
 
     TITLE = N_("Zipf's law")
     SUMMARY = N_("A few words are very common, and most are very rare.")
@@ -112,7 +112,7 @@ class Zipf(Walk):
 
 
 class Heaps(Walk):
-    """The answer is how many tokens the corpus has, and how many different words."""
+    """A walk that fits Heaps' law. Its answer is the numbers of tokens and of different words."""
 
     TITLE = N_("Heaps' law")
     SUMMARY = N_("The vocabulary never stops growing, but it grows ever more slowly.")

@@ -80,7 +80,7 @@ def _has_skip(entry: int, stride: int, length: int) -> bool:
 
 
 class Merge(Walk):
-    """The answer is the documents of `window` that have both `terms`."""
+    """A walk along two lists. Its answer is the documents of `window` that have both `terms`."""
 
     TITLE = N_("Merging two posting lists")
     SUMMARY = N_("An AND with two pointers, one comparison at a time.")

@@ -41,7 +41,7 @@ def _alone(table: Table) -> Callable[[int, int], list[Line]]:
 
 
 class Ordering(Walk):
-    """The answer is the documents that satisfy all the `clauses`."""
+    """A walk that plans an AND. Its answer is the documents that satisfy all the `clauses`."""
 
     TITLE = N_("Ordering a conjunction")
     SUMMARY = N_("Start from the rarest term; guess an OR's size by the sum of its parts.")

@@ -37,7 +37,7 @@ def phrase_starts(positions: list[list[int]]) -> list[int]:
 
 
 class PhraseMatching(Walk):
-    """The answer is those of the `documents` that have the `phrase`."""
+    """A walk through positions. Its answer is those of the `documents` that have the `phrase`."""
 
     TITLE = N_("Matching a phrase")
     SUMMARY = N_("Having all the words is not enough: their positions must follow one another.")

@@ -58,7 +58,7 @@ def visits(lists: list[dict[int, float]], bounds: list[float], k: int) -> Iterat
 
 
 class Pruning(Walk):
-    """The answer is the k best scores for `terms` under `system`, each with its document."""
+    """A walk of MaxScore over `terms` under `system`. Its answer is the k best (score, doc)."""
 
     TITLE = N_("Top-k pruning")
     SUMMARY = N_("MaxScore finds the k best without scoring every document.")

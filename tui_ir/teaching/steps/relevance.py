@@ -49,7 +49,7 @@ class JudgedWalk(Walk):
 
 
 class Retrieved(JudgedWalk):
-    """The answer is precision, recall and F1."""
+    """A walk over two overlapping sets. Its answer is precision, recall and F1."""
 
     TITLE = N_("Retrieved and relevant")
     SUMMARY = N_("Two sets that overlap, and precision and recall as shares of each.")
@@ -92,7 +92,7 @@ class Retrieved(JudgedWalk):
 
 
 class Sawtooth(JudgedWalk):
-    """The answer is the interpolated precision at the eleven levels of recall."""
+    """A walk down one ranking. Its answer is the interpolated precision at eleven recalls."""
 
     TITLE = N_("The precision–recall curve")
     SUMMARY = N_("The sawtooth of one ranking, and the staircase that interpolation lays over it.")

@@ -19,7 +19,7 @@ _MEANINGS = {
 
 
 class Sets(Walk):
-    """The answer is the documents that satisfy `clause`."""
+    """A walk that shades a Venn diagram. Its answer is the documents that satisfy `clause`."""
 
     TITLE = N_("Boolean queries as sets")
     SUMMARY = N_("A circle for each word: AND intersects, OR unites and NOT leaves out.")

@@ -32,7 +32,7 @@ def stages(word: str, census: bool) -> list[str]:
 
 
 class Soundex(Walk):
-    """The answer maps each of the query's words to its code."""
+    """A walk that codes the query's words. Its answer maps each to its code."""
 
     TITLE = N_("Soundex")
     SUMMARY = N_("Names that sound alike get one code, and so find one another.")

@@ -23,7 +23,7 @@ _EXAMPLE = np.array([(0, 1), (0, 2), (1, 2), (2, 0), (3, 2)])
 
 
 class Surfer(Walk):
-    """The answer is the PageRank of each page, by name."""
+    """A walk of power iteration on a small graph. Its answer is each page's rank, by name."""
 
     TITLE = N_("PageRank, flowing")
     SUMMARY = N_("Pages pass their rank along their links, over and over, until it settles.")

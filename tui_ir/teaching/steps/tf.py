@@ -23,7 +23,7 @@ _MOST_DOCUMENTS = 8
 
 
 class TermFrequency(Walk):
-    """The answer maps some of `term`'s documents to its BM25 weight in each."""
+    """A walk along three curves of tf. Its answer is `term`'s BM25 weight in some documents."""
 
     TITLE = N_("Raw, logarithmic and BM25 tf")
     SUMMARY = N_("Twenty occurrences are not worth twenty times one.")

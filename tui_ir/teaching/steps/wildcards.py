@@ -71,7 +71,7 @@ def _checked(pattern: str, candidates: list[str]) -> tuple[list[str], Frame]:
 
 
 class Permuterm(Walk):
-    """The answer is the words that fit `pattern`."""
+    """A walk through sorted rotations. Its answer is the words that fit `pattern`."""
 
     TITLE = N_("The permuterm index")
     SUMMARY = N_("Every rotation of every word, so that any wildcard is a search for a prefix.")
@@ -125,7 +125,7 @@ class Permuterm(Walk):
 
 
 class KGrams(Walk):
-    """The answer is the words that fit `asked` or, if it is no pattern, their overlap with it."""
+    """A walk through k-grams. Its answer is the words that fit `asked`, or overlap with it."""
 
     TITLE = N_("The k-gram index")
     SUMMARY = N_("Words by their runs of k letters: for a wildcard, or to correct a spelling.")

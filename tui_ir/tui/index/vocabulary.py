@@ -45,20 +45,20 @@ class VocabularyPane(TablePane[IndexView]):
         inverted = view.scope.inverted_index
         if inverted is not self._listed:
             self._list(inverted)
-        row = matrix.terms.find(view.term.label) if view.term else None
+        row = inverted.terms.find(view.term.label) if view.term else None
         places = (self._rows == row).nonzero()[0]
         self.show_items(len(self._rows), int(places[0]) if len(places) else self.cursor)
 
-    def _list(self, matrix: InvertedIndex) -> None:
+    def _list(self, inverted: InvertedIndex) -> None:
         rows = (
-            matrix.terms.folded.containing(self._filter)
+            inverted.terms.folded.containing(self._filter)
             if self._filter
-            else np.arange(len(matrix.terms))
+            else np.arange(len(inverted.terms))
         )
         if self._order:
             df = self.view.scope.collection_df(rows)
             rows = rows[np.argsort(-df if self._order == 1 else df, kind="stable")]
-        self._listed, self._rows = matrix, rows
+        self._listed, self._rows = inverted, rows
 
     def title(self) -> Line:
         how = f" “{self._filter}”" * bool(self._filter) + f" · {_(_ORDERS[self._order])}"
