@@ -23,10 +23,13 @@ def test_an_id_set_holds_what_a_set_would():
     for _round in range(60):
         ids = [f"ñ{rng.randrange(900)}" for _n in range(rng.randrange(30))]
         assert ours.among(ids) == plain & set(ids)
-        other = IdSet()
-        other.add(ids)
-        ours.update(other) if rng.random() < 0.5 else ours.add(ids)
-        plain.update(ids)
+        other, held = (IdSet(), set()) if rng.random() < 0.5 else (ours, plain)
+        repeats = [n for n, id in enumerate(ids) if id in held or id in ids[:n]]
+        count = other.add_until_repeat(ids)
+        assert count == min(repeats, default=len(ids))
+        if other is not ours:
+            ours.update(other)
+        plain.update(ids[:count])
 
 
 def test_an_id_repeated_much_later_is_refused_on_its_line(tmp_path):

@@ -12,7 +12,7 @@ from tui_ir.collection import commit as stored
 from tui_ir.collection.cached import cache_for, cached_index
 from tui_ir.collection.indexed import FilesRead, IndexedFiles
 from tui_ir.engine.arrays import NOTHING
-from tui_ir.engine.index import DAY_NUMBERS, Cache, Counts, Fields, Index, Schema, field_key
+from tui_ir.engine.index import DAY_NUMBERS, Cache, Counts, Document, Index, Schema, field_key
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
@@ -194,7 +194,7 @@ def _read(
     documents = reader.of(readable(source, layout, reader.notes.remarks), layout)
     counts: Counter[str] = Counter()
 
-    def counted() -> Iterator[tuple[str, Fields]]:
+    def counted() -> Iterator[Document]:
         # A source of one file is read whole or not at all, so its documents need no counting.
         if len(layout.documents) > 1:
             for document in documents:

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
-from tui_ir.engine.index import HEADINGS, ORIGIN, Declarations, Field, Origin, Schema
+from tui_ir.engine.index import HEADINGS, Declarations, Document, Field, Origin, Schema
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, localized
 from tui_ir.plumbing import progress
@@ -15,9 +15,9 @@ from tui_ir.reading.ahead import FileReader, ListedFile, ReadAhead
 from tui_ir.reading.choices import Choices
 from tui_ir.reading.formats.files import NoText
 from tui_ir.reading.formats.frames import frame_rows, is_frame
-from tui_ir.reading.formats.record import Record
+from tui_ir.reading.formats.record import ORIGIN, Record
 from tui_ir.reading.formats.registry import format_of
-from tui_ir.reading.ids import Document, IdAssigner
+from tui_ir.reading.ids import IdAssigner
 from tui_ir.reading.layout import Layout
 from tui_ir.reading.notes import Notes
 from tui_ir.reading.paragraphs import paragraphs

@@ -1,7 +1,7 @@
 """The ids that a source has given so far, in little memory however many they are."""
 
 from collections.abc import Collection
-from itertools import compress
+from itertools import compress, takewhile
 
 import numpy as np
 
@@ -30,8 +30,18 @@ class IdSet:
             found.update(compress(ids, find(self._older, _fingerprints(ids))[1].tolist()))
         return found
 
-    def add(self, ids: Collection[str]) -> None:
-        self._latest |= dict.fromkeys(ids)
+    def add_until_repeat(self, ids: list[str]) -> int:
+        """Add the ids that come before the first repeated one, and say how many those are."""
+        new, seen = dict.fromkeys(ids), self.among(ids)
+        if seen or len(new) < len(ids):
+            new = {}
+            for id in takewhile(lambda id: id not in seen and id not in new, ids):
+                new[id] = None
+        self._add(new)
+        return len(new)
+
+    def _add(self, ids: dict[str, None]) -> None:
+        self._latest |= ids
         if len(self._latest) > _MOST_STRINGS:
             self._add_older(_fingerprints(self._latest))
             self._latest = {}
@@ -40,7 +50,7 @@ class IdSet:
         if not self:
             self._latest, self._older = other._latest, other._older
             return
-        self.add(other._latest)
+        self._add(other._latest)
         if len(other._older):
             self._add_older(other._older)
 

@@ -4,17 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tui_ir.engine.index import ORIGIN, Declarations, Fields, encode, field_key, fingerprint
+from tui_ir.engine.index import Declarations, Document, Fields, encode, field_key, fingerprint
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.reading.choices import Choices
-from tui_ir.reading.formats.record import ID_NAMES, TEXT_NAMES, Record, as_id, conventional
+from tui_ir.reading.formats.record import ID_NAMES, ORIGIN, TEXT_NAMES, Record, as_id, conventional
 from tui_ir.reading.id_set import IdSet
-
-Document = tuple[str, Fields]
-"""An id and its fields."""
 
 CONTENT_ID = re.compile(r"[0-9a-f]{10}(-\d+)?(#\d+)?")
 """What the id of a record that has none looks like."""
@@ -33,6 +30,7 @@ class _Named(NamedTuple):
     ids: list[str]
     contents: list[Fields]
     lines: list[int | None]
+    origins: list[Any]
 
 
 class IdAssigner:
@@ -59,22 +57,14 @@ class IdAssigner:
     ) -> Iterator[Document]:
         """The documents of one file. `place` is what errors call it, and `name` what ids do."""
         self._of_this_file, prefixed = IdSet(), 0
-        for ids, contents, lines in self._named(iter(records), place, name):
-            here, taken = self._of_this_file.among(ids), self.taken.among(ids)
-            try:
-                for id, fields, line in zip(ids, contents, lines, strict=True):
-                    if id in here:
-                        raise SourceError.at(place, line, self._why_twice(id))
-                    here.add(id)
-                    while id in taken:
-                        id, prefixed = f"{name}#{id}", prefixed + 1
-                        here.add(id)
-                        taken |= self.taken.among([id])
-                    if name and ORIGIN not in fields:
-                        fields[ORIGIN] = name, line
-                    yield id, fields
-            finally:
-                self._of_this_file.add(here)
+        for ids, contents, lines, origins in self._named(iter(records), place, name):
+            distinct = ids[: self._of_this_file.add_until_repeat(ids)]
+            if taken := self.taken.among(distinct):
+                distinct = [self._prefixed(id, name) if id in taken else id for id in distinct]
+                prefixed += len(taken)
+            yield from zip(distinct, contents, origins, strict=False)
+            if (repeat := len(distinct)) < len(ids):
+                raise SourceError.at(place, lines[repeat], self._why_twice(ids[repeat]))
         self.keep_file()
         if prefixed:
             self.prefixed[name] = prefixed
@@ -84,7 +74,7 @@ class IdAssigner:
         known_fields: set[str] = set()
         is_searchable, is_over = False, False
         while not is_over:
-            ids, contents, lines = named = _Named([], [], [])
+            ids, contents, lines, origins = named = _Named([], [], [], [])
             try:
                 for id, fields, line in islice(records, _RECORDS_AT_ONCE):
                     if not known_fields.issuperset(fields):
@@ -99,12 +89,18 @@ class IdAssigner:
                     ids.append(id)
                     contents.append(fields)
                     lines.append(line)
+                    origins.append(fields.pop(ORIGIN, (name, line) if name else None))
             except SourceError:
                 # The records before a fault may be kept.
                 yield named
                 raise
             is_over = len(ids) < _RECORDS_AT_ONCE
             yield named
+
+    def _prefixed(self, id: str, name: str) -> str:
+        while self.taken.among([id]) or not self._of_this_file.add_until_repeat([id]):
+            id = f"{name}#{id}"
+        return id
 
     def keep_file(self) -> None:
         """Count the ids given in the latest file as taken."""

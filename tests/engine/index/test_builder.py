@@ -97,5 +97,7 @@ def test_building_leaves_the_interpreter_as_it_is():
         seen.append((gc.isenabled(), sys.getswitchinterval()))
 
     seen = []
-    builder.build_segment((("a", {"text": text}) for text in watched()), builder.Declarations())
+    builder.build_segment(
+        (("a", {"text": text}, None) for text in watched()), builder.Declarations()
+    )
     assert seen == [(gc.isenabled(), sys.getswitchinterval())]

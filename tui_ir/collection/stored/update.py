@@ -14,12 +14,12 @@ from tui_ir.collection.stored.draft import Draft
 from tui_ir.collection.stored.file_ids import file_of_format_1, is_named_after, label_of, wholes_of
 from tui_ir.collection.stored.roster import NONE, Roster, RosterFile, docs_of, hashes_of, owners_of
 from tui_ir.engine.arrays import Array, find
-from tui_ir.engine.index import ORIGIN, Origin, Segment, text_of
+from tui_ir.engine.index import Document, Origin, Segment, text_of
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _, ngettext
 from tui_ir.reading.documents import DocumentReader
 from tui_ir.reading.formats.record import TITLE_NAMES, conventional
-from tui_ir.reading.ids import CONTENT_ID, Document
+from tui_ir.reading.ids import CONTENT_ID
 from tui_ir.reading.layout import Layout
 
 _NAMED = 3
@@ -73,7 +73,7 @@ class SourceUpdate:
     def documents(self, documents: Iterable[Document]) -> Iterator[Document]:
         """The documents with their ids in the index: a record keeps its own, a file its path."""
         read, folder = self._read, self._way_to_files()
-        for id, fields in documents:
+        for id, fields, origin in documents:
             name = read.file or self._layout.name
             if not self._files or self._files[-1].name != name:
                 self._files.append(RosterFile(name, self._file_id(name)))
@@ -84,11 +84,11 @@ class SourceUpdate:
                 read.notes.ids_are_places and not self._is_folder and id.partition("#")[0].isdigit()
             ):
                 id = f"{self._files[-1].id}#{id}"
-            if isinstance(origin := fields.get(ORIGIN), Origin):
-                fields[ORIGIN] = origin._replace(file=f"{folder}/{name}")
+            if isinstance(origin, Origin):
+                origin = origin._replace(file=f"{folder}/{name}")
             elif origin:
-                fields[ORIGIN] = f"{folder}/{name}", origin[1]
-            yield id, fields
+                origin = f"{folder}/{name}", origin[1]
+            yield id, fields, origin
         if shared := next(iter(read.ids.prefixed), None):
             cause = _(
                 "it repeats ids of another file in the folder; an index needs one id a document"

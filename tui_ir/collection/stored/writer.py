@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from copy import deepcopy
 from secrets import token_hex
 from typing import Any
@@ -18,8 +18,8 @@ from tui_ir.collection.stored.update import SourceUpdate
 from tui_ir.engine.arrays import NOTHING, Array, union
 from tui_ir.engine.index import (
     MEASURED_TYPES,
-    ORIGIN,
     Declarations,
+    Document,
     Field,
     Fields,
     Index,
@@ -37,7 +37,6 @@ from tui_ir.errors import Error, SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.choices import Choices
 from tui_ir.reading.documents import DocumentReader
-from tui_ir.reading.ids import Document
 from tui_ir.reading.paragraphs import paragraphs
 
 # Documents added one by one wait in memory until there are this many.
@@ -51,7 +50,7 @@ class Writer:
     def __init__(self, draft: Draft, choices: Choices) -> None:
         self._draft = draft
         self._declare(choices)
-        self._waiting: dict[str, Fields] = {}
+        self._waiting: dict[str, Document] = {}
         self._locations: set[str] = set()
         self.added = self.replaced = self.deleted = 0
         self.notes: list[str] = []
@@ -69,11 +68,11 @@ class Writer:
         read = DocumentReader(
             dataclasses.replace(self._state.choices, paragraphs=False), self._values.declared
         )
-        ((document_id, content),) = read.of([given | fields], _NO_FILES)
+        ((document_id, content, _origin),) = read.of([given | fields], _NO_FILES)
         self._values.ids.id_field = self._values.ids.id_field or read.ids.id_field
         if read.notes.ids_are_places:
             document_id = token_hex(8)
-        self._enqueue(document_id, content)
+        self._enqueue(document_id, content, None)
         return document_id
 
     def update(
@@ -84,24 +83,24 @@ class Writer:
         state, document_id = self._state, str(document_id)
         if state.choices.paragraphs or not all(field.stored for field in state.schema):
             raise SettingError(_("this index does not keep its documents whole; add a new version"))
-        content = self._waiting.get(document_id)
-        if content is None:
+        if not (document := self._waiting.get(document_id)):
             index = self._draft.index()
-            content = _to_index_again(index, index.doc_of(document_id))
+            document = _to_index_again(index, index.doc_of(document_id))
+        _id, content, origin = document
         names = {field_key(name): name for name in content}
         given = {names.get(field_key(n), n): v for n, v in {**(changes or {}), **fields}.items()}
         if any(field_key(name) == field_key(state.id_field or "id") for name in given):
             raise SettingError(_("an id cannot change; add the document anew, and delete the old"))
-        if "text" in given and ORIGIN in content:
+        if "text" in given and isinstance(origin, Origin):
             # The file's lines and headings say nothing of a new text.
-            given[ORIGIN] = Origin(content[ORIGIN].file)
-        self._enqueue(document_id, content | given)
+            origin = Origin(origin.file)
+        self._enqueue(document_id, content | given, origin)
 
-    def _enqueue(self, document_id: str, content: Fields) -> None:
+    def _enqueue(self, document_id: str, content: Fields, origin: Sequence[Any] | None) -> None:
         # Encoding refuses a bad document now; at the flush, it would take the others with it.
         encode(content)
         self.replaced += self._waiting.pop(document_id, None) is not None
-        self._waiting[document_id] = deepcopy(content)
+        self._waiting[document_id] = document_id, deepcopy(content), origin
         if len(self._waiting) >= _WAITING_DOCUMENTS:
             self.flush()
 
@@ -246,7 +245,7 @@ class Writer:
         self._require_open()
         if self._waiting:
             choices = self._state.choices
-            documents: Iterable[Document] = self._waiting.items()
+            documents: Iterable[Document] = self._waiting.values()
             if choices.paragraphs:
                 documents = paragraphs(documents, choices.text_field)
             segment = self._build(documents, self._values)
@@ -287,7 +286,7 @@ def _as_indexed(field: Field) -> tuple[object, ...]:
     return field.type, field.stored, field.values
 
 
-def _to_index_again(index: Index, doc: int) -> Fields:
+def _to_index_again(index: Index, doc: int) -> Document:
     """A document as it was written, but for values that a later file's spelling would change."""
     content, typed = index.fields_of(doc), index.typed_fields(doc)
     for field in index.schema:
@@ -297,7 +296,7 @@ def _to_index_again(index: Index, doc: int) -> Fields:
             if value != index.measured(field.name)[doc]:
                 content[field.name] = typed[field.name]
     origin = index.origin_of(doc)._replace(written_title=None)
-    return content | {ORIGIN: origin} if origin.file else content
+    return index.id_of(doc), content, origin if origin.file else None
 
 
 def _paragraphs_of(wholes: Container[str], index: Index) -> Array:

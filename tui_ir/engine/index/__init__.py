@@ -1,7 +1,7 @@
 """The inverted index: facts about words and documents, never scores."""
 
 from tui_ir.engine.index import storage
-from tui_ir.engine.index.builder import Declarations, build_segment
+from tui_ir.engine.index.builder import Declarations, Document, build_segment
 from tui_ir.engine.index.cache import Cache, load_and_touch
 from tui_ir.engine.index.columns import parser_of, spelled
 from tui_ir.engine.index.counts import Counts
@@ -10,7 +10,7 @@ from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.inference import LINK_NAMES
 from tui_ir.engine.index.inverted_index import InvertedIndex
 from tui_ir.engine.index.merging import due_for_merging, merge
-from tui_ir.engine.index.origin import HEADINGS, ORIGIN, Origin, Region
+from tui_ir.engine.index.origin import HEADINGS, Origin, Region
 from tui_ir.engine.index.schema import (
     DAY_NUMBERS,
     MEASURED_TYPES,
@@ -29,11 +29,11 @@ __all__ = [
     "HEADINGS",
     "LINK_NAMES",
     "MEASURED_TYPES",
-    "ORIGIN",
     "Cache",
     "Counts",
     "Declaration",
     "Declarations",
+    "Document",
     "Field",
     "Fields",
     "Index",

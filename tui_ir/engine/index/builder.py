@@ -19,15 +19,15 @@ from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import inference
 from tui_ir.engine.index.columns import Locator, read_column, resolve_decimal_doubts, settle
 from tui_ir.engine.index.document_store import (
+    Blocks,
     DocumentStoreWriter,
     Fields,
     PageLinks,
-    compress,
+    PlainOrigin,
     encode,
     fingerprint,
-    with_origin,
 )
-from tui_ir.engine.index.indexer import Indexer, InvertedStretches, Stretches
+from tui_ir.engine.index.indexer import IndexedBatch, Indexer, RawBatch
 from tui_ir.engine.index.inversion import (
     InvertedField,
     SpooledBatches,
@@ -35,7 +35,7 @@ from tui_ir.engine.index.inversion import (
     invert_values,
     stretches_of,
 )
-from tui_ir.engine.index.origin import HEADINGS, ORIGIN, Origin
+from tui_ir.engine.index.origin import HEADINGS, Origin
 from tui_ir.engine.index.sample import sample_of_documents, sample_of_texts
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, field_key
 from tui_ir.engine.index.segment import Segment, new_segment
@@ -44,6 +44,9 @@ from tui_ir.i18n import _
 from tui_ir.plumbing import progress
 from tui_ir.plumbing.parallel import WORKERS
 from tui_ir.plumbing.workers import in_processes
+
+Document = tuple[str, Fields, PlainOrigin]
+"""An id, its fields and where they stand."""
 
 BATCH_BYTES = 2 << 20
 STORED_PREFIX = "_stored_"
@@ -79,8 +82,7 @@ class _DocumentBatch(NamedTuple):
     ids: list[str]
     documents: list[Fields]
     lines: list[bytes]
-    origins: list[Any]
-    """Each an `Origin`, None or, for a record, a plain tuple of its file and line."""
+    origins: list[PlainOrigin]
 
 
 class _FieldBatch(NamedTuple):
@@ -90,14 +92,13 @@ class _FieldBatch(NamedTuple):
     waiting: list[Any] | None
 
 
-def build_segment(documents: Iterable[tuple[str, Fields]], declared: Declarations) -> Segment:
-    """Index `(id, fields)` pairs."""
+def build_segment(documents: Iterable[Document], declared: Declarations) -> Segment:
     builder = _Builder(declared)
-    prose = map(builder.add_documents, _batches(documents))
+    batches = map(builder.add_documents, _batches(documents))
     # Reading the documents keeps one core busy.
-    with closing(in_processes(builder.indexer, prose, WORKERS - 1)) as results:
-        for inverted in results:
-            builder.add_inverted(inverted)
+    with closing(in_processes(builder.indexer, batches, WORKERS - 1)) as results:
+        for indexed in results:
+            builder.add_indexed(indexed)
     progress.report(_("Joining posting lists"), 0.0)
     return builder.finish()
 
@@ -119,8 +120,8 @@ class _Builder:
         self._store = DocumentStoreWriter()
         self._sample: list[str] = []
 
-    def add_documents(self, batch: _DocumentBatch) -> Stretches:
-        """Store a batch, and give its prose to be inverted."""
+    def add_documents(self, batch: _DocumentBatch) -> RawBatch:
+        """Keep a batch's ids and waiting values, and give the rest for an indexer."""
         first_doc, ids, documents, lines, origins = batch
         has_files = Origin in set(map(type, origins))
         headed = list(map(_with_headings, documents, origins)) if has_files else documents
@@ -135,7 +136,7 @@ class _Builder:
             )
             keys, lines = list(names.values()), list(map(encode, documents))
 
-        prose: Stretches = {}
+        prose = {}
         unstored = set()
         for name, docs, values in _columns(headed, keys):
             if name.startswith(STORED_PREFIX):
@@ -155,11 +156,11 @@ class _Builder:
             lines = [encode(_as_stored(document, unstored)) for document in documents]
         self._ids += "\0".join([*ids, ""]).encode()
         self._sample += sample_of_documents(documents)
-        self._store.add(compress(list(map(with_origin, lines, origins))))
-        return prose
+        return RawBatch(Blocks.of(lines, origins), prose)
 
-    def add_inverted(self, inverted: InvertedStretches) -> None:
-        for name, batches in self.indexer.in_own_numbers(inverted).items():
+    def add_indexed(self, indexed: IndexedBatch) -> None:
+        self._store.add(indexed.compressed)
+        for name, batches in self.indexer.in_own_numbers(indexed).items():
             self._inverted[name].add(batches)
 
     def finish(self) -> Segment:
@@ -221,19 +222,19 @@ class _Builder:
         return known if is_silent and known and (known.decimal or known.order) else settled
 
 
-def _batches(documents: Iterable[tuple[str, Fields]]) -> Iterator[_DocumentBatch]:
+def _batches(documents: Iterable[Document]) -> Iterator[_DocumentBatch]:
     batch, size = _DocumentBatch(0, [], [], [], []), 0
     _first, ids, contents, lines, origins = batch
-    for document_id, fields in documents:
+    for document_id, fields, origin in documents:
         if size > BATCH_BYTES:
             yield batch
             batch, size = _DocumentBatch(batch.first_doc + len(ids), [], [], [], []), 0
             _first, ids, contents, lines, origins = batch
-        origins.append(fields.pop(ORIGIN, None))
         line = encode(fields)
         ids.append(document_id)
         contents.append(fields)
         lines.append(line)
+        origins.append(origin)
         size += len(line)
     yield batch
 

@@ -8,7 +8,7 @@ import numpy as np
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.analysis.words import normalize
-from tui_ir.engine.index.document_store import DocumentStoreWriter, compress, encode, fingerprint
+from tui_ir.engine.index.document_store import Blocks, DocumentStoreWriter, encode, fingerprint
 from tui_ir.engine.index.inversion import InvertedField, invert_words
 from tui_ir.engine.index.schema import Field, Schema
 from tui_ir.engine.index.segment import Segment, new_segment
@@ -59,7 +59,7 @@ class Counts:
                 shown[doc].append(term if tf == 1 else f"{term}×{tf}")
         lines = [encode({_FIELD.name: ", ".join(terms)}) for terms in shown]
         store, numbering = DocumentStoreWriter(), Numbering()
-        store.add(compress(lines))
+        store.add(Blocks.of(lines).compressed())
         docs = np.arange(len(lines), dtype=np.uint32)
         inverted = {_FIELD.name: InvertedField(docs, invert_words(words, numbering))}
         fingerprints = np.fromiter(map(fingerprint, lines), np.uint64, len(lines))

@@ -1,10 +1,10 @@
 """The documents themselves: JSON, a line each, compressed in blocks.
 
-After a tab, which JSON never holds bare, a line may have the document's origin.
+If a block's documents come from files, one more line lists their origins.
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
@@ -23,6 +23,8 @@ from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 
 Fields = dict[str, Any]
+PlainOrigin = Sequence[Any] | None
+"""The first few values of an `Origin`, such as a record's file and line."""
 
 # Showing one document costs decompressing one block.
 _BLOCK_BYTES = 32 << 10
@@ -52,25 +54,40 @@ def encode(fields: Fields) -> bytes:
     return line.replace(_JOINT, b"") if _JOINT[0] in line else line
 
 
-def with_origin(line: bytes, origin: tuple[object, ...] | None) -> bytes:
-    return b"\t".join((line, orjson.dumps(origin, tuple))) if origin else line
+class Blocks(NamedTuple):
+    """Some consecutive blocks, and how many documents each has."""
+
+    contents: list[bytes]
+    counts: list[int]
+
+    @staticmethod
+    def of(lines: list[bytes], origins: Sequence[PlainOrigin] = ()) -> "Blocks":
+        cuts = blocks(offsets_of(list(map(len, lines))), _BLOCK_BYTES)
+        contents = []
+        for start, stop in cuts:
+            block = lines[start:stop]
+            if any(origins[start:stop]):
+                block.append(orjson.dumps(origins[start:stop], tuple))
+            contents.append(b"\n".join(block))
+        return Blocks(contents, [stop - start for start, stop in cuts])
+
+    def compressed(self) -> "Blocks":
+        compressor = zstandard.ZstdCompressor(level=1)
+        return Blocks(list(map(compressor.compress, self.contents)), self.counts)
 
 
-class Compressed(NamedTuple):
-    """Compressed blocks end to end, with each one's number of documents and of bytes."""
+class _OpenBlock:
+    """A block that has been decompressed."""
 
-    data: bytes
-    documents: list[int]
-    sizes: list[int]
+    def __init__(self, first_docs: Array, offsets: Array, data: Array, number: int) -> None:
+        self.first, stop = first_docs[number : number + 2].tolist()
+        content = zstandard.decompress(data[offsets[number] : offsets[number + 1]].data)
+        self.lines, self._count = content.split(b"\n"), stop - self.first
 
-
-def compress(lines: list[bytes]) -> Compressed:
-    compressor = zstandard.ZstdCompressor(level=1)
-    cuts = blocks(offsets_of(list(map(len, lines))), _BLOCK_BYTES)
-    frames = [compressor.compress(b"\n".join(lines[start:stop])) for start, stop in cuts]
-    return Compressed(
-        b"".join(frames), [stop - start for start, stop in cuts], list(map(len, frames))
-    )
+    @cached_property
+    def origins(self) -> list[PlainOrigin]:
+        has_origins = len(self.lines) > self._count
+        return orjson.loads(self.lines[-1]) if has_origins else [None] * self._count
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,27 +101,30 @@ class DocumentStore:
     """Block `b` is `data[offsets[b]:offsets[b + 1]]`."""
 
     @cached_property
-    def _lines_of_block(self) -> Callable[[int], list[bytes]]:
+    def _open_block(self) -> Callable[[int], _OpenBlock]:
         # Without a reference back to the store, a mapped file closes with its last user.
-        return lru_cache(maxsize=32)(partial(_decompress, self.data, self.offsets))
+        return lru_cache(maxsize=32)(partial(_OpenBlock, self.first_docs, self.offsets, self.data))
+
+    def _block_of(self, doc: int) -> _OpenBlock:
+        return self._open_block(int(self.first_docs.searchsorted(doc, "right")) - 1)
 
     def line(self, doc: int) -> bytes:
-        block = int(self.first_docs.searchsorted(doc, "right")) - 1
-        return self._lines_of_block(block)[doc - self.first_docs[block]]
+        block = self._block_of(doc)
+        return block.lines[doc - block.first]
 
     def __getitem__(self, doc: int) -> Fields:
-        line = self.line(doc).partition(b"\t")[0]
+        line = self.line(doc)
         return orjson.loads(line) if len(line) < _LONG_LINE else json.loads(line)
 
+    def plain_origin(self, doc: int) -> PlainOrigin:
+        block = self._block_of(doc)
+        return block.origins[doc - block.first]
+
     def origin(self, doc: int) -> Origin:
-        origin = Origin(*orjson.loads(self.line(doc).partition(b"\t")[2] or b"[]"))
+        origin = Origin(*self.plain_origin(doc) or ())
         if not origin.regions:
             return origin
         return origin._replace(regions=list(map(Region._make, origin.regions)))
-
-
-def _decompress(data: Array, offsets: Array, block: int) -> list[bytes]:
-    return zstandard.decompress(data[offsets[block] : offsets[block + 1]].data).split(b"\n")
 
 
 class DocumentStoreWriter:
@@ -112,14 +132,13 @@ class DocumentStoreWriter:
 
     def __init__(self) -> None:
         self._data = Spool(np.uint8)
-        self._documents: list[int] = []
+        self._counts: list[int] = []
         self._sizes: list[int] = []
 
-    def add(self, compressed: Compressed) -> None:
-        self._data.append(np.frombuffer(compressed.data, np.uint8))
-        self._documents += compressed.documents
-        self._sizes += compressed.sizes
+    def add(self, compressed: Blocks) -> None:
+        self._data.append(np.frombuffer(b"".join(compressed.contents), np.uint8))
+        self._counts += compressed.counts
+        self._sizes += map(len, compressed.contents)
 
     def finish(self) -> DocumentStore:
-        data = self._data.finish()
-        return DocumentStore(offsets_of(self._documents), offsets_of(self._sizes), data)
+        return DocumentStore(offsets_of(self._counts), offsets_of(self._sizes), self._data.finish())

@@ -1,4 +1,4 @@
-"""The costly half of building, which workers share: inverting prose."""
+"""The costly half of building, which workers share: compressing documents and inverting prose."""
 
 from array import array
 from collections import defaultdict
@@ -9,22 +9,28 @@ from typing import NamedTuple
 import numpy as np
 
 from tui_ir.engine.analysis.numbering import Numbering
+from tui_ir.engine.index.document_store import Blocks
 from tui_ir.engine.index.inversion import InvertedBatch, Stretch
 
-Stretches = dict[str, list[Stretch]]
-"""The fields of prose of some consecutive documents."""
+
+class RawBatch(NamedTuple):
+    """Some consecutive documents as they are to be stored, and their fields of prose."""
+
+    blocks: Blocks
+    prose: dict[str, list[Stretch]]
 
 
-class InvertedStretches(NamedTuple):
-    """What an indexer makes of them. Words have the numbers that this `indexer` gave them."""
+class IndexedBatch(NamedTuple):
+    """What an indexer makes of a raw batch. Words have the numbers that this `indexer` gave."""
 
+    compressed: Blocks
     indexer: str
     new_words: list[str]
     fields: dict[str, list[InvertedBatch]]
 
 
 class Indexer:
-    """Inverts prose. The copy that a worker gets numbers words afresh."""
+    """Compresses and inverts batches. The copy that a worker gets numbers words afresh."""
 
     def __init__(self) -> None:
         self._name, self.numbering = token_hex(8), Numbering()
@@ -34,19 +40,22 @@ class Indexer:
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return Indexer, ()
 
-    def __call__(self, prose: Stretches) -> InvertedStretches:
+    def __call__(self, batch: RawBatch) -> IndexedBatch:
         numbering, known = self.numbering, len(self.numbering)
-        fields = {name: [own.inverted(numbering) for own in prose[name]] for name in prose}
-        return InvertedStretches(self._name, numbering.since(known), fields)
+        fields = {
+            name: [stretch.inverted(numbering) for stretch in stretches]
+            for name, stretches in batch.prose.items()
+        }
+        return IndexedBatch(batch.blocks.compressed(), self._name, numbering.since(known), fields)
 
-    def in_own_numbers(self, inverted: InvertedStretches) -> dict[str, list[InvertedBatch]]:
+    def in_own_numbers(self, indexed: IndexedBatch) -> dict[str, list[InvertedBatch]]:
         """The fields that this indexer or a copy inverted. A copy's must come in their order."""
-        if inverted.indexer == self._name:
-            return inverted.fields
-        known = self._numbers_from[inverted.indexer]
-        known.frombytes(self.numbering.number(inverted.new_words).astype(np.uint32).tobytes())
+        if indexed.indexer == self._name:
+            return indexed.fields
+        known = self._numbers_from[indexed.indexer]
+        known.frombytes(self.numbering.number(indexed.new_words).astype(np.uint32).tobytes())
         numbers = np.frombuffer(known, np.uint32)
         return {
             name: [replace(batch, words=numbers.take(batch.words)) for batch in batches]
-            for name, batches in inverted.fields.items()
+            for name, batches in indexed.fields.items()
         }

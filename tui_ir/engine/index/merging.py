@@ -7,11 +7,10 @@ import numpy as np
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import NOTHING, Array, offsets_of
 from tui_ir.engine.index.document_store import (
+    Blocks,
     DocumentStoreWriter,
-    compress,
     encode,
     fingerprint,
-    with_origin,
 )
 from tui_ir.engine.index.index import Index, SegmentReader
 from tui_ir.engine.index.inversion import InvertedBatch, InvertedField
@@ -53,17 +52,18 @@ def _store_again(
 ) -> None:
     """Compress a segment's live documents. Those that lose a field get new `fingerprints`."""
     loses_a_field = any(not index.schema.find(field.name) for field in reader.segment.schema)
-    end = reader.first + len(reader)
+    stored, end = reader.segment.stored, reader.first + len(reader)
     for start in range(reader.first, end, _DOCUMENTS_AT_ONCE):
         progress.report(_("Merging segments"), start / index.size)
         docs = range(start, min(start + _DOCUMENTS_AT_ONCE, end))
+        lines, origins = [], []
+        for local in map(reader.local, docs):
+            lines.append(stored.line(local))
+            origins.append(stored.plain_origin(local))
         if loses_a_field:
             lines = [encode(index.fields_of(doc)) for doc in docs]
             fingerprints[start : docs.stop] = list(map(fingerprint, lines))
-            lines = list(map(with_origin, lines, map(index.origin_of, docs)))
-        else:
-            lines = [reader.segment.stored.line(reader.local(doc)) for doc in docs]
-        store.add(compress(lines))
+        store.add(Blocks.of(lines, origins).compressed())
 
 
 def _merged_column(index: Index, name: str) -> tuple[Array, Array]:

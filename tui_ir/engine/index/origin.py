@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from tui_ir.engine.analysis.words import whole, words_of
 
-ORIGIN = "\0origin"
-"""The key under which a reader hands a document's `Origin` to the index. It is no field."""
 HEADINGS = "headings"
 """The field that the index makes of the headings and defined terms of a document's text."""
 _HEADING_KINDS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "term"))

@@ -16,6 +16,9 @@ class Record(NamedTuple):
     line: int | None
 
 
+ORIGIN = "\0origin"
+"""The key of the `Origin` among the fields of a record that is a whole file."""
+
 new_record = partial(tuple.__new__, Record)
 """A record from a tuple of its parts, in half the time, for readers of millions."""
 

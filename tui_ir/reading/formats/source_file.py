@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tui_ir.engine.index import ORIGIN, Declarations, Origin, Region
+from tui_ir.engine.index import Declarations, Origin, Region
 from tui_ir.reading.formats import files
-from tui_ir.reading.formats.record import Record
+from tui_ir.reading.formats.record import ORIGIN, Record
 from tui_ir.reading.notes import Notes
 
 
