@@ -18,7 +18,7 @@ from tui_ir.render.numbers import exact
 from tui_ir.render.palette import FAINT, RULE, Ink
 from tui_ir.render.sketch import Sketch, Spot
 from tui_ir.render.table import Column, Table
-from tui_ir.render.text import Line, as_many_as_fit, clip, joined, plain, span, spread, width_of
+from tui_ir.render.text import Line, abridged, clip, joined, plain, span, spread, width_of
 
 __all__ = ["Axis", "Chart", "Series"]
 
@@ -93,13 +93,13 @@ class Chart(Displayable):
 
     def lines(self, width: int, height: int) -> list[Line]:
         keys = [one.key for one in self.series if one.label]
-        lines = _heading(self.up.label, keys, width)[: max(height // 4, 1)]
+        lines = _heading(self.up.label, keys, width, max(height // 4, 1))
         rows = height - len(lines) - 2
         y = Scale.fitted(self.up, max(rows, 2), upright=True)
         margin = y.label_width
         columns = width - margin - 1
         if rows < 2 or columns < 8:
-            return [as_many_as_fit(keys, span("  "), width)]
+            return [abridged(keys, span("  "), width)]
         x = Scale.fitted(self.across, columns, upright=False)
 
         sketch = Sketch(x.cells, y.cells)
@@ -162,17 +162,15 @@ def _name_points(sketch: Sketch, series: Sequence[Series], across: Scale, up: Sc
                     break
 
 
-def _heading(label: str, keys: list[Line], width: int) -> list[Line]:
-    """The upright axis's name and the legend, on as many lines as they need."""
-    lines: list[Line] = []
-    left = span(f"{label} ", FAINT)
-    right: Line = []
-    for key in keys:
-        if width_of(left + joined(span("  "), [right, key])) > width:
-            lines.append(spread(left, right, width))
-            left, right = [], []
-        right = joined(span("  "), [right, key])
-    return [*lines, spread(left, right, width)]
+def _heading(label: str, keys: list[Line], width: int, most_lines: int) -> list[Line]:
+    """The upright axis's name and the legend, on as many lines as they need and may have."""
+    left, gap = span(f"{label} ", FAINT) if label else [], span("  ")
+    room = width - width_of(left)
+    fitting = sum(width_of(joined(gap, keys[: n + 1])) <= room for n in range(len(keys)))
+    if fitting == len(keys) or most_lines == 1 or not (fitting or label):
+        return [spread(left, abridged(keys, gap, room), width)]
+    first = spread(left, joined(gap, keys[:fitting]), width)
+    return [first, *_heading("", keys[fitting:], width, most_lines - 1)]
 
 
 def _curves(series: Sequence[Series], across: Scale, up: Scale) -> dict[Spot, _Glyph]:

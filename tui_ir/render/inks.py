@@ -3,7 +3,7 @@
 from tui_ir.engine import AnyTerm, Ranking
 from tui_ir.i18n import _
 from tui_ir.render.palette import ADDED, GREY, Ink, ink
-from tui_ir.render.text import Line, as_many_as_fit, span
+from tui_ir.render.text import Line, abridged, span
 
 MOST_COLOURS = 5
 _HITS_WEIGHED = 5
@@ -68,4 +68,4 @@ def legend(inks: Inks, width: int) -> Line:
     if grey := [label for label, own in inks.parts.items() if own.is_grey]:
         name, own = inks.rest(grey) if grey[1:] else (grey[0], inks[grey[0]])
         keys.append(own.label(name))
-    return as_many_as_fit(keys, span("  "), width)
+    return abridged(keys, span("  "), width)

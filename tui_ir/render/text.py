@@ -105,6 +105,14 @@ def as_many_as_fit(parts: list[Line], separator: Line, width: int) -> Line:
     return line
 
 
+def abridged(parts: list[Line], separator: Line, width: int) -> Line:
+    """Whole parts, and an ellipsis if some are left out."""
+    whole = joined(separator, parts)
+    if width_of(whole) <= width:
+        return whole
+    return joined(span(" "), [as_many_as_fit(parts, separator, width - 2), span("…")])
+
+
 def breaks(text: str, width: int) -> list[tuple[int, int]]:
     """Where each line of `text` starts and ends when it is wrapped at spaces."""
     width = max(width, 2)

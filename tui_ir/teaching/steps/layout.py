@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, KEY, ink
 from tui_ir.render.table import Bar, Cell, CellValue, Column, Table
-from tui_ir.render.text import Line, as_many_as_fit, beside, joined, span, width_of
+from tui_ir.render.text import Line, abridged, beside, span, width_of
 
 GAP = 3
 WIDEST = 200
@@ -42,11 +42,7 @@ def folded(lines: list[Line], wanted: list[bool], width: int, height: int) -> li
 
 
 def listed(items: Sequence[Line], width: int) -> Line:
-    """Whole items, and an ellipsis if some are left out."""
-    whole = joined(span(" "), items)
-    if width_of(whole) <= width:
-        return whole
-    return as_many_as_fit(list(items), span(" "), width - 2) + span(" …", FAINT)
+    return abridged(list(items), span(" "), width)
 
 
 def pointed(value: CellValue, line: Line, is_here: bool) -> Cell:

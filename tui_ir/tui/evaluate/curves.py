@@ -9,7 +9,7 @@ from tui_ir.render.blocks import Exhibit
 from tui_ir.render.chart import Chart
 from tui_ir.render.curves import close_up, precision_at_k_chart, precision_recall_chart
 from tui_ir.render.palette import FAINT
-from tui_ir.render.text import Line, span
+from tui_ir.render.text import Line, span, width_of
 from tui_ir.tui.evaluate.view import EvaluationView
 from tui_ir.tui.pane import Pane
 
@@ -22,8 +22,9 @@ class CurvePane(Pane[EvaluationView]):
 
     def title(self) -> Line:
         topic = self.view.examined
-        subject = _("topic {id}", id=topic.id) if topic else _("mean")
-        return super().title() + span(f" · {subject}", FAINT)
+        subject = span(_("topic {id}", id=topic.id) if topic else _("mean"), FAINT)
+        whole = super().title() + span(" · ", FAINT) + subject
+        return whole if width_of(whole) <= self.size.width - 4 else super().title()
 
     def draw(self, width: int, height: int) -> list[Line]:
         view = self.view
