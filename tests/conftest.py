@@ -69,7 +69,7 @@ class User:
     async def settle(self):
         # A change of layout takes a round of messages for each level of widgets.
         quiet = 0
-        while quiet < 4:
+        while quiet < 4 and self.app.is_running:
             busy = self.app.is_working or self.app.keyboard.waiting
             await self.pilot.pause(0.002 if busy else 0)
             quiet = 0 if busy else quiet + 1

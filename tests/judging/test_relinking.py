@@ -112,15 +112,15 @@ def test_a_source_that_moved_and_changed_throughout_is_relinked_whole(write, com
 
 async def test_a_key_of_the_judge_tab_relinks_and_u_undoes_it(notes, explore):
     async with explore(notes, tab="judge") as user:
-        assert "R relinks" in user.sees()
-        await user.press("R", "enter")
+        assert "@ relinks" in user.sees()
+        await user.press("at", "enter")
         assert "pie.txt" in user.sees()
         await user.press("enter")
         assert tui_ir.open(notes).judgments().qrels() == ATTACHED
-        assert "R relinks" not in user.sees()
+        assert "@ relinks" not in user.sees()
         await user.press("u")
-        assert "R relinks" in user.sees()
-        await user.press("R", "enter", *"soup.txt", "enter")
+        assert "@ relinks" in user.sees()
+        await user.press("at", "enter", *"soup.txt", "enter")
         assert tui_ir.open(notes).judgments().qrels()["u2"] == {"soup.txt": 2}
 
 
@@ -129,7 +129,7 @@ async def test_the_judge_tab_copies_the_grades_of_the_original_to_an_edited_copy
     copy = shutil.copytree(notes, notes.with_name("copy"))
     (copy / "soup.txt").unlink()
     async with explore(copy, tab="judge") as user:
-        assert "R copies" in user.sees()
-        await user.press("R", "tab", "enter")
+        assert "@ copies" in user.sees()
+        await user.press("at", "tab", "enter")
         assert "Topic u" in user.sees()
     assert tui_ir.open(copy).judgments().qrels() == ATTACHED

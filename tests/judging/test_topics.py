@@ -172,12 +172,12 @@ def test_a_system_that_learns_from_grades_pools_what_it_learns():
 async def test_topics_are_written_reworded_and_dropped_at_the_keyboard(explore, source):
     bench = Workbench(tui_ir.open(source))
     async with explore(bench, tab="judge", size=(80, 24)) as user:
-        await user.press("w", *"fig -lime", "enter", "2")
+        await user.press("T", *"fig -lime", "enter", "2")
         assert "NOT lime" in user.sees() and "top 10 of bm25 · tfidf" in user.sees()
-        await user.press("w", *"zzz", "enter", "3")
+        await user.press("T", *"zzz", "enter", "3")
         assert "No system finds anything" in user.sees()
         assert bench.judgments.qrels() == {"u1": {"fig": 2}}
-        await user.press("full_stop", "r", "ctrl+u", *"figs", "enter")
+        await user.press("full_stop", "Q", "ctrl+u", *"figs", "enter")
         assert "figs" in user.sees() and bench.judgments.qrels() == {"u1": {"fig": 2}}
         await user.press("D")
         assert list(bench.topics) == ["u2"] and "dropped topic u1" in user.sees()

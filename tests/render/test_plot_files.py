@@ -74,8 +74,8 @@ def test_a_plot_replaces_no_other_kind_of_file(command, write, tmp_path):
 async def test_the_explorer_saves_the_plot_in_view(explore, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with explore(size=(80, 24), tab="evaluate") as user:
-        await user.press("e", "enter", "down", "r", "e", "ctrl+u", *"one.svg", "enter")
-        await user.press("w", *"smart", "enter", "e", "ctrl+u", *"sweep.svg", "enter")
+        await user.press("S", "enter", "down", "I", "S", "ctrl+u", *"one.svg", "enter")
+        await user.press("G", *"smart", "enter", "S", "ctrl+u", *"sweep.svg", "enter")
         assert "saved" in user.sees()
     assert {"Precision–recall · mean of 8 topics", "tfidf", "bm25"} <= set(texts("plot.svg"))
     assert texts("one.svg")[0] == "Precision–recall · topic 1: storm wind rain"

@@ -61,12 +61,12 @@ async def test_the_trace_works_out_the_chosen_measure(explore):
         assert "AP = (1/1 + 2/2 + 3/4 + 4/6) / 8 = 0.4271" in user.sees(trace)
         assert "El coche al taller" in user.sees(trace)
         for name, marked in ("P@4", ["3", "1", "4"]), ("R@4", ["3", "5", "8"]):
-            await user.press("n", *name, "enter")
+            await user.press("ctrl+p", *"any measure", "enter", *name, "enter")
             pieces = [piece for line in trace.lines() for piece in line if piece.style]
             assert [
                 p.text.strip() for p in pieces if p.style.reverse and p.text.strip().isdigit()
             ] == marked
-        await user.press("n", *"nDCG@10", "enter", "end", "enter")
+        await user.press("ctrl+p", *"any measure", "enter", *"nDCG@10", "enter", "end", "enter")
         assert "ideal grade" in user.sees(trace) and "6.467 / 10.038" in user.sees(trace)
 
 

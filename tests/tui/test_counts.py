@@ -28,7 +28,7 @@ async def test_scores_follow_an_edited_count_and_the_file_stays(explore, write):
         assert "not a count" in user.sees()
         await user.press("backspace", "9", "enter")
         assert row(user, "score") == ["0.600", "0.600"]
-        await user.press("r")
+        await user.press("d")
         assert row(user, "love")[-2:] == ["30", "9"]
         await user.press("f1")
         assert "0.385" not in user.sees()

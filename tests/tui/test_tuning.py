@@ -24,21 +24,21 @@ def figure(system):
 @pytest.mark.parametrize("size", [(80, 24), (140, 40)])
 async def test_a_fix_is_applied_with_one_key(explore, size):
     async with explore(size=size, model="bm25", tab="evaluate") as user:
-        await user.press("d")
+        await user.press("w")
         assert "car repair" in user.sees(user.app.tab.diagnosis).splitlines()[0]
         await user.press("enter")
         assert "automobile" in user.sees() and "flatters" in user.sees()
         await user.press("enter", "escape")
         assert "automobile" in user.state.system.stated("same")
         assert "the worst topics" in user.sees() and figure(user.state.system) in user.sees()
-        await user.press("d")
+        await user.press("w")
         assert "Diagnosis" not in user.sees()
 
 
 @pytest.mark.parametrize("model", ["boolean", "lsa", "bm25+ql", "bm25:from=grades", "jaccard"])
 async def test_any_kind_of_system_is_diagnosed_and_edited(explore, model):
     async with explore(size=(60, 12), model=model, tab="evaluate") as user:
-        await user.press("d", "enter")
+        await user.press("w", "enter")
         assert "Diagnosis · topic" in user.sees()
         await user.press("W", "a", "f1", "enter", "M", "enter")
         assert user.state.system.name == "formula" and "Document weight" not in user.sees()
@@ -89,7 +89,7 @@ async def test_an_edited_topic_keeps_its_grades_in_view(explore):
 async def test_why_one_result_beats_another(explore):
     async with explore() as user:
         first, second = tui_ir.open("classroom").search(user.state.query)[:2]
-        await user.press("enter", "down", "x", "enter")
+        await user.press("enter", "down", "X", "enter")
         assert f"{second.id} loses to {first.id}" in user.sees()
         assert f"{second.score - first.score:+.3f}" in user.sees()
 

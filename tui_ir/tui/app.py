@@ -219,7 +219,7 @@ class Explorer(Presenter, HasKeys, inherit_bindings=False):
         self.post_message(prompts.ask_source(self.workbench))
 
     def action_about(self) -> None:
-        self.post_message(prompts.describe_source(self.workbench))
+        self.post_message(prompts.describe_source(self.workbench, self.tab.notes))
 
     def action_show_help(self) -> None:
         self.post_message(open_help(self.tab, self))

@@ -14,7 +14,8 @@ from tui_ir.tui.canvas import Canvas, View
 from tui_ir.tui.keys import TAB_TITLES, key_name
 from tui_ir.tui.workbench.state import TabName
 
-_ECHOED_KEYS, _MOST_KEYS = 4, 8
+_ECHOED_KEYS, _MOST_KEYS = 4, 7
+_WAYS_BACK = ("slash", "z")
 
 
 class _Buttons(Canvas[View]):
@@ -107,7 +108,7 @@ class KeyBar(_Buttons[Line]):
         super().__init__()
         self.show([])
         self.shows_work = False
-        self._ways_back: tuple[str, ...] = ("slash",)
+        self._is_zoomed = False
         self.unlisted: Collection[str] = ()
         self._shows_keys = True
 
@@ -120,8 +121,8 @@ class KeyBar(_Buttons[Line]):
         self.screen.bindings_updated_signal.subscribe(self, lambda _screen: self.redraw())
 
     def show_zoomed(self, zoomed: bool) -> None:
-        """While a pane is zoomed, the key that undoes it is among the last to lose its place."""
-        self._ways_back = ("slash", "z") if zoomed else ("slash",)
+        """The key that zooms is listed only while it is the way back."""
+        self._is_zoomed = zoomed
         self.redraw()
 
     def say(self, text: str, is_error: bool = False) -> None:
@@ -157,21 +158,19 @@ class KeyBar(_Buttons[Line]):
     def draw(self, width: int, height: int) -> list[Line]:
         if self.view:
             return [self.lay_out([(self.view, "")])]
+        unlisted = {*self.unlisted, *(() if self._is_zoomed else "z")}
         # An action that has several keys is listed under the first.
         shown = {
             active.binding.action: active.binding
             for active in reversed(self.screen.active_bindings.values())
-            if active.binding.show and active.enabled and active.binding.key not in self.unlisted
+            if active.binding.show and active.enabled and active.binding.key not in unlisted
         }
         buttons = [
             (span(f" {key_name(b)}", KEY) + span(f" {_(b.description)} ", FAINT), b.key)
             for b in reversed(shown.values())
         ]
         # Keys give way from the right. The last stays, since it is the help that lists the others.
-        for button in sorted(buttons[-2::-1], key=self._importance):
+        for button in sorted(buttons[-2::-1], key=lambda button: button[1] in _WAYS_BACK):
             if len(buttons) > _MOST_KEYS or sum(width_of(label) for label, _key in buttons) > width:
                 buttons.remove(button)
         return [self.lay_out(buttons)]
-
-    def _importance(self, button: tuple[Line, str]) -> tuple[bool, bool]:
-        return button[1] in self._ways_back, button[1] == "m"

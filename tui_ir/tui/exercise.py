@@ -10,6 +10,7 @@ from tui_ir.i18n import N_, _
 from tui_ir.render.plot_files import reports_chart
 from tui_ir.render.working import exercise_blocks
 from tui_ir.tui.dialogs import Overlay, Prompt, Sheet
+from tui_ir.tui.keys import letter
 from tui_ir.tui.requests import OpenDialog, Request
 from tui_ir.tui.saving import ask_to_save_plot
 from tui_ir.tui.workbench.workbench import Workbench
@@ -19,8 +20,8 @@ class _ExerciseSheet(Sheet):
     """An exercise's measures, each with its working."""
 
     BINDINGS = [
-        Binding("p", "change", N_("change")),
-        Binding("e", "save_plot", N_("save the plot")),
+        letter("p", "change", show=True),
+        letter("S", "save_plot", show=True),
         Binding("ctrl+s", "app.save_handout", N_("save it all"), priority=True),
     ]
 

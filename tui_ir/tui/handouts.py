@@ -107,6 +107,6 @@ def ask_handout(screen: Screen[object], look: Look) -> Request:
         ".pdf or .png, its chart as a figure. No file is replaced."
     )
     if any(active.binding.action == "save_plot" for active in screen.active_bindings.values()):
-        hint += " " + _("For the plot alone, cancel and press e.")
+        hint += " " + _("For the plot alone, cancel and press S.")
     name = _("handout") + ".svg"
     return ask_to_save(_("Save a handout as"), name, hint, (*_PICTURES, *_DATA), text_for)

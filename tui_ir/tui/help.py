@@ -21,10 +21,11 @@ _KEY_WIDTH = 9
 
 
 def described_bindings(kind: type[HasKeys]) -> Iterator[Binding]:
-    """The bindings that have a description, of this class and of our classes above it."""
+    """The bindings that have a description, of this class and ours above it; then its commands."""
     for ancestor in kind.__mro__:
         if ancestor.__module__.startswith("tui_ir."):
             yield from (b for b in vars(ancestor).get("BINDINGS", ()) if b.description)
+    yield from (Binding("ctrl+p", action, meaning) for action, meaning in kind.KEYLESS.items())
 
 
 def _section(kind: type[HasKeys], width: int) -> list[Line]:

@@ -1,4 +1,4 @@
-"""The keys that work everywhere, and how any key is named. Bindings are translated when shown."""
+"""What each letter means, and the keys that work everywhere. Bindings are translated when shown."""
 
 from typing import ClassVar
 
@@ -16,6 +16,56 @@ TAB_TITLES: dict[TabName, str] = {
 }
 """The tabs on the top line. The others are reached from Learn."""
 
+_LETTERS = {
+    "a": N_("analysis"),
+    "A": N_("analyses"),
+    "b": N_("tree"),
+    "B": N_("baseline"),
+    "c": N_("compare"),
+    "C": N_("use"),
+    "d": N_("details"),
+    "D": N_("drop"),
+    "e": N_("need"),
+    "E": N_("counts"),
+    "f": N_("filter"),
+    "F": N_("mask"),
+    "g": N_("grades"),
+    "G": N_("sweep"),
+    "i": N_("information"),
+    "I": N_("interpolate"),
+    "J": N_("disagreements"),
+    "K": N_("keep"),
+    "l": N_("later"),
+    "L": N_("layout"),
+    "m": N_("model"),
+    "M": N_("formula"),
+    "n": N_("next match"),
+    "N": N_("previous match"),
+    "o": N_("open"),
+    "O": N_("open file"),
+    "p": N_("exercise"),
+    "P": N_("practise"),
+    "q": N_("quit"),
+    "Q": N_("reword"),
+    "r": N_("sort"),
+    "R": N_("feedback"),
+    "s": N_("similar"),
+    "S": N_("save"),
+    "t": N_("topic"),
+    "T": N_("new topic"),
+    "u": N_("undo"),
+    "U": N_("redo"),
+    "v": N_("judged"),
+    "V": N_("values"),
+    "w": N_("why"),
+    "W": N_("synonyms"),
+    "x": N_("can't tell"),
+    "X": N_("contrast"),
+    "y": N_("copy"),
+    "z": N_("zoom"),
+}
+"""A letter means one thing on every tab, and the last line calls it by this name."""
+
 _KEY_NAMES = {
     "enter": "⏎",
     "escape": "esc",
@@ -28,6 +78,7 @@ _KEY_NAMES = {
     "pagedown": N_("PgDn"),
     "pageup": N_("PgUp"),
     "backspace": "⌫",
+    "delete": "Del",
 }
 
 
@@ -36,6 +87,8 @@ class HasKeys:
 
     NAME: ClassVar[str] = ""
     HELP: ClassVar[str | None] = None
+    KEYLESS: ClassVar[dict[str, str]] = {}
+    """The actions that are too rare for a key, and what each does. The palette runs them."""
     RUNS_AHEAD: ClassVar[frozenset[str]] = frozenset()
     """The actions that read no view, so that a run of them need not wait for each one's view."""
 
@@ -52,6 +105,11 @@ def key_meaning(binding: Binding) -> str:
     return _(binding.tooltip or binding.description)
 
 
+def letter(key: str, action: str, meaning: str = "", show: bool = False) -> Binding:
+    """Bind a letter, with what it does here. Only the few that `show` are on the last line."""
+    return Binding(key, action, _LETTERS[key], show, tooltip=meaning)
+
+
 def _listed(
     key: str, action: str, description: str, shown_as: str | None = None, priority: bool = False
 ) -> Binding:
@@ -63,38 +121,32 @@ QUIT = Binding("ctrl+c,ctrl+q", "app.quit", show=False, priority=True)
 SAVE_HANDOUT = _listed(
     "ctrl+s", "app.save_handout", N_("save the screen, or this pane's data"), priority=True
 )
+TOPIC_STEPS = (
+    Binding("full_stop", "step_topic(1)", N_("next topic"), False, "."),
+    Binding("comma", "step_topic(-1)", N_("previous topic"), False, ","),
+)
 
 EVERYWHERE: list[BindingType] = [
-    Binding("tab", "step_pane(1)", N_("next pane"), priority=True),
     Binding("slash", "query", N_("query"), tooltip=N_("type a query")),
-    Binding(
-        "m",
-        "choose_setting('model')",
-        N_("model"),
-        tooltip=N_("change the model or its parameters"),
-    ),
-    Binding(
-        "a",
-        "choose_setting('stemmer')",
-        N_("analysis"),
-        tooltip=N_("change stemming or stop words"),
-    ),
+    letter("m", "choose_setting('model')", N_("change the model or its parameters"), show=True),
+    Binding("tab", "step_pane(1)", N_("next pane"), priority=True),
+    letter("a", "choose_setting('stemmer')", N_("change stemming or stop words")),
     _listed("plus", "adjust(1)", N_("raise the underlined setting"), "+"),
     _listed("minus", "adjust(-1)", N_("lower the underlined setting"), "-"),
     _listed("equals_sign", "type_system", N_("type a model as a SPEC"), "="),
-    _listed("W", "edit_words", N_("edit synonyms and stop words")),
-    _listed("M", "edit_formula", N_("type a formula as the model")),
-    _listed("K", "save_system", N_("save this system under a name, in collection.toml")),
-    Binding("t", "choose_topic", N_("topic"), tooltip=N_("choose one of the topics")),
-    Binding("z", "zoom", N_("zoom"), tooltip=N_("give this pane the screen, or give it back")),
-    Binding("o", "open_source", N_("open"), tooltip=N_("open another source")),
-    _listed("i", "about", N_("what was made of this source")),
-    _listed("p", "work_exercise", N_("work an exercise, such as RNRRN")),
-    _listed("P", "practise", N_("practise: answer an exercise, and have it checked")),
-    _listed("E", "edit_counts", N_("type or edit a table of counts, or posting lists")),
-    _listed("u", "undo", N_("undo a grade")),
-    _listed("U", "redo", N_("redo a grade")),
-    _listed("g", "switch_own_grades", N_("switch your grades off or on")),
+    letter("W", "edit_words", N_("edit synonyms and stop words")),
+    letter("M", "edit_formula", N_("type a formula as the model")),
+    letter("K", "save_system", N_("save this system under a name, in collection.toml")),
+    letter("t", "choose_topic", N_("choose one of the topics")),
+    letter("z", "zoom", N_("give this pane the screen, or give it back"), show=True),
+    letter("o", "open_source", N_("open another source")),
+    letter("i", "about", N_("what was made of this source")),
+    letter("p", "work_exercise", N_("work an exercise, such as RNRRN")),
+    letter("P", "practise", N_("practise: answer an exercise, and have it checked")),
+    letter("E", "edit_counts", N_("type or edit a table of counts, or posting lists")),
+    letter("u", "undo", N_("undo a grade")),
+    letter("U", "redo", N_("redo a grade")),
+    letter("g", "switch_own_grades", N_("switch your grades off or on")),
     *(
         _listed(f"f{number}", f"show_tab('{name}')", title, f"F{number}")
         for number, (name, title) in enumerate(TAB_TITLES.items(), 1)
@@ -112,8 +164,8 @@ EVERYWHERE: list[BindingType] = [
     SAVE_HANDOUT,
     _listed("ctrl+r", "record_step", N_("record this view as a lesson's step")),
     _listed("ctrl+t", "switch_ascii", N_("draw in ASCII alone, or stop")),
-    Binding("ctrl+p", "show_palette", N_("commands"), priority=True),
-    _listed("q", "leave", N_("quit")),
+    _listed("ctrl+p", "show_palette", N_("commands"), priority=True),
+    letter("q", "leave"),
     QUIT,
     Binding("question_mark", "show_help", N_("help")),
 ]

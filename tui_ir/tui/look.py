@@ -38,7 +38,7 @@ THEMES = {
 }
 """`dark` and `light` are for a projector."""
 
-_GREYS = {"dark": ("#d0d6e0", "#9aa3b2", "#24406b"), "light": ("#343a45", "#596170", "#cfe2ff")}
+_GREYS = {"dark": ("#d0d6e0", "#9aa3b2", "#24406b"), "light": ("#5c6573", "#7a8494", "#cfe2ff")}
 """The colours of faint text, of rules and of the cursor's line, on a projector."""
 
 

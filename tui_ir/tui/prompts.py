@@ -108,13 +108,14 @@ def ask_source(workbench: Workbench) -> Request:
     return OpenDialog(Prompt(title, accept, suggest=suggestions.sources))
 
 
-def describe_source(workbench: Workbench) -> Request:
+def describe_source(workbench: Workbench, notes: list[str]) -> Request:
     collection, system = workbench.collection, workbench.state.system
 
     def blocks(width: int) -> list[Block]:
         facts = overview_blocks(collection, system, width)
         skipped = [f"{name}: {why}" for name, why in collection.source.skipped]
         log = _("Your judgments go to {path}", path=workbench.judgments.path)
-        return [*facts, [], *paragraphs([log, *workbench.notes, *skipped], width)]
+        remarks = dict.fromkeys([*notes, log, *workbench.notes, *skipped])
+        return [*facts, [], *paragraphs(list(remarks), width)]
 
     return open_sheet(collection.name, blocks)

@@ -4,8 +4,6 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from textual.binding import Binding
-
 from tui_ir.engine import AnyTerm, Documents, Passage, Ranking, best_passage
 from tui_ir.engine.index import field_key, text_of
 from tui_ir.i18n import N_, _
@@ -15,15 +13,14 @@ from tui_ir.render.page import Page
 from tui_ir.render.palette import CURSOR, KEY, Ink
 from tui_ir.render.text import Line, fit, restyled, span
 from tui_ir.tui.dialogs import Overlay
+from tui_ir.tui.keys import letter
 from tui_ir.tui.pane import TextPane
 from tui_ir.tui.requests import CopyLocation, OpenDialog, OpenPassage, Request, Work
 
 # Longer lines are hard to read.
 _LONGEST_LINE = 110
-OPEN = Binding(
-    "O", "open_file", N_("open"), tooltip=N_("open the passage in your editor, browser or viewer")
-)
-COPY = Binding("y", "copy_location", N_("copy"), tooltip=N_("copy the passage's location"))
+OPEN = letter("O", "open_file", N_("open the passage in your editor, browser or viewer"), show=True)
+COPY = letter("y", "copy_location", N_("copy the passage's location"), show=True)
 
 
 @dataclass(frozen=True)
@@ -45,8 +42,8 @@ class Reader(TextPane[MarkedDocument]):
     NAME = N_("Document")
     HELP = N_("The whole document, opened at its best passage.")
     BINDINGS = [
-        Binding("n", "match(1)", N_("next match")),
-        Binding("N", "match(-1)", N_("previous match"), False),
+        letter("n", "match(1)", show=True),
+        letter("N", "match(-1)"),
         OPEN,
         COPY,
     ]

@@ -71,6 +71,11 @@ class Tab(Sender, HasKeys, Generic[View]):
         for pane in self.panes:
             pane.show_notice(*[str(error)] * (pane is self.panes[0]))
 
+    @property
+    def notes(self) -> list[str]:
+        """What `i` says of the view, after what it says of the source."""
+        return []
+
     def unlisted_keys(self) -> Collection[str]:
         """The keys that work now, but matter too little here for the last line."""
         return ()

@@ -126,7 +126,7 @@ async def test_values_the_list_of_commands_and_an_exercise(explore, pushed):
         ours = tui_ir.open("films").search("love not genres:drama")
         assert dict(tab.view.counts) == ours.counts("genres")
         _value, count = tab.view.counts[0]
-        await user.press("x")
+        await user.press("F")
         assert tab.view.results.ranking.total == ours.total - count
         await user.press("ctrl+p", *"work an exercise", "enter", *"RNR", "enter")
         assert "0.833" in user.sees()
@@ -137,7 +137,7 @@ async def test_a_topic_is_reworded_dropped_and_brought_back(explore, cluster):
     async with explore(url) as user:
         judgments = user.app.workbench.judgments
         await user.type("storm")
-        await user.press("enter", "3", "f4", "r", *" wind", "enter")
+        await user.press("enter", "3", "f4", "Q", *" wind", "enter")
         assert [topic.query for topic in judgments.topics.values()] == ["storm wind"]
         assert "Wind turbines" in user.sees()
         await user.press("D")
@@ -168,7 +168,7 @@ async def test_the_trace_names_a_servers_documents(explore, pushed, topics):
     async with explore(Workbench(collection), (80, 24), tab="evaluate") as user:
         await user.press("down", "tab", "z")
         assert best.fields["title"] in user.sees() and "AP = (1/1" in user.sees()
-        await user.press("n", *"nDCG", "enter")
+        await user.press("ctrl+p", *"any measure", "enter", *"nDCG", "enter")
         assert best.fields["title"][:8] in user.sees() and "ideal grade" in user.sees()
 
 

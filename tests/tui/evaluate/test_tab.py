@@ -37,7 +37,7 @@ async def test_known_items_keep_their_queries_whole_and_get_no_plots(explore, fo
 async def test_sweeps_analyses_and_patterns_open_from_the_evaluate_tab(explore):
     best = tui_ir.open("classroom").experiment().sweep("bm25", "b=0,1").best
     async with explore(model="bm25", tab="evaluate") as user:
-        await user.press("w", *"b=0,1", "enter")
+        await user.press("G", *"b=0,1", "enter")
         assert "cross-validated" in user.sees()
         await user.press("enter")
         assert user.state.system == best
@@ -51,10 +51,12 @@ async def test_a_run_file_joins_the_comparison_and_its_export(explore, write, mo
     folder = write("r", "1 Q0 1 1 2 x\n").parent
     monkeypatch.chdir(folder)
     async with explore(tab="evaluate") as user:
-        await user.press("f", "r", "enter", "e", "ctrl+u", *"m.json", "enter")
+        await user.press(
+            "ctrl+p", *"run file", "enter", "r", "enter", "S", "ctrl+u", *"m.json", "enter"
+        )
         saved = (folder / "m.json").read_text()
         assert {system["name"] for system in json.loads(saved)["systems"]} == {"bm25", "tfidf", "r"}
-        await user.press("N")
+        await user.press("i")
         assert "r: 7 judged topics have no results and count as zero: 2, 3" in user.sees()
-        await user.press("escape", "e", "ctrl+u", *"m.json", "enter")
+        await user.press("escape", "S", "ctrl+u", *"m.json", "enter")
         assert "exists" in user.sees()

@@ -14,7 +14,7 @@ async def test_a_term_leads_to_its_postings_and_a_posting_to_its_document(explor
 
 async def test_the_vocabulary_sorts_and_filters(explore):
     async with explore(["sun sea", "sun sand", "sun"], tab="index") as user:
-        await user.press("s")
+        await user.press("r")
         assert user.state.term == "sun"
         await user.press("f", *"an", "enter")
         assert user.sees(user.app.tab.vocabulary).split()[4:6] == ["▸sand", "1"]

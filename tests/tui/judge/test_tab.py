@@ -18,7 +18,7 @@ async def test_the_judge_tab_saves_undoes_postpones_and_resumes(explore):
         pairs = user.app.tab.view.queue.pairs
         await user.press("2", "u")
         assert user.app.tab.view.pair == pairs[0] and logged()[pairs[0]] == (None, "")
-        await user.press("U", "right", "l", "c", *"hm", "enter", "x")
+        await user.press("U", "right", "l", "number_sign", *"hm", "enter", "x")
         assert list(logged().values()) == [(2, ""), ("later", ""), ("unsure", "hm")]
     async with explore(bench(), tab="judge", size=(80, 24)) as user:
         assert user.app.tab.view.pair == pairs[3]
@@ -44,7 +44,7 @@ async def test_judging_is_blind_and_settling_is_not(explore):
         bench("zoe").judgments.grade(topic, document, 3)
         await user.press("right", "left")
         assert user.sees().splitlines()[1:] == untouched
-        await user.press("0", "d")
+        await user.press("0", "J")
         assert "zoe 3" in user.sees() and "ben 0" in user.sees()
         await user.press("2")
         assert user.app.workbench.judgments.qrels() == {topic: {document: 2}}

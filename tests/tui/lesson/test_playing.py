@@ -186,7 +186,7 @@ def test_the_figure_p_is_the_share_of_sign_flips_as_far_from_zero(write):
 async def test_the_class_predicts_wanders_off_and_returns(explore, own_lesson):
     best = tui_ir.open(own_lesson.with_name("notes.txt")).search("sea")[0]
     async with explore(size=(80, 24)) as user:
-        await user.press("f5", "l", *str(own_lesson), "enter")
+        await user.press("f5", "ctrl+p", *"from a file", "enter", *str(own_lesson), "enter")
         await user.settle()
         assert "Note: 2 of 3 match, and sun has df 2." in user.sees()
         await user.press("pagedown")

@@ -36,9 +36,9 @@ async def test_models_neighbours_and_evaluation(explore):
     async with explore("films", (80, 24), tab="recommend") as user:
         await user.press("m", "m", "tab", "down", "down", "down", "enter")
         assert (user.state.recommender, user.state.cell) == ("user-knn", ("u2", "6"))
-        await user.press("escape", "f", "8", "enter")
+        await user.press("escape", "slash", "8", "enter")
         assert "u8 has no ratings" in user.sees()
-        await user.press("e")
+        await user.press("c")
         assert "most popular" in user.sees()
 
 
@@ -46,7 +46,7 @@ async def test_a_source_without_ratings_offers_films(explore):
     async with explore("classroom", (80, 24), tab="recommend") as user:
         await user.press("1", "m", "tab", "right", "enter")
         assert "classroom has no ratings" in user.sees()
-        await user.press("r", "enter")
+        await user.press("o", "enter")
         assert "Slow Orbit" in user.sees()
 
 

@@ -82,7 +82,7 @@ async def test_a_counted_value_becomes_a_filter(explore):
                 await user.press("tab")
         await user.press("enter")
         assert user.state.filter == 'genres:"space"' and "5 matches" in user.sees()
-        await user.press("down", "x")
+        await user.press("down", "F")
         assert user.state.mask == 'genres:"science fiction"' and "3 matches" in user.sees()
 
 

@@ -18,5 +18,5 @@ async def test_keys_step_play_and_adjust_a_step_through(explore):
         assert user.state.frame == 3 and "play" in user.sees()
         await user.press("end", "down", "up")
         assert (user.state.knob, user.state.frame) == (3, -1)
-        await user.press("e", "ctrl+u", *"ball", "enter")
+        await user.press("slash", "ctrl+u", *"ball", "enter")
         assert user.state.frame == 0 and "ball AND" in user.sees()

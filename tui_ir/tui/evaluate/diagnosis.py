@@ -41,7 +41,7 @@ class DiagnosisPane(ListPane[EvaluationView]):
 
     def show(self, view: EvaluationView) -> None:
         if not view.diagnoses:
-            self.show_notice(_("Press d to see why topics fail."))
+            self.show_notice(_("Press w to see why topics fail."))
             return
         is_same = self.has_view and view.diagnoses == self.view.diagnoses
         super().show(view)

@@ -25,6 +25,7 @@ from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Overlay, Prompt, Sheet, Suggestion, open_sheet
 from tui_ir.tui.evaluate.curves import CurvePane
 from tui_ir.tui.evaluate.view import EvaluationView
+from tui_ir.tui.keys import letter
 from tui_ir.tui.requests import Change, OpenDialog, Request, Work
 from tui_ir.tui.saving import ask_to_save, ask_to_save_plot
 from tui_ir.tui.workbench.workbench import Workbench
@@ -35,7 +36,7 @@ class _SweepSheet(Sheet):
 
     BINDINGS = [
         Binding("enter", "use", N_("use the best")),
-        Binding("e", "save_plot", N_("save the plot")),
+        letter("S", "save_plot", show=True),
     ]
 
     def __init__(self, sweep: Sweep) -> None:

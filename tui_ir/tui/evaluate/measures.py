@@ -14,6 +14,7 @@ from tui_ir.render.text import Line, span
 from tui_ir.render.working import arithmetic_blocks
 from tui_ir.tui.dialogs import open_sheet
 from tui_ir.tui.evaluate.view import EvaluationView
+from tui_ir.tui.keys import letter
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.requests import Change
 
@@ -32,9 +33,11 @@ class MeasuresPane(ListPane[EvaluationView]):
             "left", "sideways(-1)", N_("measure"), key_display="←→", tooltip=N_("choose a measure")
         ),
         Binding("right", "sideways(1)", show=False),
-        Binding("C", "use", N_("use"), tooltip=N_("make this the current system")),
-        Binding("b", "baseline", N_("baseline"), tooltip=N_("test the others against this system")),
-        Binding("x,delete", "drop", N_("drop"), tooltip=N_("stop comparing with this system")),
+        letter("C", "use", N_("make this the current system"), show=True),
+        letter("B", "baseline", N_("test the others against this system"), show=True),
+        Binding(
+            "delete,backspace", "drop", N_("remove"), tooltip=N_("stop comparing with this system")
+        ),
     ]
     heading_height = 1
 

@@ -1,17 +1,13 @@
 """Measures and curves of several systems, for one topic or the mean."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from textual.binding import Binding
 from textual.geometry import Region
 from textual.widget import Widget
 
 from tui_ir.errors import Error
 from tui_ir.i18n import N_, _
 from tui_ir.render.comparison import caution_lines
-from tui_ir.render.text import paragraphs
-from tui_ir.tui.dialogs import open_sheet
 from tui_ir.tui.evaluate import experiments
 from tui_ir.tui.evaluate.curves import PrecisionAtKPane, PrecisionRecallPane
 from tui_ir.tui.evaluate.diagnosis import DiagnosisPane
@@ -19,7 +15,8 @@ from tui_ir.tui.evaluate.measures import MeasuresPane
 from tui_ir.tui.evaluate.topics import TopicsPane
 from tui_ir.tui.evaluate.trace import TracePane
 from tui_ir.tui.evaluate.view import EvaluationView
-from tui_ir.tui.layout import NARROW, SHORT, Plan, columns, rows
+from tui_ir.tui.keys import letter
+from tui_ir.tui.layout import NARROW, SHORT, WIDE, Plan, columns, rows
 from tui_ir.tui.requests import Change
 from tui_ir.tui.saving import plot_name
 from tui_ir.tui.tab import Tab
@@ -35,31 +32,17 @@ class EvaluateTab(Tab[EvaluationView]):
     NAME = N_("Evaluate")
     PROJECTED = "curve"
     BINDINGS = [
-        Binding(
-            "d", "diagnose", N_("diagnose"), tooltip=N_("show or hide why topics fail, and fixes")
-        ),
-        Binding(
-            "p", "app.work_exercise", N_("exercise"), tooltip=N_("work an exercise, such as RNRRN")
-        ),
-        Binding(
-            "e",
-            "save_plot",
-            N_("save"),
-            tooltip=N_("save the plot as SVG, or the measures as a table"),
-        ),
-        Binding(
-            "r",
-            "interpolate",
-            N_("interpolate"),
-            tooltip=N_("show or hide a topic's interpolated curve"),
-        ),
-        Binding("w", "sweep", N_("sweep"), tooltip=N_("sweep one or two parameters")),
-        Binding("c", "keep", N_("keep the current system, to compare others with it"), False),
-        Binding("A", "analyses", N_("compare no analysis, stop words, stemming and both"), False),
-        Binding("n", "measure", N_("choose any measure by name"), False),
-        Binding("f", "compare_run", N_("compare with a run file"), False),
-        Binding("N", "notes", N_("name the topics and documents that are missing"), False),
+        letter("w", "diagnose", N_("show or hide why topics fail, and fixes"), show=True),
+        letter("c", "keep", N_("keep the current system, to compare others with it"), show=True),
+        letter("S", "save_plot", N_("save the plot as SVG, or the measures as a table"), show=True),
+        letter("I", "interpolate", N_("show or hide a topic's interpolated curve")),
+        letter("G", "sweep", N_("sweep one or two parameters")),
+        letter("A", "analyses", N_("compare no analysis, stop words, stemming and both")),
     ]
+    KEYLESS = {
+        "compare_run": N_("compare with a run file"),
+        "measure": N_("choose any measure by name"),
+    }
 
     def __init__(self) -> None:
         self.topics, self.trace = TopicsPane("topics"), TracePane("trace")
@@ -82,8 +65,10 @@ class EvaluateTab(Tab[EvaluationView]):
         measures, below = rows(area, min(systems + cautions + 3, area.height // 3), 1.0)
         plan: Plan = {measures: [self.measures]}
         if self.view and self.view.diagnoses:
-            left, right = columns(below, 0.4, 0.6)
             others = [self.topics, self.trace, self.curve, self.at_k]
+            if area.width < WIDE:
+                return plan | {below: [self.diagnosis, *others]}
+            left, right = columns(below, 0.4, 0.6)
             return plan | {left: others, right: [self.diagnosis]}
         if self.view and not self.view.has_curves:
             left, right = columns(below, 0.68, 0.32)
@@ -96,6 +81,10 @@ class EvaluateTab(Tab[EvaluationView]):
         curve, at_k = rows(right, 0.6, 0.4)
         plan |= {topics: [self.topics], trace: [self.trace]}
         return plan | {curve: [self.curve], at_k: [self.at_k]}
+
+    @property
+    def notes(self) -> list[str]:
+        return self.view.notes if self.view else []
 
     def skips(self, pane: Widget) -> bool:
         return pane is self.diagnosis and not self.diagnosis.has_view
@@ -159,11 +148,6 @@ class EvaluateTab(Tab[EvaluationView]):
     def action_analyses(self) -> None:
         if self.view:
             self.send(experiments.show_analyses(self.workbench, self.view))
-
-    def action_notes(self) -> None:
-        if self.view:
-            notes = self.view.notes or [_("No topic or judged document is missing.")]
-            self.send(open_sheet(_("Notes"), partial(paragraphs, notes)))
 
     def action_measure(self) -> None:
         self.send(experiments.ask_measure())

@@ -11,6 +11,7 @@ from tui_ir.render.palette import FAINT, STRONG, ink
 from tui_ir.render.table import Bar, Cell, Column, Entry, Table
 from tui_ir.render.text import Line, span, wrap
 from tui_ir.tui.evaluate.view import EvaluationView
+from tui_ir.tui.keys import letter
 from tui_ir.tui.pane import TablePane
 from tui_ir.tui.requests import Change, Follow
 
@@ -22,7 +23,7 @@ class TopicsPane(TablePane[EvaluationView]):
     HELP = N_("The other panes follow the choice. Δ is the current system less the baseline.")
     BINDINGS = [
         Binding("enter", "open", N_("ranking"), tooltip=N_("open this topic's ranking")),
-        Binding("s", "sort", N_("sort"), tooltip=N_("sort the topics by gain, or back")),
+        letter("r", "sort", N_("sort the topics by gain, or back")),
     ]
 
     def __init__(self, id: str) -> None:
@@ -86,7 +87,7 @@ class TopicsPane(TablePane[EvaluationView]):
         notes = self.view.notes
         lines = [line for note in notes for line in wrap(span(f"! {note}", FAINT), width, 2)]
         room = height // 4
-        return lines if len(lines) <= room else [span(_("! N shows the notes"), FAINT)]
+        return lines if len(lines) <= room else [span(_("! i shows the notes"), FAINT)]
 
     def moved_to(self, item: int) -> None:
         topic = self._topic(item)

@@ -1,7 +1,5 @@
 """Documents as vectors."""
 
-from textual.binding import Binding
-
 from tui_ir.engine.scoring import Vector
 from tui_ir.i18n import N_, _
 from tui_ir.render.palette import FAINT
@@ -10,6 +8,7 @@ from tui_ir.render.postings import heaviest_terms, vector_table
 from tui_ir.render.table import Table
 from tui_ir.render.text import Line, span
 from tui_ir.tui.index.view import IndexView
+from tui_ir.tui.keys import letter
 from tui_ir.tui.pane import OPEN_POSTINGS, READ, ListPane, TablePane
 from tui_ir.tui.reader import open_reader
 from tui_ir.tui.requests import Change, Follow
@@ -23,7 +22,7 @@ class DocumentsPane(ListPane[IndexView]):
     heading_height = 1
     BINDINGS = [
         READ,
-        Binding("s", "similar", N_("similar"), tooltip=N_("find documents like the selected one")),
+        letter("s", "similar", N_("find documents like the selected one"), show=True),
     ]
 
     def show(self, view: IndexView) -> None:

@@ -13,6 +13,7 @@ from tui_ir.render.text import Line, span, width_of
 from tui_ir.teaching.steps.layout import around
 from tui_ir.tui.counts import ask_count
 from tui_ir.tui.index.view import IndexView
+from tui_ir.tui.keys import letter
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.requests import Change
 
@@ -29,7 +30,7 @@ class TermMatrixPane(ListPane[IndexView]):
         Binding("right", "step_document(1)", N_("document"), key_display="←→"),
         Binding("left", "step_document(-1)", show=False),
         Binding("enter", "edit", N_("edit"), tooltip=N_("change this count")),
-        Binding("r", "switch_weights", N_("counts or weights")),
+        letter("d", "switch_weights", N_("counts or weights"), show=True),
     ]
     heading_height = 1
     _terms: Sequence[str]

@@ -15,6 +15,7 @@ from tui_ir.render.table import Table
 from tui_ir.render.text import Line, span
 from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.index.view import IndexView
+from tui_ir.tui.keys import letter
 from tui_ir.tui.pane import Pane, TablePane
 from tui_ir.tui.requests import Change, FocusPane, OpenDialog
 
@@ -28,10 +29,8 @@ class VocabularyPane(TablePane[IndexView]):
     HELP = N_("df counts a term's documents, and cf all its occurrences.")
     BINDINGS = [
         Binding("enter", "open", N_("posting list"), tooltip=N_("go to this term's postings")),
-        Binding("s", "sort", N_("sort"), tooltip=N_("sort the vocabulary another way")),
-        Binding(
-            "f", "filter", N_("filter"), tooltip=N_("list only the terms that hold some letters")
-        ),
+        letter("r", "sort", N_("sort the vocabulary another way"), show=True),
+        letter("f", "filter", N_("list only the terms that hold some letters"), show=True),
     ]
 
     def __init__(self, id: str) -> None:

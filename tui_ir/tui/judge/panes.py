@@ -32,12 +32,12 @@ class TopicPane(TextPane[JudgeView]):
         if self.view.reading:
             query += span(f"   = {self.view.reading}", KEY)
         if self.view.pair is None:
-            need = span(_("No system finds anything for it. r rewords it, and D drops it."), BAD)
+            need = span(_("No system finds anything for it. Q rewords it, and D drops it."), BAD)
         lines = wrap(query, width) + wrap(need, width)
         if self.view.lost:
             note = ngettext(
-                "! {n} graded document was not found; R relinks its grades",
-                "! {n} graded documents were not found; R relinks their grades",
+                "! {n} graded document was not found; @ relinks its grades",
+                "! {n} graded documents were not found; @ relinks their grades",
                 self.view.lost,
             )
             lines += wrap(span(note, BAD), width)

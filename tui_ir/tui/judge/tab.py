@@ -14,6 +14,7 @@ from tui_ir.tui.dialogs import Prompt
 from tui_ir.tui.judge.panes import PoolPane, TopicPane, VerdictPane
 from tui_ir.tui.judge.relinking import ask_what_to_relink
 from tui_ir.tui.judge.view import JudgeView
+from tui_ir.tui.keys import TOPIC_STEPS, letter
 from tui_ir.tui.layout import NARROW, Plan, columns, rows
 from tui_ir.tui.reader import MarkedDocument, Reader
 from tui_ir.tui.requests import Change, OpenDialog, Request
@@ -31,9 +32,11 @@ class JudgeTab(Tab[JudgeView]):
     BINDINGS = [
         Binding("0", "give(0)", N_("grade and advance"), False, "0-3"),
         *(Binding(str(grade), f"give({grade})", show=False) for grade in (1, 2, 3)),
-        Binding("l", f"give('{LATER}')", N_("leave it for later; no grade"), False),
-        Binding("x", f"give('{UNSURE}')", N_("can't tell; no grade"), False),
-        Binding("backspace,delete", "give(None)", N_("clear your judgment"), False, "Del"),
+        letter("l", f"give('{LATER}')", N_("leave it for later; no grade")),
+        letter("x", f"give('{UNSURE}')", N_("can't tell; no grade")),
+        Binding(
+            "delete,backspace", "give(None)", N_("remove"), False, tooltip=N_("clear your judgment")
+        ),
         Binding(
             "left",
             "move(-1)",
@@ -42,24 +45,17 @@ class JudgeTab(Tab[JudgeView]):
             tooltip=N_("previous or next document"),
         ),
         Binding("right", "move(1)", show=False),
-        Binding(
-            "full_stop",
-            "step_topic(1)",
-            N_("topics"),
-            key_display=", .",
-            tooltip=N_("previous or next topic"),
-        ),
-        Binding("comma", "step_topic(-1)", show=False),
-        Binding("u", "app.undo", N_("undo")),
-        Binding("w", "write_topic", N_("new topic"), tooltip=N_("write a new topic")),
-        Binding("r", "reword", N_("reword"), tooltip=N_("correct the query, and keep its grades")),
-        Binding("D", "drop", N_("drop"), tooltip=N_("drop the topic; u brings it back")),
-        Binding("e", "need", N_("need"), tooltip=N_("state what the searcher needs")),
-        Binding("c", "note", N_("note"), tooltip=N_("write a note on this document")),
-        Binding("R", "relink", N_("attach grades that were set aside"), False),
-        Binding("d", "settle", N_("switch between the pool and the disagreements"), False),
-        Binding("p", "pool", N_("pool the systems of the Evaluate tab"), False),
+        *TOPIC_STEPS,
+        letter("u", "app.undo", show=True),
+        letter("T", "write_topic", N_("write a new topic"), show=True),
+        letter("Q", "reword", N_("correct the query, and keep its grades")),
+        letter("D", "drop", N_("drop the topic; u brings it back")),
+        letter("e", "need", N_("state what the searcher needs")),
+        letter("J", "settle", N_("switch between the pool and the disagreements")),
+        Binding("number_sign", "note", N_("write a note on this document"), False, "#"),
+        Binding("at", "relink", N_("attach grades that were set aside"), False, "@"),
     ]
+    KEYLESS = {"pool": N_("pool the systems of the Evaluate tab")}
 
     def __init__(self) -> None:
         self.reader, self.pool = Reader("document"), PoolPane("pool")
@@ -79,7 +75,7 @@ class JudgeTab(Tab[JudgeView]):
         return plan | {document: [self.reader], pool: [self.pool]}
 
     def unlisted_keys(self) -> tuple[str, ...]:
-        return "O", "y"
+        return "O", "y", "slash", "tab"
 
     def prepare(self, workbench: Workbench, state: State, height: int) -> JudgeView | Error:
         try:

@@ -47,11 +47,11 @@ class JudgeView:
     def of(cls, workbench: Workbench, state: State) -> "JudgeView":
         queue, index = workbench.queue(state), workbench.collection.index
         if state.settling and not queue.pairs:
-            raise Error(_("The judges disagree on nothing. Press d to return to the pool."))
+            raise Error(_("The judges disagree on nothing. Press J to return to the pool."))
         if not workbench.topics and workbench.judgments.ledger.note:
-            raise Error(_("The grades of a similar source are set aside. R copies them here."))
+            raise Error(_("The grades of a similar source are set aside. @ copies them here."))
         if not workbench.topics:
-            raise Error(_("No topics yet. Press w to write one, or grade a result in Search."))
+            raise Error(_("No topics yet. Press T to write one, or grade a result in Search."))
         pair = queue.resolve(state.judging) if queue.pairs else None
         topic = workbench.topics[pair[0] if pair else next(iter(workbench.topics))]
         if state.judging and not state.settling:

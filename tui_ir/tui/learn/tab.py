@@ -16,6 +16,7 @@ from tui_ir.teaching.lessons.script import Lesson
 from tui_ir.teaching.steps.registry import WALKS
 from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Prompt
+from tui_ir.tui.keys import letter
 from tui_ir.tui.layout import NARROW, WIDE, Plan, columns, grid
 from tui_ir.tui.learn.practice import Practice
 from tui_ir.tui.lesson.bar import PlayLesson
@@ -129,9 +130,9 @@ class LearnTab(Tab[list[Lesson]]):
     SHOWS_SYSTEM = False
     BINDINGS = [
         Binding("left,right", "app.step_pane(1)", show=False),
-        Binding("P", "app.practise", N_("practise")),
-        Binding("l", "own_lesson", N_("your lesson"), tooltip=N_("play a lesson from a file")),
+        letter("P", "app.practise", show=True),
     ]
+    KEYLESS = {"own_lesson": N_("play a lesson from a file")}
 
     def __init__(self) -> None:
         self.lessons, self.walks = LessonsPane("lessons"), WalksPane("walks")

@@ -27,8 +27,8 @@ class MatrixPane(ListPane[RecommendView]):
         " yours have a star, and predictions are in brackets."
     )
     BINDINGS = [
-        Binding("left,h", "across(-1)", N_("another user"), False, "←→"),
-        Binding("right,l", "across(1)", show=False),
+        Binding("left", "across(-1)", N_("another user"), False, "←→"),
+        Binding("right", "across(1)", show=False),
         Binding("enter", "open", N_("type a rating, such as 3.5"), False),
     ]
     RUNS_AHEAD = ListPane.RUNS_AHEAD | {"across"}

@@ -15,6 +15,7 @@ from tui_ir.reading.layout import locate
 from tui_ir.recommend import Recommender, open_ratings
 from tui_ir.render.ratings import evaluation_blocks
 from tui_ir.tui.dialogs import Prompt, open_sheet
+from tui_ir.tui.keys import letter
 from tui_ir.tui.layout import NARROW, SHORT, WIDE, Plan, columns, rows
 from tui_ir.tui.recommend import suggestions
 from tui_ir.tui.recommend.matrix import MatrixPane
@@ -55,14 +56,14 @@ class RecommendTab(Tab[RecommendView]):
         ),
         *(Binding(digit, f"rate('{digit}')", show=False) for digit in "023456789"),
         Binding(
-            "x,delete,backspace", "rate('')", N_("clear"), tooltip=N_("empty the selected cell")
+            "delete,backspace", "rate('')", N_("remove"), tooltip=N_("empty the selected cell")
         ),
-        Binding("u", "undo", N_("undo an edit"), False),
-        Binding("m", "next_model", N_("model"), tooltip=N_("use the next recommender")),
+        letter("u", "undo", N_("undo an edit")),
+        letter("m", "next_model", N_("use the next recommender"), show=True),
         Binding("equals_sign", "type_model", N_("type a recommender as a SPEC"), False, "="),
-        Binding("e", "evaluate", N_("evaluate"), tooltip=N_("measure on every fifth rating")),
-        Binding("f", "find", N_("find"), tooltip=N_("go to a user or an item")),
-        Binding("r", "open_ratings", N_("ratings"), tooltip=N_("open films, or a file of ratings")),
+        letter("c", "evaluate", N_("measure on every fifth rating"), show=True),
+        Binding("slash", "find", N_("query"), tooltip=N_("go to a user or an item")),
+        letter("o", "open_ratings", N_("open films, or a file of ratings")),
     ]
 
     def __init__(self) -> None:
@@ -114,7 +115,7 @@ class RecommendTab(Tab[RecommendView]):
 
     def show_obstacle(self, error: Error) -> None:
         super().show_obstacle(error)
-        self.matrix.show_notice(str(error), "", _("Press r to open films, or a file of ratings."))
+        self.matrix.show_notice(str(error), "", _("Press o to open films, or a file of ratings."))
         self.visit(self.matrix)
 
     @property

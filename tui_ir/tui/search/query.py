@@ -66,7 +66,7 @@ class QueryInput(LineInput, Sender):
         Binding("right", "cursor_right", N_("complete"), key_display="→"),
         Binding("up", "recall(1)", N_("history"), key_display="↑"),
         Binding("down", "recall(-1)", show=False),
-        Binding("ctrl+u", "erase", N_("clear")),
+        Binding("ctrl+u", "erase", N_("clear"), False),
     ]
 
     def __init__(self, id: str) -> None:

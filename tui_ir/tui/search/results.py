@@ -14,6 +14,7 @@ from tui_ir.render.palette import BAD, FAINT
 from tui_ir.render.results import hit_lines, ranking_table, slide_lines
 from tui_ir.render.text import Line, as_many_as_fit, plain, span, wrap
 from tui_ir.tui.canvas import indented
+from tui_ir.tui.keys import letter
 from tui_ir.tui.pane import READ, ListPane
 from tui_ir.tui.reader import read_hit
 from tui_ir.tui.requests import Change, SelectDocument
@@ -39,12 +40,7 @@ class ResultsPane(ListPane[SearchView]):
             tooltip=N_("choose a table's column"),
         ),
         Binding("left", "column(-1)", show=False),
-        Binding(
-            "r",
-            "order",
-            N_("sort"),
-            tooltip=N_("sort a table by that column: up, down, or by score"),
-        ),
+        letter("r", "order", N_("sort a table by that column: up, down, or by score"), show=True),
     ]
     CURSOR_FOLLOWS_VIEW = True
     _column = 0

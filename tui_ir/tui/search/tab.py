@@ -18,6 +18,7 @@ from tui_ir.render.export import SUFFIXES, export
 from tui_ir.render.hit_lists import hit_table, record_table
 from tui_ir.tui import prompts, suggestions
 from tui_ir.tui.dialogs import Prompt, Suggestion, open_sheet
+from tui_ir.tui.keys import TOPIC_STEPS, letter
 from tui_ir.tui.layout import Plan
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.reader import COPY, OPEN
@@ -52,9 +53,6 @@ class SearchTab(Tab[SearchView]):
         OPEN,
         COPY,
         Binding(
-            "L", "layout", N_("layout"), tooltip=N_("switch between a preview and the five panes")
-        ),
-        Binding(
             "0",
             "grade(0)",
             N_("grade"),
@@ -62,31 +60,22 @@ class SearchTab(Tab[SearchView]):
             tooltip=N_("grade the selected document and move on"),
         ),
         *(Binding(str(grade), f"grade({grade})", show=False) for grade in (1, 2, 3)),
-        Binding("s", "similar", N_("similar"), tooltip=N_("find documents like the selected one")),
-        Binding("w", "why", N_("why"), tooltip=N_("show all the arithmetic of the selected score")),
-        Binding(
-            "V", "values", N_("values"), tooltip=N_("count a field's values among the matches")
-        ),
-        Binding("d", "model", N_("details"), tooltip=N_("show or hide the model at work")),
-        Binding(
-            "R",
-            "feedback",
-            N_("feedback"),
-            tooltip=N_("switch feedback, from your grades or else the top results"),
-        ),
-        Binding("S", "save", N_("save all the results as a table"), False),
-        Binding("c", "beside", N_("compare with another model, side by side"), False),
-        Binding(
-            "b", "tree", N_("tree"), tooltip=N_("switch between the score and the query's tree")
-        ),
-        Binding("x", "contrast", N_("explain why one result beats another"), False),
-        Binding("f", "filter", N_("filter the results by another query"), False),
-        Binding("F", "mask", N_("mask the results of another query"), False),
-        Binding("r", "sort", N_("sort the results by a field"), False),
-        Binding("v", "judged", N_("list the topic's judged documents"), False),
-        Binding("e", "need", N_("state what the searcher needs"), False),
-        Binding("full_stop", "step_topic(1)", N_("next topic"), False, "."),
-        Binding("comma", "step_topic(-1)", N_("previous topic"), False, ","),
+        letter("w", "why", N_("show all the arithmetic of the selected score"), show=True),
+        letter("L", "layout", N_("switch between a preview and the five panes")),
+        letter("s", "similar", N_("find documents like the selected one")),
+        letter("V", "values", N_("count a field's values among the matches")),
+        letter("d", "model", N_("show or hide the model at work")),
+        letter("R", "feedback", N_("switch feedback, from your grades or else the top results")),
+        letter("S", "save", N_("save all the results as a table")),
+        letter("c", "beside", N_("compare with another model, side by side")),
+        letter("b", "tree", N_("switch between the score and the query's tree")),
+        letter("X", "contrast", N_("explain why one result beats another")),
+        letter("f", "filter", N_("filter the results by another query")),
+        letter("F", "mask", N_("mask the results of another query")),
+        letter("r", "sort", N_("sort the results by a field")),
+        letter("v", "judged", N_("list the topic's judged documents")),
+        letter("e", "need", N_("state what the searcher needs")),
+        *TOPIC_STEPS,
     ]
 
     def __init__(self) -> None:
@@ -150,8 +139,8 @@ class SearchTab(Tab[SearchView]):
 
     def unlisted_keys(self) -> Collection[str]:
         if self.view and self.view.previews:
-            return ("tab", *"matzoswxVdRb")
-        return ("O", "y") if self.workbench.is_own else ("O", "y", "L")
+            return ("tab", "m", *(("O", "y") if self.view.is_table else ()))
+        return ("O", "y")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "values" or bool(self.view and self.view.countable)

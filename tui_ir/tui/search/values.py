@@ -6,6 +6,7 @@ from tui_ir.i18n import N_, _
 from tui_ir.render.facets import counts_table
 from tui_ir.render.table import Table
 from tui_ir.render.text import Line
+from tui_ir.tui.keys import letter
 from tui_ir.tui.pane import TablePane
 from tui_ir.tui.requests import Change, Follow
 from tui_ir.tui.search.view import SearchView
@@ -18,7 +19,7 @@ class ValuesPane(TablePane[SearchView]):
     HELP = N_("How many of the matches have each value. A filter or a mask changes no score.")
     BINDINGS = [
         Binding("enter", "open", N_("filter"), tooltip=N_("keep only the results with this value")),
-        Binding("x", "mask", N_("mask"), tooltip=N_("leave out the results with this value")),
+        letter("F", "mask", N_("leave out the results with this value"), show=True),
         Binding(
             "right", "step(1)", N_("field"), key_display="←→", tooltip=N_("count another field")
         ),

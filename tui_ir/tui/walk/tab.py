@@ -58,7 +58,7 @@ class WalkTab(Tab[WalkView]):
         Binding("space", "pause", N_("pause"), key_display=N_("space")),
         Binding("up", "turn(1)", N_("adjust"), key_display="↑↓", tooltip=N_("raise the setting")),
         Binding("down", "turn(-1)", N_("lower the setting"), False, "↓"),
-        Binding("e", "edit", N_("edit query"), tooltip=N_("run the steps on another query")),
+        Binding("slash", "edit", N_("query"), tooltip=N_("run the steps on another query")),
     ]
 
     def __init__(self) -> None:
@@ -74,6 +74,9 @@ class WalkTab(Tab[WalkView]):
         state = self.workbench.state
         self._captioned = state if ids or state.omitted else None
         self.send(Change())
+
+    def unlisted_keys(self) -> tuple[str, ...]:
+        return ("tab",)
 
     def plan(self, area: Region) -> Plan:
         return {area: [self.stage]}
