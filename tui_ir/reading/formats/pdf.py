@@ -12,9 +12,9 @@ from tui_ir.reading.formats import files
 from tui_ir.reading.formats.record import Record
 from tui_ir.reading.formats.source_file import SourceFile
 
-# PDFium leaves one of these where it joined a word that a hyphen had cut at the end of a line. The
-# hyphen may be the author's own, so the joint is kept, and the word is indexed by its parts too.
-_JOINTS = dict.fromkeys(map(ord, "\x02\ufffe"), JOINT) | {ord("\N{SOFT HYPHEN}"): None}
+# PDFium leaves one of two marks where it joined a word that a hyphen had cut at the end of a line.
+# The hyphen may be the author's own, so the joint is kept and the word's parts are indexed too.
+_REPLACED = {"\r\n": "\n", "\x02": JOINT, "\ufffe": JOINT, "\N{SOFT HYPHEN}": ""}
 # PDFium may be used by one thread at a time, even on different files.
 _PDFIUM_LOCK = threading.Lock()
 
@@ -46,7 +46,8 @@ def documents(file: SourceFile) -> list[Record]:
         raise SourceError.at(path, None, _("a damaged PDF: {why}", why=error)) from None
     if not any(pages):
         raise files.NoText.at(path, None, _("a PDF with no text, such as a scan; it needs OCR"))
-    pages = [page.replace("\r\n", "\n").translate(_JOINTS) for page in pages]
+    for old, new in _REPLACED.items():
+        pages = [page.replace(old, new) for page in pages]
     regions, start = [], 0
     for number, page in enumerate(pages, 1):
         if page:
