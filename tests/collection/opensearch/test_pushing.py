@@ -103,7 +103,7 @@ UNSPACED = [
 @pytest.mark.parametrize(
     ("texts", "options", "queries"),
     [
-        (SPANISH, {"language": "es"}, ["volcán", "volcanes", "comer", "año", "ano"]),
+        (SPANISH, {"language": "es"}, ["volcán", "volcan", "volcanes", "comer", "año", "ano"]),
         (SPANISH, {"language": "es"}, ["comió", '"comió sin tilde"', "volcá*"]),
         (SPANISH, {"language": "es", "accents": "keep", "stemmer": "none"}, ["comió", "volcan"]),
         (["generously", "general", "dying", "die"], {"stemmer": "porter"}, ["general", "die"]),

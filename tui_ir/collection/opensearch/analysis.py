@@ -1,10 +1,13 @@
 """Our analysis, rebuilt from the filters that every server has."""
 
+from collections.abc import Iterable
+
 from tui_ir.collection.opensearch.connection import Json
 from tui_ir.engine.analysis import NOT_LATIN, SNOWBALL_NAMES, Analyzer
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
+_ONCE = "remove_duplicates"
 _NOT_IN_LUCENE = ("cs", "eo", "fa", "pl", "st")
 
 # These patterns are Java's. They follow `engine/analysis/words.py`, but name scripts one by one,
@@ -39,6 +42,7 @@ class AnalysisSettings:
     def __init__(self) -> None:
         self._analyzers: dict[str, Json] = {}
         self._filters = dict(_FILTERS)
+        self._lost_stems: dict[str, dict[str, str]] = {}
 
     def json(self) -> Json:
         return {
@@ -48,8 +52,11 @@ class AnalysisSettings:
             "normalizer": {"folded": {"filter": ["lowercase", "asciifolding"]}},
         }
 
-    def add(self, analyzer: Analyzer) -> Json:
-        """Defines an analyzer, and returns the keys by which a field's mapping names it."""
+    def add(self, analyzer: Analyzer, accented: Iterable[tuple[str, str]]) -> Json:
+        """Defines an analyzer, and returns the keys by which a field's mapping names it.
+
+        `accented` has the field's accented words, each without its accents and with its term.
+        """
         name = f"{analyzer.language}_{analyzer.key}"
         stages = ["lowercase", "vowel_marks"]
         if analyzer.stop_words:
@@ -58,16 +65,38 @@ class AnalysisSettings:
         fold, stem = self._folding(analyzer), self._stemming(analyzer)
         if analyzer.stems_accents:
             # A word gets the stems of both its spellings, so that either one finds the other.
-            both = [", ".join(stem), ", ".join(fold + stem)]
-            either = {"type": "multiplexer", "filters": both, "preserve_original": False}
-            stages += [self._define(f"stems_{name}", either), *fold, "remove_duplicates"]
+            both = [stem, fold + stem]
+            restoring = [[*fold, f"accented_{name}", *stem]] * self._restore(
+                name, analyzer, accented
+            )
+            typed = [*stages, self._union(f"typed_{name}", both + restoring), *fold, _ONCE]
+            stages += [self._union(f"stems_{name}", both), *fold, _ONCE]
         else:
-            stages += fold + stem
+            typed = stages = stages + fold + stem
         # A document holds `loadUserProfile` whole and by its parts, but a query asks for it whole.
         compounds = ["mark_parts", "add_parts", "unmark_parts"]
         self._analyzers[name] = {"tokenizer": "words", "filter": compounds + stages}
-        self._analyzers[f"query_{name}"] = {"tokenizer": "words", "filter": stages}
+        self._analyzers[f"query_{name}"] = {"tokenizer": "words", "filter": typed}
         return {"analyzer": name, "search_analyzer": f"query_{name}"}
+
+    def _restore(self, name: str, analyzer: Analyzer, accented: Iterable[tuple[str, str]]) -> bool:
+        """Give back the stems that words lose with their accents, as *volcan* does, if any do."""
+        rules = self._lost_stems.setdefault(name, {})
+        for plain, term in accented:
+            if analyzer.fold([term]) != analyzer.stem([plain]):
+                rules.setdefault(plain, f"{plain} => {term}")
+        if rules:
+            self._define(
+                f"accented_{name}", {"type": "stemmer_override", "rules": [*rules.values()]}
+            )
+        return bool(rules)
+
+    def _union(self, name: str, chains: list[list[str]]) -> str:
+        """A filter that gives what each chain of filters makes of a word."""
+        filters = list(map(", ".join, chains))
+        return self._define(
+            name, {"type": "multiplexer", "filters": filters, "preserve_original": False}
+        )
 
     def _define(self, name: str, token_filter: Json) -> str:
         self._filters[name] = token_filter

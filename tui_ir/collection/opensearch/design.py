@@ -6,7 +6,7 @@ from tui_ir.collection.local import LocalCollection
 from tui_ir.collection.opensearch.analysis import AnalysisSettings
 from tui_ir.collection.opensearch.connection import Json
 from tui_ir.collection.opensearch.mapping import META, ORDER
-from tui_ir.engine.index import MEASURED_TYPES, Field, text_of
+from tui_ir.engine.index import MEASURED_TYPES, Field, Scope, text_of
 from tui_ir.i18n import _
 
 _WHOLE_VALUES = {"keyword": {"type": "keyword", "ignore_above": 8191}}
@@ -58,8 +58,9 @@ class Design:
     def _property(self, field: Field) -> Json:
         if field.type != "text":
             return _TYPES["stored" if field.doubt else field.type]
-        analyzer = self._collection.searcher().scopes.of_text(field).fields[0].analyzer
-        stated: Json = {"type": "text", **self._analysis.add(analyzer)}
+        scope = self._collection.searcher().scopes.of_text(field)
+        analysis = self._analysis.add(scope.fields[0].analyzer, _accented_words(scope))
+        stated: Json = {"type": "text", **analysis}
         if not field.positions:
             stated["index_options"] = "freqs"
         return stated | {"fields": _WHOLE_VALUES} if field.values else stated
@@ -76,6 +77,15 @@ class Design:
                 elif field.name in stored:
                     content[field.name] = _written(field, stored[field.name])
             yield index.id_of(doc), content | {ORDER: doc}
+
+
+def _accented_words(scope: Scope) -> Iterator[tuple[str, str]]:
+    """Each word that has accents, without them, and with its term if the scope has that."""
+    held = scope.inverted_index.terms
+    for lexicon in (reader.lexicon for reader in scope.field_readers):
+        for plain in lexicon.by_spelling.keys.tolist():
+            terms = lexicon.terms_under(lexicon.by_spelling, plain)
+            yield from ((plain, term) for term in terms if held.find(term) is not None)
 
 
 def _written(field: Field, value: object) -> object:
