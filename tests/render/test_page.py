@@ -60,3 +60,12 @@ def test_an_excerpt_marks_and_counts_as_the_whole_page_does(write):
     assert len(excerpt) < 100 and excerpt[excerpt.passage_line] == whole[whole.passage_line]
     assert plain(whole[whole.passage_line]) == "401 a rare sea lion"
     assert excerpt.matches[0].word == whole.matches[excerpt.matches_before].word
+
+
+def test_each_wrapped_paragraph_is_wrapped_again_whatever_the_others_are(write):
+    line = "the tide comes in over the sand twice a day"
+    text = f"{line}\n{line}\n\n{'x' * 150}\n\n- {line}\n  {line}\n- a gull\n\n  {line}\n  f(x)"
+    page = Page(tui_ir.open([text]).index, 0, [], 40)
+    lines = [" ".join(plain(page[n]).split()) for n in range(len(page))]
+    assert sum("day the" in line for line in lines) == 2
+    assert {"- a gull", "f(x)"} <= set(lines)

@@ -28,6 +28,9 @@ _CELL_GAP = " │ "
 _LONGEST_CELL = 1500
 # Code is coloured from the definition before it, and at most this many characters at a time.
 _MOST_LEXED = 6000
+# Longer lines were not wrapped by anyone, so their ends mean something.
+_WIDEST_WRAPPING = 120
+_BULLET = r" *(?:[-*+]|\d+\.) "
 _LINE = re.compile(r"(?m)^(\t*).*$")
 _FENCE_OR_TABLE = re.compile(r"(?m)^(?:(```|~~~).*\n(?:.*\n)*?\1.*|(?:\|.*\n)+\|.*)")
 _PIPED_CELL = re.compile(r"\| *((?:\\.|[^|\n])*?) *(?=\|)")
@@ -208,9 +211,15 @@ def _markdown_regions(text: str) -> Iterator[Region]:
 
 def _reflowed(text: str, width: int) -> str:
     """Text that was wrapped for a wider page, with each paragraph on one line again."""
-    if not width < max(map(len, text[:20_000].split("\n"))) <= 100:
-        return text
-    return re.sub(r"(?<=[^\n]{30})\n(?![\s#|]|[-*] |\d+\. )", " ", text)
+
+    def unwrapped(paragraph: re.Match[str]) -> str:
+        if not width < max(map(len, paragraph[0].split("\n"))) <= _WIDEST_WRAPPING:
+            return paragraph[0]
+        # An indented line goes on with a list's item, and anywhere else it is code or verse.
+        indent = "" if re.match(_BULLET, paragraph[0]) else "| "
+        return re.sub(rf"(?<=[^\n]{{30}})\n(?![#|>\t]|{_BULLET}{indent})", " ", paragraph[0])
+
+    return re.sub(r"(?m)^[ \t]*\S.*(?:\n[ \t]*\S.*)+", unwrapped, text)
 
 
 class Page:
