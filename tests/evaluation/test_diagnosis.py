@@ -98,3 +98,9 @@ def test_two_documents_differences_add_up_to_their_gap(model, command):
     words = ("explain", "classroom", "storm wind rain", second.id, first.id, "--model", model)
     assert "loses to" in command(*words)
     assert command.json(*words)["gap"] == approx(-contrast.gap)
+
+
+def test_a_word_of_one_document_is_proposed_as_no_synonym():
+    foxes, cars = (tui_ir.open("classroom").diagnose("bm25").topic(id) for id in "46")
+    assert foxes.causes[0].instead and not any("same" in fix.change for fix in foxes.fixes)
+    assert 'same="car => car, automobile"' in [fix.change for fix in cars.fixes]

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import islice
 from typing import Literal
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from tui_ir.engine import Ranking
 from tui_ir.engine.analysis import normalize
-from tui_ir.engine.arrays import Array, contains, index_of
+from tui_ir.engine.arrays import NOTHING, Array, contains, index_of
 from tui_ir.engine.index import Scope, text_of
 from tui_ir.engine.query import Term, listed_term, word_term
 from tui_ir.i18n import _, ngettext
@@ -35,6 +36,8 @@ class Cause:
     """The query's word that relevant documents lack, or that others win on."""
     instead: tuple[str, ...] = ()
     """The words that stand out in the relevant documents that lack it, or lose on it."""
+    synonyms: tuple[tuple[float, str], ...] = ()
+    """Those of `instead` that may be other names of it, each after the share that uses it."""
 
     def __str__(self) -> str:
         lacks = self.kind == "vocabulary"
@@ -119,7 +122,7 @@ def causes_of(
             # Words that an earlier cause has named need no second mention.
             named = {word for other in causes if other.word == cause.word for word in other.instead}
             words = _telling_words(np.array(best), terms, scope)
-            cause = replace(cause, instead=tuple(word for word in words if word not in named))
+            cause = _with_words(cause, [w for w in words if w not in named], np.array(best), scope)
         causes.append(cause)
     if 2 * len(unjudged := [rival for rival in beaten if rival not in graded]) > len(beaten):
         causes.append(Cause("unjudged", _ids(ranking, unjudged)))
@@ -141,8 +144,20 @@ def _lacked_words(
     cost = {t: len(lacking[t]) * np.log1p(scope.index.size / (t.df + 1)) for t in words}
     for term in sorted(words, key=lambda term: -cost[term])[:_MOST_LACKED]:
         if len(lacking[term]):
+            cause = Cause("vocabulary", _ids(ranking, lacking[term]), _typed(ranking, term))
             instead = _telling_words(lacking[term], terms, scope)
-            yield Cause("vocabulary", _ids(ranking, lacking[term]), _typed(ranking, term), instead)
+            yield _with_words(cause, instead, lacking[term], scope)
+
+
+def _with_words(cause: Cause, words: Sequence[str], docs: Array, scope: Scope) -> Cause:
+    """Any of their words would lift the documents, but a synonym is in most, and in few others."""
+    synonyms = []
+    for phrase in words:
+        terms = (word_term(normalize(word), scope) for word in phrase.split())
+        users = reduce(np.intersect1d, (term.docs if term else NOTHING for term in terms))
+        if (n := int(contains(users, docs).sum())) >= max(2, len(docs) / 2, len(users) / 5):
+            synonyms.append((n / len(docs), phrase))
+    return replace(cause, instead=tuple(words), synonyms=tuple(synonyms))
 
 
 def _typed(ranking: Ranking, term: Term) -> str:

@@ -61,9 +61,11 @@ def candidates(system: System, causes: Sequence[Cause], words_asked: int) -> Ite
         return {f"{key}={show_value(value)}": system.set(key, value) for value in values}
 
     words = [cause for cause in causes if cause.word.replace(" ", "").isalnum()]
-    for word in dict.fromkeys(cause.word for cause in words):
-        others = [other for cause in words if cause.word == word for other in cause.instead]
-        rules = [f"{word} => {word}, {other}" for other in others]
+    # A word stands for just one of the query's: that whose absence it best makes up for.
+    pairs = sorted((share, other, cause.word) for cause in words for share, other in cause.synonyms)
+    stands_for = {other: word for _share, other, word in pairs}
+    for word in dict.fromkeys(stands_for.values()):
+        rules = [f"{word} => {word}, {other}" for other in stands_for if stands_for[other] == word]
         yield adding("same", "; ", rules)
     yield adding("stop", " ", [cause.word for cause in words if cause.kind == "term"][:1])
     for parameter in system.model.parameters[:2]:
