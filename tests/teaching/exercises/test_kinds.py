@@ -90,7 +90,9 @@ def distance(a, b, cost):
 
 
 def edits(statement, asked):
-    return [*(distance(*quoted(text), 1) for text in asked[:2]), distance(*quoted(statement), 2)]
+    start, word = quoted(asked[0])
+    row = [distance(start, word[: n + 1], 1) for n in range(len(word))]
+    return [row, distance(*quoted(asked[1]), 1), distance(*quoted(statement), 2)]
 
 
 def tfidf(statement, asked):

@@ -1,6 +1,7 @@
 """Every kind of exercise, by name, and the variants that a seed makes of one."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from random import Random
@@ -37,6 +38,7 @@ KINDS = {
 
 MOST_VARIANTS = 200
 """Every kind has more different exercises than this."""
+_DRAWS_A_REPEAT = 4
 
 
 def kind_named(name: str) -> ExerciseKind:
@@ -58,9 +60,12 @@ def kind_and_seed(text: str) -> tuple[str, int]:
 def variants_of(name: str, seed: int) -> Iterator[Exercise]:
     """`MOST_VARIANTS` exercises, each made when it is asked for, and no two alike."""
     kind, random, seen = kind_named(name), Random(f"{name} {seed}"), set[str]()
+    drawn = Counter[str]()
     while len(seen) < MOST_VARIANTS:
         with suppress(Pointless):
             exercise = kind.draw(random)
-            if exercise.statement not in seen:
+            drawn[answers := str([question.answer for question in exercise.questions])] += 1
+            # Shared answers can be copied, but a kind may have too few for none to come again.
+            if exercise.statement not in seen and drawn[answers] % _DRAWS_A_REPEAT == 1:
                 seen.add(exercise.statement)
                 yield exercise

@@ -247,8 +247,8 @@ def edits(random: Random) -> Exercise:
     for _edit in range(random.randint(1, 3)):
         letter, at = random.choice("aeilmnorst"), random.randrange(1, len(letters))
         letters[at : at + 1] = random.choice([[], [letter], [letter, letters[at]]])
-    typo, row, column = "".join(letters), random.randint(2, 4), random.randint(2, 5)
-    require(abs(len(typo) - len(word)) == 1)
+    typo, row = "".join(letters), random.randint(3, 5)
+    require(abs(len(typo) - len(word)) == 1 and row < len(typo))
     searcher = open_local([word], language="en").searcher()
     usual, costly = (Edits(searcher, f"{typo} {word}", cost) for cost in (1, 2))
     assert isinstance(usual.answer, int) and isinstance(costly.answer, int)
@@ -259,17 +259,21 @@ def edits(random: Random) -> Exercise:
         typo=typo,
         word=word,
     )
-    between = _("What is the distance from “{a}” to “{b}”?")
     return Exercise(
         [rules],
         [
             Question(
-                between.format(a=typo[:row], b=word[:column]),
-                Levenshtein.distance(typo[:row], word[:column]),
+                _(
+                    "What is the distance from “{a}” to each beginning of “{b}”, "
+                    "from its first letter to the whole word?",
+                    a=typo[:row],
+                    b=word,
+                ),
+                [Levenshtein.distance(typo[:row], word[: n + 1]) for n in range(len(word))],
                 steps_of(usual, range(row + 1)),
             ),
             Question(
-                between.format(a=typo, b=word),
+                _("What is the distance from “{a}” to “{b}”?", a=typo, b=word),
                 usual.answer,
                 steps_of(usual, [-2, -1]),
                 {
