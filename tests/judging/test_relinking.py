@@ -133,3 +133,8 @@ async def test_the_judge_tab_copies_the_grades_of_the_original_to_an_edited_copy
         await user.press("at", "tab", "enter")
         assert "Topic u" in user.sees()
     assert tui_ir.open(copy).judgments().qrels() == ATTACHED
+
+
+def test_with_no_log_nothing_is_set_aside(command):
+    assert command.json("judgments", "relink", "classroom")["set_aside"] == []
+    assert "3" in command.refusal("judgments", "relink", "classroom", "3", "4")

@@ -11,6 +11,7 @@ from pathlib import Path
 from tui_ir.cli import output
 from tui_ir.cli.opening import opened
 from tui_ir.collection import pooling
+from tui_ir.collection.local import with_postings
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.answering import answer
 from tui_ir.evaluation.run_files import read_runs
@@ -20,6 +21,7 @@ from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.verdict import Pair
 from tui_ir.plumbing.wording import first_few
 from tui_ir.reading.formats import files
+from tui_ir.reading.manifest import MANIFEST_NAME
 from tui_ir.render.judging import (
     agreement_blocks,
     grades_table,
@@ -107,6 +109,12 @@ def export(options: Namespace) -> None:
     sys.stdout.write("\n".join(map(harmless, text.split("\n"))) if sys.stdout.isatty() else text)
 
 
+def save(options: Namespace) -> None:
+    collection = with_postings(opened(options), MANIFEST_NAME)
+    folder = collection.save_grades(collection.judgments(None, options.judgments))
+    output.note(_("saved {path}", path=folder))
+
+
 def agreement(options: Namespace) -> None:
     judgments = _judgments(options)
     pairs, disputes = judgments.agreement(), judgments.disagreements()
@@ -174,7 +182,8 @@ def relink(options: Namespace) -> None:
     if options.old and (is_of_many or bool(options.new) == options.discard):
         raise SettingError(_("name OLD and NEW, or OLD with --discard, or neither"))
     judgments = opened(options).judgments(None, options.judgments)
-    judgments.require_log()
+    if options.judgments:
+        judgments.require_log()
     if options.origin is not None:
         _note_added(judgments, *judgments.relink_source(options.origin))
     elif options.old:

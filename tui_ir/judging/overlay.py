@@ -9,7 +9,12 @@ from tui_ir.reading.formats.qrels import Qrels
 CHOICES = ("collection", "mine", "both")
 
 
-def overlaid(below: Qrels, above: Qrels) -> Qrels:
+def overlaid(benchmark: Benchmark, judgments: Judgments, judge: str | None = None) -> Qrels:
+    """The user's grades over the collection's. Saved ones count as if they were saved again."""
+    if benchmark.saved_at is not None and judge is None:
+        return judgments.over_saved(benchmark.qrels, benchmark.saved_at)
+    below = {id: each for id, each in benchmark.qrels.items() if id not in judgments.dropped}
+    above = judgments.qrels(judge)
     return {topic: below.get(topic, {}) | above.get(topic, {}) for topic in below | above}
 
 
@@ -22,11 +27,14 @@ def with_grades(
     given = {id: each for id, each in benchmark.qrels.items() if id not in judgments.dropped}
     if grades == "collection":
         return Benchmark(judgments.topics, given, benchmark.notes + judgments.topic_notes)
-    mine = judgments.qrels(judge)
     below = given if grades == "both" else {}
-    count = sum(len(each.items() - below.get(id, {}).items()) for id, each in mine.items())
+    qrels = overlaid(benchmark, judgments, judge) if below else judgments.qrels(judge)
+    count = sum(len(each.items() - below.get(id, {}).items()) for id, each in qrels.items())
     used = _("using {n} grades from {path}", n=count, path=judgments.path)
-    if below:
+    if below and benchmark.saved_at is not None:
+        count += {id: each for id, each in qrels.items() if each} != benchmark.qrels
+        used = _("a clone lacks your latest grades until `tui-ir judgments save` adds them")
+    elif below:
         used = _("{using}, over the collection's; --grades collection leaves them out", using=used)
     notes = benchmark.notes + [used] * bool(count) + judgments.notes
-    return Benchmark(judgments.topics, overlaid(below, mine), notes)
+    return Benchmark(judgments.topics, qrels, notes)

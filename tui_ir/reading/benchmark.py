@@ -34,6 +34,8 @@ class Benchmark:
     """The collection's own topics, if `topics` are a file's."""
     relevant_from: int = 1
     """The lowest grade that the qrels' makers count as relevant."""
+    saved_at: float | None = None
+    """When the qrels were written, if they are grades that were saved from a judgment log."""
 
 
 def load_benchmark(
@@ -51,6 +53,8 @@ def load_benchmark(
     read = _read(layout, other_topics, other_qrels, topics_as)
     if other_topics:
         read = _beside_own(read, layout, has_other_qrels=other_qrels is not None)
+    elif layout.manifest.judged and layout.qrels and other_qrels is None:
+        read = replace(read, saved_at=layout.qrels.stat().st_mtime)
     return replace(read, topics=asked_as(read.topics, topics_as))
 
 

@@ -286,7 +286,8 @@ class Workbench:
 
     def _set_up_experiment(self, revision: int | None, _language: str) -> Experiment:
         """The arguments key a cache. A `revision` of None leaves out the user's own grades."""
-        qrels = overlaid(self.benchmark.qrels, {} if revision is None else self.judgments.qrels())
+        is_alone = revision is None
+        qrels = self.benchmark.qrels if is_alone else overlaid(self.benchmark, self.judgments)
         if not (self.topics and qrels):
             cause = _("No judged topics yet. In Search, 0 to 3 grades a result.")
             raise Error(" ".join([cause, *self.judgments.notes[-1:]]))
