@@ -35,3 +35,12 @@ def test_the_command_prints_every_step(capsys):
     assert main(["steps", "classroom", "merge", "storm wind"]) == 0
     out = capsys.readouterr().out
     assert "1/11" in out and "11/11" in out and "answer → 11 20 45 48" in out
+
+
+def test_a_file_that_is_not_there_is_no_students_fault(command):
+    assert "nobody.run: No such file" in command.refusal("check", "classroom", "nobody.run")
+
+
+def test_thirty_edit_distances_seldom_share_their_answers(command):
+    made = command.json("exercise", "edits", "--variants", 30, "--solutions")["exercises"]
+    assert len({str([q["answer"] for q in one["questions"]]) for one in made}) >= 25

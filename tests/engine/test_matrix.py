@@ -56,3 +56,9 @@ def test_a_frame_of_counts_goes_in_and_comes_out():
     pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame({"d1": [2, 0], "d2": [1, 3]}, index=["sun", "sea"])
     assert tui_ir.open(frame, matrix=True).matrix().to_pandas().to_dict() == frame.to_dict()
+
+
+def test_a_stop_word_has_a_row_only_with_no_stop_list(command):
+    words = "matrix", "classroom", "--terms", "the"
+    assert "--stopwords none" in command.refusal(*words)
+    assert list(command.json(*words, "--stopwords", "none")["weights"]) == ["the"]

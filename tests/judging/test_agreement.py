@@ -82,3 +82,12 @@ def test_a_judges_name_cannot_lead_out_of_the_folder(tmp_path):
     with pytest.raises(tui_ir.SettingError, match="name of a file"):
         tui_ir.assign(tui_ir.open("classroom"), ["../ana", "ben"], tmp_path / "sheets")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_sheet_that_was_downloaded_twice_is_no_second_judge(command, write):
+    sheets = write("pool/eva (1).txt", "1 0 3 2\n").parent
+    write("pool/leo.txt", "1 0 3 1\n")
+    command("judgments", "import", "classroom", sheets)
+    assert tui_ir.open("classroom").judgments().judges == ["eva", "leo"]
+    write("pool/eva.txt", "1 0 3 0\n")
+    assert "eva (1).txt" in command.refusal("judgments", "import", "classroom", sheets)

@@ -3,6 +3,7 @@ import pypdfium2
 import pytest
 
 import tui_ir
+from tui_ir.cli.main import main
 from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.palette import ink
 
@@ -20,6 +21,11 @@ def test_commands_save_figures(command, tmp_path):
     command("sweep", "classroom", "k1", "b", "--model", "bm25", "--plot", tmp_path / "map.png")
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
     assert "no chart" in command.refusal("search", "classroom", "storm", "--format", "pdf")
+
+
+def test_eval_writes_its_curves_as_a_figure(capsysbinary):
+    assert main(["eval", "classroom", "--format", "pdf"]) == 0
+    assert capsysbinary.readouterr().out.startswith(b"%PDF")
 
 
 def test_a_missing_extra_is_named_and_nothing_is_written(monkeypatch, tmp_path):

@@ -166,3 +166,10 @@ def test_reports_give_the_latex_of_the_command(classroom, command):
 
 def test_a_ranking_in_latex_keeps_text_as_text():
     assert r"\$5 or \$6" in tui_ir.open(FILMS).search("sun").to_latex()
+
+
+def test_a_slice_of_results_displays_as_they_do():
+    experiment = tui_ir.open("classroom").experiment()
+    first = experiment.evaluate(["bm25", "tfidf"])[:1]
+    assert "bm25" in first._repr_html_() and "tfidf" not in first.to_latex()
+    assert "car repair" in experiment.diagnose("bm25")[:2]._repr_html_()

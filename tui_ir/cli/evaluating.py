@@ -21,7 +21,7 @@ from tui_ir.render.comparison import test_table, unjudged_note, verdict_lines
 from tui_ir.render.curves import precision_recall_chart
 from tui_ir.render.evaluation import export_reports, measure_table, topic_table
 from tui_ir.render.palette import FAINT, ink
-from tui_ir.render.plot_files import save_plot
+from tui_ir.render.plot_files import reports_chart, save_plot
 from tui_ir.render.text import span
 from tui_ir.render.working import arithmetic_blocks, exercise_blocks, four_cells
 
@@ -50,7 +50,10 @@ def evaluate(options: Namespace) -> None:
     output.note(*dict.fromkeys(note for report in reports for note in report.notes))
     if options.plot:
         save_plot(reports, options.plot)
-    if form := "json" if options.json else options.format:
+    form = "json" if options.json else options.format
+    if form in ("pdf", "png"):
+        output.show([reports_chart(reports)], form)
+    elif form:
         sys.stdout.write(
             export_reports(form, reports, tests, queries if options.per_topic else None)
         )

@@ -24,7 +24,7 @@ from tui_ir.engine import (
     clause_for,
     matrix_of,
 )
-from tui_ir.engine.analysis import Analyzer, function_words
+from tui_ir.engine.analysis import Analyzer, function_words, words_of
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import LINK_NAMES, Field, Index
 from tui_ir.engine.models import DAMPING, MODELS
@@ -239,6 +239,9 @@ class LocalCollection(Collection):
         rows, docs = searcher.scope.terms_in_order, list(range(self.index.size))
         if terms is not None:
             known = searcher.scope.inverted_index.terms
+            if (words := words_of(terms)) and not any(self.analyzer(model).terms(words)):
+                cause = _("“{text}” has only stop words; `--stopwords none` gives them rows")
+                raise SettingError(cause.format(text=terms))
             asked = [entry.term for entry in searcher.bind(terms).terms]
             rows = [term.label for term in asked]
             if unlisted := [t.label for t in asked if t.df and known.find(t.label) is None]:

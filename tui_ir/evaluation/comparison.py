@@ -12,7 +12,7 @@ from tui_ir.evaluation.definitions import unjudged_share
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.report import Report
 from tui_ir.i18n import _
-from tui_ir.plumbing.notebooks import Displayable
+from tui_ir.plumbing.notebooks import Displayable, DisplayableList
 
 SHUFFLES = 10_000
 SIGNIFICANCE = 0.05
@@ -115,7 +115,7 @@ class Comparison(Displayable):
         return f"<Comparison of {self.system} with {self.baseline}: {figures}>"
 
 
-class Comparisons(list[Comparison], Displayable):
+class Comparisons(DisplayableList[Comparison]):
     """Several systems against one baseline."""
 
 

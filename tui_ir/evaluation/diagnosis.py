@@ -18,7 +18,7 @@ from tui_ir.evaluation.fixes import Fix, candidates
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import Outcome, QrelArrays
 from tui_ir.i18n import _
-from tui_ir.plumbing.notebooks import Displayable
+from tui_ir.plumbing.notebooks import Displayable, DisplayableList
 from tui_ir.reading.formats.topics import Topic
 
 _MOST_FIXES = 4
@@ -98,7 +98,7 @@ class Diagnosis(Displayable):
         return float(self._merits(outcome)[0])
 
 
-class Diagnoses(list[Diagnosis], Displayable):
+class Diagnoses(DisplayableList[Diagnosis]):
     """Several topics under one system, the worst first."""
 
     def topic(self, id: str) -> Diagnosis:

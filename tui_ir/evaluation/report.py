@@ -7,7 +7,7 @@ from functools import cached_property
 from tui_ir.engine.arrays import Array
 from tui_ir.evaluation.measures import DEFAULT_MEASURES, SET_MEASURES, Measure
 from tui_ir.evaluation.outcome import Outcome
-from tui_ir.plumbing.notebooks import Displayable
+from tui_ir.plumbing.notebooks import Displayable, DisplayableList
 
 
 def choose_measures(names: Iterable[str] | str | None, ranked: Sequence[bool]) -> list[Measure]:
@@ -66,5 +66,5 @@ class Report(Displayable):
         return f"<Report of {self.name} on {count} topic{'s' * (count != 1)}: {means}>"
 
 
-class Reports(list[Report], Displayable):
+class Reports(DisplayableList[Report]):
     """Several systems, measured on the same topics."""

@@ -1,5 +1,6 @@
 """Adds judgments made elsewhere to the log. They can change a verdict, but erase none."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -47,10 +48,14 @@ def import_files(
 
 def named_after_files(paths: list[Path]) -> dict[Path, str]:
     """Each file's judge: its name or, where all are called alike, that of its folder."""
-    for names in [path.stem for path in paths], [path.absolute().parent.name for path in paths]:
+    # A browser saves a second download of eva.csv as “eva (1).csv”.
+    stems = [re.sub(r"(?<=\S) ?\(\d+\)$", "", path.stem) for path in paths]
+    for names in stems, [path.absolute().parent.name for path in paths]:
         if len(set(map(judge_name, names))) == len(paths):
             return dict(zip(paths, map(judge_name, names), strict=True))
-    raise SourceError(_("each file needs a name of its own, or a folder of its own, for its judge"))
+    alike = [str(path) for path, stem in zip(paths, stems, strict=True) if stems.count(stem) > 1]
+    cause = _("each file needs a name of its own, or a folder of its own, for its judge")
+    raise SourceError.at(first_few(alike or stems), None, cause)
 
 
 def _read(

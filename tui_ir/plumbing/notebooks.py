@@ -1,7 +1,9 @@
 """What a result can do in a notebook. The core declares it, and is handed the writers."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, SupportsIndex, TypeVar, overload
+
+Item = TypeVar("Item")
 
 
 class NotebookWriters(Protocol):
@@ -30,3 +32,15 @@ class Displayable:
 
     def _repr_html_(self) -> str:
         return Displayable.writers().html_of(self)
+
+
+class DisplayableList(list[Item], Displayable):
+    """Results that are shown together, as is any slice of them that is not empty."""
+
+    @overload
+    def __getitem__(self, place: SupportsIndex) -> Item: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Item]: ...
+    def __getitem__(self, place: Any) -> Any:
+        found = super().__getitem__(place)
+        return type(self)(found) if isinstance(place, slice) and found else found

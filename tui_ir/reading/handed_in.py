@@ -7,6 +7,7 @@ from pathlib import Path
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing.folders import PathLike
+from tui_ir.reading.formats.files import reading
 
 
 def handed_in(named: PathLike | Iterable[PathLike]) -> list[Path]:
@@ -14,6 +15,8 @@ def handed_in(named: PathLike | Iterable[PathLike]) -> list[Path]:
     paths = []
     for name in [named] if isinstance(named, str | os.PathLike) else named:
         path = Path(name).expanduser()
+        with reading(path):
+            path.stat()
         inside = [
             file
             for file in sorted(path.rglob("*") if path.is_dir() else ())

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
 from tui_ir.cli.arguments.shared import (
+    FORMATS,
     Commands,
     add_formats,
     add_json,
@@ -73,7 +74,8 @@ def add_commands(commands: Commands) -> None:
     evaluate.add_argument("--per-topic", action="store_true", help=_("also list each topic"))
     evaluate.add_argument("--explain", metavar="TOPIC", help=_("show the arithmetic for a topic"))
     add_json(evaluate)
-    evaluate.add_argument("--format", choices=("markdown", "csv", "latex", "html", "svg", "json"))
+    what = _("write the table in this format; pdf and png have the curves")
+    evaluate.add_argument("--format", choices=(*FORMATS, "json"), help=what)
     _add_checks(evaluate)
     _add_exercises(evaluate)
 

@@ -6,6 +6,8 @@ from typing import Any
 from tui_ir.i18n import _
 from tui_ir.plumbing.specs import TypedSpec
 
+FORMATS = ("csv", "markdown", "latex", "html", "svg", "pdf", "png")
+
 
 class Commands:
     """The commands of a parser, each with the function that runs it."""
@@ -65,8 +67,7 @@ def add_formats(command: ArgumentParser, json: bool = True, csv: str | None = No
     add = command.add_mutually_exclusive_group().add_argument
     if json:
         add("--json", action="store_true", help=_("write JSON"))
-    forms = ("csv", "markdown", "latex", "html", "svg", "pdf", "png")
-    add("--format", choices=forms, help=_("write the tables and charts in this format"))
+    add("--format", choices=FORMATS, help=_("write the tables and charts in this format"))
     if csv:
         add("--csv", dest="format", action="store_const", const="csv", help=csv)
 
