@@ -75,7 +75,7 @@ def test_sheets_are_filled_in_and_imported_together(command, tmp_path):
     found = command.json("judgments", "agreement", "classroom")
     assert found["alpha"] == 1 and [j["name"] for j in found["judges"]] == words[4].split(",")
     assert "kappa" not in command("judgments", "agreement", "classroom")
-    assert "kappa" in command("judgments", "agreement", "classroom", "--pairs")
+    assert "kappa" in command.json("judgments", "agreement", "classroom")["pairs"][0]
 
 
 def test_a_judges_name_cannot_lead_out_of_the_folder(tmp_path):

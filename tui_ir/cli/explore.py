@@ -32,13 +32,13 @@ def explore(options: Namespace) -> None:
 
 
 def judge(options: Namespace) -> None:
-    if options.depth < 1:
+    if options.k < 1:
         raise Error(_("the depth must be 1 or more"))
     with showing_progress():
         workbench = _workbench(options, options.model[0] if options.model else None)
     models = [workbench.collection.searcher(spec).system for spec in options.model or ()]
     runs = [system for system in workbench.state.compared if isinstance(system, Run | RunSystem)]
-    workbench.pooling = Pooling(options.depth, options.seed)
+    workbench.pooling = Pooling(options.k, options.seed)
     workbench.change(pooled=(*models, *runs) or workbench.state.pooled, settling=options.settle)
     if len(models) > 1:
         workbench.change(compared=(*models, *runs))

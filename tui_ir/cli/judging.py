@@ -76,7 +76,7 @@ def assign(options: Namespace) -> None:
             options.out,
             options.overlap,
             systems,
-            options.depth,
+            options.k,
             options.seed,
             log,
         )
@@ -135,7 +135,7 @@ def agreement(options: Namespace) -> None:
         )
     elif pairs:
         lines = reliability_blocks(overall, output.table_width())
-        if in_full := options.pairs or len(overall.judges) <= _FEW_JUDGES:
+        if in_full := len(overall.judges) <= _FEW_JUDGES:
             lines += [[], *agreement_blocks(pairs)]
         if unsettled := {pair: given for pair, given in disputes.items() if SETTLED not in given}:
             count = ngettext(

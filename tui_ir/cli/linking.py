@@ -42,7 +42,7 @@ def pagerank(options: Namespace) -> None:
     damping = DAMPING.parse(options.damping)
     with output.showing_progress():
         pages, graph = _graph(options)
-        found = graph.pagerank(damping, options.start)
+        found = graph.pagerank(damping)
     output.note(*graph.notes, *found.notes)
     if options.json:
         scores = dict(zip(pages, found.ranks.tolist(), strict=True))
@@ -80,7 +80,10 @@ def hits(options: Namespace) -> None:
         scores = {r: dict(zip(pages, s.tolist(), strict=True)) for r, s in found.scores.items()}
         output.show_json({**scores, "iterations": count, "converged": not found.notes})
         return
-    top = np.argsort(-found.scores[options.role], kind="stable")[: max(options.k, 1)]
+    authorities, hubs = (
+        np.argsort(-scores, kind="stable")[: max(options.k, 1)] for scores in found.scores.values()
+    )
+    top = np.append(authorities, hubs[~np.isin(hubs, authorities)])
     facts = _("{pages:,} pages · {links:,} links · {n} iterations")
     blocks: list[Block] = [
         span(facts.format(pages=graph.size, links=len(graph.sources), n=count), FAINT),

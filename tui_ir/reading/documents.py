@@ -84,9 +84,6 @@ class DocumentReader:
         site = Site(names.values(), layout.subfolders)
         self.titles = site.sampled_titles({name: path for path, name in names.items()}, self.titles)
         self.title_suffix = shared_suffix(list(self.titles.values()))
-        if site.pages:
-            note = _("web pages are indexed without what they mark as navigation")
-            self.notes.remarks.append(note)
         self.notes.skipped += layout.skipped
         self.unread.update(layout.unreadable)
 

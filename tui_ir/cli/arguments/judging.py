@@ -11,7 +11,7 @@ def _add_pooling(command: ArgumentParser) -> None:
     add_runs(command)
     add_topics(command)
     what = _("how many results of each system are pooled (default: 10)")
-    command.add_argument("-k", "--depth", type=int, default=10, help=what)
+    command.add_argument("-k", type=int, default=10, help=what)
     command.add_argument("--seed", type=int, default=0, help=_("of the blind order"))
 
 
@@ -45,8 +45,6 @@ def add_commands(commands: Commands) -> None:
     agreement = judgments.add(
         "agreement", "judging.agreement", _("alpha, kappa and the disagreements")
     )
-    what = _("each two judges' kappa, and each disagreement, however many judges there are")
-    agreement.add_argument("--pairs", action="store_true", help=what)
     listing = judgments.add("list", "judging.list_", _("list the graded documents"))
     listing.add_argument("topic", metavar="TOPIC", nargs="?")
     topics = judgments.add("topics", "judging.topics", _("list the topics, dropped ones too"))

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, RawDescriptionHelpFormatter
 from typing import Any, NoReturn
 
 from tui_ir.i18n import N_, _
@@ -28,7 +28,11 @@ _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sr]")
 
 class _Formatter(RawDescriptionHelpFormatter):
     def add_usage(self, usage: Any, actions: Any, groups: Any, prefix: str | None = None) -> None:
-        super().add_usage(usage, actions, groups, _("usage: ") if prefix is None else prefix)
+        """Only what a command cannot do without, since its options are listed below."""
+        needed = [action for action in actions if action.required or not action.option_strings]
+        if prefix is None:
+            prefix, needed = _("usage: "), [Action([_("options")], "", nargs=0), *needed]
+        super().add_usage(usage, needed, [], prefix)
 
     def start_section(self, heading: str | None) -> None:
         super().start_section(_(heading) if heading in _HEADINGS else heading)

@@ -26,7 +26,7 @@ def _add_query(command: ArgumentParser) -> None:
         )
     command.add_argument("--filter", metavar="QUERY", help=_("keep only these; no score changes"))
     command.add_argument("--mask", metavar="QUERY", help=_("leave these out; no score changes"))
-    command.add_argument("--sort", metavar="FIELD", help=_("year, or --sort=-year for falling"))
+    command.add_argument("--sort", metavar="FIELD", help=_("year, or -year for falling"))
     add_model(command)
 
 
@@ -78,16 +78,9 @@ def add_commands(commands: Commands) -> None:
     summary = _("rank pages by their links; SOURCE may be a from,to table")
     pagerank = commands.add("pagerank", "linking.pagerank", summary)
     pagerank.add_argument("--damping", default="0.85", help=_("default: 0.85"))
-    pagerank.add_argument("--start", choices=("uniform", "first", "random"), default="uniform")
     pagerank.add_argument("--votes", metavar="ID", help=_("show the votes that a page gets"))
     summary = _("score pages as authorities and hubs; SOURCE may be a from,to table")
     hits = commands.add("hits", "linking.hits", summary)
-    hits.add_argument(
-        "--role",
-        choices=("authority", "hub"),
-        default="authority",
-        help=_("the score that orders the pages"),
-    )
     for command in pagerank, hits:
         command.add_argument("-k", type=int, default=10, help=_("how many pages (default: 10)"))
         command.add_argument("--iterations", action="store_true", help=_("show each iteration"))
