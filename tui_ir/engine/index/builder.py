@@ -39,6 +39,7 @@ from tui_ir.engine.index.origin import HEADINGS, Origin
 from tui_ir.engine.index.sample import sample_of_documents, sample_of_texts
 from tui_ir.engine.index.schema import MEASURED_TYPES, Field, Schema, field_key
 from tui_ir.engine.index.segment import Segment, new_segment
+from tui_ir.engine.index.spool import Spool
 from tui_ir.engine.index.term_dictionary import Strings
 from tui_ir.i18n import _
 from tui_ir.plumbing import progress
@@ -114,7 +115,7 @@ class _Builder:
             field_key(field.name): field.name for field in declared.indexed if field_key(field.name)
         }
         self._ids = bytearray()
-        self._fingerprints: list[Array] = []
+        self._fingerprints = Spool(np.uint64)
         self._fields: dict[str, list[_FieldBatch]] = defaultdict(list)
         self._inverted: dict[str, SpooledBatches] = defaultdict(SpooledBatches)
         self._store = DocumentStoreWriter()
@@ -190,7 +191,7 @@ class _Builder:
         return new_segment(
             Schema(fields),
             self._id_strings,
-            np.concatenate(self._fingerprints),
+            self._fingerprints.finish(),
             self._store.finish(),
             self._numbering,
             inverted,

@@ -245,13 +245,15 @@ def join(field: InvertedField, word_numbers: Array, prefixes: Array, size: int) 
         positions.append(joined)
         if len(windows) > 1:
             progress.report(_("Joining posting lists"), len(positions) / offsets[-1])
+    for starts in document_starts, sentence_starts:
+        starts.append(np.array([end], np.uint32))
     documents, items = document_starts.finish(), item_starts.finish()
     return PositionalIndex(
         offsets.astype(np.uint32),
         positions.finish(),
-        Boundaries.at(documents, end),
-        Boundaries.at(sentence_starts.finish(), end),
-        Boundaries.at(union([documents, items]), end) if len(items) else None,
+        Boundaries.at(documents),
+        Boundaries.at(sentence_starts.finish()),
+        Boundaries.at(union([documents, items])) if len(items) else None,
         words,
         field.docs.astype(np.uint32) if len(field.docs) < size else None,
         field.accents_lost,

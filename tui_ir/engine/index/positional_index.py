@@ -38,16 +38,15 @@ class Boundaries:
     """For each block of 32 positions, the last unit that starts before it."""
 
     @staticmethod
-    def at(starts: Array, end: int) -> "Boundaries":
-        bits = np.zeros(end // 32 + 1, np.uint32)
-        for piece in pieces_of(starts):
+    def at(starts: Array) -> "Boundaries":
+        bits = np.zeros(int(starts[-1]) // 32 + 1, np.uint32)
+        for piece in pieces_of(starts[:-1]):
             firsts = run_starts(piece >> 5)
-            flags = np.uint32(1) << (piece & 31).astype(np.uint32)
+            flags = np.uint32(1) << (piece & 31)
             bits[piece[firsts] >> 5] |= np.bitwise_or.reduceat(flags, firsts)
-        counts = np.bitwise_count(bits)
-        before = counts.cumsum(dtype=np.int32) - counts - 1
-        ended = np.concatenate((starts, [end]), dtype=np.uint32, casting="unsafe")
-        return Boundaries(ended, bits, before)
+        before = np.full(len(bits), -1, np.int32)
+        np.bitwise_count(bits[:-1], out=before[1:])
+        return Boundaries(starts, bits, before.cumsum(out=before))
 
     def unit_of(self, positions: Array) -> Array:
         """The unit that holds each position.
