@@ -84,3 +84,9 @@ def test_output_holds_no_control_characters(command, write):
 )
 def test_refusals_name_their_cause(command, words, cause):
     assert cause in command.refusal(*words)
+
+
+def test_hits_lists_the_best_authority_and_the_best_hub(command, write):
+    links = write("links.csv", "from,to\nlist,star\nlist,moon\nfan,star\n")
+    rows = command("hits", links, "-k", 1).splitlines()[2:]
+    assert [row.split()[0] for row in rows] == ["star", "list"]

@@ -58,3 +58,11 @@ def test_help_names_every_command_on_one_screen(language, monkeypatch):
     lines = parser.format_help().splitlines()
     assert len(lines) <= 23 and max(map(len, lines)) <= 80
     assert set(commands) <= set(re.findall(r"[a-z]+", " ".join(lines[2:14])))
+
+
+def test_usage_names_only_what_a_command_needs(capsys):
+    parser, _commands = build_parser()
+    with pytest.raises(SystemExit):
+        parser.parse_args(["judgments", "reword", "--help"])
+    usage = capsys.readouterr().out.splitlines()[0]
+    assert usage == "usage: tui-ir judgments reword [options] SOURCE TOPIC QUERY"
