@@ -66,6 +66,6 @@ def test_each_wrapped_paragraph_is_wrapped_again_whatever_the_others_are(write):
     line = "the tide comes in over the sand twice a day"
     text = f"{line}\n{line}\n\n{'x' * 150}\n\n- {line}\n  {line}\n- a gull\n\n  {line}\n  f(x)"
     page = Page(tui_ir.open([text]).index, 0, [], 40)
-    lines = [" ".join(plain(page[n]).split()) for n in range(len(page))]
+    lines = [plain(page[n]).strip() for n in range(len(page))]
     assert sum("day the" in line for line in lines) == 2
     assert {"- a gull", "f(x)"} <= set(lines)

@@ -31,6 +31,7 @@ _MOST_LEXED = 6000
 # Longer lines were not wrapped by anyone, so their ends mean something.
 _WIDEST_WRAPPING = 120
 _BULLET = r" *(?:[-*+]|\d+\.) "
+_INDENT = re.compile(r"\n +")
 _LINE = re.compile(r"(?m)^(\t*).*$")
 _FENCE_OR_TABLE = re.compile(r"(?m)^(?:(```|~~~).*\n(?:.*\n)*?\1.*|(?:\|.*\n)+\|.*)")
 _PIPED_CELL = re.compile(r"\| *((?:\\.|[^|\n])*?) *(?=\|)")
@@ -168,7 +169,12 @@ class _FieldText:
             label = f"{number} ".rjust(self.margin) if is_new else ""
         left = fit(span(label, FAINT), self.margin) + span(line.lead, RULE)
         if not line.widths:
-            return left + self._styled(*line.pieces[0])
+            # The indent of a line that was joined to the one before is not drawn.
+            start, end = line.pieces[0]
+            cuts = [at for gap in _INDENT.finditer(self.text, start, end) for at in gap.span()]
+            return left + joined(
+                span(" "), map(self._styled, [start, *cuts[1::2]], [*cuts[::2], end])
+            )
         if not line.pieces:
             return left + span("─┼─".join("─" * size for size in line.widths), RULE)
         cells = zip(line.pieces, line.widths, strict=False)

@@ -79,7 +79,7 @@ def records(path: Path) -> Iterator[Record]:
 
 def _is_spaced(head: str) -> bool:
     """Whether spaces part the cells. Phrases may be of one length too, so more must show it."""
-    lines = [line.strip() for line in head.split("\n", _ROWS_EXAMINED)[:-1] if line.strip()]
+    lines = [line.strip() for line in head.split("\n")[:_ROWS_EXAMINED] if line.strip()]
     if len(lines) < 2 or delimited.separator(lines[0])[1] > 1:
         return False
     header, *rows = csv.reader(lines, delimiter=" ", skipinitialspace=True)
