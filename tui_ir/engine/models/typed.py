@@ -1,6 +1,7 @@
 """A model whose formula the user types. Its free names are its parameters."""
 
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from tui_ir.engine.models.model import Model
 from tui_ir.engine.parameters import Number, Parameter, Text
@@ -17,15 +18,21 @@ _USUAL = (0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3)
 
 
 def _parameters(settings: Mapping[str, Value], reserved: Collection[str]) -> tuple[Parameter, ...]:
+    texts = tuple(str(settings.get(side.name, side.default)) for side in _SIDES)
+    return _parameters_of(texts, (*reserved, *(side.name for side in _SIDES)))
+
+
+# A system asks for its parameters again whenever one of its settings changes.
+@lru_cache(maxsize=256)
+def _parameters_of(texts: tuple[str, ...], taken: tuple[str, ...]) -> tuple[Parameter, ...]:
     free: dict[str, Parameter] = {}
 
     def declare(name: str) -> float:
         free[name] = Number(name, N_("a parameter of the formula"), 1, -1e9, 1e9, 0.1, _USUAL)
         return 1
 
-    taken = [*reserved, *(side.name for side in _SIDES)]
-    for side in _SIDES:
-        parse_formula(str(settings.get(side.name, side.default)), side.name, declare, taken)
+    for side, text in zip(_SIDES, texts, strict=True):
+        parse_formula(text, side.name, declare, taken)
     return (*_SIDES, *free.values())
 
 

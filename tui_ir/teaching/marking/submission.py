@@ -117,10 +117,13 @@ def renumberings(
 
 def _shifted(submission: Submission, index: Index, by: int) -> Submission:
     """The submission with `by` added to each id that is a number."""
+    named = {id for listed in submission.lists.values() for id in listed.ids}
+    renamed = {id: str(int(n) + by) if (n := _bare(id)).isdecimal() else id for id in named}
+    docs = _numbers_of(set(renamed.values()), index)
 
     def moved(listed: Listed) -> Listed:
-        ids = [str(int(n) + by) if (n := _bare(id)).isdecimal() else id for id in listed.ids]
-        return listed._replace(ids=ids, docs=np.array([*map(_numbers_of(ids, index).get, ids)]))
+        ids = [renamed[id] for id in listed.ids]
+        return listed._replace(ids=ids, docs=np.array([docs[id] for id in ids]))
 
     lists = {name: moved(listed) for name, listed in submission.lists.items()}
     return replace(submission, lists=lists, covered=np.roll(submission.covered, by))
