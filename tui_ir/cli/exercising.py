@@ -4,8 +4,8 @@ import sys
 from argparse import Namespace
 
 from tui_ir.cli import output
+from tui_ir.render.blocks import prose_blocks
 from tui_ir.render.export import export
-from tui_ir.render.prose import prose_blocks
 from tui_ir.teaching.exercises import worksheet
 from tui_ir.teaching.exercises.question import Question
 

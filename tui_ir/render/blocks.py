@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from tui_ir.render.chart import Chart
 from tui_ir.render.heat_map import HeatMap
+from tui_ir.render.palette import KEY, STRONG
 from tui_ir.render.table import Table
-from tui_ir.render.text import Line
+from tui_ir.render.text import Headline, Line, paragraphs
 
 Exhibit = Table | Chart | HeatMap
 """Data that every writer can write."""
+Content = Sequence[Exhibit | str]
+"""Exhibits, among paragraphs that only Markdown, LaTeX and HTML keep."""
 
 
 class Picture(NamedTuple):
@@ -42,6 +45,10 @@ def draw(blocks: Iterable[Block], width: int | None) -> list[Line]:
     return lines
 
 
+def as_table(exhibit: Exhibit) -> Table:
+    return exhibit if isinstance(exhibit, Table) else exhibit.table()
+
+
 def exhibits_in(blocks: Iterable[Block]) -> list[Exhibit]:
     exhibits: list[Exhibit] = []
     for block in blocks:
@@ -50,3 +57,15 @@ def exhibits_in(blocks: Iterable[Block]) -> list[Exhibit]:
         elif not isinstance(block, list):
             exhibits.append(block)
     return exhibits
+
+
+def prose_blocks(content: Content, width: int, spaced: bool = True) -> list[Block]:
+    """If `spaced`, an empty line stands between each two parts."""
+    blocks: list[Block] = []
+    for part in content:
+        blocks += [[]] * (spaced and bool(blocks))
+        if isinstance(part, Headline):
+            blocks += paragraphs([part], width, KEY if part.level == 1 else STRONG)
+        else:
+            blocks += paragraphs([part], width) if isinstance(part, str) else [part]
+    return blocks

@@ -1,13 +1,12 @@
 """Tables and charts as HTML: a page of their own, or a fragment for a notebook."""
 
-from collections.abc import Sequence
 from html import escape
 
 from rich.style import Style
 
 from tui_ir.engine.scoring import spoken
 from tui_ir.i18n import language
-from tui_ir.render.blocks import Exhibit
+from tui_ir.render.blocks import Content, Exhibit
 from tui_ir.render.palette import BAD, FAINT, GOOD
 from tui_ir.render.svg import svg_text
 from tui_ir.render.table import Bar, Column, Entry, Table, as_cell
@@ -38,15 +37,15 @@ div.tui-ir table :is(th, td) {{ padding: 0.2em 0.7em; font-variant-numeric: tabu
 _MOST_KEYS = 8
 
 
-def html_page(content: Sequence[Exhibit | str]) -> str:
+def html_page(content: Content) -> str:
     return _PAGE.format(language=language(), body=html_fragment(content))
 
 
-def html_fragment(content: Sequence[Exhibit | str]) -> str:
+def html_fragment(content: Content) -> str:
     return _FRAGMENT.format(body=html_body(content))
 
 
-def html_body(content: Sequence[Exhibit | str]) -> str:
+def html_body(content: Content) -> str:
     """The parts alone, for a page that has its own style sheet."""
     return "\n".join(map(_part, content))
 

@@ -13,14 +13,14 @@ from tui_ir.evaluation.report import Report, Reports
 from tui_ir.evaluation.tuning import Sweep
 from tui_ir.i18n import _
 from tui_ir.reading.formats.frames import DataFrame
-from tui_ir.render.blocks import Block, Exhibit, exhibits_in
+from tui_ir.render.blocks import Block, Content, Exhibit, exhibits_in
 from tui_ir.render.chart import Chart
 from tui_ir.render.comparison import test_table, verdict_lines
 from tui_ir.render.contrast import contrast_table, contrast_title
 from tui_ir.render.diagnosis import diagnoses_blocks, fix_facts, main_cause, worst_table
 from tui_ir.render.evaluation import export_reports, measure_table, test_facts
 from tui_ir.render.explanation import headline, ordered_rows, share_table
-from tui_ir.render.export import Content, export
+from tui_ir.render.export import export
 from tui_ir.render.heat_map import HeatMap
 from tui_ir.render.html import html_fragment
 from tui_ir.render.inks import Inks

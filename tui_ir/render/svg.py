@@ -117,11 +117,11 @@ def _table(table: Table) -> Element:
     drawing, left = _Drawing(), _LINE_HEIGHT
     for n, column in enumerate(columns):
         texts = [column.title, *(column.written(row[n]) for row in rows)]
-        styles = [None, *(row[n].style for row in rows)]
+        bolds = [False, *(row[n].is_bold for row in rows)]
         right = left + _LETTER_WIDTH * (max(map(cell_len, texts)) + 1)
         x, anchor = (left, "start") if column.text else (right, "end")
-        for line, (text, style) in enumerate(zip(texts, styles, strict=True), 1):
-            weight = "bold" if style and style.bold else "normal"
+        for line, (text, is_bold) in enumerate(zip(texts, bolds, strict=True), 1):
+            weight = "bold" if is_bold else "normal"
             drawing.text(x, line * _LINE_HEIGHT, text, anchor, font_weight=weight)
         left = right + _LINE_HEIGHT
     bottom = (len(rows) + 1.5) * _LINE_HEIGHT

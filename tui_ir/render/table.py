@@ -29,6 +29,10 @@ class Cell(NamedTuple):
     text: str | None = None
     """How the value is written for a reader, if not as the rest of its column."""
 
+    @property
+    def is_bold(self) -> bool:
+        return bool(self.style and self.style.bold)
+
     @classmethod
     def of_text(cls, line: Line) -> "Cell":
         """Text that a terminal shows in several styles."""

@@ -7,7 +7,8 @@ from random import Random
 from tui_ir.collection.local import LocalCollection
 from tui_ir.collection.opening import open_local
 from tui_ir.i18n import _
-from tui_ir.render.export import Content, export
+from tui_ir.render.blocks import Content
+from tui_ir.render.export import export
 from tui_ir.render.numbers import decimal
 from tui_ir.render.table import Column, Table
 from tui_ir.teaching.exercises.question import TOLERANCE, Question

@@ -7,7 +7,7 @@ from tui_ir.evaluation.exercises import evaluate_pattern
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
 from tui_ir.judging.agreement import agreements
-from tui_ir.render.export import Content
+from tui_ir.render.blocks import Content
 from tui_ir.render.numbers import decimal
 from tui_ir.render.table import Column, Table
 from tui_ir.render.working import gain_table, trace_table

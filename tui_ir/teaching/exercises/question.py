@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tui_ir.i18n import _
-from tui_ir.render.export import Content
+from tui_ir.render.blocks import Content
 from tui_ir.render.numbers import decimal
 
 Answer = int | float | list[int] | str

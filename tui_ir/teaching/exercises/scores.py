@@ -8,9 +8,8 @@ from statistics import mean
 from tui_ir.engine import LocalRanking, Ranking
 from tui_ir.i18n import _
 from tui_ir.plumbing.rounding import number
-from tui_ir.render.blocks import Picture
+from tui_ir.render.blocks import Content, Picture
 from tui_ir.render.explanation import full_explanation, working_lines
-from tui_ir.render.export import Content
 from tui_ir.render.inks import Inks
 from tui_ir.render.table import Table
 from tui_ir.render.text import plain

@@ -12,7 +12,7 @@ from tui_ir.i18n import _
 from tui_ir.plumbing.rounding import number
 from tui_ir.recommend import Recommender
 from tui_ir.recommend.ratings import Ratings
-from tui_ir.render.export import Content
+from tui_ir.render.blocks import Content
 from tui_ir.render.links import iterations_table, votes_table
 from tui_ir.render.numbers import decimal
 from tui_ir.render.ratings import arithmetic, parts_table

@@ -8,9 +8,10 @@ from itertools import islice
 
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
-from tui_ir.render.blocks import Exhibit
-from tui_ir.render.export import Content, export, latex_document
+from tui_ir.render.blocks import Content, Exhibit
+from tui_ir.render.export import export
 from tui_ir.render.html import html_body, html_fragment
+from tui_ir.render.latex import latex_document
 from tui_ir.render.text import Headline
 from tui_ir.teaching.exercises.exercise import Exercise
 from tui_ir.teaching.exercises.kinds import MOST_VARIANTS, kind_named, variants_of

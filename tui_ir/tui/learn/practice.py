@@ -8,9 +8,8 @@ from textual.binding import Binding
 from textual.screen import ModalScreen
 
 from tui_ir.i18n import N_, _
-from tui_ir.render.blocks import Block, draw
+from tui_ir.render.blocks import Block, draw, prose_blocks
 from tui_ir.render.palette import BAD, CHOSEN, FAINT, GOOD, STRONG
-from tui_ir.render.prose import prose_blocks
 from tui_ir.render.text import Line, span, wrap
 from tui_ir.teaching.exercises.exercise import Exercise
 from tui_ir.teaching.exercises.kinds import kind_named, variants_of
