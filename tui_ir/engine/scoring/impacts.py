@@ -7,6 +7,7 @@ such pairs occur, so each posting keeps a short code, its impact, into a table o
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from tui_ir.plumbing.parallel import in_parallel
 
 # The pairs of a length and a tf are numbered in a grid, which must stay small.
 _MOST_PAIRS = 1 << 24
+_DF = attrgetter("df")
 # Anything but Latin letters, digits and spaces, or capitals that could be an operator.
 _MAY_BE_SYNTAX = re.compile(r"[^A-Za-z0-9À-ÖØ-öø-ɏ ]|[A-Z]{2}")
 
@@ -115,36 +117,33 @@ class StoredWeights:
                     lists.append(ComputedShares(count, document_weights(self._weight, term)))
             elif (number := self._number_of(terms[0])) is not None:
                 lists.append(_StoredShares(self, number, count))
-        lists.sort(key=_rarity)
+        lists.sort(key=_DF)
         return lists
 
 
-def _rarity(term: ShareList) -> int:
-    return len(term.docs)
-
-
 class _StoredShares:
-    __slots__ = ("_codes", "_count", "_idf", "_stored", "docs", "highest")
+    __slots__ = ("_codes", "_count", "_idf", "_stored", "_term", "df", "docs")
 
     def __init__(self, stored: StoredWeights, term: int, count: int) -> None:
-        postings = slice(stored.offsets[term], stored.offsets[term + 1])
-        self.docs, self._codes = stored.docs[postings], stored.codes[postings]
-        self._stored, self._idf, self._count = stored, stored.idf[term], count
-        self.highest: float = stored.levels[stored.highest[term]] * self._idf * count
+        start, stop = stored.offsets[term], stored.offsets[term + 1]
+        self.docs, self._codes = stored.docs[start:stop], stored.codes[start:stop]
+        self._stored, self._term, self._idf = stored, term, stored.idf[term]
+        self.df, self._count = stop - start, count
+
+    @property
+    def highest(self) -> float:
+        return self._stored.levels[self._stored.highest[self._term]] * self._idf * self._count
 
     def shares(self, places: Array | None = None) -> Array:
-        shares = self._stored.table.take(
-            self._codes if places is None else self._codes.take(places)
-        )
+        shares = self._stored.table.take(self._codes if places is None else self._codes[places])
         shares *= self._idf
         return shares if self._count == 1 else shares * self._count
 
     def reaching(self, floor: float) -> Array:
-        code = bisect_left(self._stored.levels, floor / (self._idf * self._count))
-        return (self._codes >= code).nonzero()[0]
+        return self._codes >= bisect_left(self._stored.levels, floor / (self._idf * self._count))
 
     def kth(self, k: int) -> float:
-        if len(self._codes) < k:
+        if self.df < k:
             return 0.0
         return self._stored.levels[int(kth_largest(self._codes, k))] * self._idf * self._count
 

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tui_ir.engine.arrays import NOTHING, Array, find, kth_largest, union
+from tui_ir.engine.arrays import Array, find, kth_largest, union
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.scoring.formula_scorer import FormulaScorer, Weights
 from tui_ir.engine.scoring.scorer import Scorer
@@ -18,12 +18,14 @@ from tui_ir.engine.scoring.topk import Scored, at_least, best
 # Bounds are sums too, so they are trusted only this far.
 _SLACK = 1 - 1e-9
 _ABOVE_ZERO = 5e-324
-# So few postings are sooner added up all together than pruned one list after another.
+# Lists this short are sooner added up all together than pruned one after another.
 _FEW_POSTINGS = 3000
 # A binary search costs about as much as reading this many postings in a row.
 _SEARCH_COST = 32
 # Each excluded document makes the search one deeper, so past a few it is better not to prune.
 _MOST_EXCLUDED = 1000
+# NumPy would make an array of a plain 0 at every assignment.
+_VACANT = np.zeros((), np.uint16)
 
 
 def top_k(scorer: Scorer, k: int | None) -> Scored:
@@ -37,13 +39,16 @@ class ShareList(Protocol):
     """A term's posting list, with the positive share that it adds to each document's score."""
 
     docs: Array
-    highest: float
+    df: int
+
+    @property
+    def highest(self) -> float: ...
 
     def shares(self, places: Array | None = None) -> Array:
         """The shares at some places in the list, or all of them, in a new array."""
 
     def reaching(self, floor: float) -> Array:
-        """The places of the shares that are no lower than `floor`."""
+        """Whether each share is at least `floor`."""
 
     def kth(self, k: int) -> float:
         """The k-th highest share, or 0 if there are fewer."""
@@ -52,18 +57,18 @@ class ShareList(Protocol):
 class ComputedShares:
     """A share list from a formula's weights, times the term's weight in the query."""
 
-    __slots__ = ("_factor", "_weights", "docs", "highest")
+    __slots__ = ("_factor", "_weights", "df", "docs", "highest")
 
     def __init__(self, factor: float, weights: Weights) -> None:
         self._factor, self._weights = factor, weights
-        self.docs, self.highest = weights.docs, factor * weights.highest
+        self.docs, self.df, self.highest = weights.docs, weights.df, factor * weights.highest
 
     def shares(self, places: Array | None = None) -> Array:
         values = self._weights.values
-        return (values if places is None else values.take(places)) * self._factor
+        return (values if places is None else values[places]) * self._factor
 
     def reaching(self, floor: float) -> Array:
-        return (self._weights.values >= floor / self._factor).nonzero()[0]
+        return self._weights.values >= floor / self._factor
 
     def kth(self, k: int) -> float:
         return self._weights.kth(k) * self._factor
@@ -72,83 +77,113 @@ class ComputedShares:
 class Slots:
     """Finds documents among some candidates at one array access each, as a hash table would.
 
-    The table has a cell for every document. It is lent out and returned clean, so that a query's
-    cost does not grow with the collection, and its cells are narrow, to stay in the cache.
+    A table has a cell for every document. It is lent out and taken back, so that a query's cost
+    does not grow with the collection, and its cells are narrow, to stay in the cache.
     """
+
+    MOST = (1 << 16) - 1
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._spare: list[Array] = []
-        self._numbers = np.arange(1, 1 << 16, dtype=np.uint16)
-        self._zero = np.zeros((), np.uint16)
+        self._clean: list[Array] = []
+        self._used: list[Array] = []
+        self._numbers = np.arange(self.MOST + 1, dtype=np.uint16)
+
+    def _borrow(self, spare: list[Array]) -> Array:
+        try:
+            return spare.pop()
+        except IndexError:
+            return np.zeros(self._size, np.uint16)
+
+    def last_places(self, docs: Array) -> Array:
+        """For each of at most `MOST` documents, the last place at which it is listed."""
+        # Only the cells just written are read, so this table is never wiped.
+        table = self._borrow(self._used)
+        table[docs] = self._numbers[: len(docs)]
+        places = table.take(docs)
+        self._used.append(table)
+        return places
 
     def of(self, docs: Array, candidates: Array) -> Array:
-        """For each of `docs`, its last place among the `candidates`, from 1; or 0 if it is none."""
-        if len(candidates) > len(self._numbers):
+        """For each of `docs`, its place among the `candidates`, from 1; or 0 if it is none."""
+        if len(candidates) > self.MOST:
             table = np.zeros(self._size, np.uint32)
             table[candidates] = np.arange(1, len(candidates) + 1)
             return table.take(docs)
-        try:
-            table = self._spare.pop()
-        except IndexError:
-            table = np.zeros(self._size, np.uint16)
-        table[candidates] = self._numbers[: len(candidates)]
+        table = self._borrow(self._clean)
+        table[candidates] = self._numbers[1 : len(candidates) + 1]
         found = table.take(docs)
-        table[candidates] = self._zero
-        self._spare.append(table)
+        table[candidates] = _VACANT
+        self._clean.append(table)
         return found
 
 
 def max_score(lists: Sequence[ShareList], k: int, slots: Slots) -> Scored:
     """Documents that include the k best, ties and all, with their scores."""
+    if len(lists) == 1:
+        (places,) = lists[0].reaching(lists[0].kth(k) * _SLACK).nonzero()
+        return lists[0].docs[places], lists[0].shares(places)
     short, postings = 0, 0
     for term in lists:
-        if (postings := postings + len(term.docs)) > _FEW_POSTINGS:
+        postings += term.df
+        if term.df > _FEW_POSTINGS or postings > slots.MOST:
             break
         short += 1
-    docs, sums = _added_up(lists[:short], slots)
+    if short > 1:
+        docs, sums = _added_up(lists[:short], slots)
+        threshold = kth_largest(sums, k) * _SLACK if len(sums) > k else 0
+        docs, sums = at_least(max(threshold - _most(lists[short:]), _ABOVE_ZERO), docs, sums)
+    else:
+        docs, sums, short = lists[0].docs.astype(np.intp), lists[0].shares(), 1
     for place in range(short, len(lists)):
-        term, later = lists[place], sum([after.highest for after in lists[place + 1 :]])
-        threshold = (kth_largest(sums, k) if len(sums) >= k else term.kth(k)) * _SLACK
-        if threshold > term.highest + later:
-            docs, sums = at_least(threshold - term.highest - later, docs, sums)
-            if len(docs) * _SEARCH_COST < len(term.docs):
-                places, found = find(term.docs, docs)
-                sums[found] += term.shares(places[found])
-                continue
-        docs, sums = _joined(docs, sums, term, threshold - later, later, k, slots)
+        docs, sums = _joined(docs, sums, lists[place], _most(lists[place + 1 :]), k, slots)
     return docs, sums
 
 
+def _most(lists: Sequence[ShareList]) -> float:
+    """The most that these terms can add to a score."""
+    return sum([term.highest for term in lists]) if lists else 0
+
+
 def _added_up(lists: Sequence[ShareList], slots: Slots) -> Scored:
-    """Every document of any of the lists, with the sum of its shares."""
-    if len(lists) < 2:
-        return (lists[0].docs.astype(np.intp), lists[0].shares()) if lists else (NOTHING, NOTHING)
+    """The lists end to end, with each document's sum at its last place and 0 at its others."""
     docs = np.concatenate([term.docs for term in lists], dtype=np.intp)
-    # Each document's shares gather at its last place, and leave a zero at its others.
-    sums = np.bincount(slots.of(docs, docs), np.concatenate([term.shares() for term in lists]))
-    return at_least(_ABOVE_ZERO, docs, sums[1:])
+    shares = np.concatenate([term.shares() for term in lists])
+    return docs, np.bincount(slots.last_places(docs), shares)
 
 
 def _joined(
-    docs: Array, sums: Array, term: ShareList, floor: float, later: float, k: int, slots: Slots
+    docs: Array, sums: Array, term: ShareList, later: float, k: int, slots: Slots
 ) -> Scored:
-    """Add a term to the candidates, and let in its other documents whose share reaches `floor`."""
-    entering = term.reaching(floor) if term.highest >= floor else NOTHING
-    if not len(docs):
-        return term.docs.take(entering).astype(np.intp), term.shares(entering)
-    slot = slots.of(term.docs, docs)
-    is_shared = slot.astype(bool)
-    (shared,) = is_shared.nonzero()
-    sums[slot.take(shared).astype(np.intp) - 1] += term.shares(shared)
+    """The candidates after one more term, when those still to come add at most `later`."""
+    if len(docs) * _SEARCH_COST < term.df:
+        places, holders = find(term.docs, docs)
+        shared = places[holders]
+    else:
+        slot = slots.of(term.docs, docs)
+        (shared,) = slot.astype(bool).nonzero()
+        holders = slot[shared].astype(np.intp) - 1
+    if len(shared):
+        sums[holders] += term.shares(shared)
+
+    floor = (kth_largest(sums, k) if len(sums) >= k else term.kth(k)) * _SLACK - later
+    if floor > 0:
+        docs, sums = at_least(floor, docs, sums)
+    if term.highest < floor:
+        return docs, sums
+
+    entering = _others(term.reaching(floor), shared)
     if len(entering) > 50 * k and floor + later < term.highest:
         # The term alone gives k documents this much, so the k-th score is no lower.
-        entering = term.reaching(max(floor, term.kth(k) * _SLACK - later))
-    if not len(entering):
-        return docs, sums
-    entering = entering[~is_shared.take(entering)]
-    new_docs, new_sums = term.docs.take(entering), term.shares(entering)
+        entering = _others(term.reaching(max(floor, term.kth(k) * _SLACK - later)), shared)
+    new_docs, new_sums = term.docs[entering], term.shares(entering)
     return np.concatenate((docs, new_docs)), np.concatenate((sums, new_sums))
+
+
+def _others(chosen: Array, places: Array) -> Array:
+    """Where `chosen` is true, besides these places."""
+    chosen[places] = False
+    return chosen.nonzero()[0]
 
 
 def contenders(scorer: FormulaScorer, k: int) -> Scored | None:

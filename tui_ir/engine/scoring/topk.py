@@ -19,9 +19,9 @@ def best(docs: Array, scores: Array, k: int | None) -> Scored:
             (kept,) = ((scores > kth) | (docs <= last)).nonzero()
             docs, scores = docs[kept], scores[kept]
     order = np.lexsort((docs, -scores))[:k]
-    return docs.take(order), scores.take(order)
+    return docs[order], scores[order]
 
 
 def at_least(floor: float, docs: Array, scores: Array) -> Scored:
     (kept,) = (scores >= floor).nonzero()
-    return docs.take(kept), scores.take(kept)
+    return docs[kept], scores[kept]
