@@ -96,13 +96,14 @@ def index_of(members: Array, value: int) -> int | None:
 
 
 def contains(members: Array, wanted: Array) -> Array:
-    """Which of the sorted `wanted` values are in the set `members`."""
-    if len(wanted) < 1000 or len(wanted) * 8 < len(members) or not len(members):
+    """Which of the `wanted` values are in the set `members`."""
+    size = members.item(-1) + 2 if len(members) else 1
+    # A binary search costs as much as marking 16 members in a table of flags, or wiping 1,000.
+    if len(wanted) < 100 + len(members) // 16 + size // 1000:
         return find(members, wanted)[1]
-    # Past a few lookups, a table of flags beats binary search.
-    flags = np.zeros(int(max(members[-1], wanted[-1])) + 1, bool)
-    flags[members] = True
-    return flags.take(wanted)
+    flags = np.zeros(size, bool)
+    flags[members.astype(np.intp)] = True
+    return flags.take(wanted, mode="clip")
 
 
 def union(sets: Sequence[Array]) -> Array:

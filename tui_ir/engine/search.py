@@ -10,7 +10,7 @@ The query `sun sea` passes through five files, of which this is the first.
    adds up each document's weights.
 
 Then `rank` sorts the documents. The faster ways to the first k are in `scoring/`: `maxscore.py`,
-`impacts.py` and `batch.py`. Each gives what `rank` gives, to the last bit, and is tested to.
+`shortcut.py`, `impacts.py` and `batch.py`. Each gives what `rank` gives, to the last bit.
 """
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
@@ -39,12 +39,10 @@ from tui_ir.engine.query.syntax import Span
 from tui_ir.engine.query.terms import Term
 from tui_ir.engine.ranking import LocalRanking
 from tui_ir.engine.scoring.batch import batch_of
-from tui_ir.engine.scoring.formula import Operation
 from tui_ir.engine.scoring.formula_scorer import FormulaScorer
-from tui_ir.engine.scoring.impacts import StoredWeights, plain_words
-from tui_ir.engine.scoring.maxscore import max_score
 from tui_ir.engine.scoring.scorer import Scorer
-from tui_ir.engine.scoring.topk import Scored, best
+from tui_ir.engine.scoring.shortcut import Shortcut
+from tui_ir.engine.scoring.topk import Scored
 from tui_ir.engine.system import Fusion, System
 from tui_ir.errors import QueryError, SettingError
 from tui_ir.i18n import _
@@ -126,8 +124,8 @@ class Searcher:
         if k is None and not sort:
             scorer = self.scorer(request)
             return LocalRanking(rank(scorer), scorer, self.scopes)
-        is_free = not (within or without or sort)
-        if k and is_free and (hits := self._shortcut(text, literal, k)):
+        shortcut = None if within or without or sort else self._shortcut
+        if k and shortcut and (hits := shortcut.top_k(text, literal, k)):
             return LocalRanking(hits, partial(self.scorer, request), self.scopes)
         return LocalRanking.of(self.scorer(request), self.scopes, k, sort)
 
@@ -190,21 +188,14 @@ class Searcher:
         match, phrases = stated("match") or "any", float(stated("phrases") or 0)
         return Refinement(synonyms, match, phrases, self.scope, self._look_up)
 
-    def _shortcut(self, text: str, literal: bool, k: int) -> Scored | None:
-        """The hits of plain words under the default model, whose weights are kept on disk."""
-        if (words := plain_words(text, literal, self.target.dialect)) and (
-            stored := self._stored_weights
-        ):
-            lists = stored.lists(words)
-            return best(*max_score(lists, k, stored.slots), k) if lists else None
-        return None
-
     @cached_property
-    def _stored_weights(self) -> StoredWeights | None:
-        if not (self.system.is_default_model and StoredWeights.suit(self.scope)):
-            return None
-        assert self.system.formula and isinstance(self.system.formula.document, Operation)
-        return StoredWeights(self.system.formula.document, self.scope)
+    def _shortcut(self) -> Shortcut | None:
+        system, formula = self.system, self.system.formula
+        changes_words = self._is_refined or system.feedback or self.index.counts
+        is_any_word = system.model.ranked and not self.target.dialect.all_words
+        if formula and formula.is_plain_sum and is_any_word and not changes_words:
+            return Shortcut(formula, self.scope, system.is_default_model)
+        return None
 
     def similar(self, doc: int, k: int | None) -> LocalRanking:
         """Search with a document's own terms and counts, leaving the document out."""

@@ -24,6 +24,8 @@ from tui_ir.engine.arrays import (
 from tui_ir.engine.index.spool import pieces_of
 
 MAX_POSITIONS = 2**32 - 1
+# Up to so many words, a step of Python for each costs less than the array operations for all.
+_FEW_WORDS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,17 +116,22 @@ class PositionalIndex:
         return (self.offsets.take(places + 1, mode="clip") - self.offsets.take(places)) * found
 
     def total(self, words: Array) -> int:
-        if len(words) == 1:
-            return len(self.positions_of(words))
+        if len(words) <= _FEW_WORDS:
+            start = self.offsets.item
+            return sum([start(row + 1) - start(row) for row in self.rows_of(words).tolist()])
         return int(self.counts(words).sum())
 
     def positions_of(self, words: Array) -> Array:
         """Every position of any of these words, in order."""
         chosen = self.rows_of(words)
-        if len(chosen) == 1:
-            row = chosen.item()
-            return self.positions[self.offsets.item(row) : self.offsets.item(row + 1)]
-        positions = rows(self.positions, self.offsets, chosen)[0] if len(chosen) else NOTHING.copy()
+        if len(chosen) > _FEW_WORDS:
+            positions = rows(self.positions, self.offsets, chosen)[0]
+        else:
+            start = self.offsets.item
+            lists = [self.positions[start(row) : start(row + 1)] for row in chosen.tolist()]
+            if len(lists) == 1:
+                return lists[0]
+            positions = np.concatenate([NOTHING, *lists])
         positions.sort()
         return positions
 

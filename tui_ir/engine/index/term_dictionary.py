@@ -108,16 +108,24 @@ class TermDictionary(Strings):
 
     def place(self, string: str) -> int:
         """How many entries sort before `string`."""
-        head = string.encode()[:8]
-        prefix = int.from_bytes(head.ljust(8, b"\0"))
-        low = bisect_left(self._prefixes, prefix)
-        if len(head) < 8 and "\0" not in string:
-            return low
-        return bisect_left(self, string, low, bisect_right(self._prefixes, prefix, low))
+        return self._search(string)[0]
 
     def find(self, string: str) -> int | None:
-        number = self.place(string)
-        return number if number < len(self._prefixes) and self[number] == string else None
+        number, is_there = self._search(string)
+        return number if is_there else None
+
+    def _search(self, string: str) -> tuple[int, bool]:
+        head, prefixes = string.encode()[:8], self._prefixes
+        prefix = int.from_bytes(head.ljust(8, b"\0"))
+        low = bisect_left(prefixes, prefix)
+        if low == len(prefixes) or prefixes[low] != prefix:
+            return low, False
+        # A short string is all in its prefix, and a long one is often the first to have it.
+        if (len(head) < 8 and "\0" not in string) or self[low] == string:
+            return low, True
+        high = bisect_right(prefixes, prefix, low)
+        low = bisect_left(self, string, low, high)
+        return low, low < high and self[low] == string
 
     def starting_with(self, prefix: str) -> Array:
         return np.arange(self.place(prefix), self.place(prefix + LAST_CHARACTER))

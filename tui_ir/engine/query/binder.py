@@ -16,6 +16,8 @@ from tui_ir.engine.query.syntax import Node, Span
 from tui_ir.errors import QueryError
 from tui_ir.i18n import _
 
+_GROUPS = (syntax.SideBySide, syntax.And, syntax.Or)
+
 
 class Target(Protocol[C]):
     """An engine that a query is bound to. It makes the clauses, and the binder arranges them."""
@@ -87,9 +89,7 @@ class _Binder(Generic[C]):
         return self._roles(node, self._children(node, around, quoting), around)
 
     def _children(self, node: Node, around: Operand, quoting: bool) -> list[_Bound[C]]:
-        children: Sequence[Node] = [node]
-        if isinstance(node, syntax.SideBySide | syntax.And | syntax.Or):
-            children = node.children
+        children: Sequence[Node] = node.children if isinstance(node, _GROUPS) else [node]
         if quoting and isinstance(node, syntax.SideBySide):
             children = _in_phrases(children)
         return [bound for child in children if (bound := self._bind(child, around, quoting))]
@@ -97,16 +97,21 @@ class _Binder(Generic[C]):
     def _roles(self, node: Node, children: list[_Bound[C]], around: Operand) -> BooleanQuery[C]:
         if isinstance(node, syntax.Or):
             return BooleanQuery(should=tuple(map(self._unsigned, children)))
-        kept = [child for child in children if child.sign != "-"]
-        # Values side by side in one field, as in `genre:(drama comedy)`, are still choices.
-        wanted = [child for child in kept if child.scores or around.field]
+        wanted, filters, excluded = [], [], []
+        for child in children:
+            if child.sign == "-":
+                excluded.append(child.clause)
+            # Values side by side in one field, as in `genre:(drama comedy)`, are still choices.
+            elif child.scores or around.field:
+                wanted.append(child)
+            else:
+                filters.append(child.clause)
         needs_all = len(wanted) > 1 and (isinstance(node, syntax.And) or self._dialect.all_words)
-        return BooleanQuery(
-            should=tuple(child.clause for child in wanted if not (needs_all or child.sign)),
-            must=tuple(child.clause for child in wanted if needs_all or child.sign),
-            filter=tuple(child.clause for child in kept if not (child.scores or around.field)),
-            must_not=tuple(child.clause for child in children if child.sign == "-"),
-        )
+        should: list[C] = []
+        must: list[C] = []
+        for child in wanted:
+            (must if needs_all or child.sign else should).append(child.clause)
+        return BooleanQuery(tuple(should), tuple(must), tuple(filters), tuple(excluded))
 
     def _unsigned(self, bound: _Bound[C]) -> C:
         is_excluded = bound.sign == "-"
@@ -119,6 +124,8 @@ class _Binder(Generic[C]):
     def _bind(self, node: Node, around: Operand, quoting: bool) -> _Bound[C] | None:
         """None if the node holds nothing but stop words."""
         match node:
+            case syntax.Word():
+                return self._word(node, around, quoting)
             case syntax.SideBySide() | syntax.And() | syntax.Or():
                 children = self._children(node, around, quoting)
                 if len(children) < 2:
@@ -135,17 +142,23 @@ class _Binder(Generic[C]):
                 return self._bind(child, around._replace(boost=around.boost * factor), quoting)
             case syntax.InField():
                 return self._in_field(node, around, quoting)
-            case syntax.Word(text) if node.span in self._pairs:
-                message = _("no document has “{run}”, so it was searched by pairs of characters")
-                self.slips.append(Note(message.format(run=text), node.span))
-                return self._bind(self._pairs[node.span], around, quoting)
-            case syntax.Word(text) if quoting or node.span in self._quoted:
-                node = syntax.Phrase(text, span=node.span)
-        return self._operand(around._replace(node=as_range(node) if around.field else node))
+        return self._operand(node, around)
 
-    def _operand(self, operand: Operand) -> _Bound[C] | None:
+    def _word(self, word: syntax.Word, around: Operand, quoting: bool) -> _Bound[C] | None:
+        if word.span in self._pairs:
+            message = _("no document has “{run}”, so it was searched by pairs of characters")
+            self.slips.append(Note(message.format(run=word.text), word.span))
+            return self._bind(self._pairs[word.span], around, quoting)
+        is_quoted = quoting or word.span in self._quoted
+        return self._operand(
+            syntax.Phrase(word.text, span=word.span) if is_quoted else word, around
+        )
+
+    def _operand(self, node: Node, around: Operand) -> _Bound[C] | None:
+        field = around.field
+        node = as_range(node) if field else node
+        operand = Operand(node, *around[1:])
         self.operands.append(operand)
-        node, field = operand.node, operand.field
         clause = self._target.operand(operand)
         if clause is None:
             self.stop_words += [node.span] * isinstance(node, syntax.Word)

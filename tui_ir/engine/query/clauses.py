@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
 from tui_ir.engine.arrays import Array, contains, index_of, union
 from tui_ir.engine.query.expansion import Like
 from tui_ir.engine.query.terms import Term
+
+_ESTIMATE = attrgetter("estimate")
 
 
 class Clause:
@@ -20,9 +23,6 @@ class Clause:
 
     @cached_property
     def docs(self) -> Array:
-        return self.evaluate()
-
-    def evaluate(self) -> Array:
         raise NotImplementedError
 
     def holds(self, candidates: Array) -> Array:
@@ -53,16 +53,13 @@ class HasTerm(Clause):
     """The documents on a term's posting list."""
 
     def __init__(self, term: Term) -> None:
-        self.term, self.label, self.estimate = term, term.label, term.df
+        self.term, self.label, self.docs, self.estimate = term, term.label, term.docs, term.df
 
     @property
     def has_plain_word(self) -> bool:
         shape = self.term.shape
         is_word = not shape.needs_positions and isinstance(shape.runs[0][0], Like)
         return is_word and not self.term.scope.label
-
-    def evaluate(self) -> Array:
-        return self.term.docs
 
     def matches(self, doc: int) -> bool:
         return index_of(self.docs, doc) is not None
@@ -83,7 +80,8 @@ class NoneOf(Clause):
     def __init__(self, child: Clause, size: int) -> None:
         self.children, self.estimate = [child], size
 
-    def evaluate(self) -> Array:
+    @cached_property
+    def docs(self) -> Array:
         flags = np.ones(self.estimate, bool)
         flags[self.children[0].docs] = False
         return flags.nonzero()[0].astype(np.uint32)
@@ -102,9 +100,10 @@ class AnyOf(Clause):
 
     def __init__(self, children: Sequence[Clause]) -> None:
         self.children = children
-        self.estimate = sum(child.estimate for child in children)
+        self.estimate = sum(map(_ESTIMATE, children))
 
-    def evaluate(self) -> Array:
+    @cached_property
+    def docs(self) -> Array:
         return union([child.docs for child in self.children])
 
     def holds(self, candidates: Array) -> Array:
@@ -127,10 +126,11 @@ class AllOf(Clause):
 
     def __init__(self, children: Sequence[Clause]) -> None:
         self.children = children
-        self.estimate = min(child.estimate for child in children)
+        self.estimate = min(map(_ESTIMATE, children))
 
-    def evaluate(self) -> Array:
-        smallest, *others = sorted(self.children, key=lambda child: child.estimate)
+    @cached_property
+    def docs(self) -> Array:
+        smallest, *others = sorted(self.children, key=_ESTIMATE)
         docs = smallest.docs
         for child in others:
             docs = docs[child.holds(docs)]

@@ -142,10 +142,12 @@ def dictionary_order(word: str) -> str:
 
 def slots_of(text: str) -> list[Slot]:
     """The words and patterns of `text`, in order."""
+    if not has_wildcard(text):
+        return list(map(Like, words_of(text)))
     slots: list[Slot] = []
     for piece in _WORD_WITH_WILDCARDS.findall(_with_plain_urls(text)):
         if not has_wildcard(piece):
-            slots += map(Like, words_of(piece))
+            slots += slots_of(piece)
         elif UNSPACED.search(piece):
             # Each character is a word, and a run of them is found inside any longer run.
             for token in regex.findall(rf"{TOKEN.pattern}|\?", piece, regex.V1):

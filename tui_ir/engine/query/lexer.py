@@ -94,13 +94,13 @@ def _operator(text: str, span: Span, lower_case: bool) -> Token | None:
         text = text.upper()
     if text in _OPERATORS:
         return Token(_OPERATORS[text], span)
-    if near := _NEAR.fullmatch(text):
+    if text.startswith("NEAR") and (near := _NEAR.fullmatch(text)):
         return Token("NEAR", span, int(near[1] or DEFAULT_NEAR))
     return Token("NEAR", span) if text == "SENTENCE" else None
 
 
 def _word(text: str, span: Span) -> Atom:
-    if fuzzy := _FUZZY.fullmatch(text):
+    if "~" in text and (fuzzy := _FUZZY.fullmatch(text)):
         return Fuzzy(fuzzy[1], int(fuzzy[2] or 1), span=span)
     return Word(text, span=span)
 

@@ -112,7 +112,7 @@ def _compounds(
         if not isinstance(run[first], Like):
             continue
         shared = words[first][contains(compounds, words[first])]
-        for word in shared[contains(words[first + 1], shared)].tolist():
+        for word in shared[contains(words[first + 1], shared)].tolist() if len(shared) else ():
             parts = parts_of(field.reader.segment.words[word])
             for start in range(len(parts)):
                 for stop, (part, slot) in enumerate(zip(parts[start:], run[first:], strict=False)):

@@ -63,7 +63,7 @@ class Query(BooleanQuery[Clause]):
 
     @property
     def matches(self) -> Array:
-        return self.clause.docs if self.clause else NOTHING
+        return clause.docs if (clause := self.clause) else NOTHING
 
     @property
     def constraint(self) -> Clause | None:

@@ -26,12 +26,7 @@ class FormulaScorer(Scorer):
         self.formula, self.query, self.scope = formula, query, scope
         self.ranked = formula.document is not None
         self._terms = summing_order(query.terms)
-        self.addends: list[tuple[float, Weights]] = []
-        """For each term, its weight in the query and its weights in the documents."""
-        if (document := formula.document) is not None:
-            in_query = query_weights(formula.query, self._terms, scope)
-            for place, entry in enumerate(self._terms):
-                self.addends.append((in_query[place], document_weights(document, entry.term)))
+        self.addends = addends_of(formula, self._terms, scope)
 
     def score(self, docs: Array) -> Array:
         sums = self._sums(docs)
@@ -53,7 +48,7 @@ class FormulaScorer(Scorer):
             return accumulators.take(docs)
         # A few documents are sooner looked up in each posting list.
         sums = np.zeros(len(docs))
-        for in_query, weights in self.addends:
+        for in_query, weights in self.addends if len(docs) else ():
             sums += in_query * weights.at(docs)
         return sums
 
@@ -80,6 +75,16 @@ class FormulaScorer(Scorer):
     def rows(self, doc: int) -> list[Contribution]:
         addends = [(in_query, weights.values) for in_query, weights in self.addends]
         return Breakdown(self.formula, self._statistics(doc), addends).rows(self.query.terms)
+
+
+def addends_of(
+    formula: Formula, terms: Sequence[QueryTerm], scope: Scope
+) -> list[tuple[float, "Weights"]]:
+    """For each term, its weight in the query and its weights in the documents."""
+    if formula.document is None:
+        return []
+    in_documents = [document_weights(formula.document, entry.term) for entry in terms]
+    return list(zip(query_weights(formula.query, terms, scope), in_documents, strict=True))
 
 
 def query_weights(expression: Expression, terms: Sequence[QueryTerm], scope: Scope) -> list[float]:

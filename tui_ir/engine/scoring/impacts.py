@@ -4,31 +4,28 @@ BM25's weight is a term's idf times a function of a posting's tf and its documen
 such pairs occur, so each posting keeps a short code, its impact, into a table of that function.
 """
 
-import re
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import attrgetter
 
 import numpy as np
 
-from tui_ir.engine.analysis.words import UNSPACED, words_of
 from tui_ir.engine.arrays import Array, kth_largest, narrowest
 from tui_ir.engine.index.inverted_index import BLOCK
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.index.spool import page_out
 from tui_ir.engine.query.lookup import word_term
-from tui_ir.engine.query.parser import MAX_CHARACTERS, Dialect
 from tui_ir.engine.scoring.formula import Operation
 from tui_ir.engine.scoring.formula_scorer import document_weights
-from tui_ir.engine.scoring.maxscore import ComputedShares, ShareList, slots_for
+from tui_ir.engine.scoring.maxscore import ComputedShares, ShareList
 from tui_ir.engine.scoring.statistics import Statistics
 from tui_ir.plumbing.parallel import in_parallel
 
 # The pairs of a length and a tf are numbered in a grid, which must stay small.
 _MOST_PAIRS = 1 << 24
+_WORDS_KEPT = 10_000
 _DF = attrgetter("df")
-# Anything but Latin letters, digits and spaces, or capitals that could be an operator.
-_MAY_BE_SYNTAX = re.compile(r"[^A-Za-z0-9À-ÖØ-öø-ɏ ]|[A-Z]{2}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +85,7 @@ class StoredWeights:
         )
         self.docs, self.codes, self.table = index.docs, impacts.codes, impacts.table
         self._terms_of, self._number_of = scope.vocabularies[0].terms_of, index.terms.find
-        self.slots = slots_for(scope.index)
+        self._look_up = lru_cache(_WORDS_KEPT)(self._read)
         # Indexing a memoryview gives Python values at a fraction of NumPy's cost.
         self.offsets, self.idf = index.offsets.data, impacts.idf.data
         self.highest, self.levels = impacts.highest.data, impacts.table.data
@@ -96,7 +93,7 @@ class StoredWeights:
     @staticmethod
     def suit(scope: Scope) -> bool:
         """Whether the scope has whole counts of its own, in one index that need not be merged."""
-        if scope.index.counts or not scope.is_one_piece or not len(scope.inverted_index.docs):
+        if not scope.is_one_piece or not len(scope.inverted_index.docs):
             return False
         tf, lengths = scope.inverted_index.tf, scope.inverted_index.lengths
         most_tf = min(np.iinfo(tf.dtype).max, lengths.max()) if tf.dtype.kind == "u" else np.inf
@@ -104,21 +101,20 @@ class StoredWeights:
 
     def lists(self, words: list[str]) -> list[ShareList]:
         """One for each distinct term that some document has, in the order of summing."""
-        counts: dict[tuple[str, ...], int] = {}
-        spelled = {}
+        found: dict[tuple[str, ...], ShareList] = {}
         for word in words:
-            if terms := self._terms_of(word):
-                counts[terms], spelled[terms] = counts.get(terms, 0) + 1, word
-        lists: list[ShareList] = []
-        for terms, count in counts.items():
-            if len(terms) > 1:
+            terms, shares = self._look_up(word)
+            if len(terms) > 1 and (term := word_term(word, self._scope)) and term.df:
                 # A word whose spellings have several stems has a list that is not stored.
-                if (term := word_term(spelled[terms], self._scope)) and term.df:
-                    lists.append(ComputedShares(count, document_weights(self._weight, term)))
-            elif (number := self._number_of(terms[0])) is not None:
-                lists.append(_StoredShares(self, number, count))
-        lists.sort(key=_DF)
-        return lists
+                shares = ComputedShares(1, document_weights(self._weight, term))
+            if shares:
+                found[terms] = found[terms].once_more() if terms in found else shares
+        return sorted(found.values(), key=_DF)
+
+    def _read(self, word: str) -> tuple[tuple[str, ...], ShareList | None]:
+        terms = self._terms_of(word)
+        number = self._number_of(terms[0]) if len(terms) == 1 else None
+        return terms, None if number is None else _StoredShares(self, number, 1)
 
 
 class _StoredShares:
@@ -134,6 +130,9 @@ class _StoredShares:
     def highest(self) -> float:
         return self._stored.levels[self._stored.highest[self._term]] * self._idf * self._count
 
+    def once_more(self) -> ShareList:
+        return _StoredShares(self._stored, self._term, self._count + 1)
+
     def shares(self, places: Array | None = None) -> Array:
         shares = self._stored.table.take(self._codes if places is None else self._codes[places])
         shares *= self._idf
@@ -146,10 +145,3 @@ class _StoredShares:
         if self.df < k:
             return 0.0
         return self._stored.levels[int(kth_largest(self._codes, k))] * self._idf * self._count
-
-
-def plain_words(text: str, literal: bool, dialect: Dialect) -> list[str] | None:
-    """The words of a query in which any word will do; None if it may mean more than that."""
-    if dialect.all_words or len(text) > MAX_CHARACTERS:
-        return None
-    return None if (UNSPACED if literal else _MAY_BE_SYNTAX).search(text) else words_of(text)

@@ -11,6 +11,7 @@ import numpy as np
 
 from tui_ir.engine.arrays import Array, find, kth_largest, union
 from tui_ir.engine.index.index import Index
+from tui_ir.engine.scoring.formula import Formula
 from tui_ir.engine.scoring.formula_scorer import FormulaScorer, Weights
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.topk import Scored, at_least, best
@@ -31,8 +32,10 @@ _VACANT = np.zeros((), np.uint16)
 def top_k(scorer: Scorer, k: int | None) -> Scored:
     """The first k of the whole ranking, without scoring what MaxScore can rule out."""
     pruned = contenders(scorer, k) if k and isinstance(scorer, FormulaScorer) else None
-    docs, scores = pruned or (scorer.matches, scorer.score(scorer.matches))
-    return best(docs, scores, k)
+    if pruned:
+        return best(*pruned, k)
+    docs = scorer.matches
+    return best(docs, scorer.score(docs), k)
 
 
 class ShareList(Protocol):
@@ -53,6 +56,9 @@ class ShareList(Protocol):
     def kth(self, k: int) -> float:
         """The k-th highest share, or 0 if there are fewer."""
 
+    def once_more(self) -> "ShareList":
+        """The list of a query that names the term one more time."""
+
 
 class ComputedShares:
     """A share list from a formula's weights, times the term's weight in the query."""
@@ -72,6 +78,9 @@ class ComputedShares:
 
     def kth(self, k: int) -> float:
         return self._weights.kth(k) * self._factor
+
+    def once_more(self) -> ShareList:
+        return ComputedShares(self._factor + 1, self._weights)
 
 
 class Slots:
@@ -189,10 +198,8 @@ def _others(chosen: Array, places: Array) -> Array:
 def contenders(scorer: FormulaScorer, k: int) -> Scored | None:
     """MaxScore for a scorer. None if it does not apply, as under a filter or negative weights."""
     query = scorer.query
-    is_positive = all(factor > 0 and weights.lowest > 0 for factor, weights in scorer.addends)
-    if not (scorer.addends and is_positive and scorer.formula.is_plain_sum and query.is_any_term):
+    if not (query.is_any_term and (lists := share_lists(scorer.formula, scorer.addends))):
         return None
-    lists = [ComputedShares(factor, weights) for factor, weights in scorer.addends]
     slots = slots_for(scorer.scope.index)
     if not query.must_not:
         return max_score(lists, k, slots)
@@ -202,6 +209,16 @@ def contenders(scorer: FormulaScorer, k: int) -> Scored | None:
     docs, sums = max_score(lists, k + len(excluded), slots)
     kept = ~find(excluded, docs)[1]
     return docs[kept], sums[kept]
+
+
+def share_lists(formula: Formula, addends: Sequence[tuple[float, Weights]]) -> list[ShareList]:
+    """One for each term; none unless a score is a sum of positive shares."""
+    lists: list[ShareList] = [
+        ComputedShares(factor, weights)
+        for factor, weights in addends
+        if factor > 0 and weights.lowest > 0
+    ]
+    return lists if formula.is_plain_sum and len(lists) == len(addends) else []
 
 
 def slots_for(index: Index) -> Slots:
