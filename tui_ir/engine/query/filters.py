@@ -3,6 +3,7 @@
 import math
 import re
 from datetime import datetime
+from functools import cached_property
 
 import numpy as np
 
@@ -46,7 +47,8 @@ class InInterval(Clause):
         # NaN, which stands for no value, is inside nothing.
         return (values >= self._low) & (values < self._high)
 
-    def evaluate(self) -> Array:
+    @cached_property
+    def docs(self) -> Array:
         return self._inside(self._values).nonzero()[0].astype(np.uint32)
 
     def holds(self, candidates: Array) -> Array:
