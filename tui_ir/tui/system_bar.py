@@ -66,13 +66,13 @@ class SystemView:
     settings: list[Setting]
 
 
-def _name(setting: str) -> str:
+def setting_name(setting: str) -> str:
     return _(_NAMES[setting]) if setting in _NAMES else setting
 
 
 def _label(name: str, value: Value, style: Style) -> Line:
     part, dot, own = name.rpartition(".")
-    said, text = _name(own), "∞" if value == math.inf else show_value(value)
+    said, text = setting_name(own), "∞" if value == math.inf else show_value(value)
     if phrase := _PHRASES.get((own, text)):
         said, _space, text = _(phrase).rpartition(" ")
     label = [] if name == "model" else span(f"{part}{dot}{said} ", FAINT)
@@ -195,7 +195,7 @@ class SystemBar(Canvas[SystemView], HasKeys, can_focus=True):
         chosen = self.chosen
         system = self.view.state.system
         parameter, value = next(entry for entry in self.view.settings if entry[0].name == chosen)
-        lines = [span(f"{_name(chosen)}: {_(parameter.meaning)}", FAINT)]
+        lines = [span(f"{setting_name(chosen)}: {_(parameter.meaning)}", FAINT)]
         if chosen in ANALYSIS:
             analyzer = with_postings(self.view.collection, _("analysis")).analyzer(system)
             return lines + stages_table(analyzer, self.view.state.query[:300]).lines(width)

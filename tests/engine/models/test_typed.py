@@ -30,6 +30,12 @@ def test_a_typed_bm25_is_bm25():
     assert swept[0] == approx(swept[1])
 
 
+def test_a_formula_can_be_typed_as_spanish_shows_it(corpus):
+    english, spanish = (typed(f"tf/(tf + {text})") for text in ("length/mean", "longitud/media"))
+    assert corpus.search("sun", spanish).scores.tolist() == approx([3 / 5, 1 / 2, 3 / 7])
+    assert spanish.parameters.keys() == english.parameters.keys()
+
+
 def test_random_arithmetic_agrees_with_pythons(corpus):
     random = Random(2)
     known = {"tf": 2, "df": 3, "cf": 4, "N": 4, "length": 3, "mean": 1.5, "ln": math.log}

@@ -21,6 +21,8 @@ STATISTICS = {
 }
 """What each side of a formula may ask the engine for."""
 MAX_TOKENS = 150
+# A formula that is shown in Spanish can be typed as it is shown, whatever the language is then.
+_IN_SPANISH = {"longitud": "length", "media": "mean"}
 _FUNCTIONS = {"ln": "ln", "log2": "log₂", "log10": "log₁₀", "sqrt": "√", "exp": "exp"}
 _EXTREMES = ("min", "max")
 _ADDING = {"+": " + ", "-": " − ", "−": " − "}
@@ -179,6 +181,7 @@ class _Parser:
         return reduce(lambda left, right: Extreme(name, left, right), arguments)
 
     def _name(self, name: str, start: int) -> Expression:
+        name = _IN_SPANISH.get(name, name)
         if name in STATISTICS[self._side]:
             return Symbol(name)
         if name in _FUNCTIONS or name in _EXTREMES:

@@ -15,12 +15,13 @@ from tui_ir.i18n import N_, _
 from tui_ir.render.chart import Series, map_of
 from tui_ir.render.numbers import decimal, decimals
 from tui_ir.render.palette import FAINT, KEY, RULE, STRONG, Ink, ink
-from tui_ir.render.table import Cell, Column, Table
-from tui_ir.render.text import Line, beside, clip, fit, span, width_of
+from tui_ir.render.table import Bar, Cell, Column, Entry, Table
+from tui_ir.render.text import Line, beside, clip, fit, joined, span, width_of
 from tui_ir.teaching.steps.layout import captioned
 from tui_ir.teaching.steps.walk import Frame, Walk
 
 _MOST_TERMS, _MOST_DOCUMENTS, _WIDEST_WORD, _WIDEST_ID = 12, 9, 10, 4
+_PATTERN_WORDS = 4
 # A window on a larger corpus has two subjects, each with this many terms and documents.
 _OWN_SUBJECT, _OTHER_SUBJECT = (5, 4), (3, 2)
 
@@ -62,7 +63,7 @@ class Latent(Walk):
             _("Any matrix is a product U·Σ·Vᵀ. Σ weighs its dimensions, the strongest first."),
             (u, values, vt),
             k,
-        )
+        )._replace(slide=partial(self._patterns, u, values))
         yield self._factors(
             _("Keep only the strongest dimensions, k = {k}, and drop the rest.", k=k),
             (u[:, :k], values[:k], vt[:k]),
@@ -145,6 +146,21 @@ class Latent(Walk):
             return _centred([*table.lines(width), []], width)
 
         return Frame(sentence, [table], partial(captioned, picture, caption))
+
+    def _patterns(self, u: Array, values: Array, width: int, _height: int) -> list[Line]:
+        """Each dimension as its strength and its heaviest words, with none of U's figures."""
+        rows: list[list[Entry]] = []
+        for number, (weights, value) in enumerate(zip(u.T.round(9), values, strict=True), 1):
+            order = np.argsort(-abs(weights), kind="stable")[:_PATTERN_WORDS]
+            poles = (
+                joined(span(" "), (span(self._words[n], self._styles[n]) for n in order[side]))
+                for side in (weights[order] > 0, weights[order] < 0)
+            )
+            words = Cell.of_text(joined(span(" ↔ ", FAINT), poles))
+            rows.append([number, value, Bar(value, values[0], ink(2).style), words])
+        columns = [Column(_("pattern")), Column(_("strength"), format=decimals(2))]
+        columns += [Column.of_bars(width // 4), Column(_("words"), text=True, least=width // 2)]
+        return _centred(Table(columns, rows).lines(width), width)
 
     def _factors(self, sentence: str, factors: tuple[Array, Array, Array], k: int) -> Frame:
         u, values, vt = (factor.round(9) for factor in factors)

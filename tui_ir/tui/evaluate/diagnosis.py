@@ -4,6 +4,7 @@ from textual.binding import Binding
 
 from tui_ir.evaluation.diagnosis import Diagnosis, flattery
 from tui_ir.i18n import N_, _
+from tui_ir.plumbing.specs import key_and_value
 from tui_ir.render.blocks import Exhibit
 from tui_ir.render.diagnosis import (
     cause_lines,
@@ -20,6 +21,7 @@ from tui_ir.tui.canvas import indented
 from tui_ir.tui.evaluate.view import EvaluationView
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.requests import Change, Follow
+from tui_ir.tui.system_bar import setting_name
 
 
 class DiagnosisPane(ListPane[EvaluationView]):
@@ -69,7 +71,9 @@ class DiagnosisPane(ListPane[EvaluationView]):
         for n in visible:
             if examined := self._examined:
                 fix = examined.fixes[n]
-                lines += [span(fix.change, STRONG), span("  ") + effect_line(fix)]
+                key, value = key_and_value(fix.change)
+                change = span(f"{setting_name(key)} ", FAINT) + span(value, STRONG)
+                lines += [change, span("  ") + effect_line(fix)]
             else:
                 each = self.view.diagnoses[n]
                 figure = span(f"{decimal(each.value)} ", FAINT)
