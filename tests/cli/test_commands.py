@@ -90,3 +90,11 @@ def test_hits_lists_the_best_authority_and_the_best_hub(command, write):
     links = write("links.csv", "from,to\nlist,star\nlist,moon\nfan,star\n")
     rows = command("hits", links, "-k", 1).splitlines()[2:]
     assert [row.split()[0] for row in rows] == ["star", "list"]
+
+
+def test_a_terminal_gets_the_start_of_a_long_posting_list(command, write, monkeypatch):
+    source = write("suns.csv", "id,text\n" + "".join(f"d{n},sun\n" for n in range(1200)))
+    assert "d1199" in command("inspect", source, "sun")
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    shown = command("inspect", source, "sun")
+    assert "d999" in shown and "d1000" not in shown and "The first 1,000 postings" in shown

@@ -13,10 +13,12 @@ from tui_ir.i18n import _
 from tui_ir.render.analysis import stages_table
 from tui_ir.render.blocks import Block
 from tui_ir.render.overview import notes_on, overview_blocks, segments_table
-from tui_ir.render.palette import ink
+from tui_ir.render.palette import FAINT, ink
 from tui_ir.render.postings import postings_table, term_heading, vocabulary_table
 from tui_ir.render.table import Column, Table
-from tui_ir.render.text import harmless
+from tui_ir.render.text import harmless, span
+
+_POSTINGS_ON_A_TERMINAL = 1000
 
 
 def inspect(options: Namespace) -> None:
@@ -92,5 +94,11 @@ def _word(collection: LocalCollection, options: Namespace) -> None:
             [],
             term_heading(term, ink(0), searcher.system.idf, len(term.label) + 26),
         ]
-        blocks += [postings_table(term, range(term.df), ink(0), width)]
+        entries = range(term.df)[
+            : _POSTINGS_ON_A_TERMINAL if width and not options.format else None
+        ]
+        blocks += [postings_table(term, entries, ink(0), width)]
+        if len(entries) < term.df:
+            note = _("The first {n:,} postings; a pipe or a file gets them all.", n=len(entries))
+            blocks += [span(note, FAINT)]
     output.show(blocks, options.format)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tui_ir.engine.arrays import NOTHING, Array, add_up
+from tui_ir.engine.arrays import NOTHING, Array, add_up, blocks
 from tui_ir.engine.index.index import SegmentReader
 from tui_ir.engine.index.term_dictionary import TermDictionary
 
@@ -50,9 +50,12 @@ class InvertedIndex:
     @cached_property
     def cf(self) -> Array:
         """How often each term occurs in all."""
-        if not len(self.terms):
-            return NOTHING
-        return np.add.reduceat(self.tf, self.offsets[:-1], dtype=np.float64)
+        cf = np.empty(len(self.terms))
+        for first, stop in blocks(self.offsets, BLOCK):
+            tf = self.tf[self.offsets[first] : self.offsets[stop]]
+            starts = self.offsets[first:stop] - self.offsets[first]
+            cf[first:stop] = np.add.reduceat(tf, starts, dtype=np.float64)
+        return cf
 
     @property
     def nbytes(self) -> int:
