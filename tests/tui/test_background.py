@@ -1,26 +1,22 @@
 import threading
 
+import pytest
+
 from tui_ir.plumbing import progress
-from tui_ir.tui.background import Background
+from tui_ir.tui.background import Background, Cancelled, Job
 
 
-def test_only_the_latest_job_is_delivered_and_a_cancelled_one_stops():
-    gate, stopped, delivered, calls = threading.Event(), threading.Event(), [], []
-    background = Background(lambda function, *values: calls.append((function, values)), print)
+@pytest.mark.parametrize(("subject", "stops"), [("the same", False), ("another", True)])
+def test_a_replaced_job_goes_on_only_for_a_successor_that_needs_it(subject, stops):
+    gate, background = threading.Event(), Background(lambda: None)
 
     def slow():
         gate.wait()
-        try:
-            progress.report("working", 0.5)
-        except Exception:
-            stopped.set()
-            raise
+        progress.report("working", 0.5)
 
-    background.run(slow, delivered.append, delivered.append)
-    background.cancel()
-    background.run(lambda: "latest", delivered.append, delivered.append)
+    first, skipped = Job(slow, print, print, "the same"), Job(list, print, print, "the same")
+    latest = Job(lambda: "latest", print, print, subject)
+    assert [background.run(job) for job in (first, skipped, latest)] == [True, False, False]
     gate.set()
-    while background.is_busy:
-        for function, values in list(calls):
-            function(*values)
-    assert stopped.is_set() and delivered == ["latest"]
+    assert latest.done.wait(60) and latest.result == "latest" and background.wanted is latest
+    assert isinstance(first.error, Cancelled) == stops and not skipped.done.is_set()

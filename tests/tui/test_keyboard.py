@@ -9,8 +9,10 @@ from contextlib import suppress
 
 import pytest
 from textual import events
+from textual.keys import key_to_character
 
 import tui_ir
+from tui_ir.collection import opening
 from tui_ir.plumbing import extras, progress
 from tui_ir.tui.workbench.workbench import Workbench
 
@@ -147,6 +149,62 @@ async def test_no_grade_goes_to_an_old_view_whose_successor_was_cancelled(explor
         await user.waits_to_see("Searching")
         await user.press("escape", "3")
         assert "cancelled" in user.sees() and not grades_by_query()
+
+
+async def test_a_slow_view_holds_up_only_the_keys_that_act_on_it(explore, slow_workbench):
+    async with explore(slow_workbench) as user:
+        await user.press("enter")
+        slow_workbench.gate.clear()
+        await user.pilot.press("full_stop", "question_mark")
+        await user.waits_to_see("Help")
+        await user.pilot.press("q", "f5")
+        await user.waits_to_see("The inverted index")
+        await user.pilot.press("slash", *"bat", "enter", "3")
+        await user.waits_to_see("│ bat ", "then ⏎ 3")
+        slow_workbench.gate.set()
+        await user.settle()
+    assert grades_by_query() == {"bat": {hits("bat")[0]: 3}}
+
+
+@pytest.fixture
+def slow_opening(monkeypatch):
+    """The gate that the opening of `films` waits for."""
+    gate, quickly = threading.Event(), opening.open
+
+    def slowly(source):
+        if source == "films":
+            gate.wait()
+        return quickly(source)
+
+    monkeypatch.setattr(opening, "open", slowly)
+    yield gate
+    gate.set()
+
+
+async def test_keys_that_are_typed_ahead_of_an_opening_wait_for_it(explore, slow_opening):
+    async with explore() as user:
+        await user.press("enter", "o", *"films")
+        for key in "enter", "enter", "slash", "x":
+            user.app.post_message(events.Key(key, key_to_character(key)))
+        await user.waits_to_see("esc cancel", "then ⏎ / x")
+        assert user.state.query == "storm wind rain"
+
+
+async def test_keys_go_on_during_a_long_opening_which_then_waits_for_a_dialog(
+    explore, slow_opening
+):
+    async with explore() as user:
+        await user.press("enter", "o", *"films")
+        await user.pilot.press("enter")
+        await user.waits_to_see("esc cancel")
+        await user.pilot.press("full_stop", "w")
+        await user.waits_to_see("esc back")
+        assert user.state.topic == "2"
+        slow_opening.set()
+        await user.pilot.pause(1)
+        assert user.app.workbench.collection.name == "classroom"
+        await user.press("escape")
+        assert user.app.workbench.collection.name == "films"
 
 
 async def test_a_paste_keeps_its_place_among_the_keys(explore):

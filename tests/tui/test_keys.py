@@ -37,7 +37,7 @@ async def test_the_last_line_lists_a_few_keys_and_ends_with_the_help(explore, la
         for key in "enter", "f2", "f3", "f4", "f5":
             await user.press(key)
             [line] = user.app.key_bar.lines()
-            keys = [segment.text.strip() for segment in line[::2]]
+            keys = [segment.text.strip() for segment in line[:-1:2]]
             assert 3 <= len(keys) <= 7 and keys[-1] == "?"
 
 

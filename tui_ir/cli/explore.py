@@ -62,6 +62,8 @@ def run_explorer(workbench: Workbench, tab: TabName, lesson: StagedLesson | None
         raise Error(_("the explorer needs a terminal; in a pipe, use `tui-ir search`"))
     # Textual reads this as it is imported. Waiting for the next frame is most of a key's delay.
     os.environ.setdefault("TEXTUAL_FPS", "240")
+    # A key passes through three threads, each of which waits this long for a busy fourth.
+    sys.setswitchinterval(0.0005)
     from tui_ir.tui.app import Explorer
 
     # Not a daemon, since Python may abort if it exits halfway through loading an extension.

@@ -42,6 +42,9 @@ class Explorer(Presenter, HasKeys, inherit_bindings=False):
     NAME = N_("Everywhere")
     BINDINGS = EVERYWHERE
     RUNS_AHEAD = frozenset({"adjust", "show_tab", "step_tab", "step_lesson"})
+    ACTS_ON_VIEW = frozenset(
+        {"step_pane", "show_palette", "about", "save_handout", "record_step", "undo", "redo"}
+    )
 
     def __init__(
         self,
@@ -79,6 +82,9 @@ class Explorer(Presenter, HasKeys, inherit_bindings=False):
             self.post_message(Say(_("copied {location}", location=location)))
         else:
             await super().carry_out(request)
+
+    def needs_view(self, action: str) -> bool:
+        return action in self.ACTS_ON_VIEW
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         match action:

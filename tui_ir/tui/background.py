@@ -1,15 +1,14 @@
-"""Runs work off the screen's thread, and delivers only the result that was asked for last."""
+"""Runs work off the screen's thread, and wants only the job that was asked for last."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from threading import Condition, Event, Thread
+from threading import Event, Lock, Thread
+from time import monotonic
 from typing import Any
 
 from tui_ir.errors import Error
 from tui_ir.plumbing import progress
-
-# Work that ends within this is shown in the same frame as the key that caused it.
-_SAME_FRAME_SECONDS = 0.04
+from tui_ir.tui.requests import Request
 
 
 class Cancelled(Exception):
@@ -17,12 +16,15 @@ class Cancelled(Exception):
 
 
 @dataclass
-class _Job:
-    """One piece of work, and what is to be done with its outcome."""
+class Job:
+    """One piece of work, and what the screen's thread is to do with its result or its error."""
 
     work: Callable[[], Any]
-    deliver: Callable[[Any], None]
+    finish: Callable[[Any], Request | None]
     fail: Callable[[Error], None]
+    subject: object = None
+    """A replaced job goes on if its successor has the same subject, and so needs its work."""
+    asked_at: float = field(default_factory=monotonic)
     done: Event = field(default_factory=Event)
     cancelled: bool = False
     result: Any = None
@@ -30,69 +32,52 @@ class _Job:
 
 
 class Background:
-    """One thread, and the one job whose outcome is still wanted of it."""
+    """Does one job at a time, on a thread that lasts while there are any."""
 
-    def __init__(self, on_screen: Callable[..., Any], watcher: progress.Watcher) -> None:
-        """`on_screen(function, *arguments)` has the screen's thread call a function soon."""
-        self._on_screen, self._watcher = on_screen, watcher
-        self._wanted: _Job | None = None
-        self._running: _Job | None = None
-        self._changed = Condition()
+    def __init__(self, on_news: Callable[[], object]) -> None:
+        """That thread calls `on_news` when a job reports progress, or ends."""
+        self._on_news = on_news
+        self.wanted: Job | None = None
+        self.progress: tuple[str, float] | None = None
+        """What the running job last said that it was doing, and the part that is done."""
+        self._running: Job | None = None
+        self._lock = Lock()
+
+    def run(self, job: Job) -> bool:
+        """Want this job in place of any other, and say whether it has begun at once."""
+        with self._lock:
+            self.wanted = job
+            if self._running:
+                self._running.cancelled |= self._running.subject != job.subject
+                return False
+            self._running = job
         # A daemon, so that quitting never waits for it.
         Thread(target=self._serve, daemon=True).start()
-
-    @property
-    def is_busy(self) -> bool:
-        return self._wanted is not None
-
-    def run(
-        self,
-        work: Callable[[], Any],
-        deliver: Callable[[Any], None],
-        fail: Callable[[Error], None],
-        may_wait: bool = True,
-    ) -> None:
-        """A running job goes on, since this one may need what it derives, but is not delivered."""
-        job, idle = _Job(work, deliver, fail), self._running is None
-        with self._changed:
-            self._wanted = job
-            self._changed.notify()
-        if may_wait and idle and job.done.wait(_SAME_FRAME_SECONDS):
-            self._finish(job)
+        return True
 
     def cancel(self) -> None:
-        with self._changed:
-            self._wanted = None
-            if running := self._running:
-                running.cancelled = True
+        with self._lock:
+            self.wanted = None
+            if self._running:
+                self._running.cancelled = True
 
     def _serve(self) -> None:
-        while True:
-            with self._changed:
-                while not (job := self._wanted) or job.done.is_set():
-                    self._changed.wait()
-                self._running = job
+        job = self._running
+        while job:
             try:
                 with progress.watched_by(self._report):
                     job.result = job.work()
             except Exception as error:
                 job.error = error
-            self._running = None
+            with self._lock:
+                following = self._running = None if self.wanted is job else self.wanted
+                self.progress = None
             job.done.set()
-            self._on_screen(self._finish, job)
+            self._on_news()
+            job = following
 
     def _report(self, activity: str, fraction: float) -> None:
         if self._running and self._running.cancelled:
             raise Cancelled
-        self._on_screen(self._watcher, activity, fraction)
-
-    def _finish(self, job: _Job) -> None:
-        if job is not self._wanted:
-            return
-        self._wanted = None
-        if isinstance(job.error, Error):
-            job.fail(job.error)
-        elif job.error:
-            raise job.error
-        else:
-            job.deliver(job.result)
+        self.progress = activity, fraction
+        self._on_news()

@@ -4,14 +4,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from textual import events
-from textual.binding import Binding
 
 from tui_ir.i18n import _, ngettext
 from tui_ir.render.bars import progress_bar
 from tui_ir.render.palette import BAD, CHOSEN, FAINT, KEY, STRONG
 from tui_ir.render.text import Line, as_many_as_fit, clip, joined, span, spread, width_of
 from tui_ir.tui.canvas import Canvas, View
-from tui_ir.tui.keys import TAB_TITLES, key_name
+from tui_ir.tui.jobs import Activity
+from tui_ir.tui.keys import TAB_TITLES, key_name, pressed_name
 from tui_ir.tui.workbench.state import TabName
 
 _ECHOED_KEYS, _MOST_KEYS = 4, 7
@@ -64,8 +64,7 @@ class TabBar(_Buttons[Heading]):
         if event is None:
             self._pressed = ()
         else:
-            name = event.character if event.is_printable and event.key != "space" else None
-            self._pressed = (*before, name or key_name(Binding(event.key, "")))[-_ECHOED_KEYS:]
+            self._pressed = (*before, pressed_name(event))[-_ECHOED_KEYS:]
         if self._pressed != before:
             self.redraw()
 
@@ -102,20 +101,21 @@ class TabBar(_Buttons[Heading]):
 
 
 class KeyBar(_Buttons[Line]):
-    """The keys that work here. Its view is a message or some progress, to show in their place."""
+    """The keys that work here. Its view is a message, to show in their place; then any work."""
 
     def __init__(self) -> None:
         super().__init__()
         self.show([])
-        self.shows_work = False
+        self._work: Line = []
+        self._is_work_long = False
         self._is_zoomed = False
         self.unlisted: Collection[str] = ()
         self._shows_keys = True
 
     def show_keys(self, shown: bool) -> None:
-        """Without its keys, the bar takes a line only while it has something to say."""
+        """Without its keys, the bar takes a line only for a message or for long work."""
         self._shows_keys = shown
-        self.display = shown or bool(self.view)
+        self.display = shown or bool(self.view) or self._is_work_long
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _screen: self.redraw())
@@ -126,38 +126,25 @@ class KeyBar(_Buttons[Line]):
         self.redraw()
 
     def say(self, text: str, is_error: bool = False) -> None:
-        status = span(f" {'✗' if is_error else '•'} {text}", BAD if is_error else STRONG)
-        self._set_status(status if text else [], shows_work=False)
+        message = span(f" {'✗' if is_error else '•'} {text}", BAD if is_error else STRONG)
+        if text or self.view:
+            self.show(message if text else [])
+            self.show_keys(self._shows_keys)
 
-    def show_waiting(self, text: str) -> None:
-        if not self.shows_work:
-            self._show_work(span(f" • {text}", STRONG))
-
-    def show_progress(self, activity: str, fraction: float) -> None:
-        bar = progress_bar(fraction, 16)
-        self._show_work(span(" ") + bar + span(f" {fraction:4.0%} {activity}"))
-
-    def _show_work(self, status: Line) -> None:
-        way_out = span("   esc", KEY) + span(" " + _("cancel"), FAINT)
-        self._set_status(status + way_out, shows_work=True)
-
-    def clear_message(self) -> None:
-        if not self.shows_work:
-            self.say("")
-
-    def clear_work(self) -> None:
-        if self.shows_work:
-            self.say("")
-
-    def _set_status(self, status: Line, shows_work: bool) -> None:
-        self.shows_work = shows_work
-        if status != self.view:
-            self.show(status)
+    def show_work(self, activity: Activity | None, held: list[events.Key], is_remote: bool) -> None:
+        """Say what is under way, and which keys wait for it."""
+        work = _work_line(activity, held, is_remote) if activity else []
+        if work != self._work:
+            self._work, self._is_work_long = work, bool(activity and activity.is_long)
+            self.redraw()
             self.show_keys(self._shows_keys)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if self.view:
-            return [self.lay_out([(self.view, "")])]
+        room = max(width - width_of(self._work), 0)
+        buttons = [(self.view, "")] if self.view else self._keys(room)
+        return [spread(self.lay_out(buttons), self._work, width)]
+
+    def _keys(self, width: int) -> list[tuple[Line, str]]:
         unlisted = {*self.unlisted, *(() if self._is_zoomed else "z")}
         # An action that has several keys is listed under the first.
         shown = {
@@ -173,4 +160,20 @@ class KeyBar(_Buttons[Line]):
         for button in sorted(buttons[-2::-1], key=lambda button: button[1] in _WAYS_BACK):
             if len(buttons) > _MOST_KEYS or sum(width_of(label) for label, _key in buttons) > width:
                 buttons.remove(button)
-        return [self.lay_out(buttons)]
+        return buttons
+
+
+def _work_line(activity: Activity, held: list[events.Key], is_remote: bool) -> Line:
+    if activity.progress:
+        name, fraction = activity.progress
+        doing = progress_bar(fraction, 10) + span(f" {fraction:4.0%} ") + clip(span(name), 32)
+    else:
+        is_waiting = is_remote and activity.is_long
+        doing = span(_("Waiting for the server") if is_waiting else _("Working"), STRONG)
+    parts = [doing]
+    if held:
+        names = " ".join(map(pressed_name, held[-_ECHOED_KEYS:]))
+        parts.append(span(_("then {keys}", keys=names)))
+    if activity.is_long:
+        parts.append(span("esc", KEY) + span(" " + _("cancel"), FAINT))
+    return span(" ") + joined(span(" · ", FAINT), parts) + span(" ")

@@ -2,7 +2,8 @@
 
 Textual passes a key from one widget's queue to the next until some widget binds it, so in a burst
 a letter, which the query box takes at once, overtakes the Backspace before it. Here all input waits
-in one queue instead, and each key acts on the screen that the keys before it have left.
+in one queue instead, and each key acts on the screen that the keys before it have left. Only a
+key that does not act on the tab's view, such as F2 or a typed letter, goes on while one is pending.
 """
 
 import asyncio
@@ -15,6 +16,7 @@ from textual import events
 from textual.app import App
 from textual.dom import DOMNode
 
+from tui_ir.tui.jobs import Jobs
 from tui_ir.tui.keys import HasKeys
 
 _Wheel = events.MouseScrollDown | events.MouseScrollUp
@@ -34,6 +36,7 @@ class Effect(NamedTuple):
     act: Callable[[], Awaitable[object]] | None = None
     runs_ahead_in: DOMNode | None = None
     """The widget in which it types or steps, if it does so without reading a view."""
+    needs_view: bool = True
 
 
 class Keyboard:
@@ -42,17 +45,26 @@ class Keyboard:
     def __init__(
         self,
         app: App[None],
-        is_working: Callable[[], bool],
+        jobs: Jobs,
         perform: Callable[[UserInput, Effect], Awaitable[None]],
+        on_held_up: Callable[[], None],
     ) -> None:
-        """`is_working` says whether background work is unfinished. Call `resume` when it ends."""
-        self._app, self._is_working, self._perform = app, is_working, perform
+        """Call `await_paint` whenever one of the `jobs` has ended."""
+        self._app, self._jobs, self._perform = app, jobs, perform
+        self._on_held_up = on_held_up
         self.waiting: deque[UserInput] = deque()
         self._last = Effect()
-        self._is_painted = self._is_due = False
+        self._changes, self._painted_changes = 1, 0
+        self._is_due = False
 
     def add(self, event: UserInput) -> None:
+        self._jobs.note_key(is_first_in_line=not self.waiting)
         self.waiting.append(event)
+        self.resume()
+
+    def await_paint(self) -> None:
+        """The screen has changed, and the next key waits until that is painted."""
+        self._changes += 1
         self.resume()
 
     def resume(self) -> None:
@@ -74,20 +86,20 @@ class Keyboard:
         elif self._widgets_have_messages():
             await asyncio.sleep(0)
             self.resume()
-        elif self._is_working():
-            return
-        elif not self._is_painted:
-            self._app.call_after_refresh(self._painted)
+        elif self._jobs.in_the_way(effect.needs_view if effect else True):
+            self._on_held_up()
+        elif self._painted_changes != self._changes:
+            self._app.call_after_refresh(self._painted, self._changes)
         elif effect:
             await self._act(effect)
 
     async def _act(self, effect: Effect) -> None:
-        self._last, self._is_painted = effect, False
+        self._last = effect
         await self._perform(self.waiting.popleft(), effect)
-        self.resume()
+        self.await_paint()
 
-    def _painted(self) -> None:
-        self._is_painted = not self._is_working()
+    def _painted(self, changes: int) -> None:
+        self._painted_changes = changes
         self.resume()
 
     def _continues_run(self, effect: Effect) -> bool:
@@ -104,15 +116,21 @@ class Keyboard:
         The nearest is that of the focused pane, else of its tab, else of the app.
         """
         app = self._app
+        is_on_tab = len(app.screen_stack) == 1
         if isinstance(event, events.MouseEvent):
             is_wheel = isinstance(event, _Wheel)
-            return Effect(partial(App.on_event, app, event), app.screen if is_wheel else None)
+            forward = partial(App.on_event, app, event)
+            return Effect(forward, app.screen if is_wheel else None, needs_view=is_on_tab)
         text = event.text if isinstance(event, events.Paste) else event.character
         is_text = isinstance(event, events.Paste) or event.is_printable
         if text and is_text and isinstance(line := app.focused, _TakesText):
-            return Effect(partial(line.type_text, text), line)
+            return Effect(partial(line.type_text, text), line, needs_view=False)
         if isinstance(event, events.Key) and (bound := app.screen.active_bindings.get(event.key)):
             node, action = bound.node, bound.binding.action
-            runs_ahead = isinstance(node, HasKeys) and action.partition("(")[0] in node.RUNS_AHEAD
-            return Effect(partial(app.run_action, action, node), node if runs_ahead else None)
-        return Effect()
+            act, name = partial(app.run_action, action, node), action.partition("(")[0]
+            if isinstance(node, HasKeys):
+                runs_ahead_in = node if name in node.RUNS_AHEAD else None
+                return Effect(act, runs_ahead_in, is_on_tab and node.needs_view(name))
+            return Effect(act, needs_view=is_on_tab)
+        # A pane's keys are not bound until it has a view.
+        return Effect(needs_view=is_on_tab)

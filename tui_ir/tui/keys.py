@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from textual import events
 from textual.binding import Binding, BindingType
 
 from tui_ir.i18n import N_, _
@@ -90,7 +91,11 @@ class HasKeys:
     KEYLESS: ClassVar[dict[str, str]] = {}
     """The actions that are too rare for a key, and what each does. The palette runs them."""
     RUNS_AHEAD: ClassVar[frozenset[str]] = frozenset()
-    """The actions that read no view, so that a run of them need not wait for each one's view."""
+    """The actions that can follow one another without waiting for each one's view."""
+
+    def needs_view(self, action: str) -> bool:
+        """Whether the action must wait for the tab's view, since it acts on what is shown."""
+        return True
 
 
 def key_name(binding: Binding) -> str:
@@ -98,6 +103,11 @@ def key_name(binding: Binding) -> str:
     if name := binding.key_display or _KEY_NAMES.get(key):
         return _(name)
     return key.upper() if key[1:].isdigit() else key.replace("ctrl+", "^")
+
+
+def pressed_name(event: events.Key) -> str:
+    is_character = event.is_printable and event.key != "space"
+    return str(event.character) if is_character else key_name(Binding(event.key, ""))
 
 
 def key_meaning(binding: Binding) -> str:

@@ -32,6 +32,9 @@ class LineInput(Input, HasKeys):
         super().__init__(harmless(value), select_on_focus=False, id=id)
         self.cursor_blink = False
 
+    def needs_view(self, action: str) -> bool:
+        return action not in self.RUNS_AHEAD
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """One line has nothing to scroll, so the keys that would do that go to its parents."""
         return not action.startswith(("scroll_", "page_"))

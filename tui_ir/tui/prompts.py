@@ -19,7 +19,7 @@ from tui_ir.render.overview import overview_blocks
 from tui_ir.render.text import paragraphs
 from tui_ir.tui import suggestions
 from tui_ir.tui.dialogs import Prompt, open_sheet
-from tui_ir.tui.requests import Change, OpenDialog, Request, Say, SwitchSource, Work
+from tui_ir.tui.requests import Change, Errand, OpenDialog, Request, Say, SwitchSource
 from tui_ir.tui.workbench.workbench import Workbench
 
 
@@ -102,7 +102,7 @@ def ask_source(workbench: Workbench) -> Request:
         refuse_password(source)
         if not is_url(source):
             locate(source.strip())
-        return Work(partial(load, source.strip()), SwitchSource)
+        return Errand(partial(load, source.strip()), SwitchSource)
 
     title = _("Open a file, a folder, a bundled corpus or a URL")
     return OpenDialog(Prompt(title, accept, suggest=suggestions.sources))

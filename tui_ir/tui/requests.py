@@ -113,6 +113,10 @@ class Work(Request, Generic[Result]):
     finish: Callable[[Result], Request | None]
 
 
+class Errand(Work[Result]):
+    """Work that the user need not wait for. Its outcome may find them on another tab."""
+
+
 @dataclass
 class SwitchSource(Request):
     """Explore this workbench's collection from now on."""

@@ -110,6 +110,9 @@ class SystemBar(Canvas[SystemView], HasKeys, can_focus=True):
         else:
             super().show(view)
 
+    def needs_view(self, action: str) -> bool:
+        return False
+
     @property
     def names(self) -> list[str]:
         return [parameter.name for parameter, _value in self.view.settings]

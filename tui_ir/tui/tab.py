@@ -60,6 +60,9 @@ class Tab(Sender, HasKeys, Generic[View]):
         """Where the panes go. One that is left out gets the whole area while it has the focus."""
         raise NotImplementedError
 
+    def expect(self, state: State) -> None:
+        """Show what can be shown of a state before its view is ready."""
+
     def show(self, view: View) -> None:
         self.view = view
         for pane in self.panes:

@@ -1,9 +1,8 @@
 """The explorer's loop: input goes to the keyboard, requests change the state, tabs show it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
 from textual import events, on
@@ -13,8 +12,9 @@ from textual.widget import Widget
 from tui_ir.errors import Error
 from tui_ir.i18n import _
 from tui_ir.tui import requests
-from tui_ir.tui.background import Background
+from tui_ir.tui.background import Job
 from tui_ir.tui.bars import Heading, KeyBar, TabBar
+from tui_ir.tui.jobs import Jobs
 from tui_ir.tui.keyboard import Effect, Keyboard, UserInput
 from tui_ir.tui.keys import TAB_TITLES
 from tui_ir.tui.requests import Request
@@ -25,7 +25,6 @@ from tui_ir.tui.workbench.settings import adjustable_settings
 from tui_ir.tui.workbench.state import State, TabName
 from tui_ir.tui.workbench.workbench import Workbench
 
-_PATIENCE_SECONDS = 0.5
 _INTERRUPTING_KEYS = ("escape", "ctrl+c", "ctrl+q")
 
 
@@ -54,11 +53,8 @@ class Window(App[None], inherit_bindings=False):
         self._shown_in: Tab[Any] | None = None
         self._term_count: int | None = None
         self._trail: list[_Departure] = []
-        self._viewer = Background(self.call_later, self._show_progress)
-        self._worker = Background(self.call_later, self._show_progress)
-        """The viewer prepares views. The worker does `Work`, which no new view may replace."""
-        self._jobs_ended = 0
-        self.keyboard = Keyboard(self, lambda: self.is_working, self.perform)
+        self._jobs = Jobs(self, self._deliver, self._show_work)
+        self.keyboard = Keyboard(self, self._jobs, self.perform, self._show_work)
 
     @property
     def tab(self) -> Tab[Any]:
@@ -77,7 +73,7 @@ class Window(App[None], inherit_bindings=False):
             await super().on_event(event)
             return
         key = event.key if isinstance(event, events.Key) else None
-        if key in _INTERRUPTING_KEYS and self._foot.shows_work:
+        if key in _INTERRUPTING_KEYS and (activity := self._jobs.activity) and activity.is_long:
             self._cancel_work()
             if key == "escape":
                 return
@@ -85,10 +81,11 @@ class Window(App[None], inherit_bindings=False):
 
     async def perform(self, event: UserInput, effect: Effect) -> None:
         """Do what an event stands for, now that its turn has come."""
-        self._foot.clear_message()
+        self._foot.say("")
         with self._reporting_errors():
             if effect.act:
                 await effect.act()
+        self._show_work()
 
     # Requests
 
@@ -113,7 +110,8 @@ class Window(App[None], inherit_bindings=False):
                 self.workbench.adjust(name, steps)
                 self.update()
             case requests.SelectDocument(find):
-                self._start(self._viewer, find, self._select, self._recover)
+                job = Job(find, self._select, self._recover, self.workbench.state.system)
+                self._jobs.select(job, self._may_wait)
             case requests.FocusPane(id):
                 self.tab.visit(self.tab.get_child_by_id(id))
             case requests.RunAction(node, action):
@@ -125,7 +123,10 @@ class Window(App[None], inherit_bindings=False):
             case requests.Say(text):
                 self._foot.say(text)
             case requests.Work(work, finish):
-                self._start(self._worker, work, finish, self._report)
+                is_errand = isinstance(request, requests.Errand)
+                # No errand needs what another derives.
+                job = Job(work, finish, self._report, work if is_errand else None)
+                self._jobs.work(job, is_errand, self._may_wait)
             case requests.SwitchSource(workbench):
                 self.use_workbench(workbench)
                 await self.show_tab(self.tab_name if workbench.has_tab(self.tab_name) else "search")
@@ -158,7 +159,7 @@ class Window(App[None], inherit_bindings=False):
     # Showing the state
 
     def use_workbench(self, workbench: Workbench) -> None:
-        self._viewer.cancel()
+        self._jobs.cancel_all()
         self.workbench, self.shown = workbench, workbench.state
         self._trail, self._shown_in, self._term_count = [], None, None
 
@@ -175,7 +176,7 @@ class Window(App[None], inherit_bindings=False):
 
     def on_resize(self) -> None:
         """Prepare the view again for the new height. A pending one notices the change itself."""
-        if self.tab.view is not None and not self._viewer.is_busy:
+        if self.tab.view is not None and not self._jobs.viewer.wanted:
             self.post_message(requests.Change())
 
     def arrange_new_tab(self) -> None:
@@ -200,7 +201,10 @@ class Window(App[None], inherit_bindings=False):
         self._show_heading()
         settings = adjustable_settings(state.system, workbench.collection)
         self.system_bar.show(SystemView(workbench.collection, state, settings))
-        self._start(self._viewer, prepare, show, self._recover)
+        tab.expect(state)
+        self._jobs.view(
+            self.tab_name, Job(prepare, show, self._recover, state.system), self._may_wait
+        )
 
     def _show_in_tab(self, view: object) -> None:
         tab = self._shown_in = self.tab
@@ -247,48 +251,39 @@ class Window(App[None], inherit_bindings=False):
 
     @property
     def is_working(self) -> bool:
-        return self._viewer.is_busy or self._worker.is_busy
+        return bool(self._jobs.busy)
 
-    def _start(
-        self,
-        background: Background,
-        work: Callable[[], Any],
-        finish: Callable[[Any], Request | None],
-        fail: Callable[[Error], None],
-    ) -> None:
-        """Run a job. Keys wait for it, and the last line says so if it takes long."""
+    @property
+    def _may_wait(self) -> bool:
+        """With more keys behind this one, there is no frame worth holding back for the outcome."""
+        return not self.keyboard.waiting
 
-        def end(handle: Callable[[Any], Request | None], outcome: object) -> None:
-            self._jobs_ended += 1
-            self._foot.clear_work()
-            with self._reporting_errors():
-                if request := handle(outcome):
-                    self.post_message(request)
-            self.keyboard.resume()
+    def _deliver(self, job: Job) -> None:
+        with self._reporting_errors():
+            if isinstance(job.error, Error):
+                job.fail(job.error)
+            elif job.error:
+                raise job.error
+            elif request := job.finish(job.result):
+                self.post_message(request)
+        self.keyboard.await_paint()
 
-        # With more keys behind this one, there is no frame worth holding back for the outcome.
-        background.run(work, partial(end, finish), partial(end, fail), not self.keyboard.waiting)
-        if background.is_busy:
-            self.set_timer(_PATIENCE_SECONDS, partial(self._show_waiting, self._jobs_ended))
-
-    def _show_waiting(self, jobs_ended: int) -> None:
-        if self.is_working and self._jobs_ended == jobs_ended:
-            is_remote = not self.workbench.collection.has_postings
-            self._foot.show_waiting(_("Waiting for the server") if is_remote else _("Working"))
-
-    def _show_progress(self, activity: str, fraction: float) -> None:
-        if self.is_working:
-            self._foot.show_progress(activity, fraction)
+    def _show_work(self) -> None:
+        held = [event for event in self.keyboard.waiting if isinstance(event, events.Key)]
+        is_remote = not self.workbench.collection.has_postings
+        # While the app closes, it has no screen.
+        for screen in self.screen_stack[-1:]:
+            for bar in screen.query_children(KeyBar):
+                bar.show_work(self._jobs.activity, held, is_remote)
 
     def _cancel_work(self) -> None:
         """The keys that were waiting are dropped too: they were meant for what will not come."""
-        was_viewing = self._viewer.is_busy
         self.keyboard.waiting.clear()
-        self._viewer.cancel()
-        self._worker.cancel()
-        self._foot.clear_work()
-        if was_viewing:
+        if background := self._jobs.foremost:
+            background.cancel()
+        if background is self._jobs.viewer:
             self._recover(Error(_("cancelled")))
+        self._show_work()
 
     def _recover(self, error: Error) -> None:
         """Return to the state that was shown last, so that no key acts on a view of another."""

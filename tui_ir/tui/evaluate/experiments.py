@@ -26,7 +26,7 @@ from tui_ir.tui.dialogs import Overlay, Prompt, Sheet, Suggestion, open_sheet
 from tui_ir.tui.evaluate.curves import CurvePane
 from tui_ir.tui.evaluate.view import EvaluationView
 from tui_ir.tui.keys import letter
-from tui_ir.tui.requests import Change, OpenDialog, Request, Work
+from tui_ir.tui.requests import Change, Errand, OpenDialog, Request
 from tui_ir.tui.saving import ask_to_save, ask_to_save_plot
 from tui_ir.tui.workbench.workbench import Workbench
 
@@ -59,7 +59,7 @@ def ask_sweep(workbench: Workbench, view: EvaluationView) -> Request:
 
     def accept(text: str) -> Request:
         work = partial(view.experiment.sweep, system, *text.split(), measure=view.measure)
-        return Work(work, lambda sweep: OpenDialog(Overlay(_SweepSheet(sweep))))
+        return Errand(work, lambda sweep: OpenDialog(Overlay(_SweepSheet(sweep))))
 
     def suggest(typed: str) -> list[Suggestion]:
         """Enter takes the first suggestion, so one that was typed in full comes first."""
@@ -81,7 +81,7 @@ def show_analyses(workbench: Workbench, view: EvaluationView) -> Request:
         chart = partial(analyses_blocks, reports, compare(reports, view.measure), view.measure)
         return open_sheet(_("Analyses under {model}", model=system.name), chart)
 
-    return Work(partial(view.experiment.analyses, system, view.measure), show)
+    return Errand(partial(view.experiment.analyses, system, view.measure), show)
 
 
 def ask_measure() -> Request:
@@ -104,7 +104,7 @@ def ask_run(workbench: Workbench, view: EvaluationView) -> Request:
     def accept(name: str) -> Request:
         path = Path(name.strip()).expanduser()
         files.head(path)
-        return Work(partial(load, path), add)
+        return Errand(partial(load, path), add)
 
     return OpenDialog(Prompt(_("Compare with a run file"), accept, suggest=suggestions.paths))
 

@@ -22,7 +22,7 @@ from tui_ir.tui.learn.practice import Practice
 from tui_ir.tui.lesson.bar import PlayLesson
 from tui_ir.tui.lesson.staging import stage
 from tui_ir.tui.pane import ListPane
-from tui_ir.tui.requests import Follow, OpenDialog, Request, Work
+from tui_ir.tui.requests import Errand, Follow, OpenDialog, Request
 from tui_ir.tui.tab import Tab
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
@@ -31,7 +31,7 @@ _ABOUT_LINES = 4
 
 
 def _play(lesson: Lesson) -> Request:
-    return Work(partial(stage, lesson), PlayLesson)
+    return Errand(partial(stage, lesson), PlayLesson)
 
 
 class _MenuLine(NamedTuple):

@@ -27,7 +27,7 @@ from tui_ir.tui.recommend.view import (
     cell_of,
     usual_models,
 )
-from tui_ir.tui.requests import Change, Follow, OpenDialog, Request, Say, Work
+from tui_ir.tui.requests import Change, Errand, Follow, OpenDialog, Request, Say
 from tui_ir.tui.tab import Tab
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
@@ -98,7 +98,8 @@ class RecommendTab(Tab[RecommendView]):
         return self.view is None or (pane is self.item and not self._recommender.catalogue)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action == "open_ratings" or self.view is not None
+        # While the view is awaited, these two must not pass for the keys that work everywhere.
+        return action in ("open_ratings", "find") or self.view is not None
 
     def prepare(self, workbench: Workbench, state: State, height: int) -> RecommendView | Error:
         try:
@@ -182,7 +183,7 @@ class RecommendTab(Tab[RecommendView]):
         evaluate = partial(self._recommender.evaluate, None, names)
         title = _("With every fifth rating held out")
         self.send(
-            Work(evaluate, lambda found: open_sheet(title, partial(evaluation_blocks, found)))
+            Errand(evaluate, lambda found: open_sheet(title, partial(evaluation_blocks, found)))
         )
 
     def action_find(self) -> None:
@@ -193,8 +194,10 @@ class RecommendTab(Tab[RecommendView]):
                 raise Error(_("no user or item has this name"))
             self.send(Follow(cell=(id, item) if kind == "user" else (user, id)))
 
-        suggest = partial(suggestions.users_and_items, self._recommender)
-        self.send(OpenDialog(Prompt(_("User or item"), accept, suggest=suggest, pick_first=True)))
+        if self.view:
+            suggest = partial(suggestions.users_and_items, self._recommender)
+            prompt = Prompt(_("User or item"), accept, suggest=suggest, pick_first=True)
+            self.send(OpenDialog(prompt))
 
     def action_open_ratings(self) -> None:
         def begin(name: str, recommender: Recommender) -> Request:
@@ -204,7 +207,7 @@ class RecommendTab(Tab[RecommendView]):
         def accept(text: str) -> Request:
             source = text.strip() or "films"
             locate(source)
-            return Work(partial(open_ratings, source), partial(begin, Path(source).name))
+            return Errand(partial(open_ratings, source), partial(begin, Path(source).name))
 
         title = _("Open a file of ratings, or press Enter for films")
         self.send(OpenDialog(Prompt(title, accept, suggest=suggestions.sources)))

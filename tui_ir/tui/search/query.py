@@ -83,14 +83,16 @@ class QueryInput(LineInput, Sender):
         self._recalled: list[str] = []
         """While Up walks back through the history: the draft, then each query passed."""
 
-    def show(self, view: SearchView) -> None:
-        state, results = view.state, view.results
-        if state.query != self._sent:
-            self._sent = self._given = harmless(state.query)
+    def show_query(self, query: str) -> None:
+        if query != self._sent:
+            self._sent = self._given = harmless(query)
+            self._colours.spans = []
             self.set_text(self._sent)
             if self.has_focus:
                 self.select_if_given()
 
+    def show(self, view: SearchView) -> None:
+        state, results = view.state, view.results
         title, self.placeholder = _(self.NAME), _("Type some words")
         if state.like is not None:
             self.placeholder = plain(caption(results.searcher.index, state.like, 70))

@@ -95,6 +95,9 @@ class SearchTab(Tab[SearchView]):
     def prepare(self, workbench: Workbench, state: State, height: int) -> SearchView:
         return SearchView.of(workbench, state, height)
 
+    def expect(self, state: State) -> None:
+        self.input.show_query(state.query)
+
     def show(self, view: SearchView) -> None:
         self.view = view
         for pane in self.panes:
@@ -152,7 +155,7 @@ class SearchTab(Tab[SearchView]):
             self.send(Change(doc=None))
 
     def on_input_blurred(self, event: Input.Blurred) -> None:
-        if self.view and not self.view.results.topic:
+        if not self.workbench.topic_of(self.workbench.state):
             self.workbench.history.add(event.value)
 
     def action_layout(self) -> None:
