@@ -65,6 +65,9 @@ class Canvas(Sender, Generic[View]):
         """The visible lines. This runs on the screen's thread, so the view must hold all of it."""
         raise NotImplementedError
 
+    def after_drawing(self) -> None:
+        """Called before the lines that were just drawn are painted."""
+
     def exhibits(self) -> list[Exhibit]:
         """The tables and charts on show, whole, for a handout. This runs in the background."""
         return []
@@ -82,6 +85,7 @@ class Canvas(Sender, Generic[View]):
         if self._drawn_size != size:
             self._drawn_size = size
             self._lines = self._draw_or_explain(width, height) if width > 3 and height else []
+            self.after_drawing()
         return self._lines
 
     def _draw_or_explain(self, width: int, height: int) -> list[Line]:

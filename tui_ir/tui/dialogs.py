@@ -36,14 +36,16 @@ class Overlay(ModalScreen[None]):
         self.pane = pane
 
     def compose(self) -> ComposeResult:
+        self.on_resize()
         yield self.pane
         yield KeyBar()
 
     def on_resize(self) -> None:
-        width = min(self.size.width, _WIDEST)
+        screen = self.app.size
+        width = min(screen.width, _WIDEST)
         lines = len(self.pane.text(width - 4))
         self.pane.styles.width = width
-        self.pane.styles.height = min(max(lines, 3) + 2, self.size.height - 1)
+        self.pane.styles.height = min(max(lines, 3) + 2, screen.height - 1)
 
     def action_close(self) -> None:
         self.dismiss()

@@ -1,8 +1,9 @@
 """Divides a tab's area into places for its panes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from textual.geometry import Region
+from textual.geometry import NULL_OFFSET, NULL_SPACING, Region, Size
+from textual.layout import Layout, WidgetPlacement
 from textual.widget import Widget
 
 Plan = dict[Region, Sequence[Widget]]
@@ -10,6 +11,19 @@ Plan = dict[Region, Sequence[Widget]]
 
 WIDE, NARROW, SHORT = 120, 64, 14
 """The two widths and the height at which tabs change their layout."""
+
+
+class Planned(Layout):
+    """Has Textual put each widget where a function says, and leave out the rest."""
+
+    def __init__(self, place: Callable[[Region], dict[Widget, Region]]) -> None:
+        self._place = place
+
+    def arrange(
+        self, parent: Widget, children: list[Widget], size: Size, greedy: bool = True
+    ) -> list[WidgetPlacement]:
+        places = self._place(size.region).items()
+        return [WidgetPlacement(place, NULL_OFFSET, NULL_SPACING, pane) for pane, place in places]
 
 
 def _sizes(total: int, wanted: tuple[float, ...]) -> list[int]:

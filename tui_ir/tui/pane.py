@@ -4,8 +4,6 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding
-from textual.geometry import Region
-from textual.strip import Strip
 
 from tui_ir.errors import Error
 from tui_ir.i18n import N_, _, localized
@@ -32,34 +30,23 @@ class Pane(Canvas[View], HasKeys, can_focus=True):
         super().__init__(id)
         self.position = ""
         """The text on the lower border, such as how far the pane is scrolled. `draw` sets it."""
-        self._painted_position = ""
-        self.show_title()
+        self._borders: tuple[Line, str] = [], ""
 
     def title(self) -> Line:
         """The text on the upper border, while there is a view."""
         return span(_(self.NAME) if self.NAME else "")
 
-    def show_title(self) -> None:
-        self.border_title = as_text(self.title() if self.has_view else Pane.title(self))
-
-    def show(self, view: View) -> None:
-        super().show(view)
-        self.show_title()
-
     def show_notice(self, *texts: str) -> None:
         super().show_notice(*texts)
         self.position = ""
-        self.show_title()
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        self.lines()
-        if self.position != self._painted_position:
-            self._painted_position = self.position
+    def after_drawing(self) -> None:
+        # To set a border's text has Textual paint the pane again, even if the text is the same.
+        title = self.title() if self.has_view else Pane.title(self)
+        if (title, self.position) != self._borders:
+            self._borders = title, self.position
+            self.border_title = as_text(title)
             self.border_subtitle = as_text(span(self.position)) if self.position else None
-        return super().render_lines(crop)
-
-    def on_resize(self) -> None:
-        self.show_title()
 
     def on_focus(self) -> None:
         self.redraw()

@@ -18,7 +18,6 @@ from tui_ir.tui.lesson.bar import LessonBar, LessonView, PlayLesson
 from tui_ir.tui.lesson.scene import Scene
 from tui_ir.tui.lesson.staging import stage
 from tui_ir.tui.look import THEMES, Look
-from tui_ir.tui.pane import Pane
 from tui_ir.tui.requests import Change, Request, Work
 from tui_ir.tui.window import Window
 from tui_ir.tui.workbench.state import TabName
@@ -90,8 +89,6 @@ class Presenter(Window, inherit_bindings=False):
             widget.refresh()
             if isinstance(widget, Canvas):
                 widget.redraw()
-            if isinstance(widget, Pane):
-                widget.show_title()
         self.key_bar.show_zoomed(self.tab.zoomed)
 
     def action_switch_projector(self) -> None:

@@ -119,7 +119,6 @@ class Reader(TextPane[MarkedDocument]):
             line, anchor = origin.line_at(text, match.start), origin.anchor_at(match.start)
             self._place = replace(self._place, line=line, anchor=anchor)
         self._scrolls_to_cursor = True
-        self.show_title()
         self.redraw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -5,12 +5,13 @@ from typing import Any, ClassVar, Generic
 
 from textual import events
 from textual.geometry import Region
+from textual.layout import Layout
 from textual.widget import Widget
 
 from tui_ir.errors import Error
 from tui_ir.tui.canvas import Sender, View
 from tui_ir.tui.keys import HasKeys
-from tui_ir.tui.layout import Plan, grid, rows
+from tui_ir.tui.layout import Plan, Planned, grid, rows
 from tui_ir.tui.line_input import LineInput
 from tui_ir.tui.pane import Pane
 from tui_ir.tui.workbench.state import State
@@ -43,10 +44,9 @@ class Tab(Sender, HasKeys, Generic[View]):
         self.zoomed = False
         self._featured: list[list[Widget]] = []
         self._by_recency = widgets
-        self._placed: dict[Widget, Region] = {}
-        # A pane that was drawn before it had its place would scroll for the wrong height.
-        for widget in widgets:
-            widget.display = False
+        self.placed: dict[Widget, Region] = {}
+        """The panes that are in view."""
+        self._area = Region()
 
     def prepare(self, workbench: Workbench, state: State, height: int) -> View | Error:
         """All that the panes will draw in so many lines, or why there is nothing.
@@ -92,13 +92,6 @@ class Tab(Sender, HasKeys, Generic[View]):
         """The pane that has the focus, or had it last."""
         return self._by_recency[0]
 
-    def on_resize(self) -> None:
-        self.place_panes()
-
-    def on_mount(self) -> None:
-        # A tab gets no resize event if Textual happens to measure it between two layouts.
-        self.screen.screen_layout_refresh_signal.subscribe(self, lambda _screen: self.place_panes())
-
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if event.widget in self.stops and event.widget is self.screen.focused:
             self.visit(event.widget)
@@ -119,7 +112,7 @@ class Tab(Sender, HasKeys, Generic[View]):
     @property
     def featured(self) -> tuple[tuple[str, ...], ...]:
         """The ids of the panes that are shown instead of the usual ones, row by row."""
-        alone = [[pane for pane in self._placed if pane is not self.pinned]]
+        alone = [[pane for pane in self.placed if pane is not self.pinned]]
         chosen = alone if self.zoomed and self.PROJECTED else self._featured
         return tuple(tuple(str(pane.id) for pane in row) for row in chosen)
 
@@ -134,23 +127,26 @@ class Tab(Sender, HasKeys, Generic[View]):
         else:
             self.visit(self.current)
 
+    @property
+    def layout(self) -> Layout:
+        return Planned(self._place_in)
+
     def place_panes(self) -> None:
-        area = self.size.region
+        """Have the tab laid out again, if its plan has changed."""
+        before = self.placed
+        if self._place_in(self._area) != before:
+            # Textual arranges a widget's children anew only when one of them asks.
+            self.current.refresh(layout=True)
+
+    def _place_in(self, area: Region) -> dict[Widget, Region]:
+        self._area, self.placed = area, {}
         if not area:
-            return
-        placed: dict[Widget, Region] = {}
+            return {}
         if self.pinned:
-            placed[self.pinned], area = rows(area, _INPUT_HEIGHT, 1.0)
+            self.placed[self.pinned], area = rows(area, _INPUT_HEIGHT, 1.0)
         for region, panes in self._plan_in_force(area).items():
-            placed[min(panes, key=self._by_recency.index)] = region
-        if placed == self._placed:
-            return
-        self._placed = placed
-        for pane in self._by_recency:
-            pane.display = pane in placed
-            if place := placed.get(pane):
-                pane.styles.offset = place.offset
-                pane.styles.width, pane.styles.height = place.size
+            self.placed[min(panes, key=self._by_recency.index)] = region
+        return self.placed
 
     def _plan_in_force(self, area: Region) -> Plan:
         def has_current(groups: Sequence[Sequence[Widget]]) -> bool:

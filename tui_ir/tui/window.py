@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from textual import events, on
 from textual.app import App, ComposeResult
+from textual.reactive import Reactive
+from textual.screen import Screen
 from textual.widget import Widget
 
 from tui_ir.errors import Error
@@ -36,6 +38,12 @@ class _Departure(NamedTuple):
     state: State
 
 
+class _MainScreen(Screen[None]):
+    """Textual's own would be painted whole whenever the focus moves."""
+
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)
+
+
 class Window(App[None], inherit_bindings=False):
     """One tab between the bars, kept in line with a workbench. `Explorer` adds the keys."""
 
@@ -62,6 +70,9 @@ class Window(App[None], inherit_bindings=False):
         if self.tab_name not in self.tabs:
             self.tabs[self.tab_name] = tab_class(self.tab_name)()
         return self.tabs[self.tab_name]
+
+    def get_default_screen(self) -> Screen[None]:
+        return _MainScreen()
 
     def compose(self) -> ComposeResult:
         yield from (self.tab_bar, self.tab, self.system_bar, self.key_bar)

@@ -125,14 +125,14 @@ class EvaluateTab(Tab[EvaluationView]):
         return action != "interpolate" or bool(self.view and len(self.view.reports[0].topics) == 1)
 
     def action_interpolate(self) -> None:
-        self.curve.interpolated = not (self.curve.interpolated and self.curve.display)
+        self.curve.interpolated = not (self.curve.interpolated and self.curve in self.placed)
         self.curve.redraw()
-        if not self.curve.display:
+        if self.curve not in self.placed:
             self.visit(self.curve)
 
     def action_save_plot(self) -> None:
         if self.view:
-            is_at_k = self.current is self.at_k or (self.at_k.display and not self.curve.display)
+            is_at_k = self.current is self.at_k or (self.at_k in self.placed and self.curve not in self.placed)
             plot = self.at_k if is_at_k else self.curve
             name = _("measures") + ".md" if self.current is self.measures else plot_name()
             self.send(experiments.ask_export(self.view, plot, name))

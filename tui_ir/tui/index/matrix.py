@@ -104,7 +104,6 @@ class TermMatrixPane(ListPane[IndexView]):
 
     def action_switch_weights(self) -> None:
         self._shows_counts = not self._shows_counts
-        self.show_title()
         self.redraw()
 
     def action_edit(self) -> None:

@@ -241,7 +241,7 @@ class SearchTab(Tab[SearchView]):
             self.visit(self.results if self.tree_pane.has_focus else self.tree_pane)
             return
         back = self.results if self.current in (self.why, self.tree_pane) else self.current
-        self.visit(self.why if self.tree_pane.display else self.tree_pane)
+        self.visit(self.why if self.tree_pane in self.placed else self.tree_pane)
         self.visit(back)
 
     def action_filter(self) -> None:
