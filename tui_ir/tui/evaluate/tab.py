@@ -132,7 +132,9 @@ class EvaluateTab(Tab[EvaluationView]):
 
     def action_save_plot(self) -> None:
         if self.view:
-            is_at_k = self.current is self.at_k or (self.at_k in self.placed and self.curve not in self.placed)
+            is_at_k = self.current is self.at_k or (
+                self.at_k in self.placed and self.curve not in self.placed
+            )
             plot = self.at_k if is_at_k else self.curve
             name = _("measures") + ".md" if self.current is self.measures else plot_name()
             self.send(experiments.ask_export(self.view, plot, name))

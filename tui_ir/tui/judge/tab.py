@@ -1,6 +1,7 @@
 """One topic and one document at a time: a key grades, saves and advances."""
 
 from dataclasses import replace
+from functools import partial
 
 from textual.binding import Binding
 from textual.geometry import Region
@@ -17,7 +18,7 @@ from tui_ir.tui.judge.view import JudgeView
 from tui_ir.tui.keys import TOPIC_STEPS, letter
 from tui_ir.tui.layout import NARROW, Plan, columns, rows
 from tui_ir.tui.reader import MarkedDocument, Reader
-from tui_ir.tui.requests import Change, OpenDialog, Request
+from tui_ir.tui.requests import Change, OpenDialog, Request, Work
 from tui_ir.tui.tab import Tab
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
@@ -94,10 +95,14 @@ class JudgeTab(Tab[JudgeView]):
             self.reader.show(MarkedDocument(view.index, doc, view.terms))
 
     def action_give(self, value: int | str | None) -> None:
-        if (view := self.view) and view.pair:
-            self.workbench.grader.give(view.pair, view.queue.judge, value)
-            following = None if value is None else view.queue.next_open(view.pair)
-            self.send(Change(judging=following or view.pair))
+        if not ((view := self.view) and (pair := view.pair)):
+            return
+
+        def move_on(_recorded: None) -> Request:
+            following = None if value is None else view.queue.next_open(pair)
+            return Change(judging=following or pair)
+
+        self.send(Work(partial(self.workbench.grader.give, pair, view.queue.judge, value), move_on))
 
     def action_move(self, steps: int) -> None:
         if (view := self.view) and view.pair:

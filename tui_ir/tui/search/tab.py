@@ -22,7 +22,7 @@ from tui_ir.tui.keys import TOPIC_STEPS, letter
 from tui_ir.tui.layout import Plan
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.reader import COPY, OPEN
-from tui_ir.tui.requests import Change, CopyLocation, Follow, OpenDialog, OpenPassage
+from tui_ir.tui.requests import Change, CopyLocation, Follow, OpenDialog, OpenPassage, Work
 from tui_ir.tui.saving import ask_to_save
 from tui_ir.tui.search.contrast import ask_contrast
 from tui_ir.tui.search.corpus import CorpusPane
@@ -219,11 +219,15 @@ class SearchTab(Tab[SearchView]):
             raise Error(_("the selected document is not in these results; ↓ selects the first"))
         if pane is self.judged and pane.cursor is not None and self.judged.doc is None:
             raise Error(_("this document is not in the collection"))
-        self.workbench.grade(self.view.doc, grade)
-        if pane.cursor is not None and pane.cursor + 1 < pane.count:
-            pane.action_move(1)
-        else:
-            self.send(Change())
+
+        def move_on(_recorded: None) -> None:
+            if pane.cursor is not None and pane.cursor + 1 < pane.count:
+                pane.action_move(1)
+            else:
+                self.send(Change())
+
+        # The first grade has the log look through the whole collection for the document's twins.
+        self.send(Work(partial(self.workbench.grade, self.view.doc, grade), move_on))
 
     def action_values(self) -> None:
         self.visit(self.results if self.values.has_focus else self.values)
