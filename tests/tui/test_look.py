@@ -1,5 +1,9 @@
+import numpy as np
+import pytest
+
 from tui_ir.plumbing import preferences
 from tui_ir.render.glyphs import in_ascii
+from tui_ir.tui.handouts import screen_lines
 
 HOSTILE = "[bold]x[/etc] \x1b[2J\x1b]0;pwned\x07 \u202eevil a[i]"
 
@@ -26,6 +30,33 @@ async def test_projector_and_ascii_modes_are_remembered(explore):
         assert user.app.theme == "light" and user.sees().isascii()
         await user.press("f8", "ctrl+t")
         assert "Postings" in user.sees() and "█" in user.sees()
+
+
+def contrast(style):
+    """The ratio that the Web Content Accessibility Guidelines define."""
+    colours = np.array([style.color.get_truecolor(), style.bgcolor.get_truecolor()]) / 255
+    linear = np.where(colours <= 0.04045, colours / 12.92, ((colours + 0.055) / 1.055) ** 2.4)
+    luminances = linear @ [0.2126, 0.7152, 0.0722] + 0.05
+    return luminances.max() / luminances.min()
+
+
+@pytest.mark.parametrize("theme", ["dark", "light"])
+async def test_every_letter_can_be_read_on_a_projector(explore, folder, theme):
+    preferences.remember(theme=theme)
+    code = 'def storm(wind):  # rain\n    return "castle", 7 * wall\n'
+    files = folder({"own/a.py": code, "own/b.md": "# Storm\n\nwind"}) / "own"
+    query = ["ctrl+u", *"storm OR wind rain castle wall -bat", "enter", "z"]
+    tours = {
+        "classroom": [query, ["f2"], ["f3"], ["G", "enter"], ["q", "f4"], ["f5"]],
+        files: [query, ["down"]],
+    }
+    for source, tour in tours.items():
+        async with explore(source) as user:
+            for keys in tour:
+                await user.burst(*keys)
+                pieces = [piece for line in screen_lines(user.app.screen) for piece in line]
+                written = [piece for piece in pieces if any(map(str.isalnum, piece.text))]
+                assert written and not [p for p in written if contrast(p.style) < 4.5]
 
 
 def test_ascii_keeps_products_and_shades_apart():

@@ -42,7 +42,7 @@ class HeatMap(Displayable):
         heat = float(self._heat[row, column])
         red, green = round(25 + 215 * heat**2), round(45 + 165 * heat)
         blue = round(95 + 30 * heat - 60 * heat**2)
-        return f"rgb({red},{green},{blue})", "black" if heat > 0.5 else "white"
+        return f"rgb({red},{green},{blue})", "#000000" if heat > 0.5 else "#ffffff"
 
     def table(self) -> Table:
         columns = [Column(self.down, text=True)]

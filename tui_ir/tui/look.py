@@ -11,7 +11,7 @@ from textual.filter import LineFilter
 from textual.theme import Theme
 
 from tui_ir.render.glyphs import in_ascii, thickened
-from tui_ir.render.palette import CURSOR, FAINT, RULE, textured
+from tui_ir.render.palette import textured
 
 
 def _theme(name: str, ink: str, paper: str, panel: str, focus: str, border: str) -> Theme:
@@ -38,8 +38,22 @@ THEMES = {
 }
 """`dark` and `light` are for a projector."""
 
-_GREYS = {"dark": ("#d0d6e0", "#9aa3b2", "#24406b"), "light": ("#5c6573", "#7a8494", "#cfe2ff")}
-"""The colours of faint text, of rules and of the cursor's line, on a projector."""
+_FOR_PROJECTOR = {
+    "desk": {},
+    # Faint text, rules and the cursor's line.
+    "dark": {"#8b93a1": "#d0d6e0", "#5b6270": "#9aa3b2", "#2c3a52": "#1a3158"},
+    "light": {
+        **{"#8b93a1": "#565f6c", "#5b6270": "#727c8c", "#2c3a52": "#dceaff"},
+        # The inks of terms and systems.
+        **{"#56b4e9": "#005fa3", "#e69f00": "#a34f00", "#2fc499": "#00704f", "#dd8fbb": "#a82d78"},
+        **{"#d8cb3a": "#6b6400", "#f0703c": "#b8230f", "#8f9cf5": "#3f48c4"},
+        # Keys, faults and operators.
+        **{"#e6b450": "#6b2fa0", "#f0803c": "#b8230f", "#b9c2d0": "#2b323d"},
+        # Headings and source code.
+        **{"#b4a0e0": "#5b3fa8", "#9dbd94": "#356b2a", "#cfa982": "#80501c"},
+    },
+}
+"""Panes draw in the desk's colours, which a projector washes out. These stand in for them."""
 
 
 @dataclass(frozen=True)
@@ -67,22 +81,8 @@ class Look(LineFilter):
 
 @lru_cache(maxsize=4096)
 def _contrasted(style: Style, theme: str) -> Style:
-    """Panes draw in the desk's colours. A projector washes those out, so they are deepened here."""
-    if theme not in _GREYS or style.color is None:
-        return style
-    faint, rule, cursor = map(RichColor.parse, _GREYS[theme])
-    ink, paper = style.color, cursor if style.bgcolor == CURSOR.bgcolor else style.bgcolor
-    colour = Color.from_rich_color(ink)
-    is_on_colour = (
-        paper is not None and paper is not cursor and Color.from_rich_color(paper).hsl.s > 0.45
-    )
-    if ink in (FAINT.color, RULE.color):
-        ink = faint if ink == FAINT.color else rule
-    elif (
-        theme == "light"
-        and colour.brightness > 0.42
-        and not is_on_colour
-        and colour.brightness < 0.95
-    ):
-        ink = colour.darken(colour.brightness - 0.36).rich_color
-    return style + Style.from_color(ink, paper)
+    def deepened(colour: RichColor | None) -> RichColor | None:
+        other = colour and _FOR_PROJECTOR[theme].get(colour.get_truecolor().hex)
+        return RichColor.parse(other) if other else colour
+
+    return style + Style.from_color(deepened(style.color), deepened(style.bgcolor))
