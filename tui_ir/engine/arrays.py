@@ -58,6 +58,18 @@ def add_up(tallies: Sequence[tuple[Array, Array]]) -> tuple[Array, Array]:
     tallies = [tally for tally in tallies if len(tally[0])]
     if len(tallies) < 2:
         return tallies[0] if tallies else (NOTHING, NOTHING)
+    count, size = (
+        sum(len(keys) for keys, _ in tallies),
+        max(keys.item(-1) for keys, _ in tallies) + 1,
+    )
+    if count > 10_000 and size < 4 * count:
+        # Keys that fill much of their range are sooner counted in a table than sorted.
+        sums, is_key = np.zeros(size), np.zeros(size, bool)
+        for keys, amounts in tallies:
+            places = keys.astype(np.intp)
+            np.add.at(sums, places, amounts.astype(np.float64, copy=False))
+            is_key[places] = True
+        return is_key.nonzero()[0].astype(keys.dtype), sums[is_key]
     keys = np.concatenate([keys for keys, _ in tallies])
     amounts = np.concatenate([amounts for _, amounts in tallies], dtype=np.float64)
     # The stable sort merges runs that are already in order instead of sorting them again.

@@ -17,12 +17,10 @@ _BLOCK = 1 << 16
 _ONE = np.uint32(1)
 
 
-def is_wide(slots: Sequence[Array], field: PositionalIndex) -> bool:
-    """Whether these lists of words are sooner marked than merged and searched."""
-    counts = list(map(field.total, slots))
-    merged = sum(count for count, words in zip(counts, slots, strict=True) if len(words) > 1)
-    searched = min(counts) * (len(slots) - 1)
-    return (merged + searched) * 64 > len(field.positions)
+def is_wide(slots: Sequence[Array], searches: int, field: PositionalIndex) -> bool:
+    """Whether these lists of words are sooner marked than merged and searched so many times."""
+    merged = sum([field.total(words) for words in slots if len(words) > 1])
+    return (merged + searches) * 64 > len(field.positions)
 
 
 def bits_of(words: Array, field: PositionalIndex) -> Array:
@@ -34,14 +32,19 @@ def bits_of(words: Array, field: PositionalIndex) -> Array:
         bits[-1] &= (_ONE << (field.documents.starts[-1] & 31)) - 1
         return bits
     bits = np.zeros_like(field.documents.bits)
-    for positions in _positions(field.rows_of(words).astype(np.int64), field):
+    for positions in positions_in_blocks(words, field):
         # No position comes twice, so adding its bit sets it.
         np.add.at(bits, (positions >> 5).astype(np.intp), _ONE << (positions & 31))
     return bits
 
 
-def _positions(rows: Array, field: PositionalIndex) -> Iterator[Array]:
-    """Every position of any of these sorted rows, a block at a time and in no order."""
+def are_set(bits: Array, positions: Array) -> Array:
+    return (bits.take(positions >> 5) >> (positions & 31) & 1).astype(bool)
+
+
+def positions_in_blocks(words: Array, field: PositionalIndex) -> Iterator[Array]:
+    """Every position of any of these words, a block at a time and in no order."""
+    rows = field.rows_of(words).astype(np.int64)
     # Neighbours in the dictionary have their positions side by side.
     starts = field.offsets.take(rows[np.diff(rows, prepend=-2) > 1]).astype(np.int64)
     stops = field.offsets.take(rows[np.diff(rows, append=MAX_POSITIONS) > 1] + 1)

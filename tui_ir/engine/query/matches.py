@@ -7,15 +7,20 @@ from functools import reduce
 import numpy as np
 
 from tui_ir.engine.analysis.words import parts_of
-from tui_ir.engine.arrays import NOTHING, Array, contains, count_runs, union
+from tui_ir.engine.arrays import NOTHING, Array, contains, count_runs, find, union
 from tui_ir.engine.index.positional_index import PositionalIndex
 from tui_ir.engine.index.scope import FieldReader
-from tui_ir.engine.query.bitmaps import BitmapMatches, bits_of, is_wide
+from tui_ir.engine.query.bitmaps import (
+    BitmapMatches,
+    are_set,
+    bits_of,
+    is_wide,
+    positions_in_blocks,
+)
 from tui_ir.engine.query.expansion import Like, Slot
-from tui_ir.engine.query.proximity import Link, Spans, chain, phrase, phrase_by_steps
+from tui_ir.engine.query.proximity import Link, Spans, chain, phrase_by_steps, within_items
 
 MAX_EXPANSION = 200_000
-_ADJACENT = Link(1, ordered=True)
 
 
 class TooManyWords(Exception):
@@ -86,12 +91,42 @@ def _match(shape: Shape, field: FieldReader) -> ListMatches | BitmapMatches:
         spans = phrase_by_steps(lists, positional)
         return ListMatches([union([own.starts for own in spans])], spans, positional)
     slots = [slot for run in words for slot in run]
-    if (len(slots) == len(words) or not shape.links) and is_wide(slots, positional):
-        bits = [_bits(slot, field) for run in shape.runs for slot in run]
-        return BitmapMatches(bits, shape.links or [_ADJACENT] * (len(bits) - 1), positional)
-    runs = [phrase(list(map(positional.positions_of, run)), positional) for run in words]
+    if len(slots) == len(words):
+        searches = min(map(positional.total, slots)) * max(len(shape.links), 1)
+        if is_wide(slots, searches, positional):
+            bits = [_bits(slot, field) for (slot,) in shape.runs]
+            return BitmapMatches(bits, shape.links, positional)
+    runs = [_phrase(run, own, field) for run, own in zip(shape.runs, words, strict=True)]
     runs = chain(runs, list(shape.links), positional) if shape.links else runs
     return ListMatches([run.starts for run in runs], runs, positional)
+
+
+def _phrase(run: tuple[Slot, ...], words: list[Array], field: FieldReader) -> Spans:
+    """Where the `words` of each slot stand straight after those of the slot before."""
+    positional = field.positional
+    # Starting from the rarest slot keeps every later step as small as it can be.
+    (count, rarest), *others = sorted([(positional.total(own), n) for n, own in enumerate(words)])
+
+    def starts_among(positions: Array) -> Array:
+        starts = positions - rarest
+        # A start before the field's has wrapped round, and so is dropped too.
+        starts = starts[starts <= positional.documents.starts.item(-1) - len(run)]
+        for _count, n in others:
+            if not len(starts):
+                break
+            if is_wide([words[n]], count, positional):
+                starts = starts[are_set(_bits(run[n], field), starts + n)]
+            else:
+                starts = starts[find(positional.positions_of(words[n]), starts + n)[1]]
+        return starts
+
+    if is_wide([words[rarest]], count, positional):
+        blocks = positions_in_blocks(words[rarest], positional)
+        starts = np.concatenate([NOTHING, *map(starts_among, blocks)])
+        starts.sort()
+    else:
+        starts = starts_among(positional.positions_of(words[rarest]))
+    return within_items(Spans(starts, len(run)), positional)
 
 
 def _bits(slot: Slot, field: FieldReader) -> Array:

@@ -25,19 +25,8 @@ class Link(NamedTuple):
     ordered: bool
 
 
-def phrase(slots: list[Array], field: PositionalIndex) -> Spans:
-    """Where a position of each list follows one of the list before."""
-    # Starting from the rarest word keeps every later step as small as it can be.
-    rarest, *others = sorted(range(len(slots)), key=lambda offset: len(slots[offset]))
-    starts = slots[rarest][slots[rarest].searchsorted(np.uint32(rarest)) :]
-    starts = starts - rarest if rarest else starts
-    for offset in others:
-        starts = starts[find(slots[offset], starts + offset)[1]]
-    return _within_items(Spans(starts, len(slots)), field)
-
-
 def phrase_by_steps(steps: Mapping[tuple[int, int], Array], field: PositionalIndex) -> list[Spans]:
-    """As `phrase`, where one word may stand for several slots, so that matches differ in width.
+    """A phrase in which one word may stand for several slots, so that matches differ in width.
 
     `steps[i, j]` has the positions of the words that stand for the slots from `i` up to `j`.
     """
@@ -50,10 +39,10 @@ def phrase_by_steps(steps: Mapping[tuple[int, int], Array], field: PositionalInd
         for width, starts in longer.items():
             reached[width] = union([reached.get(width, NOTHING), starts])
     complete = starts_by_width[max(steps)[1]]
-    return [_within_items(Spans(starts, width), field) for width, starts in complete.items()]
+    return [within_items(Spans(starts, width), field) for width, starts in complete.items()]
 
 
-def _within_items(spans: Spans, field: PositionalIndex) -> Spans:
+def within_items(spans: Spans, field: PositionalIndex) -> Spans:
     """Without the spans that run from one item of a list into the next."""
     starts, width = spans
     if field.items is None or width == 1:
