@@ -53,12 +53,5 @@ def test_a_long_cell_is_read_and_the_csv_module_is_left_as_it_was(tmp_path):
     assert csv.field_size_limit() == limit
 
 
-@pytest.mark.parametrize(
-    "text", ["«SÍ»", "dijo “ESO SÍ”, y AQUÍ… ¿qué?", "«\xa0café\xa0»", "«ya está…»", "„Spaß“"]
-)
-def test_windows_1252_that_happens_to_be_valid_utf8_is_read_as_written(tmp_path, text):
-    assert text_of(tmp_path / "a.md", text.encode("cp1252")) == text
-
-
 def test_utf8_that_looks_like_windows_1252_outlasts_a_stray_byte(tmp_path):
     assert text_of(tmp_path / "a.md", "Nguyễn Bảo ".encode() + b"\xa9") == "Nguyễn Bảo ©"

@@ -38,8 +38,6 @@ _DECLARED_CHARSET = re.compile(
 _DECODERS = {"gbk": "gb18030", "utf-16le": "utf-8", "utf-16be": "utf-8", "replacement": "utf-8"}
 _WINDOWS_1252 = bytes(range(256)).decode("cp1252", "replace")
 _STRAY_BYTES = "tui_ir.stray_bytes"
-# In Windows-1252 an accented letter and the marks that close its word, as in SÍ», are valid UTF-8.
-_WORD_END = re.compile(rb"(?<=[A-Za-z])[\xc6-\xef][\x85\x92-\x97\x99\xa0\xae\xbb]+(?![\x80-\xbf])")
 _CONTROL = re.compile(r"[\0-\x07\x0e-\x1a\x1c-\x1f]")
 
 
@@ -65,20 +63,8 @@ def decode(data: bytes, charset: str = "") -> str:
     A byte that does not fit is Windows-1252, so a file in that encoding is read by the same rule.
     """
     name = (webencodings.lookup(charset) or webencodings.UTF8).name
-    decoder = _DECODERS.get(name, name)
-    try:
-        text, _encoding = webencodings.decode(data, decoder, "strict")
-    except UnicodeDecodeError as error:
-        if error.encoding == "utf-8" and _is_mostly_stray(data):
-            data = _WORD_END.sub(lambda end: end[0].decode("cp1252").encode(), data)
-        text, _encoding = webencodings.decode(data, decoder, _STRAY_BYTES)
+    text, _encoding = webencodings.decode(data, _DECODERS.get(name, name), _STRAY_BYTES)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _is_mostly_stray(data: bytes) -> bool:
-    """Whether at least half of the characters beyond ASCII are not UTF-8."""
-    valid = data.decode("utf-8", "ignore")
-    return len(data) - len(valid.encode()) >= len(valid) - len(valid.encode("ascii", "ignore"))
 
 
 def decode_markup(data: bytes) -> str:
