@@ -88,10 +88,10 @@ def search(options: Namespace) -> None:
         _show_hits(ranking, facts, filter(None, (options.query, options.filter, options.mask)))
     if options.details:
         # Imported late, since it loads every model, which other searches need not wait for.
-        from tui_ir.render.details import detail_blocks
+        from tui_ir.render.insights import insight_blocks
 
         first = int(ranking.docs[0]) if len(ranking) else None
-        blocks += [[], *detail_blocks(ranking, first, output.text_width())]
+        blocks += [[], *insight_blocks(ranking, first, output.text_width())]
     for field, found in counts.items():
         if found:
             blocks += [[], counts_table(field, list(found.items()), max(found.values()))]

@@ -9,11 +9,6 @@ from tui_ir.engine.analysis.languages import function_words
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.schema import Field, field_key
 from tui_ir.engine.index.scope import Scope, ScopedField
-from tui_ir.engine.parameters import Number
-from tui_ir.errors import SettingError
-from tui_ir.i18n import _
-
-_BOOST = Number("boost", "", 1, 0.01, 1000, 0.5)
 
 
 class Scopes:
@@ -22,7 +17,7 @@ class Scopes:
     def __init__(self, index: Index, analyzer: Analyzer, searched: str | None) -> None:
         """`searched` names the default fields with their boosts, as in `title^2/text`."""
         self._index, self._analyzer = index, analyzer
-        self._chosen = dict(self._boosts(searched))
+        self._chosen = index.schema.boosts(searched)
         self.default = self._scope([self._as_text(*chosen) for chosen in self._chosen.items()], "")
         self.of_text: Callable[[Field], Scope] = cache(self._of_text)
         self.of_values: Callable[[Field], Scope] = cache(self._of_values)
@@ -59,19 +54,3 @@ class Scopes:
         scope = Scope(self._index, fields or [ScopedField("", 1.0, self._analyzer)], label)
         # Systems that differ only in their model share one scope, and all that it has derived.
         return self._index.cache.get((scope.key, label), lambda: scope)
-
-    def _boosts(self, searched: str | None) -> list[tuple[Field, float]]:
-        texts = self._index.schema.text_fields
-        if not searched:
-            return [(field, field.boost) for field in texts if field.default]
-        boosts = {}
-        for item in searched.replace(",", "/").replace("|", "/").split("/"):
-            name, _caret, boost = item.partition("^")
-            field = self._index.schema.find(name)
-            if field is None or field not in texts:
-                known = ", ".join(field.name for field in texts)
-                raise SettingError(
-                    _("“{name}” is no text field; use {known}", name=name, known=known)
-                )
-            boosts[field] = _BOOST.parse(boost) if boost else 1
-        return list(boosts.items())

@@ -97,7 +97,7 @@ def working_lines(steps: Sequence[Equation], width: int) -> list[Line]:
     return lines
 
 
-def _length_blocks(step: Total, width: int) -> list[Block]:
+def length_working(step: Total) -> tuple[Equation, Table]:
     """A vector's length from the table of its terms, so that it can be checked by hand."""
     names, squared = list(next(iter(step.terms.values()))), step.value**2
     squares = [values[step.weight] ** 2 for values in step.terms.values()]
@@ -115,7 +115,31 @@ def _length_blocks(step: Total, width: int) -> list[Block]:
         columns.append(Column(name, optional=name != step.weight, format=written))
     columns.append(Column(f"({step.weight})²", format=alike([*squares, round(squared, 6)])))
     root = Equation(step.name, step.symbols, f"√{number(squared)}", step.value)
-    return [*working_lines([root], width), Table(columns, rows)]
+    return root, Table(columns, rows)
+
+
+def own_steps(row: Contribution) -> list[Equation]:
+    return [step for step in row.steps if not isinstance(step, Total)]
+
+
+def lengths_in(rows: Sequence[Contribution]) -> list[Total]:
+    """A vector's length is the same for all its terms, so it is worked out once."""
+    totals: list[Total] = []
+    for row in rows:
+        totals += [step for step in row.steps if isinstance(step, Total) and step not in totals]
+    return totals
+
+
+def sum_line(explanation: Explanation, inks: Mapping[str, Ink]) -> Line:
+    adding = [row for row in ordered_rows(explanation) if row.share is not None]
+    values = [explanation.score, *explanation.contributions.values()]
+    written = alike(values)
+    shares = [span(written(row.share or 0), inks[row.label].style) for row in adding]
+    total = span(_("score"), STRONG)
+    if len(shares) > 1:
+        total += _sign() + joined(span(" + "), shares)
+    total += _sign(*values)
+    return total + span(written(explanation.score), STRONG)
 
 
 def full_explanation(explanation: Explanation, inks: Mapping[str, Ink], width: int) -> list[Block]:
@@ -130,20 +154,9 @@ def full_explanation(explanation: Explanation, inks: Mapping[str, Ink], width: i
     if not explanation.mismatch and adding and all(row.columns.get("tf") == 0 for row in rows):
         blocks += wrap(span(_("It is found with no word in common with the query.")), width)
     blocks.append(share_table(rows, inks))
-    values = [explanation.score, *explanation.contributions.values()]
-    written = alike(values)
-    shares = [span(written(row.share or 0), inks[row.label].style) for row in adding]
-    total = span(_("score"), STRONG)
-    if len(shares) > 1:
-        total += _sign() + joined(span(" + "), shares)
-    total += _sign(*values)
-    blocks += [[], *wrap(total + span(written(explanation.score), STRONG), width, 6)]
-    # A vector's length is the same for all its terms, so it is worked out once, at the end.
-    lengths: list[Total] = []
+    blocks += [[], *wrap(sum_line(explanation, inks), width, 6)]
     for row in adding:
-        lengths += [step for step in row.steps if isinstance(step, Total) and step not in lengths]
-        steps = [step for step in row.steps if not isinstance(step, Total)]
-        blocks += [[], inks[row.label].label(row.label), *row_working(row, steps, width)]
-    for length in lengths:
-        blocks += [[], *_length_blocks(length, width)]
+        blocks += [[], inks[row.label].label(row.label), *row_working(row, own_steps(row), width)]
+    for root, table in map(length_working, lengths_in(adding)):
+        blocks += [[], *working_lines([root], width), table]
     return blocks

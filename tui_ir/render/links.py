@@ -5,15 +5,18 @@ from itertools import chain, islice
 
 import numpy as np
 
-from tui_ir.engine import STARTS, HubsAndAuthorities, PageRank
+from tui_ir.engine import STARTS, HubsAndAuthorities, LocalRanking, PageRank
 from tui_ir.engine.arrays import Array
 from tui_ir.i18n import _
 from tui_ir.plumbing.rounding import number
 from tui_ir.plumbing.wording import short_name
+from tui_ir.render.blocks import Block, Picture
 from tui_ir.render.chart import Axis, Chart, Series
+from tui_ir.render.network import MOST_LINKS, MOST_PAGES, network_lines
 from tui_ir.render.numbers import decimal, formatted
 from tui_ir.render.palette import FAINT, STRONG, ink
 from tui_ir.render.table import Bar, Cell, Column, Entry, Table
+from tui_ir.render.text import paragraphs
 
 PageNames = Callable[[int], str]
 
@@ -144,3 +147,27 @@ def convergence_chart(pagerank: PageRank) -> Chart:
     across = Axis(_("iteration"), 0, count, whole=True)
     up = Axis(_("log₁₀ distance to the end"), min(lowest, -1), 0.5)
     return Chart(series, across, up, height=12)
+
+
+def pagerank_blocks(
+    found: PageRank, ranking: LocalRanking, doc: int | None, width: int, height: int
+) -> list[Block]:
+    name_of = ranking.scorer.scope.index.id_of
+    graph, blocks = found.graph, list[Block]()
+    if graph.size <= MOST_PAGES and len(graph.sources) <= MOST_LINKS:
+        links = list(zip(graph.sources.tolist(), graph.targets.tolist(), strict=True))
+        voters, votes = found.votes(doc or 0)
+        carried = {(int(a), doc): v for a, v in zip(voters, votes, strict=True) if doc is not None}
+        names, top = list(map(name_of, range(graph.size))), found.ranks.max()
+        drawn = network_lines(names, links, found.ranks, carried, top, width, min(height, 15))
+        blocks += [Picture([*drawn, []], [])] * bool(drawn)
+    blocks += [] if doc is None else [votes_table(found, doc, name_of), []]
+    pages = ranking.docs[:6] if len(ranking) else np.argsort(-found.ranks, kind="stable")[:6]
+    blocks += [iterations_table(found, pages, name_of), [], convergence_chart(found)]
+    return [*blocks, *paragraphs(found.graph.notes, width, FAINT)]
+
+
+def hits_blocks(found: HubsAndAuthorities, ranking: LocalRanking, width: int) -> list[Block]:
+    name_of, pages = ranking.scorer.scope.index.id_of, ranking.docs[:6]
+    scores, steps = hits_table(found, pages, name_of), hits_iterations_table(found, pages, name_of)
+    return [scores, [], steps, *paragraphs(found.graph.notes, width, FAINT)]

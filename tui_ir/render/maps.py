@@ -29,7 +29,7 @@ _ROOM_FOR_NEIGHBOURS = 36
 
 
 def latent_blocks(
-    scorer: LatentScorer, ranking: LocalRanking, doc: int | None, width: int, height: int
+    scorer: LatentScorer, ranking: LocalRanking, width: int, height: int
 ) -> list[Block]:
     space, inks = scorer.space, Inks(ranking)
     blocks: list[Block] = []
@@ -95,7 +95,7 @@ def latent_blocks(
 
 
 def dense_blocks(
-    scorer: DenseScorer, ranking: LocalRanking, doc: int | None, width: int, height: int
+    scorer: DenseScorer, ranking: LocalRanking, width: int, height: int
 ) -> list[Block]:
     facts = _(
         "{n} dimensions, from {fields}, read {most} tokens at a time",

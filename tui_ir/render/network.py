@@ -16,7 +16,7 @@ from tui_ir.render.bars import bar
 from tui_ir.render.numbers import decimal
 from tui_ir.render.palette import RULE, STRONG, ink
 from tui_ir.render.sketch import HEADINGS, Sketch, Spot
-from tui_ir.render.text import Line, plain, span
+from tui_ir.render.text import Line, centred, plain
 
 PageLink = tuple[int, int]
 """The page that links, and the page that is linked."""
@@ -66,7 +66,7 @@ def network_lines(
     for link, path in paths.items():
         if link in carried:
             _label(sketch, path, decimal(carried[link]), link[0], list(paths.values()))
-    return [span(" " * ((width - sketch.width) // 2)) + line for line in sketch.lines()]
+    return centred(sketch.lines(), width)
 
 
 def _brief(names: Sequence[str]) -> list[str]:

@@ -161,10 +161,10 @@ def vector_table(scope: Scope, vector: Vector, rows: range) -> Table:
     return Table(columns, cells)
 
 
-def heaviest_terms(scope: Scope, vector: Vector, width: int, count: int = 3) -> Line:
+def heaviest_terms(scope: Scope, vector: Vector, width: int) -> Line:
     """As many of the heaviest terms as fit, with their weights if there is room for those."""
     names = [
-        span(name) for name in scope.inverted_index.terms.take(vector.terms[:count].astype(np.intp))
+        span(name) for name in scope.inverted_index.terms.take(vector.terms[:3].astype(np.intp))
     ]
     weighed = [
         name + span(f" {decimal(float(weight), 2)}", FAINT)

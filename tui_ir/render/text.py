@@ -94,6 +94,12 @@ def beside(left: list[Line], right: list[Line], gap: int = 3) -> list[Line]:
     return [fit(one or [], width) + (other or []) for one, other in zip_longest(left, right)]
 
 
+def centred(lines: list[Line], width: int) -> list[Line]:
+    """The lines as one block, in the middle of `width`."""
+    indent = span(" " * ((width - max(map(width_of, lines))) // 2))
+    return [indent + line for line in lines]
+
+
 def as_many_as_fit(parts: list[Line], separator: Line, width: int) -> Line:
     """The first of `parts` that fit whole, so that no number is ever cut."""
     line: Line = []

@@ -14,7 +14,7 @@ from tui_ir.render.numbers import whole
 from tui_ir.render.palette import FAINT, STRONG
 from tui_ir.render.sketch import Sketch
 from tui_ir.render.table import Column, Table
-from tui_ir.render.text import Line, clip, plain, span
+from tui_ir.render.text import Line, centred, clip, plain, span
 
 MOST_SETS = 3
 # By the number of sets: the circles' centres and their two radii, as shares of the frame.
@@ -83,7 +83,7 @@ class Venn:
             if is_shaded := shaded is not None and bool(shaded[region]):
                 sketch.cells |= {(x, y): _SHADE for y, x in np.argwhere(room).tolist()}
             self._count(sketch, region, room, STRONG if is_shaded or shaded is None else FAINT)
-        return [span(" " * ((width - sketch.width) // 2)) + line for line in sketch.lines()]
+        return centred(sketch.lines(), width)
 
     def _name_circles(self, sketch: Sketch) -> None:
         """Each name stands outside its circle, in the corner nearest to it."""

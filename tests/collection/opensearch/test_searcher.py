@@ -324,3 +324,12 @@ def test_judgments_are_found_again_and_flag_what_changed(cluster, command):
     assert tui_ir.open(url).evaluate().mean["AP"] == 1
     assert not tui_ir.open(cluster.index({"jam": {"text": "plum jam"}})).judgments().verdicts
     assert not tui_ir.open(["plum jam"]).judgments().verdicts
+
+
+@pytest.mark.parametrize("fields", ["title^much", "title^0", "nowhere"])
+def test_faulty_fields_are_refused_as_on_a_local_index(fields, command, pushed):
+    ours, theirs = (
+        command.refusal("search", source, "storm", "--fields", fields)
+        for source in ("classroom", pushed("classroom"))
+    )
+    assert ours.partition(";")[0] == theirs.partition(";")[0]

@@ -203,19 +203,8 @@ class Mapping:
 
     def searched(self, fields: str | None) -> list[Boosted]:
         """The fields that a plain word searches: the usual ones, or such as `title^2/text`."""
-        if not fields:
-            usual = (field for field in self.schema.text_fields if field.default)
-            return [Boosted(self.texts(field.name)[0], field.boost) for field in usual]
-        chosen = []
-        for item in fields.replace(",", "/").replace("|", "/").split("/"):
-            name, _caret, boost = item.partition("^")
-            if not (texts := self.texts(self.query_schema.named(name).name)):
-                known = ", ".join(self.highlighted)
-                raise SettingError(
-                    _("“{name}” is no text field; use {known}", name=name, known=known)
-                )
-            chosen.append(Boosted(texts[0], float(boost or 1)))
-        return chosen
+        boosts = (self.query_schema if fields else self.schema).boosts(fields)
+        return [Boosted(self.texts(field.name)[0], boost) for field, boost in boosts.items()]
 
 
 def flattened(source: Json, prefix: str = "") -> Fields:

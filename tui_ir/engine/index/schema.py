@@ -9,6 +9,7 @@ from typing import Any
 from tui_ir.engine.analysis.analyzer import STEMMERS
 from tui_ir.engine.analysis.languages import language_code
 from tui_ir.engine.analysis.words import fold, folded_words
+from tui_ir.engine.parameters import Number
 from tui_ir.errors import SettingError
 from tui_ir.i18n import _
 
@@ -16,6 +17,7 @@ MEASURED_TYPES = ("number", "date", "boolean")
 DAY_NUMBERS = "day-numbers"
 """The `order` of a date field whose values are all a spreadsheet's counts of days."""
 # What may be stated of each type, beside `type` and `stored`.
+_BOOST = Number("boost", "", 1, 0.01, 1000, 0.5)
 _OPTIONS = {
     "text": (
         "boost",
@@ -241,6 +243,21 @@ class Schema:
         spellings = (fold(name), field_key(name))
         fitting = (f for f in self._globs if any(fnmatchcase(s, fold(f.name)) for s in spellings))
         return self.find(name) or next(fitting, None)
+
+    def boosts(self, searched: str | None) -> dict[Field, float]:
+        """The fields that a plain word searches: the usual ones, or such as `title^2/text`."""
+        texts = self.text_fields
+        if not searched:
+            return {field: field.boost for field in texts if field.default}
+        boosts = {}
+        for item in searched.replace(",", "/").replace("|", "/").split("/"):
+            name, _caret, boost = item.partition("^")
+            field = self.find(name)
+            if field is None or field not in texts:
+                cause = _("“{name}” is no text field; use {known}")
+                raise SettingError(cause.format(name=name, known=", ".join(f.name for f in texts)))
+            boosts[field] = _BOOST.parse(boost) if boost else 1
+        return boosts
 
     @property
     def usual_fields(self) -> str | None:

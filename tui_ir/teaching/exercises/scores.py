@@ -1,17 +1,25 @@
 """Exercises on ranking. The engine's explanations solve them."""
 
 import math
-from itertools import groupby, pairwise
+from itertools import pairwise
 from random import Random
 from statistics import mean
 
 from tui_ir.engine import LocalRanking, Ranking
+from tui_ir.engine.scoring import Equation
 from tui_ir.i18n import _
 from tui_ir.plumbing.rounding import number
-from tui_ir.render.blocks import Content, Picture
-from tui_ir.render.explanation import full_explanation, working_lines
+from tui_ir.render.blocks import Content
+from tui_ir.render.explanation import (
+    length_working,
+    lengths_in,
+    ordered_rows,
+    own_steps,
+    share_table,
+    sum_line,
+    working_lines,
+)
 from tui_ir.render.inks import Inks
-from tui_ir.render.table import Table
 from tui_ir.render.text import plain
 from tui_ir.teaching.exercises.exercise import (
     Exercise,
@@ -43,31 +51,31 @@ def _score(ranking: Ranking, document: int) -> float:
 def _explained(ranking: Ranking, document: int) -> list[Content]:
     """A score's explanation as steps: the vectors' lengths, each term, and last their sum."""
     explanation, inks = ranking.explain(str(document)), Inks(ranking)
-    terms = {plain(inks[row.label].label(row.label)): row.label for row in explanation.rows}
-    parts = [
-        " ".join(plain(block).split()) if isinstance(block, list) else block
-        for block in full_explanation(explanation, inks, _UNWRAPPED)
-        if not isinstance(block, Picture)
+    rows = ordered_rows(explanation)
+    adding = [row for row in rows if row.share is not None]
+    steps: list[Content] = [
+        [*_written([root]), table] for root, table in map(length_working, lengths_in(adding))
     ]
-    shares, total, *rest = (list(group) for is_step, group in groupby(parts, bool) if is_step)
-    lengths: list[Content] = [step for step in rest if isinstance(step[-1], Table)]
-    weights: list[Content] = [
-        [_("The term “{term}” in d{n}:", term=terms[title], n=document), *reversed(lines)]
-        for title, *lines in rest
-        if isinstance(title, str) and title in terms
-    ]
-    return [*lengths, *weights, shares + total]
+    for row in adding:
+        title = _("The term “{term}” in d{n}:", term=row.label, n=document)
+        steps.append([title, *_written(own_steps(row)[::-1])])
+    return [*steps, [share_table(rows, inks), plain(sum_line(explanation, inks))]]
+
+
+def _written(steps: list[Equation]) -> list[str]:
+    return [plain(line).strip() for line in working_lines(steps, _UNWRAPPED)]
 
 
 def _idf_question(ranking: Ranking, term: str, base: float) -> Question:
     rows = (row for hit in ranking for row in ranking.explain(hit.id).rows)
     row = next(row for row in rows if row.label == term and row.share)
     (idf,) = [step for step in row.steps if step.name == "idf"]
-    working = [plain(line) for line in working_lines([idf], _UNWRAPPED)]
     slips = _in_other_bases(idf.value, base) | {
         _("That is before taking the logarithm."): base**idf.value
     }
-    return Question(_("What is the idf of “{term}”?", term=term), idf.value, [working], slips)
+    return Question(
+        _("What is the idf of “{term}”?", term=term), idf.value, [_written([idf])], slips
+    )
 
 
 def _in_other_bases(value: float, base: float) -> dict[str, float]:
@@ -85,8 +93,8 @@ def _order_question(ranking: Ranking, slip: str, slipped: Ranking) -> Question:
     working: list[Content] = []
     for document in sorted(order):
         steps = next(row for row in ranking.explain(str(document)).rows if row.share).steps
-        (length,) = working_lines([s for s in steps if s.name in ("|d|", "norm")], _UNWRAPPED)
-        working.append([f"d{document}: {plain(length)}", *_explained(ranking, document)[-1]])
+        (length,) = _written([step for step in steps if step.name in ("|d|", "norm")])
+        working.append([f"d{document}: {length}", *_explained(ranking, document)[-1]])
     text = _("Rank the documents that score above 0: give their numbers, the best first.")
     return Question(text, order, working, {slip: _order(slipped)})
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from rich.style import Style
 
 from tui_ir.render.palette import KEY, STRONG
-from tui_ir.render.text import Line, span, width_of, wrap
+from tui_ir.render.text import Line, centred, span, width_of, wrap
 
 BLANK = "\ud800"
 """Stands for a figure while a caption is parsed, so that a title's asterisks mark nothing.
@@ -83,7 +83,7 @@ def caption_lines(caption: list[Paragraph], width: int, spaced: bool = False) ->
             s for mark, text in pieces for s in span(text, KEY if is_formula else _STYLES[mark])
         ]
         if is_formula:
-            lines += wrap(span(" " * ((width - width_of(line)) // 2)) + line, width)
+            lines += wrap(centred([line], width)[0], width)
         else:
             start = span(f"{bullet} ", KEY) if bullet else []
             lines += wrap(start + line, width, width_of(start))

@@ -17,7 +17,7 @@ from tui_ir.i18n import _
 from tui_ir.plumbing.wording import first_few
 from tui_ir.reading.formats.columns import number
 from tui_ir.reading.formats.pipes import rereadable
-from tui_ir.teaching.marking.reading import NO_TOPIC, Lists, read_output, unknown_shape
+from tui_ir.reading.program_output import NO_TOPIC, Lists, read_output, unknown_shape
 
 OutputKind = Literal["run", "weights", "postings"]
 

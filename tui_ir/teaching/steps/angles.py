@@ -16,7 +16,7 @@ from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, beside, clip, span, width_of
 from tui_ir.teaching.steps.layout import GAP
 from tui_ir.teaching.steps.plane import Plane, scale_for
-from tui_ir.teaching.steps.subject import Unsuited
+from tui_ir.teaching.steps.subject import SOME_DOCUMENTS, Unsuited
 from tui_ir.teaching.steps.walk import Frame, Walk
 
 # No document is orange, which is the query's colour.
@@ -165,9 +165,7 @@ class Angles(Walk):
         on_axis = [[row for row in ordered if not counts[row, axis]][:1] for axis in (0, 1)]
         ordered.sort(key=lambda row: not counts[row].all())
         chosen = sorted([*dict.fromkeys(on_axis[0] + on_axis[1] + ordered)][: len(_INKS)])
-        if len(chosen) < len(documents):
-            shown, total = len(chosen), len(documents)
-            self.notes.append(_("Showing {n} of {total:,} documents.", n=shown, total=total))
+        self.subject.note_window(SOME_DOCUMENTS, len(chosen), len(documents))
         return [
             Arrow(
                 self.subject.name(int(documents[row])),

@@ -12,7 +12,8 @@ from tui_ir.render.numbers import signed
 from tui_ir.render.palette import FAINT, GOOD, KEY
 from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, joined, plain, span, wrap
-from tui_ir.teaching.steps.layout import amounts, pointed, scrolled
+from tui_ir.teaching.steps.layout import amounts, pointed
+from tui_ir.teaching.steps.subject import SOME_POSTINGS
 from tui_ir.teaching.steps.walk import Frame, Walk
 
 _WINDOW = 8
@@ -58,10 +59,7 @@ class Compression(Walk):
     def run(self) -> Iterator[Frame]:
         (self.term,) = self.subject.terms(1)
         self._whole = self._numbered()
-        if self.term.df > _WINDOW:
-            self.notes.append(
-                _("Showing {n} of {total:,} postings.", n=_WINDOW, total=self.term.df)
-            )
+        self.subject.note_window(SOME_POSTINGS, _WINDOW, self.term.df)
         self._numbers = self._whole[:_WINDOW]
         self._gaps = gaps = [after - before for before, after in pairwise([0, *self._numbers])]
         sentence = _(
@@ -148,7 +146,7 @@ class Compression(Walk):
             cells += [Cell(f"{gap:b}", FAINT)] * is_coded
             rows.append([*cells, Cell.of_text(code), len(plain(code).replace(" ", "")) or ""])
         table = Table([*columns, Column(_("bits"))], rows)
-        return Frame(sentence, [table], lambda w, height: scrolled(table.lines(w), at or 0, height))
+        return Frame.scrolling(sentence, table, at or 0)
 
     def _decoding(self, sentence: str, numbers: list[int]) -> Frame:
         style = self.subject.ink(self.term.label).style

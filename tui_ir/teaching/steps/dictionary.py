@@ -66,7 +66,7 @@ class Dictionary(Walk):
         self._order = self.adjustable(5, 3, 8, lambda n: _("B-tree order {n}", n=n))
         self._terms = terms = self.subject.scope.inverted_index.terms.tolist()
         if not terms:
-            raise Unsuited(_("This corpus has too few terms for this step-through."))
+            raise Unsuited
         self.word, self.prefix = word, prefix = self._choose()
         self._size = len(terms) // _TERMS_PER_BUCKET + 1
         self._hashes = np.fromiter(map(crc32, map(str.encode, terms)), np.int64) % self._size
@@ -147,9 +147,7 @@ class Dictionary(Walk):
             word = next((term for term in self._terms if prefix and term.startswith(prefix)), "")
         if not word:
             word = self.subject.companion([]).label
-            self.notes.append(
-                _("Too few known words in the query; from the corpus: {terms}.", terms=word)
-            )
+            self.subject.note_borrowed([word])
         return word, prefix or word[: 2 if len(self._terms) < 5000 else 3]
 
     def _chain(self, bucket: int) -> list[str]:

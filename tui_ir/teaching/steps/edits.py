@@ -1,7 +1,6 @@
 """The edit distance between two words, as the table that dynamic programming fills."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 from itertools import pairwise
 
 from rich.style import Style
@@ -9,8 +8,6 @@ from rich.style import Style
 from tui_ir.i18n import N_, _
 from tui_ir.render.palette import CHOSEN, FAINT, GOOD, KEY, STRONG
 from tui_ir.render.table import Cell, Column, Entry, Table
-from tui_ir.render.text import Line
-from tui_ir.teaching.steps.layout import scrolled
 from tui_ir.teaching.steps.walk import Frame, Walk
 
 _LONGEST = 17
@@ -107,8 +104,4 @@ class Edits(Walk):
             cells: list[Entry] = [Cell(n, marks.get((i, j))) for j, n in enumerate(filled)]
             rows.append([Cell(letter, STRONG), *cells, *[""] * (len(b) + 1 - len(cells))])
         table = Table([Column(""), *(Column(letter, least=2) for letter in ["", *b])], rows)
-        return Frame(sentence, [table], partial(_around_row, table, row))
-
-
-def _around_row(table: Table, row: int, width: int, height: int) -> list[Line]:
-    return scrolled(table.lines(width), row, height)
+        return Frame.scrolling(sentence, table, row)

@@ -13,6 +13,7 @@ from tui_ir.render.palette import FAINT, KEY, RULE, STRONG
 from tui_ir.render.table import Cell, Column, Table
 from tui_ir.render.text import Line, clip, fit, joined, plain, span, wrap
 from tui_ir.teaching.steps.layout import folded
+from tui_ir.teaching.steps.subject import SOME_DOCUMENTS
 from tui_ir.teaching.steps.walk import Frame, Walk
 
 _MOST_TOKENS, _MOST_CHARACTERS = 30, 2000
@@ -78,9 +79,7 @@ class Indexing(Walk):
             np.concatenate([term.docs for term in terms]), minlength=subject.index.size
         )
         documents = sorted(np.argsort(-held, kind="stable")[:count].tolist())
-        if len(documents) < subject.index.size:
-            shown, total = len(documents), subject.index.size
-            self.notes.append(_("Showing {n} of {total:,} documents.", n=shown, total=total))
+        subject.note_window(SOME_DOCUMENTS, len(documents), subject.index.size)
         return documents
 
     def _trace(self, doc: int) -> dict[str, list[str]]:
@@ -176,7 +175,9 @@ class Indexing(Walk):
             for term, d in pairs
         ]
         wanted = [d == newest or term in self._asked for term, d in pairs]
-        return _folded_frame(sentence, Table([Column(_("term"), True), Column("d")], rows), wanted)
+        return Frame.in_columns(
+            sentence, Table([Column(_("term"), True), Column("d")], rows), wanted
+        )
 
     def _counted(self, sentence: str, counts: Counter[_Pair]) -> Frame:
         rows = [
@@ -185,7 +186,7 @@ class Indexing(Walk):
         ]
         columns = [Column(_("term"), True), Column("d"), Column("tf")]
         wanted = [tf > 1 or term in self._asked for (term, _d), tf in counts.items()]
-        return _folded_frame(sentence, Table(columns, rows), wanted)
+        return Frame.in_columns(sentence, Table(columns, rows), wanted)
 
     def _index(self, sentence: str, postings: _Counts) -> Frame:
         rows = []
@@ -194,11 +195,7 @@ class Indexing(Walk):
             rows.append((self._cell(term), len(counts), Cell(text, drawn=_ARROW + span(text))))
         columns = [Column(_("term"), True), Column("df"), Column(_("posting list"), True)]
         wanted = [sum(tf.values()) > 1 or term in self._asked for term, tf in postings.items()]
-        return _folded_frame(sentence, Table(columns, rows), wanted)
+        return Frame.in_columns(sentence, Table(columns, rows), wanted)
 
     def _cell(self, term: str) -> Cell:
         return Cell(term, drawn=self._term(term))
-
-
-def _folded_frame(sentence: str, table: Table, wanted: list[bool]) -> Frame:
-    return Frame(sentence, [table], lambda w, height: folded(table.lines(w), wanted, w, height))

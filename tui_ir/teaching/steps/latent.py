@@ -16,7 +16,7 @@ from tui_ir.render.chart import Series, map_of
 from tui_ir.render.numbers import decimal, decimals
 from tui_ir.render.palette import FAINT, KEY, RULE, STRONG, Ink, ink
 from tui_ir.render.table import Bar, Cell, Column, Entry, Table
-from tui_ir.render.text import Line, beside, clip, fit, joined, span, width_of
+from tui_ir.render.text import Line, beside, centred, clip, fit, joined, span, width_of
 from tui_ir.teaching.steps.layout import captioned
 from tui_ir.teaching.steps.walk import Frame, Walk
 
@@ -143,7 +143,7 @@ class Latent(Walk):
         table = self._table("", rows.round(9), self._ids, places)
 
         def picture(width: int, height: int) -> list[Line]:
-            return _centred([*table.lines(width), []], width)
+            return centred([*table.lines(width), []], width)
 
         return Frame(sentence, [table], partial(captioned, picture, caption))
 
@@ -160,7 +160,7 @@ class Latent(Walk):
             rows.append([number, value, Bar(value, values[0], ink(2).style), words])
         columns = [Column(_("pattern")), Column(_("strength"), format=decimals(2))]
         columns += [Column.of_bars(width // 4), Column(_("words"), text=True, least=width // 2)]
-        return _centred(Table(columns, rows).lines(width), width)
+        return centred(Table(columns, rows).lines(width), width)
 
     def _factors(self, sentence: str, factors: tuple[Array, Array, Array], k: int) -> Frame:
         u, values, vt = (factor.round(9) for factor in factors)
@@ -188,7 +188,7 @@ class Latent(Walk):
                 lines = beside(beside([[], [], *words], left, 1), right, 1)
                 if max(map(width_of, lines)) <= width:
                     break
-            return _centred(lines, width)
+            return centred(lines, width)
 
         return Frame(sentence, tables, picture)
 
@@ -221,8 +221,3 @@ def _bracketed(
         cells = [span(text.rjust(size), style)[0] for text, style in zip(row, styles, strict=True)]
         lines.append(span("│") + cells + span("│"))
     return [*lines, span("└" + " " * width + "┘")]
-
-
-def _centred(lines: list[Line], width: int) -> list[Line]:
-    indent = span(" " * ((width - max(map(width_of, lines))) // 2))
-    return [indent + line for line in lines]

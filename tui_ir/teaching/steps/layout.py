@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from tui_ir.i18n import _
 from tui_ir.render.palette import FAINT, KEY, ink
 from tui_ir.render.table import Bar, Cell, CellValue, Column, Table
-from tui_ir.render.text import Line, abridged, beside, span, width_of
+from tui_ir.render.text import Line, abridged, beside, centred, span, width_of
 
 GAP = 3
 WIDEST = 200
@@ -61,5 +61,4 @@ def captioned(
     picture: Callable[[int, int], list[Line]], caption: Line, width: int, height: int
 ) -> list[Line]:
     """A picture over one centred line. An empty line keeps its row, so the picture stays still."""
-    indent = span(" " * ((width - width_of(caption)) // 2))
-    return [*picture(width, height - 1)[: height - 1], indent + caption]
+    return [*picture(width, height - 1)[: height - 1], *centred([caption], width)]

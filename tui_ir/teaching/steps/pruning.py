@@ -14,6 +14,7 @@ from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, RULE
 from tui_ir.render.table import Cell, Column, Entry, Table
 from tui_ir.render.text import Line, span
 from tui_ir.teaching.steps.layout import amounts, pointed, scrolled
+from tui_ir.teaching.steps.subject import SOME_DOCUMENTS
 from tui_ir.teaching.steps.walk import Frame, Walk
 
 _MOST_TERMS, _NARRATED, _MOST_DOCUMENTS = 5, 16, 20_000
@@ -70,9 +71,7 @@ class Pruning(Walk):
         entries = [asked.get(term.label) or QueryTerm(term, 1) for term in self.terms]
         scorer = self._scorer(Query.of_terms(entries, subject.index.size))
         docs = union([term.docs for term in self.terms])
-        if len(docs) > _MOST_DOCUMENTS:
-            note = _("Showing {n} of {total:,} documents.", n=_MOST_DOCUMENTS, total=len(docs))
-            self.notes.append(note)
+        subject.note_window(SOME_DOCUMENTS, _MOST_DOCUMENTS, len(docs))
         docs = docs[:_MOST_DOCUMENTS]
         shares: dict[str, dict[int, float]] = {term.label: {} for term in self.terms}
         for doc, own in zip(docs.tolist(), scorer.shares(docs), strict=True):

@@ -11,7 +11,7 @@ from tui_ir.engine.analysis import normalize
 from tui_ir.engine.index import InvertedIndex, Scope, text_of
 from tui_ir.engine.query import Term, listed_term
 from tui_ir.errors import QueryError
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.plumbing.wording import short_name
 from tui_ir.render.palette import Ink, ink
 from tui_ir.render.table import Cell
@@ -21,10 +21,15 @@ _SAMPLED_DOCUMENTS, _SAMPLED_CHARACTERS = 12, 2000
 _LONGEST_NAME = 20
 _WORD = re.compile(r"[\w*]*\w[\w*]*")
 _OPERATORS = ("AND", "OR", "NOT")
+SOME_DOCUMENTS = N_("Showing {n} of {total:,} documents.")
+SOME_POSTINGS = N_("Showing {n} of {total:,} postings.")
 
 
 class Unsuited(Exception):
-    """The corpus has too little in it for this walk."""
+    """The corpus has too little in it for this walk: too few terms, unless it says otherwise."""
+
+    def __str__(self) -> str:
+        return super().__str__() or _("This corpus has too few terms for this step-through.")
 
 
 class Subject:
@@ -57,16 +62,23 @@ class Subject:
     def cell(self, label: str) -> Cell:
         return Cell(label, self.ink(label).style)
 
+    def note_borrowed(self, words: list[str]) -> None:
+        if words:
+            note = _("Too few known words in the query; from the corpus: {terms}.")
+            self.notes.append(note.format(terms=", ".join(words)))
+
+    def note_window(self, note: str, shown: int, total: int) -> None:
+        """Say that only `n` of a `total` are shown, if that is so."""
+        if shown < total:
+            self.notes.append(_(note, n=shown, total=total))
+
     def terms(self, least: int, most: int | None = None) -> list[Term]:
         """The query's first known terms, made up to `least` with terms that occur beside them."""
         terms = [term for term in self.asked if term.df][: most or least]
         own = len(terms)
         while len(terms) < least:
             terms.append(self.companion(terms))
-        if taken := ", ".join(term.label for term in terms[own:]):
-            self.notes.append(
-                _("Too few known words in the query; from the corpus: {terms}.", terms=taken)
-            )
+        self.note_borrowed([term.label for term in terms[own:]])
         for term in terms:
             self.ink(term.label)
         return terms
@@ -80,10 +92,9 @@ class Subject:
             )
             taken = [word for word in spare[: least + 1] if word not in words][: least - len(words)]
             words += taken
-            cause = _("Too few known words in the query; from the corpus: {terms}.")
-            self.notes.append(cause.format(terms=", ".join(taken)))
+            self.note_borrowed(taken)
         if len(words) < least:
-            raise Unsuited(_("This corpus has too few terms for this step-through."))
+            raise Unsuited
         return words
 
     def vocabulary(self) -> list[str]:
@@ -108,7 +119,7 @@ class Subject:
         for row in rows:
             if inverted.terms[row] not in taken:
                 return listed_term(row, self.scope)
-        raise Unsuited(_("This corpus has too few terms for this step-through."))
+        raise Unsuited
 
     def texts(self, doc: int) -> dict[str, str]:
         """The searched fields of a document."""
@@ -128,5 +139,5 @@ class Subject:
         fields = [replace(field, boost=1.0, analyzer=bare) for field in self.scope.fields]
         inverted = Scope(self.index, fields).inverted_index
         if len(inverted.terms) < 2:
-            raise Unsuited(_("This corpus has too few terms for this step-through."))
+            raise Unsuited
         return inverted

@@ -15,6 +15,7 @@ from tui_ir.render.palette import ink
 from tui_ir.render.table import Bar, Column, Table
 from tui_ir.render.text import Line, beside, width_of
 from tui_ir.teaching.steps.layout import GAP, WIDEST
+from tui_ir.teaching.steps.subject import SOME_POSTINGS
 from tui_ir.teaching.steps.walk import Frame, Walk
 
 _COUNTS = np.arange(21.0)
@@ -77,10 +78,7 @@ class TermFrequency(Walk):
         # The postings shown are spaced by powers, since most of a long list has a tf of 1.
         spaced = np.geomspace(1, term.df, _MOST_DOCUMENTS).round().astype(int) - 1
         entries = by_count[np.unique(spaced)] if term.df > _MOST_DOCUMENTS else by_count
-        if len(entries) < term.df:
-            self.notes.append(
-                _("Showing {n} of {total:,} postings.", n=len(entries), total=term.df)
-            )
+        self.subject.note_window(SOME_POSTINGS, len(entries), term.df)
         documents, counts = term.docs[entries], term.tf[entries].astype(np.float64)
         statistics = TermStatistics(term, documents, counts)
         saturation, weights = (

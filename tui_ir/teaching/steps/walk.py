@@ -7,7 +7,9 @@ from tui_ir.engine import Searcher
 from tui_ir.evaluation.experiment import Experiment
 from tui_ir.render.blocks import Exhibit, draw
 from tui_ir.render.chart import Chart
+from tui_ir.render.table import Table
 from tui_ir.render.text import Line, clip
+from tui_ir.teaching.steps.layout import folded, scrolled
 from tui_ir.teaching.steps.subject import Subject, Unsuited
 
 
@@ -21,6 +23,17 @@ class Frame(NamedTuple):
     """Draws the step for a width and a height, if that takes more than stacking its exhibits."""
     slide: Callable[[int, int], list[Line]] | None = None
     """Draws the step without its working, for a lesson's caption to speak over."""
+
+    @staticmethod
+    def scrolling(sentence: str, table: Table, row: int) -> "Frame":
+        """A table that keeps one of its rows in view."""
+        return Frame(sentence, [table], lambda w, height: scrolled(table.lines(w), row, height))
+
+    @staticmethod
+    def in_columns(sentence: str, table: Table, wanted: Sequence[bool] = ()) -> "Frame":
+        """A long table, folded. If rows must go, the `wanted` stay, or else the first."""
+        kept = [*wanted] or [True] * len(table.rows)
+        return Frame(sentence, [table], lambda w, height: folded(table.lines(w), kept, w, height))
 
 
 class Knob(NamedTuple):

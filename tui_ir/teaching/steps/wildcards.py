@@ -8,8 +8,8 @@ from tui_ir.i18n import N_, _
 from tui_ir.render.numbers import decimal
 from tui_ir.render.palette import BAD, FAINT, GOOD, KEY
 from tui_ir.render.table import Cell, Column, Entry, Table
-from tui_ir.render.text import Line, span
-from tui_ir.teaching.steps.layout import amounts, folded, listed
+from tui_ir.render.text import span
+from tui_ir.teaching.steps.layout import amounts, listed
 from tui_ir.teaching.steps.subject import Subject, Unsuited
 from tui_ir.teaching.steps.walk import Frame, Walk
 
@@ -43,13 +43,6 @@ def _pattern(subject: Subject) -> str:
     return pattern
 
 
-def _in_columns(sentence: str, table: Table, wanted: list[bool]) -> Frame:
-    def layout(width: int, height: int) -> list[Line]:
-        return folded(table.lines(width), wanted, width, height)
-
-    return Frame(sentence, [table], layout)
-
-
 def _checked(pattern: str, candidates: list[str]) -> tuple[list[str], Frame]:
     """The candidates that fit the pattern, and the step that shows which do not."""
     fits = {word: fnmatchcase(word, pattern) for word in candidates}
@@ -67,7 +60,7 @@ def _checked(pattern: str, candidates: list[str]) -> tuple[list[str], Frame]:
         total=len(candidates),
     )
     table = Table([Column(_("word"), text=True), Column(_("fits"))], rows)
-    return answer, _in_columns(sentence, table, [not fits[word] for word in shown])
+    return answer, Frame.in_columns(sentence, table, [not fits[word] for word in shown])
 
 
 class Permuterm(Walk):
@@ -100,7 +93,7 @@ class Permuterm(Walk):
             "A $ marks the end of {word}. Each rotation is indexed, and leads to the word.",
             word=example,
         )
-        yield _in_columns(sentence, rotation_table(own, ""), [True] * len(own))
+        yield Frame.in_columns(sentence, rotation_table(own, ""))
         sentence = _("The pattern is rotated too, until its * is last. That leaves a prefix.")
         if pattern.count("*") > 1:
             sentence = _("With several stars, one stretch of the pattern is the prefix to look up.")
@@ -116,7 +109,7 @@ class Permuterm(Walk):
             key=key,
             n=len(found),
         )
-        yield _in_columns(sentence, rotation_table(entries, key), [True] * len(entries))
+        yield Frame.in_columns(sentence, rotation_table(entries, key))
         self.answer, frame = _checked(pattern, sorted(set(found)))
         yield frame
         sizes = [(_("words"), len(words)), (_("rotations"), sum(map(len, words)) + len(words))]
@@ -147,7 +140,7 @@ class KGrams(Walk):
             for gram, n in zip(grams, starts, strict=True)
         ]
         table = Table([Column(_("k-gram"), True, least=40, heading=f"${asked}$")], rows)
-        yield _in_columns(sentence, table, [True] * len(rows))
+        yield Frame.in_columns(sentence, table)
         sentence = _("The index leads from each k-gram to the words that have it, in order.")
         yield _lists(sentence, lists, set())
         if not patterns:

@@ -28,10 +28,10 @@ class ModelPane(TextPane[SearchView]):
 
     def _blocks(self, width: int, height: int) -> list[Block]:
         # This brings the plots, which the first screen does without.
-        from tui_ir.render.details import detail_blocks
+        from tui_ir.render.insights import insight_blocks
 
         ranking, is_brief = self.view.results.ranking, "model" in self.view.state.omitted
-        return detail_blocks(ranking, self.view.doc, width, height, is_brief=is_brief)
+        return insight_blocks(ranking, self.view.doc, width, height, is_brief=is_brief)
 
     def text(self, width: int) -> list[Line]:
         size = width, self.size.height
