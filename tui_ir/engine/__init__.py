@@ -1,8 +1,8 @@
 """The search engine. To follow a query to its hits, start at `search.py`.
 
-Searching, judging and evaluating need only the names here. Whatever builds an index, or shows
-the engine at work, also takes what `analysis`, `index`, `query`, `scoring`, `models` and `values`
-export. All else is the engine's own.
+The names here choose a system, search and read the hits. Whatever builds an index, translates a
+query or shows the engine at work also takes `arrays`, and what `analysis`, `index`, `query`,
+`scoring`, `models` and `values` export. All else is the engine's own.
 """
 
 from tui_ir.engine.documents import Documents

@@ -61,7 +61,7 @@ def rank(scorer: Scorer) -> Scored:
     return docs[order], scores[order]
 
 
-class Request(NamedTuple):
+class SearchRequest(NamedTuple):
     """What a search asks for, before any system has analysed it."""
 
     text: str = ""
@@ -120,7 +120,7 @@ class Searcher:
         check_depth(k)
         within = None if filter is None else self._given(filter, _("filter"))
         without = None if mask is None else self._given(mask, _("mask"))
-        request = Request(text, literal, within, without, grades, topic)
+        request = SearchRequest(text, literal, within, without, grades, topic)
         if k is None and not sort:
             scorer = self.scorer(request)
             return LocalRanking(rank(scorer), scorer, self.scopes)
@@ -129,7 +129,7 @@ class Searcher:
             return LocalRanking(hits, partial(self.scorer, request), self.scopes)
         return LocalRanking.of(self.scorer(request), self.scopes, k, sort)
 
-    def scorer(self, request: Request) -> Scorer:
+    def scorer(self, request: SearchRequest) -> Scorer:
         """The model's scorer of the query, or one that stands on others."""
         system = self.system
         if self._parts:
@@ -152,7 +152,7 @@ class Searcher:
         assert system.model.scorer
         return system.model.scorer(query, self.scope, **system.for_size(self.index.size).arguments)
 
-    def _query(self, request: Request) -> Query:
+    def _query(self, request: SearchRequest) -> Query:
         if request.example is not None:
             return Query.of_document(request.example, self.scope)
         if self.system.model.reads_syntax:
@@ -200,7 +200,7 @@ class Searcher:
     def similar(self, doc: int, k: int | None) -> LocalRanking:
         """Search with a document's own terms and counts, leaving the document out."""
         check_depth(k)
-        return LocalRanking.of(self.scorer(Request(example=doc)), self.scopes, k, None)
+        return LocalRanking.of(self.scorer(SearchRequest(example=doc)), self.scopes, k, None)
 
     def ranks_at_once(
         self, queries: tuple[tuple[str, bool], ...], wanted: Sequence[Array]

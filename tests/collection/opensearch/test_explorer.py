@@ -50,7 +50,7 @@ async def test_search_grade_judge_and_evaluate(explore, pushed, bench, template)
         "b",
         "tab tab tab",
         "ctrl+r",
-        "f3 w",
+        "f3 G",
         "f3 A",
         "f5 tab enter",
         "= ctrl+u l s a enter",
