@@ -163,7 +163,7 @@ class _Binder(Generic[C]):
         if clause is None:
             self.stop_words += [node.span] * isinstance(node, syntax.Word)
             return None
-        if field and (node == syntax.Range("", "") or not field.ranks):
+        if field and (node == syntax.ANY_VALUE or not field.ranks):
             return _Bound(clause, scores=False)
         # A text field's boost is in its counts already; a whole value occurs just once.
         boost = operand.boost * (field.boost if field and field.scored else 1)

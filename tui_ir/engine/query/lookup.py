@@ -80,7 +80,7 @@ def in_text(node: Node, scope: Scope) -> Clause | None:
     if isinstance(node, syntax.Word) and node.is_plain:
         term = _term_of(node.text, scope)
         return HasTerm(term) if term else None
-    if node == syntax.Range("", ""):
+    if node == syntax.ANY_VALUE:
         return has_value(scope)
     shape, counts = shape_of(node), scope.index.counts
     if counts and isinstance(node, syntax.Word | syntax.Phrase) and counts.has_term(node.text):

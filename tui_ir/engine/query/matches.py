@@ -1,8 +1,8 @@
 """Where a word, a pattern, a phrase or a NEAR occurs in one field of one segment."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,8 +27,7 @@ class TooManyWords(Exception):
     """A slot stands for more than `MAX_EXPANSION` words."""
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(NamedTuple):
     """How a term's words lie in a text: runs of adjacent slots, with a link between runs."""
 
     runs: tuple[tuple[Slot, ...], ...]

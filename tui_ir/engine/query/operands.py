@@ -40,7 +40,7 @@ class LocalTarget:
     def query(self, parsed: Parse, quoted: Container[Span] = ()) -> Query:
         """A `quoted` stop word is searched."""
         roles, reading = bind(parsed, self, quoted=quoted)
-        if UNSPACED.search(parsed.text) and (pairs := self._pairs_of_sentences(reading)):
+        if not parsed.text.isascii() and (pairs := self._pairs_of_sentences(reading)):
             roles, reading = bind(parsed, self, pairs, quoted)
         return Query.of_reading(roles, reading, self._index.size)
 

@@ -203,8 +203,10 @@ class _Parser:
 
     def proximity(self) -> Node | None:
         first = self.boosted()
-        nodes, distances = [first] if first else [], []
-        while nodes and (operator := self.accept("NEAR")):
+        if not first or self.peek() != "NEAR":
+            return first
+        nodes, distances = [first], []
+        while operator := self.accept("NEAR"):
             if node := self.boosted():
                 nodes.append(node)
                 distances.append(cast(int | None, operator.value))

@@ -77,6 +77,10 @@ class Range(Atom):
         return show_range(self.low, self.high, self.includes_low, self.includes_high)
 
 
+ANY_VALUE = Range("", "")
+"""`[TO]`, which finds the documents that have a field."""
+
+
 def show_range(low: str, high: str, includes_low: bool, includes_high: bool) -> str:
     ends = f"{low} TO {high}".strip()
     return f"{'[' if includes_low else '{'}{ends}{']' if includes_high else '}'}"

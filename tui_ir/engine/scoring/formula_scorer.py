@@ -48,7 +48,7 @@ class FormulaScorer(Scorer):
             return accumulators.take(docs)
         # A few documents are sooner looked up in each posting list.
         sums = np.zeros(len(docs))
-        for in_query, weights in self.addends if len(docs) else ():
+        for in_query, weights in self.addends:
             sums += in_query * weights.at(docs)
         return sums
 

@@ -27,6 +27,9 @@ _MOST_PAIRS = 1 << 24
 _WORDS_KEPT = 10_000
 _DF = attrgetter("df")
 
+_Stems = tuple[str, ...]
+"""The several terms of a word whose spellings stem apart. No list of their sum is stored."""
+
 
 @dataclass(frozen=True, eq=False)
 class Impacts:
@@ -84,8 +87,8 @@ class StoredWeights:
             f"impacts {weight.key} {scope.key}", lambda: _derive(weight, scope), Impacts
         )
         self.docs, self.codes, self.table = index.docs, impacts.codes, impacts.table
-        self._terms_of, self._number_of = scope.vocabularies[0].terms_of, index.terms.find
-        self._look_up = lru_cache(_WORDS_KEPT)(self._read)
+        self._stems_of, self._number_of = scope.vocabularies[0].terms_of, index.terms.find
+        self._term_of = lru_cache(_WORDS_KEPT)(self._look_up)
         # Indexing a memoryview gives Python values at a fraction of NumPy's cost.
         self.offsets, self.idf = index.offsets.data, impacts.idf.data
         self.highest, self.levels = impacts.highest.data, impacts.table.data
@@ -101,20 +104,30 @@ class StoredWeights:
 
     def lists(self, words: list[str]) -> list[ShareList]:
         """One for each distinct term that some document has, in the order of summing."""
-        found: dict[tuple[str, ...], ShareList] = {}
-        for word in words:
-            terms, shares = self._look_up(word)
-            if len(terms) > 1 and (term := word_term(word, self._scope)) and term.df:
-                # A word whose spellings have several stems has a list that is not stored.
-                shares = ComputedShares(1, document_weights(self._weight, term))
-            if shares:
-                found[terms] = found[terms].once_more() if terms in found else shares
-        return sorted(found.values(), key=_DF)
+        counts: dict[int | _Stems, int] = {}
+        for term in map(self._term_of, words):
+            if term is not None:
+                counts[term] = counts.get(term, 0) + 1
+        lists = [
+            _StoredShares(self, term, count)
+            if isinstance(term, int)
+            else self._computed(term, count, words)
+            for term, count in counts.items()
+        ]
+        lists.sort(key=_DF)
+        return lists
 
-    def _read(self, word: str) -> tuple[tuple[str, ...], ShareList | None]:
-        terms = self._terms_of(word)
-        number = self._number_of(terms[0]) if len(terms) == 1 else None
-        return terms, None if number is None else _StoredShares(self, number, 1)
+    def _look_up(self, word: str) -> int | _Stems | None:
+        """The number of a word's term, or its stems; None if no document has it."""
+        stems = self._stems_of(word)
+        if len(stems) == 1:
+            return self._number_of(stems[0])
+        return stems if any(self._number_of(stem) is not None for stem in stems) else None
+
+    def _computed(self, stems: _Stems, count: int, words: list[str]) -> ShareList:
+        term = word_term(next(word for word in words if self._term_of(word) == stems), self._scope)
+        assert term
+        return ComputedShares(count, document_weights(self._weight, term))
 
 
 class _StoredShares:
@@ -129,9 +142,6 @@ class _StoredShares:
     @property
     def highest(self) -> float:
         return self._stored.levels[self._stored.highest[self._term]] * self._idf * self._count
-
-    def once_more(self) -> ShareList:
-        return _StoredShares(self._stored, self._term, self._count + 1)
 
     def shares(self, places: Array | None = None) -> Array:
         shares = self._stored.table.take(self._codes if places is None else self._codes[places])

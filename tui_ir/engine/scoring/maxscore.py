@@ -56,9 +56,6 @@ class ShareList(Protocol):
     def kth(self, k: int) -> float:
         """The k-th highest share, or 0 if there are fewer."""
 
-    def once_more(self) -> "ShareList":
-        """The list of a query that names the term one more time."""
-
 
 class ComputedShares:
     """A share list from a formula's weights, times the term's weight in the query."""
@@ -78,9 +75,6 @@ class ComputedShares:
 
     def kth(self, k: int) -> float:
         return self._weights.kth(k) * self._factor
-
-    def once_more(self) -> ShareList:
-        return ComputedShares(self._factor + 1, self._weights)
 
 
 class Slots:
