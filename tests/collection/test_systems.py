@@ -338,3 +338,60 @@ def test_a_check_written_among_the_systems_is_sent_above_them(manual):
     (manual / "collection.toml").write_text('[systems]\nt = "bm25"\nmax_drop = 0.1\n')
     with pytest.raises(tui_ir.SourceError, match=r"max_drop.*above \[systems\]"):
         tui_ir.open(manual)
+
+
+def test_a_reranker_that_ties_keeps_the_first_order(classroom):
+    query = next(iter(classroom.topics.values())).query
+    first = classroom.search(query, "bm25")
+    for score in (lambda query, docs: [1] * len(docs), lambda q, docs: [d["_score"] for d in docs]):
+        again = classroom.search(query, tui_ir.rerank("bm25", score, 10))
+        assert ids(again) == ids(first) != sorted(ids(first), key=list(classroom).index)
+
+
+def test_a_reranker_finds_a_field_that_a_document_lacks_blank():
+    corpus = tui_ir.open([{"title": "long title", "text": "sun"}, {"text": "sun sun"}])
+    by_title = tui_ir.rerank("bm25", lambda query, docs: [len(doc["title"]) for doc in docs])
+    assert [(hit.id, hit.score) for hit in corpus.search("sun", by_title)] == [("0", 10), ("1", 0)]
+
+
+def test_a_functions_keywords_and_a_rerankers_depth_are_swept(classroom):
+    def cut(query, keep=4):
+        return ids(classroom.search(query, "bm25", k=None))[:keep]
+
+    def same(query, documents):
+        return [document["_score"] for document in documents]
+
+    experiment = classroom.experiment()
+    judged = [
+        (topic.query, {id for id, grade in classroom.qrels[topic.id].items() if grade > 0})
+        for topic in classroom.topics.values()
+    ]
+    recalls = [
+        np.mean([len(good.intersection(cut(query, keep))) / len(good) for query, good in judged])
+        for keep in (2, 5)
+    ]
+    assert recalls[0] < recalls[1]
+    for system, axis in [(cut, "keep=2,5"), (tui_ir.rerank("bm25", same), "depth=2,5")]:
+        assert experiment.sweep(system, axis, measure="R@100").means == pytest.approx(recalls)
+    assert 4 in experiment.sweep(cut, "keep").axes["keep"]
+
+
+def test_a_saved_run_is_the_commands_without_what_the_function_prints(manual, command):
+    Path("loud.py").write_text("def mine(query):\n    print('asked')\n    return ['d', 'a']\n")
+    printed = command("run", manual, "--model", "python:loud.py:mine")
+    tui_ir.open(manual).save_run("mine.run", lambda query: ["d", "a"])
+    expected = [[topic, "Q0", id, rank] for topic in "12" for id, rank in ("d1", "a2")]
+    for text in (printed, Path("mine.run").read_text()):
+        assert [line.split()[:4] for line in text.splitlines()] == expected
+
+
+def test_a_comparison_has_each_topics_difference_and_plots_them(classroom):
+    reports = classroom.experiment().evaluate({"TF-IDF": "tfidf", "BM25": "bm25"}, ["AP"])
+    (test,) = tui_ir.compare(reports, "AP", baseline="BM25")
+    own, base = reports["TF-IDF"].per_topic, reports["BM25"].per_topic
+    expected = {topic: own[topic]["AP"] - base[topic]["AP"] for topic in base}
+    assert dict(zip(test.topics, test.differences, strict=True)) == pytest.approx(expected)
+    (line,) = tui_ir.plot(test).series
+    assert list(line.y) == pytest.approx(sorted(expected.values(), reverse=True))
+    with pytest.raises(tui_ir.NotFound, match="TF-IDF, BM25"):
+        reports["RM3"]

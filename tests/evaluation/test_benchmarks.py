@@ -26,17 +26,21 @@ def test_my_topics_find_what_search_finds(write, query, prefix):
 def test_topics_as_overrules_a_list_and_a_collections_own(write, command):
     write("c/corpus.csv", FILMS)
     write("c/qrels.txt", "1 0 1 1\n")
-    own, mine = (write(name, "1\tred -sun\n") for name in ("c/queries.tsv", "mine.tsv"))
+    own, copy = (write(name, "1\tred -sun\n") for name in ("c/queries.tsv", "copy.tsv"))
+    mine = write("mine.tsv", "1\tred red -sun\n")
     collection = tui_ir.open(own.parent)
     for options, count in [
         ({}, 2),
         ({"topics": own}, 2),
+        ({"topics": copy}, 2),
         ({"topics_as": "queries"}, 0),
+        ({"topics": copy, "topics_as": "queries"}, 0),
         ({"topics": mine}, 0),
         ({"topics": mine, "topics_as": "words"}, 2),
     ]:
         assert len(answers(collection, **options)[0]) == count
-        assert collection.evaluate(measures="SetR", **options).mean["SetR"] == count / 2
+        report = collection.evaluate(measures="SetR", qrels=own.parent / "qrels.txt", **options)
+        assert report.mean["SetR"] == count / 2
     assert command("run", own.parent, "--topics", mine, "--topics-as", "words").count("Q0") == 2
     with pytest.raises(tui_ir.SettingError, match="words or as queries"):
         collection.experiment(topics_as="prose")

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,7 +36,8 @@ def evaluate(options: Namespace) -> None:
     # A mistake in a requirement is refused before any topic is run.
     _required(options)
     is_exercise = options.pattern or (options.retrieved, options.hits) != (None, None)
-    with output.showing_progress():
+    # What the user's own system prints is no part of the table.
+    with output.showing_progress(), redirect_stdout(sys.stderr):
         reports, known = (_exercises(options), {}) if is_exercise else _reports_and_queries(options)
         required = _required(options)
         reports = [replace(r, measures=list(dict.fromkeys(r.measures + required))) for r in reports]

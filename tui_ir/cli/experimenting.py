@@ -1,6 +1,8 @@
 """`run`, `sweep`, `analyses` and `diagnose`."""
 
+import sys
 from argparse import Namespace
+from contextlib import redirect_stdout
 from dataclasses import asdict
 
 from tui_ir.cli import output
@@ -9,7 +11,6 @@ from tui_ir.collection.trials import Trial
 from tui_ir.engine import check_depth
 from tui_ir.evaluation.comparison import compare
 from tui_ir.evaluation.diagnosis import flattery
-from tui_ir.reading.formats.runs import run_lines
 from tui_ir.render.comparison import analyses_blocks
 from tui_ir.render.diagnosis import diagnoses_blocks, fix_facts
 from tui_ir.render.evaluation import export_reports
@@ -21,13 +22,11 @@ def run(options: Namespace) -> None:
     collection = opened(options)
     judgments = collection.judgments(path=options.judgments) if options.judgments else None
     trial = Trial(collection, options.topics, None, judgments, options.topics_as)
-    results = trial.run(options.model, options.k)
+    # What the user's own system prints is no part of its run.
+    with redirect_stdout(sys.stderr):
+        lines = trial.run_lines(options.model, options.k)
     output.note(*trial.notes)
-    tag = str(collection.system(options.model))
-    # Nothing is written until every topic is answered: half a run would pass for a whole one.
-    answers = [(topic.id, ranking.docs, ranking.scores) for topic, ranking in results]
-    for topic, numbers, scores in answers:
-        output.write(run_lines(topic, collection.ids_of(numbers.tolist()), scores, tag))
+    output.write(lines)
 
 
 def sweep(options: Namespace) -> None:

@@ -17,6 +17,7 @@ from tui_ir.errors import Error, NeedsLocalIndex, SettingError
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
 from tui_ir.plumbing.folders import PathLike
+from tui_ir.plumbing.saving import save
 from tui_ir.reading.formats.frames import TableLike, input_of
 from tui_ir.reading.layout import Layout
 
@@ -255,6 +256,19 @@ class Collection(ABC):
         from tui_ir.collection.trials import Trial
 
         return Trial(self, topics, None, judgments, topics_as).run(model, depth)
+
+    def save_run(
+        self,
+        path: PathLike,
+        model: Spec = None,
+        topics: TableLike | None = None,
+        depth: int | None = None,
+    ) -> None:
+        """Write the TREC run that `tui-ir run` prints, in place of any file of that name."""
+        from tui_ir.collection.trials import Trial
+
+        lines = Trial(self, topics, None, None, None).run_lines(model, depth)
+        save(Path(path).expanduser(), "".join(f"{line}\n" for line in lines))
 
     def experiment(
         self,

@@ -50,8 +50,8 @@ class Composite:
 def rerank(first: Spec, score: Callable[[str, list[Any]], object], depth: int = 100) -> Composite:
     """A system that keeps the best `depth` results of `first`, and scores them again.
 
-    `score(query, documents)` gets each document as a dict of its `id` and fields, and returns a
-    number for each.
+    `score(query, documents)` gets each document as a dict of its `id`, its fields and its
+    first `_score`, and returns a number for each.
     """
     if not callable(score):
         raise SettingError(_("rerank takes a system, then a function of a query and its documents"))

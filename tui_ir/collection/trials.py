@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 from typing import Protocol
 
 from tui_ir.engine import AnySearcher, Ranking
@@ -14,6 +15,7 @@ from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.overlay import with_grades
 from tui_ir.reading.benchmark import Benchmark, asked_as
 from tui_ir.reading.formats.frames import TableLike
+from tui_ir.reading.formats.runs import run_lines
 from tui_ir.reading.formats.topics import Topic
 
 
@@ -29,6 +31,7 @@ class TrialCollection(Protocol):
         self, topics: TableLike | None, qrels: TableLike | None, topics_as: str | None
     ) -> Benchmark: ...
     def judgments_on(self, benchmark: Benchmark) -> Judgments: ...
+    def ids_of(self, docs: list[int]) -> list[str]: ...
     def grades_by_doc(self, grades: Mapping[str, int]) -> dict[int, int]: ...
 
 
@@ -70,6 +73,14 @@ class Trial:
         seen = self._graded(topics) if searcher.system.learns_from_grades else {}
         k = DEPTH if depth is None else depth
         return ((t, answer(searcher, t, k, seen.get(t.id))) for t in topics.values())
+
+    def run_lines(self, model: object, depth: int | None) -> Iterator[str]:
+        """A TREC run. All topics are answered first, since half a run would pass for a whole."""
+        answers = [(topic.id, found.docs, found.scores) for topic, found in self.run(model, depth)]
+        tag, ids_of = str(self._collection.searcher(model).system), self._collection.ids_of
+        return chain.from_iterable(
+            run_lines(topic, ids_of(docs.tolist()), scores, tag) for topic, docs, scores in answers
+        )
 
     def _graded(self, topics: dict[str, Topic]) -> dict[str, dict[int, int]]:
         """The user's grades for each topic, for feedback to learn from."""

@@ -10,7 +10,7 @@ from tui_ir.engine.arrays import Array
 from tui_ir.errors import SettingError
 from tui_ir.evaluation.definitions import unjudged_share
 from tui_ir.evaluation.measures import Measure
-from tui_ir.evaluation.report import Report
+from tui_ir.evaluation.report import Report, Reports
 from tui_ir.i18n import _
 from tui_ir.plumbing.notebooks import Displayable, DisplayableList
 
@@ -63,7 +63,9 @@ class Comparison(Displayable):
     system: str
     baseline: str
     measure: str
+    topics: list[str] = field(repr=False)
     differences: Array = field(repr=False)
+    """For each of the `topics`, the system's value less the baseline's."""
     t_test: float
     randomisation: float
     caution: str = ""
@@ -134,14 +136,14 @@ def cautions(tests: Iterable[Comparison]) -> list[str]:
     return list(dict.fromkeys(test.caution for test in tests if test.caution))
 
 
-def compare(reports: Sequence[Report], measure: str = "AP", baseline: int = 0) -> Comparisons:
-    """Every other report against the baseline. All must cover the same topics."""
+def compare(reports: Sequence[Report], measure: str = "AP", baseline: int | str = 0) -> Comparisons:
+    """Every other report against the baseline, given by place or name, on the same topics."""
     if not (
         isinstance(reports, Sequence) and reports and all(isinstance(r, Report) for r in reports)
     ):
         raise SettingError(_("compare takes a list of reports, as evaluate gives them"))
-    base = reports[baseline]
-    chosen = Measure.parse(measure)
+    base = Reports(reports)[baseline]
+    chosen = Measure.parse(str(measure))
     if not chosen.applies_to(base.outcome):
         return Comparisons()
     others = [r for r in reports if r is not base and chosen.applies_to(r.outcome)]
@@ -154,8 +156,8 @@ def compare(reports: Sequence[Report], measure: str = "AP", baseline: int = 0) -
     t_tests = holm([paired_t(values) for values in differences])
     shuffled = holm([randomisation(values) for values in differences])
     return Comparisons(
-        Comparison(report.name, base.name, str(chosen), values, t, p, _caution(report, base))
-        for report, values, t, p in zip(others, differences, t_tests, shuffled, strict=True)
+        Comparison(r.name, base.name, str(chosen), base.topics, values, t, p, _caution(r, base))
+        for r, values, t, p in zip(others, differences, t_tests, shuffled, strict=True)
     )
 
 

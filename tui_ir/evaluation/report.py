@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from tui_ir.engine.arrays import Array
+from tui_ir.errors import NotFound
 from tui_ir.evaluation.measures import DEFAULT_MEASURES, SET_MEASURES, Measure
 from tui_ir.evaluation.outcome import Outcome
+from tui_ir.i18n import _
 from tui_ir.plumbing.notebooks import Displayable, DisplayableList
 
 
@@ -67,4 +70,13 @@ class Report(Displayable):
 
 
 class Reports(DisplayableList[Report]):
-    """Several systems, measured on the same topics."""
+    """Several systems, measured on the same topics. Each is found by its place or its name."""
+
+    def __getitem__(self, place: Any) -> Any:
+        if isinstance(place, str):
+            names = [report.name for report in self]
+            if place not in names:
+                cause = _("no system is called “{name}”; there are {known}")
+                raise NotFound(cause.format(name=place, known=", ".join(names)))
+            place = names.index(place)
+        return super().__getitem__(place)

@@ -128,8 +128,10 @@ def _beside_own(read: Benchmark, layout: Layout, has_other_qrels: bool) -> Bench
             raise
         own = Benchmark()
     topics, qrels = read.topics, read.qrels
+    same = same_queries(topics.values(), ((t.id, t.query) for t in own.topics.values()))
+    prose = {id for id in same if not own.topics[same[id]].typed}
+    topics = {id: replace(t, typed=False) if id in prose else t for id, t in topics.items()}
     if own.topics and not has_other_qrels:
-        same = same_queries(topics.values(), ((t.id, t.query) for t in own.topics.values()))
         qrels = {id: own.qrels[same[id]] for id in topics if same.get(id) in own.qrels}
         topics = {
             id: replace(topic, left_out=own.topics[same[id]].left_out if id in same else "")

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
+
 from tui_ir.evaluation.comparison import Comparison, cautions
 from tui_ir.evaluation.definitions import unjudged_share
 from tui_ir.evaluation.report import Report
 from tui_ir.i18n import _
 from tui_ir.render.blocks import Block
+from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.numbers import decimals, p_value, percent, signed
 from tui_ir.render.palette import BAD, FAINT, GOOD, KEY, STRONG, ink
 from tui_ir.render.table import Bar, Cell, Column, Entry, Table
@@ -77,6 +80,21 @@ def test_table(tests: Sequence[Comparison]) -> Table:
         for test in tests
     ]
     return Table(columns, rows)
+
+
+def differences_chart(tests: Sequence[Comparison]) -> Chart:
+    """Each system's difference from the baseline on each topic, from the highest to the lowest."""
+    first = tests[0]
+    places = np.arange(len(first.topics)) + 1
+    series = [
+        Series(test.system, places, -np.sort(-test.differences), ink(number))
+        # The baseline has the first colour in the plot of the reports.
+        for number, test in enumerate(tests, 1)
+    ]
+    reach = max(float(abs(one.y).max()) for one in series) or 1
+    across = Axis(_("topics, from the highest difference"), 1, len(places), whole=True)
+    title = _("Differences from {baseline}", baseline=first.baseline)
+    return Chart(series, across, Axis(f"Δ {first.measure}", -reach, reach), title=title)
 
 
 def analyses_blocks(

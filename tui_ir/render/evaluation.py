@@ -33,7 +33,8 @@ def _mean_cells(reports: Sequence[Report]) -> list[list[Cell]]:
     best = {
         name: (max if measure.definition.sign > 0 else min)(values)
         for measure, name in zip(reports[0].measures, names, strict=True)
-        if len(means) > 1 and (values := [mean[name] for mean in means if name in mean])
+        if len(means) > 1 and not name.startswith("Judged")
+        if (values := [mean[name] for mean in means if name in mean])
     }
     return [
         [Cell(mean.get(n), STRONG if mean.get(n, -2) == best.get(n) else None) for n in names]

@@ -18,7 +18,7 @@ from tui_ir.render.text import harmless
 
 FIGURE_SUFFIXES = (".svg", ".pdf", ".png")
 _MARKERS = "o^sDxv"
-_INCHES, _DOTS_PER_INCH = (6.4, 4.4), 200
+_INCHES, _DOTS_PER_INCH = (5.4, 3.8), 240
 _MOST_LABELS = 12
 
 
@@ -31,6 +31,7 @@ def figure_file(form: str, exhibits: Sequence[Exhibit]) -> bytes:
         return svg_text(charts).encode()
     extras.require("figures")
     # A Figure of its own, without pyplot, opens no window and leaves a notebook's plots alone.
+    from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     figure = Figure((_INCHES[0], _INCHES[1] * len(charts)), layout="constrained")
@@ -41,7 +42,9 @@ def figure_file(form: str, exhibits: Sequence[Exhibit]) -> bytes:
         else:
             _draw_heat_map(axes, chart)
     file = io.BytesIO()
-    figure.savefig(file, format=form, dpi=_DOTS_PER_INCH)
+    # Publishers refuse the Type 3 fonts that matplotlib would embed.
+    with rc_context({"pdf.fonttype": 42}):
+        figure.savefig(file, format=form, dpi=_DOTS_PER_INCH)
     return file.getvalue()
 
 
@@ -80,7 +83,7 @@ def _draw_chart(axes: Any, chart: Chart) -> None:
     axes.grid(color="#e3e3e3")
     axes.spines[["top", "right"]].set_visible(False)
     if keys:
-        across = max(60 // (max(len(label) for _line, label in keys) + 8), 1)
+        across = max(52 // (max(len(label) for _line, label in keys) + 8), 1)
         place = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.16), "ncols": across}
         axes.legend(*zip(*keys, strict=True), frameon=False, **place)
 

@@ -36,9 +36,10 @@ class _Piece(NamedTuple):
 
     @property
     def width(self) -> float:
-        """A capital is about half as wide again as a digit, and bold type a tenth."""
-        size = len(self.text) + sum(letter.isupper() or letter in "@mw" for letter in self.text) / 2
-        return size * (1.1 if self.is_bold else 1)
+        """Some letters are half as wide again as a digit, some a third less, and bold is wider."""
+        wide = sum(letter.isupper() or letter in "@mw%+−<" for letter in self.text)
+        narrow = sum(letter in " .,:()ijlt" for letter in self.text)
+        return (len(self.text) + wide / 2 - narrow / 3) * (1.1 if self.is_bold else 1)
 
     def __str__(self) -> str:
         return rf"\textbf{{{_escape(self.text)}}}" if self.is_bold else _escape(self.text)
@@ -90,11 +91,17 @@ def _table(table: Table) -> str:
 def _lines(columns: list[Column], row: list[Cell]) -> _Lines:
     """A row, on as many lines as its longest cell takes."""
     wrapped = [
-        [_Piece(text, cell.is_bold) for text in textwrap.wrap(column.written(cell), _LONGEST_CELL)]
+        [_Piece(text, cell.is_bold) for text in textwrap.wrap(_text(column, cell), _LONGEST_CELL)]
         or [_Piece()]
         for column, cell in zip(columns, row, strict=True)
     ]
     return list(zip_longest(*wrapped, fillvalue=_Piece()))
+
+
+def _text(column: Column, cell: Cell) -> str:
+    """A number's sign is set as a minus, which is longer than a hyphen."""
+    written = column.written(cell)
+    return written if column.text else written.replace("-", "−")
 
 
 def _column_groups(widths: list[float]) -> Iterator[list[int]]:

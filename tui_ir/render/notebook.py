@@ -15,7 +15,7 @@ from tui_ir.i18n import _
 from tui_ir.reading.formats.frames import DataFrame
 from tui_ir.render.blocks import Block, Content, Exhibit, exhibits_in
 from tui_ir.render.chart import Chart
-from tui_ir.render.comparison import test_table, verdict_lines
+from tui_ir.render.comparison import differences_chart, test_table, verdict_lines
 from tui_ir.render.contrast import contrast_table, contrast_title
 from tui_ir.render.diagnosis import diagnoses_blocks, fix_facts, main_cause, worst_table
 from tui_ir.render.evaluation import export_reports, measure_table, test_facts
@@ -46,6 +46,10 @@ def latex_of(result: object) -> str:
     if isinstance(result, Report | Reports) and result:
         reports = result if isinstance(result, Reports) else [result]
         return export_reports("latex", reports, compare_on_all(reports))
+    if isinstance(result, Comparison | Comparisons) and result:
+        tests = result if isinstance(result, Comparisons) else [result]
+        verdict = " ".join(map(plain, verdict_lines(tests, _UNWRAPPED)))
+        return export("latex", [replace(test_table(tests), title=verdict)])
     return export("latex", _content(result))
 
 
@@ -80,7 +84,8 @@ def _content(result: object) -> Content:
         case Comparison():
             return _content(Comparisons([result]))
         case Comparisons() if result:
-            return _in_words([_test_table(result), *verdict_lines(result, _UNWRAPPED)])
+            verdict = verdict_lines(result, _UNWRAPPED)
+            return _in_words([_test_table(result), differences_chart(result), *verdict])
         case Sweep():
             return _in_words(sweep_blocks(result, _UNWRAPPED))
         case Matrix():
@@ -173,9 +178,10 @@ def _rows(result: object) -> list[_Row]:
         case Reports():
             return [{"system": report.name, **report.mean} for report in result]
         case Comparison():
-            return [test_facts(result) | {"significant": result.significant}]
+            by_topic = zip(result.topics, result.differences.tolist(), strict=True)
+            return [{"topic": topic, "difference": difference} for topic, difference in by_topic]
         case Comparisons():
-            return [row for test in result for row in _rows(test)]
+            return [test_facts(test) | {"significant": test.significant} for test in result]
         case Sweep():
             settings = zip(product(*result.axes.values()), result.means.ravel(), strict=True)
             return [

@@ -13,7 +13,8 @@ from tui_ir.engine.arrays import NOTHING, Array, find
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.models.model import Model
-from tui_ir.engine.outside.system import OutsideSystem, call, name_of
+from tui_ir.engine.outside.system import OutsideSystem, call, keywords_of, name_of, parameters_of
+from tui_ir.engine.parameters import Number
 from tui_ir.engine.query.boolean import BooleanQuery
 from tui_ir.engine.query.clauses import Filter
 from tui_ir.engine.query.query import Query, clause_of
@@ -21,6 +22,7 @@ from tui_ir.engine.scoring.explanation import Contribution
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.errors import SettingError
 from tui_ir.i18n import N_, _
+from tui_ir.plumbing.specs import Value
 
 ListedScores = Mapping[int, float]
 """The score of each document that a system retrieves."""
@@ -69,20 +71,24 @@ def as_text(query: Query, topic: str) -> Query:
     return replace(query, should=words, topic=topic)
 
 
-def listing_model(name: str, summary: str, scorer: Callable[..., Scorer] | None) -> Model:
-    return Model(name, summary, (), scorer=scorer, reads_terms=False, reads_syntax=False)
+def listing_model(
+    name: str, summary: str, scorer: Callable[..., Scorer] | None, *parameters: Number
+) -> Model:
+    return Model(name, summary, parameters, scorer=scorer, reads_terms=False, reads_syntax=False)
 
 
 def function_system(function: Callable[[str], object]) -> OutsideSystem:
     """`function` takes a query's text, and gives scores by id, or ids in order."""
-    name = name_of(function)
-    model = listing_model(name, N_("your own function"), partial(_ask, function))
+    name, scorer = name_of(function), partial(_ask, function)
+    model = listing_model(name, N_("your own function"), scorer, *parameters_of(function))
     return OutsideSystem(name, own_model=model)
 
 
-def _ask(function: Callable[[str], object], query: Query, scope: Scope) -> ListedScorer:
-    name = name_of(function)
-    answer = call(name, lambda: _collected(function(query.text))) if query.text.strip() else {}
+def _ask(
+    function: Callable[..., object], query: Query, scope: Scope, /, **arguments: Value
+) -> ListedScorer:
+    name, ask = name_of(function), partial(function, query.text, **keywords_of(arguments))
+    answer = call(name, lambda: _collected(ask())) if query.text.strip() else {}
     return ListedScorer(query, scope, name, _listing(name, answer, scope.index))
 
 

@@ -1,7 +1,9 @@
 """A system that carries its own model, and the calls to the code of whoever wrote it."""
 
+import inspect
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -9,14 +11,14 @@ from typing import Any
 
 from tui_ir.engine.index.scope import Scope
 from tui_ir.engine.models.model import Model
-from tui_ir.engine.parameters import Parameter
+from tui_ir.engine.parameters import Number, Parameter
 from tui_ir.engine.query.query import Query
 from tui_ir.engine.scoring.formula import Expression, Formula
 from tui_ir.engine.scoring.scorer import Scorer
-from tui_ir.engine.settings import ANALYSIS
+from tui_ir.engine.settings import ANALYSIS, COMMON, FUSING
 from tui_ir.engine.system import System
 from tui_ir.errors import CodeError, SettingError
-from tui_ir.i18n import _
+from tui_ir.i18n import N_, _
 from tui_ir.plumbing.specs import Value, show_spec
 
 _PACKAGE = str(Path(__file__).parents[2])
@@ -37,8 +39,8 @@ class OutsideSystem(System):
     @property
     def controls(self) -> dict[str, Parameter]:
         """Where documents are only listed, the analysis still decides which words are marked."""
-        controls = super().controls
-        return controls if self.model.reads_syntax else {key: controls[key] for key in ANALYSIS}
+        controls, keys = super().controls, (*self.arguments, *ANALYSIS)
+        return controls if self.model.reads_syntax else {key: controls[key] for key in keys}
 
     @property
     def is_default_model(self) -> bool:
@@ -92,6 +94,34 @@ def name_of(given: object) -> str:
     function = given.func if isinstance(given, partial) else given
     name = getattr(function, "__name__", type(function).__name__)
     return (given.name if isinstance(given, Model) else name).strip("<>").replace(".", "_")
+
+
+def parameters_of(function: Callable[..., object]) -> tuple[Number, ...]:
+    """A function's keywords that have a number for their default, and a name that is not ours."""
+    ours = [parameter.name for parameter in (*COMMON, *FUSING)]
+    # A function written in C may have no signature.
+    with suppress(ValueError):
+        return tuple(
+            _parameter(name, own.default)
+            for name, own in inspect.signature(function).parameters.items()
+            if type(own.default) in (int, float) and own.kind != own.POSITIONAL_ONLY
+            if name not in ours
+        )
+    return ()
+
+
+def _parameter(name: str, default: float) -> Number:
+    """A sweep that is given no values tries from half the default to twice it."""
+    is_count = isinstance(default, int)
+    around = (factor * (default or 1) for factor in (0.5, 0.75, 1, 1.5, 2))
+    usual = tuple(sorted({default, *(round(value, 0 if is_count else 10) for value in around)}))
+    meaning, step = N_("a parameter of your function"), 1 if is_count else 0.1
+    return Number(name, meaning, default, -1e9, 1e9, step, usual)
+
+
+def keywords_of(arguments: Mapping[str, Value]) -> dict[str, Value]:
+    """The arguments for a user's function, which may count or slice with a whole one."""
+    return {name: int(v) if float(v).is_integer() else v for name, v in arguments.items()}
 
 
 def call(name: str, users_code: Callable[[], Any]) -> Any:

@@ -96,6 +96,8 @@ def _topics(records: list[Record], path: Input, typed: bool) -> dict[str, Topic]
 
     topics: dict[str, Topic] = {}
     for position, (own_id, fields, line) in enumerate(records, 1):
+        if isinstance(given := fields.get(query_name), Topic):
+            raise SourceError.at(path, line, _("a query is a string, not {kind}", kind="Topic"))
         query, need = (" ".join(as_id(fields.get(n)).split()) for n in (query_name, need_name))
         id = own_id or as_id(fields.get(id_name) if id_name else query if is_qrels else position)
         if not query:
@@ -105,5 +107,5 @@ def _topics(records: list[Record], path: Input, typed: bool) -> dict[str, Topic]
         if id in topics and not (is_qrels and topics[id].query == query):
             raise SourceError.at(path, line, _("topic “{id}” appears twice", id=id))
         is_typed = fields["syntax"] == SYNTAX if "syntax" in fields else typed
-        topics[id] = Topic(id, query, need, is_typed)
+        topics[id] = Topic(id, query, need, is_typed and not isinstance(given, Prose))
     return {id: replace(topic, id=id) for id, topic in columns.without_points(topics).items()}
