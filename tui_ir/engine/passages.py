@@ -167,7 +167,7 @@ def _best_window(terms: list[_Occurrences]) -> tuple[float, int]:
         return (terms[0].weight, terms[0].places[0]) if terms else (0, 0)
     # A phrase covers several words in a row, and occurs at the first of them.
     starts = [own[np.diff(own, prepend=-2) > 1] for own in (np.array(t.places) for t in terms)]
-    firsts = np.unique(np.concatenate(starts))
+    firsts = np.sort(np.concatenate(starts))
     weights, widths = np.zeros(len(firsts)), np.zeros(len(firsts))
     for term, own in zip(terms, starts, strict=True):
         distance = np.append(own, np.inf)[own.searchsorted(firsts)] - firsts

@@ -1,13 +1,13 @@
 """The menu of lessons, step-throughs, exercises and the recommender."""
 
-from functools import partial
+from functools import cache, partial
 from random import randrange
 from typing import NamedTuple
 
 from textual.binding import Binding
 from textual.geometry import Region
 
-from tui_ir.i18n import N_, _
+from tui_ir.i18n import N_, _, language
 from tui_ir.render.palette import FAINT
 from tui_ir.render.text import Line, clip, span, wrap
 from tui_ir.teaching.exercises.kinds import KINDS
@@ -137,6 +137,7 @@ class LearnTab(Tab[list[Lesson]]):
     def __init__(self) -> None:
         self.lessons, self.walks = LessonsPane("lessons"), WalksPane("walks")
         self.practice = PracticePane("practice")
+        self._lessons_in = cache(bundled_lessons)
         super().__init__(self.lessons, self.walks, self.practice)
 
     def plan(self, area: Region) -> Plan:
@@ -148,7 +149,7 @@ class LearnTab(Tab[list[Lesson]]):
         return {left: [self.lessons], right: [self.walks, self.practice]}
 
     def prepare(self, workbench: Workbench, state: State, height: int) -> list[Lesson]:
-        return bundled_lessons()
+        return self._lessons_in(language())
 
     def action_own_lesson(self) -> None:
         def accept(name: str) -> Request:
