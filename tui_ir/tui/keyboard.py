@@ -9,6 +9,7 @@ key that does not act on the tab's view, such as F2 or a typed letter, goes on w
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
 from functools import partial
 from typing import NamedTuple, Protocol, runtime_checkable
 
@@ -56,6 +57,8 @@ class Keyboard:
         self._last = Effect()
         self._changes, self._painted_changes = 1, 0
         self._is_due = False
+        self._frame = ExitStack()
+        """Holds painting back until all that a key has changed can go into one frame."""
 
     def add(self, event: UserInput) -> None:
         self._jobs.note_key(is_first_in_line=not self.waiting)
@@ -66,6 +69,11 @@ class Keyboard:
         """The screen has changed, and the next key waits until that is painted."""
         self._changes += 1
         self.resume()
+
+    def end_frame(self) -> None:
+        self._frame.close()
+        # The end of a batch does not wake the screen.
+        self._app.screen.check_idle()
 
     def resume(self) -> None:
         if not self._is_due:
@@ -86,15 +94,18 @@ class Keyboard:
         elif self._widgets_have_messages():
             await asyncio.sleep(0)
             self.resume()
-        elif self._jobs.in_the_way(effect.needs_view if effect else True):
-            self._on_held_up()
-        elif self._painted_changes != self._changes:
-            self._app.call_after_refresh(self._painted, self._changes)
-        elif effect:
-            await self._act(effect)
+        else:
+            self.end_frame()
+            if self._jobs.in_the_way(effect.needs_view if effect else True):
+                self._on_held_up()
+            elif self._painted_changes != self._changes:
+                self._app.call_after_refresh(self._painted, self._changes)
+            elif effect:
+                await self._act(effect)
 
     async def _act(self, effect: Effect) -> None:
         self._last = effect
+        self._frame.enter_context(self._app.batch_update())
         await self._perform(self.waiting.popleft(), effect)
         self.await_paint()
 
