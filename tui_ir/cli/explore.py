@@ -38,7 +38,7 @@ def judge(options: Namespace) -> None:
         workbench = _workbench(options, options.model[0] if options.model else None)
     models = [workbench.collection.searcher(spec).system for spec in options.model or ()]
     runs = [system for system in workbench.state.compared if isinstance(system, Run | RunSystem)]
-    workbench.pooling = Pooling(options.k, options.seed)
+    workbench.change(pooling=Pooling(options.k, options.seed))
     workbench.change(pooled=(*models, *runs) or workbench.state.pooled, settling=options.settle)
     if len(models) > 1:
         workbench.change(compared=(*models, *runs))

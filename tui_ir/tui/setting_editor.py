@@ -33,10 +33,10 @@ def _figures(workbench: Workbench, system: System) -> Line:
     state = replace(workbench.state, system=system)
     workbench.results(state)
     try:
-        workbench.experiment(state)
+        workbench.evaluator.experiment(state)
     except Error:
         return []
-    _experiment, (own, *others) = workbench.experiment_and_reports(state)
+    _experiment, (own, *others) = workbench.evaluator.experiment_and_reports(state)
     if (mean := own.mean.get(state.measure)) is None:
         return []
     line = span(f"{own.titles[state.measure]} {decimal(mean, 4)}", STRONG)

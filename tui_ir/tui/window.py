@@ -130,7 +130,7 @@ class Window(App[None], inherit_bindings=False):
                     self.tab.visit(node)
                 await self.run_action(action, node)
             case requests.OpenDialog(dialog):
-                # Textual draws a new screen at once, and would throw that away if it were held back.
+                # Textual draws a new screen at once, and loses the drawing if it is held back.
                 self.keyboard.end_frame()
                 await self.push_screen(dialog)
             case requests.Say(text):

@@ -152,7 +152,7 @@ def test_a_new_grade_is_measured_without_running_the_topics_again(pushed, relay,
     bench = Workbench(collection)
 
     def mean():
-        return bench.experiment_and_reports(bench.state)[1][0].mean["AP"]
+        return bench.evaluator.experiment_and_reports(bench.state)[1][0].mean["AP"]
 
     before = mean()
     bench.grade(collection.search(bench.state.query)[0].doc, 0)

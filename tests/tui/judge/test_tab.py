@@ -1,5 +1,5 @@
 import tui_ir
-from tui_ir.tui.workbench.judging import Queue
+from tui_ir.tui.workbench.pool import Queue
 from tui_ir.tui.workbench.workbench import Workbench
 
 

@@ -53,7 +53,7 @@ class EvaluationView:
 
     @classmethod
     def of(cls, workbench: Workbench, state: State, height: int) -> "EvaluationView":
-        experiment, overall = workbench.experiment_and_reports(state)
+        experiment, overall = workbench.evaluator.experiment_and_reports(state)
         topics = experiment.topics
         tests = compare(overall, state.measure, baseline=1) if len(overall) > 1 else []
         judged = {topic.id: topic for topic in topics}
@@ -68,7 +68,7 @@ class EvaluationView:
         outcome = overall[0].outcome.only(traced.id)
         view = cls(
             experiment,
-            workbench.systems(state),
+            state.systems,
             state.compared,
             state.measure,
             tests,
@@ -84,7 +84,7 @@ class EvaluationView:
             state.omitted,
         )
         if state.diagnosing:
-            every = workbench.diagnoses(experiment, state.system, view.listed_measure)
+            every = workbench.evaluator.diagnoses(experiment, state, view.listed_measure)
             view.diagnoses.extend([every.topic(examined.id)] if examined else every[:_WORST])
             for diagnosis in view.diagnoses:
                 # A diagnosis is worked out when first read, which must be in the background.

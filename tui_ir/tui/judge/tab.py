@@ -136,7 +136,7 @@ class JudgeTab(Tab[JudgeView]):
         topic = workbench.judgments.own_topic(self.view.topic)
 
         def check(query: str) -> None:
-            workbench.baseline_ranking(replace(topic, query=query))
+            workbench.pool.baseline_ranking(replace(topic, query=query))
 
         def accept(query: str) -> None:
             workbench.grader.reword(topic.id, query)
@@ -164,7 +164,7 @@ class JudgeTab(Tab[JudgeView]):
         workbench = self.workbench
 
         def check(query: str) -> None:
-            workbench.baseline_ranking(Topic(_("new"), query, typed=True))
+            workbench.pool.baseline_ranking(Topic(_("new"), query, typed=True))
 
         def accept(query: str) -> Request:
             return Change(judging=(workbench.judgments.add_topic(query).id, ""), settling=False)
@@ -180,4 +180,4 @@ class JudgeTab(Tab[JudgeView]):
 
     def action_pool(self) -> None:
         workbench = self.workbench
-        self.send(Change(pooled=tuple(workbench.systems(workbench.state)), settling=False))
+        self.send(Change(pooled=tuple(workbench.state.systems), settling=False))

@@ -10,7 +10,7 @@ from tui_ir.reading.formats.topics import Topic
 from tui_ir.render.inks import Inks
 from tui_ir.render.palette import Ink
 from tui_ir.render.passages import highlights_in
-from tui_ir.tui.workbench.judging import Queue
+from tui_ir.tui.workbench.pool import Queue
 from tui_ir.tui.workbench.state import State
 from tui_ir.tui.workbench.workbench import Workbench
 
@@ -45,7 +45,7 @@ class JudgeView:
 
     @classmethod
     def of(cls, workbench: Workbench, state: State) -> "JudgeView":
-        queue, index = workbench.queue(state), workbench.collection.index
+        queue, index = workbench.pool.queue(state), workbench.collection.index
         if state.settling and not queue.pairs:
             raise Error(_("The judges disagree on nothing. Press J to return to the pool."))
         if not workbench.topics and workbench.judgments.ledger.note:
@@ -56,10 +56,10 @@ class JudgeView:
         topic = workbench.topics[pair[0] if pair else next(iter(workbench.topics))]
         if state.judging and not state.settling:
             topic = workbench.topics.get(state.judging[0], topic)
-        ranking = workbench.baseline_ranking(topic)
-        as_words = workbench.baseline_ranking(replace(topic, typed=False))
+        ranking = workbench.pool.baseline_ranking(topic)
+        as_words = workbench.pool.baseline_ranking(replace(topic, typed=False))
         reading = ranking.understood if ranking.understood != as_words.understood else ""
-        pooling = "" if state.settling else workbench.pooling.summary(state.pooled)
+        pooling = "" if state.settling else state.pooling.summary(state.pooled)
         judge, lost = workbench.judgments.judge, len(workbench.judgments.lost)
         view = cls(index, queue, topic, reading, pooling, judge, queue.count_done(), lost)
         if pair is None or pair[0] != topic.id:

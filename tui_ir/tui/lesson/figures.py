@@ -84,7 +84,7 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
         case ["mean", name]:
             return _measure(name, workbench, replace(state, examined=None))
         case ["p"] if state.compared:
-            reports = workbench.experiment_and_reports(state)[1]
+            reports = workbench.evaluator.experiment_and_reports(state)[1]
             if reports[1:] and (tests := compare(reports, state.measure, baseline=1)):
                 return p_value(tests[0].randomisation)
         case [name] if not name.islower():
@@ -97,7 +97,7 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
 def _measure(name: str, workbench: Workbench, state: State) -> str:
     """A measure of the current system, on the step's topic if it has one."""
     measure = str(Measure.parse(name))
-    report = workbench.experiment_and_reports(replace(state, measure=measure))[1][0]
+    report = workbench.evaluator.experiment_and_reports(replace(state, measure=measure))[1][0]
     values = report.per_topic.get(state.examined, {}) if state.examined else report.mean
     if measure not in values:
         raise SettingError(_("{measure} has no value here", measure=measure))

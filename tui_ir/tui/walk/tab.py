@@ -86,7 +86,9 @@ class WalkTab(Tab[WalkView]):
         name, experiment = state.walk or next(iter(WALKS)), None
         # With no judged topic, the walk says so itself.
         with suppress(Error):
-            experiment = workbench.experiment(state) if walk_named(name).NEEDS_QRELS else None
+            experiment = (
+                workbench.evaluator.experiment(state) if walk_named(name).NEEDS_QRELS else None
+            )
         walk = self._walk_for(name, searcher, state.query, state.knob, experiment, language())
         return WalkView(walk, walk.clamp(state.frame), state.query, state == self._captioned)
 

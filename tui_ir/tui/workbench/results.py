@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from tui_ir.engine import AnySearcher, Ranking, System
 from tui_ir.engine.query import Prose
 from tui_ir.errors import CodeError, QueryError
 from tui_ir.i18n import _
+from tui_ir.reading.formats import files
 from tui_ir.reading.formats.topics import Topic
 
 _FIRST_DEPTH = 40
@@ -79,10 +81,17 @@ class Search(NamedTuple):
     """The grades that feedback learns from, by id."""
     language: str
     """The language of the results' notes."""
+    synonyms: object
+
+
+def synonyms_version(system: object) -> object:
+    """Differs once a system's file of synonyms is edited, which outdates what was worked out."""
+    file = system.stated("synonyms") if isinstance(system, System) else None
+    return files.version(Path(file).expanduser()) if file and file != "none" else None
 
 
 def results_of(collection: Collection, search: Search) -> Results:
-    system, query, like, topic, filter, mask, sort, grades, _language = search
+    system, query, like, topic, filter, mask, sort, grades, *_versions = search
     if like is not None and system.name not in ("tfidf", "lsa", "dense"):
         system = system.with_model("tfidf")
     graded = {collection.index.doc_of(id): grade for id, grade in grades}

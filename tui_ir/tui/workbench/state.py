@@ -1,8 +1,9 @@
 """Everything that decides what the explorer shows, as one immutable value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
+from tui_ir.collection.pooling import Pooling
 from tui_ir.engine import System
 from tui_ir.evaluation.experiment import Contender
 from tui_ir.judging.verdict import Pair
@@ -49,6 +50,7 @@ class State:
     """Whether the user's grades lie over the collection's."""
     pooled: tuple[Contender, ...] = ()
     """The systems and runs whose results are judged."""
+    pooling: Pooling = field(default_factory=Pooling)
     settling: bool = False
     """Whether the Judge tab goes through the disagreements instead of the pool."""
     judging: Pair | None = None
@@ -65,3 +67,8 @@ class State:
     """The user and the item that are selected in the rating matrix."""
     omitted: frozenset[str] = frozenset()
     """The details that a lesson has not taught yet, which panes leave out."""
+
+    @property
+    def systems(self) -> list[Contender]:
+        """The current system, then the systems kept for comparison."""
+        return list(dict.fromkeys((self.system, *self.compared)))

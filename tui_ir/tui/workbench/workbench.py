@@ -3,33 +3,28 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
-from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 from tui_ir.collection.base import Collection
 from tui_ir.collection.local import LocalCollection, with_postings
-from tui_ir.collection.pooling import Pooling, pooled_pairs
 from tui_ir.collection.systems import Spec
 from tui_ir.engine import System
 from tui_ir.engine.index import Field
 from tui_ir.engine.query import with_capital_operators
 from tui_ir.errors import Error, NeedsLocalIndex
-from tui_ir.evaluation.answering import answer
-from tui_ir.evaluation.experiment import Contender, Experiment, is_ranked
-from tui_ir.evaluation.measures import Measure
-from tui_ir.evaluation.report import Report, choose_measures
+from tui_ir.evaluation.experiment import Contender
 from tui_ir.i18n import N_, _, language
-from tui_ir.judging.overlay import overlaid
 from tui_ir.plumbing import preferences
 from tui_ir.plumbing.folders import PathLike
 from tui_ir.reading.benchmark import Benchmark
-from tui_ir.reading.formats import files
 from tui_ir.reading.formats.topics import Topic
+from tui_ir.tui.workbench.evaluator import Evaluator
+from tui_ir.tui.workbench.grader import Grader
 from tui_ir.tui.workbench.grades import TopicGrades
 from tui_ir.tui.workbench.history import History
-from tui_ir.tui.workbench.judging import Grader, Queue
 from tui_ir.tui.workbench.own_files import is_own, is_spreadsheet
-from tui_ir.tui.workbench.results import Results, Search, results_of
+from tui_ir.tui.workbench.pool import Pool
+from tui_ir.tui.workbench.results import Results, Search, results_of, synonyms_version
 from tui_ir.tui.workbench.sample import sample_query
 from tui_ir.tui.workbench.settings import adjusted
 from tui_ir.tui.workbench.state import State, TabName
@@ -69,23 +64,13 @@ class Workbench:
             self.benchmark = collection.benchmark = Benchmark(notes=[str(error)])
         self.judgments = collection.judgments(judge, log)
         self.grader = Grader(self.judgments)
-        self.pooling = Pooling()
+        self.evaluator = Evaluator(collection, self.benchmark, self.judgments)
+        self.pool = Pool(collection, self.judgments)
         self.history = History(collection.source.location)
         self.notes = [*self.judgments.notes, *collection.source.notes, *self.benchmark.notes]
         if isinstance(collection, LocalCollection) and collection.index.counts:
             self.notes.append(_("F2 shows the matrix, and E edits the numbers"))
         self._results = lru_cache(maxsize=2)(partial(results_of, collection))
-        self._experiment = lru_cache(maxsize=2)(self._set_up_experiment)
-        self._report = lru_cache(maxsize=16)(
-            lambda experiment, system: experiment.report(system, [])
-        )
-        self.diagnoses = lru_cache(maxsize=2)(Experiment.diagnose)
-        self._synonym_versions: dict[str, object] = {}
-        self._pool = lru_cache(maxsize=1)(self._pooled)
-        self.baseline_ranking = lru_cache(maxsize=2)(
-            lambda topic: answer(collection.searcher(collection.baselines[0]), topic, 1)
-        )
-        """A topic's ranking under the baseline: the judge sees its terms, whatever is pooled."""
         self.last_exercise = ""
         usual, system = collection.baselines, collection.system(model)
         self.state = State(system, compared=usual, pooled=tuple(dict.fromkeys((system, *usual))))
@@ -135,7 +120,6 @@ class Workbench:
 
         state, fresh = self.state, Workbench(new, None, self.judgments.judge, self.judgments.path)
         fresh.state = replace(state, doc=renumbered(state.doc), like=renumbered(state.like))
-        fresh.pooling = self.pooling
         return fresh
 
     def has_tab(self, name: TabName) -> bool:
@@ -202,15 +186,6 @@ class Workbench:
         query, topic = state.trial
         return self.topics.get(topic) if query == state.query else None
 
-    def _follow_synonyms(self, system: System) -> None:
-        """Forget what was worked out before the system's file of synonyms was last edited."""
-        if (file := system.stated("synonyms")) and file != "none":
-            version = files.version(Path(file).expanduser())
-            if self._synonym_versions.get(file, version) != version:
-                for cache in self._results, self._report, self.diagnoses:
-                    cache.cache_clear()
-            self._synonym_versions[file] = version
-
     def results(self, state: State) -> Results:
         return self._results_under(state, state.system)
 
@@ -219,12 +194,12 @@ class Workbench:
         return self._results_under(state, state.beside) if state.beside else None
 
     def _results_under(self, state: State, system: System) -> Results:
-        self._follow_synonyms(system)
         grades = self._feedback_grades(state) if system.learns_from_grades else {}
         # Until something is typed, a table shows all its rows.
         query = state.query or "*" * (state.previews and self.is_spreadsheet)
         asked = query, state.like, self.topic_of(state), state.filter, state.mask, state.sort
-        return self._results(Search(system, *asked, tuple(grades.items()), language()))
+        versions = language(), synonyms_version(system)
+        return self._results(Search(system, *asked, tuple(grades.items()), *versions))
 
     def _feedback_grades(self, state: State) -> dict[str, int]:
         return self.judgments.grades_for(state.query) if state.own_grades else {}
@@ -279,54 +254,3 @@ class Workbench:
         if open_topic:
             self.open_topic(pair[0])
         self.change(judging=pair, doc=self.collection.index.find(pair[1]))
-
-    def experiment(self, state: State) -> Experiment:
-        self.judgments.refresh()
-        return self._experiment(self.judgments.revision if state.own_grades else None, language())
-
-    def _set_up_experiment(self, revision: int | None, _language: str) -> Experiment:
-        """The arguments key a cache. A `revision` of None leaves out the user's own grades."""
-        is_alone = revision is None
-        qrels = self.benchmark.qrels if is_alone else overlaid(self.benchmark, self.judgments)
-        if not (self.topics and qrels):
-            cause = _("No judged topics yet. In Search, 0 to 3 grades a result.")
-            raise Error(" ".join([cause, *self.judgments.notes[-1:]]))
-        topics = self.benchmark.topics if revision is None else self.topics
-        dropped = self.benchmark.topics.keys() - topics.keys()
-        qrels = {topic: grades for topic, grades in qrels.items() if topic not in dropped}
-        searcher, relevant_from = self.collection.searcher, self.benchmark.relevant_from
-        experiment = Experiment(searcher, topics, qrels, relevant_from)
-        experiment.notes += [] if revision is None else self.judgments.notes
-        return experiment
-
-    def systems(self, state: State) -> list[Contender]:
-        """The current system, then the systems kept for comparison."""
-        return list(dict.fromkeys((state.system, *state.compared)))
-
-    def experiment_and_reports(self, state: State) -> tuple[Experiment, list[Report]]:
-        self._follow_synonyms(state.system)
-        systems = self.systems(state)
-        experiment = self.experiment(state).fair_to(systems)
-        usual = choose_measures(None, list(map(is_ranked, systems)))
-        measures = list(dict.fromkeys([*usual, Measure.parse(state.measure)]))
-        return experiment, [
-            replace(self._report(experiment, system), measures=measures) for system in systems
-        ]
-
-    def queue(self, state: State) -> Queue:
-        self.judgments.refresh()
-        if state.settling:
-            found = self.collection.index.find
-            pairs = [
-                p
-                for p in self.judgments.disagreements()
-                if p[0] in self.topics and found(p[1]) is not None
-            ]
-            return Queue(self.judgments, pairs, settling=True)
-        return self._pool(tuple(self.topics.values()), state.pooled, self.pooling)
-
-    def _pooled(
-        self, topics: tuple[Topic, ...], systems: tuple[Contender, ...], pooling: Pooling
-    ) -> Queue:
-        pairs = pooled_pairs(self.collection, topics, systems, pooling, judgments=self.judgments)
-        return Queue(self.judgments, pairs, settling=False)

@@ -1,11 +1,10 @@
-"""A sitting at the Judge tab: the pool, the queue of pairs, and undo."""
+"""The changes that the user makes to the judgments, and how each is undone."""
 
 from collections.abc import Callable
 
-from tui_ir.judging.agreement import SETTLED
 from tui_ir.judging.judgments import Judgments
 from tui_ir.judging.relinking import VerdictChange
-from tui_ir.judging.verdict import LATER, Pair, Verdict
+from tui_ir.judging.verdict import Pair, Verdict
 
 Undo = Callable[[], tuple[Pair, "Undo | None"]]
 """Takes back one change. It returns the pair that changed, and the call that redoes the change."""
@@ -76,44 +75,3 @@ class Grader:
         source.pop()
         target += [reverse] if reverse else []
         return pair
-
-
-class Queue:
-    """The pairs to judge or to settle, in order, and which of them one judge has done."""
-
-    def __init__(self, judgments: Judgments, pairs: list[Pair], settling: bool) -> None:
-        self._judgments = judgments
-        self.pairs = pairs
-        self.settling = settling
-        self.judge = SETTLED if settling else judgments.judge
-        self.position = {pair: number for number, pair in enumerate(pairs)}
-
-    def verdict(self, pair: Pair) -> Verdict:
-        return self._judgments.verdict(pair, self.judge)
-
-    def is_done(self, pair: Pair) -> bool:
-        verdict = self.verdict(pair)
-        return verdict.value not in (None, LATER) and not verdict.doubt
-
-    def count_done(self) -> int:
-        return sum(self.is_done(pair) for pair in self._judgments.verdicts if pair in self.position)
-
-    def next_open(self, after: Pair | None) -> Pair | None:
-        """The next pair with no verdict; when there is none, the next that was left for later."""
-        start = self.position[after] + 1 if after in self.position else 0
-        postponed = None
-        for pair in self.pairs[start:] + self.pairs[:start]:
-            if self.verdict(pair).value == LATER:
-                postponed = postponed or pair
-            elif not self.is_done(pair):
-                return pair
-        return postponed
-
-    def resolve(self, wanted: Pair | None) -> Pair:
-        """The wanted pair if queued; else its topic's first open pair; else the first open one."""
-        if wanted and wanted in self.position:
-            return wanted
-        of_topic = [pair for pair in self.pairs if wanted and pair[0] == wanted[0]]
-        if of_topic:
-            return next((pair for pair in of_topic if not self.is_done(pair)), of_topic[0])
-        return self.next_open(None) or self.pairs[0]
