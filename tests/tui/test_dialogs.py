@@ -34,3 +34,9 @@ async def test_arrows_choose_a_suggestion(explore):
         assert "↑↓ choose" in user.sees()
         await user.press("down", "down", "down", "up", "enter")
         assert user.state.topic == "3"
+
+
+async def test_enter_on_an_empty_line_compares_with_another_model(explore):
+    async with explore() as user:
+        await user.press("enter", "c", "enter")
+        assert user.state.beside and user.state.beside != user.state.system

@@ -3,7 +3,9 @@ import pytest
 
 from tui_ir.plumbing import preferences
 from tui_ir.render.glyphs import in_ascii
+from tui_ir.teaching.lessons.catalogue import find_lesson
 from tui_ir.tui.handouts import screen_lines
+from tui_ir.tui.lesson.staging import stage
 
 HOSTILE = "[bold]x[/etc] \x1b[2J\x1b]0;pwned\x07 \u202eevil a[i]"
 
@@ -71,3 +73,41 @@ async def test_without_colour_each_term_has_a_texture_of_its_own(explore, monkey
     async with explore() as user:
         await user.press("enter")
         assert "█ storm  ▓ wind  ▒ rain" in user.sees() and "█▓" in user.sees()
+
+
+@pytest.mark.parametrize("keys", [["f8"], ["f8"] * 2, ["f8"] * 3, ["f9"], ["ctrl+t"]])
+@pytest.mark.parametrize("in_lesson", [False, True])
+async def test_digits_are_still_typed_after_a_change_of_look(explore, keys, in_lesson):
+    async with explore(size=(80, 24)) as user:
+        if in_lesson:
+            await user.play(stage(find_lesson("tfidf")), 1)
+            await user.press("slash")
+        await user.press(*keys, "ctrl+u", *"2015")
+        assert user.state.query == "2015" and not user.app.workbench.judgments.has_grades
+
+
+@pytest.mark.parametrize("way", [["m"], ["tab"], ["f2", "tab"], ["f3", "tab"], ["W"]])
+async def test_a_change_of_look_leaves_the_focus_where_it_is(explore, way):
+    async with explore(size=(80, 24)) as user:
+        await user.press("enter", *way)
+        focused = user.app.focused
+        for key in "f8", "f9", "f8", "ctrl+t", "f8":
+            await user.press(key)
+            assert user.app.focused is focused and focused.region
+
+
+@pytest.mark.parametrize(("key", "title"), [("d", "─ Model"), ("b", "─ Query tree")])
+async def test_a_key_that_asks_for_a_pane_shows_it_on_a_projector(explore, key, title):
+    async with explore(size=(80, 24)) as user:
+        await user.press("f8", "enter", key)
+        assert title in user.sees()
+        await user.press(key)
+        assert title not in user.sees() and user.app.tab.results.has_focus
+
+
+async def test_a_projector_shows_two_rankings_side_by_side(explore):
+    async with explore(size=(80, 24)) as user:
+        await user.press("f8", "enter", "c", *"bm")
+        assert "bm25" in user.sees() and "pagerank" not in user.sees()
+        await user.press("enter")
+        assert any("─ tfidf" in line and "─ bm25" in line for line in user.sees().splitlines())

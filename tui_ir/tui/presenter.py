@@ -15,8 +15,8 @@ from tui_ir.teaching.lessons.catalogue import in_this_language
 from tui_ir.tui.canvas import Canvas
 from tui_ir.tui.keyboard import Effect, UserInput
 from tui_ir.tui.lesson.bar import LessonBar, LessonView, PlayLesson
-from tui_ir.tui.lesson.scene import Scene
-from tui_ir.tui.lesson.staging import stage
+from tui_ir.tui.lesson.scene import PANES, Scene
+from tui_ir.tui.lesson.staging import StagedLesson, stage
 from tui_ir.tui.look import THEMES, Look
 from tui_ir.tui.requests import Change, Request, Work
 from tui_ir.tui.window import Window
@@ -80,8 +80,7 @@ class Presenter(Window, inherit_bindings=False):
 
     def arrange_new_tab(self) -> None:
         self.tab.workbench = self.workbench
-        if self.look.projected:
-            self.tab.feature((), projected=True)
+        self.tab.project(self.look.projected)
 
     def _redraw_all(self) -> None:
         self._show_heading()
@@ -96,10 +95,9 @@ class Presenter(Window, inherit_bindings=False):
         self.theme = names[(names.index(self.look.theme) + 1) % len(names)]
         self.look = replace(self.look, theme=self.theme)
         preferences.remember(theme=self.theme)
-        if not self.look.projected or not (was_projected or self.tab.featured):
-            # The tab in view goes last, since each takes the focus as it is arranged.
-            for tab in sorted(self.tabs.values(), key=lambda tab: tab is self.tab):
-                tab.feature((), self.look.projected)
+        if self.look.projected != was_projected:
+            for tab in self.tabs.values():
+                tab.project(self.look.projected)
             self.tab_bar.echo(None)
         if self.lesson:
             omitted = self.lesson.slide.scene.shown(self.look.projected).omitted
@@ -117,16 +115,24 @@ class Presenter(Window, inherit_bindings=False):
         i18n.speak(language)
         self._redraw_all()
         self.update()
-        if playing := self.lesson:
-            translated = in_this_language(playing.staged.lesson)
-            restage = partial(stage, translated, self.workbench)
-            self.post_message(Work(restage, lambda staged: PlayLesson(staged, playing.number)))
+        if self.lesson:
+            restage = partial(stage, in_this_language(self.lesson.staged.lesson), self.workbench)
+            self.post_message(Work(restage, partial(self._go_on_with, self.lesson)))
+
+    def _go_on_with(self, playing: LessonView, staged: StagedLesson) -> Request:
+        """Once the class has taken the keyboard, only the caption changes."""
+        if not playing.is_touched:
+            return PlayLesson(staged, playing.number)
+        number = min(playing.number, len(staged.slides) - 1)
+        self.lesson = replace(playing, staged=staged, number=number)
+        return Change()
 
     # Lessons
 
     @property
     def scene(self) -> Scene:
-        return Scene(self.workbench.state, self.tab_name, self.tab.featured)
+        panes = self.tab.featured if PANES.get(self.tab_name) else ()
+        return Scene(self.workbench.state, self.tab_name, panes)
 
     def update(self) -> None:
         super().update()

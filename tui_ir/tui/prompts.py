@@ -24,16 +24,18 @@ from tui_ir.tui.workbench.workbench import Workbench
 
 
 def ask_system(
-    collection: Collection, title: str, spec: str, use: Callable[[System], Request]
+    collection: Collection, title: str, spec: str, use: Callable[[System], Request], first: str
 ) -> Request:
+    """The line begins as `spec`. On an empty line, Enter takes `first`."""
+
     def chosen(spec: str) -> System:
         return collection.searcher(TypedSpec(spec)).system
 
     def accept(spec: str) -> Request:
         return use(chosen(spec))
 
-    suggest = partial(suggestions.models, collection)
-    return OpenDialog(Prompt(title, accept, spec, suggest=suggest, check=chosen))
+    suggest = partial(suggestions.models, collection, first)
+    return OpenDialog(Prompt(title, accept, spec, suggest=suggest, pick_first=True, check=chosen))
 
 
 def ask_current_system(workbench: Workbench) -> Request:
@@ -41,7 +43,7 @@ def ask_current_system(workbench: Workbench) -> Request:
     if not workbench.collection.has_postings:
         title = _("Model, such as opensearch:template=FILE")
     spec = str(workbench.collection.in_full(workbench.state.system))
-    return ask_system(workbench.collection, title, spec, lambda system: Change(system=system))
+    return ask_system(workbench.collection, title, spec, lambda system: Change(system=system), spec)
 
 
 def ask_to_save_system(workbench: Workbench) -> Request:

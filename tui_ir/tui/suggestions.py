@@ -56,16 +56,21 @@ def sources(typed: str) -> list[Suggestion]:
     return bundled + public * extras.is_installed("datasets") + paths(typed)
 
 
-def models(collection: Collection, typed: str) -> list[Suggestion]:
+def models(collection: Collection, first: str, typed: str) -> list[Suggestion]:
+    """Those that begin as typed. An empty line, or one that says `first`, lists all after it."""
     known = collection.models
     if collection.has_postings:
         # Suggestions include the models that load too slowly for the arrow keys to step through.
         known = {name: model.summary for name, model in MODELS.items()}
     known = collection.systems | {name: _(summary) for name, summary in known.items()}
-    margin = max(map(len, known)) + 2
+    margin, start = max(map(len, known)) + 2, typed.strip()
+    if start in ("", first):
+        names = list(dict.fromkeys([first, *known]))
+    else:
+        names = sorted((name for name in known if name.startswith(start)), key=start.__ne__)
     return [
-        (name, span(name.ljust(margin), STRONG) + span(summary, FAINT))
-        for name, summary in known.items()
+        (name, span(name.ljust(margin), STRONG) + span(known.get(name, ""), FAINT))
+        for name in names
     ]
 
 

@@ -28,8 +28,8 @@ class Tab(Sender, HasKeys, Generic[View]):
 
     SHOWS_SYSTEM: ClassVar[bool] = True
     """Whether the system bar is in view under it."""
-    PROJECTED: ClassVar[str] = ""
-    """The id of the pane that has the screen to itself, at first, on a projector."""
+    PROJECTS_ONE_PANE: ClassVar[bool] = False
+    """Whether a projector shows its panes one at a time."""
     workbench: Workbench
     """The open one. The explorer sets it."""
 
@@ -59,6 +59,10 @@ class Tab(Sender, HasKeys, Generic[View]):
     def plan(self, area: Region) -> Plan:
         """Where the panes go. One that is left out gets the whole area while it has the focus."""
         raise NotImplementedError
+
+    def zoomed_plan(self, area: Region, pane: Widget) -> Plan:
+        """Where the pane goes that has the screen to itself."""
+        return {area: [pane]}
 
     def expect(self, state: State) -> None:
         """Show what can be shown of a state before its view is ready."""
@@ -113,19 +117,27 @@ class Tab(Sender, HasKeys, Generic[View]):
     def featured(self) -> tuple[tuple[str, ...], ...]:
         """The ids of the panes that are shown instead of the usual ones, row by row."""
         alone = [[pane for pane in self.placed if pane is not self.pinned]]
-        chosen = alone if self.zoomed and self.PROJECTED else self._featured
+        chosen = alone if self.zoomed else self._featured
         return tuple(tuple(str(pane.id) for pane in row) for row in chosen)
 
     def feature(self, ids: Sequence[Sequence[str]], projected: bool = False) -> None:
         """Show just these rows of panes until the user goes to another; with none, the usual."""
         self._featured = [[self.get_child_by_id(id) for id in row] for row in ids]
-        self.zoomed = bool(projected and self.PROJECTED and not ids)
-        if ids:
-            self.visit(self._featured[0][0])
-        elif self.zoomed or self.current is self.pinned:
-            self.visit(self.get_child_by_id(self.PROJECTED))
-        else:
-            self.visit(self.current)
+        is_first = (projected and self.PROJECTS_ONE_PANE) or self.current is self.pinned
+        self.visit(self._featured[0][0] if ids else self.panes[0] if is_first else self.current)
+        self.project(projected)
+
+    def project(self, projected: bool) -> None:
+        """Lay the tab out for a projector or for a desk. The focus stays where it is."""
+        self.zoomed = projected and self.PROJECTS_ONE_PANE and not self._featured
+        self.place_panes()
+
+    def reveal(self, pane: Widget, back: Widget) -> None:
+        """Bring a pane into view, and go `back` unless there is no room for both."""
+        self.visit(pane)
+        self.visit(back)
+        if pane not in self.placed:
+            self.visit(pane)
 
     @property
     def layout(self) -> Layout:
@@ -155,4 +167,6 @@ class Tab(Sender, HasKeys, Generic[View]):
         if not has_current(self._featured):
             self._featured = []
         plan = grid(area, self._featured) if self._featured else self.plan(area)
-        return {area: self.panes} if self.zoomed or not has_current([*plan.values()]) else plan
+        if self.zoomed or not has_current([*plan.values()]):
+            return self.zoomed_plan(area, min(self.panes, key=self._by_recency.index))
+        return plan

@@ -1,7 +1,5 @@
 """Measures and curves of several systems, for one topic or the mean."""
 
-from collections.abc import Sequence
-
 from textual.geometry import Region
 from textual.widget import Widget
 
@@ -30,7 +28,6 @@ class EvaluateTab(Tab[EvaluationView]):
     """The current system against those kept for comparison, on the judged topics."""
 
     NAME = N_("Evaluate")
-    PROJECTED = "curve"
     BINDINGS = [
         letter("w", "diagnose", N_("show or hide why topics fail, and fixes"), show=True),
         letter("c", "keep", N_("keep the current system, to compare others with it"), show=True),
@@ -52,10 +49,6 @@ class EvaluateTab(Tab[EvaluationView]):
         super().__init__(
             self.topics, self.diagnosis, self.trace, self.curve, self.at_k, self.measures
         )
-
-    def feature(self, ids: Sequence[Sequence[str]], projected: bool = False) -> None:
-        """A curve says little without its measures, so a projector gets the usual panes too."""
-        super().feature(ids)
 
     def plan(self, area: Region) -> Plan:
         if area.width < NARROW or area.height < SHORT:

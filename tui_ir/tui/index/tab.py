@@ -19,7 +19,7 @@ class IndexTab(Tab[IndexView]):
     """The vocabulary and its postings, and the documents and their vectors."""
 
     NAME = N_("Index")
-    PROJECTED = "vocabulary"
+    PROJECTS_ONE_PANE = True
 
     def __init__(self) -> None:
         self.vocabulary, self.positions = VocabularyPane("vocabulary"), PositionsPane("positions")

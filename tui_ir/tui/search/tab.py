@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from tui_ir.collection.local import with_postings
-from tui_ir.engine import Passage
+from tui_ir.engine import Passage, System
 from tui_ir.errors import Error, NeedsLocalIndex
 from tui_ir.i18n import N_, _
 from tui_ir.render.explanation import full_explanation, headline
@@ -19,7 +19,7 @@ from tui_ir.render.hit_lists import hit_table, record_table
 from tui_ir.tui import prompts, suggestions
 from tui_ir.tui.dialogs import Prompt, Suggestion, open_sheet
 from tui_ir.tui.keys import TOPIC_STEPS, letter
-from tui_ir.tui.layout import Plan
+from tui_ir.tui.layout import Plan, grid
 from tui_ir.tui.pane import ListPane
 from tui_ir.tui.reader import COPY, OPEN
 from tui_ir.tui.requests import Change, CopyLocation, Follow, OpenDialog, OpenPassage, Work
@@ -48,7 +48,7 @@ class SearchTab(Tab[SearchView]):
     """A query, its results, and why each scores what it does."""
 
     NAME = N_("Search")
-    PROJECTED = "results"
+    PROJECTS_ONE_PANE = True
     BINDINGS = [
         OPEN,
         COPY,
@@ -126,6 +126,11 @@ class SearchTab(Tab[SearchView]):
         panes = {pane.id: pane for pane in self.panes}
         return {place: [panes[id] for id in ids] for place, ids in plan.items()}
 
+    def zoomed_plan(self, area: Region, pane: Widget) -> Plan:
+        """Two rankings that are side by side stay so."""
+        both = [self.results, self.beside]
+        return grid(area, [both if self.view and self.view.beside and pane in both else [pane]])
+
     def skips(self, pane: Widget) -> bool:
         view = self.view
         of_five_panes = self.model, self.tree_pane, self.postings, self.corpus
@@ -161,7 +166,9 @@ class SearchTab(Tab[SearchView]):
     def action_layout(self) -> None:
         self.workbench.switch_layout()
         self.send(Change())
-        self.visit(self.results)
+        if self.current not in (self.input, self.why):
+            # The other layout has no place for this pane.
+            self.visit(self.results)
 
     def _selected_passage(self) -> Passage:
         view = self.view
@@ -245,8 +252,11 @@ class SearchTab(Tab[SearchView]):
             self.visit(self.results if self.tree_pane.has_focus else self.tree_pane)
             return
         back = self.results if self.current in (self.why, self.tree_pane) else self.current
-        self.visit(self.why if self.tree_pane in self.placed else self.tree_pane)
-        self.visit(back)
+        if self.tree_pane in self.placed:
+            self.visit(self.why)
+            self.visit(back)
+        else:
+            self.reveal(self.tree_pane, back)
 
     def action_filter(self) -> None:
         title, now = _("Keep only results that match"), self.workbench.state.filter
@@ -290,7 +300,9 @@ class SearchTab(Tab[SearchView]):
         self.visit(self.results)
 
     def action_model(self) -> None:
-        self._show_model(not self.shows_model)
+        self._show_model(self.model not in self.placed)
+        if self.shows_model:
+            self.reveal(self.model, self.results)
 
     def action_feedback(self) -> None:
         self.workbench.toggle_feedback()
@@ -298,9 +310,16 @@ class SearchTab(Tab[SearchView]):
         self._show_model(self.workbench.state.system.stated("feedback") is not None)
 
     def action_beside(self) -> None:
+        def compare_with(system: System) -> Change:
+            # A lesson's step gives way to the usual panes, which have room for both.
+            self.feature((), self.zoomed)
+            return Change(beside=system)
+
         if self.workbench.state.beside:
             self.send(Change(beside=None))
             self.visit(self.results)
         else:
             collection, title = self.workbench.collection, _("Side by side with")
-            self.send(prompts.ask_system(collection, title, "", lambda s: Change(beside=s)))
+            now = self.workbench.state.system
+            other = next((name for name in collection.models if name != now.name), str(now))
+            self.send(prompts.ask_system(collection, title, "", compare_with, other))
