@@ -209,20 +209,3 @@ def test_grades_logged_for_plain_words_stay_with_their_line_of_a_file(write, log
     judgments.grade(topic, "1", 0)
     (kept,) = collection.judgments().topics.values()
     assert (kept.query, kept.typed) == (topic.query, True)
-
-
-def test_saved_grades_follow_a_rename_and_are_saved_again(command, write):
-    pie = write("notes/pie.txt", "apple pie")
-    folder = write("notes/jam.txt", "plum jam").parent
-    log = tui_ir.open(folder).judgments()
-    log.grade(log.add_topic("apple"), "pie.txt", 3)
-    command("judgments", "save", folder)
-
-    def recall(*options):
-        return command.json("eval", folder, *options)["systems"][0]["mean"]["R@100"]
-
-    assert recall() == 1 and "judgments save" not in command.notes
-    pie.rename(folder / "tart.txt")
-    assert recall() == 1 and "judgments save" in command.notes
-    command("judgments", "save", folder)
-    assert recall("--grades", "collection") == 1

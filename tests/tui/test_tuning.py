@@ -1,6 +1,5 @@
 """Tuning a system in the explorer, and saving it with its grades."""
 
-import os
 import shutil
 
 import pytest
@@ -104,7 +103,7 @@ async def test_a_saved_system_gives_its_figure_in_a_copy_of_the_folder(
         log.grade(topic, id, grade)
     async with explore(source, tab="evaluate") as user:
         await user.burst("W", *"regex", "comma", *" regular expression", "enter", "K", "enter")
-        assert "saved with your grades" in user.sees()
+        assert "3 new grades" in user.sees()
         seen = user.app.tab.view.overall[0].mean
     assert list(tui_ir.open(source).judgments().topics) == [topic.id]
 
@@ -125,7 +124,7 @@ def test_saving_grades_keeps_what_was_added_to_their_files_meanwhile(folder):
     corpus = tui_ir.open(source)
     log = corpus.judgments()
     log.grade(mine := log.add_topic("regex"), "faq.txt", 1)
-    saved = corpus.save_grades(log)
+    saved = corpus.save_grades(log).folder
     with (saved / "topics.jsonl").open("a") as topics, (saved / "qrels.txt").open("a") as qrels:
         topics.write('{"id": "b", "query": "flour", "owner": "bakery"}\n')
         qrels.write("b 0 bread.txt 2\n")
@@ -148,7 +147,7 @@ def test_saved_grades_follow_the_log_and_spare_a_colleague_s(folder, command):
     topic = log.add_topic("regex").id
     for name in "faq.txt", "howto.txt", "docs/re.txt":
         log.grade(topic, name, 1)
-    qrels = tui_ir.open(source).save_grades() / "qrels.txt"
+    qrels = tui_ir.open(source).save_grades().folder / "qrels.txt"
     assert "using" not in " ".join(command.json("eval", source)["notes"])
     qrels.write_text(f"# ours\n{qrels.read_text()}\n# Ben's\n{topic} 0 bread.txt 2\n")
     (source / "howto.txt").rename(source / "guide.txt")
@@ -170,11 +169,10 @@ def test_a_grade_that_was_given_after_the_saving_was_not_what_was_saved(folder):
         "judged/qrels.txt": "1 0 bread.txt 2\n",
     }
     source = folder(NOTES | saved | {"collection.toml": 'judged = "judged"'})
-    os.utime(source / "judged/qrels.txt", (0, 0))
     corpus = tui_ir.open(source)
     for grade in 2, None:
         corpus.judgments().grade("1", "bread.txt", grade)
-    assert (corpus.save_grades() / "qrels.txt").read_text() == "1 0 bread.txt 2\n"
+    assert (corpus.save_grades().folder / "qrels.txt").read_text() == "1 0 bread.txt 2\n"
 
 
 async def test_the_three_interfaces_count_the_same_grades(explore, command, write):

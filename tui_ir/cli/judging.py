@@ -111,8 +111,8 @@ def export(options: Namespace) -> None:
 
 def save(options: Namespace) -> None:
     collection = with_postings(opened(options), MANIFEST_NAME)
-    folder = collection.save_grades(collection.judgments(None, options.judgments))
-    output.note(_("saved {path}", path=folder))
+    judgments = collection.judgments(None, options.judgments)
+    output.note(str(collection.save_grades(judgments, options.restore)))
 
 
 def agreement(options: Namespace) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -192,13 +193,18 @@ class Collection(ABC):
     ) -> Benchmark:
         """The collection's topics and qrels, with either replaced by a file, a dict or a frame."""
         from tui_ir.evaluation.document_ids import fitted_to
+        from tui_ir.judging.saved import SavedGrades
         from tui_ir.reading.benchmark import load_benchmark
 
         layout = self.source.layout
         read = load_benchmark(
             layout, input_of(topics, "topics"), input_of(qrels, "qrels"), topics_as
         )
-        return fitted_to(self.index, read)
+        if read.saved_in is None:
+            return fitted_to(self.index, read)
+        saved = SavedGrades(read.saved_in, self._snapshot())
+        qrels = saved.qrels if read.replaced is None else saved.qrels_for(read.topics)
+        return replace(read, qrels=qrels, notes=read.notes + saved.notes)
 
     @property
     def topics(self) -> dict[str, Topic]:

@@ -38,6 +38,7 @@ from tui_ir.reading.manifest import MANIFEST_NAME
 
 if TYPE_CHECKING:
     from tui_ir.judging.judgments import Judgments
+    from tui_ir.judging.saved import Written
     from tui_ir.judging.snapshot import Snapshot
 
 _USUAL_ANALYSIS = {"stemmer": "snowball", "accents": "fold", "stopwords": "default"}
@@ -154,9 +155,12 @@ class LocalCollection(Collection):
         """Keep a system in `collection.toml`, which is made if need be, and give that file."""
         return save_system(self.source.layout, name, self.storable(self.system(model)))
 
-    def save_grades(self, judgments: "Judgments | None" = None) -> Path:
-        """Keep the user's topics and grades in the folder, laid over any that were saved before."""
-        return save_grades(self.source.layout, judgments or self.judgments())
+    def save_grades(self, judgments: "Judgments | None" = None, restore: bool = False) -> "Written":
+        """Keep in the folder the grades that the user has changed since last saving.
+
+        `restore` also puts back those of the user's that have been removed from it.
+        """
+        return save_grades(self.source.layout, judgments or self.judgments(), restore)
 
     def storable(self, system: System) -> System:
         """The system as a file must state it: with any analysis that `open` was given."""

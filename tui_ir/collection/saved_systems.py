@@ -1,5 +1,7 @@
 """The systems and grades saved in a `collection.toml`, in a source's folder or beside its file."""
 
+import errno
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
@@ -13,11 +15,12 @@ from tui_ir.plumbing import folders
 from tui_ir.plumbing.saving import save
 from tui_ir.reading.formats import files
 from tui_ir.reading.layout import Layout
-from tui_ir.reading.manifest import JUDGED_FILES, MANIFEST_NAME, check_system_name, read_manifest
+from tui_ir.reading.manifest import MANIFEST_NAME, check_system_name, read_manifest
 from tui_ir.reading.named_files import located, name_within, with_files, within
 
 if TYPE_CHECKING:
     from tui_ir.judging.judgments import Judgments
+    from tui_ir.judging.saved import Written
 
 
 def _manifest_of(layout: Layout) -> Path | None:
@@ -54,45 +57,25 @@ def save_system(layout: Layout, name: str, system: System) -> Path:
     return path
 
 
-def save_grades(layout: Layout, judgments: "Judgments") -> Path:
-    """Lay the user's topics and grades over those in the manifest's `judged` folder."""
+def save_grades(layout: Layout, judgments: "Judgments", restore: bool) -> "Written":
+    """Write what the user has changed since the last save into the manifest's `judged` folder."""
+    from tui_ir.judging.saved import SavedGrades
+    from tui_ir.reading.benchmark import Benchmark
+
     path = _own_manifest(layout)
     if layout.is_collection or not layout.path.is_dir():
         cause = _("only a folder with no topics of its own takes them; use `judgments export`")
         raise SourceError.at(layout.name, None, cause)
     with _editing(path) as document:
-        is_named = bool(document.get("judged"))
-        folder = path.parent / (document["judged"] if is_named else "judged")
-        targets = [folder / name for name in JUDGED_FILES]
-        texts = _judged_texts(layout, judgments, *(targets if is_named else ()))
-        with files.reading(folder):
+        folder = path.parent / (document.get("judged") or "judged")
+        if not document.get("judged"):
             # A folder that the manifest does not name is somebody's documents.
-            folder.mkdir(exist_ok=is_named)
-        for target, text in zip(targets, texts, strict=True):
-            save(target, text)
-        if not is_named:
+            if folder.exists():
+                raise SourceError.at(folder, None, os.strerror(errno.EEXIST))
             document["judged"] = folder.name
-    return folder
-
-
-def _judged_texts(
-    layout: Layout, judgments: "Judgments", topics: Path | None = None, qrels: Path | None = None
-) -> tuple[str, str]:
-    """The files are read now, since someone may have added to them since the source was opened."""
-    from tui_ir.judging.exchange import topics_over
-    from tui_ir.reading.formats.qrels import qrels_over, read_qrels
-
-    judgments.refresh()
-    earlier, grades = "", judgments.qrels()
-    if qrels and qrels.exists():
-        earlier = files.read_text(qrels)
-        grades = judgments.over_saved(read_qrels(qrels, []).qrels, qrels.stat().st_mtime)
-    if not any(grades.values()):
-        raise SourceError.at(layout.name, None, _("it holds no judgments"))
-    lines = qrels_over(earlier, grades)
-    if topics and topics.exists():
-        return topics_over(topics, judgments.own_topics.values(), judgments.dropped), lines
-    return judgments.export("topics"), lines
+        # The topics are read now, since someone may have added some since the source was opened.
+        topics = SavedGrades(folder, judgments.snapshot).topics
+        return judgments.on(Benchmark(topics, saved_in=folder)).save(restore)
 
 
 def _own_manifest(layout: Layout) -> Path:

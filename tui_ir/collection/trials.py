@@ -106,6 +106,7 @@ class Trial:
         if grades != "collection":
             doubt = self._judgments.doubt
             flagged = {pair[1] for pair in self._judgments.verdicts if doubt(pair) == "missing"}
+            flagged |= self._judgments.lost.keys()
         if not chosen.topics:
             raise self._no_topics()
         if not chosen.qrels:

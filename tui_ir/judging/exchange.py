@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -14,11 +14,11 @@ from tui_ir.i18n import _
 from tui_ir.judging.snapshot import Snapshot
 from tui_ir.judging.verdict import LATER, UNSURE, Pair, Verdict, Verdicts, judge_name
 from tui_ir.reading.benchmark import load_qrels_and_topics, matching_topic_ids
-from tui_ir.reading.formats import delimited, files, json_records
+from tui_ir.reading.formats import delimited, files
 from tui_ir.reading.formats.qrels import COLUMN_NAMES, twice, whole_grade
 from tui_ir.reading.formats.record import conventional, plain_name
 from tui_ir.reading.formats.spreadsheet import csv_text, restore
-from tui_ir.reading.formats.topics import SYNTAX, Topic, read_topics
+from tui_ir.reading.formats.topics import SYNTAX, Topic
 from tui_ir.reading.manifest import Manifest
 
 _COLUMNS = ("topic", "document", "grade", "judge", "note", "query", "need", "syntax", "fingerprint")
@@ -37,26 +37,12 @@ class JudgmentFile(NamedTuple):
 
 def topics_text(topics: Iterable[Topic]) -> str:
     """JSON Lines that `--topics` reads."""
-    return _json_lines(map(_record, topics))
-
-
-def topics_over(path: Path, topics: Iterable[Topic], dropped: Container[str]) -> str:
-    """The JSON Lines at `path`, with these topics put in and the `dropped` ones taken out."""
-    # The file's other topics stay, and so do the keys that we do not read.
-    saved = zip(read_topics(path).values(), json_records.records(path), strict=False)
-    records = {topic.id: record.fields | _record(topic) for topic, record in saved}
-    for topic in topics:
-        records[topic.id] = records.get(topic.id, {}) | _record(topic)
-    return _json_lines(record for id, record in records.items() if id not in dropped)
+    return "".join(json.dumps(_record(topic), ensure_ascii=False) + "\n" for topic in topics)
 
 
 def _record(topic: Topic) -> dict[str, str]:
     syntax = SYNTAX * topic.typed
     return {"id": topic.id, "query": topic.query, "need": topic.need, "syntax": syntax}
-
-
-def _json_lines(records: Iterable[Mapping[str, object]]) -> str:
-    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
 def verdicts_text(

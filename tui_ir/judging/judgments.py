@@ -2,12 +2,12 @@
 
 import getpass
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
 from pathlib import Path
 
 from tui_ir.errors import NotFound, SettingError, SourceError
-from tui_ir.i18n import _
+from tui_ir.i18n import _, ngettext
 from tui_ir.judging import exchange, importing, relinking
 from tui_ir.judging.agreement import (
     Agreement,
@@ -17,11 +17,14 @@ from tui_ir.judging.agreement import (
     merged,
     reliability,
 )
+from tui_ir.judging.log import DocumentEntry
 from tui_ir.judging.relinking import LostDocument, VerdictChange
+from tui_ir.judging.saved import SavedGrades, Written, graded_ids, version_of
 from tui_ir.judging.snapshot import Snapshot
 from tui_ir.judging.topics import JudgedTopics
-from tui_ir.judging.verdict import LATER, UNSURE, Pair, Verdict, judge_name
+from tui_ir.judging.verdict import LATER, SAVED, UNSURE, Pair, Verdict, Verdicts, judge_name
 from tui_ir.plumbing.folders import PathLike
+from tui_ir.plumbing.wording import first_few
 from tui_ir.reading.benchmark import Benchmark, asked_as, load_topics
 from tui_ir.reading.formats.qrels import Qrels, qrels_lines
 from tui_ir.reading.formats.topics import Topic
@@ -42,8 +45,19 @@ class Judgments(JudgedTopics):
     def __init__(
         self, path: Path, snapshot: Snapshot, benchmark: Benchmark, judge: str | None
     ) -> None:
+        self.saved = benchmark.saved_in and SavedGrades(benchmark.saved_in, snapshot)
+        """The folder that the user's grades are saved in, if the source has one."""
         super().__init__(path, snapshot, benchmark)
         self.judge = judge_name(judge) or _default_judge()
+        self.ledger.in_folder = self._in_folder
+
+    def refresh(self) -> None:
+        """Read what any process has added to the log, or changed in the saved folder."""
+        with self._lock:
+            if self.saved and self.saved.version != version_of(self.saved.folder):
+                self.saved = SavedGrades(self.saved.folder, self.snapshot)
+                self.ledger.revision += 1
+            super().refresh()
 
     def on(self, benchmark: Benchmark) -> "Judgments":
         """The same log, as it bears on other topics."""
@@ -121,19 +135,45 @@ class Judgments(JudgedTopics):
     @property
     def lost(self) -> dict[str, LostDocument]:
         """The graded documents that were not found, by the names that `relink` takes."""
-        return relinking.lost_documents(self.set_aside, self._lost_entries)
+        if not self.saved:
+            return relinking.lost_documents(self.set_aside, self.ledger.lost)
+        missing = {
+            (topic, id): {SAVED: Verdict(grade)}
+            for topic, grades in self.over_saved().items()
+            for id, grade in grades.items()
+            if not self.snapshot.fingerprint(id)
+        }
+        entries = {id: self.last_seen(id) for _topic, id in missing}
+        return relinking.lost_documents(missing, entries)
+
+    def last_seen(self, name: str) -> DocumentEntry:
+        """What is known of a lost document. Of a line written by hand, that is only its id."""
+        entry = (self.saved and self.saved.lost.get(name)) or self.ledger.lost.get(name)
+        return entry or DocumentEntry("", "", "", name, "")
 
     def suggest_links(self) -> dict[str, str]:
         """For each lost document that resembles one that is here, that one's id."""
-        return relinking.suggest(self.ledger, list(self.lost))
+        graded = set(graded_ids(self.over_saved() if self.saved else self.qrels()))
+        lost = {name: self.last_seen(name) for name in self.lost}
+        return relinking.suggest(self.snapshot, lost, graded)
 
     def relink(self, links: Mapping[str, str | None]) -> list[VerdictChange]:
         """Move the grades of each old document, for every topic, to a new one, or withdraw them.
 
-        An old document is a name in `lost`, or an id. Giving the result to `apply` undoes it.
+        An old document is a name in `lost`, or an id. Its saved grades are moved in their folder.
+        Giving the result to `apply` undoes it for the log's grades.
         """
         self.refresh()
-        return self.apply(relinking.moves(self.ledger, links)) if links else []
+        names = self._saved_names()
+        logged = {old: links[name] for old, name in names.items() if name in links}
+        changes = relinking.moves(self.ledger, {**links, **logged})
+        in_folder = links.keys() & graded_ids(self.saved.qrels if self.saved else {})
+        if unknown := links.keys() - in_folder - {change.id for change in changes}:
+            raise NotFound(_("no graded document is named “{id}”", id=min(unknown)))
+        if self.saved and in_folder:
+            self.saved.write(self.saved.relinked(links), (), self.saved.lost)
+            self.refresh()
+        return self.apply(changes) if links else []
 
     def apply(self, changes: Iterable[VerdictChange]) -> list[VerdictChange]:
         """Log changes, all or none, and return those that would undo them."""
@@ -142,7 +182,7 @@ class Judgments(JudgedTopics):
             for key, id, judge, verdict in changes:
                 undoing.append(VerdictChange(key, id, judge, self.ledger.verdict(key, id, judge)))
                 writer.verdict(key, id, judge, verdict)
-        return undoing[::-1]
+        return [change for change in reversed(undoing) if change.judge != SAVED]
 
     def other_sources(self) -> list[str]:
         """The paths and URLs at which the log's other collections were last seen."""
@@ -194,20 +234,78 @@ class Judgments(JudgedTopics):
                 qrels.setdefault(asked, {})[document] = grades[judge] if judge else merged(grades)
         return qrels
 
-    def over_saved(self, saved: Qrels, saved_at: float) -> Qrels:
-        """Qrels that were saved at a moment, with what they took from this log brought up to date.
-
-        A grade that has been withdrawn since, or has followed its document, leaves its old place.
-        """
-        ids = self._ids_by_key
-        ours = {(ids.get(key), id, value) for key, id, value in self.ledger.graded_at(saved_at)}
-        others = {
-            topic: {id: g for id, g in grades.items() if (topic, id, str(g)) not in ours}
-            for topic, grades in saved.items()
-            if topic not in self.dropped
+    def _saved_names(self) -> dict[str, str]:
+        """The folder's name for each lost document that the log last saw under another."""
+        lost = self.saved.lost if self.saved else {}
+        names = {entry.fingerprint: name for name, entry in lost.items()}
+        return {
+            name: names[entry.fingerprint]
+            for name, entry in self.ledger.lost.items()
+            if name not in lost and entry.fingerprint in names
         }
-        mine = self.qrels()
-        return {topic: others.get(topic, {}) | mine.get(topic, {}) for topic in others | mine}
+
+    def _merged(self, pair: Pair) -> int | None:
+        """The log's grade for a topic's key and a document, whether or not that is lost."""
+        given = self.ledger.verdicts.get(pair) or self.ledger.set_aside.get(pair, {})
+        grades = {judge: v.grade for judge, v in given.items() if v.grade is not None}
+        return merged(grades) if grades else None
+
+    def _in_folder(self) -> dict[Pair, int]:
+        """The saved grades, by their topics' keys in the log."""
+        qrels = self.saved.qrels_for(self.topics) if self.saved else {}
+        return {
+            (key, id): grade
+            for key, topic in self._ids_by_key.items()
+            for id, grade in qrels.get(topic, {}).items()
+        }
+
+    def _logged(self) -> Iterator[tuple[Pair, str, str]]:
+        """Each judged pair of the log, with the topic and the document as the folder names them."""
+        names = self._saved_names()
+        for pair in self.ledger.verdicts | self.ledger.set_aside:
+            if (topic := self._ids_by_key.get(pair[0])) is not None:
+                yield pair, topic, names.get(pair[1], pair[1])
+
+    def over_saved(self, restore: bool = False) -> Qrels:
+        """The saved grades, with what the user has changed since saving. `save` writes just this.
+
+        A change replaces only the grade that the folder had when the change was made.
+        """
+        assert self.saved
+        with self._lock:
+            ledger, qrels = self.ledger, self.saved.qrels_for(self.topics)
+            if self._asked is None:
+                queryless = self.saved.qrels.keys() - self.saved.topics.keys()
+                qrels |= {id: dict(self.saved.qrels[id]) for id in sorted(queryless)}
+            # A new folder has nothing yet, whatever was saved in another.
+            restore = restore or not self.saved.qrels
+            for pair, topic, id in self._logged():
+                grades, grade = qrels.setdefault(topic, {}), self._merged(pair)
+                if pair not in ledger.unsaved:
+                    if restore and grade is not None:
+                        grades.setdefault(id, grade)
+                elif grade is None:
+                    # A withdrawal takes back the user's own grade, and nobody else's.
+                    if grades.get(id) == ledger.saved.get(pair):
+                        grades.pop(id, None)
+                elif grades.get(id) in (None, ledger.replaces.get(pair)):
+                    grades[id] = grade
+            return {topic: grades for topic, grades in qrels.items() if grades}
+
+    def save(self, restore: bool = False) -> Written:
+        """Write the user's changes to the folder. From then on, the folder speaks for them."""
+        self.refresh()
+        assert self.saved
+        with self._writing() as writer:
+            lost, qrels = self.ledger.lost | self.saved.lost, self.over_saved(restore)
+            written = self.saved.write(qrels, self.topics.values(), lost)
+            for pair, topic, id in self._logged():
+                grade, standing = self._merged(pair), qrels.get(topic, {}).get(id)
+                if grade not in (None, standing):
+                    written.overruled[topic, id] = standing
+                for key in sorted(self.ledger.unsaved.get(pair, ())):
+                    writer.verdict(*pair, SAVED, Verdict(grade, key=key))
+        return written
 
     def grades_for(self, query: str) -> dict[str, int]:
         """Everyone's grades, merged, for the topics that ask this query."""
@@ -236,6 +334,30 @@ class Judgments(JudgedTopics):
 
     @property
     def notes(self) -> list[str]:
-        """Flags on grades whose document or topic is no longer what was judged."""
-        on_documents = relinking.document_notes(self.ledger, self.verdicts | self.set_aside)
+        """Flags on the grades that count, where a document or topic is not what was judged."""
+        if not self.saved:
+            return self.log_notes
+        present = {
+            pair: v for pair, v in self.verdicts.items() if self.snapshot.fingerprint(pair[1])
+        }
+        notes = self._notes_on(present)
+        if ids := list(self.lost):
+            note = ngettext(
+                "graded document {ids} was not found, and counts as missed; "
+                "`tui-ir judgments relink` moves or discards its grades",
+                "{n} graded documents were not found, and count as missed: {ids}; "
+                "`tui-ir judgments relink` moves or discards their grades",
+                len(ids),
+                ids=first_few(ids),
+            )
+            notes.append(note)
+        return notes
+
+    @property
+    def log_notes(self) -> list[str]:
+        """The flags on the log's grades, when those count alone."""
+        return self._notes_on(self.verdicts | self.set_aside)
+
+    def _notes_on(self, verdicts: Verdicts) -> list[str]:
+        on_documents = relinking.document_notes(self.ledger, verdicts)
         return [*self.topic_notes, *on_documents, *filter(None, [self.ledger.note])]

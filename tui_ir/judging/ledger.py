@@ -1,8 +1,7 @@
 """The log's entries for one collection, kept up to date as any process adds to them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
@@ -22,7 +21,7 @@ from tui_ir.judging.log import (
 from tui_ir.judging.recognising import Recognition, copy_of, recognise
 from tui_ir.judging.snapshot import Snapshot
 from tui_ir.judging.tracking import Tracker, key_of
-from tui_ir.judging.verdict import CHANGED, MISSING, Verdict, Verdicts
+from tui_ir.judging.verdict import CHANGED, MISSING, REPLACES, SAVED, Pair, Verdict, Verdicts
 from tui_ir.reading.formats.topics import Topic
 
 
@@ -31,6 +30,8 @@ class Ledger:
 
     def __init__(self, path: Path, snapshot: Snapshot, given: Mapping[str, Topic]) -> None:
         self.path, self.snapshot, self.given = path, snapshot, given
+        self.in_folder: Callable[[], Mapping[Pair, int]] = dict
+        """Gives the grades of the saved folder, which a new verdict is to replace."""
         self.revision = 0
         self._reset()
 
@@ -41,6 +42,12 @@ class Ledger:
         self.set_aside: Verdicts = {}
         """The verdicts whose documents were not found, which go by their names in `lost`."""
         self.lost: dict[str, DocumentEntry] = {}
+        self.saved: dict[Pair, int | None] = {}
+        """The grade that the log gave each pair when it was last saved."""
+        self.unsaved: dict[Pair, set[str]] = {}
+        """The pairs with a verdict since then, each with the keys that those give its document."""
+        self.replaces: dict[Pair, int | None] = {}
+        """The grade that the saved folder had when each pair was last judged."""
         self.note = ""
         """Says that the grades of a similar source are set aside."""
         self.tracker: Tracker | None = None
@@ -70,21 +77,6 @@ class Ledger:
             if verdict and fingerprint in ("", verdict.fingerprint):
                 return verdict
         return self.verdicts.get((topic_key, id), {}).get(judge, Verdict())
-
-    def graded_at(self, moment: float) -> set[tuple[str, str, str]]:
-        """The topic's key, the document's id and the value of each verdict in force at a moment."""
-        if self.tracker is None:
-            return set()
-        with transaction(self.path) as log:
-            entries = log.entries(VerdictEntry, self.tracker.last.collection)
-        in_force: dict[tuple[str, str, str], list[VerdictEntry]] = {}
-        for entry in entries:
-            # The log keeps whole seconds, so an entry near the moment may be on either side of it.
-            after = datetime.fromisoformat(f"{entry.at}Z").timestamp() - moment
-            key = (entry.topic, key_of(entry), entry.judge)
-            if after < 1:
-                in_force[key] = [*(in_force.get(key, ()) if after > -1 else ()), entry]
-        return {(e.topic, e.document, e.verdict) for kept in in_force.values() for e in kept}
 
     def continue_from(self, log: Transaction, last: Sighting) -> None:
         """Read the entries of a sighting's collection, whether or not the source resembles it."""
@@ -166,7 +158,17 @@ class Ledger:
         value = int(entry.verdict) if entry.verdict[-1:].isdigit() else entry.verdict or None
         verdict = Verdict(value, entry.note, document.judged, doubt, document.key)
         pair = (entry.topic, id)
-        verdicts[pair] = verdicts.get(pair, {}) | {entry.judge: verdict}
+        keys = self.unsaved.pop(pair, set())
+        if entry.judge == SAVED:
+            self.saved[pair] = verdict.grade
+            keys.discard(document.key)
+        elif entry.judge == REPLACES:
+            self.replaces[pair] = verdict.grade
+        else:
+            verdicts[pair] = verdicts.get(pair, {}) | {entry.judge: verdict}
+            keys.add(document.key)
+        if keys:
+            self.unsaved[pair] = keys
 
     def _name_lost(self, document: DocumentEntry) -> str:
         """A lost document's last id, with its fingerprint if the id now means another document."""
@@ -195,7 +197,7 @@ class Ledger:
                     first = self.snapshot.sighting._replace(collection=token_hex(8))
                     self._start(Recognition(first, is_new_copy=True))
                 assert self.tracker
-                yield LedgerWriter(log, self.tracker)
+                yield LedgerWriter(log, self.tracker, self.in_folder())
                 self._record(log, self.tracker)
         except BaseException:
             # The log was rolled back, so what the ledger remembers of it may be untrue.
@@ -209,8 +211,9 @@ class Ledger:
 class LedgerWriter:
     """Adds entries for one collection, within a transaction."""
 
-    def __init__(self, log: Transaction, tracker: Tracker) -> None:
+    def __init__(self, log: Transaction, tracker: Tracker, in_folder: Mapping[Pair, int]) -> None:
         self._log, self.tracker, self._collection = log, tracker, tracker.last.collection
+        self._in_folder = in_folder
 
     def topic(self, filed: Filed, topic: Topic | None = None) -> None:
         """Log a topic as it is, or else as `topic` words it."""
@@ -229,6 +232,7 @@ class LedgerWriter:
         judged = self.tracker.documents[key].judged
         value = "" if verdict.value is None else str(verdict.value)
         note = " ".join(verdict.note.split())
-        self._log.add(
-            self._collection, [VerdictEntry(topic_key, id, judged, judge, value, note, key)]
-        )
+        entries = [VerdictEntry(topic_key, id, judged, judge, value, note, key)]
+        if judge != SAVED and (replaced := self._in_folder.get((topic_key, id))) is not None:
+            entries.append(VerdictEntry(topic_key, id, judged, REPLACES, str(replaced), "", key))
+        self._log.add(self._collection, entries)

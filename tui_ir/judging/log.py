@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -156,7 +156,7 @@ _PATTERNS = {
 }
 
 
-def _is_valid(column: str, kind: type, cells: set[Any]) -> bool:
+def is_valid(column: str, kind: type, cells: Collection[Any]) -> bool:
     if set(map(type, cells)) != {kind}:
         return False
     if kind is bytes:
@@ -193,7 +193,7 @@ class Transaction:
         stored = dict(zip(names, zip(*rows, strict=True), strict=True))
         columns, defaults = [], kind._field_defaults
         for name in kind._fields:
-            if name in stored and _is_valid(name, kind.__annotations__[name], set(stored[name])):
+            if name in stored and is_valid(name, kind.__annotations__[name], set(stored[name])):
                 columns.append(stored[name])
             elif name not in stored and self._version < FORMAT_VERSION and name in defaults:
                 columns.append((defaults[name],) * len(rows))

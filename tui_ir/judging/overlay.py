@@ -10,9 +10,9 @@ CHOICES = ("collection", "mine", "both")
 
 
 def overlaid(benchmark: Benchmark, judgments: Judgments, judge: str | None = None) -> Qrels:
-    """The user's grades over the collection's. Saved ones count as if they were saved again."""
-    if benchmark.saved_at is not None and judge is None:
-        return judgments.over_saved(benchmark.qrels, benchmark.saved_at)
+    """The user's grades over the collection's. Over saved ones, just the user's changes."""
+    if benchmark.saved_in and judgments.saved and judge is None:
+        return judgments.over_saved()
     below = {id: each for id, each in benchmark.qrels.items() if id not in judgments.dropped}
     above = judgments.qrels(judge)
     return {topic: below.get(topic, {}) | above.get(topic, {}) for topic in below | above}
@@ -31,10 +31,11 @@ def with_grades(
     qrels = overlaid(benchmark, judgments, judge) if below else judgments.qrels(judge)
     count = sum(len(each.items() - below.get(id, {}).items()) for id, each in qrels.items())
     used = _("using {n} grades from {path}", n=count, path=judgments.path)
-    if below and benchmark.saved_at is not None:
-        count += {id: each for id, each in qrels.items() if each} != benchmark.qrels
+    flags = judgments.log_notes
+    if below and benchmark.saved_in and judge is None:
+        count, flags = qrels != benchmark.qrels, judgments.notes
         used = _("a clone lacks your latest grades until `tui-ir judgments save` adds them")
     elif below:
         used = _("{using}, over the collection's; --grades collection leaves them out", using=used)
-    notes = benchmark.notes + [used] * bool(count) + judgments.notes
+    notes = benchmark.notes + [used] * bool(count) + flags
     return Benchmark(judgments.topics, qrels, notes)

@@ -1,7 +1,7 @@
 """Grades that were set aside because their document was not found, and ways to attach them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -14,12 +14,13 @@ from tui_ir.judging.following import WORDS_AN_EDIT_KEEPS, is_far_longer, words_k
 from tui_ir.judging.ledger import Ledger
 from tui_ir.judging.log import DocumentEntry, Sighting, transaction
 from tui_ir.judging.recognising import last_sightings
-from tui_ir.judging.verdict import CHANGED, MISSING, Verdict, Verdicts
+from tui_ir.judging.snapshot import Snapshot
+from tui_ir.judging.verdict import CHANGED, MISSING, SAVED, Verdict, Verdicts
 from tui_ir.plumbing.wording import first_few
 
 
 class LostDocument(NamedTuple):
-    """A graded document that was not found, so that its grades are set aside."""
+    """A graded document that was not found, with the grades that wait for it."""
 
     name: str
     """The document's last id, with `@` and a fingerprint if another has that id now."""
@@ -48,15 +49,16 @@ def lost_documents(
     return lost
 
 
-def suggest(ledger: Ledger, names: Sequence[str]) -> dict[str, str]:
+def suggest(
+    now: Snapshot, lost: Mapping[str, DocumentEntry], graded: Container[str]
+) -> dict[str, str]:
     """For each lost document, the one that has most of its words, or else its id, if any does.
 
-    No document is suggested twice, and none that has grades of its own.
+    No document is suggested twice, and none that is `graded` already.
     """
-    now, entries = ledger.snapshot, [ledger.lost[name] for name in names]
-    graded = {id for (_key, id), given in ledger.verdicts.items() if _has_values(given)}
+    entries = list(lost.values())
     suggested = {}
-    for name, entry, best in zip(names, entries, now.with_most_words(entries), strict=True):
+    for name, entry, best in zip(lost, entries, now.with_most_words(entries), strict=True):
         likely = (id for id in best if id not in graded and not is_far_longer(entry, now, id))
         ids = list(islice(likely, 2))
         has_id = not now.lacks_id(entry.document, entry.fingerprint)
@@ -68,33 +70,33 @@ def suggest(ledger: Ledger, names: Sequence[str]) -> dict[str, str]:
     return {name: id for name, id in suggested.items() if claims[id] == 1}
 
 
-def _has_values(given: dict[str, Verdict]) -> bool:
-    return any(verdict.value is not None for verdict in given.values())
-
-
 def moves(ledger: Ledger, links: Mapping[str, str | None]) -> list[VerdictChange]:
     """The changes that move every verdict of each old document to a new one, or withdraw it.
 
     Where a judge has graded the new document for the same topic already, that grade stands.
+    A pair that was saved stays so, since its line in the folder moves too.
     """
     for new in links.values():
         if new is not None and not ledger.snapshot.fingerprint(new):
             raise NotFound(_("no document has the id “{id}”", id=new))
-    withdrawals, additions = [], []
+    withdrawals, additions, marks = [], [], []
     for (key, old), given in (ledger.set_aside | ledger.verdicts).items():
         for judge, verdict in given.items() if old in links else ():
             if verdict.is_blank:
                 continue
             withdrawals.append(VerdictChange(key, old, judge, Verdict(key=verdict.key)))
+            is_saved = (key, old) not in ledger.unsaved
+            marks += [withdrawals[-1]._replace(judge=SAVED)] * is_saved
             if (new := links[old]) and (
                 new in links or ledger.verdict(key, new, judge).grade is None
             ):
                 additions.append(
                     VerdictChange(key, new, judge, Verdict(verdict.value, verdict.note))
                 )
-    if unknown := links.keys() - {change.id for change in withdrawals}:
-        raise NotFound(_("no graded document is named “{id}”", id=min(unknown)))
-    return withdrawals + additions
+                if is_saved and (key, new) not in ledger.unsaved:
+                    marks.append(VerdictChange(key, new, SAVED, Verdict(ledger.saved[key, old])))
+    # In a swap, a pair is first withdrawn and then given, and its marks must come in that order.
+    return withdrawals + additions + sorted(marks, key=lambda mark: not mark.verdict.key)
 
 
 def other_sources(ledger: Ledger) -> list[Sighting]:

@@ -58,7 +58,7 @@ class JudgedTopics:
             {(ids[key], id): given for (key, id), given in verdicts.items() if key in ids}
             for verdicts in (self.ledger.verdicts, self.ledger.set_aside)
         )
-        self._lost_entries, self.revision = self.ledger.lost, self.ledger.revision
+        self.revision = self.ledger.revision
 
     def _follow_filing(self) -> None:
         self._filing: Filing = self.ledger.filing

@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 LATER, UNSURE = "later", "unsure"
 CHANGED, MISSING = "changed", "missing"
+SAVED = "(saved)"
+"""The judge of a log's entry which says that a pair was saved, and with what grade."""
+REPLACES = "(replaces)"
+"""The judge of an entry which says what grade the saved folder had when a verdict was given."""
 
 Pair = tuple[str, str]
 """A topic's id and a document's."""

@@ -34,8 +34,8 @@ class Benchmark:
     """The collection's own topics, if `topics` are a file's."""
     relevant_from: int = 1
     """The lowest grade that the qrels' makers count as relevant."""
-    saved_at: float | None = None
-    """When the qrels were written, if they are grades that were saved from a judgment log."""
+    saved_in: Path | None = None
+    """The folder of the qrels, if they are grades that were saved from judgment logs."""
 
 
 def load_benchmark(
@@ -53,8 +53,8 @@ def load_benchmark(
     read = _read(layout, other_topics, other_qrels, topics_as)
     if other_topics:
         read = _beside_own(read, layout, has_other_qrels=other_qrels is not None)
-    elif layout.manifest.judged and layout.qrels and other_qrels is None:
-        read = replace(read, saved_at=layout.qrels.stat().st_mtime)
+    if layout.manifest.judged and layout.qrels and other_qrels is None:
+        read = replace(read, saved_in=layout.qrels.parent)
     return replace(read, topics=asked_as(read.topics, topics_as))
 
 

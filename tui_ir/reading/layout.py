@@ -131,7 +131,7 @@ def find_layout(path: Path) -> Layout:
         layout.documents = _without(layout.documents, unignored)
         layout.loose = set(layout.documents)
     if judged := layout.manifest.judged:
-        layout.topics, layout.qrels = (path / judged / name for name in JUDGED_FILES)
+        layout.topics, layout.qrels = (path / judged / name for name in JUDGED_FILES[:2])
     _note_what_is_left_out(layout, listings)
     return layout
 

@@ -22,7 +22,7 @@ from tui_ir.reading.formats.stop_list import read_stop_list
 from tui_ir.reading.named_files import files_in, within
 
 MANIFEST_NAME = "collection.toml"
-JUDGED_FILES = ("topics.jsonl", "qrels.txt")
+JUDGED_FILES = ("topics.jsonl", "qrels.txt", "documents.jsonl")
 
 
 @dataclass(frozen=True)
@@ -114,6 +114,8 @@ def read_manifest(path: Path) -> Manifest:
         if not _is_sound(key, value):
             cause = _("{key} cannot be {value}", key=key, value=repr(value))
             raise SourceError.at(path, None, cause)
+    if "judged" in stated and stated.keys() & {"grades", "topic_ids"}:
+        raise SourceError.at(path, None, _("grades and topic_ids go with qrels, not with judged"))
     manifest, folder = Manifest(**stated), path.parent
     try:
         language_code(manifest.language or "en")

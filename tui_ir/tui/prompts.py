@@ -57,10 +57,7 @@ def ask_to_save_system(workbench: Workbench) -> Request:
         notes.append(_("saved {path}", path=collection.save_system(name.strip(), system)))
         if has_grades:
             try:
-                collection.save_grades(workbench.judgments)
-                notes.append(
-                    _("saved with your grades; `tui-ir eval` on this folder repeats its figures")
-                )
+                notes.append(f"{collection.save_grades(workbench.judgments)}; {notes[-1]}")
             except Error as error:
                 notes.append(_("the system is saved, but not your grades: {why}", why=error))
 

@@ -39,9 +39,10 @@ def add_commands(commands: Commands) -> None:
     exporting = judgments.add("export", "judging.export", _("write qrels, a CSV or the topics"))
     exporting.add_argument("--format", choices=("qrels", "csv", "topics"), default="qrels")
     add_log(exporting, judge=_("this judge's grades, instead of everyone's merged"))
-    add_log(
-        judgments.add("save", "judging.save", _("keep topics and grades in the folder, for git"))
-    )
+    save = judgments.add("save", "judging.save", _("keep topics and grades in the folder, for git"))
+    what = _("also put back your grades that have been removed from the folder")
+    save.add_argument("--restore", action="store_true", help=what)
+    add_log(save)
     agreement = judgments.add(
         "agreement", "judging.agreement", _("alpha, kappa and the disagreements")
     )

@@ -60,7 +60,7 @@ def _candidates(workbench: Workbench, name: str) -> list[Suggestion]:
     """The suggested document, then those that a search for the lost one's words finds."""
     collection, judgments = workbench.collection, workbench.judgments
     searcher = collection.searcher(collection.baselines[0])
-    hits = searcher.search(judgments.ledger.lost[name].words, _CANDIDATES, True)[:_CANDIDATES]
+    hits = searcher.search(judgments.last_seen(name).words, _CANDIDATES, True)[:_CANDIDATES]
     ids = [*filter(None, [judgments.suggest_links().get(name)]), *(hit.id for hit in hits)]
     workbench.fetch(ids)
     index = collection.index

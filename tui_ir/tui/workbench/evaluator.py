@@ -44,7 +44,8 @@ class Evaluator:
         topics = benchmark.topics if is_alone else judgments.topics
         dropped = benchmark.topics.keys() - topics.keys()
         qrels = {topic: grades for topic, grades in qrels.items() if topic not in dropped}
-        experiment = Experiment(self._collection.searcher, topics, qrels, benchmark.relevant_from)
+        searcher, flagged = self._collection.searcher, () if is_alone else judgments.lost
+        experiment = Experiment(searcher, topics, qrels, benchmark.relevant_from, flagged)
         experiment.notes += [] if is_alone else judgments.notes
         return experiment
 

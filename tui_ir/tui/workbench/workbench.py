@@ -226,6 +226,9 @@ class Workbench:
             return None
         given = self.benchmark.qrels.get(topic.id, {})
         own = self.judgments.qrels(topic=topic.id).get(topic.id, {}) if state.own_grades else {}
+        if state.own_grades and self.judgments.saved:
+            given = self.judgments.over_saved().get(topic.id, {})
+            own = dict(own.items() & given.items())
         doubted = {id for id in own if self.judgments.doubt((topic.id, id))}
         return TopicGrades(given | own, set(own), doubted, self.benchmark.relevant_from)
 
