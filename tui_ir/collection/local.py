@@ -179,7 +179,7 @@ class LocalCollection(Collection):
         stemmer, stopwords = system.stated("stemmer"), system.stated("stopwords")
         accents = system.stated("accents") or self.accents
         more = system.stated("stop")
-        if counts := self.index.counts:
+        if counts := self.index.count_table:
             stages = {stemmer or self.stemmer, stopwords or self.stopwords, more or "none"}
             if stages != {"none"} or accents != "keep":
                 raise SettingError(_("these terms are taken as written, with no analysis"))

@@ -99,6 +99,6 @@ def push(
         raise NeedsLocalIndex("push")
     pushing = Push(Server(Address.parse(url)), replace, shards)
     collection = source if isinstance(source, LocalCollection) else open_local(source, **options)
-    if collection.index.counts:
+    if collection.index.count_table:
         raise SettingError(_("this needs texts, and the source has only counts"))
     return pushing.load(collection)

@@ -12,7 +12,7 @@ from tui_ir.collection import commit as stored
 from tui_ir.collection.cached import cache_for, cached_index
 from tui_ir.collection.indexed import FilesRead, IndexedFiles
 from tui_ir.engine.arrays import NOTHING
-from tui_ir.engine.index import DAY_NUMBERS, Cache, Counts, Document, Index, Schema, field_key
+from tui_ir.engine.index import DAY_NUMBERS, Cache, CountTable, Document, Index, Schema, field_key
 from tui_ir.errors import SettingError, SourceError
 from tui_ir.i18n import _
 from tui_ir.plumbing import folders
@@ -123,10 +123,10 @@ def open_source(source: Openable, choices: Choices) -> Source:
     )
 
 
-def counted_source(counts: Counts, name: str, path: Path | None = None) -> Source:
+def counted_source(counts: CountTable, name: str, path: Path | None = None) -> Source:
     """A table of counts, or posting lists. They are indexed too quickly to be worth caching."""
     index = Index([counts.segment()], Cache())
-    index.counts = counts
+    index.count_table = counts
     assign_roles(index, None, Choices())
     analysis = {"stemmer": "none", "stopwords": "none", "accents": "keep"}
     return Source(Layout(name, path or Path(), [path] if path else []), index, analysis=analysis)
@@ -202,7 +202,7 @@ def _read(
                 yield document
         else:
             yield from documents
-        # Joining the posting lists needs the memory that the ids hold.
+        # Joining the positions needs the memory that the ids hold.
         reader.ids.forget()
 
     segment = build_segment(counted(), reader.declared)

@@ -73,7 +73,7 @@ def matrix_of(
         unscaled = own if plain is weight else Vector.of(plain, scope, doc)
         norms[id] = float(np.linalg.norm(unscaled.weights))
     counted = {term: len(inverted.postings(term).docs) for term in terms}
-    dfs = {t: index.counts.df_of(t, n) if index.counts else n for t, n in counted.items()}
+    dfs = {t: index.count_table.df_of(t, n) if index.count_table else n for t, n in counted.items()}
     rarity = system.idf
     idf = {
         t: float(rarity.evaluate(Statistics(scope, df=n))) if n else None for t, n in dfs.items()
@@ -100,8 +100,10 @@ def _before_cosine(weight: Expression) -> Expression:
 
 def _query(scorer: Scorer, is_weighted: bool) -> dict[str, float]:
     entries = summing_order(scorer.query.terms)
-    if is_weighted and isinstance(scorer, FormulaScorer) and scorer.addends:
-        return {e.term.label: float(w) for e, (w, _in) in zip(entries, scorer.addends, strict=True)}
+    if is_weighted and isinstance(scorer, FormulaScorer) and scorer.term_weights:
+        return {
+            e.term.label: float(w) for e, (w, _in) in zip(entries, scorer.term_weights, strict=True)
+        }
     return {entry.term.label: entry.count * entry.boost for entry in entries}
 
 

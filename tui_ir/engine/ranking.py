@@ -196,7 +196,8 @@ class LocalRanking(Ranking):
         self.corpus = scopes.default.index
 
     @staticmethod
-    def of(scorer: Scorer, scopes: Scopes, k: int | None, sort: str | None) -> "LocalRanking":
+    def top_k(scorer: Scorer, scopes: Scopes, k: int | None, sort: str | None) -> "LocalRanking":
+        """The first k by a field or, with MaxScore where it applies, by score."""
         hits = _by_field(scorer, sort, k) if sort else top_k(scorer, k)
         return LocalRanking(hits, scorer, scopes, sort)
 
@@ -242,12 +243,12 @@ class LocalRanking(Ranking):
         return notes if self.scorer.reads_any_word else notes + misspellings(self.query)
 
     def to_depth(self, k: int | None) -> "LocalRanking":
-        return LocalRanking.of(self.scorer, self.scopes, k, self.sort)
+        return LocalRanking.top_k(self.scorer, self.scopes, k, self.sort)
 
     @cached_property
     def before(self) -> "LocalRanking | None":
         first = self.scorer.before
-        return LocalRanking.of(first, self.scopes, 1000, self.sort) if first else None
+        return LocalRanking.top_k(first, self.scopes, 1000, self.sort) if first else None
 
     def counts(self, field: str, most: int | None = None) -> dict[str, int]:
         return count_values(self.scopes, field, self.scorer.matches, most)

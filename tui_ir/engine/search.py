@@ -1,16 +1,17 @@
 """From a query to its hits. Start reading here.
 
-The query `sun sea` passes through five files, of which this is the first.
+To rank all its matches, `k=None`, the query `sun sea` passes through five files. This is the first.
 
 1. `Searcher.search` takes it through the steps.
 2. `query/parser.py` finds two words, and no operator.
-3. `query/lookup.py` makes each word a term of the `Query`.
+3. `query/lookup.py` makes each word a term of the `Query`, whose matches are those of any term.
 4. `index/inverted_index.py` reads each term's posting list.
 5. `scoring/formula_scorer.py` weighs each posting by the model's formula, such as BM25's, and
    adds up each document's weights.
 
-Then `rank` sorts the documents. The faster ways to the first k are in `scoring/`: `maxscore.py`,
-`shortcut.py`, `impacts.py` and `batch.py`. Each gives what `rank` gives, to the last bit.
+Then `rank` sorts the documents. That defines the answer. Asked for the first k, as it usually is,
+`search` takes a faster way in `scoring/`, which gives the start of that ranking to the last bit:
+`maxscore.py` skips documents, `shortcut.py` skips parsing, and `impacts.py` has weights ready.
 """
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
@@ -89,10 +90,10 @@ class Searcher:
         self.index, self.system, self.analyzer = index, system, analyzer_of(system)
         self.scopes = Scopes(index, self.analyzer, system.stated("fields"))
         self.scope = self.scopes.default
-        is_set = not system.model.ranked
-        usual = "and" if is_set and system.stated("match") in (None, "any") else "or"
+        is_unranked = not system.model.ranked
+        usual = "and" if is_unranked and system.stated("match") in (None, "any") else "or"
         all_words = (system.stated("operator") or usual) == "and"
-        self.target = LocalTarget(self.scopes, all_words, lower_case_operators=is_set)
+        self.target = LocalTarget(self.scopes, all_words, lower_case_operators=is_unranked)
         parts = system.labelled if isinstance(system, Fusion) else {}
         self._parts = {
             label: Searcher(index, part, analyzer_of, read) for label, part in parts.items()
@@ -122,15 +123,17 @@ class Searcher:
         without = None if mask is None else self._given(mask, _("mask"))
         request = SearchRequest(text, literal, within, without, grades, topic)
         if k is None and not sort:
+            # The exhaustive ranking.
             scorer = self.scorer(request)
             return LocalRanking(rank(scorer), scorer, self.scopes)
         shortcut = None if within or without or sort else self._shortcut
         if k and shortcut and (hits := shortcut.top_k(text, literal, k)):
+            # Plain words are not parsed until an explanation is asked for.
             return LocalRanking(hits, partial(self.scorer, request), self.scopes)
-        return LocalRanking.of(self.scorer(request), self.scopes, k, sort)
+        return LocalRanking.top_k(self.scorer(request), self.scopes, k, sort)
 
     def scorer(self, request: SearchRequest) -> Scorer:
-        """The model's scorer of the query, or one that stands on others."""
+        """The model's scorer of the query, or a fusion, reranking or feedback that wraps it."""
         system = self.system
         if self._parts:
             parts = [
@@ -164,11 +167,11 @@ class Searcher:
 
     def bind(self, text: str, literal: bool = False) -> Query:
         """What `text` means in this index, with the system's synonyms if it has any."""
-        query = self._look_up(text, literal)
+        query = self._parse_and_look_up(text, literal)
         return self._refinement().apply(query) if self._is_refined else query
 
-    def _look_up(self, text: str, literal: bool, quoted: Container[Span] = ()) -> Query:
-        """A `quoted` stop word is searched."""
+    def _parse_and_look_up(self, text: str, literal: bool, quoted: Container[Span] = ()) -> Query:
+        """The query as it is written. Stop words are left out, unless they are `quoted`."""
         dialect = self.target.dialect
         if literal:
             words = literal_words(text, self.scope)
@@ -186,12 +189,12 @@ class Searcher:
             texts.insert(0, (file, self._read(file)))
         synonyms = self.index.cache.get(("synonyms", *texts), Synonyms, texts)
         match, phrases = stated("match") or "any", float(stated("phrases") or 0)
-        return Refinement(synonyms, match, phrases, self.scope, self._look_up)
+        return Refinement(synonyms, match, phrases, self.scope, self._parse_and_look_up)
 
     @cached_property
     def _shortcut(self) -> Shortcut | None:
         system, formula = self.system, self.system.formula
-        changes_words = self._is_refined or system.feedback or self.index.counts
+        changes_words = self._is_refined or system.feedback or self.index.count_table
         is_any_word = system.model.ranked and not self.target.dialect.all_words
         if formula and formula.is_plain_sum and is_any_word and not changes_words:
             return Shortcut(formula, self.scope, system.is_default_model)
@@ -200,7 +203,7 @@ class Searcher:
     def similar(self, doc: int, k: int | None) -> LocalRanking:
         """Search with a document's own terms and counts, leaving the document out."""
         check_depth(k)
-        return LocalRanking.of(self.scorer(SearchRequest(example=doc)), self.scopes, k, None)
+        return LocalRanking.top_k(self.scorer(SearchRequest(example=doc)), self.scopes, k, None)
 
     def ranks_at_once(
         self, queries: tuple[tuple[str, bool], ...], wanted: Sequence[Array]
@@ -213,7 +216,9 @@ class Searcher:
         formula = self.system.formula
         if formula is None or not formula.is_plain_sum or self.system.feedback:
             return None
-        batch = batch_of(queries, self._look_up, self.scope, self.target.dialect.all_words)
+        batch = batch_of(
+            queries, self._parse_and_look_up, self.scope, self.target.dialect.all_words
+        )
         if batch and self._is_refined:
             return batch.refined_ranks(self._refinement(), formula, wanted)
         return (batch.ranks(formula, wanted), batch.totals) if batch else None

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tui_ir.engine.analysis import normalize
-from tui_ir.engine.index import Counts
+from tui_ir.engine.index import CountTable
 from tui_ir.errors import SourceError
 from tui_ir.i18n import _
 from tui_ir.reading.formats import delimited, files, workbooks
@@ -38,7 +38,7 @@ _LIST = re.compile(r"(.+?)\s*(?::|→|-+>|=>|\t)[\s\[<⟨({]*(.*?)[\s\]>⟩)}.]*
 _POSTING = re.compile(r"(\w+)(?:[×:]([1-9][0-9]{0,8}))?")
 
 
-def read_counts(source: Any, are_postings: bool, size: int | None = None) -> Counts:
+def read_counts(source: Any, are_postings: bool, size: int | None = None) -> CountTable:
     """From a file, a frame, or a dict from each term to its documents or to its count in each."""
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
@@ -70,7 +70,7 @@ def read_counts(source: Any, are_postings: bool, size: int | None = None) -> Cou
     return _checked(ids, tf, {}, size, place)
 
 
-def parse_counts(text: str, are_postings: bool, size: int | None, place: object) -> Counts:
+def parse_counts(text: str, are_postings: bool, size: int | None, place: object) -> CountTable:
     """A line such as `N = 1000` states the collection's size, unless `size` does."""
     if size is None and (stated := _SIZE.search(text)):
         size = _count(stated[1], place, may_be_large=True)
@@ -80,7 +80,7 @@ def parse_counts(text: str, are_postings: bool, size: int | None, place: object)
     return _table(list(_rows(text, place)), size, place)
 
 
-def with_count(counts: Counts, term: str, doc: int, typed: str) -> Counts:
+def with_count(counts: CountTable, term: str, doc: int, typed: str) -> CountTable:
     """The same counts but for one."""
     ids, place = counts.ids, _("the table")
     if not typed.strip():
@@ -95,7 +95,7 @@ def looks_like_postings(text: str) -> bool:
     return bool(re.match(r"\s*[^\"\n]+(:|→|->)", _ASIDE.sub("", _SIZE.sub("", text))))
 
 
-def as_text(counts: Counts) -> str:
+def as_text(counts: CountTable) -> str:
     """What `parse_counts` reads back as the same counts."""
     ids = counts.ids
     if counts.are_postings:
@@ -156,7 +156,7 @@ def _trimmed(rows: list[delimited.Row]) -> list[delimited.Row]:
     return [(line, [cells[n] for n in used if n < len(cells)]) for line, cells in rows]
 
 
-def _table(rows: list[delimited.Row], size: int | None, place: object) -> Counts:
+def _table(rows: list[delimited.Row], size: int | None, place: object) -> CountTable:
     if len(rows := _trimmed(rows)) < 2:
         cause = _("a table has the documents' names in its first row, and a row for each term")
         raise SourceError.at(place, None, cause)
@@ -204,7 +204,7 @@ def _table(rows: list[delimited.Row], size: int | None, place: object) -> Counts
     return counts
 
 
-def _gives_idf(counts: Counts, idf: dict[str, str], base: float) -> bool:
+def _gives_idf(counts: CountTable, idf: dict[str, str], base: float) -> bool:
     """Whether log(N/df) is each idf, to the digits that are written."""
     for term, cell in idf.items():
         if written := re.fullmatch(r"(\d+)[.,]?(\d{0,9})\d*", cell):
@@ -214,7 +214,7 @@ def _gives_idf(counts: Counts, idf: dict[str, str], base: float) -> bool:
     return True
 
 
-def _lists(text: str, size: int | None, place: object) -> Counts:
+def _lists(text: str, size: int | None, place: object) -> CountTable:
     tf: dict[str, dict[str, int]] = {}
     for line, written in enumerate(map(str.strip, text.split("\n")), 1):
         if not written:
@@ -241,7 +241,7 @@ def _in_order(id: str) -> list[str]:
     return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", id)]
 
 
-def _from_lists(tf: dict[str, dict[str, int]], size: int | None, place: object) -> Counts:
+def _from_lists(tf: dict[str, dict[str, int]], size: int | None, place: object) -> CountTable:
     """Numbered documents run up to `size`, so that NOT finds those that no list has."""
     ids = sorted({id for row in tf.values() for id in row}, key=_in_order)
     if isinstance(size, int) and ids and all(re.fullmatch("0|[1-9][0-9]*", id) for id in ids):
@@ -263,7 +263,7 @@ def _checked(
     size: int | None,
     place: object,
     are_postings: bool = False,
-) -> Counts:
+) -> CountTable:
     def refusal(cause: str) -> SourceError:
         return SourceError.at(place, None, cause)
 
@@ -288,4 +288,4 @@ def _checked(
             cause = _("the df of “{term}” is {df:,}; state N, with --size or a line “N = 1000”")
             raise refusal(cause.format(term=term, df=stated))
     counts_others = any(stated > len(rows[term]) for term, stated in df.items())
-    return Counts(ids, rows, size, df if counts_others else {}, are_postings)
+    return CountTable(ids, rows, size, df if counts_others else {}, are_postings)

@@ -105,7 +105,7 @@ def vocabulary_table(scope: Scope, rows: Sequence[int], idf: Expression) -> Tabl
     ]
     cells: list[list[Entry]] = []
     for row in rows:
-        tf, df = inverted.row(row).tf, int(scope.collection_df(np.array(row)))
+        tf, df = inverted.postings_at(row).tf, int(scope.collection_df(np.array(row)))
         # A table that states a df has only some of the postings, and so tells no cf.
         cf = Cell(tf.sum(dtype=float) if len(tf) == df else MISSING, FAINT)
         cells.append([inverted.terms[row], df, cf, float(idf_of(idf, df, scope))])

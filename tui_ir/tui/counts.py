@@ -10,7 +10,7 @@ from textual.widgets import TextArea
 
 from tui_ir.collection.local import LocalCollection
 from tui_ir.collection.source import counted_source
-from tui_ir.engine.index import Counts
+from tui_ir.engine.index import CountTable
 from tui_ir.errors import Error
 from tui_ir.i18n import N_, _
 from tui_ir.reading.counts import as_text, looks_like_postings, parse_counts, with_count
@@ -26,12 +26,12 @@ _MOST_CELLS = 50_000
 _EXAMPLE = N_("term  d1  d2  d3\nsun    3   0   1\nsea    1   2   0\nsand   0   4   1")
 
 
-def _counts_of(workbench: Workbench) -> Counts | None:
+def _counts_of(workbench: Workbench) -> CountTable | None:
     collection = workbench.collection
-    return collection.index.counts if isinstance(collection, LocalCollection) else None
+    return collection.index.count_table if isinstance(collection, LocalCollection) else None
 
 
-def _workbench_for(counts: Counts, before: Workbench) -> Workbench:
+def _workbench_for(counts: CountTable, before: Workbench) -> Workbench:
     """After an edit, the query, the model and the selection stay. No file is changed."""
     collection = LocalCollection(counted_source(counts, _("typed table")))
     workbench = Workbench(collection, None, before.judgments.judge, before.judgments.path)

@@ -4,7 +4,7 @@ from tui_ir.engine.index import storage
 from tui_ir.engine.index.builder import Declarations, Document, build_segment
 from tui_ir.engine.index.cache import Cache, load_and_touch
 from tui_ir.engine.index.columns import parser_of, spelled
-from tui_ir.engine.index.counts import Counts
+from tui_ir.engine.index.count_table import CountTable
 from tui_ir.engine.index.document_store import Fields, PageLinks, encode, fingerprint
 from tui_ir.engine.index.index import Index
 from tui_ir.engine.index.inference import LINK_NAMES
@@ -30,7 +30,7 @@ __all__ = [
     "LINK_NAMES",
     "MEASURED_TYPES",
     "Cache",
-    "Counts",
+    "CountTable",
     "Declaration",
     "Declarations",
     "Document",

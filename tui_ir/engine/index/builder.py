@@ -1,5 +1,9 @@
 """Documents in, a segment out. Batches are inverted by worker processes, then joined.
 
+A build gives each word its positions: `indexer.py` takes a batch, `analysis/bulk.py` cuts its text
+into words, and `inversion.py` sorts and joins them. Terms and their posting lists are derived from
+that at the first search, by `lexicon.py` and `derivation.py`.
+
 Prose is inverted as it arrives, and waits on disk. A field whose type depends on all its values
 waits in memory for the end.
 """
@@ -29,7 +33,7 @@ from tui_ir.engine.index.document_store import (
 )
 from tui_ir.engine.index.indexer import IndexedBatch, Indexer, RawBatch
 from tui_ir.engine.index.inversion import (
-    InvertedField,
+    FieldBatches,
     SpooledBatches,
     invert_text,
     invert_values,
@@ -100,7 +104,7 @@ def build_segment(documents: Iterable[Document], declared: Declarations) -> Segm
     with closing(in_processes(builder.indexer, batches, WORKERS - 1)) as results:
         for indexed in results:
             builder.add_indexed(indexed)
-    progress.report(_("Joining posting lists"), 0.0)
+    progress.report(_("Joining positions"), 0.0)
     return builder.finish()
 
 
@@ -167,14 +171,14 @@ class _Builder:
     def finish(self) -> Segment:
         fields = [self._typed(name, batches) for name, batches in self._fields.items()]
         fields = resolve_decimal_doubts(fields, self._declared.may_be_decimal_comma)
-        inverted: dict[str, InvertedField] = {}
+        inverted: dict[str, FieldBatches] = {}
         measured: dict[str, tuple[Array, Array]] = {}
         for kind in fields:
             batches = self._fields.pop(kind.name)
             docs = _docs_of(batches)
             if kind.exact_name:
                 whole = [invert_values(kind, own.waiting or [], self._numbering) for own in batches]
-                inverted[kind.exact_name] = InvertedField(docs, list(chain(*whole)))
+                inverted[kind.exact_name] = FieldBatches(docs, list(chain(*whole)))
             if kind.type in MEASURED_TYPES:
                 column = read_column(kind, _waiting(batches), partial(self._locate, docs))
                 measured[kind.name] = docs, column
@@ -186,7 +190,7 @@ class _Builder:
                     else invert_text(kind, own.waiting, self._numbering)
                     for own in batches
                 ]
-                inverted[kind.name] = InvertedField(docs, list(chain(*words)))
+                inverted[kind.name] = FieldBatches(docs, list(chain(*words)))
             batches.clear()
         return new_segment(
             Schema(fields),

@@ -13,7 +13,7 @@ import xxhash
 from tui_ir.engine.analysis.languages import detect_language
 from tui_ir.engine.arrays import NOTHING, Array, index_of
 from tui_ir.engine.index.cache import Cache
-from tui_ir.engine.index.counts import Counts
+from tui_ir.engine.index.count_table import CountTable
 from tui_ir.engine.index.document_store import Fields
 from tui_ir.engine.index.origin import Origin
 from tui_ir.engine.index.schema import Schema, exact_key, field_key
@@ -86,8 +86,8 @@ class Index:
         """The folder from which the documents' origins name their files."""
         self.links: Callable[[], Graph]
         """Reads the links between the documents. Whoever opens the source knows where they are."""
-        self.counts: Counts | None = None
-        """The numbers that it was made of, if it was not made of texts."""
+        self.count_table: CountTable | None = None
+        """An exercise's table of counts, if the index was made of one instead of texts."""
         self.readers: list[SegmentReader] = []
         self.size = 0
         snapshot = xxhash.xxh3_64()
@@ -101,7 +101,7 @@ class Index:
     @property
     def collection_size(self) -> int:
         """N: its own size, unless it is a table that stands for a larger collection."""
-        return self.counts.size if self.counts else self.size
+        return self.count_table.size if self.count_table else self.size
 
     @property
     def id_names(self) -> set[str]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.index.document_store import Blocks
-from tui_ir.engine.index.inversion import InvertedBatch, Stretch
+from tui_ir.engine.index.inversion import PositionsBatch, Stretch
 
 
 class RawBatch(NamedTuple):
@@ -26,7 +26,7 @@ class IndexedBatch(NamedTuple):
     compressed: Blocks
     indexer: str
     new_words: list[str]
-    fields: dict[str, list[InvertedBatch]]
+    fields: dict[str, list[PositionsBatch]]
 
 
 class Indexer:
@@ -48,7 +48,7 @@ class Indexer:
         }
         return IndexedBatch(batch.blocks.compressed(), self._name, numbering.since(known), fields)
 
-    def in_own_numbers(self, indexed: IndexedBatch) -> dict[str, list[InvertedBatch]]:
+    def in_own_numbers(self, indexed: IndexedBatch) -> dict[str, list[PositionsBatch]]:
         """The fields that this indexer or a copy inverted. A copy's must come in their order."""
         if indexed.indexer == self._name:
             return indexed.fields

@@ -35,12 +35,12 @@ WINDOW = 4 << 20
 # Every window visits every batch, so a very large field has larger windows.
 _MOST_WINDOWS = 32
 _END_OF_WORD = re.compile(r"(?<=\w)[\0-/，、。]")
-# What one text of a batch starts: a document, the next item of a list, or the next slice of a text.
+# A text of a batch begins a document, or is a list's next item, or a long text's next slice.
 _DOCUMENT, _ITEM, _SLICE = range(3)
 
 
 @dataclass(frozen=True)
-class InvertedBatch:
+class PositionsBatch:
     """A stretch of one field's line of positions, inverted and waiting to be joined to the rest."""
 
     words: Array
@@ -62,7 +62,7 @@ class SpooledBatches:
         self._spool = Spool(np.uint32)
         self._groups: list[list[tuple[list[slice], int]]] = []
 
-    def add(self, group: list[InvertedBatch]) -> None:
+    def add(self, group: list[PositionsBatch]) -> None:
         self._groups.append([])
         for batch in group:
             *arrays, end = vars(batch).values()
@@ -72,22 +72,22 @@ class SpooledBatches:
         self._spool.append(array.astype(np.uint32, copy=False))
         return slice(len(self._spool) - len(array), len(self._spool))
 
-    def finish(self) -> Iterator[list[InvertedBatch]]:
+    def finish(self) -> Iterator[list[PositionsBatch]]:
         whole = self._spool.finish()
 
-        def batch(places: list[slice], end: int) -> InvertedBatch:
+        def batch(places: list[slice], end: int) -> PositionsBatch:
             words, counts, positions, documents, items, sentences = (whole[own] for own in places)
-            return InvertedBatch(words, counts, positions, documents, items, sentences, end)
+            return PositionsBatch(words, counts, positions, documents, items, sentences, end)
 
         return (list(starmap(batch, group)) for group in self._groups)
 
 
 @dataclass(frozen=True)
-class InvertedField:
+class FieldBatches:
     """The batches of one field, and the documents that start in them."""
 
     docs: Array
-    batches: list[InvertedBatch]
+    batches: list[PositionsBatch]
     accents_lost: bool = False
 
 
@@ -96,11 +96,11 @@ class Stretch:
     """A stretch of one field's line of positions, as text that is still to be inverted."""
 
     texts: Texts
-    starts: Array
-    """What each text starts."""
+    kinds: Array
+    """For each text: `_DOCUMENT`, `_ITEM` or `_SLICE`."""
 
-    def inverted(self, numbering: Numbering) -> InvertedBatch:
-        return _invert(tokenize(self.texts, numbering), self.starts, numbering)
+    def inverted(self, numbering: Numbering) -> PositionsBatch:
+        return _invert(tokenize(self.texts, numbering), self.kinds, numbering)
 
 
 def stretches_of(field: Field, values: list[Any]) -> list[Stretch]:
@@ -108,22 +108,22 @@ def stretches_of(field: Field, values: list[Any]) -> list[Stretch]:
     is_plain = not field.values and set(map(type, values)) <= {str}
     if is_plain and max(map(len, values), default=0) <= LONGEST_TEXT:
         return [Stretch(Texts.of(values), np.full(len(values), _DOCUMENT))]
-    texts, starts = [], []
+    texts, kinds = [], []
     for value in values:
-        start = _DOCUMENT
+        kind = _DOCUMENT
         for item in items_of(field, value) or [""]:
             for text in _slices(item) if len(item) > LONGEST_TEXT else [item]:
                 texts.append(text)
-                starts.append(start)
-                start = _SLICE
-            start = _ITEM
+                kinds.append(kind)
+                kind = _SLICE
+            kind = _ITEM
     return [
-        Stretch(Texts.of(texts[first:last]), np.array(starts[first:last]))
+        Stretch(Texts.of(texts[first:last]), np.array(kinds[first:last]))
         for first, last in blocks(offsets_of(list(map(len, texts))), LONGEST_TEXT)
     ]
 
 
-def invert_text(field: Field, values: list[Any], numbering: Numbering) -> list[InvertedBatch]:
+def invert_text(field: Field, values: list[Any], numbering: Numbering) -> list[PositionsBatch]:
     """Invert some documents' values word by word."""
     return [stretch.inverted(numbering) for stretch in stretches_of(field, values)]
 
@@ -133,16 +133,16 @@ def items_of(field: Field, value: object) -> list[str]:
     return field.values_of(value) if field.values else texts_of(value)
 
 
-def invert_values(field: Field, values: list[Any], numbering: Numbering) -> list[InvertedBatch]:
+def invert_values(field: Field, values: list[Any], numbering: Numbering) -> list[PositionsBatch]:
     """Invert some documents' values whole, as keywords are."""
     keys = [list(map(exact_key, field.values_of(value))) for value in values]
     return invert_words(keys, numbering)
 
 
-def invert_words(documents: list[list[str]], numbering: Numbering) -> list[InvertedBatch]:
+def invert_words(documents: list[list[str]], numbering: Numbering) -> list[PositionsBatch]:
     """Invert documents that are lists of words already."""
-    starts = np.full(len(documents), _DOCUMENT)
-    return [_invert(whole_values(documents, numbering), starts, numbering)]
+    kinds = np.full(len(documents), _DOCUMENT)
+    return [_invert(whole_values(documents, numbering), kinds, numbering)]
 
 
 def _slices(text: str) -> Iterator[str]:
@@ -155,16 +155,16 @@ def _slices(text: str) -> Iterator[str]:
         start = stop
 
 
-def _invert(tokens: Tokens, starts: Array, numbering: Numbering) -> InvertedBatch:
-    """`starts` says what each text starts."""
-    count, is_document = len(tokens.stream), starts == _DOCUMENT
+def _invert(tokens: Tokens, kinds: Array, numbering: Numbering) -> PositionsBatch:
+    """`kinds` are as in a `Stretch`."""
+    count, is_document = len(tokens.stream), kinds == _DOCUMENT
     lengths = np.diff(tokens.text_starts, append=count)
     first_positions = tokens.text_starts + is_document.cumsum()
     positions = ranges(first_positions, lengths)
     document_starts = first_positions[is_document] - 1
-    item_starts = first_positions[(starts == _ITEM) & (lengths > 0)]
+    item_starts = first_positions[(kinds == _ITEM) & (lengths > 0)]
     # A text's last full stop says nothing of the next text, which may be in another batch.
-    new_texts = np.append(tokens.text_starts[starts != _SLICE], [count])
+    new_texts = np.append(tokens.text_starts[kinds != _SLICE], [count])
     after_stops = positions[tokens.sentence_starts[~contains(new_texts, tokens.sentence_starts)]]
 
     # Sorting (word, position) pairs is the inversion; as one integer each they sort fastest.
@@ -174,7 +174,7 @@ def _invert(tokens: Tokens, starts: Array, numbering: Numbering) -> InvertedBatc
     words, counts = count_runs(pairs >> 32)
     order = numbering.prefixes_of(words).argsort()
     positions, counts = rows(pairs.astype(np.uint32), offsets_of(counts), order)
-    return InvertedBatch(
+    return PositionsBatch(
         words.take(order).astype(np.uint32),
         counts.astype(np.uint32),
         positions,
@@ -185,7 +185,7 @@ def _invert(tokens: Tokens, starts: Array, numbering: Numbering) -> InvertedBatc
     )
 
 
-def join(field: InvertedField, word_numbers: Array, prefixes: Array, size: int) -> PositionalIndex:
+def join(field: FieldBatches, word_numbers: Array, prefixes: Array, size: int) -> PositionalIndex:
     """Join a field's batches, for a segment of `size` documents.
 
     `word_numbers` turns the `Numbering`'s numbers into those of the segment's dictionary, whose
@@ -244,7 +244,7 @@ def join(field: InvertedField, word_numbers: Array, prefixes: Array, size: int) 
     for joined in in_parallel(join_window, windows):
         positions.append(joined)
         if len(windows) > 1:
-            progress.report(_("Joining posting lists"), len(positions) / offsets[-1])
+            progress.report(_("Joining positions"), len(positions) / offsets[-1])
     for starts in document_starts, sentence_starts:
         starts.append(np.array([end], np.uint32))
     documents, items = document_starts.finish(), item_starts.finish()

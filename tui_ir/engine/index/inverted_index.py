@@ -1,4 +1,7 @@
-"""The inverted index: for each term, the documents that hold it and how often."""
+"""The inverted index: for each term, the documents that hold it and how often.
+
+`derivation.py` makes it. The fast path in `scoring/impacts.py` slices the same arrays.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -36,9 +39,9 @@ class InvertedIndex:
 
     def postings(self, term: str) -> Postings:
         number = self.terms.find(term)
-        return Postings(NOTHING, NOTHING) if number is None else self.row(number)
+        return Postings(NOTHING, NOTHING) if number is None else self.postings_at(number)
 
-    def row(self, number: int) -> Postings:
+    def postings_at(self, number: int) -> Postings:
         start, stop = self.offsets[number : number + 2].tolist()
         return Postings(self.docs[start:stop], self.tf[start:stop])
 
@@ -62,19 +65,24 @@ class InvertedIndex:
         return self.docs.nbytes + self.tf.nbytes + self.lengths.nbytes
 
 
-class Piece(NamedTuple):
-    """The inverted index of one segment, under the analysis of that number in its scope."""
+class SegmentIndex(NamedTuple):
+    """One segment's inverted index under one analyzer."""
 
     inverted: InvertedIndex
     reader: SegmentReader
-    analysis: int
+    analyzer_number: int
+    """The analyzer's place in its scope."""
 
 
-def read_postings(terms: Sequence[Sequence[str]], pieces: Sequence[Piece]) -> Postings:
-    """One word's posting list over all the segments, given its `terms` under each analysis."""
+def read_postings(terms: Sequence[Sequence[str]], indexes: Sequence[SegmentIndex]) -> Postings:
+    """One word's posting list over all the segments.
+
+    A word usually has one term. `terms` has a list for each analyzer, since fields may be analysed
+    differently, and a word's spellings with and without accents may stem apart.
+    """
     lists = []
-    for inverted, reader, analysis in pieces:
-        for term in terms[analysis]:
+    for inverted, reader, analyzer_number in indexes:
+        for term in terms[analyzer_number]:
             docs, tf = reader.renumber(*inverted.postings(term))
             lists.append((docs, tf))
     return Postings(*add_up(lists))

@@ -13,7 +13,7 @@ from tui_ir.engine.index.document_store import (
     fingerprint,
 )
 from tui_ir.engine.index.index import Index, SegmentReader
-from tui_ir.engine.index.inversion import InvertedBatch, InvertedField
+from tui_ir.engine.index.inversion import FieldBatches, PositionsBatch
 from tui_ir.engine.index.inverted_index import BLOCK
 from tui_ir.engine.index.positional_index import PositionalIndex
 from tui_ir.engine.index.schema import MEASURED_TYPES
@@ -77,7 +77,7 @@ def _merged_column(index: Index, name: str) -> tuple[Array, Array]:
     return np.concatenate(docs), np.concatenate(values)
 
 
-def _merged_field(index: Index, name: str, numbering: Numbering) -> InvertedField:
+def _merged_field(index: Index, name: str, numbering: Numbering) -> FieldBatches:
     docs, batches, accents_lost = [NOTHING], [], False
     for reader in index.readers:
         if field := reader.segment.text_fields.get(name):
@@ -85,12 +85,12 @@ def _merged_field(index: Index, name: str, numbering: Numbering) -> InvertedFiel
             docs.append(reader.renumber(holders)[0])
             batches.append(_live_positions(reader, field, reader.is_live.take(holders), numbering))
             accents_lost |= field.accents_lost
-    return InvertedField(np.concatenate(docs), batches, accents_lost)
+    return FieldBatches(np.concatenate(docs), batches, accents_lost)
 
 
 def _live_positions(
     reader: SegmentReader, field: PositionalIndex, is_live: Array, numbering: Numbering
-) -> InvertedBatch:
+) -> PositionsBatch:
     """A field with its line of positions closed up over the documents that are not live."""
     documents = field.documents
     removed = offsets_of(np.diff(documents.starts) * ~is_live).astype(np.uint32)
@@ -107,7 +107,7 @@ def _live_positions(
         np.add.at(counts, rows, np.diff(offsets_of(live)[offsets_of(sizes)]))
     rows = counts.nonzero()[0]
     items = np.setdiff1d(field.items.starts, documents.starts) if field.items else NOTHING
-    return InvertedBatch(
+    return PositionsBatch(
         numbering.number(reader.segment.words.take(field.words_of(rows).astype(np.intp))),
         counts[rows],
         np.concatenate(kept),

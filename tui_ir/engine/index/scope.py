@@ -11,10 +11,10 @@ import xxhash
 from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.arrays import Array, union
 from tui_ir.engine.index.cache import Cache
-from tui_ir.engine.index.counting import count_terms, merge_inverted_indexes
+from tui_ir.engine.index.derivation import derive_inverted_index, merge_inverted_indexes
 from tui_ir.engine.index.forward_index import DocumentVectors, ForwardIndex
 from tui_ir.engine.index.index import Index, SegmentReader
-from tui_ir.engine.index.inverted_index import InvertedIndex, Piece
+from tui_ir.engine.index.inverted_index import InvertedIndex, SegmentIndex
 from tui_ir.engine.index.lexicon import Lexicon, Multimap, lexicon_of
 from tui_ir.engine.index.positional_index import PositionalIndex
 from tui_ir.engine.index.vocabulary import Vocabulary
@@ -91,32 +91,32 @@ class Scope:
         )
 
     @cached_property
-    def pieces(self) -> list[Piece]:
+    def segment_indexes(self) -> list[SegmentIndex]:
         return [
-            Piece(self._count(reader, analyzer), reader, analysis)
-            for analysis, analyzer in enumerate(self.analyzers)
+            SegmentIndex(self._inverted(reader, analyzer), reader, number)
+            for number, analyzer in enumerate(self.analyzers)
             for reader in self.index.readers
         ]
 
-    def _count(self, reader: SegmentReader, analyzer: Analyzer) -> InvertedIndex:
+    def _inverted(self, reader: SegmentReader, analyzer: Analyzer) -> InvertedIndex:
         segment, cache, boosts = reader.segment, self.index.cache, self._boosts[analyzer]
         return cache.on_disk(
             f"inverted {segment.name} {self._recipe(analyzer)}",
-            lambda: count_terms(segment, lexicon_of(segment, analyzer, cache), boosts),
+            lambda: derive_inverted_index(segment, lexicon_of(segment, analyzer, cache), boosts),
             InvertedIndex,
         )
 
     @cached_property
     def is_one_piece(self) -> bool:
         """Whether it has one segment and one analysis, and so no posting lists to merge."""
-        return len(self.pieces) == 1 and not len(self.index.readers[0].deleted)
+        return len(self.segment_indexes) == 1 and not len(self.index.readers[0].deleted)
 
     @cached_property
     def lengths(self) -> Array:
         if self.is_one_piece:
             return self.inverted_index.lengths
         lengths = np.zeros(self.index.size)
-        for inverted, reader, _analysis in self.pieces:
+        for inverted, reader, _analyzer in self.segment_indexes:
             lengths[reader.first : reader.first + len(reader)] += inverted.lengths[reader.is_live]
         return lengths
 
@@ -127,18 +127,18 @@ class Scope:
     @property
     def terms_in_order(self) -> Sequence[str]:
         """The terms in the order of their table of counts, or else in dictionary order."""
-        counts = self.index.counts
+        counts = self.index.count_table
         return list(counts.tf) if counts else self.inverted_index.terms  # type: ignore[return-value]
 
     @cached_property
     def inverted_index(self) -> InvertedIndex:
         """All the terms at once, for whatever needs more than a query's few."""
         if self.is_one_piece:
-            return self.pieces[0].inverted
-        pieces = [(reader, inverted) for inverted, reader, _analysis in self.pieces]
+            return self.segment_indexes[0].inverted
+        indexes = [(reader, inverted) for inverted, reader, _analyzer in self.segment_indexes]
         return self.index.cache.on_disk(
             f"merged {self.key}",
-            lambda: merge_inverted_indexes(pieces, self.lengths),
+            lambda: merge_inverted_indexes(indexes, self.lengths),
             InvertedIndex,
         )
 
@@ -151,7 +151,7 @@ class Scope:
 
     @cached_property
     def _stated_df(self) -> Array | None:
-        df = self.index.counts and self.index.counts.df
+        df = self.index.count_table and self.index.count_table.df
         return np.array([df[term] for term in self.inverted_index.terms.tolist()]) if df else None
 
     @cached_property

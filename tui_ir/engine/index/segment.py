@@ -12,7 +12,7 @@ import xxhash
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.arrays import Array, blocks, find, index_of
 from tui_ir.engine.index.document_store import DocumentStore
-from tui_ir.engine.index.inversion import InvertedField, join
+from tui_ir.engine.index.inversion import FieldBatches, join
 from tui_ir.engine.index.positional_index import PositionalIndex
 from tui_ir.engine.index.schema import Field, Schema
 from tui_ir.engine.index.storage import FORMAT_VERSION, STORED_AS
@@ -23,7 +23,7 @@ _hash_id = xxhash.xxh3_64_intdigest
 
 @dataclass(frozen=True, eq=False)
 class Segment:
-    """The ids, stored fields, word positions and numbers of some documents: one file's content."""
+    """The ids, stored fields, word positions and numbers of some documents, kept as one file."""
 
     name: str
     """Unique, so that whatever is derived from the segment can be filed under it."""
@@ -94,7 +94,7 @@ def new_segment(
     fingerprints: Array,
     stored: DocumentStore,
     numbering: Numbering,
-    inverted: Mapping[str, InvertedField],
+    inverted: Mapping[str, FieldBatches],
     measured: Mapping[str, tuple[Array, Array]],
     language_evidence: dict[str, float],
 ) -> Segment:

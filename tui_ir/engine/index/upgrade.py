@@ -17,7 +17,7 @@ from tui_ir.engine.analysis.words import fold
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index.cache import Cache
 from tui_ir.engine.index.document_store import fingerprint
-from tui_ir.engine.index.inversion import InvertedField, invert_text, invert_values
+from tui_ir.engine.index.inversion import FieldBatches, invert_text, invert_values
 from tui_ir.engine.index.sample import sample_of_documents, sample_of_texts
 from tui_ir.engine.index.schema import text_of
 from tui_ir.engine.index.segment import Segment, new_segment
@@ -68,7 +68,7 @@ class _OldWords:
 
 def _index_again(segment: Segment) -> Segment:
     old, numbering, every = _OldWords(segment), Numbering(), np.arange(len(segment))
-    inverted = {name: InvertedField(every, []) for name in segment.text_fields}
+    inverted = {name: FieldBatches(every, []) for name in segment.text_fields}
     measured = {name: (every, values.copy()) for name, values in segment.measured.items()}
     sample = []
     for first in range(0, len(segment), _DOCUMENTS_AT_ONCE):

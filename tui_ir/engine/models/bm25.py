@@ -1,4 +1,8 @@
-"""Okapi BM25."""
+"""Okapi BM25: a document's score is the sum, over the query's terms, of idf · saturation.
+
+`tf`, `df` and `length` are symbols, so the arithmetic here builds an expression. `Weights`, in
+`scoring/formula_scorer.py`, evaluates it over a posting list.
+"""
 
 import math
 
@@ -27,8 +31,8 @@ IDF = {
 
 def _formula(k1: float, b: float, k3: float, idf: str) -> Formula:
     K1, B, K3 = Constant("k1", k1), Constant("b", b), Constant("k3", k3)
-    stretch = Factor("norm", 1 - B + B * length / mean_length)
-    saturation = Factor("sat", tf * (K1 + 1) / (tf + K1 * stretch))
+    length_norm = Factor("norm", 1 - B + B * length / mean_length)
+    saturation = Factor("sat", tf * (K1 + 1) / (tf + K1 * length_norm))
     return Formula(
         query=qtf if k3 == math.inf else qtf * (K3 + 1) / (qtf + K3),
         document=Factor("idf", IDF[idf]) * saturation,

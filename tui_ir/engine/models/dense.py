@@ -93,7 +93,7 @@ class DenseScorer(CosineScorer):
         from tui_ir.engine.vectors.encoder import encoder_named
 
         index = scope.index
-        if index.counts:
+        if index.count_table:
             raise SettingError(_("this needs texts, and the source has only counts"))
         if index.size > MAX_DOCUMENTS:
             cause = _("dense takes up to {most:,} documents, and there are {n:,}")

@@ -48,19 +48,21 @@ def free_text_query(
 
 def word_term(word: str, scope: Scope) -> Term | None:
     """The term of a word in lower case, or None for a stop word. It is kept for the next query."""
-    return scope.index.cache.get((word, scope.key, scope.label), _look_up, word, scope)
+    return scope.index.cache.get((word, scope.key, scope.label), _read_term, word, scope)
 
 
-def _look_up(word: str, scope: Scope) -> Term | None:
+def _read_term(word: str, scope: Scope) -> Term | None:
     analysed = scope.terms_of(word)
     if not any(analysed):
         return None
     terms = list(dict.fromkeys(chain(*analysed)))
-    return Term(terms[0], scope, " ".join(terms), word, read_postings(analysed, scope.pieces))
+    return Term(
+        terms[0], scope, " ".join(terms), word, read_postings(analysed, scope.segment_indexes)
+    )
 
 
 def _term_of(typed: str, scope: Scope) -> Term | None:
-    words = [normalize(typed)] if scope.index.counts else words_of(typed)
+    words = [normalize(typed)] if scope.index.count_table else words_of(typed)
     if len(words) == 1:
         return word_term(words[0], scope)
     # A script without spaces is searched by pairs of characters, each a short phrase.
@@ -69,7 +71,7 @@ def _term_of(typed: str, scope: Scope) -> Term | None:
 
 def literal_words(text: str, scope: Scope) -> list[Span]:
     """Where the words are in a text that has no syntax, whatever it holds."""
-    if scope.index.counts:
+    if scope.index.count_table:
         # A table's term may be e-mail or C++, so only spaces set its words apart.
         return [word.span() for word in re.finditer(r"\S+", text)]
     return search_units(text)
@@ -82,8 +84,8 @@ def in_text(node: Node, scope: Scope) -> Clause | None:
         return HasTerm(term) if term else None
     if node == syntax.ANY_VALUE:
         return has_value(scope)
-    shape, counts = shape_of(node), scope.index.counts
-    if counts and isinstance(node, syntax.Word | syntax.Phrase) and counts.has_term(node.text):
+    shape, table = shape_of(node), scope.index.count_table
+    if table and isinstance(node, syntax.Word | syntax.Phrase) and table.has_term(node.text):
         shape = Shape(((Like(normalize(node.text)),),))
     if shape is None:
         return None

@@ -31,7 +31,7 @@ class Term:
         self._shape = shape
         self.docs, self.tf = docs, tf = postings
         self.df = len(docs)
-        counts = scope.index.counts
+        counts = scope.index.count_table
         self.collection_df = counts.df_of(label, self.df) if counts else self.df
         """The df that formulas use. A table of counts may state more than the postings show."""
         self.nbytes = docs.nbytes + tf.nbytes if tf.base is None else 0
@@ -45,7 +45,7 @@ class Term:
 
     def places(self, doc: int, most: int | None = None) -> dict[str, list[int]]:
         """For each field, the first `most` of the document's words (0, 1, 2 …) that it covers."""
-        if self.scope.index.counts:
+        if self.scope.index.count_table:
             return {}
         reader, local = self.scope.index.locate(doc)
         places: dict[str, list[int]] = {}
@@ -89,7 +89,7 @@ class Term:
                 counts[whole(reader.segment.words[words[place]])] += int(sizes[place])
             total = max(total, int(np.count_nonzero(sizes)))
         commonest = [word for word, _count in counts.most_common(most)]
-        if self.scope.index.counts:
+        if self.scope.index.count_table:
             # A table's words are stored in lower case, and its terms are as it writes them.
             commonest = self.scope.analyzers[0].terms(commonest)
         return max(total, len(counts)), commonest
@@ -102,12 +102,14 @@ def listed_term(number: int, scope: Scope) -> Term:
 
 def _listed(number: int, scope: Scope) -> Term:
     label = scope.inverted_index.terms[number]
-    return Term(label, scope, label, Shape(((Stem(label),),)), scope.inverted_index.row(number))
+    return Term(
+        label, scope, label, Shape(((Stem(label),),)), scope.inverted_index.postings_at(number)
+    )
 
 
 def shaped_term(label: str, shape: Shape, scope: Scope) -> Term:
     """A term whose postings are counted from positions."""
-    if scope.index.counts and shape.needs_positions:
+    if scope.index.count_table and shape.needs_positions:
         raise SettingError(_("this needs texts, and the source has only counts"))
 
     def count() -> Term:

@@ -43,7 +43,7 @@ def batch_of(
             return None
         return Batch(queries, scope) if _fit(queries, scope) else None
 
-    if len(texts) < 2 or scope.index.counts or len(texts) * scope.index.size > MAX_SCORES:
+    if len(texts) < 2 or scope.index.count_table or len(texts) * scope.index.size > MAX_SCORES:
         return None
     # A query may say `today`.
     key = (texts, scope.key, all_words, date.today())

@@ -19,10 +19,10 @@ class Breakdown:
         self,
         formula: Formula,
         statistics: QueryStatistics,
-        addends: Sequence[tuple[float, Array]],
+        term_weights: Sequence[tuple[float, Array]],
     ) -> None:
-        """`statistics` are those of the document, and of the terms that the `addends` are for."""
-        self._formula, self._statistics, self._addends = formula, statistics, addends
+        """`statistics` are those of the document, and of the terms that have `term_weights`."""
+        self._formula, self._statistics, self._term_weights = formula, statistics, term_weights
         self._doc: int = statistics.docs
         self._places = {entry: place for place, entry in enumerate(statistics.terms)}
 
@@ -45,7 +45,7 @@ class Breakdown:
             return Contribution(term.label, None, columns)
         in_query = self._statistics.of(self._places[entry])
         in_document = TermStatistics(term, self._doc, tf)
-        factor, weights = self._addends[self._places[entry]]
+        factor, weights = self._term_weights[self._places[entry]]
         weight = None if posting is None else float(weights[posting])
         if formula.shown:
             del columns["df"]

@@ -1,4 +1,7 @@
-"""Scores by a model's formula. This is where BM25, TF-IDF and their kind are summed."""
+"""Scores by a model's formula. This is where BM25, TF-IDF and their kind are summed.
+
+A search for the first k hits usually adds the same weights in `maxscore.py`, which skips some.
+"""
 
 from collections.abc import Sequence
 
@@ -26,7 +29,7 @@ class FormulaScorer(Scorer):
         self.formula, self.query, self.scope = formula, query, scope
         self.ranked = formula.document is not None
         self._terms = summing_order(query.terms)
-        self.addends = addends_of(formula, self._terms, scope)
+        self.term_weights = weights_of(formula, self._terms, scope)
 
     def score(self, docs: Array) -> Array:
         sums = self._sums(docs)
@@ -40,16 +43,16 @@ class FormulaScorer(Scorer):
 
     def _sums(self, docs: Array) -> Array:
         size = self.scope.index.size
-        if len(docs) > size * _WORTH_READING_THROUGH and len(self.addends) > 1:
+        if len(docs) > size * _WORTH_READING_THROUGH and len(self.term_weights) > 1:
             # Term at a time: each posting adds its product to its document's accumulator.
             accumulators = np.zeros(size)
-            for in_query, weights in self.addends:
-                np.add.at(accumulators, weights.docs, in_query * weights.values)
+            for query_weight, weights in self.term_weights:
+                np.add.at(accumulators, weights.docs, query_weight * weights.values)
             return accumulators.take(docs)
         # A few documents are sooner looked up in each posting list.
         sums = np.zeros(len(docs))
-        for in_query, weights in self.addends:
-            sums += in_query * weights.at(docs)
+        for query_weight, weights in self.term_weights:
+            sums += query_weight * weights.at(docs)
         return sums
 
     def _statistics(self, docs: Array | int) -> QueryStatistics:
@@ -63,21 +66,23 @@ class FormulaScorer(Scorer):
         if not self.formula.is_plain_sum:
             return super().shares(docs)
         shares: list[dict[str, float]] = [{} for _doc in docs]
-        addends = dict(zip(self._terms, self.addends, strict=True))
-        for entry in filter(addends.__contains__, self.query.terms):
-            in_query, weights = addends[entry]
+        term_weights = dict(zip(self._terms, self.term_weights, strict=True))
+        for entry in filter(term_weights.__contains__, self.query.terms):
+            query_weight, weights = term_weights[entry]
             places, found = find(weights.docs, docs)
-            values = weights.values[places[found]] * in_query
+            values = weights.values[places[found]] * query_weight
             for row, share in zip(found.nonzero()[0].tolist(), values.tolist(), strict=True):
                 shares[row][entry.term.label] = share
         return shares
 
     def rows(self, doc: int) -> list[Contribution]:
-        addends = [(in_query, weights.values) for in_query, weights in self.addends]
-        return Breakdown(self.formula, self._statistics(doc), addends).rows(self.query.terms)
+        term_weights = [
+            (query_weight, weights.values) for query_weight, weights in self.term_weights
+        ]
+        return Breakdown(self.formula, self._statistics(doc), term_weights).rows(self.query.terms)
 
 
-def addends_of(
+def weights_of(
     formula: Formula, terms: Sequence[QueryTerm], scope: Scope
 ) -> list[tuple[float, "Weights"]]:
     """For each term, its weight in the query and its weights in the documents."""

@@ -88,7 +88,7 @@ class StoredWeights:
         )
         self.docs, self.codes, self.table = index.docs, impacts.codes, impacts.table
         self._stems_of, self._number_of = scope.vocabularies[0].terms_of, index.terms.find
-        self._term_of = lru_cache(_WORDS_KEPT)(self._look_up)
+        self._term_of = lru_cache(_WORDS_KEPT)(self._find_term)
         # Indexing a memoryview gives Python values at a fraction of NumPy's cost.
         self.offsets, self.idf = index.offsets.data, impacts.idf.data
         self.highest, self.levels = impacts.highest.data, impacts.table.data
@@ -117,7 +117,7 @@ class StoredWeights:
         lists.sort(key=_DF)
         return lists
 
-    def _look_up(self, word: str) -> int | _Stems | None:
+    def _find_term(self, word: str) -> int | _Stems | None:
         """The number of a word's term, or its stems; None if no document has it."""
         stems = self._stems_of(word)
         if len(stems) == 1:

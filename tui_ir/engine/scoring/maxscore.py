@@ -192,7 +192,7 @@ def _others(chosen: Array, places: Array) -> Array:
 def contenders(scorer: FormulaScorer, k: int) -> Scored | None:
     """MaxScore for a scorer. None if it does not apply, as under a filter or negative weights."""
     query = scorer.query
-    if not (query.is_any_term and (lists := share_lists(scorer.formula, scorer.addends))):
+    if not (query.is_any_term and (lists := share_lists(scorer.formula, scorer.term_weights))):
         return None
     slots = slots_for(scorer.scope.index)
     if not query.must_not:
@@ -205,14 +205,14 @@ def contenders(scorer: FormulaScorer, k: int) -> Scored | None:
     return docs[kept], sums[kept]
 
 
-def share_lists(formula: Formula, addends: Sequence[tuple[float, Weights]]) -> list[ShareList]:
+def share_lists(formula: Formula, term_weights: Sequence[tuple[float, Weights]]) -> list[ShareList]:
     """One for each term; none unless a score is a sum of positive shares."""
     lists: list[ShareList] = [
         ComputedShares(factor, weights)
-        for factor, weights in addends
+        for factor, weights in term_weights
         if factor > 0 and weights.lowest > 0
     ]
-    return lists if formula.is_plain_sum and len(lists) == len(addends) else []
+    return lists if formula.is_plain_sum and len(lists) == len(term_weights) else []
 
 
 def slots_for(index: Index) -> Slots:

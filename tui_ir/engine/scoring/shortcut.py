@@ -9,7 +9,7 @@ from tui_ir.engine.query.lookup import word_term
 from tui_ir.engine.query.parser import check_length
 from tui_ir.engine.query.query import tally
 from tui_ir.engine.scoring.formula import Formula, Operation
-from tui_ir.engine.scoring.formula_scorer import addends_of, summing_order
+from tui_ir.engine.scoring.formula_scorer import summing_order, weights_of
 from tui_ir.engine.scoring.impacts import StoredWeights
 from tui_ir.engine.scoring.maxscore import ShareList, max_score, share_lists, slots_for
 from tui_ir.engine.scoring.topk import Scored, best
@@ -45,4 +45,4 @@ class Shortcut:
     def _computed(self, words: list[str]) -> list[ShareList]:
         scope = self._scope
         terms = tally([(term, 1.0) for word in words if (term := word_term(word, scope))])
-        return share_lists(self._formula, addends_of(self._formula, summing_order(terms), scope))
+        return share_lists(self._formula, weights_of(self._formula, summing_order(terms), scope))

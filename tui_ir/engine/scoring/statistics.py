@@ -138,7 +138,7 @@ def collection_frequency(term: Term) -> float:
 
 
 def _require_every_posting(scope: Scope) -> None:
-    if scope.index.counts and scope.index.counts.df:
+    if scope.index.count_table and scope.index.count_table.df:
         raise SettingError(_("this model needs each term's cf, and the table states only its df"))
 
 

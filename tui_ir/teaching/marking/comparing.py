@@ -179,7 +179,7 @@ class Comparer:
         found = scope.inverted_index.terms.find(term)
         if found is None:
             return _("“{term}” is no term of our index", term=term)
-        docs, counts = scope.inverted_index.row(found)
+        docs, counts = scope.inverted_index.postings_at(found)
         if doc not in docs:
             return "tf = 0"
         weight = _weight(submission, system).rewritten(lambda _part: None)

@@ -108,7 +108,9 @@ class Pruning(Walk):
                     system,
                     FormulaScorer(system.formula, query, self.subject.scope),
                 )
-                if all(factor > 0 and weights.lowest > 0 for factor, weights in scorer.addends):
+                if all(
+                    factor > 0 and weights.lowest > 0 for factor, weights in scorer.term_weights
+                ):
                     break
         if self.system != self.subject.searcher.system:
             self.notes.append(_("MaxScore needs a sum of positive weights, so this is BM25."))

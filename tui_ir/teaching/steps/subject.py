@@ -99,7 +99,7 @@ class Subject:
 
     def vocabulary(self) -> list[str]:
         """The corpus's words as they are spelled, in order."""
-        if counts := self.index.counts:
+        if counts := self.index.count_table:
             return sorted(map(normalize, counts.tf))
         return self.words().terms.tolist()
 
@@ -130,7 +130,7 @@ class Subject:
         return short_name(self.index.id_of(doc), _LONGEST_NAME)
 
     def require_texts(self) -> None:
-        if self.index.counts:
+        if self.index.count_table:
             raise Unsuited(_("This step-through needs texts, and the source has only counts."))
 
     def words(self) -> InvertedIndex:

@@ -39,7 +39,7 @@ class TermMatrixPane(ListPane[IndexView]):
     def show(self, view: IndexView) -> None:
         self._terms = view.scope.terms_in_order
         row = self.cursor
-        if view.term and not view.scope.index.counts:
+        if view.term and not view.scope.index.count_table:
             row = view.scope.inverted_index.terms.place(view.term.label)
         self.item_height = 2 if view.omitted and len(self._terms) <= _FEW_TERMS else 1
         super().show(view)
@@ -91,7 +91,7 @@ class TermMatrixPane(ListPane[IndexView]):
         return [matrix_table(self._matrix(self._terms, range(self.view.scope.index.size)))]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "edit" or bool(self.has_view and self.view.scope.index.counts)
+        return action != "edit" or bool(self.has_view and self.view.scope.index.count_table)
 
     def moved_to(self, item: int) -> None:
         self.send(Change(term=self._terms[item], doc=self.view.doc))

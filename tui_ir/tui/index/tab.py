@@ -30,15 +30,15 @@ class IndexTab(Tab[IndexView]):
         super().__init__(*by_term, *by_document, self.idf, self.segments, self.matrix)
 
     def show(self, view: IndexView) -> None:
-        was_table = self.view and self.view.scope.index.counts
+        was_table = self.view and self.view.scope.index.count_table
         super().show(view)
-        if view.scope.index.counts and not was_table:
+        if view.scope.index.count_table and not was_table:
             self.visit(self.matrix)
 
     def plan(self, area: Region) -> Plan:
         if area.width < NARROW or area.height < SHORT:
             return {}
-        if self.view and (counts := self.view.scope.index.counts):
+        if self.view and (counts := self.view.scope.index.count_table):
             # A table has no positions, and its matrix comes first.
             top, bottom = rows(area, min(len(counts.tf) + 5, area.height * 2 // 3), 1.0)
             left, right = columns(bottom, 0.5, 0.5)

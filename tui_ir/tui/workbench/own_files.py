@@ -12,7 +12,7 @@ from tui_ir.reading.formats.workbooks import is_workbook
 def is_own(collection: Collection) -> bool:
     """Whether it is the user's files, and not a bundled corpus, a test collection or a server."""
     layout = collection.source.layout
-    if not isinstance(collection, LocalCollection) or collection.index.counts:
+    if not isinstance(collection, LocalCollection) or collection.index.count_table:
         return False
     is_bundled = layout.path in folders.bundled_corpora().values()
     return bool(layout.documents) and not (layout.is_collection or is_bundled)

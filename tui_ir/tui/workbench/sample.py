@@ -11,7 +11,7 @@ from tui_ir.engine.query import word_term
 def sample_query(collection: Collection, system: System) -> str:
     """Some words of the first documents."""
     index = collection.index
-    if isinstance(collection, LocalCollection) and (counts := collection.index.counts):
+    if isinstance(collection, LocalCollection) and (counts := collection.index.count_table):
         return " ".join(term if term.isalnum() else f'"{term}"' for term in list(counts.tf)[:2])
     scope = collection.searcher(system).scope if isinstance(collection, LocalCollection) else None
     names = [field.name for field in (scope.fields if scope else index.schema.text_fields)]

@@ -68,7 +68,7 @@ class Workbench:
         self.pool = Pool(collection, self.judgments)
         self.history = History(collection.source.location)
         self.notes = [*self.judgments.notes, *collection.source.notes, *self.benchmark.notes]
-        if isinstance(collection, LocalCollection) and collection.index.counts:
+        if isinstance(collection, LocalCollection) and collection.index.count_table:
             self.notes.append(_("F2 shows the matrix, and E edits the numbers"))
         self._results = lru_cache(maxsize=2)(partial(results_of, collection))
         self.last_exercise = ""

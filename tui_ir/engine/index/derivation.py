@@ -21,7 +21,9 @@ _Counted = tuple[Array, Array, Array]
 """Of some consecutive terms: each one's df, then their documents and their counts."""
 
 
-def count_terms(segment: Segment, lexicon: Lexicon, boosts: dict[str, float]) -> InvertedIndex:
+def derive_inverted_index(
+    segment: Segment, lexicon: Lexicon, boosts: dict[str, float]
+) -> InvertedIndex:
     """The inverted index of one segment. Counts are summed over the fields, times their boosts."""
     by_term = lexicon.words
     terms_of_words = np.repeat(np.arange(len(lexicon.terms)), np.diff(by_term.offsets))
@@ -74,17 +76,17 @@ def count_terms(segment: Segment, lexicon: Lexicon, boosts: dict[str, float]) ->
 
 
 def merge_inverted_indexes(
-    pieces: Sequence[tuple[SegmentReader, InvertedIndex]], lengths: Array
+    indexes: Sequence[tuple[SegmentReader, InvertedIndex]], lengths: Array
 ) -> InvertedIndex:
     """One inverted index over the live documents of several."""
-    terms, numbers = union_of([inverted.terms for _reader, inverted in pieces])
+    terms, numbers = union_of([inverted.terms for _reader, inverted in indexes])
     entries = np.zeros(len(terms), np.int64)
-    for (_reader, inverted), term_numbers in zip(pieces, numbers, strict=True):
+    for (_reader, inverted), term_numbers in zip(indexes, numbers, strict=True):
         entries[term_numbers] += inverted.df
 
     def merge_block(block: tuple[int, int]) -> _Counted:
         tallies = []
-        for (reader, inverted), term_numbers in zip(pieces, numbers, strict=True):
+        for (reader, inverted), term_numbers in zip(indexes, numbers, strict=True):
             first, stop = term_numbers.searchsorted(block)
             offsets = inverted.offsets[first : stop + 1]
             own = slice(offsets[0], offsets[-1])

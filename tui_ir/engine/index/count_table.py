@@ -9,7 +9,7 @@ from tui_ir.engine.analysis.analyzer import Analyzer
 from tui_ir.engine.analysis.numbering import Numbering
 from tui_ir.engine.analysis.words import normalize
 from tui_ir.engine.index.document_store import Blocks, DocumentStoreWriter, encode, fingerprint
-from tui_ir.engine.index.inversion import InvertedField, invert_words
+from tui_ir.engine.index.inversion import FieldBatches, invert_words
 from tui_ir.engine.index.schema import Field, Schema
 from tui_ir.engine.index.segment import Segment, new_segment
 from tui_ir.engine.index.term_dictionary import Strings
@@ -20,7 +20,7 @@ _FIELD = Field("text", positions=False)
 
 
 @dataclass(frozen=True, eq=False)
-class Counts:
+class CountTable:
     """How often each term is in each document, and what is stated of the whole collection."""
 
     ids: list[str]
@@ -61,7 +61,7 @@ class Counts:
         store, numbering = DocumentStoreWriter(), Numbering()
         store.add(Blocks.of(lines).compressed())
         docs = np.arange(len(lines), dtype=np.uint32)
-        inverted = {_FIELD.name: InvertedField(docs, invert_words(words, numbering))}
+        inverted = {_FIELD.name: FieldBatches(docs, invert_words(words, numbering))}
         fingerprints = np.fromiter(map(fingerprint, lines), np.uint64, len(lines))
         return new_segment(
             Schema([_FIELD]),
