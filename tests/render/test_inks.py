@@ -16,5 +16,5 @@ def test_a_long_query_has_five_colours_and_a_grey_share():
 def test_terms_are_shown_as_words_and_added_ones_as_added():
     ranking = tui_ir.open("aula").search("mecánicos bicicletas", model="bm25:feedback=rm3")
     shown = plain(legend(Inks(ranking), 200))
-    assert shown.startswith("■ mecánico ") and shown.endswith(" added") and "+ " in shown
+    assert shown.startswith("■ mecánicos ") and shown.endswith(" added") and "+ " in shown
     assert Inks(tui_ir.open("aula").search("bicicletas"))["biciclet"].name() == "bicicletas"

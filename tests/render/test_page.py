@@ -69,3 +69,18 @@ def test_each_wrapped_paragraph_is_wrapped_again_whatever_the_others_are(write):
     lines = [plain(page[n]).strip() for n in range(len(page))]
     assert sum("day the" in line for line in lines) == 2
     assert {"- a gull", "f(x)"} <= set(lines)
+
+
+def test_every_line_of_a_file_stands_by_its_own_number(write):
+    written = [f"line{n} of a paragraph that was wrapped for a wider page" for n in range(1, 6)]
+    lines = map(plain, lines_of(page_of(write("a.txt", "\n".join(written)), "page", 40)))
+    assert [line.split()[:2] for line in lines if "line" in line] == [
+        [str(n), f"line{n}"] for n in range(1, 6)
+    ]
+
+
+@pytest.mark.parametrize("reach", [None, 100])
+def test_a_phrase_is_one_match(write, reach):
+    source = write("a.txt", "the sea lion swims by\n" * 30 + "a seal")
+    page = page_of(source, '"sea lion" seal', reach=reach)
+    assert page.match_count == page.matches_before + len(page.matches) == 31

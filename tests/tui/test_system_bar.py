@@ -19,3 +19,12 @@ async def test_the_bar_says_the_letters_and_cuts_no_definition(explore):
         assert "query: log tf · probabilistic idf · no norm" in user.sees()
         for name, text in definitions_of(user.state.system.formula):
             assert f"{name} = {text}" in user.sees()
+
+
+async def test_the_bar_and_the_measures_speak_spanish(explore):
+    async with explore(size=(220, 30)) as user:
+        await user.press("f9", "enter", "full_stop")
+        assert "operador O  mínimo una" in user.sees()
+    async with explore(["red apple", "green apple"]) as user:
+        await user.press(*"apple", "enter", "3")
+        assert "Juzgados@10" in user.sees()

@@ -165,7 +165,7 @@ def _typed(ranking: Ranking, term: Term) -> str:
     reading = ranking.query.reading if ranking.query else None
     mentions = reading.mentions if reading else ()
     spans = [mention.span for mention in mentions if mention.clause.label == term.label]
-    return reading.at(spans[0]).strip('"').lower() if reading and spans else term.commonest_word()
+    return reading.at(spans[0]).strip('"').lower() if reading and spans else term.shown_word()
 
 
 def _telling_words(docs: Array, query: list[Term], scope: Scope) -> tuple[str, ...]:
@@ -181,7 +181,7 @@ def _telling_words(docs: Array, query: list[Term], scope: Scope) -> tuple[str, .
     weights = holders * np.bincount(which, np.sqrt(tf)) * rarity
     best = distinct[np.argsort(-weights, kind="stable")[: len(asked) + 4 * _MOST_INSTEAD]]
     listed = (listed_term(number, scope) for number in best.tolist())
-    words = (term.commonest_word() for term in listed if term.label not in asked)
+    words = (term.shown_word() for term in listed if term.label not in asked)
     chosen = islice((word for word in words if word.isalpha() and word[1:]), _MOST_INSTEAD)
     fields = [scope.index.fields_of(doc) for doc in docs[:_MOST_READ].tolist()]
     text = " . ".join(text_of(own.get(f.name))[:_MOST_TEXT] for own in fields for f in scope.fields)

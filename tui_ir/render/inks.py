@@ -3,7 +3,7 @@
 from tui_ir.engine import AnyTerm, Ranking
 from tui_ir.i18n import _
 from tui_ir.render.palette import ADDED, GREY, Ink, ink
-from tui_ir.render.text import Line, abridged, span
+from tui_ir.render.text import Line, abridged, clip, span
 
 MOST_COLOURS = 5
 _HITS_WEIGHED = 5
@@ -27,7 +27,7 @@ class Inks(dict[str, Ink]):
             own = GREY if term.label in asked else ADDED
             if term.label in self.coloured:
                 own = ink(self.coloured.index(term.label))
-            self[term.label] = own._replace(name=term.commonest_word)
+            self[term.label] = own._replace(name=term.shown_word)
         self.parts = {label: self[label] for label in ranking.labels}
         """The inks of the parts that the bars are made of."""
 
@@ -68,4 +68,6 @@ def legend(inks: Inks, width: int) -> Line:
     if grey := [label for label, own in inks.parts.items() if own.is_grey]:
         name, own = inks.rest(grey) if grey[1:] else (grey[0], inks[grey[0]])
         keys.append(own.label(name))
+    # The first key is cut short, if need be, so that the legend always names something.
+    keys[:1] = [clip(key, width - 2 * (len(keys) > 1)) for key in keys[:1]]
     return abridged(keys, span("  "), width)

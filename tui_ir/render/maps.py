@@ -37,7 +37,7 @@ def latent_blocks(
     asked = [entry.term for entry in scorer.query.terms if entry.term.df][:4]
     for term in asked:
         near = [(_listed(label, space.scope), c) for label, c in space.nearest_terms(term, 12)]
-        nearest = [span(t.commonest_word()) + span(f" {decimal(c, 2)}", FAINT) for t, c in near[:8]]
+        nearest = [span(t.shown_word()) + span(f" {decimal(c, 2)}", FAINT) for t, c in near[:8]]
         heading = inks[term.label].label(term.label) + span(_(" is near "), FAINT)
         room = width - width_of(heading)
         if room < _ROOM_FOR_NEIGHBOURS:
@@ -51,9 +51,9 @@ def latent_blocks(
         # The words that lead the first dimensions show where other subjects lie.
         leaders = (space.poles(dimension, 1)[0] for dimension in range(min(space.k, 4)))
         mapped += [_listed(label, space.scope) for labels in leaders for label in labels]
-        points = {term.commonest_word(): space.place_of(term) for term in mapped}
+        points = {term.shown_word(): space.place_of(term) for term in mapped}
         stretch = space.all_values[: space.k]
-        own = {term.commonest_word(): term for term in asked}
+        own = {term.shown_word(): term for term in asked}
         layers = [
             _Layer("", inks[term.label], space.place_of(term)[None] * stretch, [word])
             for word, term in own.items()
@@ -66,7 +66,7 @@ def latent_blocks(
     rows: list[list[Entry]] = []
     for dimension in range(min(space.k, 8)):
         high, low = (
-            " ".join(_listed(label, space.scope).commonest_word() for label in pole)
+            " ".join(_listed(label, space.scope).shown_word() for label in pole)
             for pole in space.poles(dimension, 5)
         )
         value = float(space.all_values[dimension])

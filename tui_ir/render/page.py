@@ -38,7 +38,7 @@ _PIPED_CELL = re.compile(r"\| *((?:\\.|[^|\n])*?) *(?=\|)")
 
 
 class MarkedWord(NamedTuple):
-    """A marked word: its line of the page, and its place in its field."""
+    """The first word of a match: its line of the page, and its place in its field."""
 
     line: int
     field: str
@@ -105,7 +105,9 @@ class _FieldText:
         yield from self._prose(at, end, width)
 
     def _prose(self, start: int, end: int, width: int) -> Iterator[_WrappedLine]:
-        for first, last in breaks(_reflowed(self.text[start:end], width), width):
+        text = self.text[start:end]
+        # Lines that are numbered are never joined, or their words would stand by the wrong number.
+        for first, last in breaks(text if self.origin.lines else _reflowed(text, width), width):
             yield _WrappedLine(start + first, [(start + first, start + last)])
 
     def _code(self, start: int, end: int, width: int, lead: str) -> Iterator[_WrappedLine]:
@@ -257,7 +259,7 @@ class Page:
         self._lines: list[tuple[_FieldText, _WrappedLine]] = []
         self.matches: list[MarkedWord] = []
         self.passage_line = 0
-        self.match_count = sum(len(highlights.get(name, ())) for name in texts)
+        self.match_count = sum(len(_match_starts(highlights.get(name, {}))) for name in texts)
         self.matches_before = 0
         """How many matches come before those that are laid out."""
         for name, text in texts.items():
@@ -270,14 +272,16 @@ class Page:
             start, end = _around(text, at, reach) if reach else (0, len(text))
             word = word - len(words_of(text[start:at])) if start else 0
             own = highlights.get(name, {})
+            starts = _match_starts(own)
             if start:
-                self.matches_before += len(self.matches) + sum(place < word for place in own)
+                self.matches_before += len(self.matches) + sum(place < word for place in starts)
                 self.matches = []
             lines = list(field.wrapped(start, end, width))
             words, first = field.mark(own, start, end, word), len(self._lines)
             self.matches += [
                 MarkedWord(first + _line_of(lines, mark.start), name, place, mark.start)
                 for mark, place in zip(field.marked, words, strict=True)
+                if place in starts
             ]
             if name == passage.field:
                 self.passage_line = first + _line_of(lines, at)
@@ -290,6 +294,11 @@ class Page:
         field, line = self._lines[number]
         field_above, above = self._lines[number - 1]
         return field.drawn(line, above if number and field_above is field else None)
+
+
+def _match_starts(highlights: Highlights) -> set[int]:
+    """Words in a row that one term covers, as a phrase does, are one match."""
+    return {place for place, ink in highlights.items() if highlights.get(place - 1) is not ink}
 
 
 def _around(text: str, at: int, reach: int) -> Extent:

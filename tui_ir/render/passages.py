@@ -22,6 +22,7 @@ Highlights = dict[int, Ink]
 
 # A term may occur millions of times in one document, and each highlight is a Python object.
 _MOST_HIGHLIGHTS = 100_000
+_SECTION_NUMBER = re.compile(r"(?:[A-Z]\.)?(?:\d+\.)+\s+(?=\S)")
 _SPACES = re.compile(r"\s+")
 
 
@@ -93,15 +94,25 @@ def summary(index: Documents, doc: int, terms: Inked, widths: tuple[int, int]) -
     heading: Line = []
     if title := title_field(index, fields):
         text = text_of(fields[title])[: 2 * widths[0]]
-        heading = inked(text, inked_spans(text, highlights.get(title, {})), 0, len(text), STRONG)
-        if not passage.heading.startswith(text) and passage.heading:
+        under, start = "" if passage.heading.startswith(text) else passage.heading, 0
+        if len(f"{text} › {under}" if under else text) > widths[0]:
+            # Where both do not fit, a section's words say more than its number.
+            under, start = under[_after_number(under) :], _after_number(text)
+        marked = inked_spans(text, highlights.get(title, {}))
+        heading = inked(text, marked, start, len(text), STRONG)
+        if under:
             # The heading says more of this hit than the end of a long title does.
-            heading = clip(heading, max(widths[0] - len(passage.heading) - 3, widths[0] // 3))
-            heading += span(f" › {passage.heading[: widths[0]]}")
+            heading = clip(heading, max(widths[0] - len(under) - 3, widths[0] // 3))
+            heading += span(f" › {under[: widths[0]]}")
     if (body := passage.field) is None:
         return clip(heading, widths[0]), []
     line = snippet(text_of(fields[body]), highlights.get(body, {}), widths[1], None, passage)
     return clip(heading, widths[0]), line
+
+
+def _after_number(heading: str) -> int:
+    """Where the words begin in a heading such as `9.27.1. Settings`."""
+    return number.end() if (number := _SECTION_NUMBER.match(heading)) else 0
 
 
 def id_cell(id: str, width: int) -> Line:

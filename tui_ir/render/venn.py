@@ -132,7 +132,7 @@ def operands_of(clause: Clause) -> dict[str, Clause]:
 def query_in_words(clause: Clause) -> str:
     """A Boolean query with words in place of their stems."""
     if not clause.children:
-        return clause.term.commonest_word() if isinstance(clause, HasTerm) else clause.label
+        return clause.term.shown_word() if isinstance(clause, HasTerm) else clause.label
     parts = [
         f"({query_in_words(c)})" if c.children[1:] else query_in_words(c) for c in clause.children
     ]

@@ -60,3 +60,19 @@ async def test_a_run_file_joins_the_comparison_and_its_export(explore, write, mo
         assert "r: 7 judged topics have no results and count as zero: 2, 3" in user.sees()
         await user.press("escape", "S", "ctrl+u", *"m.json", "enter")
         assert "exists" in user.sees()
+
+
+async def test_with_nothing_relevant_the_tab_leads_back_to_grading(explore):
+    async with explore(["red apple", "green apple"], (80, 24)) as user:
+        await user.press(*"apple", "enter", "0", "f3")
+        assert "Nothing is graded relevant yet" in user.sees()
+        await user.press("enter", "down", "2", "f3")
+        assert "Nothing is graded" not in user.sees() and "0.5000" in user.sees()
+
+
+async def test_a_topics_id_is_whole_or_left_out(explore, folder):
+    id, query = "56beb4343aeaaa14008c925b", "which apple is the red one that was picked first"
+    files = {"docs.tsv": "d1\tred apple\nd2\tgreen apple\n", "topics.tsv": f"{id}\t{query}\n"}
+    async with explore(folder(files | {"qrels.txt": f"{id} 0 d1 1\n"}), (80, 24)) as user:
+        await user.press("f3")
+        assert "│ which apple is the red one" in user.sees()

@@ -136,3 +136,25 @@ async def test_why_sums_the_added_terms_until_it_has_the_focus(explore):
         assert sum(row.share or 0 for row in why.rows) == pytest.approx(score)
         await user.press("enter", "tab")
         assert why.count >= 35
+
+
+async def test_a_term_is_named_by_the_word_that_was_typed(explore):
+    async with explore(["the winning team", "winning is all", "she wins"]) as user:
+        await user.press(*"wins")
+        assert "■ wins" in user.sees() and "■ winning" not in user.sees()
+
+
+async def test_a_narrow_list_keeps_words_before_numbers(explore, folder):
+    title = "<title>9.27. Administration</title><h2>9.27.1. Configuration settings</h2>"
+    pages = folder({"own/a.html": f"{title}<p>unquestionably extraordinary</p>"}) / "own"
+    async with explore(pages, (80, 24)) as user:
+        await user.press(*'"unquestionably extraordinary"')
+        assert "▸Adminis… › Configuration" in user.sees() and '■ "unquest' in user.sees()
+
+
+async def test_choosing_the_topic_that_is_open_keeps_the_selection(explore):
+    async with explore(["red apple", "green apple", "an apple pie"]) as user:
+        await user.press(*"apple", "enter", "1", "down")
+        selected = user.state.doc
+        await user.press("t", "enter")
+        assert selected is not None and user.state.doc == selected

@@ -34,7 +34,7 @@ class RemoteTerm:
     def docs(self) -> Array:
         return np.array(sorted(self.found), np.uint32)
 
-    def commonest_word(self) -> str:
+    def shown_word(self) -> str:
         return self.label
 
     def places(self, doc: int, most: int | None = None) -> dict[str, list[int]]:

@@ -69,13 +69,12 @@ class Term:
                     counts[own.field.name] = int(tf[place])
         return counts
 
-    def commonest_word(self) -> str:
-        """The word that a stem is most often written as. A phrase or a pattern keeps its label."""
-        if not self.label.removeprefix(self.scope.label).isalnum():
+    def shown_word(self) -> str:
+        """The word as typed, or else a stem's commonest. A phrase or a pattern keeps its label."""
+        if self.scope.index.counts or not self.label.removeprefix(self.scope.label).isalnum():
             return self.label
-        # A word that no document has is shown as it was typed.
         typed = [slot.word for run in self.shape.runs for slot in run if isinstance(slot, Like)]
-        return next((self.scope.label + word for word in self.words(1)[1] or typed), self.label)
+        return next((self.scope.label + word for word in typed or self.words(1)[1]), self.label)
 
     def words(self, most: int) -> tuple[int, list[str]]:
         """How many words as written the term stands for, and the commonest of them."""

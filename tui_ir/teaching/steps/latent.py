@@ -35,7 +35,7 @@ class Latent(Walk):
     def run(self) -> Iterator[Frame]:
         subject, followed = self.subject, self.subject.terms(2, 3)
         terms, docs = self._window(followed)
-        self._words = [term.commonest_word() for term in terms]
+        self._words = [term.shown_word() for term in terms]
         self._styles = [subject.ink(t.label).style + STRONG for t in followed]
         self._styles += [Style()] * (len(terms) - len(followed))
         self._ids = list(map(subject.name, docs))

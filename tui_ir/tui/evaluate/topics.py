@@ -15,6 +15,8 @@ from tui_ir.tui.keys import letter
 from tui_ir.tui.pane import TablePane
 from tui_ir.tui.requests import Change, Follow
 
+_SHORT_ID = 5
+
 
 class TopicsPane(TablePane[EvaluationView]):
     """The mean in the first row, then a row for each topic."""
@@ -73,8 +75,10 @@ class TopicsPane(TablePane[EvaluationView]):
                 gain = float(gains[chosen].mean())
                 cells += [Cell(gain, FAINT), Bar(gain, abs(gains).max(), diverging=True)]
             cells_by_row.append(cells)
+        # Part of an id tells no topic from another, so long ids are the first to give way.
+        id_width = max(len(topic.id) for topic in self.view.topics)
         columns = [
-            Column(_("id"), text=True, least=4),
+            Column(_("id"), text=True, least=id_width, optional=3 * (id_width > _SHORT_ID)),
             Column(_("query"), text=True, least=max(width - 24, 12), heading=heading),
             Column(own, format=decimal),
             Column("" if gains is None else "Δ", optional=1, format=signed),
@@ -98,7 +102,7 @@ class TopicsPane(TablePane[EvaluationView]):
         self.show(self.view)
 
     def action_open(self) -> None:
-        if topic := self.view.examined:
-            self.send(
-                Follow("search", "results", query=topic.query, topic=topic.id, like=None, doc=None)
-            )
+        topic = self.view.traced
+        self.send(
+            Follow("search", "results", query=topic.query, topic=topic.id, like=None, doc=None)
+        )

@@ -114,6 +114,9 @@ class EvaluationView:
     @property
     def notes(self) -> list[str]:
         notes = dict.fromkeys(note for report in self.overall for note in report.notes)
+        if not (self.overall[0].outcome.qrels.grade > 0).any():
+            advice = _("Nothing is graded relevant yet. Enter opens the results: grade one 1 to 3.")
+            return [advice, *notes]
         return [*cautions(self.tests), *notes]
 
     @property

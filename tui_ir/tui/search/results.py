@@ -5,6 +5,7 @@ from functools import partial
 from textual.binding import Binding
 
 from tui_ir.engine.models import in_short
+from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import DEPTH
 from tui_ir.i18n import N_, _, localized
 from tui_ir.render.blocks import Exhibit
@@ -75,7 +76,7 @@ class ResultsPane(ListPane[SearchView]):
         lines = super().draw(width, height)
         if "measures" not in self.view.state.omitted and (measures := self.side.measures):
             figures = [
-                span(f"{name} " + localized(f"{value:.2f}"))
+                span(f"{Measure.parse(name).title()} " + localized(f"{value:.2f}"))
                 for name, value in measures.items()
                 # Judged@10 is there as a warning, and at 1 there is nothing to warn of.
                 if not (name.startswith("Judged") and value == 1)

@@ -151,8 +151,10 @@ class Workbench:
         self.change(query=query, like=None, doc=state.doc if is_edit else None, trial=trial)
 
     def open_topic(self, topic_id: str) -> None:
-        query = self.topics[topic_id].query
-        self.change(query=query, topic=topic_id, like=None, doc=None)
+        """The selection stays if the query was already this topic's, or an edit of it."""
+        state, topic = self.state, self.topics[topic_id]
+        doc = state.doc if topic == (self.topic_of(state) or self.trial_of(state)) else None
+        self.change(query=topic.query, topic=topic_id, like=None, doc=doc)
 
     def step_topic(self, steps: int) -> None:
         if ids := list(self.topics):
