@@ -3,7 +3,11 @@
 Textual passes a key from one widget's queue to the next until some widget binds it, so in a burst
 a letter, which the query box takes at once, overtakes the Backspace before it. Here all input waits
 in one queue instead, and each key acts on the screen that the keys before it have left. Only a
-key that does not act on the tab's view, such as F2 or a typed letter, goes on while one is pending.
+key that does not read the tab's view, such as F2 or a letter, acts while a view is being prepared.
+
+`Window.on_event` gives each event to `Keyboard.add`, which calls `Window.perform` in its turn.
+Down then runs the focused pane's binding, which sends a request to the window. A letter goes to
+`LineInput.type_text`, and the query's `watch_value` sends the window a `TypeQuery`.
 """
 
 import asyncio
@@ -50,7 +54,7 @@ class Keyboard:
         perform: Callable[[UserInput, Effect], Awaitable[None]],
         on_held_up: Callable[[], None],
     ) -> None:
-        """Call `await_paint` whenever one of the `jobs` has ended."""
+        """The window supplies `perform`, and calls `screen_changed` when a job has ended."""
         self._app, self._jobs, self._perform = app, jobs, perform
         self._on_held_up = on_held_up
         self.waiting: deque[UserInput] = deque()
@@ -65,8 +69,8 @@ class Keyboard:
         self.waiting.append(event)
         self.resume()
 
-    def await_paint(self) -> None:
-        """The screen has changed, and the next key waits until that is painted."""
+    def screen_changed(self) -> None:
+        """Have the next key wait until the change is painted."""
         self._changes += 1
         self.resume()
 
@@ -80,7 +84,10 @@ class Keyboard:
             self._is_due = self._app.call_later(self._advance)
 
     async def _advance(self) -> None:
-        """Let the next event act if the screen is at rest: no message, work or paint is pending."""
+        """Let the next event act if the screen is at rest: no message, work or paint is pending.
+
+        Continued typing and a held arrow skip the wait.
+        """
         self._is_due = False
         if self.waiting:
             # Textual drops the focus while the terminal is in the background. This restores it.
@@ -107,7 +114,7 @@ class Keyboard:
         self._last = effect
         self._frame.enter_context(self._app.batch_update())
         await self._perform(self.waiting.popleft(), effect)
-        self.await_paint()
+        self.screen_changed()
 
     def _painted(self, changes: int) -> None:
         self._painted_changes = changes

@@ -279,7 +279,7 @@ class Window(App[None], inherit_bindings=False):
                 raise job.error
             elif request := job.finish(job.result):
                 self.post_message(request)
-        self.keyboard.await_paint()
+        self.keyboard.screen_changed()
 
     def _show_work(self) -> None:
         held = [event for event in self.keyboard.waiting if isinstance(event, events.Key)]

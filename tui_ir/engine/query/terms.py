@@ -71,7 +71,7 @@ class Term:
 
     def shown_word(self) -> str:
         """The word as typed, or else a stem's commonest. A phrase or a pattern keeps its label."""
-        if self.scope.index.counts or not self.label.removeprefix(self.scope.label).isalnum():
+        if self.scope.index.count_table or not self.label.removeprefix(self.scope.label).isalnum():
             return self.label
         typed = [slot.word for run in self.shape.runs for slot in run if isinstance(slot, Like)]
         return next((self.scope.label + word for word in typed or self.words(1)[1]), self.label)

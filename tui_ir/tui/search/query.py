@@ -143,6 +143,7 @@ class QueryInput(LineInput, Sender):
         self.border_subtitle = as_text(left + rule + right if left else right[1:])
 
     def watch_value(self, value: str) -> None:
+        """Textual calls this whenever the text changes."""
         if value != self._sent:
             self._sent, self._may_complete = value, True
             self.send(TypeQuery(value))
