@@ -227,6 +227,12 @@ def test_a_saved_experiment_runs_from_a_copy_with_one_command(manual, command, m
 
     shutil.move(manual, "a clone")
     monkeypatch.chdir("a clone")
+    with pytest.raises(SystemExit, match="3"):
+        command("eval", ".")
+    said = capsys.readouterr().err
+    assert "tuned fails AP>=0.99, with 0.7500" in said and "más-1 passes AP>=0.99" in said
+    manifest = Path("collection.toml")
+    manifest.write_text(f'model = "más-1"\n{manifest.read_text("utf-8")}', "utf-8")
     systems = json.loads(command("eval", ".", "--json"))["systems"]
     assert [system["name"] for system in systems] == ["bm25", "tuned", "theirs", "más-1"]
     assert (systems[0]["mean"], systems[3]["mean"]) == ({"AP": 0.75}, {"AP": 1})

@@ -39,7 +39,11 @@ def test_less_fallout_is_better(files):
 
 def test_a_failed_check_still_reports_and_exits_with_3(files, capsys):
     words = ["eval", "--qrels", str(files[0]), "--run", *map(str, files[1]), "--require"]
-    assert main([*words, "RR>=0.8"]) == 0
+    assert main([*words, "RR>=0.8", "--measure", "RR", "--max-drop", "0.5"]) == 0
+    assert capsys.readouterr().err.splitlines() == [
+        "tui-ir: new passes RR>=0.8, with 0.8333",
+        "tui-ir: new passes: no topic loses over 0.5 RR to old",
+    ]
     with pytest.raises(SystemExit, match="3"):
         main([*words, "Rprec>=0.9"])
     out, err = capsys.readouterr()

@@ -62,6 +62,7 @@ def test_a_fix_gives_what_evaluating_its_spec_gives(model, measure):
             gains = {t: sign * (after[t][measure] - before[t][measure]) for t in before}
             assert fix.gain == approx(gains.pop(diagnosis.topic.id)) and fix.gain > 0
             assert fix.others == approx(sum(gains.values()) / len(gains))
+            assert fix.gain + sum(gains.values()) > 0
             assert fix.worse == sum(gain < -1e-9 for gain in gains.values())
 
 
@@ -104,3 +105,23 @@ def test_a_word_of_one_document_is_proposed_as_no_synonym():
     foxes, cars = (tui_ir.open("classroom").diagnose("bm25").topic(id) for id in "46")
     assert foxes.causes[0].instead and not any("same" in fix.change for fix in foxes.fixes)
     assert 'same="car => car, automobile"' in [fix.change for fix in cars.fixes]
+
+
+def test_a_word_that_relevant_documents_lack_is_one_cause():
+    found = causes(["kill query", "cancel query"], "kill query", {"0": 0, "1": 1})
+    assert list(found) == ["vocabulary"] and found["vocabulary"].word == "kill"
+
+
+def test_a_stop_word_must_help_a_second_topic():
+    corpus = tui_ir.open(["kindly", "sun sea", "sun sea sand", *FILLER])
+    qrels = {"a": {"0": 0, "1": 1, "2": 1}, "b": {"0": 0, "1": 1, "2": 1}}
+    for other, is_proposed in ("sea", False), ("kindly sea", True):
+        found = corpus.diagnose(topics={"a": "kindly sun", "b": other}, qrels=qrels).topic("a")
+        assert ('stop="kindly"' in [fix.change for fix in found.fixes]) == is_proposed
+
+
+def test_a_topic_with_nothing_relevant_gets_a_next_step(command, write):
+    asked = "--topics", write("topics.tsv", "1\tstorm\n"), "--qrels", write("qrels", "1 0 1 0\n")
+    command("eval", "classroom", *asked)
+    assert "nothing graded relevant" in command.notes and "tui-ir judge" in command.notes
+    assert "grade more results" in command("diagnose", "classroom", *asked)

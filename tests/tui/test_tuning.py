@@ -207,3 +207,24 @@ async def test_a_narrow_bar_shows_a_change_before_the_usual_boosts(explore, fold
     model = 'bm25:same="delete => delete, inheritance"'
     async with explore(source, size=(80, 24), model=model) as user:
         assert "synonyms delete" in user.sees()
+
+
+async def test_every_interface_starts_from_the_saved_system_and_measure(explore, folder, command):
+    manifest = """judged = "judged"
+measures = ["P@2"]
+[systems]
+tuned = 'bm25:same="regex, regular expression"'
+"""
+    topics, qrels = '{"id": "1", "query": "regex"}', "1 0 howto.txt 1\n1 0 faq.txt 1\n"
+    pages = {"howto.txt": "a regular expression", "faq.txt": "regex", "bread.txt": "flour"}
+    saved = {"collection.toml": manifest, "judged/topics.jsonl": topics, "judged/qrels.txt": qrels}
+    source = folder(pages | saved)
+    assert [s["mean"]["P@2"] for s in command.json("eval", source)["systems"]] == [0.5, 1]
+    diagnosed = command.json("diagnose", source)
+    assert (diagnosed["measure"], diagnosed["topics"][0]["value"]) == ("P@2", 1)
+    assert command.json("sweep", source, "k1=1,2")["score"] == 1
+    corpus = tui_ir.open(source)
+    assert corpus.evaluate().mean == {"P@2": 1} and corpus.diagnose()[0].value == 1
+    async with explore(source, tab="evaluate") as user:
+        view = user.app.tab.view
+        assert [report.mean[view.measure] for report in view.overall] == [1, 0.5]

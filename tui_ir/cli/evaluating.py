@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tui_ir.cli import output
 from tui_ir.errors import SettingError
-from tui_ir.evaluation.checks import Requirement, failed_checks
+from tui_ir.evaluation.checks import Check, Requirement, checks
 from tui_ir.evaluation.comparison import Comparison, compare_on_all
 from tui_ir.evaluation.curves import cut
 from tui_ir.evaluation.exercises import evaluate_counts, evaluate_pattern
@@ -42,7 +42,7 @@ def evaluate(options: Namespace) -> None:
         required = _required(options)
         reports = [replace(r, measures=list(dict.fromkeys(r.measures + required))) for r in reports]
         tests = [] if is_exercise else compare_on_all(reports)
-    failures = failed_checks(reports, options.require, options.max_drop)
+    made = _checks(reports, options)
     queries = {topic: known.get(topic, "") for topic in reports[0].topics}
     if options.explain not in (None, *queries):
         raise SettingError(_("no judged topic has the id “{id}”", id=options.explain))
@@ -70,10 +70,19 @@ def evaluate(options: Namespace) -> None:
         if width := output.table_width():
             lines += [[], *precision_recall_chart(reports).lines(min(width, 80), 15)]
         output.show(lines)
-    if failures:
-        sys.stdout.flush()
-        output.note(*failures)
+    sys.stdout.flush()
+    output.note(*(check.sentence for check in made))
+    if not all(check.passed for check in made):
         raise SystemExit(_CHECK_FAILED)
+
+
+def _checks(reports: list[Report], options: Namespace) -> list[Check]:
+    """Of the systems that the manifest has checked, or else of the last one."""
+    checked = [report for report in reports if report.name in options.checked] or reports[-1:]
+    baseline = reports[0] if reports[1:] else None
+    return [
+        c for each in checked for c in checks(each, baseline, options.require, options.max_drop)
+    ]
 
 
 def _required(options: Namespace) -> list[Measure]:
@@ -131,6 +140,7 @@ def _reports_and_queries(options: Namespace) -> tuple[list[Report], dict[str, st
         runs = iter(read_runs(files))
         systems = [next(runs) if isinstance(s, Path) else s for s in options.systems]
         collection = opened(options)
+        options.measure = options.measure or collection.measures
         systems = systems or _saved_experiment(collection, options)
         experiment = experiment_of(options, collection)
         queries = {topic.id: topic.query for topic in experiment.topics}
@@ -143,12 +153,12 @@ def _reports_and_queries(options: Namespace) -> tuple[list[Report], dict[str, st
 
 
 def _saved_experiment(collection: "Collection", options: Namespace) -> list[object]:
-    """The default system, then the saved ones. The manifest fills in the options not given."""
-    manifest, saved = collection.source.layout.manifest, collection.systems
-    options.measure = options.measure or manifest.measures
+    """The baseline, then the saved systems. The manifest fills in the checks not given."""
+    manifest = collection.source.layout.manifest
     options.require = options.require or manifest.require
     options.max_drop = manifest.max_drop if options.max_drop is None else options.max_drop
-    return [*saved] if manifest.model in saved else [None, *saved]
+    options.checked = collection.checked_systems
+    return [collection.baseline, *collection.systems]
 
 
 def _summary(reports: list[Report], tests: list[Comparison]) -> list[Block]:

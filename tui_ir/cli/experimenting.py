@@ -11,6 +11,7 @@ from tui_ir.collection.trials import Trial
 from tui_ir.engine import check_depth
 from tui_ir.evaluation.comparison import compare
 from tui_ir.evaluation.diagnosis import flattery
+from tui_ir.evaluation.experiment import Experiment
 from tui_ir.render.comparison import analyses_blocks
 from tui_ir.render.diagnosis import diagnoses_blocks, fix_facts
 from tui_ir.render.evaluation import export_reports
@@ -29,8 +30,16 @@ def run(options: Namespace) -> None:
     output.write(lines)
 
 
+def _experiment_on_one(options: Namespace) -> Experiment:
+    """The collection fills in the system and the measure, if they were not given."""
+    collection = opened(options)
+    options.model = options.model or collection.tuned_system
+    options.measure = options.measure or collection.main_measure
+    return experiment_of(options, collection)
+
+
 def sweep(options: Namespace) -> None:
-    experiment = experiment_of(options)
+    experiment = _experiment_on_one(options)
     with output.showing_progress():
         found = experiment.sweep(options.model, *options.ranges, measure=options.measure)
     output.note(*experiment.notes)
@@ -52,7 +61,7 @@ def sweep(options: Namespace) -> None:
 
 
 def analyses(options: Namespace) -> None:
-    experiment = experiment_of(options)
+    experiment = _experiment_on_one(options)
     with output.showing_progress():
         reports = experiment.analyses(options.model, options.measure)
     output.note(*experiment.notes)
@@ -66,7 +75,7 @@ def analyses(options: Namespace) -> None:
 
 def diagnose(options: Namespace) -> None:
     check_depth(options.k)
-    experiment = experiment_of(options)
+    experiment = _experiment_on_one(options)
     with output.showing_progress():
         every = experiment.diagnose(options.model, options.measure)
         chosen = every[: options.k] if options.topic is None else [every.topic(options.topic)]

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from tui_ir.collection.systems import Spec
-from tui_ir.engine import AnySearcher, Documents, Ranking, Selection, System
+from tui_ir.engine import AnySearcher, Documents, OutsideSystem, Ranking, Selection, System
 from tui_ir.engine.index import Field, Fields
 from tui_ir.engine.query import Prose
 from tui_ir.errors import Error, NeedsLocalIndex, SettingError
@@ -94,6 +94,34 @@ class Collection(ABC):
     def systems(self) -> dict[str, str]:
         """The SPEC of each system that is saved in its `collection.toml`, by name."""
         return {}
+
+    @property
+    def checked_systems(self) -> list[str]:
+        """The saved systems that its checks judge: the one that `model` names, or else all."""
+        model, saved = self.source.layout.manifest.model, self.systems
+        return [model] if model in saved else [*saved]
+
+    @property
+    def baseline(self) -> System:
+        """The system that the saved ones are compared with."""
+        is_saved = self.source.layout.manifest.model in self.systems
+        return self.baselines[0] if is_saved else self.default_system
+
+    @property
+    def tuned_system(self) -> System:
+        """The system to explore and evaluate until another is named: the last that is checked."""
+        checked = map(self.system, reversed(self.checked_systems))
+        # A run answers only its own topics, and has nothing to tune.
+        return next((s for s in checked if not isinstance(s, OutsideSystem)), self.default_system)
+
+    @property
+    def measures(self) -> list[str]:
+        """Those that its `collection.toml` names, if any."""
+        return self.source.layout.manifest.measures
+
+    @property
+    def main_measure(self) -> str:
+        return self.measures[0] if self.measures else "AP"
 
     def _system_with(self, model: Spec, operator: str | None, fields: str | None) -> System:
         system = self.system(model)
@@ -309,8 +337,10 @@ class Collection(ABC):
         """Measure one system: see the report's `mean`. Keywords are as for `experiment`."""
         unchanging = not setting and self.qrels and not _default_log().exists()
         experiment = self._own_experiment if unchanging else self.experiment(**setting)
-        return experiment.evaluate([model], measures)[0]
+        system = self.tuned_system if model is None else model
+        return experiment.evaluate([system], measures or self.measures)[0]
 
-    def diagnose(self, model: Spec = None, measure: str = "AP", **setting: Any) -> Diagnoses:
+    def diagnose(self, model: Spec = None, measure: str | None = None, **setting: Any) -> Diagnoses:
         """Why each topic fails, the worst first. Keywords are as for `experiment`."""
-        return self.experiment(**setting).diagnose(model, measure)
+        system = self.tuned_system if model is None else model
+        return self.experiment(**setting).diagnose(system, measure or self.main_measure)

@@ -38,7 +38,7 @@ from tui_ir.reading.manifest import MANIFEST_NAME
 
 if TYPE_CHECKING:
     from tui_ir.judging.judgments import Judgments
-    from tui_ir.judging.saved import Written
+    from tui_ir.judging.saved import SavedChanges
     from tui_ir.judging.snapshot import Snapshot
 
 _USUAL_ANALYSIS = {"stemmer": "snowball", "accents": "fold", "stopwords": "default"}
@@ -155,7 +155,9 @@ class LocalCollection(Collection):
         """Keep a system in `collection.toml`, which is made if need be, and give that file."""
         return save_system(self.source.layout, name, self.storable(self.system(model)))
 
-    def save_grades(self, judgments: "Judgments | None" = None, restore: bool = False) -> "Written":
+    def save_grades(
+        self, judgments: "Judgments | None" = None, restore: bool = False
+    ) -> "SavedChanges":
         """Keep in the folder the grades that the user has changed since last saving.
 
         `restore` also puts back those of the user's that have been removed from it.

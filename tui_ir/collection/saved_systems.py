@@ -20,7 +20,7 @@ from tui_ir.reading.named_files import located, name_within, with_files, within
 
 if TYPE_CHECKING:
     from tui_ir.judging.judgments import Judgments
-    from tui_ir.judging.saved import Written
+    from tui_ir.judging.saved import SavedChanges
 
 
 def _manifest_of(layout: Layout) -> Path | None:
@@ -57,7 +57,7 @@ def save_system(layout: Layout, name: str, system: System) -> Path:
     return path
 
 
-def save_grades(layout: Layout, judgments: "Judgments", restore: bool) -> "Written":
+def save_grades(layout: Layout, judgments: "Judgments", restore: bool) -> "SavedChanges":
     """Write what the user has changed since the last save into the manifest's `judged` folder."""
     from tui_ir.judging.saved import SavedGrades
     from tui_ir.reading.benchmark import Benchmark

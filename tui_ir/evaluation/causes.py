@@ -21,6 +21,8 @@ CauseKind = Literal[
     "vocabulary", "term", "short", "long", "spread", "unmatched", "unjudged", "empty"
 ]
 
+MINOR = 1 / 2
+"""A cause or a fix with no more than this share of the weight of the greatest is left unsaid."""
 _PAGE = 10
 _MOST_LACKED, _MOST_INSTEAD, _MOST_EXAMINED = 2, 3, 50
 _MOST_READ, _MOST_TEXT = 3, 50_000
@@ -37,7 +39,7 @@ class Cause:
     instead: tuple[str, ...] = ()
     """The words that stand out in the relevant documents that lack it, or lose on it."""
     synonyms: tuple[tuple[float, str], ...] = ()
-    """Those of `instead` that may be other names of it, each after the share that uses it."""
+    """Those words that may be other names of it, each after the share that uses it."""
 
     def __str__(self) -> str:
         lacks = self.kind == "vocabulary"
@@ -82,7 +84,7 @@ class Cause:
                     "{n} results above a relevant one have no grade",
                     n,
                 )
-        return _("too little is judged to say: no document of the collection is relevant")
+        return _("no document here is graded relevant: grade more results, or reword the topic")
 
 
 def causes_of(
@@ -116,11 +118,14 @@ def causes_of(
     if not causes and (lost := [doc for doc in missed if doc not in place]):
         causes.append(Cause("unmatched", _ids(ranking, lost)))
     for cause in _wins(ranking, terms, {r: doc for r, doc in beaten.items() if doc in place}):
+        # That results win on a word which the relevant ones lack is the same finding again.
+        if cause.word and any(other.word == cause.word for other in causes):
+            continue
         if scope and cause.kind == "term":
             top = max(graded[doc] for doc in missed)
             best = [doc for doc in missed if graded[doc] == top][:_MOST_EXAMINED]
             # Words that an earlier cause has named need no second mention.
-            named = {word for other in causes if other.word == cause.word for word in other.instead}
+            named = {word for other in causes for word in other.instead}
             words = _telling_words(np.array(best), terms, scope)
             cause = _with_words(cause, [w for w in words if w not in named], np.array(best), scope)
         causes.append(cause)
@@ -142,11 +147,14 @@ def _lacked_words(
     words = [term for term in terms if not term.shape.links]
     lacking = {term: docs[~contains(term.docs, docs)] for term in words}
     cost = {t: len(lacking[t]) * np.log1p(scope.index.size / (t.df + 1)) for t in words}
+    named: tuple[str, ...] = ()
     for term in sorted(words, key=lambda term: -cost[term])[:_MOST_LACKED]:
         if len(lacking[term]):
             cause = Cause("vocabulary", _ids(ranking, lacking[term]), _typed(ranking, term))
             instead = _telling_words(lacking[term], terms, scope)
-            yield _with_words(cause, instead, lacking[term], scope)
+            cause = _with_words(cause, instead, lacking[term], scope)
+            yield replace(cause, instead=()) if instead == named else cause
+            named = instead
 
 
 def _with_words(cause: Cause, words: Sequence[str], docs: Array, scope: Scope) -> Cause:
@@ -218,7 +226,8 @@ def _wins(ranking: Ranking, terms: list[Term], beaten: dict[int, int]) -> list[C
         reason = next((reason for reason, lead in leads.items() if lead > half), ("spread", ""))
         winners.setdefault(reason, []).append(rival)
     causes = [Cause(kind, _ids(ranking, docs), word) for (kind, word), docs in winners.items()]
-    return sorted(causes, key=lambda cause: (cause.kind == "spread", -len(cause.ids)))[:2]
+    causes.sort(key=lambda cause: (cause.kind == "spread", -len(cause.ids)))
+    return [cause for cause in causes[:2] if len(cause.ids) > MINOR * len(causes[0].ids)]
 
 
 def _by_length(term: Term, rival: int, doc: int) -> CauseKind | None:

@@ -38,6 +38,13 @@ class Requirement(NamedTuple):
         return f"{self.measure}{self.relation}{self.bound:g}"
 
 
+class Check(NamedTuple):
+    """One condition on one system, with a sentence that gives its result."""
+
+    passed: bool
+    sentence: str
+
+
 def failed_checks(
     reports: Sequence[Report], require: Iterable[str] | str = (), max_drop: float | None = None
 ) -> list[str]:
@@ -46,23 +53,36 @@ def failed_checks(
     `require` bounds its means. `max_drop` is the most that any topic may lose against the first
     report, on the first measure.
     """
-    last, failures = reports[-1], []
-    for required in map(Requirement.parse, [require] if isinstance(require, str) else require):
-        required.measure.check_applies_to(last.outcome, last.name)
-        mean = float(required.measure.per_topic(last.outcome).mean())
-        value = required.bound if abs(mean - required.bound) < TIE else mean
-        if not _RELATIONS[required.relation](value, required.bound):
-            cause = _("{system} fails {requirement}, with {value:.4f}")
-            failures.append(cause.format(system=last.name, requirement=required, value=mean))
-    return failures + ([] if max_drop is None else _drops(reports, max_drop))
+    made = checks(reports[-1], reports[0] if reports[1:] else None, require, max_drop)
+    return [check.sentence for check in made if not check.passed]
 
 
-def _drops(reports: Sequence[Report], most: float) -> list[str]:
-    first, last = reports[0], reports[-1]
-    if not most >= 0:
+def checks(
+    report: Report, baseline: Report | None, require: Iterable[str] | str, max_drop: float | None
+) -> list[Check]:
+    texts = [require] if isinstance(require, str) else require
+    made = [_bound(report, Requirement.parse(text)) for text in texts]
+    if max_drop is None:
+        return made
+    if not max_drop >= 0:
         raise SettingError(_("the largest drop must be 0 or more"))
-    if len(reports) < 2:
+    if baseline is None:
         raise SettingError(_("a drop is against a baseline: name two systems or more"))
+    return [*made, _drops(baseline, report, max_drop)]
+
+
+def _bound(report: Report, required: Requirement) -> Check:
+    required.measure.check_applies_to(report.outcome, report.name)
+    mean = float(required.measure.per_topic(report.outcome).mean())
+    value = required.bound if abs(mean - required.bound) < TIE else mean
+    if passed := _RELATIONS[required.relation](value, required.bound):
+        said = _("{system} passes {requirement}, with {value:.4f}")
+    else:
+        said = _("{system} fails {requirement}, with {value:.4f}")
+    return Check(passed, said.format(system=report.name, requirement=required, value=mean))
+
+
+def _drops(first: Report, last: Report, most: float) -> Check:
     if first.topics != last.topics:
         raise SettingError(_("systems can only be compared on the same topics"))
     shared = [m for m in last.measures if m.applies_to(first.outcome) and str(m) in last.values]
@@ -73,7 +93,10 @@ def _drops(reports: Sequence[Report], most: float) -> list[str]:
     drops *= measure.definition.sign
     worst_first = [n for n in np.argsort(-drops, kind="stable") if drops[n] > most + TIE]
     if not worst_first:
-        return []
+        said = _("{system} passes: no topic loses over {most:g} {measure} to {baseline}")
+        return Check(
+            True, said.format(system=last.name, most=most, measure=measure, baseline=first.name)
+        )
     named = [f"{last.topics[n]} (−{localized(f'{drops[n]:.4f}')})" for n in worst_first]
     failure = ngettext(
         "{system} loses over {most:g} {measure} to {baseline} on {n} topic: {topics}",
@@ -85,4 +108,4 @@ def _drops(reports: Sequence[Report], most: float) -> list[str]:
         baseline=first.name,
         topics=first_few(named, _MOST_TOPICS_NAMED),
     )
-    return [failure]
+    return Check(False, failure)

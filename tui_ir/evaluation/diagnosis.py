@@ -12,7 +12,7 @@ from tui_ir.engine import Ranking, System
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import Scope
 from tui_ir.errors import Error, NotFound
-from tui_ir.evaluation.causes import Cause, causes_of
+from tui_ir.evaluation.causes import MINOR, Cause, causes_of
 from tui_ir.evaluation.comparison import TIE
 from tui_ir.evaluation.fixes import Fix, candidates
 from tui_ir.evaluation.measures import Measure
@@ -65,7 +65,7 @@ class Diagnosis(Displayable):
 
     @cached_property
     def fixes(self) -> list[Fix]:
-        """The changes that help this topic most, the best for all the topics first."""
+        """The changes that help this topic most and the mean too, the best for the mean first."""
         if not (self._scope and self.causes):
             return []
         here, helpful = self._merit_here(self.system), []
@@ -81,6 +81,8 @@ class Diagnosis(Displayable):
             with suppress(Error):
                 each = self._merits(self._outcome_of(system)) - before
                 fixes.append(Fix(change, system, float(each[place]), np.delete(each, place)))
+        fixes = [fix for fix in fixes if fix.is_sound]
+        fixes = [fix for fix in fixes if fix.gain > MINOR * max(other.gain for other in fixes)]
         return sorted(fixes, key=lambda fix: -fix.overall)
 
     def _merits(self, outcome: Outcome) -> Array:

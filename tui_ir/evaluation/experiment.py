@@ -49,6 +49,17 @@ def queryless_topics(ids: list[str]) -> str:
     )
 
 
+def _topics_without_relevant(ids: list[str]) -> str:
+    return ngettext(
+        "{n} topic has nothing graded relevant, so no system can do well on it: {ids}; "
+        "`tui-ir judge -k 30` shows more results to grade",
+        "{n} topics have nothing graded relevant, so no system can do well on them: {ids}; "
+        "`tui-ir judge -k 30` shows more results to grade",
+        len(ids),
+        ids=first_few(ids),
+    )
+
+
 def _labelled(systems: object) -> list[tuple[str, object]]:
     """Each system, with the name that the user knows it by, if any. One may come without a list."""
     if isinstance(systems, Mapping) and not all(map(_is_scores, systems.values())):
@@ -101,6 +112,8 @@ class Experiment:
             raise SourceError(cause.format(ids=first_few(absent, 3), own=", ".join(own)))
         if ids := [topic for topic in topics if not qrels.get(topic)]:
             self.notes.append(unjudged_topics(ids))
+        if ids := [t.id for t in self.topics if max(qrels[t.id].values()) < relevant_from]:
+            self.notes.append(_topics_without_relevant(ids))
         if ids := [topic for topic in qrels if topic not in topics]:
             self.notes.append(queryless_topics(ids))
         if ids := [id for id in dict.fromkeys(absent) if id not in flagged]:

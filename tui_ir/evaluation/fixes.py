@@ -42,6 +42,11 @@ class Fix:
         """The mean gain on all the topics."""
         return float(self.gain + self.on_others.sum()) / (len(self.on_others) + 1)
 
+    @property
+    def is_sound(self) -> bool:
+        """Whether it raises the mean. A stop word that helps just one topic is that one's luck."""
+        return self.overall > TIE and (self.better > 0 or not self.change.startswith("stop="))
+
 
 Candidates = dict[str, System]
 """Ways to make one kind of change, of which only the best is worth measuring on every topic."""
@@ -67,7 +72,7 @@ def candidates(system: System, causes: Sequence[Cause], words_asked: int) -> Ite
     for word in dict.fromkeys(stands_for.values()):
         rules = [f"{word} => {word}, {other}" for other in stands_for if stands_for[other] == word]
         yield adding("same", "; ", rules)
-    yield adding("stop", " ", [cause.word for cause in words if cause.kind == "term"][:1])
+    yield adding("stop", " ", [cause.word for cause in words[:1]])
     for parameter in system.model.parameters[:2]:
         if isinstance(parameter, Number) and system.formula:
             yield setting(parameter.name, parameter.usual[1::3])

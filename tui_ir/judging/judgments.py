@@ -19,7 +19,7 @@ from tui_ir.judging.agreement import (
 )
 from tui_ir.judging.log import DocumentEntry
 from tui_ir.judging.relinking import LostDocument, VerdictChange
-from tui_ir.judging.saved import SavedGrades, Written, graded_ids, version_of
+from tui_ir.judging.saved import SavedChanges, SavedGrades, graded_ids, version_of
 from tui_ir.judging.snapshot import Snapshot
 from tui_ir.judging.topics import JudgedTopics
 from tui_ir.judging.verdict import LATER, SAVED, UNSURE, Pair, Verdict, Verdicts, judge_name
@@ -292,7 +292,7 @@ class Judgments(JudgedTopics):
                     grades[id] = grade
             return {topic: grades for topic, grades in qrels.items() if grades}
 
-    def save(self, restore: bool = False) -> Written:
+    def save(self, restore: bool = False) -> SavedChanges:
         """Write the user's changes to the folder. From then on, the folder speaks for them."""
         self.refresh()
         assert self.saved

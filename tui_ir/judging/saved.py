@@ -38,7 +38,7 @@ def graded_ids(qrels: Qrels) -> list[str]:
     return list(dict.fromkeys(id for grades in qrels.values() for id in grades))
 
 
-class Written(NamedTuple):
+class SavedChanges(NamedTuple):
     """What a save did to a folder."""
 
     folder: Path
@@ -136,7 +136,7 @@ class SavedGrades:
 
     def write(
         self, qrels: Qrels, topics: Iterable[Topic], lost: Mapping[str, DocumentEntry]
-    ) -> Written:
+    ) -> SavedChanges:
         """Replace the grades, and add the `topics` that they need. All else stays as written."""
         if not any(qrels.values()):
             raise SourceError.at(self.folder, None, _("it holds no judgments"))
@@ -154,7 +154,7 @@ class SavedGrades:
         before, after = _by_pair(self.qrels), _by_pair(qrels)
         both = {pair: (before.get(pair), after.get(pair)) for pair in before | after}
         changed = {pair: (old, new) for pair, (old, new) in both.items() if old != new}
-        return Written(self.folder, changed, self.moved, {})
+        return SavedChanges(self.folder, changed, self.moved, {})
 
     def _descriptions(self, ids: list[str], lost: Mapping[str, DocumentEntry]) -> str:
         lines = []

@@ -63,7 +63,7 @@ def fix_table(fixes: Sequence[Fix]) -> Table:
 
 
 def no_fix() -> str:
-    return _("No change that was tried helps this topic.")
+    return _("No change that was tried helps both this topic and the mean.")
 
 
 def diagnosis_blocks(diagnosis: Diagnosis, width: int) -> list[Block]:

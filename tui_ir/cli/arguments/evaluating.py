@@ -33,6 +33,7 @@ def _add_checks(command: ArgumentParser) -> None:
     checks.add_argument("--require", metavar="BOUND", action="append", default=[], help=what)
     what = _("the most that a topic may lose to the first system, on the first measure")
     checks.add_argument("--max-drop", metavar="AMOUNT", type=float, help=what)
+    command.set_defaults(checked=())
 
 
 def _add_exercises(command: ArgumentParser) -> None:
@@ -95,6 +96,6 @@ def add_commands(commands: Commands) -> None:
     summary = _("compare no analysis, stop words, stemming and both")
     for command in sweep, diagnose, commands.add("analyses", "experimenting.analyses", summary):
         add_model(command)
-        command.add_argument("--measure", metavar="NAME", default="AP")
+        command.add_argument("--measure", metavar="NAME")
         add_formats(command)
         _add_judged_topics(command)

@@ -192,7 +192,7 @@ def settings_of(
         "document": None if state.doc is None else index.id_of(state.doc),
         "similar": None if state.like is None else index.id_of(state.like),
         "term": state.term,
-        "measure": state.measure if state.measure != "AP" else None,
+        "measure": state.measure if state.measure != workbench.collection.main_measure else None,
         "rank": state.rank if state.rank > 1 else None,
         "walk": state.walk if is_walk else None,
         "frame": is_walk and (state.frame + 1 or "last"),

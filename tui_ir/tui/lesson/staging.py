@@ -135,7 +135,8 @@ def _open(source: str, is_matrix: bool, lesson: Lesson, opened: Workbench | None
     location = opened and opened.collection.source.location
     if opened and location and Path(location).resolve() == path.resolve():
         return opened
-    return Workbench(open_local(path, matrix=is_matrix))
+    collection = open_local(path, matrix=is_matrix)
+    return Workbench(collection, collection.default_system)
 
 
 def _scene(step: LessonStep, workbench: Workbench, lesson: Lesson) -> Scene:

@@ -52,7 +52,8 @@ class Evaluator:
     def experiment_and_reports(self, state: State) -> tuple[Experiment, list[Report]]:
         experiment = self.experiment(state).fair_to(state.systems)
         usual = choose_measures(None, list(map(is_ranked, state.systems)))
-        measures = list(dict.fromkeys([*usual, Measure.parse(state.measure)]))
+        named = map(Measure.parse, [*self._collection.measures, state.measure])
+        measures = list(dict.fromkeys([*usual, *named]))
         reports = [self._report(experiment, each, synonyms_version(each)) for each in state.systems]
         return experiment, [replace(report, measures=measures) for report in reports]
 

@@ -13,6 +13,7 @@ from tui_ir.engine.index import Field
 from tui_ir.engine.query import with_capital_operators
 from tui_ir.errors import Error, NeedsLocalIndex
 from tui_ir.evaluation.experiment import Contender
+from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import N_, _, language
 from tui_ir.plumbing import preferences
 from tui_ir.plumbing.folders import PathLike
@@ -46,6 +47,18 @@ def _is_edit_of(old: str, new: str) -> bool:
     return old.startswith(new) or new.startswith(old) or bool({*old.split()} & {*new.split()})
 
 
+def _first_state(collection: Collection, model: Spec) -> State:
+    """With saved systems, Evaluate starts with the figures that `eval` gives."""
+    system = collection.tuned_system if model is None else collection.system(model)
+    usual, checked = collection.baselines, collection.checked_systems
+    return State(
+        system,
+        compared=(collection.baseline, *map(collection.system, checked)) if checked else usual,
+        pooled=tuple(dict.fromkeys((system, *usual))),
+        measure=str(Measure.parse(collection.main_measure)),
+    )
+
+
 class Workbench:
     """An open collection with its judgments, and the state in which the user is exploring it."""
 
@@ -72,8 +85,7 @@ class Workbench:
             self.notes.append(_("F2 shows the matrix, and E edits the numbers"))
         self._results = lru_cache(maxsize=2)(partial(results_of, collection))
         self.last_exercise = ""
-        usual, system = collection.baselines, collection.system(model)
-        self.state = State(system, compared=usual, pooled=tuple(dict.fromkeys((system, *usual))))
+        self.state = _first_state(collection, model)
         self.is_own, self.is_spreadsheet = is_own(collection), is_spreadsheet(collection)
         self.change(previews=self.is_own and preferences.recall().get("layout") != "five panes")
         if example := collection.source.layout.manifest.example:
@@ -81,7 +93,7 @@ class Workbench:
         elif self.topics:
             self.open_topic(next(iter(self.topics)))
         else:
-            self.type(sample_query(collection, system))
+            self.type(sample_query(collection, self.state.system))
 
     @property
     def topics(self) -> dict[str, Topic]:
