@@ -27,7 +27,17 @@ MODELS = [
     "tfidf:smart=bnn.bnn",
     "boolean",
 ]
-FORMS = ["{}"] * 8 + ["{}^3", "{}^0.1", "{}^0", "+{}", "-{}", "({} AND w1)", '"w0 {}"', "{}*"]
+FORMS = ["{}"] * 8 + [
+    "{}^3",
+    "{}^0.1",
+    "{}^0",
+    "+{}",
+    "-{}",
+    "({} AND w1)",
+    "({} OR w2)",
+    '"w0 {}"',
+    "{}*",
+]
 
 
 def zipf_texts(count, seed):
@@ -86,9 +96,10 @@ def test_pruned_ranking_is_exactly_the_exhaustive_one(large, model):
         assert top.total == len(everything)
 
 
-def test_common_terms_are_really_skipped(large, monkeypatch):
+@pytest.mark.parametrize("query", ["w0 w1 w200 w300", "(w0 OR w1^2) ((w200 w300))"])
+def test_common_terms_are_really_skipped(large, monkeypatch, query):
     monkeypatch.setattr(maxscore, "_FEW_POSTINGS", 0)
-    scorer = large.search("w0 w1 w200 w300").scorer
+    scorer = large.search(query).scorer
     documents, _scores = maxscore.contenders(scorer, 10)
     assert 10 <= len(documents) < len(scorer.query.matches) / 10
 

@@ -37,6 +37,11 @@ class Clause:
         """Whether one word satisfies it, that is no pattern, phrase or word of a named field."""
         return False
 
+    @property
+    def choices(self) -> Sequence["Clause"]:
+        """The clauses of which it is the union, however they are bracketed."""
+        return (self,)
+
     def walk(self, depth: int = 0) -> Iterator[tuple[int, "Clause"]]:
         yield depth, self
         for child in self.children:
@@ -114,6 +119,10 @@ class AnyOf(Clause):
     @property
     def has_plain_word(self) -> bool:
         return any(child.has_plain_word for child in self.children)
+
+    @property
+    def choices(self) -> Sequence[Clause]:
+        return [choice for child in self.children for choice in child.choices]
 
     def __str__(self) -> str:
         return " OR ".join(child.enclosed() for child in self.children)

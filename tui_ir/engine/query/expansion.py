@@ -7,9 +7,9 @@ import numpy as np
 import regex
 
 from tui_ir.engine.analysis.words import TOKEN, UNSPACED, normalize, words_of
-from tui_ir.engine.arrays import Array, union
+from tui_ir.engine.arrays import Array, contains, union
 from tui_ir.engine.index.scope import FieldReader
-from tui_ir.engine.index.term_dictionary import LAST_CHARACTER
+from tui_ir.engine.index.term_dictionary import LAST_CHARACTER, TermDictionary
 from tui_ir.engine.query.syntax import show_range
 from tui_ir.engine.query.wildcards import matching
 
@@ -96,9 +96,9 @@ class Between:
         words = field.spellings.keys
         found = np.arange(words.place(low), words.place(high))
         # As bytes, *ñ* sorts after *z*, so the words that have one are judged one by one.
-        with_enye = words.containing("ñ")
-        is_inside = [low <= dictionary_order(word) < high for word in words.take(with_enye)]
-        found = np.append(found[~np.isin(found, with_enye)], with_enye[np.array(is_inside, bool)])
+        with_enye, keys = field.cache.get(("ñ", field.words_key), _words_with_enye, words)
+        inside = with_enye[(low <= keys) & (keys < high)]
+        found = np.append(found[~contains(with_enye, found)], inside)
         return field.spellings.of_any(found)
 
     def __str__(self) -> str:
@@ -124,6 +124,12 @@ Slot = Like | Stem | Pattern | Within | Between | Either
 
 def _spelled(word: str, field: FieldReader) -> str:
     return field.field.analyzer.fold([word])[0]
+
+
+def _words_with_enye(words: TermDictionary) -> tuple[Array, Array]:
+    """Their numbers, and their keys in dictionary order."""
+    numbers = words.containing("ñ")
+    return numbers, np.array(list(map(dictionary_order, words.take(numbers))), object)
 
 
 def has_wildcard(text: str) -> bool:

@@ -103,6 +103,8 @@ def _match(shape: Shape, field: FieldReader) -> ListMatches | BitmapMatches:
 def _phrase(run: tuple[Slot, ...], words: list[Array], field: FieldReader) -> Spans:
     """Where the `words` of each slot stand straight after those of the slot before."""
     positional = field.positional
+    if len(run) == 1:
+        return Spans(positional.positions_of(words[0]))
     # Starting from the rarest slot keeps every later step as small as it can be.
     (count, rarest), *others = sorted([(positional.total(own), n) for n, own in enumerate(words)])
 

@@ -87,7 +87,8 @@ class Query(BooleanQuery[Clause]):
         """Whether a document that has any term matches, and no other, exclusions aside."""
         if self.must or self.filter:
             return False
-        offered = {choice.term.key if isinstance(choice, HasTerm) else "" for choice in self.should}
+        choices = [choice for clause in self.should for choice in clause.choices]
+        offered = {choice.term.key if isinstance(choice, HasTerm) else "" for choice in choices}
         return offered == {entry.term.key for entry in self.terms}
 
     @property
