@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from itertools import islice
 from shutil import rmtree
@@ -13,10 +13,10 @@ import tui_ir
 from benchmarks.engines import read_documents
 from benchmarks.query_forms import FORMS, WORST_CASES, samples
 from benchmarks.report import Row, Table
-from benchmarks.targets import KEY_MILLISECONDS, MOVING, START, TYPING, Check, at_most
-from benchmarks.terminal import COLUMNS, ROWS, Terminal
+from benchmarks.targets import KEY_MILLISECONDS, MOVING, START, TYPING, Check, Target, at_most
+from benchmarks.terminal import COLUMNS, ROWS, Delay, Terminal
 from benchmarks.timing import Figures, interleaved, percentile_95
-from benchmarks.workload import Bench, Workload
+from benchmarks.workload import Bench, Workload, emptied
 from tui_ir.render.numbers import alike
 from tui_ir.render.results import match_count
 
@@ -34,6 +34,18 @@ TABS = {
     "Learn": ("\x1b[15~", "Lessons"),
     "Search": ("\x1bOP", "Results"),
 }
+# Each ends on the results, under the default model.
+COMMANDS = {
+    "the other layout": ["L"] * 3,
+    "reading a document": [ENTER, "q"],
+    "a score's arithmetic": ["w", "q"],
+    "help and information": ["?", "q", "i", "q"],
+    "the model and the tree": ["d", "d", "b", "b"],
+    "changing a parameter": ["+", "+", "-", "-"],
+    "feedback": ["R", "R"],
+    "another model side by side": ["c", ENTER, "c"],
+    "projector mode and language": [*["\x1b[19~"] * 3, *["\x1b[20~"] * 2],
+}
 LISTS = {
     "Search": ("Results", "Postings", "Corpus"),
     "Index": ("Vocabulary", "Postings", "Heaviest terms", "Vector"),
@@ -44,12 +56,15 @@ MINIMAL_READY = ["0 letters"]
 EXPLORER_READY = ["Why "]
 METHOD = (
     f"The explorer runs in a {COLUMNS}×{ROWS} pseudo-terminal. Output is timestamped as it arrives,"
-    " and replayed into pyte once the program is silent and idle. A time ends at the last change to"
-    " the screen; after a letter, that must show the match count and top score that the Python"
-    " interface gives. The minimal app is an input and a label, at the explorer's frame rate."
+    " and replayed into pyte once the program is silent and idle. A key is finished at the last"
+    " change to the screen; after a letter, that must show the match count and top score that the"
+    " Python interface then gives. It is answered then, or as soon as the last line shows that work"
+    " goes on. Each session starts with only what a default search derives. The minimal app is an"
+    " input and a label, at the explorer's frame rate."
 )
+INTERRUPTING = "The key comes 80 ms after a slow one, and is answered when its own effect shows."
 
-Delays = dict[str, list[float]]
+Delays = dict[str, list[Delay]]
 
 
 def measure(bench: Bench) -> Iterator[Table | str]:
@@ -58,13 +73,17 @@ def measure(bench: Bench) -> Iterator[Table | str]:
     yield METHOD
     largest = bench.largest
     yield _starting(largest)
-    with _exploring(largest) as (terminal, collection):
-        typed = _typing_every_form(terminal, collection, largest, bench.seed)
-        yield delay_table(
-            f"Typing, {largest.name}", typed, partial(TYPING.at_most, size=largest.size)
-        )
-        moves = _moving_about(terminal, collection, largest)
-        yield delay_table(f"Moving about, {largest.name}", moves, MOVING.at_most)
+    sessions: dict[str, tuple[Callable[..., Delays], Target, str]] = {
+        "Typing": (partial(_typing_every_form, seed=bench.seed), TYPING, ""),
+        "Moving about": (_moving_about, MOVING, ""),
+        "Commands": (_commanding, MOVING, ""),
+        "Keys during long work": (_interrupting, MOVING, INTERRUPTING),
+    }
+    for title, (use, target, method) in sessions.items():
+        with _exploring(largest) as session:
+            delays = use(*session, largest)
+        check = partial(target.at_most, size=largest.size)
+        yield delay_table(f"{title}, {largest.name}", delays, check, method)
 
     delays = {}
     for workload in bench.workloads:
@@ -81,19 +100,23 @@ def measure(bench: Bench) -> Iterator[Table | str]:
 
 def delay_table(
     title: str,
-    delays: Mapping[str, list[float]],
+    delays: Mapping[str, list[Delay]],
     check: Callable[[float, float], Check],
     method: str = "",
 ) -> Table:
-    rows = [
-        [name, len(ms), median(ms), max(ms), check(KEY_MILLISECONDS, percentile_95(ms))]
-        for name, ms in delays.items()
-    ]
-    return Table(title, ["Action", "Keys", "Median, ms", "Worst", "95th percentile"], rows, method)
+    rows: list[Row] = []
+    for name, own in delays.items():
+        answered, finished = zip(*own, strict=True)
+        typical = check(KEY_MILLISECONDS, percentile_95(answered))
+        rows.append([name, len(own), median(finished), max(finished), max(answered), typical])
+    titles = ["Action", "Keys", "Finished, median ms", "Worst"]
+    return Table(title, [*titles, "Answered, worst", "95th percentile"], rows, method)
 
 
 @contextmanager
 def _exploring(workload: Workload) -> Iterator[tuple[Terminal, "tui_ir.Collection"]]:
+    # What an earlier subject or session has derived would spare this one its first times.
+    emptied(workload.home)
     collection = _cached(workload)
     try:
         with closing(Terminal([*EXPLORER, str(workload.corpus)], EXPLORER_READY)) as terminal:
@@ -132,22 +155,23 @@ def _starting(workload: Workload) -> Table:
     return Table("Start to first results", ["Program", "ms", "÷ minimal app"], rows, method)
 
 
-def _signs_of(collection: "tui_ir.Collection", query: str) -> list[str]:
-    """Texts that are on the screen only once the query's results are, which its echo is not."""
-    try:
+def _signs_of(collection: "tui_ir.Collection", query: str) -> Iterator[str]:
+    """Texts that are on the screen only once the query's results are, which its echo is not.
+
+    They are worked out after the key, or this search would leave its work on disk for that one.
+    """
+    with suppress(tui_ir.QueryError):
         ranking = collection.search(query)
-    except tui_ir.QueryError:
-        return []
-    if not (ranking and ranking[0].score):
-        return [match_count(ranking)]
-    return [match_count(ranking), f"scores {alike([ranking[0].score])(ranking[0].score)}"]
+        yield match_count(ranking)
+        if ranking and ranking[0].score:
+            yield f"scores {alike([ranking[0].score])(ranking[0].score)}"
 
 
 def _typing(
     terminal: Terminal, collection: "tui_ir.Collection", queries: list[str], keys: int = 1
-) -> list[float]:
+) -> list[Delay]:
     """Whole queries, letter by letter, until that many keys have been pressed."""
-    delays: list[float] = []
+    delays: list[Delay] = []
     for query in queries:
         if len(delays) >= keys:
             break
@@ -170,17 +194,45 @@ def _typing_every_form(
     return delays | {"the worst cases": typed(list(WORST_CASES), sum(map(len, WORST_CASES)))}
 
 
-def _moving_about(
-    terminal: Terminal, collection: "tui_ir.Collection", workload: Workload
-) -> Delays:
+def _open_results(terminal: Terminal, collection: "tui_ir.Collection", workload: Workload) -> None:
     sentences = workload.query_sets["sentences"]
     query = max(sentences[:50], key=lambda text: collection.search(text).total)
     terminal.try_key(CLEAR)
     terminal.press(query, _signs_of(collection, query))
     terminal.press(ENTER)
+
+
+def _commanding(terminal: Terminal, collection: "tui_ir.Collection", workload: Workload) -> Delays:
+    _open_results(terminal, collection, workload)
+    return {name: list(map(terminal.press, keys)) for name, keys in COMMANDS.items()}
+
+
+def _interrupting(
+    terminal: Terminal, collection: "tui_ir.Collection", workload: Workload
+) -> Delays:
+    _open_results(terminal, collection, workload)
+    terminal.press("2")
+    search, sign = TABS["Search"]
+    delays = {
+        f"back to Search from a first visit to {name}": [
+            terminal.interrupt(TABS[name][0], search, sign)
+        ]
+        for name in ("Evaluate", "Index", "Judge")
+    }
+    terminal.press("/")
+    for query in WORST_CASES:
+        terminal.try_key(CLEAR)
+        letter = terminal.interrupt(query + " ", "q", f"│ {query} q")
+        delays.setdefault("a letter after each worst case", []).append(letter)
+    return delays
+
+
+def _moving_about(
+    terminal: Terminal, collection: "tui_ir.Collection", workload: Workload
+) -> Delays:
+    _open_results(terminal, collection, workload)
     # Typing is timed with the preview on, and the other lists are among the five panes.
-    if "Why it" in terminal.text():
-        terminal.press("L", ["Why document"])
+    terminal.press("L", ["Why document"])
     # Grades also give the Evaluate and Judge tabs something to show.
     delays = {"grading a result": [terminal.press(str(n % 4)) for n in range(GRADES)]}
     for name, (key, title) in TABS.items():
@@ -195,7 +247,7 @@ def _moving_about(
         for title in titles:
             _focus(terminal, title)
             # At the end of a short list, a key changes nothing.
-            moved = [ms for key in SCROLLING if (ms := terminal.try_key(key)) is not None]
+            moved = [delay for key in SCROLLING if (delay := terminal.try_key(key))]
             if moved:
                 delays[f"scrolling {tab}'s {title}"] = moved
     return delays

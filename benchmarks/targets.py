@@ -74,9 +74,9 @@ TARGETS = (
     ),
     TUNING := Target("A new parameter to a new MAP", "10× bm25s with pytrec_eval"),
     TYPING := Target(
-        "Key to painted results, 1,000,000 documents", "50 ms at the 95th percentile", (MILLION,)
+        "Typing, 1,000,000 documents", "results or progress in 50 ms, 19 times in 20", (MILLION,)
     ),
-    MOVING := Target("Scrolling, changing tab, grading", "50 ms at the 95th percentile"),
+    MOVING := Target("Other keys, first visits included", "the same"),
     START := Target(
         "Start to first results, bundled or a cached million", "2.5× a minimal app", (MILLION,)
     ),

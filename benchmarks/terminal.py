@@ -2,13 +2,15 @@
 
 import os
 import pty
+import re
 import subprocess
 import termios
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from select import select
 from time import perf_counter
+from typing import NamedTuple
 
 import pyte
 
@@ -17,6 +19,27 @@ KEY_QUIET_SECONDS = 0.06
 START_QUIET_SECONDS = 0.2
 PATIENCE_SECONDS = 30
 REPEAT_SECONDS = 1 / 30
+INTERRUPT_SECONDS = 0.08
+SIGN_OF_WORK = re.compile(r"Working|\d% ")
+
+
+class Delay(NamedTuple):
+    """Milliseconds from a key."""
+
+    answered: float
+    """Until the last line shows that work goes on or, if it never does, until `finished`."""
+    finished: float
+    """Until the last change to the screen."""
+
+
+class _Change(NamedTuple):
+    ms: float
+    text: str
+
+
+def _delay(changes: list[_Change]) -> Delay:
+    working = (each for each in changes if SIGN_OF_WORK.search(each.text.rpartition("\n")[2]))
+    return Delay(next(working, changes[-1]).ms, changes[-1].ms)
 
 
 class Terminal:
@@ -38,7 +61,7 @@ class Terminal:
         )
         os.close(theirs)
         try:
-            self.start_milliseconds = self._painted(started, expected, START_QUIET_SECONDS)
+            self.start_milliseconds = self._painted(started, expected, START_QUIET_SECONDS)[-1].ms
         except BaseException:
             self.close()
             raise
@@ -48,54 +71,61 @@ class Terminal:
         self._process.wait()
         os.close(self._ours)
 
-    def press(self, key: str, expected: Sequence[str] = ()) -> float:
-        """Milliseconds from a key to the last change of a screen that shows `expected`."""
-        pressed = perf_counter()
-        os.write(self._ours, key.encode())
-        return self._painted(pressed, expected, KEY_QUIET_SECONDS)
+    def press(self, key: str, expected: Iterable[str] = ()) -> Delay:
+        """The screen must come to show `expected`, which is not read until the program rests."""
+        return _delay(self._painted(self._send(key), expected, KEY_QUIET_SECONDS))
 
-    def try_key(self, key: str) -> float | None:
+    def try_key(self, key: str) -> Delay | None:
         """As `press`, for a key that may change nothing."""
-        pressed = perf_counter()
-        os.write(self._ours, key.encode())
-        changed_at = self._last_change(KEY_QUIET_SECONDS)
-        return changed_at and (changed_at - pressed) * 1000
+        changes = self._changes(self._send(key), KEY_QUIET_SECONDS)
+        return _delay(changes) if changes else None
 
-    def hold(self, key: str, repeats: int, expected: Sequence[str]) -> float:
-        """As `press`, from the last repeat of a key that is held down."""
-        backlog = b""
-        for _repeat in range(repeats - 1):
-            os.write(self._ours, key.encode())
-            due = perf_counter() + REPEAT_SECONDS
-            while (left := due - perf_counter()) > 0:
-                if select([self._ours], [], [], left)[0]:
-                    backlog += os.read(self._ours, 1 << 16)
+    def hold(self, key: str, repeats: int, expected: Sequence[str]) -> Delay:
+        """From the last repeat of a key that is held down to the last change."""
+        backlog = b"".join(self._press_briefly(key, REPEAT_SECONDS) for _n in range(repeats - 1))
+        ms = self._painted(self._send(key), expected, KEY_QUIET_SECONDS, backlog)[-1].ms
+        return Delay(ms, ms)
+
+    def interrupt(self, slow: str, key: str, expected: str) -> Delay:
+        """Press a key soon after a `slow` one. It is answered once the screen shows `expected`."""
+        backlog = self._press_briefly(slow, INTERRUPT_SECONDS)
+        changes = self._painted(self._send(key), [expected], KEY_QUIET_SECONDS, backlog)
+        return Delay(next(each.ms for each in changes if expected in each.text), changes[-1].ms)
+
+    def _send(self, key: str) -> float:
         pressed = perf_counter()
         os.write(self._ours, key.encode())
-        return self._painted(pressed, expected, KEY_QUIET_SECONDS, backlog)
+        return pressed
+
+    def _press_briefly(self, key: str, seconds: float) -> bytes:
+        """What the program writes in the time after a key."""
+        due, written = self._send(key) + seconds, b""
+        while (left := due - perf_counter()) > 0:
+            if select([self._ours], [], [], left)[0]:
+                written += os.read(self._ours, 1 << 16)
+        return written
 
     def _painted(
-        self, since: float, expected: Sequence[str], quiet_seconds: float, backlog: bytes = b""
-    ) -> float:
-        changed_at = None
-        while perf_counter() < since + PATIENCE_SECONDS:
-            changed_at = self._last_change(quiet_seconds, backlog) or changed_at
-            backlog = b""
-            if changed_at and all(text in self.text() for text in expected):
-                return (changed_at - since) * 1000
-        raise TimeoutError(f"expected a change that shows {expected}, but saw:\n{self.text()}")
+        self, since: float, expected: Iterable[str], quiet_seconds: float, backlog: bytes = b""
+    ) -> list[_Change]:
+        changes, signs = self._changes(since, quiet_seconds, backlog), list(expected)
+        while not (changes and all(sign in self.text() for sign in signs)):
+            if perf_counter() > since + PATIENCE_SECONDS:
+                raise TimeoutError(f"expected a change that shows {signs}, but saw:\n{self.text()}")
+            changes += self._changes(since, quiet_seconds)
+        return changes
 
-    def _last_change(self, quiet_seconds: float, backlog: bytes = b"") -> float | None:
+    def _changes(self, since: float, quiet_seconds: float, backlog: bytes = b"") -> list[_Change]:
         # Emulating a terminal is slow, so it waits until the program has finished.
         outputs = list(self._output(quiet_seconds))
         self._stream.feed(backlog)
-        changed_at, cells = None, self._cells()
+        changes, cells = [], self._cells()
         for arrived_at, output in outputs:
             self._stream.feed(output)
             before, cells = cells, self._cells()
             if cells != before:
-                changed_at = arrived_at
-        return changed_at
+                changes.append(_Change((arrived_at - since) * 1000, self.text()))
+        return changes
 
     def _output(self, quiet_seconds: float) -> Iterator[tuple[float, bytes]]:
         deadline = perf_counter() + PATIENCE_SECONDS
