@@ -25,7 +25,12 @@ def check(options: Namespace) -> None:
     collection = opened(options)
     with output.showing_progress():
         checked = checking.check(
-            collection, options.files, options.model, options.topics, options.topics_as
+            collection,
+            options.files,
+            options.model,
+            options.topics,
+            options.topics_as,
+            options.solution,
         )
     if options.json:
         output.show_json({"submissions": list(map(_json, checked))})
@@ -45,12 +50,20 @@ def check(options: Namespace) -> None:
 
 
 def _json(one: CheckedFile) -> dict[str, object]:
-    kept = {key: value for key, value in vars(one).items() if key != "explanation"}
+    kept = {key: value for key, value in vars(one).items() if key not in ("explanation", "working")}
     return kept | {"first_difference": one.first_difference and one.first_difference._asdict()}
 
 
 def _number(value: float) -> str:
-    return formatted(value, ".5g")
+    return formatted(value, ".6g")
+
+
+def _side_by_side(difference: Difference) -> str:
+    """A document that is out of place may have the right score, which would tell nothing."""
+    if difference.expected:
+        return f"{difference.id} / {difference.expected}"
+    theirs = MISSING if difference.theirs is None else _number(difference.theirs)
+    return f"{theirs} / {_number(difference.ours)}"
 
 
 def _place(difference: Difference) -> str:
@@ -66,7 +79,7 @@ def _extent(one: CheckedFile) -> str:
 
 
 def _verdict(one: CheckedFile) -> Cell:
-    return Cell(one.verdict, GOOD if one.agrees else KEY if one.computes else BAD)
+    return Cell(one.verdict, GOOD if one.agrees else KEY if one.is_named else BAD)
 
 
 def _names(checked: Sequence[CheckedFile]) -> list[str]:
@@ -88,15 +101,13 @@ def _overview(checked: Sequence[CheckedFile], width: int | None) -> Table:
     for name, one in zip(_names(checked), checked, strict=True):
         place = ["", ""]
         if found := one.first_difference:
-            theirs = MISSING if found.theirs is None else _number(found.theirs)
-            place = [_place(found), f"{theirs} / {_number(found.ours)}"]
+            place = [_place(found), _side_by_side(found)]
         rows.append([name, *place])
     used = width_of(Table(columns[:-1], rows).lines(None)[0]) + 2
     room = max(width - used, _LEAST_VERDICT_WIDTH) if width else 10_000
     wrapped: list[list[Entry]] = []
     for row, one in zip(rows, checked, strict=True):
-        # One right result agrees too, so the row says how much there was.
-        verdict = f"{one.verdict} ({_extent(one)})" if one.agrees else one.verdict
+        verdict = f"{one.verdict} ({'; '.join(one.remarks)})" if one.remarks else one.verdict
         for n, line in enumerate(wrap(span(verdict), room)):
             blank: list[Entry] = [""] * len(row)
             wrapped.append([*(blank if n else row), _verdict(one)._replace(value=plain(line))])
@@ -104,29 +115,27 @@ def _overview(checked: Sequence[CheckedFile], width: int | None) -> Table:
 
 
 def _sheet(checked: Sequence[CheckedFile]) -> Table:
-    texts = [_("file"), _("agrees"), _("verdict"), "SPEC", _("compared"), _("first difference")]
-    columns = [Column(title, text=True) for title in (*texts, _("document"))]
-    columns += [Column(_("theirs"), format=_number), Column(_("ours"), format=_number)]
-    columns.append(Column(_("our arithmetic"), text=True))
+    titles = [_("file"), _("agrees"), _("verdict"), _("remarks"), _("first difference")]
+    titles.append(" / ".join([_("theirs"), _("ours")]))
     rows: list[list[Entry]] = []
     for name, one in zip(_names(checked), checked, strict=True):
-        place: list[Entry] = [""] * 5
-        if found := one.first_difference:
-            place = [_place(found), found.id, found.theirs, found.ours, found.arithmetic]
-        rows.append([name, int(one.agrees), one.verdict, one.computes or "", _extent(one), *place])
-    return Table(columns, rows)
+        found = one.first_difference
+        place = [_place(found), _side_by_side(found)] if found else ["", ""]
+        rows.append([name, int(one.agrees), one.verdict, "; ".join(one.remarks), *place])
+    return Table([Column(title, text=True) for title in titles], rows)
 
 
 def _one(one: CheckedFile, width: int) -> list[Block]:
     verdict = span(f"{Path(one.file).name}: ", STRONG) + span(one.verdict, _verdict(one).style)
-    blocks: list[Block] = [*wrap(verdict, width), *paragraphs([_extent(one)], width, FAINT)]
+    remarks = "; ".join([_extent(one), *one.remarks])
+    blocks: list[Block] = [*wrap(verdict, width), *paragraphs([remarks], width, FAINT)]
     if not (found := one.first_difference):
         return blocks
     if one.computes:
         blocks += wrap(span(_("It computes {spec}", spec=one.computes)), width)
     said = [_("First difference: {place}.", place=_place(found))]
     numbers = {"id": found.id, "ours": _number(found.ours)}
-    if found.theirs is not None:
+    if found.theirs is not None and not found.expected:
         text = _("For document {id} they have {theirs}, and we have {ours}.")
         said.append(text.format(theirs=_number(found.theirs), **numbers))
     if found.expected:
@@ -134,6 +143,7 @@ def _one(one: CheckedFile, width: int) -> list[Block]:
         said.append(text.format(expected=found.expected, **numbers))
     blocks += [[], *paragraphs([" ".join(said)], width), []]
     if not one.explanation:
-        return [*blocks, *wrap(span(found.arithmetic), width)]
+        lines = [found.arithmetic, *one.working]
+        return [*blocks, *(line for text in lines for line in wrap(span(text), width))]
     inks = {row.label: ink(n) for n, row in enumerate(one.explanation.rows)}
     return [*blocks, *full_explanation(one.explanation, inks, width)]

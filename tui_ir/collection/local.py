@@ -82,7 +82,8 @@ class LocalCollection(Collection):
         manifest = source.layout.manifest
         self.may_have_links = bool(links or conventional(self.fields, LINK_NAMES))
         self.index.links = cache(partial(_read_links, self.index, links, self.name))
-        stated = {**_USUAL_ANALYSIS, **source.analysis, **analysis}
+        self.stated_analysis = {**source.analysis, **analysis}
+        stated = _USUAL_ANALYSIS | self.stated_analysis
         self.language = stated.get("language") or self.index.language
         self.stemmer, self.accents, self.stopwords = (stated[key] for key in _USUAL_ANALYSIS)
         self._own_stop_list = stated.get("stop_list", "")

@@ -2,7 +2,9 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from statistics import mode
@@ -13,7 +15,7 @@ from tui_ir.i18n import _
 from tui_ir.reading.counts import NORM, SCORE
 from tui_ir.reading.formats import columns, files, workbooks
 from tui_ir.reading.formats.record import as_id, plain_name
-from tui_ir.reading.formats.runs import load_run
+from tui_ir.reading.formats.runs import Run, load_run
 from tui_ir.reading.formats.spreadsheet import restore
 
 Lists = dict[str, dict[str, float | None]]
@@ -35,6 +37,7 @@ _LIST = re.compile(
     r"""[\s{'"]*(?:(?i:query|topic|consulta|tema) )?([^\s,;:'"(\[]+)['"]?"""
     r"(?:[\s,(\[]+(?:df\s*[=:]?\s*)?\d+[)\]]?)?\s*(?::|→|-+>|=>)(.*)"
 )
+_OPENING = r"(?m)^[ \t]*(\{|\[\s*[(\[])"
 _HEADING = re.compile(r"\W*(?:query|topic|consulta|tema) +#?(\w*\d)\b", re.IGNORECASE)
 _BARE_LIST = re.compile(r"\s*([^\s,;]+)[\s,;](.*)")
 _ID, _NUMBER = r"""['"]?([\w./%-]*\w)['"]?""", r"(-?\d+(?:\.\d+)?(?:e-?\d+)?)"
@@ -49,57 +52,102 @@ class ProgramOutput(NamedTuple):
 
     lists: Lists
     is_table: bool
+    skipped: list[int]
+    """The lines that are not shaped like the rest, as a program's messages are not."""
+    first_rank: int | None = None
+    """The number of the first rank, if the file numbers them."""
 
 
 def read_output(path: Path) -> ProgramOutput:
-    head = files.head(path)
+    head, skipped = files.head(path), list[int]()
     is_sheet = workbooks.recognises(path, head)
     if not is_sheet and files.is_binary(head):
         raise SourceError.at(path, None, _("it is neither text nor a spreadsheet"))
-    if not is_sheet and (whole := _as_data(path, head)):
+    if not is_sheet and (whole := _as_data(path, head, skipped)):
         inner = whole.get("weights")
         nested = inner if isinstance(inner, dict) and "model" in whole else whole
         is_table = all(isinstance(row, dict) for row in nested.values())
-        return ProgramOutput(_collected(_json_entries(nested.items(), path), path), is_table)
+        lists = _collected(_json_entries(nested.items(), path), path)
+        return ProgramOutput(lists, is_table, skipped)
     lines = [line for line in head.split("\n")[:50] if line.strip()]
     if 0 < 2 * sum(bool(_HEADING.match(line)) for line in lines) < len(lines) and not is_sheet:
-        return ProgramOutput(
-            _collected(_table_entries([*_rows_under_headings(path)], path), path), True
-        )
+        return _of_rows(_rows_under_headings(path), path)
     are_lists = sum(bool(_LIST.match(line)) for line in lines) * 2 > len(lines)
     # Without a colon or an arrow, lists are told from a table by their many lengths.
-    are_ragged = len({len(re.split(r"[\s,;]+", line.strip(" ,;\t"))) for line in lines[3:]}) > 3
+    widths = Counter(len(re.split(r"[\s,;]+", line.strip(" ,;\t"))) for line in lines[3:])
+    are_ragged = len(widths) > 3 and 4 * max(widths.values()) < 3 * widths.total()
     are_ragged = are_ragged and not re.search(r"[,;\t]{2}| Q0 ", head)
     if (are_lists or are_ragged) and not is_sheet and not columns.is_json(head):
-        entries = _list_entries(path, _LIST if are_lists else _BARE_LIST)
-        return ProgramOutput(_collected(entries, path), False)
-    is_wide = any(len(cells) > 2 for _line, cells in islice(columns.all_rows(path), 50))
+        entries = _list_entries(path, _LIST if are_lists else _BARE_LIST, skipped)
+        return ProgramOutput(_collected(entries, path), False, skipped)
+    top = [cells for _line, cells in islice(columns.all_rows(path), 50)]
+    is_wide = any(len(cells) > 2 for cells in top)
     if is_wide and (columns.table(path)[0] or " Q0 " in " ".join(head.split())):
-        run = load_run(path, path.name)
-        scored = {
-            t: dict(zip(ids, run.scores[t].tolist(), strict=True)) for t, ids in run.results.items()
-        }
-        return ProgramOutput(scored, True)
-    rows = _below_titles(list(columns.uncommented(columns.all_rows(path))))
-    return ProgramOutput(_collected(_table_entries(rows, path), path), True)
+        # The reader of runs refuses a line that is no result, and the reader of rows skips it.
+        with suppress(SourceError):
+            return _of_run(load_run(path, path.name, as_written=True), top)
+    return _of_rows(list(columns.uncommented(columns.all_rows(path))), path)
 
 
-def _as_data(path: Path, head: str) -> dict[str, object] | None:
-    """A JSON object, or a dict or a list of pairs as Python prints them."""
+def _of_run(run: Run, top: list[list[str]]) -> ProgramOutput:
+    scored = {
+        t: dict(zip(ids, run.scores[t].tolist(), strict=True)) for t, ids in run.results.items()
+    }
+    return ProgramOutput(scored, True, [], _first_rank(top))
+
+
+def _first_rank(top: list[list[str]]) -> int | None:
+    rows = [cells for cells in top if any(map(_is_number, cells))]
+    rank = _rank_column(rows) if len(rows) > 1 and rows[0][0] == rows[1][0] else None
+    return None if rank is None else int(rows[0][rank])
+
+
+def _of_rows(rows: list[columns.Cells], path: Path) -> ProgramOutput:
+    kept = _without_strays(rows)
+    lines = {line for line, _cells in kept}
+    skipped = [
+        line for line, cells in rows if line and line not in lines and not columns.Header.of(cells)
+    ]
+    kept = _below_titles(kept)
+    lists = _collected(_table_entries(kept, path), path)
+    return ProgramOutput(lists, True, skipped, _first_rank([cells for _line, cells in kept[:50]]))
+
+
+def _without_strays(rows: list[columns.Cells]) -> list[columns.Cells]:
+    """In a table with a row for each result, the rows that have their numbers where most do."""
+
+    def shape(cells: list[str]) -> tuple[int, bool]:
+        return len(cells), _is_number("".join(cells[-1:]))
+
+    shapes = [shape([cell for cell in cells if cell]) for _line, cells in rows]
+    usual = mode(shapes or [(0, False)])
+    like = [row for row, own in zip(rows, shapes, strict=True) if own == usual]
+    # A matrix has a header and empty cells, and names each row once.
+    is_long = 2 <= usual[0] <= 6 and len({cells[0] for _line, cells in like}) < len(like)
+    return like if is_long and 2 * len(like) > len(rows) else rows
+
+
+def _as_data(path: Path, head: str, skipped: list[int]) -> dict[str, object] | None:
+    """A JSON object, or a dict or a list of pairs as Python prints them, among any messages."""
     if columns.is_json(head) and (whole := columns.json_object(path)):
         return whole
-    if not re.match(r"\s*(\{|\[\s*[(\[])", head):
+    if not re.search(_OPENING, head):
         return None
     try:
-        printed = ast.literal_eval(files.read_text(path, _MAX_PRINTED_BYTES).strip())
+        text = files.read_text(path, _MAX_PRINTED_BYTES)
+        start = next(re.finditer(_OPENING, text)).start()
+        stop = max(found.end() for found in re.finditer(r"(?m)[}\]]\s*$", text))
+        printed = ast.literal_eval(text[start:stop].strip())
     except (SourceError, SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
         return None
-    if isinstance(printed, dict):
-        return {as_id(name): row for name, row in printed.items()}
+    around = text[:start] + "\n" * text.count("\n", start, stop) + text[stop:]
     is_ranking = isinstance(printed, list) and all(
         isinstance(hit, list | tuple) and len(hit) == 2 for hit in printed
     )
-    return {NO_TOPIC: printed} if is_ranking else None
+    if not (is_ranking or isinstance(printed, dict)):
+        return None
+    skipped += [n for n, line in enumerate(around.split("\n"), 1) if line.strip()]
+    return {NO_TOPIC: printed} if is_ranking else {as_id(k): row for k, row in printed.items()}
 
 
 def _below_titles(rows: list[columns.Cells]) -> list[columns.Cells]:
@@ -113,14 +161,17 @@ def _below_titles(rows: list[columns.Cells]) -> list[columns.Cells]:
     return rows
 
 
-def _rows_under_headings(path: Path) -> Iterator[columns.Cells]:
+def _rows_under_headings(path: Path) -> list[columns.Cells]:
     """A printed report: `Query 1`, and under it lines such as `1. Doc 51 (score: 21.6)`."""
-    topic = None
+    topic, rows = None, []
     for line, text in enumerate(files.read_text(path, _MAX_BYTES).split("\n"), 1):
         if heading := _HEADING.match(text):
             topic = heading[1]
         elif topic and (cells := re.findall(r"-?[\w./-]*\d[\w./-]*(?<!\.)", text)):
-            yield line, [topic, *cells]
+            rows.append((line, [topic, *cells]))
+    # The heading may only announce rows that name their topic themselves.
+    is_repeated = 10 * sum(cells[0] == cells[1] for _line, cells in rows) > 9 * len(rows) > 9
+    return [(line, cells[is_repeated:]) for line, cells in rows]
 
 
 def _collected(entries: Iterable[_Entry], path: Path) -> Lists:
@@ -151,17 +202,15 @@ def _json_entries(rows: Iterable[tuple[str, object]], path: Path) -> Iterator[_E
             yield None, name, as_id(id), as_id(len(value) if isinstance(value, list) else value)
 
 
-def _list_entries(path: Path, form: re.Pattern[str]) -> Iterator[_Entry]:
-    has_begun = False
+def _list_entries(path: Path, form: re.Pattern[str], skipped: list[int]) -> Iterator[_Entry]:
     for line, text in enumerate(files.read_text(path, _MAX_BYTES).split("\n"), 1):
         if found := form.match(text):
-            has_begun = True
             for parts in _POSTING.findall(re.sub(r"-+>", " ", found[2])):
                 paired, value, id, after, bracketed, positions = parts
                 count = str(len(re.findall(r"\d+", positions))) if positions else ""
                 yield line, found[1], paired or id, value or after or bracketed or count
-        elif has_begun and re.search(r"\w", text) and not columns.is_comment(text):
-            raise SourceError.at(path, line, _("write a posting list as “sun: 3 17 4000”"))
+        elif re.search(r"\w", text) and not columns.is_comment(text):
+            skipped.append(line)
 
 
 def _table_entries(rows: list[columns.Cells], path: Path) -> Iterator[_Entry]:

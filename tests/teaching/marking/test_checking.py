@@ -73,13 +73,12 @@ def check(source, write):
     "text",
     [
         rows(bm25(), "{0} Q0 {1} {2} {3} me"),
-        rows(bm25(), "{0},{1},{3:.1f}", depth=5),
+        rows(bm25(), "{0},{1},{3:.1f}", depth=10),
         rows(bm25(), "Q{0} {2} {1} {3:.3g}"),
         rows(bm25(), "{0}\t{1}\t{2}"),
         rows(bm25(), "{0} {1}"),
         "topic,document\n" + rows(bm25(), "{0},{1}"),
         "consulta;documento;score\n" + rows(bm25(), "{0};{1};{3:.3f}").replace(".", ","),
-        rows({"2": bm25()["2"]}),
         str({int(topic): list(row.items()) for topic, row in bm25().items()}),
         json.dumps({topic: list(row.items()) for topic, row in bm25().items()}),
         "".join(f"Query {topic}: {list(row)}\n" for topic, row in bm25().items()),
@@ -88,7 +87,7 @@ def check(source, write):
             for topic, row in bm25().items()
         ),
     ],
-    ids=range(12),
+    ids=range(11),
 )
 def test_a_right_run_agrees_however_it_is_written(check, text):
     assert check(text).agrees
@@ -99,7 +98,7 @@ def test_a_right_run_agrees_however_it_is_written(check, text):
     ("slips", "verdict"),
     [
         ({"k1": 2, "b": 0.4}, "k1 = 2, b = 0.4"),
-        ({"log": math.log10}, "logarithms in base 10; the order is right"),
+        ({"log": math.log10}, "logarithms in base 10"),
         ({"words": set}, "repeated query words counted once"),
         ({"stop": ("the", "of"), "b": 1}, "b = 1, the default stop words removed"),
     ],
@@ -147,20 +146,18 @@ def test_scores_are_never_marked_as_if_they_were_terms(check):
 def test_topics_under_other_numbers(check):
     run = bm25()
     found = check(rows({"1": run["1"], "2": run["2"], "4": run["3"]}))
-    assert not found.agrees and found.verdict == "topics in order, under other numbers"
+    assert not found.agrees and found.verdict.startswith("topics in order, under other numbers")
 
 
-def test_a_variant_that_is_near_on_some_topics_only_is_not_named(check):
+def test_a_variant_must_reproduce_every_topic(check):
     run = bm25(k1=2)
-    run["1"] = {id: score * 1.001 for id, score in run["1"].items()}
-    assert "nearest: k1 = 2" in check(rows(run)).verdict
-    run["4"] = dict(zip(list(run["4"])[::-7], (9.5, 0.2), strict=False))
+    run["4"] = {id: score * 1.01 for id, score in run["4"].items()}
     assert check(rows(run)).verdict == "no known variant reproduces it"
 
 
-def test_an_unknown_slip_is_not_given_a_name(check):
+def test_the_first_difference_has_both_numbers(check):
     found = check(rows(bm25(mean=3.3)))
-    assert found.computes is None and found.verdict.startswith("no known variant")
+    assert found.computes is None and found.verdict == "mean length = 3.3"
     difference = found.first_difference
     assert difference.ours == pytest.approx(bm25()["1"][difference.id])
     assert difference.theirs == pytest.approx(bm25(mean=3.3)["1"][difference.id], abs=1e-4)
@@ -183,7 +180,7 @@ def table(lists, names):
     [
         lambda w: rows(w, "{0} {1} {3:.4f}"),
         lambda w: "doc,term,weight\n" + rows(w, "{1},{0},{3:.4f}"),
-        lambda w: table(w, list(TEXTS)[:9]),
+        lambda w: table(w, list(TEXTS)),
         lambda w: table({d: {t: w[t].get(d, 0) for t in w} for d in TEXTS}, list(w)),
         json.dumps,
         str,
@@ -213,12 +210,13 @@ def test_the_idf_of_scikit_learn_is_known(check):
     ],
 )
 def test_posting_lists(check, line):
-    def checked(lists):
-        return check("\n".join(line(*each) for each in lists.items()))
+    def checked(lists, model=f"bm25:{PLAIN}"):
+        return check("\n".join(line(*each) for each in lists.items()), model)
 
     assert checked(postings()).agrees
     assert checked(postings(("the", "of"))).verdict == "the default stop words removed"
-    assert checked(postings(fold=False)).verdict == "accents kept"
+    assert checked(postings(fold=False)).agrees
+    assert checked(postings(fold=False), f"bm25:accents=fold,{PLAIN}").verdict == "accents kept"
     lists = postings()
     lost = lists["sea"].popitem()[0]
     assert checked(lists).first_difference[2:4] == ("sea", lost)
@@ -234,7 +232,7 @@ def test_a_folder_is_a_row_a_file_even_if_one_is_unreadable(source, folder, comm
         ["ana.run", "1"],
         ["eva.run", "0"],
     ]
-    assert "agrees (topics: 4; depth: " in command(*words)
+    assert sheet[1][2] == "k1 = 2" and not any("bm25" in cell for row in sheet for cell in row)
     assert "1 of 3 agree" in command(*words) and "unreadable" in sheet[3][2]
     i18n.speak("es")
     assert "Primera diferencia" in command(*words[:2], handed / "=ben.run", *words[3:])

@@ -18,6 +18,8 @@ def add_commands(commands: Commands) -> None:
     check.add_argument("files", metavar="FILE", nargs="+", help=what)
     add_model(check)
     add_topics(check, _("the queries that its topic ids stand for"))
+    what = _("your own output: it sets the analysis, and how much each file must have")
+    check.add_argument("--solution", metavar="FILE", help=what)
     add_formats(check, csv=_("write a row for each file, for a spreadsheet"))
 
     steps = commands.add("steps", "walking.steps", _("print every step of a step-through"))

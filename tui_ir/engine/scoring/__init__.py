@@ -3,17 +3,18 @@
 from tui_ir.engine.scoring.definitions import definitions_of
 from tui_ir.engine.scoring.document_vector import Vector
 from tui_ir.engine.scoring.explanation import Contrast, Contribution, Equation, Explanation, Total
-from tui_ir.engine.scoring.formula import Expression, Formula
+from tui_ir.engine.scoring.formula import Aggregate, Expression, Formula, Symbol
 from tui_ir.engine.scoring.formula_scorer import FormulaScorer
+from tui_ir.engine.scoring.formula_text import parse_formula
 from tui_ir.engine.scoring.names import spoken
 from tui_ir.engine.scoring.scorer import Scorer
 from tui_ir.engine.scoring.statistics import (
-    PostingStatistics,
     TermStatistics,
     per_document,
 )
 
 __all__ = [
+    "Aggregate",
     "Contrast",
     "Contribution",
     "Equation",
@@ -21,12 +22,13 @@ __all__ = [
     "Expression",
     "Formula",
     "FormulaScorer",
-    "PostingStatistics",
     "Scorer",
+    "Symbol",
     "TermStatistics",
     "Total",
     "Vector",
     "definitions_of",
+    "parse_formula",
     "per_document",
     "spoken",
 ]

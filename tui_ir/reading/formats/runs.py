@@ -56,7 +56,7 @@ class Run:
         return self.name
 
 
-def load_run(path: Input, name: str) -> Run:
+def load_run(path: Input, name: str, as_written: bool = False) -> Run:
     """Ordered as trec_eval orders it: by score in single precision, then by id, both falling."""
     stretches_of: dict[str, list[_Stretch]] = {}
     for stretch in _regular_stretches(path) or _any_stretches(path):
@@ -76,7 +76,7 @@ def load_run(path: Input, name: str) -> Run:
             rows = columns.table(path)[1]
             lines = [line for line, cells in rows if topic in cells and repeated in cells]
             raise SourceError.at(path, lines[-1] if lines else None, twice(repeated, topic))
-        if not (own[:-1] > own[1:]).all():
+        if not (as_written or (own[:-1] > own[1:]).all()):
             ids = [id for _score, id in sorted(zip(own.tolist(), ids, strict=True), reverse=True)]
             own = np.sort(own)[::-1]
         results[topic], scores[topic] = ids, own

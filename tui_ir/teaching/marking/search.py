@@ -1,25 +1,31 @@
-"""Looks for the variant that reproduces a submission.
+"""Looks for the variants that reproduce a submission.
 
 There are far too many combinations to try. The search goes on from whichever variant fits best so
 far, judged on a few topics or terms. One that fits those is checked on all, and the first that it
-fails on joins the few.
+fails on joins the few. A choice that is a number is also fitted to the scores, by least squares.
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from heapq import heappop, heappush
+from math import inf, isclose
 
 import numpy as np
+from scipy.optimize import least_squares
 
+from tui_ir.engine.arrays import Array
 from tui_ir.errors import Error
 from tui_ir.teaching.marking.comparing import Comparer, Paired
-from tui_ir.teaching.marking.submission import NOISE, Submission
+from tui_ir.teaching.marking.submission import Submission
 from tui_ir.teaching.marking.variants import Variant, Variants
 
-_MOST_TRIED, _MOST_TRIED_OF_OTHERS = 1100, 300
+_MOST_TRIED, _MOST_TRIED_OF_OTHERS = 900, 350
 """For the reference's weighting, and for each other one."""
-_NEAR = 0.008
-"""The misfit up to which a variant is worth naming, though it does not reproduce the output."""
 _FEW_TOPICS, _FEW_TERMS = 2, 8
+_AS_GOOD = 1.5
+"""An error up to this many times another fits as well, for all that rounding lets one tell."""
+_SCORES_A_SLIP, _RANKS_A_SLIP = 5, 20
+"""With fewer results than this for each of its slips, a variant may fit them by chance."""
 
 
 class VariantSearch:
@@ -34,77 +40,119 @@ class VariantSearch:
         few = longest[:_FEW_TOPICS] if submission.kind == "run" else longest[: 5 * _FEW_TERMS : 5]
         self._few = list(dict.fromkeys([differing, *few]))
         self._tried: dict[Variant, float] = {}
+        self._has_scores = submission.has_values and submission.kind != "postings"
 
-    def find(self) -> Variant | None:
-        return next(filter(None, map(self._find_from, self._variants.starts)), None)
+    def find(self, right: Variant) -> list[Variant]:
+        """The simplest that reproduce it: several only if the file cannot tell them apart."""
+        found = next(filter(None, map(self._find_from, self._variants.starts(right))), [])
+        sizes = {variant: len(self._variants.slips(variant)) for variant in found}
+        results = sum(len(listed.ids) for listed in self._submission.lists.values())
+        most = results // _SCORES_A_SLIP if self._has_scores else results
+        if self._submission.kind == "run" and self._variants.reference.model.ranked:
+            most = most if self._has_scores else results // _RANKS_A_SLIP
+        simplest = [v for v, size in sizes.items() if size == min(most, *sizes.values())]
+        if not self._has_scores or len(simplest) < 2:
+            return simplest
+        # Equal errors are of one formula written in two ways.
+        errors: dict[Variant, float] = {}
+        for variant in simplest:
+            error = self._error(variant, self._submission.lists)
+            if not any(isclose(error, e, rel_tol=1e-4, abs_tol=1e-12) for e in errors.values()):
+                errors[variant] = error
+        return [v for v, error in errors.items() if error <= _AS_GOOD * min(errors.values())]
 
-    def nearest(self) -> Variant | None:
-        """After `find` has failed. Each slip must earn its place by halving the misfit."""
-        near = [variant for variant, misfit in self._tried.items() if misfit < _NEAR]
-        slips = self._variants.slips
-        best = min(near, key=lambda v: (self._tried[v] + NOISE) * 2 ** len(slips(v)), default=None)
-        if best is None:
-            return None
-        # The variant was chosen on a few topics or terms, and must be near on them all.
-        system, submission = self._variants.system(best), self._submission
-        misfits = [self._comparer.paired(submission, system, n).misfit for n in submission.lists]
-        return best if np.mean(misfits) < _NEAR else None
-
-    def _find_from(self, start: Variant) -> Variant | None:
+    def _find_from(self, start: Variant) -> list[Variant]:
         waiting: list[tuple[float, int, Variant]] = []
         turns: Counter[Variant] = Counter()
-        most = _MOST_TRIED if start == self._variants.start else _MOST_TRIED_OF_OTHERS
-        candidates, limit, seen = [start], len(self._tried) + most, set()
-        while len(self._tried) < limit:
+        seen: set[float] = set()
+
+        def among(candidates: Iterable[Variant]) -> list[Variant]:
+            found = []
             for variant in candidates:
                 if variant in self._tried:
                     continue
                 self._tried[variant] = misfit = self._misfit(variant)
                 if misfit == 0 and self._reproduces(variant):
-                    return self._simplest(variant)
+                    found.append(self._simplest(variant))
                 # A slip that changes nothing must not be explored as if it were progress.
-                if misfit == 0 or round(misfit, 12) not in seen:
+                elif misfit == 0 or (misfit < inf and round(misfit, 12) not in seen):
                     seen.add(round(misfit, 12))
                     heappush(waiting, (misfit, len(self._tried), variant))
-            if not waiting:
-                break
+            return found
+
+        most = _MOST_TRIED if start.weighting == self._variants.start.weighting else 0
+        limit, found = len(self._tried) + (most or _MOST_TRIED_OF_OTHERS), among([start])
+        if not waiting:
+            waiting.append((inf, 0, start))
+        while waiting and not found and len(self._tried) < limit:
             # Fine-tuning k1 and b could use up the search, so each turn at it costs more.
             while (best := heappop(waiting))[0] < (due := self._due(best[2], turns)):
                 heappush(waiting, (due, *best[1:]))
-            turns[best[2].untuned] += 1
-            candidates = list(self._variants.neighbours(best[2]))
-        return None
+            turns[(variant := best[2]).untuned] += 1
+            found = among(self._variants.neighbours(variant, self._has_scores))
+            if self._has_scores and not found and self._tried[variant] < inf:
+                found = among(self._fitted(variant, n) for n in self._variants.numbers(variant))
+        return found
 
     def _due(self, variant: Variant, turns: Counter[Variant]) -> float:
         return self._tried[variant] * 1.15 ** turns[variant.untuned]
 
+    def _fitted(self, variant: Variant, numbers: dict[str, float]) -> Variant:
+        """With the values of these numbers that fit best, in as few digits as fit as well."""
+
+        def at(logarithms: Array, digits: int = 15) -> Variant:
+            values = (float(f"{value:.{digits}g}") for value in np.exp(logarithms.clip(-20, 30)))
+            texts = (np.format_float_positional(value, trim="-") for value in values)
+            return variant.changed(dict(zip(numbers, texts, strict=True)))
+
+        # Fitting logarithms keeps the numbers positive, and reaches one a thousand times too large.
+        first = np.log(np.maximum(list(numbers.values()), 0.01))
+        best = least_squares(lambda x: self._gaps(at(x), self._few), first, max_nfev=20).x
+        if "N" in numbers:
+            return variant.changed({"N": f"{np.exp(best[0].clip(0, 30)):.0f}"})
+        least = self._error(at(best), self._few)
+        rounded = (at(best, digits) for digits in range(1, 7))
+        fitting = (v for v in rounded if self._error(v, self._few) <= _AS_GOOD * least + 1e-7)
+        return next(fitting, at(best, 6))
+
+    def _gaps(self, variant: Variant, names: Iterable[str]) -> Array:
+        pairs = self._pairs(variant, names)
+        return np.nan_to_num(np.concatenate([pair.gaps for pair in pairs])).clip(-1e9, 1e9)
+
+    def _error(self, variant: Variant, names: Iterable[str]) -> float:
+        return float(np.linalg.norm(self._gaps(variant, names)))
+
     def _misfit(self, variant: Variant) -> float:
         """0 if it reproduces the few topics or terms."""
         try:
-            pairs = self._pairs(variant)
+            pairs = self._pairs(variant, self._few)
         except Error:
             # This collection cannot take the variant, as when a formula has no finite value.
-            return float("inf")
+            return inf
         # Any order is right among documents that match nothing, so that explains no order.
         if any(p.theirs is None and 2 * np.count_nonzero(p.ours) < len(p.ours) for p in pairs):
-            return float("inf")
-        is_wrong = any(pair.wrong.any() for pair in pairs)
-        return sum(pair.misfit for pair in pairs) / len(pairs) + 1e-9 if is_wrong else 0.0
+            return inf
+        if not any(pair.wrong.any() for pair in pairs):
+            return 0.0
+        misfit = sum(pair.misfit for pair in pairs) / len(pairs) + 1e-9
+        return misfit if misfit < inf else inf
 
-    def _pairs(self, variant: Variant) -> list[Paired]:
-        system = self._variants.system(variant)
-        return [self._comparer.paired(self._submission, system, name) for name in self._few]
+    def _pairs(self, variant: Variant, names: Iterable[str]) -> list[Paired]:
+        program = self._variants.program(variant)
+        return [self._comparer.paired(self._submission, program, name) for name in names]
 
     def _reproduces(self, variant: Variant) -> bool:
-        system = self._variants.system(variant)
-        failing = next(self._comparer.differing(self._submission, system), None)
+        program = self._variants.program(variant)
+        failing = next(self._comparer.differing(self._submission, program), None)
         self._few += [] if failing is None else [failing]
         return failing is None
 
     def _simplest(self, variant: Variant) -> Variant:
         """Without the slips that it does not need."""
         for key, usual in self._variants.slips(variant).items():
-            simpler = variant.changed({key: usual})
-            if self._misfit(simpler) == 0 and self._reproduces(simpler):
-                variant = simpler
+            for value in self._variants.conventions.get(key, (usual,)):
+                simpler = variant.changed({key: value})
+                if self._misfit(simpler) == 0 and self._reproduces(simpler):
+                    variant = simpler
+                    break
         return variant

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from tui_ir.engine.analysis import normalize
 from tui_ir.engine.arrays import Array
 from tui_ir.engine.index import Index
 from tui_ir.errors import SourceError
@@ -47,6 +46,20 @@ class Submission:
     """By topic for a run, and otherwise by term."""
     covered: Array
     """For each document, whether the file speaks for it. A table may have only some."""
+    skipped: tuple[int, ...] = ()
+    """The lines that hold no result, such as a message that the program printed."""
+    first_rank: int | None = None
+    """The number of the first rank, if the file numbers them."""
+    is_rising: bool = False
+    """Whether it lists the worst documents first."""
+
+    @property
+    def has_values(self) -> bool:
+        return all(listed.values is not None for listed in self.lists.values())
+
+    @property
+    def depth(self) -> int:
+        return max(len(listed.ids) for listed in self.lists.values())
 
 
 def read_submission(
@@ -54,7 +67,7 @@ def read_submission(
 ) -> Submission:
     """A table of whole numbers holds counts, unless the lecturer `has_model` for its weights."""
     with rereadable(path) as file:
-        lists, is_table = read_output(file)
+        lists, is_table, skipped, first_rank = read_output(file)
     if ranking := _lone_ranking(lists, len(topics)):
         if len(topics) != 1:
             cause = _("it names no topic; give its one query with --topics")
@@ -72,8 +85,13 @@ def read_submission(
     plain = {_bare(topic): topic for topic in topics}
     asked = {name: name if name in topics else plain.get(_bare(name)) for name in lists}
     kind: OutputKind = "run"
+    is_rising = False
     if _mostly(map(bool, asked.values())):
-        lists = {topic: _ranked(lists[name]) for name, topic in asked.items() if topic}
+        lists = {topic: lists[name] for name, topic in asked.items() if topic}
+        is_rising = _are_rising(lists)
+        # Scores alone may come in any order, as a dict's do. Ranks claim an order.
+        if first_rank is None and not is_rising:
+            lists = {topic: _ranked(row) for topic, row in lists.items()}
     elif all(_bare(name).isdecimal() for name in lists):
         cause = _("its topics are not the collection's: {ids}; name their file with --topics")
         raise SourceError.at(path, None, cause.format(ids=first_few(list(lists))))
@@ -81,7 +99,8 @@ def read_submission(
         # Names that are fractions are scores, and would earn a wrong verdict as terms.
         raise unknown_shape(path, None)
     else:
-        lists = {normalize(term): row for term, row in lists.items()}
+        # A line such as `Time: 0.3 s` looks like a posting list, but of no documents.
+        lists = {term: row for term, row in lists.items() if any(docs[id] >= 0 for id in row)}
     values = np.array([v for row in lists.values() for v in row.values() if v is not None])
     if not _mostly(map(bool, asked.values())):
         kind = (
@@ -100,16 +119,18 @@ def read_submission(
 
     if kind == "run" and _are_ranks(lists):
         lists = {topic: dict.fromkeys(row) for topic, row in lists.items()}
-    return Submission(kind, {name: listed(row) for name, row in lists.items()}, covered)
+    read = {name: listed(row) for name, row in lists.items()}
+    return Submission(kind, read, covered, tuple(skipped), first_rank, is_rising)
 
 
 def renumberings(
     submission: Submission, index: Index, topics: Collection[str]
 ) -> Iterator[tuple[str, Submission]]:
-    """Each slip of numbering, in words, and the submission with that slip undone."""
+    """Each slip of numbering or of order, in words, and the submission with that slip undone."""
     yield _("document numbers 1 too low"), _shifted(submission, index, 1)
     yield _("document numbers 1 too high"), _shifted(submission, index, -1)
     if submission.kind == "run":
+        yield _("the worst results first"), replace(submission, is_rising=True)
         # Cranfield's file of queries has gaps in its numbers, and its qrels have none.
         in_order = dict(zip(topics, submission.lists.values(), strict=False))
         yield _("topics in order, under other numbers"), replace(submission, lists=in_order)
@@ -175,6 +196,12 @@ def _transposed(lists: Lists) -> Lists:
 
 def _ranked(row: dict[str, float | None]) -> dict[str, float | None]:
     return dict(sorted(row.items(), key=lambda entry: -(entry[1] or 0)))
+
+
+def _are_rising(lists: Lists) -> bool:
+    """Whether the scores only go up, more often than chance would have it."""
+    steps = np.concatenate([np.diff([v or 0 for v in row.values()]) for row in lists.values()])
+    return bool((steps >= 0).all() and (steps > 0).sum() > 5)
 
 
 def _are_ranks(lists: Lists) -> bool:
