@@ -275,3 +275,28 @@ def test_a_damaged_description_is_named(saved, line):
     (saved / "judged/documents.jsonl").write_text(line)
     with pytest.raises(SourceError, match=r"documents\.jsonl.*describes no document"):
         tui_ir.open(saved).evaluate()
+
+
+def test_two_teammates_new_topics_of_one_id_are_both_kept(saved, command):
+    log = tui_ir.open(saved).judgments()
+    log.grade(log.add_topic("pork"), "old/pie.txt", 3)
+    with (saved / "judged/topics.jsonl").open("a") as topics:
+        topics.write('{"id": "u2", "query": "plum"}\n')
+    with (saved / "judged/qrels.txt").open("a") as qrels:
+        qrels.write("u2 0 jam.txt 2\n")
+    command("judgments", "save", saved)
+    corpus = tui_ir.open(saved)
+    grades = {topic.query: corpus.qrels[id] for id, topic in corpus.topics.items()}
+    assert (grades["plum"], grades["pork"]) == ({"jam.txt": 2}, {"old/pie.txt": 3})
+    assert not any("old" in id for id in corpus.topics)
+    listed = command.json("judgments", "topics", saved)["topics"]
+    assert [(t["query"], t["grades"]) for t in listed] == [("apple", 3), ("plum", 1), ("pork", 1)]
+
+
+def test_a_deleted_folder_fails_a_clone_and_is_saved_anew(saved, cloned, command):
+    before = lines_of(saved)
+    shutil.rmtree(saved / "judged")
+    command("judgments", "save", saved)
+    assert lines_of(saved) == before
+    shutil.rmtree(saved / "judged")
+    assert "no topics" in command.refusal("eval", cloned(saved))

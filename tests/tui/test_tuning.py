@@ -228,3 +228,14 @@ tuned = 'bm25:same="regex, regular expression"'
     async with explore(source, tab="evaluate") as user:
         view = user.app.tab.view
         assert [report.mean[view.measure] for report in view.overall] == [1, 0.5]
+
+
+async def test_judging_passes_over_what_a_teammate_has_saved(explore, folder):
+    pages = {"a.txt": "regex one", "b.txt": "regex two", "c.txt": "regex three"}
+    topics, qrels = '{"id": "1", "query": "regex"}', "1 0 a.txt 3\n1 0 c.txt 1\n"
+    saved = {"judged/topics.jsonl": topics, "judged/qrels.txt": qrels}
+    source = folder(pages | saved | {"collection.toml": 'judged = "judged"'})
+    async with explore(source, tab="judge") as user:
+        assert "2/3 in all" in user.sees()
+        await user.burst("2")
+    assert tui_ir.open(source).save_grades().grades == {("1", "b.txt"): (None, 2)}

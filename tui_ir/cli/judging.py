@@ -47,7 +47,11 @@ def _open_log(options: Namespace) -> Judgments:
 def _judgments(options: Namespace) -> Judgments:
     judgments = _open_log(options)
     output.note(*judgments.notes)
-    if not (judgments.verdicts or judgments.set_aside):
+    if judgments.saved:
+        output.note(
+            _("this is your log; the team's grades are in {path}", path=judgments.saved.folder)
+        )
+    elif not (judgments.verdicts or judgments.set_aside):
         output.note(_("{path} has no judgments of this source", path=judgments.path))
         _note_vanished_sources(judgments)
     return judgments
@@ -224,7 +228,8 @@ def _list_lost(judgments: Judgments, as_json: bool) -> None:
 def topics(options: Namespace) -> None:
     judgments = _open_log(options)
     output.note(*judgments.notes)
-    counts = Counter(topic for topic, _document in judgments.grades())
+    qrels = judgments.over_saved() if judgments.saved else judgments.qrels()
+    counts = Counter({topic: len(grades) for topic, grades in qrels.items()})
     if options.json:
         listed = [
             {"id": id, "query": t.query, "grades": counts[id], "dropped": id in judgments.dropped}

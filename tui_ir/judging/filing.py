@@ -57,13 +57,23 @@ class Filing:
             self.known[id] = Filed(topic, keys[id], bool(entry), is_own=False)
 
         ids = {key: id for id, key in keys.items()}
-        displaced = []
+        displaced, renumbered = [], []
         for key, entry in latest.items():
             if key not in ids:
-                id = ids[key] = f"{key}-old" if key in given else key
+                id = key
+                if key in given and entry.own:
+                    # A teammate has saved a topic under the id that this one had here.
+                    self.taken.add(id := free_topic_id(self.taken))
+                    renumbered += [f"{key}→{id}"] * (key not in dropped)
+                elif key in given:
+                    id = f"{key}-old"
+                    displaced += [id] * (key not in dropped)
+                ids[key] = id
                 topic = Topic(id, entry.query, entry.need, bool(entry.typed))
                 self.known[id] = Filed(topic, key, True, key in dropped)
-                displaced += [id] * (id != key and key not in dropped)
+        if renumbered:
+            note = _("your topics make way for the collection's of the same id: {ids}")
+            self.notes.append(note.format(ids=first_few(renumbered)))
         if displaced:
             note = _(
                 "the collection's topics have changed, so earlier queries keep their grades as "

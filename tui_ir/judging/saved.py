@@ -151,7 +151,7 @@ class SavedGrades:
         for path, text in zip(self._paths, texts, strict=True):
             if not (path.exists() and files.read_text(path) == text):
                 save(path, text)
-        before, after = _by_pair(self.qrels), _by_pair(qrels)
+        before, after = by_pair(self.qrels), by_pair(qrels)
         both = {pair: (before.get(pair), after.get(pair)) for pair in before | after}
         changed = {pair: (old, new) for pair, (old, new) in both.items() if old != new}
         return SavedChanges(self.folder, changed, self.moved, {})
@@ -167,7 +167,7 @@ class SavedGrades:
         return "".join(lines)
 
 
-def _by_pair(qrels: Qrels) -> dict[Pair, int]:
+def by_pair(qrels: Qrels) -> dict[Pair, int]:
     return {(topic, id): g for topic, grades in qrels.items() for id, g in grades.items()}
 
 

@@ -130,7 +130,7 @@ def find_layout(path: Path) -> Layout:
     elif not layout.is_collection:
         layout.documents = _without(layout.documents, unignored)
         layout.loose = set(layout.documents)
-    if judged := layout.manifest.judged:
+    if (judged := layout.manifest.judged) and (path / judged).exists():
         layout.topics, layout.qrels = (path / judged / name for name in JUDGED_FILES[:2])
     _note_what_is_left_out(layout, listings)
     return layout

@@ -8,6 +8,7 @@ from tui_ir.evaluation.answering import answer
 from tui_ir.evaluation.experiment import Contender
 from tui_ir.judging.agreement import SETTLED
 from tui_ir.judging.judgments import Judgments
+from tui_ir.judging.saved import by_pair
 from tui_ir.judging.verdict import LATER, Pair, Verdict
 from tui_ir.reading.formats.topics import Topic
 from tui_ir.tui.workbench.state import State
@@ -22,16 +23,23 @@ class Queue:
         self.settling = settling
         self.judge = SETTLED if settling else judgments.judge
         self.position = {pair: number for number, pair in enumerate(pairs)}
+        saved = judgments.saved.qrels_for(judgments.topics) if judgments.saved else {}
+        self._saved = by_pair(saved)
 
     def verdict(self, pair: Pair) -> Verdict:
-        return self._judgments.verdict(pair, self.judge)
+        """The judge's own, or else the grade that a teammate saved, which a new one replaces."""
+        own, logged = self._judgments.verdict(pair, self.judge), self._judgments.verdicts
+        if pair in self._saved and all(v.value is None for v in logged.get(pair, {}).values()):
+            return Verdict(self._saved[pair], own.note)
+        return own
 
     def is_done(self, pair: Pair) -> bool:
         verdict = self.verdict(pair)
         return verdict.value not in (None, LATER) and not verdict.doubt
 
     def count_done(self) -> int:
-        return sum(self.is_done(pair) for pair in self._judgments.verdicts if pair in self.position)
+        judged = self._judgments.verdicts.keys() | self._saved.keys()
+        return sum(self.is_done(pair) for pair in judged if pair in self.position)
 
     def next_open(self, after: Pair | None) -> Pair | None:
         """The next pair with no verdict; when there is none, the next that was left for later."""
@@ -69,7 +77,8 @@ class Pool:
         judgments, find = self._judgments, self._collection.index.find
         judgments.refresh()
         if not state.settling:
-            return self._queue(tuple(judgments.topics.values()), state.pooled, state.pooling)
+            topics = tuple(judgments.topics.values())
+            return self._queue(topics, state.pooled, state.pooling, judgments.saved)
         pairs = [
             (topic, id)
             for topic, id in judgments.disagreements()
@@ -78,7 +87,11 @@ class Pool:
         return Queue(judgments, pairs, settling=True)
 
     def _pooled(
-        self, topics: tuple[Topic, ...], systems: tuple[Contender, ...], pooling: Pooling
+        self,
+        topics: tuple[Topic, ...],
+        systems: tuple[Contender, ...],
+        pooling: Pooling,
+        _saved: object,
     ) -> Queue:
         pairs = pooled_pairs(self._collection, topics, systems, pooling, judgments=self._judgments)
         return Queue(self._judgments, pairs, settling=False)
