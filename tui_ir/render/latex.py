@@ -9,7 +9,7 @@ from tui_ir.render.blocks import Content, Exhibit, as_table
 from tui_ir.render.table import Cell, Column, Table
 from tui_ir.render.text import Headline, harmless
 
-_DOCUMENT = r"""\documentclass[11pt]{article}
+_DOCUMENT = r"""\documentclass[11pt,a4paper]{article}
 \DeclareTextCommand{\guillemetleft}{OT1}{``}
 \DeclareTextCommand{\guillemetright}{OT1}{''}
 \usepackage[margin=25mm]{geometry}

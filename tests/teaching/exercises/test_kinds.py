@@ -97,7 +97,9 @@ def edits(statement, asked):
 
 def tfidf(statement, asked):
     table, query = counts(statement), quoted(statement)[0].split()
-    idf = {term: math.log2(4 / sum(map(bool, row))) for term, row in table.items()}
+    idf = {
+        term: math.log2(numbers(statement)[0] / sum(map(bool, row))) for term, row in table.items()
+    }
     q = [idf[term] * (term in query) for term in table]
     vectors = {n + 1: [idf[term] * row[n] for term, row in table.items()] for n in range(4)}
     products = {n: dot(q, d) for n, d in vectors.items()}
@@ -109,13 +111,13 @@ def tfidf(statement, asked):
 
 def bm25(statement, asked):
     table = counts(statement)
-    lengths = table.popitem()[1]
-    idf = {term: math.log(4 / sum(map(bool, row))) for term, row in table.items()}
+    lengths, (size, mean, *_rest) = table.popitem()[1], numbers(statement)
+    idf = {term: math.log(size / sum(map(bool, row))) for term, row in table.items()}
 
     def scores(b):
         return {
             n + 1: sum(
-                idf[term] * row[n] * 2.2 / (row[n] + 1.2 * (1 - b + b * length * 4 / sum(lengths)))
+                idf[term] * row[n] * 2.2 / (row[n] + 1.2 * (1 - b + b * length / mean))
                 for term, row in table.items()
             )
             for n, length in enumerate(lengths)
@@ -197,6 +199,15 @@ def test_the_kinds_with_fewest_variants_have_enough(kind):
     assert len({exercise.statement for exercise in exercises}) == MOST_VARIANTS
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_part_has_one_answer_in_every_variant(kind):
+    exercises = tui_ir.exercise(kind, 5309, 30).exercises
+    for part in zip(*(one.questions for one in exercises), strict=True):
+        assert len({written(question.answer) for question in part}) > (
+            3 if kind in ("tfidf", "bm25", "rocchio") else 1
+        )
+
+
 def test_more_variants_leave_the_first_as_they_were():
     few, more, other = (
         [one.statement for one in tui_ir.exercise("bm25", seed, count).exercises]
@@ -215,8 +226,8 @@ def test_spanish_exercises_have_spanish_data():
 
 def test_the_cosine_slips_are_what_they_are_called():
     idf, length, score, _order = tui_ir.exercise("tfidf", 7).exercises[0].questions
-    # The term is in one document of four. The vectors are (2, 2, 0, 6) and (2, 1, 1, 0).
-    assert "base 10" in idf.check(f"{math.log10(4):.3f}").message
-    assert "square root" in length.check("44").message
-    assert "before normalising" in score.check("6").message
-    assert "query's length" in score.check(f"{6 / math.sqrt(44):.2f}").message
+    # The term is in one document of eight. The vectors are (0, 6, 4, 2) and (3, 2, 2, 0).
+    assert "base 10" in idf.check(f"{math.log10(8):.3f}").message
+    assert "square root" in length.check("56").message
+    assert "before normalising" in score.check("20").message
+    assert "query's length" in score.check(f"{20 / math.sqrt(56):.2f}").message

@@ -106,6 +106,7 @@ async def test_every_lesson_plays_on_a_projector(explore, lesson):
             assert not slide.scene.panes or user.app.tab.featured == slide.scene.panes
             lines = caption_lines(slide.caption, 78)
             assert " ".join(" ".join(map(plain, lines)).split()) in " ".join(user.sees().split())
+            assert f" {slide.step}/{staged.slides[-1].step}  {slide.title}" in user.sees()
             assert slide.scene.is_text or len(lines) <= 2
             await user.press("pagedown")
 
@@ -171,6 +172,30 @@ async def test_a_merge_in_a_lesson_hides_its_log_until_the_class_steps(explore, 
         assert "comparisons: 3" in user.sees() and "move on" not in user.sees()
         await user.press("right")
         assert "move on" in user.sees()
+
+
+def test_figures_read_well_in_a_spanish_sentence(folder):
+    texts = "".join(f"a{n}\tw{n} w{n} w{n} x y z\nb{n}\tw{n}\n" for n in range(14))
+    queries, qrels = (
+        "".join(f.format(n) for n in range(14)) for f in ("{0}\tw{0}\n", "{0} 0 b{0} 1\n")
+    )
+    root = folder({"c/corpus.tsv": texts, "c/queries.tsv": queries, "c/qrels.txt": qrels})
+    steps = "source: c\n\n## A\nmodel: tfidf:smart=nnn.nnn\nquery: w1\n\nSuma {score}.\n\n"
+    steps += "## B\ntab: evaluate\ncompare: bm25:b=1\n\nCon p = {p}."
+    (root / "mine.txt").write_text(steps, "utf-8")
+    i18n.speak("es")
+    slides = stage(read_lesson(root / "mine.txt")).slides
+    said = [plain(caption_lines(slide.caption, 78)[0]) for slide in slides]
+    assert said == ["Suma 3.", "Con p < 0,001."]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_bm25_lesson_changes_the_idf_only_where_it_says_so(language):
+    (lesson,) = (one for one in bundled_lessons(language) if one.name == "bm25")
+    slides = stage(lesson).slides
+    idfs = [slide.scene.state.system.idf.evaluate({"N": 5, "df": 3}) for slide in slides]
+    (changed,) = (slides[n + 1] for n in np.flatnonzero(np.diff(idfs)))
+    assert idfs[0] == pytest.approx(np.log(5 / 3)) and "idf" in changed.title
 
 
 def test_the_figure_p_is_the_share_of_sign_flips_as_far_from_zero(write):

@@ -58,9 +58,10 @@ def some_documents(random: Random, count: int, size: int) -> list[int]:
     return sorted(random.sample(range(1, size + 1), count))
 
 
-def counted(counts: TermCounts) -> LocalCollection:
+def counted(counts: TermCounts, size: int | None = None) -> LocalCollection:
+    """`size` is N, if there are more documents than these."""
     matrix = {term: {str(n): tf for n, tf in enumerate(row, 1)} for term, row in counts.items()}
-    return open_local(matrix, matrix=True)
+    return open_local(matrix, matrix=True, size=size)
 
 
 def counts_table(counts: TermCounts) -> Table:

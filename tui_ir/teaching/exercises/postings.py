@@ -74,6 +74,7 @@ def index(random: Random) -> Exercise:
                 steps_of(walk, [-3]),
                 {each_occurrence: [n for n, d in enumerate(drawn, 1) for w in d if w == term]},
                 is_set=True,
+                among=range(1, len(texts) + 1),
             ),
             Question(
                 _("How many postings has the whole index?"),
@@ -116,6 +117,7 @@ def boolean(random: Random) -> Exercise:
                 steps_of(walk, range(2, len(walk) - 2)),
                 {name: matches(other) for name, other in wrong.items()},
                 is_set=True,
+                among=range(1, size + 1),
             )
         )
     rules = _(
@@ -157,6 +159,7 @@ def merge(random: Random) -> Exercise:
                 [[plain.sentence(step)] for step in range(len(plain) - 1)],
                 {_("That is OR: AND needs both words."): sorted({*long, *lists[rare]})},
                 is_set=True,
+                among=sorted({*long, *lists[rare]}),
             ),
             Question(
                 _("How many comparisons does it take?"),

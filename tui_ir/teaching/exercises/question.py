@@ -39,6 +39,8 @@ class Question:
     """What each known slip leads to, under the sentence that names it."""
     is_set: bool = False
     """Whether the numbers of the answer may come in any order."""
+    among: Sequence[int] = ()
+    """The documents that the answer picks from or puts in order, if it does."""
 
     @property
     def tolerance(self) -> float:

@@ -96,7 +96,7 @@ def _order_question(ranking: Ranking, slip: str, slipped: Ranking) -> Question:
         (length,) = _written([step for step in steps if step.name in ("|d|", "norm")])
         working.append([f"d{document}: {length}", *_explained(ranking, document)[-1]])
     text = _("Rank the documents that score above 0: give their numbers, the best first.")
-    return Question(text, order, working, {slip: _order(slipped)})
+    return Question(text, order, working, {slip: _order(slipped)}, among=sorted(order))
 
 
 def tfidf(random: Random) -> Exercise:
@@ -104,7 +104,8 @@ def tfidf(random: Random) -> Exercise:
     words = some_words(random, 5)
     counts = {word: _row(random, df) for word, df in zip(words, (1, 2, 2, 1, 4), strict=True)}
     require(counts[words[1]] != counts[words[2]])
-    collection, query = counted(counts), " ".join(words[:3])
+    size = random.choice((8, 16, 32, 64))
+    collection, query = counted(counts, size), " ".join(words[:3])
 
     def ranked(smart: str) -> Ranking:
         return collection.search(query, f"tfidf:smart={smart},log=2")
@@ -115,9 +116,10 @@ def tfidf(random: Random) -> Exercise:
     rows = cosines.explain(str(document)).rows
     length = next(step.value for row in rows for step in row.steps if step.name == "|d|")
     rules = _(
-        "The table counts each term in N = 4 documents, and the query is “{query}”. In documents "
-        "and query alike, a term weighs tf·idf, with tf its count and idf = log₂(N/df). "
-        "The score is the cosine between the two vectors.",
+        "Of N = {size} documents, only these four have any of these terms, and they have no "
+        "others. The query is “{query}”. In documents and query alike, a term weighs tf·idf, with "
+        "tf its count and idf = log₂(N/df). The score is the cosine between the two vectors.",
+        size=size,
         query=query,
     )
     of_length, *steps = _explained(cosines, document)
@@ -125,7 +127,7 @@ def tfidf(random: Random) -> Exercise:
     return Exercise(
         [rules, counts_table(dict(sorted(counts.items())))],
         [
-            _idf_question(cosines, words[0], 2),
+            _idf_question(cosines, random.choice(words[:2]), 2),
             Question(
                 _("What is the Euclidean length of the vector of d{n}?", n=document),
                 length,
@@ -164,15 +166,18 @@ def bm25(random: Random) -> Exercise:
     lengths = random.sample([4, 8, 12, 16], _SIZE)
     rest = [length - a - b for length, a, b in zip(lengths, *counts.values(), strict=True)]
     require(min(rest) >= 0)
-    collection, query = counted(counts | {filler: rest}), f"{first} {second}"
+    size = random.randint(5, 30)
+    collection, query = counted(counts | {filler: rest}, size), f"{first} {second}"
     ranking, flat = (collection.search(query, f"bm25:idf=plain,b={b}") for b in (0.75, 0))
     document = _order(flat)[0]
     require(len(ranking) == 3, _order(ranking)[0] != document)
     rules = _(
-        "The table counts two terms in N = 4 documents, and gives each document's length in "
-        "words. The query is “{query}”. BM25 adds up, for each of its terms, "
+        "There are N = {size} documents, of mean length {mean}. Only these four can have a term of "
+        "the query “{query}”. BM25 adds up, for each of its terms, "
         "idf·tf·(k1 + 1)/(tf + k1·(1 − b + b·length/mean length)), with idf = ln(N/df), "
         "k1 = {k1} and b = {b}.",
+        size=size,
+        mean=number(mean(lengths)),
         query=query,
         k1=number(1.2),
         b=number(0.75),
@@ -181,7 +186,7 @@ def bm25(random: Random) -> Exercise:
     return Exercise(
         [rules, counts_table(counts | {"(" + _("length") + ")": lengths})],
         [
-            _idf_question(ranking, second, math.e),
+            _idf_question(ranking, random.choice((first, second)), math.e),
             Question(
                 _("What is the score of d{n}?", n=document),
                 score,
@@ -239,7 +244,7 @@ def rocchio(random: Random) -> Exercise:
             {name: weight(wrong, word) for name, wrong in slipped.items()}
             | {_("That leaves out the old query.") if word == asked else negative: pull[word]},
         )
-        for word in (asked, gained, lost)
+        for word in random.sample((asked, gained, lost), 3)
     ]
     score = Question(
         _("What is the score of d{n} for the new query?", n=4),

@@ -9,7 +9,7 @@ from tui_ir.errors import SettingError
 from tui_ir.evaluation.comparison import compare
 from tui_ir.evaluation.measures import Measure
 from tui_ir.i18n import _
-from tui_ir.plumbing.rounding import number, rounded
+from tui_ir.plumbing.rounding import number
 from tui_ir.render.numbers import decimal, p_value, whole
 from tui_ir.render.passages import caption
 from tui_ir.render.text import plain
@@ -22,10 +22,16 @@ _FIGURE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 def figures_in(text: str, workbench: Workbench, state: State) -> tuple[str, list[str]]:
     """The text with a `BLANK` for each figure, and the figures' values."""
-    return _FIGURE.sub(BLANK, text), [
+    values = [
         found[0][0] if found[1] is None else _figure(found[1].split(), workbench, state)
         for found in _FIGURE.finditer(text)
     ]
+    pieces = _FIGURE.sub(BLANK, text).split(BLANK)
+    # A bound takes the place of an equals sign: “p < 0.001”, and not “p = < 0.001”.
+    for n, value in enumerate(values):
+        if value.startswith("< "):
+            pieces[n] = re.sub(r"= *$", "", pieces[n])
+    return BLANK.join(pieces), values
 
 
 def _figure(words: list[str], workbench: Workbench, state: State) -> str:
@@ -65,7 +71,7 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
         case ["title", *ids] if len(ids) < 2:
             return plain(caption(index, index.doc_of(chosen(ids)), 50))
         case ["score", *ids] if len(ids) < 2:
-            return rounded(ranking.explain(chosen(ids)).score)
+            return number(ranking.explain(chosen(ids)).score)
         case ["rank", *ids] if len(ids) < 2:
             return str(ranking.rank_of(chosen(ids)) or "–")
         case ["length", *ids] if len(ids) < 2:
@@ -75,18 +81,18 @@ def _figure(words: list[str], workbench: Workbench, state: State) -> str:
         case ["df", word]:
             return whole(term(word).df)
         case ["idf", word] if term(word).df:
-            return rounded(searcher.system.idf.evaluate({"N": index.size, "df": term(word).df}))
+            return number(searcher.system.idf.evaluate({"N": index.size, "df": term(word).df}))
         case ["tf", word, *ids] if len(ids) < 2:
             found = term(word)
             return number(float(found.tf[found.docs == index.doc_of(chosen(ids))].sum()))
         case ["share", word, *ids] if len(ids) < 2:
-            return rounded(ranking.explain(chosen(ids)).contributions.get(term(word).label, 0.0))
+            return number(ranking.explain(chosen(ids)).contributions.get(term(word).label, 0.0))
         case ["mean", name]:
             return _measure(name, workbench, replace(state, examined=None))
         case ["p"] if state.compared:
             reports = workbench.evaluator.experiment_and_reports(state)[1]
             if reports[1:] and (tests := compare(reports, state.measure, baseline=1)):
-                return p_value(tests[0].randomisation)
+                return p_value(tests[0].randomisation).replace("<", "< ")
         case [name] if not name.islower():
             return _measure(name, workbench, state)
     raise SettingError(
