@@ -132,6 +132,17 @@ def test_query_likelihood_over_their_words(check):
     assert not check(printed(run), "ql:mu=10,stemmer=none,stopwords=none").agrees
 
 
+@pytest.mark.parametrize("model", ["boolean", "lsa:k=5", "bm25+tfidf", "jaccard", "bm25:match=2"])
+def test_a_model_that_only_the_engine_runs(check, model):
+    def run(spec):
+        found = {topic: check.corpus.search(query, spec, 99) for topic, query in TOPICS.items()}
+        scored = {t: Counter({hit.id: hit.score for hit in hits}) for t, hits in found.items()}
+        return printed(scored, best=Counter.most_common)
+
+    assert check(run(model), model).verdict == "agrees"
+    assert not check(run("ql"), model).agrees
+
+
 def test_stated_accents_bind(check):
     assert check(printed(bm25()), BM25 + ",accents=fold").verdict == "accents kept"
     assert check(printed(bm25(unaccented)), BM25 + ",accents=keep").verdict == "accents dropped"
@@ -143,6 +154,10 @@ def test_stated_accents_bind(check):
         ({"k1": 0.75, "b": 1.2}, "k1 and b swapped"),
         ({"k1": 1.63, "b": 0.42}, "k1 = 1.63, b = 0.42"),
         ({"b": 0}, "no length normalisation (b = 0)"),
+        (
+            {"b": 0.47, "idf": lambda n, df: lucene(n, df) / math.log(10)},
+            "b = 0.47, logarithms in base 10",
+        ),
         ({"mean": 100}, "mean length = 100"),
         ({"size": 59}, "N = 59"),
         ({"size": 1000}, "N = 1000"),
@@ -254,3 +269,12 @@ def test_a_solution_sets_the_analysis_and_never_the_weighting(check):
 def test_a_programs_messages_cost_no_mark(check, text):
     found = check(f"Loading...\nIndexed 60 documents\n{text}Time: 0.31 s\ndone\n")
     assert found.agrees and any(remark.startswith("lines skipped") for remark in found.remarks)
+
+
+def test_boolean_results_are_whole_sets(check, write):
+    lists, topics = index(words), write("sets.tsv", "1\tfaro AND NOT sal\n2\tola OR arena\n")
+    found = {"1": lists["faro"].keys() - lists["sal"], "2": lists["ola"].keys() | lists["arena"]}
+    right = write("right.txt", posting_lists(found))
+    short = write("short.txt", posting_lists(found | {"2": sorted(found["2"])[1:]}))
+    marks = tui_ir.check(check.corpus, [right, short], "boolean", topics)
+    assert [mark.agrees for mark in marks] == [True, False]

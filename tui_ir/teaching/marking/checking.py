@@ -144,7 +144,9 @@ class _Marker:
             differing = next(comparer.differing(submission, computation), None)
             if differing is None:
                 return variant, None
-            pairs = [comparer.paired(submission, computation, name) for name in names[:20]]
+            # A slip blurs the conventions, so a solution's own are the better guess.
+            sample = [] if self._solution else names[:20]
+            pairs = [comparer.paired(submission, computation, name) for name in sample]
             place = names.index(differing) if differing in submission.lists else len(names)
             nearness[variant, differing] = -place, round(sum(pair.misfit for pair in pairs), 9)
         if self._is_engines(submission):
@@ -229,9 +231,8 @@ class _Marker:
         if isinstance(ours, System) or np.isclose(explanation.score, difference.ours, 1e-9, 0):
             return replace(found, explanation=explanation)
         working = ours.working(ours.counts.of_topic(name), doc)
-        return replace(
-            found, working=tuple(f"{t}: {text}" for t, (_share, text) in working.items())
-        )
+        lines = (f"{term}: {text}" for term, (_share, text) in working.items())
+        return replace(found, working=(" = ".join([_("document"), ours.weight.show()]), *lines))
 
     def _remarks(
         self, submission: Submission, ours: Computation, is_right: bool

@@ -57,9 +57,10 @@ class Paired(NamedTuple):
         return abs(self.ours - self.due) > 2 * self.slack + NOISE * np.abs(self.due)
 
     @property
-    def gaps(self) -> Array:
-        """Their numbers less ours, for the documents that they list."""
-        return np.zeros(0) if self.theirs is None else (self.theirs - self.ours)[: len(self.ids)]
+    def listed(self) -> Array:
+        """A row of their numbers and a row of ours, for the documents that they list."""
+        assert self.theirs is not None
+        return np.array([self.theirs, self.ours])[:, : len(self.ids)]
 
     @property
     def miscounted(self) -> Array:
@@ -154,7 +155,7 @@ class Comparer:
             return computation.scores(topic)
         size, system = len(self.collection), computation
         ranking, scores = self._ranking(system, topic, size), np.zeros(size)
-        if system.formula and system.formula.part:
+        if system.model.ranked and system.formula and system.formula.part:
             # Smoothing gives a score even to a document with none of the terms.
             scores = ranking.scorer.score(np.arange(size))
         scores[ranking.docs] = ranking.scores if system.model.ranked else 1
@@ -193,7 +194,8 @@ class Comparer:
             return _sum(shares | {_("smoothing"): rest} if computation.formula.part else shares)
         if name not in counts.rows:
             return _("“{term}” is no term of our index", term=name)
-        return computation.working(counts.of_term(name), doc).get(name, (0, "tf = 0"))[1]
+        working = computation.working(counts.of_term(name), doc)
+        return f"{computation.weight.show()} = {working[name][1]}" if working else "tf = 0"
 
     def explanation(
         self, system: System, topic: str, id: str, as_prose: bool = False

@@ -75,26 +75,28 @@ class Program:
     def working(self, postings: QueryPostings, doc: int) -> dict[str, tuple[float, str]]:
         """For each term that a document has, its share of the score, and its weight worked out."""
         in_query, in_documents = self._weights(postings)
-        values, weight = self._of_postings(postings), self._weight.rewritten(lambda _part: None)
+        values, weight = self._of_postings(postings), self.weight
         return {
             postings.terms[postings.places[at]]: (
                 float(in_query[at] * in_documents[at]),
-                f"{weight.show()} = {weight.show(_OnePosting(values, at))}",
+                weight.show(_OnePosting(values, at)),
             )
             for at in (postings.docs == doc).nonzero()[0]
         }
 
     @property
-    def _weight(self) -> Expression:
+    def weight(self) -> Expression:
+        """A term's weight in a document, written out with no named factors."""
         assert self.formula.document
-        return self.formula.document
+        return self.formula.document.rewritten(lambda _part: None)
 
     def _weights(self, postings: QueryPostings) -> tuple[Array, Array]:
         in_query = self.formula.query.evaluate(self.of_query(postings)) + 0 * postings.qtf
         return in_query[postings.places], self._in_documents(postings)
 
     def _in_documents(self, postings: QueryPostings) -> Array:
-        return self._weight.evaluate(self._of_postings(postings)) + 0 * postings.tf
+        assert self.formula.document
+        return self.formula.document.evaluate(self._of_postings(postings)) + 0 * postings.tf
 
     def _of_terms(self, df: Array, cf: Array) -> dict[str, Array]:
         return {"df": cf if self.given.get("df") == "cf" else df, "cf": cf}

@@ -8,6 +8,7 @@ fails on joins the few. A choice that is a number is also fitted to the scores, 
 from collections import Counter
 from collections.abc import Iterable
 from heapq import heappop, heappush
+from itertools import product
 from math import inf, isclose
 
 import numpy as np
@@ -56,7 +57,8 @@ class VariantSearch:
         # Equal errors are of one formula written in two ways.
         errors: dict[Variant, float] = {}
         for variant in simplest:
-            error = self._error(variant, self._submission.lists)
+            theirs, ours = self._numbers(variant, self._submission.lists)
+            error = float(np.linalg.norm(theirs - ours))
             if not any(isclose(error, e, rel_tol=1e-4, abs_tol=1e-12) for e in errors.values()):
                 errors[variant] = error
         return [v for v, error in errors.items() if error <= _AS_GOOD * min(errors.values())]
@@ -91,14 +93,22 @@ class VariantSearch:
             turns[(variant := best[2]).untuned] += 1
             found = among(self._variants.neighbours(variant, self._has_scores))
             if self._has_scores and not found and self._tried[variant] < inf:
-                found = among(self._fitted(variant, n) for n in self._variants.numbers(variant))
+                fits = product(self._variants.numbers(variant), (False, True))
+                found = among(self._fitted(variant, *fit) for fit in fits)
         return found
 
     def _due(self, variant: Variant, turns: Counter[Variant]) -> float:
         return self._tried[variant] * 1.15 ** turns[variant.untuned]
 
-    def _fitted(self, variant: Variant, numbers: dict[str, float]) -> Variant:
-        """With the values of these numbers that fit best, in as few digits as fit as well."""
+    def _fitted(self, variant: Variant, numbers: dict[str, float], any_scale: bool) -> Variant:
+        """With the values of these numbers that fit best, in as few digits as fit as well.
+
+        A fit at `any_scale` sees past a second slip, such as the base, that multiplies every score.
+        """
+
+        def gaps(variant: Variant) -> Array:
+            theirs, ours = self._numbers(variant, self._few)
+            return theirs - ours * ((theirs @ ours) / (ours @ ours or 1) if any_scale else 1)
 
         def at(logarithms: Array, digits: int = 15) -> Variant:
             values = (float(f"{value:.{digits}g}") for value in np.exp(logarithms.clip(-20, 30)))
@@ -107,20 +117,19 @@ class VariantSearch:
 
         # Fitting logarithms keeps the numbers positive, and reaches one a thousand times too large.
         first = np.log(np.maximum(list(numbers.values()), 0.01))
-        best = least_squares(lambda x: self._gaps(at(x), self._few), first, max_nfev=20).x
+        best = least_squares(lambda x: gaps(at(x)), first, max_nfev=20).x
         if "N" in numbers:
             return variant.changed({"N": f"{np.exp(best[0].clip(0, 30)):.0f}"})
-        least = self._error(at(best), self._few)
+        least = np.linalg.norm(gaps(at(best)))
         rounded = (at(best, digits) for digits in range(1, 7))
-        fitting = (v for v in rounded if self._error(v, self._few) <= _AS_GOOD * least + 1e-7)
+        fitting = (v for v in rounded if np.linalg.norm(gaps(v)) <= _AS_GOOD * least + 1e-7)
         return next(fitting, at(best, 6))
 
-    def _gaps(self, variant: Variant, names: Iterable[str]) -> Array:
-        pairs = self._pairs(variant, names)
-        return np.nan_to_num(np.concatenate([pair.gaps for pair in pairs])).clip(-1e9, 1e9)
-
-    def _error(self, variant: Variant, names: Iterable[str]) -> float:
-        return float(np.linalg.norm(self._gaps(variant, names)))
+    def _numbers(self, variant: Variant, names: Iterable[str]) -> tuple[Array, Array]:
+        """Theirs and the variant's, for the documents that they list."""
+        listed = [pair.listed for pair in self._pairs(variant, names)]
+        theirs, ours = np.nan_to_num(np.concatenate(listed, axis=1)).clip(-1e9, 1e9)
+        return theirs, ours
 
     def _misfit(self, variant: Variant) -> float:
         """0 if it reproduces the few topics or terms."""

@@ -49,7 +49,7 @@ _WEIGHTINGS: dict[str, dict[str, tuple[str, ...]]] = {
         "k3": ("inf", "0", "1.2", "1.5", "2", "7", "8", "100", "1000"),
         "log": tuple(_LOGS),
         "idf": (*_BM25_IDFS.values(), f"max(0,{_BM25_IDFS['robertson']})", *_IDFS, "1"),
-        "saturation": (_SATURATION,),
+        "saturation": (_SATURATION, _SATURATION.replace("tf", "1")),
     },
 }
 _STATISTICS = {

@@ -34,6 +34,7 @@ _WORDS = {
     ("b", "0"): N_("no length normalisation (b = 0)"),
     ("k3", "0"): N_("repeated query words counted once"),
     ("saturation", "tf/(tf+k1*(1-b+b*length/mean))"): N_("no factor k1 + 1"),
+    ("saturation", "1*(k1+1)/(1+k1*(1-b+b*length/mean))"): N_("binary tf"),
     ("idf", "1"): N_("no idf"),
     ("tf", "n"): N_("raw tf"),
     ("norm", "n"): N_("no normalisation"),
