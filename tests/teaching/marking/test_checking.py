@@ -73,7 +73,8 @@ def check(source, write):
     "text",
     [
         rows(bm25(), "{0} Q0 {1} {2} {3} me"),
-        rows(bm25(), "{0},{1},{3:.1f}", depth=10),
+        rows(bm25(), "{0},{1},{3:.1f}", depth=5),
+        rows({"2": bm25()["2"]}),
         rows(bm25(), "Q{0} {2} {1} {3:.3g}"),
         rows(bm25(), "{0}\t{1}\t{2}"),
         rows(bm25(), "{0} {1}"),
@@ -87,7 +88,7 @@ def check(source, write):
             for topic, row in bm25().items()
         ),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_right_run_agrees_however_it_is_written(check, text):
     assert check(text).agrees
@@ -180,7 +181,7 @@ def table(lists, names):
     [
         lambda w: rows(w, "{0} {1} {3:.4f}"),
         lambda w: "doc,term,weight\n" + rows(w, "{1},{0},{3:.4f}"),
-        lambda w: table(w, list(TEXTS)),
+        lambda w: table(w, list(TEXTS)[:9]),
         lambda w: table({d: {t: w[t].get(d, 0) for t in w} for d in TEXTS}, list(w)),
         json.dumps,
         str,

@@ -206,7 +206,6 @@ def test_the_first_difference_is_from_their_own_words(check):
         (lambda scores: scores.most_common()[::-1], "the worst results first"),
         (lambda scores: scores.most_common()[:-11:-1], "the worst results first"),
         (lambda scores: scores.most_common(11)[1:], "right scores, but better documents"),
-        (lambda scores: scores.most_common(9), "incomplete: 9 of 10 results for topic 1"),
     ],
 )
 @pytest.mark.parametrize("form", ["{0} {1} {2:.5f}", "{0} Q0 {1} {3} {2} me"])
@@ -227,7 +226,13 @@ def test_ranks_claim_an_order_and_scores_alone_do_not(check):
 def test_one_line_neither_agrees_nor_is_given_a_slip(check):
     assert check(printed(bm25()).split("\n")[0]).verdict == "incomplete: 1 of 5 topics"
     assert check(printed(bm25(k1=2)).split("\n")[0]).verdict.startswith("no known variant")
-    assert check(posting_lists({"faro": index(words)["faro"]})).verdict.startswith("incomplete")
+
+
+def test_without_a_solution_less_agrees_and_is_remarked_on(check):
+    short = check(printed({"1": bm25()["1"]}, best=lambda scores: scores.most_common(3)))
+    assert short.agrees and short.remarks[0] == "incomplete: 1 of 5 topics"
+    one_term = check(posting_lists({"faro": index(words)["faro"]}))
+    assert one_term.agrees and one_term.remarks[0].startswith("incomplete: 1 of")
 
 
 def test_a_solution_sets_how_much_is_due(check):

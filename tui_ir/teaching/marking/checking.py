@@ -188,9 +188,13 @@ class _Marker:
         lacking = shortfall(submission, self._solution, self._comparer, computation)
         if lacking and self._is_engines(submission):
             lacking = shortfall(submission, self._solution, self._comparer, self._system)
-        if lacking:
-            slips.append(_("incomplete: {what}", what=lacking))
         remarks = self._remarks(submission, variants.program(right), differing is None)
+        incomplete = [_("incomplete: {what}", what=lacking)] if lacking else []
+        # Only a solution says how much is due, but a single result shows nothing.
+        if self._solution or size == submission.depth == 1:
+            slips += incomplete
+        else:
+            remarks = (*incomplete, *remarks)
         verdict = "; ".join(dict.fromkeys(slips)) or _("agrees")
         return replace(found, agrees=not slips, verdict=verdict, is_named=is_named, remarks=remarks)
 

@@ -1,4 +1,4 @@
-"""Whether a submission has all that was asked for: what the solution has, or else everything."""
+"""What a submission lacks of the solution or, if there is none, of the whole collection."""
 
 import numpy as np
 
@@ -6,9 +6,6 @@ from tui_ir.i18n import _
 from tui_ir.teaching.marking.comparing import Comparer, Computation
 from tui_ir.teaching.marking.program import Program
 from tui_ir.teaching.marking.submission import Submission
-
-_DEPTH = 10
-"""If no solution says, a topic needs this many results, and as many as any other topic."""
 
 
 def shortfall(
@@ -39,7 +36,7 @@ def shortfall(
 def _of_run(
     submission: Submission, solution: Submission | None, comparer: Comparer, ours: Computation
 ) -> str:
-    depth = solution.depth if solution else max(_DEPTH, submission.depth)
+    depth = solution.depth if solution else submission.depth
     lists = submission.lists
     topics = list(solution.lists if solution else comparer.topics)
     due: dict[str, int] = {}
