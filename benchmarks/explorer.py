@@ -24,7 +24,7 @@ START_ROUNDS = 5
 TYPED_KEYS, TYPED_KEYS_ELSEWHERE = 60, 20
 GRADES, TAB_ROUNDS, MOST_PANES = 20, 4, 12
 
-CLEAR, ENTER, TAB = "\x15", "\r", "\t"
+CLEAR, ENTER, TAB, ESCAPE, UP = "\x15", "\r", "\t", "\x1b", "\x1b[A"
 DOWN, PAGE_DOWN, END, HOME = "\x1b[B", "\x1b[6~", "\x1b[F", "\x1b[H"
 SCROLLING = [DOWN] * 12 + [PAGE_DOWN] * 6 + [END, HOME]
 TABS = {
@@ -39,10 +39,13 @@ COMMANDS = {
     "the other layout": ["L"] * 3,
     "reading a document": [ENTER, "q"],
     "a score's arithmetic": ["w", "q"],
+    "feedback": ["R", "R"],
+    "similar documents": ["s"],
+    "Escape, which Textual holds in case it begins a longer code": [ESCAPE],
+    "switching the stemmer": ["a", DOWN, UP, ENTER],
     "help and information": ["?", "q", "i", "q"],
     "the model and the tree": ["d", "d", "b", "b"],
     "changing a parameter": ["+", "+", "-", "-"],
-    "feedback": ["R", "R"],
     "another model side by side": ["c", ENTER, "c"],
     "projector mode and language": [*["\x1b[19~"] * 3, *["\x1b[20~"] * 2],
 }

@@ -34,9 +34,9 @@ class Job:
 class Background:
     """Does one job at a time, on a thread that lasts while there are any."""
 
-    def __init__(self, on_news: Callable[[], object]) -> None:
-        """That thread calls `on_news` when a job reports progress, or ends."""
-        self._on_news = on_news
+    def __init__(self, on_end: Callable[[], object]) -> None:
+        """That thread calls `on_end` when a job ends."""
+        self._on_end = on_end
         self.wanted: Job | None = None
         self.progress: tuple[str, float] | None = None
         """What the running job last said that it was doing, and the part that is done."""
@@ -73,11 +73,10 @@ class Background:
                 following = self._running = None if self.wanted is job else self.wanted
                 self.progress = None
             job.done.set()
-            self._on_news()
+            self._on_end()
             job = following
 
     def _report(self, activity: str, fraction: float) -> None:
         if self._running and self._running.cancelled:
             raise Cancelled
         self.progress = activity, fraction
-        self._on_news()

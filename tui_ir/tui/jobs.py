@@ -15,8 +15,8 @@ from textual.app import App
 from tui_ir.tui.background import Background, Job
 from tui_ir.tui.workbench.state import TabName
 
-# Work that ends within this is shown in the same frame as the key that caused it.
-_SAME_FRAME_SECONDS = 0.02
+# Work that ends within this of a key is shown in the key's own frame. Painting takes as long again.
+_SAME_FRAME_SECONDS = 0.016
 # A key that is pressed sooner than this after a change on the screen was not meant as its answer.
 _NOTICING_SECONDS = 0.5
 
@@ -99,7 +99,10 @@ class Jobs:
         return len(self._app.screen_stack) > 1
 
     def _start(self, background: Background, job: Job, may_wait: bool) -> None:
-        if background.run(job) and may_wait and job.done.wait(_SAME_FRAME_SECONDS):
+        # All the jobs that one key starts share its wait.
+        since_key = monotonic() - self._pressed_at
+        wait = _SAME_FRAME_SECONDS - since_key * (since_key < _NOTICING_SECONDS)
+        if background.run(job) and may_wait and job.done.wait(wait):
             self._end(background, job)
         self._tell()
 
@@ -119,7 +122,7 @@ class Jobs:
         self._deliver(job)
 
     def _tell(self) -> None:
-        """Time alone makes a job long, or a user idle, so unfinished jobs are looked at again."""
+        """Unfinished jobs are looked at again: they progress, grow long, or find the user idle."""
         self._on_change()
         if self.busy and not self._will_look:
             self._will_look = True

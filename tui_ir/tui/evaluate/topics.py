@@ -88,10 +88,13 @@ class TopicsPane(TablePane[EvaluationView]):
 
     def footing(self, width: int, height: int) -> list[Line]:
         """Which topics are missing, as far as there is room."""
-        notes = self.view.notes
-        lines = [line for note in notes for line in wrap(span(f"! {note}", FAINT), width, 2)]
-        room = height // 4
-        return lines if len(lines) <= room else [span(_("! i shows the notes"), FAINT)]
+        lines: list[Line] = []
+        for note in self.view.notes:
+            own = wrap(span(f"! {note}", FAINT), width, 2)
+            if len(lines + own) > height // 4:
+                return [*lines, span(_("! i shows the notes"), FAINT)]
+            lines += own
+        return lines
 
     def moved_to(self, item: int) -> None:
         topic = self._topic(item)
