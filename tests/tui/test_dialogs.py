@@ -37,6 +37,6 @@ async def test_arrows_choose_a_suggestion(explore):
 
 
 async def test_enter_on_an_empty_line_compares_with_another_model(explore):
-    async with explore() as user:
+    async with explore(model="bm25") as user:
         await user.press("enter", "c", "enter")
-        assert user.state.beside and user.state.beside != user.state.system
+        assert str(user.state.beside) == "tfidf"

@@ -321,5 +321,5 @@ class SearchTab(Tab[SearchView]):
         else:
             collection, title = self.workbench.collection, _("Side by side with")
             now = self.workbench.state.system
-            other = next((name for name in collection.models if name != now.name), str(now))
+            other = str(next((each for each in collection.baselines if each != now), now))
             self.send(prompts.ask_system(collection, title, "", compare_with, other))
