@@ -42,12 +42,12 @@ COMMANDS = {
     "feedback": ["R", "R"],
     "similar documents": ["s"],
     "Escape, which Textual holds in case it begins a longer code": [ESCAPE],
-    "switching the stemmer": ["a", DOWN, UP, ENTER],
     "help and information": ["?", "q", "i", "q"],
     "the model and the tree": ["d", "d", "b", "b"],
     "changing a parameter": ["+", "+", "-", "-"],
     "another model side by side": ["c", ENTER, "c"],
     "projector mode and language": [*["\x1b[19~"] * 3, *["\x1b[20~"] * 2],
+    "switching the stemmer": ["a", DOWN, UP, ENTER],
 }
 LISTS = {
     "Search": ("Results", "Postings", "Corpus"),
