@@ -38,7 +38,7 @@ _LIST = re.compile(
     r"(?:[\s,(\[]+(?:df\s*[=:]?\s*)?\d+[)\]]?)?\s*(?::|→|-+>|=>)(.*)"
 )
 _OPENING = r"(?m)^[ \t]*(\{|\[\s*[(\[])"
-_HEADING = re.compile(r"\W*(?:query|topic|consulta|tema) +#?(\w*\d)\b", re.IGNORECASE)
+_HEADING = re.compile(r"\W*(?:query|topic|consulta|tema) +#?([\w-]*\d\w*)", re.IGNORECASE)
 _BARE_LIST = re.compile(r"\s*([^\s,;]+)[\s,;](.*)")
 _ID, _NUMBER = r"""['"]?([\w./%-]*\w)['"]?""", r"(-?\d+(?:\.\d+)?(?:e-?\d+)?)"
 # `(3, 2)`, `3:2`, `3×2`, `3(2)`, `3: [1, 7]` with positions, or a bare `3`.

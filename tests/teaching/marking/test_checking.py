@@ -237,3 +237,16 @@ def test_a_folder_is_a_row_a_file_even_if_one_is_unreadable(source, folder, comm
     assert "1 of 3 agree" in command(*words) and "unreadable" in sheet[3][2]
     i18n.speak("es")
     assert "Primera diferencia" in command(*words[:2], handed / "=ben.run", *words[3:])
+
+
+@pytest.mark.parametrize("heading", ["Query", "Consulta"])
+def test_a_heading_may_have_any_id_with_a_digit(source, write, heading):
+    ids = dict(zip(TOPICS, ["56be925b", "5726e8d1", "570610ae", "TEST-4"], strict=True))
+    topics = write("hex.tsv", "".join(f"{ids[n]}\t{query}\n" for n, query in TOPICS.items()))
+    text = "".join(
+        f"{heading} {ids[n]}\n" + rows({n: row}, "  {2}. {1} ({3:.3f})")
+        for n, row in bm25().items()
+    )
+    corpus = tui_ir.open(source, language="en")
+    (found,) = tui_ir.check(corpus, write("out.txt", text), f"bm25:{PLAIN}", topics)
+    assert (found.verdict, found.compared) == ("agrees", 4)

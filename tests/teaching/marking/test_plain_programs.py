@@ -283,3 +283,8 @@ def test_boolean_results_are_whole_sets(check, write):
     short = write("short.txt", posting_lists(found | {"2": sorted(found["2"])[1:]}))
     marks = tui_ir.check(check.corpus, [right, short], "boolean", topics)
     assert [mark.agrees for mark in marks] == [True, False]
+
+
+def test_scores_that_are_all_zero_are_given_no_slip(check):
+    run = {topic: scores for topic, scores in cosine().items() if topic != "3"}
+    assert check(printed(run, "{0} {1} 0"), COSINE).verdict == "no known variant reproduces it"

@@ -47,10 +47,14 @@ class VariantSearch:
         """The simplest that reproduce it: several only if the file cannot tell them apart."""
         found = next(filter(None, map(self._find_from, self._variants.starts(right))), [])
         sizes = {variant: len(self._variants.slips(variant)) for variant in found}
-        results = sum(len(listed.ids) for listed in self._submission.lists.values())
-        most = results // _SCORES_A_SLIP if self._has_scores else results
-        if self._submission.kind == "run" and self._variants.reference.model.ranked:
-            most = most if self._has_scores else results // _RANKS_A_SLIP
+        lists = self._submission.lists.values()
+        most = sum(len(listed.ids) for listed in lists)
+        if self._has_scores:
+            # Any variant that matches nothing gives a score of 0, so zeros are no evidence.
+            scores = (listed.values for listed in lists if listed.values is not None)
+            most = sum(int(np.count_nonzero(each)) for each in scores) // _SCORES_A_SLIP
+        elif self._submission.kind == "run" and self._variants.reference.model.ranked:
+            most //= _RANKS_A_SLIP
         simplest = [v for v, size in sizes.items() if size == min(most, *sizes.values())]
         if not self._has_scores or len(simplest) < 2:
             return simplest
