@@ -4,9 +4,11 @@ import math
 import re
 import unicodedata
 from collections import Counter
+from itertools import product
 from random import Random
 
 import pytest
+import snowballstemmer
 
 import tui_ir
 
@@ -288,3 +290,26 @@ def test_boolean_results_are_whole_sets(check, write):
 def test_scores_that_are_all_zero_are_given_no_slip(check):
     run = {topic: scores for topic, scores in cosine().items() if topic != "3"}
     assert check(printed(run, "{0} {1} 0"), COSINE).verdict == "no known variant reproduces it"
+
+
+def plain_vowels(text):
+    return words(text.lower().translate(str.maketrans("áéíóúü", "aeiouu")))
+
+
+@pytest.mark.parametrize(
+    ("cut", "listed"),
+    [
+        *product([unaccented, plain_vowels], [str.split, unaccented]),
+        (lambda text: re.findall("[a-záéíóúüñ0-9]+", text.lower()), str.split),
+    ],
+)
+def test_the_usual_spanish_programs_agree_and_serve_as_solutions(check, write, cut, listed):
+    stem, stop = snowballstemmer.stemmer("spanish").stemWord, "qué papá la"
+
+    def run(cut, stopped, **slips):
+        return printed(bm25(lambda t: [stem(w) for w in cut(t) if w not in stopped], **slips))
+
+    model, theirs = f"bm25:stopwords={write('stop.txt', stop)}", run(cut, listed(stop))
+    assert check(theirs, model).verdict == "agrees"
+    assert check(run(words, stop.split()), model, solution=theirs).verdict == "agrees"
+    assert check(run(cut, listed(stop), k1=2), model).verdict == "k1 = 2"

@@ -5,6 +5,7 @@ import string
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -25,11 +26,30 @@ CUTTINGS: dict[str, Callable[[str], list[str]]] = {
     "letters": re.compile(r"[^\W\d_]+").findall,
     "[a-z]+": re.compile(r"[a-zA-Z]+").findall,
     "[a-z0-9]+": re.compile(r"[a-zA-Z0-9]+").findall,
+    "[a-záéíóúüñ]+": re.compile(r"[a-záéíóúüñA-ZÁÉÍÓÚÜÑ]+").findall,
+    "[a-záéíóúüñ0-9]+": re.compile(r"[a-záéíóúüñA-ZÁÉÍÓÚÜÑ0-9]+").findall,
     "spaces": str.split,
     "joined": lambda text: re.sub(r"[^\w\s]", "", text).split(),
     "joined ascii": lambda text: _PUNCTUATION.sub("", text).split(),
 }
 _KEPT_BYTES = 200 << 20
+
+
+def _without_marks(text: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+
+
+def _with_plain_vowels(text: str) -> str:
+    return text.translate(str.maketrans("áéíóúüÁÉÍÓÚÜ", "aeiouuAEIOUU"))
+
+
+DROPPINGS: dict[str, tuple[Callable[[str], str], Callable[[str], str]]] = {
+    "marks": (_without_marks, _without_marks),
+    "marks of texts": (_without_marks, str),
+    "vowels": (_with_plain_vowels, _with_plain_vowels),
+    "vowels of texts": (_with_plain_vowels, str),
+}
+"""How programs drop accents: what they do to the texts, and what to the stop list."""
 
 
 class Analysis(NamedTuple):
@@ -42,11 +62,11 @@ class Analysis(NamedTuple):
     stemmer: str
     stopwords: str
     accents: str
-    """It may also be `strip`, which drops every mark, even that of *ñ*."""
+    """It may also be a key of `DROPPINGS`."""
     fields: str
 
     def of(self, system: System) -> System:
-        stated = self._asdict() | {"accents": self.accents.replace("strip", "fold")}
+        stated = self._asdict() | ({"accents": "fold"} if self.accents in DROPPINGS else {})
         for key in self._fields[2:]:
             system = system.set(key, stated[key] or None)
         return system
@@ -155,11 +175,12 @@ class Counting:
         if not analysis.words:
             return self._engines(system)
         analyzer = self.collection.analyzer(system)
+        of_texts, of_stop_list = DROPPINGS.get(analysis.accents, (str, str))
+        if analysis.accents in DROPPINGS:
+            analyzer = replace(analyzer, accents="keep", stop_list=of_stop_list(analyzer.stop_list))
 
         def terms_of(words: list[str]) -> list[str]:
-            if analysis.accents == "strip":
-                apart = unicodedata.normalize("NFD", "\0".join(words))
-                words = re.sub("[\u0300-\u036f]", "", apart).split("\0")[: len(words)]
+            words = of_texts("\0".join(words)).split("\0")[: len(words)]
             return analyzer.terms(analyzer.fold(words))
 
         def asked(topic: str) -> list[tuple[str, float, Array, Array]]:

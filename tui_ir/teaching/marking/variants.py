@@ -9,7 +9,7 @@ from tui_ir.engine import System
 from tui_ir.engine.models import document_weight
 from tui_ir.engine.scoring import Aggregate, Expression, Formula, Symbol, parse_formula
 from tui_ir.plumbing.specs import show_value
-from tui_ir.teaching.marking.counting import CUTTINGS, Analysis, Counting
+from tui_ir.teaching.marking.counting import CUTTINGS, DROPPINGS, Analysis, Counting
 from tui_ir.teaching.marking.edits import edits_of
 from tui_ir.teaching.marking.program import OF_QUERYS_TERMS, Program
 from tui_ir.teaching.marking.submission import OutputKind
@@ -83,7 +83,7 @@ class Variant:
     def analysis(self) -> Analysis:
         analysis = Analysis(*map(dict(self.choices).__getitem__, Analysis._fields))
         # The engine's own words are always in lower case, and keep their *ñ*.
-        is_ours = analysis.lowered == "both" and analysis.accents != "strip"
+        is_ours = analysis.lowered == "both" and analysis.accents not in DROPPINGS
         return analysis if analysis.words or is_ours else analysis._replace(words=r"\w+")
 
     def changed(self, changes: dict[str, str]) -> "Variant":
@@ -107,7 +107,7 @@ class Variants:
             "lowered": ("both", "none", "documents", "queries"),
             "stemmer": (collection.stemmer, "none", "snowball", "porter", "plural"),
             "stopwords": (collection.stopwords, "none", "default"),
-            "accents": (collection.accents, "fold", "keep", "strip"),
+            "accents": (collection.accents, "fold", "keep", *DROPPINGS),
             "fields": ("", *filter(None, searched if len(fields) > 1 else ())),
             "operator": ("or" if reference.model.ranked else "and", "and", "or"),
         }
@@ -131,10 +131,11 @@ class Variants:
         is_stated = self.reference.stated("accents") or "accents" in collection.stated_analysis
         if not self._is_program:
             return {} if is_stated else {"accents": ("keep", "fold")}
-        alike = ("keep",) if usual["accents"] == "keep" else ("fold", "strip")
+        words = _LIKE_OURS + ("[a-záéíóúüñ0-9]+",) * (collection.language == "es")
+        alike = ("keep",) if usual["accents"] == "keep" else ("fold", *DROPPINGS)
         return {
-            "words": _LIKE_OURS if usual["words"] in _LIKE_OURS else (usual["words"],),
-            "accents": alike if is_stated else ("keep", "fold", "strip"),
+            "words": words if usual["words"] in words else (usual["words"],),
+            "accents": alike if is_stated else ("keep", "fold", *DROPPINGS),
         }
 
     @property
@@ -142,7 +143,9 @@ class Variants:
         """The reference under each convention, its own first."""
         keys, values = self.conventions, product(*self.conventions.values())
         others = (self.start.changed(dict(zip(keys, each, strict=True))) for each in values)
-        return list(dict.fromkeys([self.start, *others]))
+        # A variant says the words that it really has, so that a search from it keeps them.
+        stated = (each.changed({"words": each.analysis.words}) for each in others)
+        return list(dict.fromkeys([self.start, *stated]))
 
     def starts(self, right: Variant) -> list[Variant]:
         """A right variant, and then each other weighting as it comes, under its conventions."""
@@ -240,7 +243,7 @@ class Variants:
             if key not in _OF_ANALYSIS[2:] or value in unstated.get(key, ()):
                 continue
             if value != (system.stated(key) or self._analyses[key][0]):
-                system = system.set(key, value.replace("strip", "fold") or None)
+                system = system.set(key, "fold" if value in DROPPINGS else value or None)
         return system
 
     def system(self, variant: Variant) -> System | None:

@@ -22,8 +22,6 @@ _WORDS = {
     ("stopwords", "none"): N_("stop words kept"),
     ("stopwords", "default"): N_("the default stop words removed"),
     ("accents", "keep"): N_("accents kept"),
-    ("accents", "fold"): N_("accents dropped"),
-    ("accents", "strip"): N_("accents dropped"),
     ("fields", ""): N_("the usual fields"),
     ("operator", "and"): N_("only documents with every word"),
     ("operator", "or"): N_("documents with any word"),
@@ -44,6 +42,7 @@ _WORDS = {
 }
 _FORMS = {
     "words": N_("words cut by {value}"),
+    "accents": N_("accents dropped"),
     "fields": N_("only the fields {value}"),
     "log": N_("logarithms in base {value}"),
     "mean": N_("mean length = {value}"),
