@@ -171,6 +171,8 @@ class Presenter(Window, inherit_bindings=False):
     async def action_step_lesson(self, steps: int) -> None:
         """A step of 0 returns to the script from wherever the class has wandered."""
         if self.lesson:
+            if len(self.screen_stack) > 1:
+                await self.pop_screen()
             await self._show_slide(replace(self.lesson, number=self.lesson.number + steps))
 
     async def action_end_lesson(self) -> None:

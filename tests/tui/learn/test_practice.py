@@ -53,3 +53,16 @@ async def test_every_kind_can_be_answered_from_the_learn_tab(explore):
 def test_a_mistake_in_naming_an_exercise_has_its_line(tmp_path, practice, cause):
     with pytest.raises(SourceError, match=rf"2\b.*{cause}"):
         lesson(tmp_path, practice)
+
+
+async def test_f6_returns_from_an_exercise_only_to_a_lesson(explore, tmp_path):
+    async with explore(size=(80, 24)) as user:
+        await user.press("escape", "f5", "P", "enter", "f6")
+        assert "Your answer" in user.sees()
+        await user.press("escape")
+        await user.play(lesson(tmp_path, "tfidf 7"))
+        await user.settle()
+        await user.press("P", "enter", "pagedown")
+        assert "Your answer" in user.sees()
+        await user.press("f6")
+        assert "Go." in user.sees() and "Your answer" not in user.sees()

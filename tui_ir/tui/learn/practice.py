@@ -105,6 +105,7 @@ class Practice(ModalScreen[None]):
         Binding("up", "scroll_by(-1)", N_("scroll"), key_display="↑↓"),
         Binding("down", "scroll_by(1)", show=False),
         Binding("escape", "close", N_("back")),
+        Binding("f6", "app.step_lesson(0)", show=False),
         QUIT,
     ]
 
