@@ -121,7 +121,9 @@ def _sheet(checked: Sequence[CheckedFile]) -> Table:
     for name, one in zip(_names(checked), checked, strict=True):
         found = one.first_difference
         place = [_place(found), _side_by_side(found)] if found else ["", ""]
-        rows.append([name, int(one.agrees), one.verdict, "; ".join(one.remarks), *place])
+        # A file that could not be read is neither right nor wrong.
+        mark = int(one.agrees) if one.kind else ""
+        rows.append([name, mark, one.verdict, "; ".join(one.remarks), *place])
     return Table([Column(title, text=True) for title in titles], rows)
 
 

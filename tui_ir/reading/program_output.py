@@ -32,13 +32,15 @@ _MAX_PRINTED_BYTES = 4 << 20
 _CORNERS = ("", "term", "terms", "word", "termino", "palabra", "doc", "document", "documento", "id")
 _MARGINS = ("df", "idf", "cf", "total")
 _ZEROS = ("-", "–", "—", "·")
-# A name, perhaps with its df, and then a colon or an arrow.
+# A name, perhaps with its df, and then a colon, an arrow or a list in brackets.
 _LIST = re.compile(
     r"""[\s{'"]*(?:(?i:query|topic|consulta|tema) )?([^\s,;:'"(\[]+)['"]?"""
-    r"(?:[\s,(\[]+(?:df\s*[=:]?\s*)?\d+[)\]]?)?\s*(?::|→|-+>|=>)(.*)"
+    r"(?:[\s,(\[]+(?:df\s*[=:]?\s*)?\d+[)\]]?)?\s*(?::|→|-+>|=>|(?<=\s)(?=\[))(.*)"
 )
 _OPENING = r"(?m)^[ \t]*(\{|\[\s*[(\[])"
 _HEADING = re.compile(r"\W*(?:query|topic|consulta|tema) +#?([\w-]*\d\w*)", re.IGNORECASE)
+# A row as a tuple, `('1', 'd3', 0.5)`, or with labels, `Query: 1, Document: d3, Score: 0.5`.
+_PRINTED_ROW = re.compile(r"\(.*,.*\)\s*$|(?i:query|topic|consulta|tema) ?[:=].*[:=]")
 _BARE_LIST = re.compile(r"\s*([^\s,;]+)[\s,;](.*)")
 _ID, _NUMBER = r"""['"]?([\w./%-]*\w)['"]?""", r"(-?\d+(?:\.\d+)?(?:e-?\d+)?)"
 # `(3, 2)`, `3:2`, `3×2`, `3(2)`, `3: [1, 7]` with positions, or a bare `3`.
@@ -72,6 +74,8 @@ def read_output(path: Path) -> ProgramOutput:
     lines = [line for line in head.split("\n")[:50] if line.strip()]
     if 0 < 2 * sum(bool(_HEADING.match(line)) for line in lines) < len(lines) and not is_sheet:
         return _of_rows(_rows_under_headings(path), path)
+    if 2 * sum(bool(_PRINTED_ROW.match(line)) for line in lines) > len(lines) and not is_sheet:
+        return _of_rows(_printed_rows(path), path)
     are_lists = sum(bool(_LIST.match(line)) for line in lines) * 2 > len(lines)
     # Without a colon or an arrow, lists are told from a table by their many lengths.
     widths = Counter(len(re.split(r"[\s,;]+", line.strip(" ,;\t"))) for line in lines[3:])
@@ -172,6 +176,13 @@ def _rows_under_headings(path: Path) -> list[columns.Cells]:
     # The heading may only announce rows that name their topic themselves.
     is_repeated = 10 * sum(cells[0] == cells[1] for _line, cells in rows) > 9 * len(rows) > 9
     return [(line, cells[is_repeated:]) for line, cells in rows]
+
+
+def _printed_rows(path: Path) -> list[columns.Cells]:
+    """Each line's cells, without the labels, quotes and brackets around them."""
+    bare = re.sub(r"\w+ ?[:=]", " ", files.read_text(path, _MAX_BYTES)).split("\n")
+    rows = (re.findall(r"-?\w(?:[\w./%-]|,(?=\d))*", text) for text in bare)
+    return [(line, cells) for line, cells in enumerate(rows, 1) if cells]
 
 
 def _collected(entries: Iterable[_Entry], path: Path) -> Lists:

@@ -87,8 +87,13 @@ def check(source, write):
             f"== Query {topic}: {TOPICS[topic]}\n" + rows({0: row}, "{2}. Doc {1} (score: {3:.3f})")
             for topic, row in bm25().items()
         ),
+        "".join(f"{topic} {list(row.items())}\n" for topic, row in bm25().items()),
+        rows(bm25(), "('{0}', '{1}', {3})"),
+        rows(bm25(), "Query={0} rank={2} doc={1} score={3:.4f}"),
+        rows(bm25(), "Consulta: {0}, Documento: {1}, Puntuación: {3:.4f}"),
+        rows(bm25(), "Tema: {0} | Doc: {1} | Valor: {3:.4f}").replace(".", ","),
     ],
-    ids=range(12),
+    ids=range(17),
 )
 def test_a_right_run_agrees_however_it_is_written(check, text):
     assert check(text).agrees
@@ -181,6 +186,7 @@ def table(lists, names):
     [
         lambda w: rows(w, "{0} {1} {3:.4f}"),
         lambda w: "doc,term,weight\n" + rows(w, "{1},{0},{3:.4f}"),
+        lambda w: rows(w, "('{0}', '{1}', {3:.4f})"),
         lambda w: table(w, list(TEXTS)[:9]),
         lambda w: table({d: {t: w[t].get(d, 0) for t in w} for d in TEXTS}, list(w)),
         json.dumps,
@@ -231,11 +237,13 @@ def test_a_folder_is_a_row_a_file_even_if_one_is_unreadable(source, folder, comm
     assert [row[:2] for row in sheet[1:]] == [
         ["'=ben.run", "0"],
         ["ana.run", "1"],
-        ["eva.run", "0"],
+        ["eva.run", ""],
     ]
     assert sheet[1][2] == "k1 = 2" and not any("bm25" in cell for row in sheet for cell in row)
     assert "1 of 3 agree" in command(*words) and "unreadable" in sheet[3][2]
+    assert "“topic document score”" in sheet[3][2]
     i18n.speak("es")
+    assert "«tema documento puntuación»" in command(*words, "--csv")
     assert "Primera diferencia" in command(*words[:2], handed / "=ben.run", *words[3:])
 
 

@@ -11,6 +11,7 @@ import pytest
 import snowballstemmer
 
 import tui_ir
+from tui_ir import i18n
 
 VOCABULARY = (
     "Sol sol mar, mar arena ¿qué que año ano papá papa OpenTV StubHub open snake_case 1ª 3,5 "
@@ -313,3 +314,35 @@ def test_the_usual_spanish_programs_agree_and_serve_as_solutions(check, write, c
     assert check(theirs, model).verdict == "agrees"
     assert check(run(words, stop.split()), model, solution=theirs).verdict == "agrees"
     assert check(run(cut, listed(stop), k1=2), model).verdict == "k1 = 2"
+
+
+@pytest.mark.parametrize(
+    ("language", "said"), [("en", "decimals checked: 2"), ("es", "comprobados: 2")]
+)
+def test_fewer_decimals_than_the_solutions_get_a_remark(check, language, said):
+    i18n.speak(language)
+    full, short = printed(cosine()), printed(cosine(), "{0} {1} {2:.2f}")
+    found = check(short, COSINE, solution=full)
+    assert found.agrees and said in "; ".join(found.remarks)
+    assert said not in "; ".join(check(short, COSINE, solution=short).remarks)
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_a_solution_with_an_unknown_stop_list_gets_a_hint(check, language):
+    i18n.speak(language)
+    own = printed(bm25(lambda text: [w for w in words(text) if w not in ("pez", "red")]))
+    with pytest.raises(tui_ir.SourceError, match="--stopwords"):
+        check(own, solution=own)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "verdict"), [("spanish", "the Snowball stemmer"), ("porter", "Porter's stemmer")]
+)
+def test_the_stemmers_of_the_language_are_named(write, algorithm, verdict):
+    texts = ["cantaba canciones", "cantando running", "nations naciones", "canción nacional"]
+    stem, lists = snowballstemmer.stemmer(algorithm).stemWord, {}
+    for id, text in enumerate(texts):
+        for word in text.split():
+            lists.setdefault(stem(word), {})[str(id)] = 1
+    corpus = tui_ir.open(texts, language="es", stemmer="none")
+    assert tui_ir.check(corpus, write("out.txt", posting_lists(lists)))[0].verdict == verdict

@@ -91,7 +91,12 @@ def check(
                 submission = read(path)
             except SourceError as error:
                 cause = str(error).removeprefix(os.fspath(path)).lstrip(":, ")
-                checked.append(CheckedFile(str(path), False, _("unreadable: {why}", why=cause)))
+                verdict = _(
+                    "unreadable: {why}; expected lines such as “topic document score”, "
+                    "“term document weight” or “term: documents”",
+                    why=cause,
+                )
+                checked.append(CheckedFile(str(path), False, verdict))
             else:
                 checked.append(marker.mark(path, submission))
     return checked
@@ -131,7 +136,10 @@ class _Marker:
             if is_same and variants.slips(variant).keys() <= set(Analysis._fields):
                 return _Marker(self._comparer, self._counting, solution, variant.analysis)
         verdict = self.mark(path, solution).verdict
-        cause = _("this solution is not {system}: {verdict}")
+        cause = _(
+            "this solution is not {system}: {verdict}; "
+            "give its weighting in --model and its stop list in --stopwords"
+        )
         raise SourceError.at(path, None, cause.format(system=self._reference, verdict=verdict))
 
     def _nearest_right(
@@ -249,6 +257,9 @@ class _Marker:
             if not is_right and not any((p.misplaced | (p.docs < 0)).any() for p in pairs):
                 remarks += [] if submission.is_rising else [_("the order is right")]
             remarks += [_("ranks start at 0")] * (submission.first_rank == 0)
+        if is_right and self._solution and submission.places < self._solution.places:
+            text = _("decimals checked: {n}, fewer than in the solution")
+            remarks.append(text.format(n=submission.places))
         if lines := list(map(str, submission.skipped)):
             remarks.append(_("lines skipped: {lines}", lines=first_few(lines)))
         return tuple(remarks)

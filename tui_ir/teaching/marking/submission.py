@@ -52,6 +52,8 @@ class Submission:
     """The number of the first rank, if the file numbers them."""
     is_rising: bool = False
     """Whether it lists the worst documents first."""
+    places: int = 0
+    """How many decimals its numbers keep."""
 
     @property
     def has_values(self) -> bool:
@@ -110,7 +112,7 @@ def read_submission(
         )
     covered = np.full(index.size, kind == "run" or (kind == "postings" and not is_table))
     covered[[doc for doc in docs.values() if doc >= 0]] = True
-    slack_of = _rounding(values)
+    places, slack_of = _rounding(values)
 
     def listed(row: dict[str, float | None]) -> Listed:
         own = None if None in row.values() else np.array(list(row.values()), float)
@@ -118,9 +120,9 @@ def read_submission(
         return Listed(list(row), np.array([docs[id] for id in row], int), own, slack)
 
     if kind == "run" and _are_ranks(lists):
-        lists = {topic: dict.fromkeys(row) for topic, row in lists.items()}
+        lists, places = {topic: dict.fromkeys(row) for topic, row in lists.items()}, 0
     read = {name: listed(row) for name, row in lists.items()}
-    return Submission(kind, read, covered, tuple(skipped), first_rank, is_rising)
+    return Submission(kind, read, covered, tuple(skipped), first_rank, is_rising, places)
 
 
 def renumberings(
@@ -213,8 +215,8 @@ def _are_ranks(lists: Lists) -> bool:
     )
 
 
-def _rounding(values: Array) -> Callable[[Array], Array]:
-    """One unit of the last place that the file keeps, be it of decimals or of significant digits.
+def _rounding(values: Array) -> tuple[int, Callable[[Array], Array]]:
+    """The decimals that the file keeps, and one unit of its last decimal or significant digit.
 
     Whole numbers are exact, or else any weight under 1 would pass for 0 and for 1.
     """
@@ -229,7 +231,8 @@ def _rounding(values: Array) -> Callable[[Array], Array]:
     places = next((n for n in range(9) if is_kept(10.0**-n)), 9)
     digits = next((n for n in range(3, 7) if is_kept(unit(sample, n))), 9)
     if not places:
-        return lambda numbers: NOISE * np.abs(numbers) + 1e-9
-    return lambda numbers: (
-        np.maximum(10.0**-places, unit(numbers, digits)) + NOISE * np.abs(numbers)
+        return 0, lambda numbers: NOISE * np.abs(numbers) + 1e-9
+    return (
+        places,
+        lambda numbers: np.maximum(10.0**-places, unit(numbers, digits)) + NOISE * np.abs(numbers),
     )
