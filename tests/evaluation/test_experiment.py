@@ -59,6 +59,30 @@ def test_a_faulty_run_is_refused_with_its_cause(write, run, cause):
         tui_ir.evaluate_runs(write("qrels", "1 0 a 1\n"), write("run", run))
 
 
+@pytest.mark.parametrize(
+    "spellings", [("0756", "756"), ("a b.txt", "a%20b.txt"), ("caf\u00e9", "cafe\u0301")]
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_run_finds_a_judged_document_under_another_spelling(spellings, step):
+    judged, listed = spellings[::step]
+    (report,) = tui_ir.evaluate_runs({"1": {judged: 1}}, {"1": {"x": 2, listed: 1}}, ["RR"])
+    assert report.mean == {"RR": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("grades", "scores"), [({"007": 1, "7": 0}, {"7": 2}), ({"007": 1}, {"7": 2, "007": 1})]
+)
+def test_two_spellings_in_one_file_are_two_documents(grades, scores):
+    (report,) = tui_ir.evaluate_runs({"1": grades}, {"1": scores}, ["P@1"])
+    assert report.mean == {"P@1": 0}
+
+
+def test_topics_without_results_do_not_make_a_run_look_better_judged():
+    qrels, scores = {"1": {"a": 1}, "2": {"a": 1}}, {"a": 2, "unjudged": 1}
+    reports = tui_ir.evaluate_runs(qrels, [{"1": scores, "2": scores}, {"1": scores}])
+    assert tui_ir.compare(reports)[0].caution == ""
+
+
 def test_topics_missing_on_either_side_are_named(write):
     files = write("qrels", "1 0 a 1\n2 0 a 1\n"), write("run", "1 Q0 a 1 2 x\n3 Q0 a 1 2 x\n")
     (report,) = tui_ir.evaluate_runs(*files)

@@ -158,9 +158,9 @@ def judged(outcome: Outcome, k: float) -> Quotient:
 
 
 def unjudged_share(outcome: Outcome) -> float:
-    """The mean share of the top ten that is unjudged. An empty ranking has none."""
+    """The share of all the topics' top ten results that is unjudged."""
     top = judged(outcome, 10)
-    return float(Quotient(top.below - top.above, top.below).values.mean())
+    return float(np.sum(top.below - top.above) / max(np.sum(top.below), 1))
 
 
 def interpolated(outcome: Outcome, levels: Array) -> Array:

@@ -25,7 +25,7 @@ def own_ids(written: Iterable[str], index: Documents) -> dict[str, str]:
     writes accents apart from their letters, and a file may be named without folder or ending.
     """
     ids = set(written)
-    spellings = {id: _spellings(id) for id in ids if "%" in id or id[:1] == "0" or not id.isascii()}
+    spellings = {id: _spellings(id) for id in ids if _may_be_respelled([id])}
     index.expect(chain.from_iterable(spellings.values()))
     own = {
         id: next((known for known in spelled if index.find(known) is not None), id)
@@ -37,10 +37,19 @@ def own_ids(written: Iterable[str], index: Documents) -> dict[str, str]:
     return {id: known for id, known in own.items() if id != known}
 
 
+def _may_be_respelled(ids: Iterable[str]) -> bool:
+    lines = "\n" + "\n".join(ids)
+    return "%" in lines or "\n0" in lines or not lines.isascii()
+
+
 def _spellings(id: str) -> list[str]:
     text = unquote(id)
-    unpadded = (id.lstrip("0") or "0") if id.isdigit() else id
-    return list(dict.fromkeys([id, text, normalize("NFC", text), normalize("NFD", text), unpadded]))
+    accented = normalize("NFC", text), normalize("NFD", text)
+    return list(dict.fromkeys([id, text, *accented, _unpadded(id)]))
+
+
+def _unpadded(id: str) -> str:
+    return (id.lstrip("0") or "0") if id.isdigit() else id
 
 
 def _holds_files(index: Index) -> bool:
@@ -84,8 +93,25 @@ def fitted_to(index: Documents, benchmark: Benchmark) -> Benchmark:
 
 
 def with_own_ids(qrels: Qrels, index: Documents, notes: list[str]) -> Qrels:
-    own = own_ids(chain.from_iterable(qrels.values()), index)
-    if old := min((id for id in own if own[id] != unquote(id)), default=None):
+    return _respelled(qrels, own_ids(chain.from_iterable(qrels.values()), index), notes)
+
+
+def with_ids_of_run(qrels: Qrels, results: dict[str, list[str]], notes: list[str]) -> Qrels:
+    """With no index to ask, a judged id is the one listed id that is another spelling of it."""
+    if not any(map(_may_be_respelled, chain(qrels.values(), results.values()))):
+        return qrels
+    judged, listed = set(chain(*qrels.values())), set(chain(*results.values()))
+    alike: dict[str, list[str]] = {}
+    for id in chain(judged, listed):
+        alike.setdefault(normalize("NFC", _unpadded(unquote(id))), []).append(id)
+    # Where either file has two spellings, they are two documents.
+    pairs = (ids for ids in alike.values() if len(ids) == 2 and ids[0] != ids[1])
+    own = {old: new for old, new in pairs if old not in listed and new not in judged}
+    return _respelled(qrels, own, notes)
+
+
+def _respelled(qrels: Qrels, own: dict[str, str], notes: list[str]) -> Qrels:
+    if old := min((id for id in own if unquote(own[id]) != unquote(id)), default=None):
         message = _("document {old} of the qrels is taken as document {new}, and so on")
         notes.append(message.format(old=old, new=own[old]))
     return {

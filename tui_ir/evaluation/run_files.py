@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Mapping
 
 from tui_ir.errors import SourceError
+from tui_ir.evaluation.document_ids import with_ids_of_run
 from tui_ir.evaluation.measures import Measure
 from tui_ir.evaluation.outcome import DEPTH, Outcome, QrelArrays
 from tui_ir.evaluation.report import Report, Reports, choose_measures
@@ -98,8 +99,10 @@ def evaluate_runs(
     source = input_of(qrels, "qrels") or InMemory("qrels", qrels)
     grades = load_qrels(source, Manifest(), notes)
     own = own_documents(grades, grades) if is_in_beir_layout(source) else []
-    judged, left_out = QrelArrays(grades, relevant_from, size), {id: {id} for id in own}
-    reports = [run_report(run, judged, chosen, left_out) for run in read_runs(runs)]
-    for report in reports:
-        report.notes[:0] = notes
-    return Reports(reports)
+    left_out, reports = {id: {id} for id in own}, Reports()
+    for run in read_runs(runs):
+        remarks = [*notes]
+        judged = QrelArrays(with_ids_of_run(grades, run.results, remarks), relevant_from, size)
+        reports.append(run_report(run, judged, chosen, left_out))
+        reports[-1].notes[:0] = remarks
+    return reports
