@@ -129,6 +129,7 @@ def test_each_result_is_a_frame_a_page_and_a_short_line(classroom):
     assert reports.to_pandas()["AP"].tolist() == means
     assert reports[0].to_pandas()["AP"].mean() == pytest.approx(means[0])
     assert tests.to_pandas()["difference"].tolist() == pytest.approx([means[1] - means[0]])
+    assert tuple(tests.to_pandas().loc[0, ["interval_low", "interval_high"]]) == tests[0].interval
     by_setting = sweep.to_pandas().set_index(["k1", "b"])["AP"]
     assert by_setting[2, 0.5] == pytest.approx(classroom.evaluate("bm25:k1=2,b=0.5").mean["AP"])
     assert list(tui_ir.plot(reports).to_pandas()) == ["recall", "tfidf", "bm25"]

@@ -43,6 +43,16 @@ def test_an_exercises_plot_ends_with_its_last_drop(command, tmp_path):
     assert np.allclose(interpolated[-1], (1, 0.75), atol=1e-4)
 
 
+def test_a_system_has_one_colour_in_its_curves_and_in_its_differences(tmp_path):
+    def colours(subject):
+        tui_ir.save_plot(subject, tmp_path / "x.svg")
+        lines = ElementTree.parse(tmp_path / "x.svg").iterfind(".//*[@stroke-linejoin]")
+        return list(dict.fromkeys(line.get("stroke") for line in lines))
+
+    reports = tui_ir.open("classroom").experiment().evaluate(["tfidf", "bm25", "ql"])
+    assert len(colours(reports)) == 3 and colours(tui_ir.compare(reports)) == colours(reports)[1:]
+
+
 def test_a_name_stays_text_in_a_plot(tmp_path):
     report = replace(evaluate_pattern("RN"), name='</text><script>"&ñ\x1b\uffff')
     tui_ir.save_plot(report, tmp_path / "x.svg")

@@ -12,7 +12,7 @@ from tui_ir.render.blocks import Exhibit
 from tui_ir.render.chart import Chart
 from tui_ir.render.heat_map import HeatMap
 from tui_ir.render.numbers import decimal, exact
-from tui_ir.render.svg import COLOURS, svg_text, ticks_of
+from tui_ir.render.svg import colour_of, svg_text, ticks_of
 from tui_ir.render.table import Table
 from tui_ir.render.text import harmless
 
@@ -56,15 +56,16 @@ def _text(text: str) -> str:
 def _draw_chart(axes: Any, chart: Chart) -> None:
     keys = []
     for number, one in enumerate(chart.series):
+        shape = _MARKERS[(one.ink.number or 0) % len(_MARKERS)]
         (line,) = axes.plot(
             one.x,
             one.y,
-            color=COLOURS[number % len(COLOURS)],
+            color=colour_of(one.ink),
             linestyle=("--" if one.stepped else "-") if one.joined else "",
-            marker=_MARKERS[number % len(_MARKERS)] if one.marked else "" if one.joined else ".",
+            marker=shape if one.marked else "" if one.joined else ".",
             markevery=list(one.marked_points(number)) or None,
             markersize=6 if one.marked else 3,
-            fillstyle="none" if number and one.marked else "full",
+            fillstyle="none" if one.ink.number != 0 and one.marked else "full",
             clip_on=False,
         )
         for name, *point in zip(one.names, one.x, one.y, strict=False):

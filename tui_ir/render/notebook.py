@@ -181,7 +181,7 @@ def _rows(result: object) -> list[_Row]:
             by_topic = zip(result.topics, result.differences.tolist(), strict=True)
             return [{"topic": topic, "difference": difference} for topic, difference in by_topic]
         case Comparisons():
-            return [test_facts(test) | {"significant": test.significant} for test in result]
+            return list(map(_test_record, result))
         case Sweep():
             settings = zip(product(*result.axes.values()), result.means.ravel(), strict=True)
             return [
@@ -196,3 +196,10 @@ def _rows(result: object) -> list[_Row]:
 def _beside(own: _Row, fields: _Row) -> _Row:
     """A hit's columns, then its fields. A field called `score` becomes `document.score`."""
     return own | {("document." * (name in own)) + name: value for name, value in fields.items()}
+
+
+def _test_record(test: Comparison) -> dict[str, object]:
+    """A frame's cell holds one number, so each end of the interval has a column."""
+    low, high = test.interval or (None, None)
+    facts = {key: value for key, value in test_facts(test).items() if key != "interval"}
+    return facts | {"interval_low": low, "interval_high": high, "significant": test.significant}

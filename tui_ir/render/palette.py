@@ -29,6 +29,8 @@ class Ink(NamedTuple):
     marker: str
     name: Callable[[], str] | None = None
     """Gives the word that is shown in place of a term's label."""
+    number: int | None = None
+    """Its place among the numbered inks, by which a file chooses colours that suit paper."""
 
     @property
     def is_grey(self) -> bool:
@@ -52,7 +54,7 @@ _COLOURS = ("#56b4e9", "#e69f00", "#2fc499", "#dd8fbb", "#d8cb3a", "#f0703c", "#
 _MARKERS = "●▲■◆×▼"
 # Seven colours and six markers make 42 inks before a pair of them repeats.
 _INKS = [
-    Ink(Style(color=_COLOURS[n % len(_COLOURS)]), "■", _MARKERS[n % len(_MARKERS)])
+    Ink(Style(color=_COLOURS[n % len(_COLOURS)]), "■", _MARKERS[n % len(_MARKERS)], number=n)
     for n in range(len(_COLOURS) * len(_MARKERS))
 ]
 GREY = Ink(FAINT, "■", "·")

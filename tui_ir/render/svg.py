@@ -11,11 +11,13 @@ from tui_ir.render.blocks import Exhibit
 from tui_ir.render.chart import Axis, Chart, Series
 from tui_ir.render.heat_map import HeatMap
 from tui_ir.render.numbers import decimal, exact
+from tui_ir.render.palette import Ink
 from tui_ir.render.table import Table
 from tui_ir.render.text import clip, harmless, paragraphs, plain, span
 
 # Okabe and Ito's own colours, which are meant for paper; the palette lightens them for a screen.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#000000", "#d55e00", "#56b4e9")
+_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#000000", "#d55e00", "#56b4e9")
+_GREY = "#777777"
 # The palette's ●▲■◆×▼, as paths from their middles.
 _SHAPES = (
     "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z",
@@ -68,14 +70,14 @@ class _Drawing:
         written = " ".join(f"{x:.6g},{y:.6g}" for x, y in points)
         self.add("polyline", points=written, fill="none", stroke=colour, **style)
 
-    def marker(self, x: float, y: float, number: int) -> None:
-        """The markers of all series but the first are hollow, so that none hides another."""
-        colour, shape = COLOURS[number % len(COLOURS)], _SHAPES[number % len(_SHAPES)]
-        fill = "none" if number else colour
+    def marker(self, x: float, y: float, ink: Ink) -> None:
+        """The markers of all inks but the first are hollow, so that none hides another."""
+        colour, shape = colour_of(ink), _SHAPES[(ink.number or 0) % len(_SHAPES)]
+        fill = colour if ink.number == 0 else "none"
         self.add("path", d=f"M{x:.6g} {y:.6g}{shape}", fill=fill, stroke=colour, stroke_width=1.6)
 
-    def curve(self, points: Sequence[tuple[float, float]], one: Series, number: int) -> None:
-        colour, dashes = COLOURS[number % len(COLOURS)], "7 4" if one.stepped else "none"
+    def curve(self, points: Sequence[tuple[float, float]], one: Series) -> None:
+        colour, dashes = colour_of(one.ink), "7 4" if one.stepped else "none"
         if one.joined:
             self.line(
                 points, colour, stroke_width=2, stroke_dasharray=dashes, stroke_linejoin="round"
@@ -86,6 +88,10 @@ class _Drawing:
 
     def finished(self, width: float, height: float) -> Element:
         return _sized(self._root, width, height)
+
+
+def colour_of(ink: Ink) -> str:
+    return _GREY if ink.number is None else _COLOURS[ink.number % len(_COLOURS)]
 
 
 def _sized(picture: Element, width: float, height: float) -> Element:
@@ -162,9 +168,9 @@ def _chart(chart: Chart) -> Element:
     named: list[tuple[float, float]] = []
     for number, one in enumerate(chart.series):
         points = list(map(at, one.x, one.y))
-        drawing.curve(points, one, number)
+        drawing.curve(points, one)
         for n in one.marked_points(number):
-            drawing.marker(*points[n], number)
+            drawing.marker(*points[n], one.ink)
         for name, (x, y) in zip(one.names, points, strict=False):
             # The names of points that meet go one under another.
             while any(abs(x - a) < 60 and abs(y - b) < 14 for a, b in named):
@@ -180,15 +186,15 @@ def _chart(chart: Chart) -> Element:
 def _legend(drawing: _Drawing, series: Sequence[Series]) -> tuple[float, float]:
     """Draw the legend under the plot, and give the size that the picture then needs."""
     x, y, width = _LEFT, _BOTTOM + 46, _WIDTH
-    for number, one in enumerate(series):
+    for one in series:
         if not one.label:
             continue
         size = 56 + _LETTER_WIDTH * cell_len(one.label)
         if x == _LEFT or x + size > _WIDTH:
             x, y = _LEFT, y + _LINE_HEIGHT
-        drawing.curve([(x, y), (x + 30, y)], one, number)
+        drawing.curve([(x, y), (x + 30, y)], one)
         if one.marked:
-            drawing.marker(x + 15, y, number)
+            drawing.marker(x + 15, y, one.ink)
         drawing.text(x + 37, y, one.label, "start")
         x += size
         width = max(width, x)
