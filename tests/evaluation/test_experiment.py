@@ -83,6 +83,19 @@ def test_topics_without_results_do_not_make_a_run_look_better_judged():
     assert tui_ir.compare(reports)[0].caution == ""
 
 
+@pytest.mark.parametrize("mark", ",;|")
+@pytest.mark.parametrize("gap", " \t")
+@pytest.mark.parametrize("row", ["1 Q0 {id} {rank} -{rank}.5 a,b,c", "1 {id} {rank}"])
+def test_separators_in_a_tag_or_an_id_do_not_make_a_trec_file_a_csv(write, mark, gap, row):
+    def file(name, lines):
+        return write(name, "\n".join(lines).replace(",", mark).replace(" ", gap))
+
+    ids = ["Paris,Texas,1984", "One,Two,Three"]
+    qrels = file("qrels", [f"1 0 {id} {grade}" for grade, id in enumerate(ids)])
+    run = file("run", [row.format(id=id, rank=rank) for rank, id in enumerate(ids, 1)])
+    assert tui_ir.evaluate_runs(qrels, run, ["RR"])[0].mean == {"RR": 0.5}
+
+
 def test_topics_missing_on_either_side_are_named(write):
     files = write("qrels", "1 0 a 1\n2 0 a 1\n"), write("run", "1 Q0 a 1 2 x\n3 Q0 a 1 2 x\n")
     (report,) = tui_ir.evaluate_runs(*files)

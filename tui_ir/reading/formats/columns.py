@@ -35,6 +35,8 @@ HEADER_ROWS = 6
 
 # A topic and two more columns, or the four columns of qrels, or the six of a run.
 _TREC_ROW = re.compile(r"\s*\S+\s+(\S+|Q?\d+\s+\S+|Q0(\s+\S+){3})\s+\S+\s*")
+# The start of such a row of data: a topic, perhaps `0` or `Q0`, a document and a number.
+_TREC_DATA = re.compile(r"\s*[^\s,;|]+\s+(Q?\d+\s+)?\S*[^\s,;|]\s+-?\d+([.,]\d+)?(\s|$)")
 
 
 class Header(NamedTuple):
@@ -190,6 +192,10 @@ def delimiter_of(head: str) -> str | None:
         return None
     if any(Header.of(line.split(delimiter)) for line in lines[:HEADER_ROWS]):
         return delimiter
+    # An id or a run's tag may hold any number of commas. The last line may be cut short.
+    rows = lines[:-1] or lines
+    if delimiter != "\t" and all(_TREC_DATA.match(r) and _TREC_ROW.fullmatch(r) for r in rows):
+        return None
     # A third word would make the comma a decimal one, as in `1 a 2,0`.
     if width == 2 and all(delimiter in line and len(line.split()) <= 2 for line in lines):
         return delimiter
