@@ -42,6 +42,8 @@ async def test_typing_replaces_a_given_query_and_continues_ones_own(explore):
         assert user.state.query == "sun"
         await user.press("enter", "slash", *" sea")
         assert user.state.query == "sun sea"
+        await user.press("enter", "2", "slash", *"bread")
+        assert user.state.query == "bread"
 
 
 async def test_the_first_screen_takes_typing_on_a_projector_too(explore):

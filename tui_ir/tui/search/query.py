@@ -169,8 +169,9 @@ class QueryInput(LineInput, Sender):
         self.cursor_position = len(self.value)
 
     def select_if_given(self) -> None:
-        """Typing goes on with the user's own query, and replaces any other."""
-        if self.value == self._given:
+        """Typing goes on with the user's own query until it is a topic, and replaces any other."""
+        topic = self._view and self._view.results.topic
+        if self.value == self._given or (topic and self.value == topic.query):
             self.select_all()
 
     def on_focus(self) -> None:
