@@ -39,7 +39,7 @@ def judge(options: Namespace) -> None:
     models = [workbench.collection.searcher(spec).system for spec in options.model or ()]
     runs = [system for system in workbench.state.compared if isinstance(system, Run | RunSystem)]
     workbench.change(pooling=Pooling(options.k, options.seed))
-    workbench.change(pooled=(*models, *runs) or workbench.state.pooled, settling=options.settle)
+    workbench.change(pooled=(*models, *runs), settling=options.settle)
     if len(models) > 1:
         workbench.change(compared=(*models, *runs))
     run_explorer(workbench, "judge")

@@ -26,6 +26,16 @@ async def test_the_judge_tab_saves_undoes_postpones_and_resumes(explore):
         assert user.app.workbench.judgments.qrels() == {pairs[0][0]: {pairs[0][1]: 2}}
 
 
+async def test_the_pool_has_the_results_of_a_system_just_tuned(explore):
+    async with explore(bench()) as user:
+        await user.press("enter", "equals_sign", "ctrl+u", *'bm25:same="storm, castle"', "enter")
+        await user.press("f4")
+        found = tui_ir.open("classroom").search("storm wind rain", model=user.state.system)
+        plain = tui_ir.open("classroom").search("storm wind rain", k=None)
+        assert {hit.id for hit in found} - {hit.id for hit in plain}
+        assert {("1", hit.id) for hit in found} <= set(user.app.tab.view.queue.pairs)
+
+
 def test_what_was_left_for_later_returns_when_the_rest_is_done():
     judgments, pairs = bench().judgments, [("1", "1"), ("1", "2"), ("1", "3")]
     queue = Queue(judgments, pairs, settling=False)

@@ -59,7 +59,7 @@ class JudgeView:
         ranking = workbench.pool.baseline_ranking(topic)
         as_words = workbench.pool.baseline_ranking(replace(topic, typed=False))
         reading = ranking.understood if ranking.understood != as_words.understood else ""
-        pooling = "" if state.settling else state.pooling.summary(state.pooled)
+        pooling = "" if state.settling else state.pooling.summary(workbench.pool.systems(state))
         judge, lost = workbench.judgments.judge, len(workbench.judgments.lost)
         view = cls(index, queue, topic, reading, pooling, judge, queue.count_done(), lost)
         if pair is None or pair[0] != topic.id:

@@ -73,12 +73,15 @@ class Pool:
         )
         """A topic's ranking under the baseline: the judge sees its terms, whatever is pooled."""
 
+    def systems(self, state: State) -> tuple[Contender, ...]:
+        return state.pooled or tuple(dict.fromkeys((state.system, *self._collection.baselines)))
+
     def queue(self, state: State) -> Queue:
         judgments, find = self._judgments, self._collection.index.find
         judgments.refresh()
         if not state.settling:
             topics = tuple(judgments.topics.values())
-            return self._queue(topics, state.pooled, state.pooling, judgments.saved)
+            return self._queue(topics, self.systems(state), state.pooling, judgments.saved)
         pairs = [
             (topic, id)
             for topic, id in judgments.disagreements()

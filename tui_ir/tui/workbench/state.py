@@ -49,7 +49,7 @@ class State:
     own_grades: bool = True
     """Whether the user's grades lie over the collection's."""
     pooled: tuple[Contender, ...] = ()
-    """The systems and runs whose results are judged."""
+    """The systems and runs that were chosen for judging, if any were."""
     pooling: Pooling = field(default_factory=Pooling)
     settling: bool = False
     """Whether the Judge tab goes through the disagreements instead of the pool."""

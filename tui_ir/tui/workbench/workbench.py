@@ -54,7 +54,6 @@ def _first_state(collection: Collection, model: Spec) -> State:
     return State(
         system,
         compared=(collection.baseline, *map(collection.system, checked)) if checked else usual,
-        pooled=tuple(dict.fromkeys((system, *usual))),
         measure=str(Measure.parse(collection.main_measure)),
     )
 
