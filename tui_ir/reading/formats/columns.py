@@ -192,9 +192,9 @@ def delimiter_of(head: str) -> str | None:
         return None
     if any(Header.of(line.split(delimiter)) for line in lines[:HEADER_ROWS]):
         return delimiter
-    # An id or a run's tag may hold any number of commas. The last line may be cut short.
-    rows = lines[:-1] or lines
-    if delimiter != "\t" and all(_TREC_DATA.match(r) and _TREC_ROW.fullmatch(r) for r in rows):
+    # An id or a run's tag may hold any number of commas.
+    spaced = sum(bool(_TREC_DATA.match(line) and _TREC_ROW.fullmatch(line)) for line in lines)
+    if delimiter != "\t" and spaced * 2 > len(lines):
         return None
     # A third word would make the comma a decimal one, as in `1 a 2,0`.
     if width == 2 and all(delimiter in line and len(line.split()) <= 2 for line in lines):
