@@ -11,7 +11,7 @@ from select import select
 from time import perf_counter
 
 from benchmarks.engines import NAMES, OURS, stop_words
-from benchmarks.report import Table
+from benchmarks.report import Row, Table
 from benchmarks.scaling import scaling
 from benchmarks.targets import BUILD, MILLION, at_least
 from benchmarks.timing import Figures, interleaved
@@ -54,7 +54,8 @@ def measure(bench: Bench) -> Iterator[Table]:
         million = bench.english(MILLION)
         peak = BUILD.at_most(MOST_MEGABYTES, costs[million][COSTS[1]])
         disk = BUILD.at_most(MOST_ON_DISK, costs[million][COSTS[2]])
-        yield Table("Memory and disk", ["Workload", *COSTS[1:]], [[million.name, peak, disk]])
+        limits: list[Row] = [[COSTS[1], peak], [COSTS[2], disk]]
+        yield Table("Memory and disk", ["Cost", million.name], limits)
     yield from scaling("building", bench, costs)
 
 
