@@ -35,6 +35,21 @@ def test_ctrl_c_ends_quietly(long_output):
         assert (process.communicate()[1], process.returncode) == (b"", 130)
 
 
+def test_the_explorer_ends_with_its_terminal_though_no_signal_says_so():
+    ours, theirs = pytest.importorskip("pty").openpty()
+    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    with subprocess.Popen([*TUI_IR, "classroom"], **streams) as explorer:
+        os.close(theirs)
+        try:
+            painted = b""
+            while b"Results" not in painted:
+                painted += os.read(ours, 1 << 16)
+            os.close(ours)
+            assert explorer.wait(60) != 0
+        finally:
+            explorer.kill()
+
+
 def test_nothing_depends_on_the_locales_encoding(write, tmp_path):
     notes = write("notes.csv", "id;título\naño;El niño y la cigüeña\nb;Pan\n")
     topics = write("topics.tsv", "1\tcigüeña\n")

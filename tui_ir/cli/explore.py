@@ -2,7 +2,9 @@
 
 import gc
 import os
+import signal
 import sys
+import time
 from argparse import Namespace
 from importlib import import_module
 from threading import Thread
@@ -68,9 +70,17 @@ def run_explorer(workbench: Workbench, tab: TabName, lesson: StagedLesson | None
 
     # Not a daemon, since Python may abort if it exits halfway through loading an extension.
     explorer = Explorer(workbench, tab, lesson, once_settled=Thread(target=_warm_up).start)
+    Thread(target=_end_with_the_terminal, daemon=True).start()
     explorer.run()
     if explorer.workbench.grader.has_graded:
         note(_("your judgments are in {path}", path=explorer.workbench.judgments.path))
+
+
+def _end_with_the_terminal() -> None:
+    """A parent such as `make` may pass on no hang-up, and Textual would read nothing for ever."""
+    while os.isatty(0):
+        time.sleep(1)
+    signal.raise_signal(signal.SIGTERM)
 
 
 def _warm_up() -> None:
