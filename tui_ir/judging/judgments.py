@@ -2,7 +2,7 @@
 
 import getpass
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 from pathlib import Path
 
@@ -19,9 +19,9 @@ from tui_ir.judging.agreement import (
 )
 from tui_ir.judging.log import DocumentEntry
 from tui_ir.judging.relinking import LostDocument, VerdictChange
-from tui_ir.judging.saved import SavedChanges, SavedGrades, graded_ids, version_of
+from tui_ir.judging.saved import graded_ids
+from tui_ir.judging.sharing import SharedGrades
 from tui_ir.judging.snapshot import Snapshot
-from tui_ir.judging.topics import JudgedTopics
 from tui_ir.judging.verdict import LATER, SAVED, UNSURE, Pair, Verdict, Verdicts, judge_name
 from tui_ir.plumbing.folders import PathLike
 from tui_ir.plumbing.wording import first_few
@@ -39,25 +39,14 @@ def _default_judge() -> str:
         return "me"
 
 
-class Judgments(JudgedTopics):
+class Judgments(SharedGrades):
     """The user's own topics and grades for one collection, under the ids that it has today."""
 
     def __init__(
         self, path: Path, snapshot: Snapshot, benchmark: Benchmark, judge: str | None
     ) -> None:
-        self.saved = benchmark.saved_in and SavedGrades(benchmark.saved_in, snapshot)
-        """The folder that the user's grades are saved in, if the source has one."""
         super().__init__(path, snapshot, benchmark)
         self.judge = judge_name(judge) or _default_judge()
-        self.ledger.in_folder = self._in_folder
-
-    def refresh(self) -> None:
-        """Read what any process has added to the log, or changed in the saved folder."""
-        with self._lock:
-            if self.saved and self.saved.version != version_of(self.saved.folder):
-                self.saved = SavedGrades(self.saved.folder, self.snapshot)
-                self.ledger.revision += 1
-            super().refresh()
 
     def on(self, benchmark: Benchmark) -> "Judgments":
         """The same log, as it bears on other topics."""
@@ -233,79 +222,6 @@ class Judgments(JudgedTopics):
             if judge is None or judge in grades:
                 qrels.setdefault(asked, {})[document] = grades[judge] if judge else merged(grades)
         return qrels
-
-    def _saved_names(self) -> dict[str, str]:
-        """The folder's name for each lost document that the log last saw under another."""
-        lost = self.saved.lost if self.saved else {}
-        names = {entry.fingerprint: name for name, entry in lost.items()}
-        return {
-            name: names[entry.fingerprint]
-            for name, entry in self.ledger.lost.items()
-            if name not in lost and entry.fingerprint in names
-        }
-
-    def _merged(self, pair: Pair) -> int | None:
-        """The log's grade for a topic's key and a document, whether or not that is lost."""
-        given = self.ledger.verdicts.get(pair) or self.ledger.set_aside.get(pair, {})
-        grades = {judge: v.grade for judge, v in given.items() if v.grade is not None}
-        return merged(grades) if grades else None
-
-    def _in_folder(self) -> dict[Pair, int]:
-        """The saved grades, by their topics' keys in the log."""
-        qrels = self.saved.qrels_for(self.topics) if self.saved else {}
-        return {
-            (key, id): grade
-            for key, topic in self._ids_by_key.items()
-            for id, grade in qrels.get(topic, {}).items()
-        }
-
-    def _logged(self) -> Iterator[tuple[Pair, str, str]]:
-        """Each judged pair of the log, with the topic and the document as the folder names them."""
-        names = self._saved_names()
-        for pair in self.ledger.verdicts | self.ledger.set_aside:
-            if (topic := self._ids_by_key.get(pair[0])) is not None:
-                yield pair, topic, names.get(pair[1], pair[1])
-
-    def over_saved(self, restore: bool = False) -> Qrels:
-        """The saved grades, with what the user has changed since saving. `save` writes just this.
-
-        A change replaces only the grade that the folder had when the change was made.
-        """
-        assert self.saved
-        with self._lock:
-            ledger, qrels = self.ledger, self.saved.qrels_for(self.topics)
-            if self._asked is None:
-                queryless = self.saved.qrels.keys() - self.saved.topics.keys()
-                qrels |= {id: dict(self.saved.qrels[id]) for id in sorted(queryless)}
-            # A new folder has nothing yet, whatever was saved in another.
-            restore = restore or not self.saved.qrels
-            for pair, topic, id in self._logged():
-                grades, grade = qrels.setdefault(topic, {}), self._merged(pair)
-                if pair not in ledger.unsaved:
-                    if restore and grade is not None:
-                        grades.setdefault(id, grade)
-                elif grade is None:
-                    # A withdrawal takes back the user's own grade, and nobody else's.
-                    if grades.get(id) == ledger.saved.get(pair):
-                        grades.pop(id, None)
-                elif grades.get(id) in (None, ledger.replaces.get(pair)):
-                    grades[id] = grade
-            return {topic: grades for topic, grades in qrels.items() if grades}
-
-    def save(self, restore: bool = False) -> SavedChanges:
-        """Write the user's changes to the folder. From then on, the folder speaks for them."""
-        self.refresh()
-        assert self.saved
-        with self._writing() as writer:
-            lost, qrels = self.ledger.lost | self.saved.lost, self.over_saved(restore)
-            written = self.saved.write(qrels, self.topics.values(), lost)
-            for pair, topic, id in self._logged():
-                grade, standing = self._merged(pair), qrels.get(topic, {}).get(id)
-                if grade not in (None, standing):
-                    written.overruled[topic, id] = standing
-                for key in sorted(self.ledger.unsaved.get(pair, ())):
-                    writer.verdict(*pair, SAVED, Verdict(grade, key=key))
-        return written
 
     def grades_for(self, query: str) -> dict[str, int]:
         """Everyone's grades, merged, for the topics that ask this query."""
