@@ -1,8 +1,10 @@
 """What the keys that work everywhere do. `keys.py` binds them."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import ExitStack, suppress
 from pathlib import Path
+
+from textual.app import SuspendNotSupported
 
 from tui_ir.collection.local import LocalCollection, with_postings
 from tui_ir.engine import Passage, System
@@ -137,10 +139,12 @@ class Explorer(Presenter, HasKeys, inherit_bindings=False):
     def _open_elsewhere(self, passage: Passage) -> None:
         if passage.path:
             self._opened.setdefault(passage.path, opener.stamp_of(passage.path))
-        can_suspend = self._driver is not None and self._driver.can_suspend
-        # Textual takes the terminal back only if no error passes through `suspend`.
-        with self.suspend() if can_suspend else nullcontext(), self._reporting_errors():
-            opener.open_passage(passage)
+        with ExitStack() as suspended:
+            with suppress(SuspendNotSupported):
+                suspended.enter_context(self.suspend())
+            # Textual takes the terminal back only if no error passes through `suspend`.
+            with self._reporting_errors():
+                opener.open_passage(passage)
         self._pick_up_edits()
 
     def on_app_focus(self) -> None:
