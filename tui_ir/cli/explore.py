@@ -68,9 +68,9 @@ def run_explorer(workbench: Workbench, tab: TabName, lesson: StagedLesson | None
     sys.setswitchinterval(0.0005)
     from tui_ir.tui.app import Explorer
 
+    Thread(target=_end_with_the_terminal, daemon=True).start()
     # Not a daemon, since Python may abort if it exits halfway through loading an extension.
     explorer = Explorer(workbench, tab, lesson, once_settled=Thread(target=_warm_up).start)
-    Thread(target=_end_with_the_terminal, daemon=True).start()
     explorer.run()
     if explorer.workbench.grader.has_graded:
         note(_("your judgments are in {path}", path=explorer.workbench.judgments.path))
