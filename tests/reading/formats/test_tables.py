@@ -79,6 +79,15 @@ def test_a_first_row_of_phrases_is_a_record_if_it_is_like_the_rest(write, rows, 
     assert len(tui_ir.open(write("phrases.csv", rows))) == count
 
 
+def test_phrases_above_phrases_are_never_taken_for_a_record_in_silence(write):
+    rows = "\nRidley Scott,Sigourney Weaver\nSofia Coppola,Bill Murray\n"
+    table = tui_ir.open(write("films.csv", "Film Director,Lead Actor" + rows))
+    assert "“Film Director, Lead Actor” is taken as a record" in table.source.notes[0]
+    renamed = tui_ir.open(write("renamed.csv", "Film Director,Text" + rows))
+    assert (len(table), len(renamed), list(renamed.source.notes)) == (3, 2, [])
+    assert not tui_ir.open(write("plots.csv", "Up in the air,A house flies away.\n")).source.notes
+
+
 def test_words_above_words_are_never_taken_for_a_header_in_silence(write):
     table = tui_ir.open(write("food.csv", "apple,fruit\nbread,crust\n"))
     assert "“apple, fruit” is taken as the header" in table.source.notes[0]

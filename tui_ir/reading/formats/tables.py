@@ -54,6 +54,10 @@ def _doubt_of_header(first: Record, head: str) -> str:
     if not (is_unnamed or is_over_numbers or _has_known_name(names)):
         doubt = _("“{names}” is taken as the header; if it is a record, put names above it")
         return doubt.format(names=", ".join(names)[:60])
+    cells = first.fields.values()
+    if is_unnamed and not (is_over_numbers or any(map(_is_sentence, cells))):
+        doubt = _("“{row}” is taken as a record; if it is the header, name a column “text”")
+        return doubt.format(row=", ".join(cells)[:60])
     if len(id.split()) > 3 and head.startswith(id):
         return _("“{id}” is taken as an id; a header would name that column “id”", id=id[:60])
     return ""
@@ -200,9 +204,13 @@ def _reads_as_a_record(cells: list[str], below: list[Row]) -> bool:
     columns = list(zip(cells, *(row for _line, row in below if row != cells), strict=False))
     return (
         any(cell in others and all(others) for cell, *others in columns)
-        or any(len(cell.split()) > 3 and cell.endswith((".", "!")) for cell in cells)
+        or any(map(_is_sentence, cells))
         or all(_is_phrase_like(cell, others) for cell, *others in columns)
     )
+
+
+def _is_sentence(cell: str) -> bool:
+    return len(cell.split()) > 3 and cell.endswith((".", "!"))
 
 
 def _is_phrase_like(cell: str, others: list[str]) -> bool:
